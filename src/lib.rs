@@ -1,0 +1,1 @@
+//! Rookery, a UCI chess analysis engine.
