@@ -1,1 +1,37 @@
-fn main() {}
+//! The command line of Rookery's strength laboratory.
+
+use std::io;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use rookery::client::StopFlag;
+use rookery_tools::{console, datagen};
+
+/// Rookery's strength laboratory
+#[derive(Parser)]
+#[command(version)]
+enum Command {
+    /// Play games to collect labelled positions for tuning and training
+    Datagen(datagen::Options),
+}
+
+fn run(command: Command) -> Result<()> {
+    let stop = StopFlag::default();
+    let raised_by_signal = stop.clone();
+    ctrlc::set_handler(move || raised_by_signal.raise())?;
+    match command {
+        Command::Datagen(options) => datagen::run(&options, &stop),
+    }
+}
+
+fn main() -> ExitCode {
+    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
+    match run(Command::parse()) {
+        Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
+            console::warn(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}

@@ -1,0 +1,167 @@
+//! What an engine says during one search.
+
+use std::fmt;
+use std::time::Duration;
+
+/// From the view of the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Score {
+    Centipawns(i32),
+    /// Moves to mate; zero or less if the side to move is mated.
+    Mate(i32),
+}
+
+impl Score {
+    const MATE_IN_CENTIPAWNS: i32 = 100_000;
+
+    /// The score on one scale, on which a mate is beyond any evaluation.
+    pub fn centipawns(self) -> i32 {
+        match self {
+            Self::Centipawns(score) => score.clamp(-Self::MATE_IN_CENTIPAWNS, Self::MATE_IN_CENTIPAWNS),
+            Self::Mate(1..) => Self::MATE_IN_CENTIPAWNS,
+            Self::Mate(_) => -Self::MATE_IN_CENTIPAWNS,
+        }
+    }
+}
+
+/// As game comments have it: `+0.25`, `-M3`.
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Centipawns(score) => write!(f, "{:+.2}", f64::from(score) / 100.0),
+            Self::Mate(moves @ 1..) => write!(f, "+M{moves}"),
+            Self::Mate(moves) => write!(f, "-M{}", moves.unsigned_abs()),
+        }
+    }
+}
+
+/// One `info` line.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Info {
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+    pub score: Option<Score>,
+    /// The score is only a lower or an upper bound.
+    pub is_bound: bool,
+    /// The line is the second best or worse of a MultiPV search.
+    pub is_alternative: bool,
+    pub pv: Vec<String>,
+    /// The line as the engine wrote it.
+    pub text: String,
+}
+
+impl Info {
+    /// Words that may end a `pv`, as the protocol does not say that it comes last.
+    const KEYWORDS: [&str; 16] = [
+        "depth",
+        "seldepth",
+        "time",
+        "nodes",
+        "multipv",
+        "score",
+        "wdl",
+        "currmove",
+        "currmovenumber",
+        "hashfull",
+        "nps",
+        "tbhits",
+        "cpuload",
+        "string",
+        "refutation",
+        "currline",
+    ];
+
+    pub fn parse(line: &str) -> Self {
+        let mut info = Self { text: line.to_owned(), ..Self::default() };
+        let mut words = line.split_ascii_whitespace().peekable();
+        while let Some(word) = words.next() {
+            match word {
+                "depth" => info.depth = number(words.next()),
+                "nodes" => info.nodes = number(words.next()),
+                "cp" => info.score = number(words.next()).map(Score::Centipawns),
+                "mate" => info.score = number(words.next()).map(Score::Mate),
+                "lowerbound" | "upperbound" => info.is_bound = true,
+                "multipv" => info.is_alternative = number(words.next()).is_some_and(|rank: u32| rank > 1),
+                "pv" => {
+                    while let Some(word) = words.next_if(|word| !Self::KEYWORDS.contains(word)) {
+                        info.pv.push(word.to_owned());
+                    }
+                }
+                "string" => break,
+                _ => {}
+            }
+        }
+        info
+    }
+}
+
+fn number<T: std::str::FromStr>(word: Option<&str>) -> Option<T> {
+    word?.parse().ok()
+}
+
+/// A finished search.
+#[derive(Clone, Debug, Default)]
+pub struct Reply {
+    /// As the engine wrote it, legal or not.
+    pub best_move: String,
+    /// The lines that have a score or a PV, oldest first.
+    pub lines: Vec<Info>,
+    /// The last count reported.
+    pub nodes: Option<u64>,
+    /// From sending `go` to reading `bestmove`.
+    pub elapsed: Duration,
+}
+
+impl Reply {
+    /// The lines about the best move, newest first.
+    pub fn main_lines(&self) -> impl Iterator<Item = &Info> {
+        self.lines.iter().rev().filter(|info| !info.is_alternative)
+    }
+
+    /// The engine's last word on the position.
+    pub fn score(&self) -> Option<Score> {
+        self.main_lines().find_map(|info| info.score)
+    }
+
+    pub fn depth(&self) -> Option<u32> {
+        self.main_lines().find_map(|info| info.depth)
+    }
+
+    pub(super) fn add(&mut self, info: Info) {
+        self.nodes = info.nodes.or(self.nodes);
+        if info.score.is_some() || !info.pv.is_empty() {
+            self.lines.push(info);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fields_may_come_in_any_order() {
+        let info = Info::parse("info pv e2e4 e7e5 score mate -3 upperbound nodes 5000000000 depth 7");
+        assert_eq!(info.pv, ["e2e4", "e7e5"]);
+        assert_eq!((info.score, info.is_bound), (Some(Score::Mate(-3)), true));
+        assert_eq!((info.depth, info.nodes), (Some(7), Some(5_000_000_000)));
+    }
+
+    #[test]
+    fn the_score_is_that_of_the_last_main_line() {
+        let mut reply = Reply::default();
+        for line in [
+            "info depth 1 multipv 1 score cp 5 pv a2a3",
+            "info depth 2 multipv 1 score cp 20 pv e2e4",
+            "info depth 2 multipv 2 score cp 10 pv d2d4",
+            "info depth 3 nodes 90 currmove e2e4",
+            "info string score cp 999",
+        ] {
+            reply.add(Info::parse(line));
+        }
+        assert_eq!(
+            (reply.score(), reply.depth(), reply.nodes),
+            (Some(Score::Centipawns(20)), Some(2), Some(90))
+        );
+    }
+}

@@ -1,0 +1,167 @@
+//! Files of positions, one a line: FEN, or EPD with operations such as `bm Qg6; id "first";`.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+use std::{fs, io};
+
+use shakmaty::fen::{Fen, ParseFenError};
+use shakmaty::{CastlingMode, Chess, Move, PositionError};
+use thiserror::Error;
+
+use super::san;
+
+pub const MAX_LINE_BYTES: usize = 4096;
+const COMMENT_MARKS: [&str; 4] = ["#", ";", "%", "//"];
+
+#[derive(Debug, Error)]
+pub enum FileError {
+    #[error("{}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{}: line {line}: {cause}", path.display())]
+    BadLine { path: PathBuf, line: usize, cause: LineError },
+    #[error("{}: the file holds no positions", path.display())]
+    Empty { path: PathBuf },
+}
+
+#[derive(Debug, Error)]
+pub enum LineError {
+    #[error("longer than {MAX_LINE_BYTES} bytes")]
+    TooLong,
+    #[error("expected board, side to move, castling and en passant fields (comments start with #)")]
+    MissingFields,
+    #[error("{0} (comments start with #)")]
+    Fen(#[from] ParseFenError),
+    #[error("{0}")]
+    Impossible(Box<PositionError<Chess>>),
+    #[error("a quotation mark is not closed")]
+    OpenQuote,
+    #[error("`{0}` is not a legal move, or could mean several")]
+    BadMove(String),
+    #[error("`{0}` is not a mate distance such as #3 or #-2")]
+    BadMate(String),
+}
+
+/// One line of a file. Operations other than these are passed over.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Entry {
+    /// Where it stands in its file, counted from 1.
+    pub line: usize,
+    /// In Chess960 mode only if its castling rights need that.
+    pub position: Chess,
+    pub id: Option<String>,
+    /// From `bm`.
+    pub best_moves: Vec<Move>,
+    /// From `am`.
+    pub avoid_moves: Vec<Move>,
+    /// From `bm #N` or `dm N`: moves to mate, negative if the side to move is mated.
+    pub mate: Option<i32>,
+}
+
+/// Reads a whole file, which must hold at least one position.
+pub fn read(path: &Path) -> Result<Vec<Entry>, FileError> {
+    let bytes = fs::read(path).map_err(|cause| FileError::Unreadable { path: path.into(), cause })?;
+    let text = String::from_utf8_lossy(&bytes);
+    let mut entries = Vec::new();
+    for (line, content) in (1..).zip(text.lines().flat_map(|line| line.trim_end().split('\r'))) {
+        let content = content.trim_start_matches('\u{feff}').trim();
+        if content.is_empty() || COMMENT_MARKS.iter().any(|mark| content.starts_with(mark)) {
+            continue;
+        }
+        let entry = content.parse().map_err(|cause| FileError::BadLine { path: path.into(), line, cause })?;
+        entries.push(Entry { line, ..entry });
+    }
+    if entries.is_empty() { Err(FileError::Empty { path: path.into() }) } else { Ok(entries) }
+}
+
+impl FromStr for Entry {
+    type Err = LineError;
+
+    fn from_str(line: &str) -> Result<Self, LineError> {
+        if line.len() > MAX_LINE_BYTES {
+            return Err(LineError::TooLong);
+        }
+        let mut clauses = split_clauses(line)?;
+        let fen_fields = take_fen_fields(&mut clauses[0])?;
+        let mut entry = Entry { position: parse_position(&fen_fields, &clauses)?, ..Entry::default() };
+        for (opcode, operands) in clauses.iter().filter_map(|clause| clause.split_first()) {
+            entry.apply(&opcode.to_ascii_lowercase(), operands)?;
+        }
+        Ok(entry)
+    }
+}
+
+impl Entry {
+    fn apply(&mut self, opcode: &str, operands: &[&str]) -> Result<(), LineError> {
+        if opcode == "id" {
+            self.id = Some(operands.join(" "));
+        }
+        for operand in operands.iter().flat_map(|operand| operand.split_terminator(',')) {
+            let legal_move =
+                || san::parse(&self.position, operand).ok_or_else(|| LineError::BadMove(operand.into()));
+            match opcode {
+                "dm" => self.mate = Some(parse_mate(operand)?),
+                "bm" if operand.starts_with('#') => self.mate = Some(parse_mate(operand)?),
+                "bm" => self.best_moves.push(legal_move()?),
+                "am" => self.avoid_moves.push(legal_move()?),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The words between semicolons, in at least one clause. A quoted string is one word.
+fn split_clauses(line: &str) -> Result<Vec<Vec<&str>>, LineError> {
+    let mut clauses = Vec::new();
+    let mut words = Vec::new();
+    let mut rest = line.trim_start();
+    while !rest.is_empty() {
+        if let Some(after) = rest.strip_prefix(';') {
+            clauses.push(std::mem::take(&mut words));
+            rest = after.trim_start();
+            continue;
+        }
+        let (word, after) = match rest.strip_prefix('"') {
+            Some(quoted) => quoted.split_once('"').ok_or(LineError::OpenQuote)?,
+            None => rest.split_at(rest.find(|c: char| c == ';' || c.is_whitespace()).unwrap_or(rest.len())),
+        };
+        words.push(word);
+        rest = after.trim_start();
+    }
+    clauses.push(words);
+    Ok(clauses)
+}
+
+/// Takes the four fields of an EPD position, and the two counters of a FEN if they follow.
+fn take_fen_fields<'a>(words: &mut Vec<&'a str>) -> Result<Vec<&'a str>, LineError> {
+    let after_position = words.get(4..).ok_or(LineError::MissingFields)?;
+    let is_counter = |word: &&&str| word.starts_with(|c: char| c.is_ascii_digit() || c == '-');
+    let counters = after_position.iter().take(2).take_while(is_counter).count();
+    Ok(words.drain(..4 + counters).collect())
+}
+
+fn parse_position(fields: &[&str], clauses: &[Vec<&str>]) -> Result<Chess, LineError> {
+    let counter = |field: usize, opcode: &str, default| {
+        let operation =
+            clauses.iter().find(|words| words.len() == 2 && words[0].eq_ignore_ascii_case(opcode));
+        operation.map(|words| words[1]).or(fields.get(field).copied()).unwrap_or(default)
+    };
+    let (board, castling) = (fields[0], fields[2]);
+    let (turn, en_passant) = (fields[1].to_ascii_lowercase(), fields[3].to_ascii_lowercase());
+    let (halfmoves, fullmoves) = (counter(4, "hmvc", "0"), counter(5, "fmvn", "1"));
+    let fen: Fen = format!("{board} {turn} {castling} {en_passant} {halfmoves} {fullmoves}").parse()?;
+    let mode = CastlingMode::detect(fen.as_setup());
+    // Composed problems need not be reachable from the initial position.
+    fen.into_position(mode)
+        .or_else(PositionError::ignore_too_much_material)
+        .or_else(PositionError::ignore_impossible_check)
+        .map_err(|error| LineError::Impossible(Box::new(error)))
+}
+
+fn parse_mate(operand: &str) -> Result<i32, LineError> {
+    let moves = operand.trim_start_matches('#').parse::<i16>().ok().filter(|&moves| moves != 0);
+    moves.map(i32::from).ok_or_else(|| LineError::BadMate(operand.into()))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,149 @@
+//! One labelled position in 32 bytes.
+
+use std::num::NonZeroU32;
+
+use bytemuck::{Pod, Zeroable};
+use shakmaty::fen::{Fen, LossyFenError};
+use shakmaty::{Bitboard, Chess, Color, KnownOutcome, Piece, Position, Role, Setup, Square};
+
+const MAX_PIECES: usize = 32;
+/// A piece's code is an index into this, plus `BLACK`. The second rook is one that may still castle.
+const ROLES: [Role; 7] =
+    [Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::Queen, Role::King, Role::Rook];
+const CASTLING_ROOK: u8 = 6;
+const BLACK: u8 = 8;
+const NO_SQUARE: u8 = 64;
+
+/// Numbers are kept as little-endian bytes, so that a record is the same in memory and on every disk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Record {
+    occupied: [u8; 8],
+    /// Four bits for each occupied square from a1 to h8, the low half of a byte first.
+    piece_codes: [u8; MAX_PIECES / 2],
+    white_score: [u8; 2],
+    move_number: [u8; 2],
+    halfmove_clock: u8,
+    black_to_move: u8,
+    en_passant: u8,
+    white_half_points: u8,
+}
+
+impl Record {
+    /// A record of a drawn game until [`Self::set_outcome`] says otherwise. `score` is in centipawns for
+    /// the side to move. A composed position with more than 32 pieces has no record.
+    pub fn new(position: &Chess, score: i32) -> Option<Self> {
+        let board = position.board();
+        let mut piece_codes = [0; MAX_PIECES / 2];
+        for (index, (square, piece)) in board.iter().enumerate() {
+            let may_castle = position.castles().castling_rights().contains(square);
+            let role = if may_castle { CASTLING_ROOK } else { u8::from(piece.role) - 1 };
+            *piece_codes.get_mut(index / 2)? |= (role | piece.color.fold_wb(0, BLACK)) << (index % 2 * 4);
+        }
+        let score = score.clamp((-i16::MAX).into(), i16::MAX.into()) as i16;
+        Some(Self {
+            occupied: board.occupied().0.to_le_bytes(),
+            piece_codes,
+            white_score: position.turn().fold_wb(score, -score).to_le_bytes(),
+            move_number: u16::try_from(position.fullmoves().get()).unwrap_or(u16::MAX).to_le_bytes(),
+            halfmove_clock: u8::try_from(position.halfmoves()).unwrap_or(u8::MAX),
+            black_to_move: position.turn().is_black().into(),
+            en_passant: position.legal_ep_square().map_or(NO_SQUARE, u8::from),
+            white_half_points: 1,
+        })
+    }
+
+    pub fn set_outcome(&mut self, outcome: KnownOutcome) {
+        self.white_half_points = outcome.winner().map_or(1, |winner| winner.fold_wb(2, 0));
+    }
+
+    /// From a1 to h8.
+    pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
+        self.codes().map(|(square, code)| {
+            (square, ROLES[usize::from(code & !BLACK)].of(Color::from_black(code & BLACK != 0)))
+        })
+    }
+
+    pub fn side_to_move(&self) -> Color {
+        Color::from_black(self.black_to_move != 0)
+    }
+
+    /// The labeller's score in its own centipawns, from White's view.
+    pub fn white_score(&self) -> i16 {
+        i16::from_le_bytes(self.white_score)
+    }
+
+    /// What White scored in the game: 0, 0.5 or 1.
+    pub fn white_result(&self) -> f32 {
+        f32::from(self.white_half_points) / 2.0
+    }
+
+    /// The position may be from Chess960, so make it playable with that castling mode.
+    pub fn setup(&self) -> Setup {
+        let castling_rooks = self.codes().filter(|(_, code)| code & !BLACK == CASTLING_ROOK);
+        Setup {
+            board: self.pieces().collect(),
+            turn: self.side_to_move(),
+            castling_rights: castling_rooks.map(|(square, _)| square).collect(),
+            ep_square: Square::try_from(self.en_passant).ok(),
+            halfmoves: self.halfmove_clock.into(),
+            fullmoves: NonZeroU32::new(u16::from_le_bytes(self.move_number).into())
+                .unwrap_or(NonZeroU32::MIN),
+            ..Setup::empty()
+        }
+    }
+
+    /// With X-FEN castling rights.
+    pub fn fen(&self) -> String {
+        Fen::try_from_setup(self.setup()).unwrap_or_else(LossyFenError::ignore).to_string()
+    }
+
+    /// Whether the fields are in range, which the other methods rely on.
+    pub(super) fn is_well_formed(&self) -> bool {
+        let is_piece = |code: u8| usize::from(code & 7) < ROLES.len();
+        self.occupied().count() <= MAX_PIECES
+            && self.white_half_points <= 2
+            && self.piece_codes.iter().all(|&pair| is_piece(pair) && is_piece(pair >> 4))
+    }
+
+    fn occupied(&self) -> Bitboard {
+        Bitboard(u64::from_le_bytes(self.occupied))
+    }
+
+    fn codes(&self) -> impl Iterator<Item = (Square, u8)> {
+        let squares = self.occupied().into_iter().enumerate();
+        squares.map(|(index, square)| (square, self.piece_codes[index / 2] >> (index % 2 * 4) & 0xf))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rookery::notation::epd::Entry;
+
+    use super::*;
+
+    fn record(fen: &str, score: i32) -> Option<Record> {
+        Record::new(&fen.parse::<Entry>().unwrap().position, score)
+    }
+
+    #[test]
+    fn positions_survive_packing() {
+        for fen in [
+            "rnbqkbnr/ppp1p1pp/8/3pPp2/8/8/PPPP1PPP/RNBQKBNR w Kq f6 0 3",
+            "1rk3r1/8/8/8/8/8/8/RR1K4 b Bk - 57 300",
+        ] {
+            assert_eq!(record(fen, 0).unwrap().fen(), fen);
+        }
+        assert_eq!(record("rnbqkbnr/pppppppp/8/8/4N3/8/PPPPPPPP/RNBQKBNR w - -", 0), None);
+    }
+
+    #[test]
+    fn the_bytes_are_as_documented() {
+        let mut record = record("4k3/8/8/8/8/8/8/4K2R b K - 7 258", -300).unwrap();
+        record.set_outcome(KnownOutcome::Decisive { winner: Color::White });
+        let bytes = bytemuck::bytes_of(&record);
+        assert_eq!(bytes[..11], [0x90, 0, 0, 0, 0, 0, 0, 0x10, 0x65, 0x0d, 0]);
+        assert_eq!(bytes[24..], [44, 1, 2, 1, 7, 1, 64, 2]);
+        assert_eq!((record.white_score(), record.white_result()), (300, 1.0));
+    }
+}

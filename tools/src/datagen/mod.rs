@@ -1,0 +1,141 @@
+//! `datagen`: an engine plays itself, and its scores label the positions.
+
+mod openings;
+mod selfplay;
+mod store;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, ensure};
+use clap::Args;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rookery::client::{Limit, StopFlag};
+
+use self::openings::{OpeningOptions, Openings, parse_share};
+use self::selfplay::{Player, Recipe};
+use self::store::Store;
+use crate::console::{self, Progress};
+use crate::data::{Labeller, Provenance, Record};
+use crate::engines::{EngineOptions, Entrant};
+use crate::limits::LimitOptions;
+use crate::workers;
+
+const DEFAULT_LIMIT: Limit = Limit::Depth(4);
+/// The most work that a power cut can cost.
+const CHUNK_DURATION: Duration = Duration::from_secs(60);
+/// The table is cleared before every game, and shallow searches cannot fill a larger one.
+const DEFAULT_HASH_MB: &str = "2";
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    engine: EngineOptions,
+    /// The folder of chunks, to create or add to
+    #[arg(long, value_name = "FOLDER")]
+    output: PathBuf,
+    /// Stop when the folder holds this many positions
+    #[arg(long)]
+    positions: u64,
+    #[command(flatten)]
+    limit: LimitOptions,
+    #[command(flatten)]
+    openings: OpeningOptions,
+    /// The share of games played to the end without adjudication
+    #[arg(long, value_name = "SHARE", default_value_t = 0.25, value_parser = parse_share)]
+    play_out_share: f64,
+    /// Games played at once
+    #[arg(long, default_value_t = workers::all_cores())]
+    concurrency: NonZeroUsize,
+}
+
+/// What a worker tells the store. A chunk is known by its seed.
+enum Report {
+    Game { seed: u64, records: Vec<Record> },
+    ChunkDone { seed: u64 },
+    Warning(String),
+}
+
+pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
+    let [mut entrant] = <[Entrant; 1]>::try_from(options.engine.entrants(stop)?)
+        .map_err(|_| anyhow!("datagen takes one --engine"))?;
+    let engine = entrant.start(stop)?;
+    ensure!(
+        engine.has_option("UCI_Chess960") || options.openings.settings().chess960_share == 0.0,
+        "{} has no option named `UCI_Chess960`: pass --chess960-share 0",
+        entrant.name
+    );
+    if engine.has_option("Hash") && entrant.config.option("Hash").is_none() {
+        entrant.config.set_option("Hash", DEFAULT_HASH_MB);
+    }
+    let recipe = Recipe {
+        limit: entrant.limit_or(options.limit.limit().unwrap_or(DEFAULT_LIMIT))?,
+        openings: Openings::load(&options.openings)?,
+        play_out_share: options.play_out_share,
+        entrant,
+    };
+    let mut store = Store::open(&options.output, provenance(&recipe, engine.name()))?;
+    drop(engine);
+
+    let (start, positions_at_start) = (Instant::now(), store.positions());
+    if positions_at_start < options.positions {
+        let mut progress = Progress::new(options.positions, "positions").resumed_at(positions_at_start);
+        let collect = |report| {
+            match report {
+                Report::Game { seed, records } => store.add(seed, records),
+                Report::ChunkDone { seed } => store.save(seed)?,
+                Report::Warning(text) => progress.warn(text),
+            }
+            let rate = store.added() as f64 / start.elapsed().as_secs_f64();
+            progress.update(store.positions(), format_args!("{rate:.0} a second"));
+            if store.positions() >= options.positions {
+                stop.raise();
+            }
+            Ok(())
+        };
+        workers::run(options.concurrency, stop, |report| generate(&recipe, stop, report), collect)?;
+    }
+    let folder = options.output.display();
+    Ok(console::print(format_args!(
+        "{} positions in {folder}, {} of them new",
+        store.positions(),
+        store.added()
+    ))?)
+}
+
+/// Fills chunk after chunk until it is stopped.
+fn generate(recipe: &Recipe, stop: &StopFlag, report: &dyn Fn(Report)) -> Result<()> {
+    let mut player = Player::new(recipe, stop)?;
+    loop {
+        // Seeds of 64 random bits keep runs, processes and machines apart without any bookkeeping.
+        let seed = rand::random();
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let start = Instant::now();
+        let mut played = Ok(());
+        while played.is_ok() && start.elapsed() < CHUNK_DURATION {
+            let game = player.next_game(&mut rng, |warning| report(Report::Warning(warning)));
+            played = game.map(|records| report(Report::Game { seed, records }));
+        }
+        report(Report::ChunkDone { seed });
+        played?;
+    }
+}
+
+/// All but the seed, which each chunk has its own of.
+fn provenance(recipe: &Recipe, engine_name: &str) -> Provenance {
+    let config = &recipe.entrant.config;
+    Provenance {
+        generator: concat!(env!("CARGO_PKG_NAME"), " ", env!("CARGO_PKG_VERSION")).to_owned(),
+        labeller: Labeller {
+            name: engine_name.to_owned(),
+            arguments: config.arguments.clone(),
+            options: config.options.iter().cloned().collect(),
+            limit: recipe.limit.to_string(),
+        },
+        openings: recipe.openings.settings.clone(),
+        play_out_share: recipe.play_out_share,
+        ..Provenance::default()
+    }
+}

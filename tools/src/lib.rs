@@ -1,0 +1,9 @@
+//! Rookery's strength laboratory: one module for each subcommand, and what they share.
+
+pub mod console;
+pub mod data;
+pub mod datagen;
+pub mod engines;
+pub mod files;
+pub mod limits;
+pub mod workers;
