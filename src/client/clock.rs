@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use std::str::FromStr;
 use std::time::Duration;
 
+use shakmaty::Color;
 use thiserror::Error;
 
 use super::Limit;
@@ -76,5 +77,76 @@ impl fmt::Display for TimeControl {
         }
         write!(f, "{}", seconds(self.base))?;
         if self.increment.is_zero() { Ok(()) } else { write!(f, "+{}", seconds(self.increment)) }
+    }
+}
+
+/// One player's clock.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Clock {
+    control: TimeControl,
+    remaining: Duration,
+    moves_made: u32,
+}
+
+impl Clock {
+    pub fn new(control: TimeControl) -> Self {
+        Self { control, remaining: control.base, moves_made: 0 }
+    }
+
+    pub fn remaining(&self) -> Duration {
+        self.remaining
+    }
+
+    /// Charges for a move. The increment is earned only by moving in time; an error is the overrun.
+    pub fn spend(&mut self, elapsed: Duration) -> Result<(), Duration> {
+        self.remaining = self.remaining.checked_sub(elapsed).ok_or_else(|| elapsed - self.remaining)?;
+        self.remaining += self.control.increment;
+        self.moves_made += 1;
+        if self.control.period.is_some_and(|period| self.moves_made % period == 0) {
+            self.remaining += self.control.base;
+        }
+        Ok(())
+    }
+
+    /// The words of a `go` command that describe this clock.
+    pub fn go_words(&self, owner: Color, side_to_move: Color) -> String {
+        // Many engines take a time of zero for no limit at all.
+        let (side, time) = (owner.char(), self.remaining.as_millis().max(1));
+        let mut words = format!("{side}time {time} {side}inc {}", self.control.increment.as_millis());
+        if let Some(period) = self.control.period.filter(|_| owner == side_to_move) {
+            words += &format!(" movestogo {}", period.get() - self.moves_made % period);
+        }
+        words
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn time_controls_are_written_as_they_are_read() {
+        for text in ["4+0.04", "0.5+0.005", "40/2", "60", "40/120+1.118"] {
+            assert_eq!(text.parse::<TimeControl>().unwrap().to_string(), text);
+        }
+        for text in ["", "0+1", "0/5", "4+", "-1", "inf", "NaN", "1e30", "4,5"] {
+            assert_eq!(text.parse::<TimeControl>(), Err(ParseTimeError::TimeControl), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_new_period_adds_to_the_time_left() {
+        let mut clock = Clock::new("2/1+0.01".parse().unwrap());
+        clock.spend(Duration::from_millis(300)).unwrap();
+        assert_eq!(clock.go_words(Color::White, Color::White), "wtime 710 winc 10 movestogo 1");
+        clock.spend(Duration::from_millis(700)).unwrap();
+        assert_eq!(clock.go_words(Color::Black, Color::Black), "btime 1020 binc 10 movestogo 2");
+        assert_eq!(clock.go_words(Color::Black, Color::White), "btime 1020 binc 10");
+    }
+
+    #[test]
+    fn the_increment_does_not_save_a_late_move() {
+        let mut clock = Clock::new("1+5".parse().unwrap());
+        assert_eq!(clock.spend(Duration::from_micros(1_000_001)), Err(Duration::from_micros(1)));
     }
 }

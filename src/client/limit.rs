@@ -8,15 +8,13 @@ pub enum Limit {
     MoveTime(Duration),
     Nodes(u64),
     Depth(u32),
-    /// Search for a mate in this many moves, but no longer than this.
-    Mate(u32, Duration),
 }
 
 impl Limit {
     /// The time after which an engine counts as hung. `patience` is all there is to go by for nodes and depth.
     pub fn timeout(self, patience: Duration) -> Duration {
         match self {
-            Self::MoveTime(time) | Self::Mate(_, time) => time + patience,
+            Self::MoveTime(time) => time + patience,
             Self::Nodes(_) | Self::Depth(_) => patience,
         }
     }
@@ -29,7 +27,6 @@ impl fmt::Display for Limit {
             Self::MoveTime(time) => write!(f, "movetime {}", time.as_millis()),
             Self::Nodes(nodes) => write!(f, "nodes {nodes}"),
             Self::Depth(depth) => write!(f, "depth {depth}"),
-            Self::Mate(moves, time) => write!(f, "mate {moves} movetime {}", time.as_millis()),
         }
     }
 }

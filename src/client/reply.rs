@@ -93,6 +93,10 @@ impl Info {
         }
         info
     }
+
+    pub fn exact_score(&self) -> Option<Score> {
+        self.score.filter(|_| !self.is_bound)
+    }
 }
 
 fn number<T: std::str::FromStr>(word: Option<&str>) -> Option<T> {

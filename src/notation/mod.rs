@@ -1,6 +1,7 @@
 //! Chess as people write it, through shakmaty: EPD and FEN files, SAN and PGN. Unstable.
 
 pub mod epd;
+pub mod pgn;
 pub mod san;
 
 use shakmaty::fen::Fen;

@@ -2,7 +2,7 @@
 
 use std::num::{NonZeroU32, NonZeroU64};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use rookery::client::{Engine, EngineConfig, Limit, Pace, StopFlag, parse_seconds};
 
@@ -58,6 +58,8 @@ impl EngineOptions {
             if entrant.name.is_empty() {
                 entrant.name = engine.name().to_owned();
             }
+            // Names go into tables, PGN and SVG, none of which can hold control characters.
+            entrant.name = entrant.name.replace(char::is_control, " ");
             if entrants.iter().any(|earlier| earlier.name == entrant.name) {
                 entrant.name += &format!(" ({})", entrants.len() + 1);
             }
@@ -79,6 +81,13 @@ pub struct Entrant {
 impl Entrant {
     pub fn start(&self, stop: &StopFlag) -> Result<Engine> {
         Engine::start(&self.config, stop).with_context(|| self.config.program.display().to_string())
+    }
+
+    /// Fails now, rather than in the middle of a run, if the engine cannot play Chess960.
+    pub fn require_chess960(&self, stop: &StopFlag) -> Result<()> {
+        let is_able = self.start(stop)?.has_option("UCI_Chess960");
+        ensure!(is_able, "{} has no option named `UCI_Chess960`, so it cannot play Chess960", self.name);
+        Ok(())
     }
 
     /// This engine's limit in a subcommand that has no clocks.

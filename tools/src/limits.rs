@@ -27,3 +27,10 @@ impl LimitOptions {
         self.movetime.map(Limit::MoveTime).or(nodes).or(depth)
     }
 }
+
+#[derive(Args)]
+pub struct Patience {
+    /// An engine has hung once it is this late, or has spent this long on a node or depth limit
+    #[arg(long = "patience", value_name = "SECONDS", default_value = "60", value_parser = parse_seconds)]
+    pub time: Duration,
+}

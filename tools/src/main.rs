@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use rookery::client::StopFlag;
-use rookery_tools::{console, datagen};
+use rookery_tools::{console, datagen, matches, scaling, suite};
 
 /// Rookery's strength laboratory
 #[derive(Parser)]
@@ -14,6 +14,12 @@ use rookery_tools::{console, datagen};
 enum Command {
     /// Play games to collect labelled positions for tuning and training
     Datagen(datagen::Options),
+    /// Play a match between two engines, or a round robin of several
+    Match(matches::Options),
+    /// Run engines on an EPD file of tactics or mates
+    Suite(suite::Options),
+    /// Measure speed and time to depth as threads are added
+    Scaling(scaling::Options),
 }
 
 fn run(command: Command) -> Result<()> {
@@ -22,6 +28,9 @@ fn run(command: Command) -> Result<()> {
     ctrlc::set_handler(move || raised_by_signal.raise())?;
     match command {
         Command::Datagen(options) => datagen::run(&options, &stop),
+        Command::Match(options) => matches::run(&options, &stop),
+        Command::Suite(options) => suite::run(&options, &stop),
+        Command::Scaling(options) => scaling::run(&options, &stop),
     }
 }
 

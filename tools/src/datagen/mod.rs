@@ -8,14 +8,14 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rookery::client::{Limit, StopFlag};
 
 use self::openings::{OpeningOptions, Openings, parse_share};
-use self::selfplay::{Player, Recipe};
+use self::selfplay::{Recipe, SelfPlay};
 use self::store::Store;
 use crate::console::{self, Progress};
 use crate::data::{Labeller, Provenance, Record};
@@ -62,11 +62,9 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     let [mut entrant] = <[Entrant; 1]>::try_from(options.engine.entrants(stop)?)
         .map_err(|_| anyhow!("datagen takes one --engine"))?;
     let engine = entrant.start(stop)?;
-    ensure!(
-        engine.has_option("UCI_Chess960") || options.openings.settings().chess960_share == 0.0,
-        "{} has no option named `UCI_Chess960`: pass --chess960-share 0",
-        entrant.name
-    );
+    if options.openings.settings().chess960_share > 0.0 {
+        entrant.require_chess960(stop).context("--chess960-share must be 0")?;
+    }
     if engine.has_option("Hash") && entrant.config.option("Hash").is_none() {
         entrant.config.set_option("Hash", DEFAULT_HASH_MB);
     }
@@ -107,7 +105,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
 
 /// Fills chunk after chunk until it is stopped.
 fn generate(recipe: &Recipe, stop: &StopFlag, report: &dyn Fn(Report)) -> Result<()> {
-    let mut player = Player::new(recipe, stop)?;
+    let mut self_play = SelfPlay::new(recipe, stop)?;
     loop {
         // Seeds of 64 random bits keep runs, processes and machines apart without any bookkeeping.
         let seed = rand::random();
@@ -115,7 +113,7 @@ fn generate(recipe: &Recipe, stop: &StopFlag, report: &dyn Fn(Report)) -> Result
         let start = Instant::now();
         let mut played = Ok(());
         while played.is_ok() && start.elapsed() < CHUNK_DURATION {
-            let game = player.next_game(&mut rng, |warning| report(Report::Warning(warning)));
+            let game = self_play.next_game(&mut rng, |warning| report(Report::Warning(warning)));
             played = game.map(|records| report(Report::Game { seed, records }));
         }
         report(Report::ChunkDone { seed });

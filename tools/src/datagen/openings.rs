@@ -6,11 +6,10 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use rand::prelude::*;
 use rookery::notation::epd;
-use shakmaty::{Board, CastlingMode, Chess, Position, Setup};
+use shakmaty::{Chess, Position};
 
+use crate::chess960::{self, ARRANGEMENTS};
 use crate::data::OpeningSettings;
-
-const CHESS960_ARRANGEMENTS: u32 = 960;
 
 #[derive(Args)]
 pub struct OpeningOptions {
@@ -62,7 +61,7 @@ impl Openings {
 
     pub fn pick(&self, rng: &mut impl Rng) -> Chess {
         let mut position = if rng.random_bool(self.settings.chess960_share) {
-            double_chess960(rng)
+            chess960::start(rng.random_range(0..ARRANGEMENTS), rng.random_range(0..ARRANGEMENTS))
         } else {
             self.book.choose(rng).cloned().unwrap_or_default()
         };
@@ -73,30 +72,5 @@ impl Openings {
             }
         }
         position
-    }
-}
-
-fn double_chess960(rng: &mut impl Rng) -> Chess {
-    let [white, black] = [(); 2].map(|()| Board::chess960(rng.random_range(0..CHESS960_ARRANGEMENTS)));
-    let white_pieces = white.into_iter().filter(|(_, piece)| piece.color.is_white());
-    let board: Board =
-        white_pieces.chain(black.into_iter().filter(|(_, piece)| piece.color.is_black())).collect();
-    let setup = Setup { castling_rights: board.rooks(), board, ..Setup::initial() };
-    setup.position(CastlingMode::Chess960).expect("any two arrangements make a legal position")
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::rngs::Xoshiro256PlusPlus;
-
-    use super::*;
-
-    #[test]
-    fn double_chess960_gives_each_side_its_own_back_rank_and_all_castling_rights() {
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-        let positions: Vec<_> = (0..100).map(|_| double_chess960(&mut rng)).collect();
-        assert!(positions.iter().all(|position| position.castles().castling_rights().count() == 4));
-        let is_symmetric = |position: &&Chess| position.board().clone().into_mirrored() == *position.board();
-        assert!(positions.iter().filter(is_symmetric).count() < 3);
     }
 }

@@ -25,13 +25,13 @@ pub struct Recipe {
     pub play_out_share: f64,
 }
 
-pub struct Player<'a> {
+pub struct SelfPlay<'a> {
     recipe: &'a Recipe,
     stop: &'a StopFlag,
     engine: Engine,
 }
 
-impl<'a> Player<'a> {
+impl<'a> SelfPlay<'a> {
     pub fn new(recipe: &'a Recipe, stop: &'a StopFlag) -> Result<Self> {
         Ok(Self { recipe, stop, engine: recipe.entrant.start(stop)? })
     }

@@ -1,0 +1,72 @@
+//! The PGN file of a match.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use rookery::client::{GameRecord, Pace, PlayedMove};
+use rookery::notation::pgn::PgnGame;
+use shakmaty::Color;
+
+use super::schedule::Fixture;
+use crate::engines::Entrant;
+use crate::files::write_atomically;
+
+/// The file is replaced whole, so that it never holds half a game. That is too slow to do after each.
+const SAVE_INTERVAL: Duration = Duration::from_secs(30);
+
+pub struct Archive<'a> {
+    path: &'a Path,
+    entrants: &'a [Entrant],
+    paces: &'a [Pace],
+    text: String,
+    last_saved: Instant,
+}
+
+impl<'a> Archive<'a> {
+    /// Writes the file at once, so that a wrong path fails before any game is played.
+    pub fn create(path: &'a Path, entrants: &'a [Entrant], paces: &'a [Pace]) -> Result<Self> {
+        let mut archive = Self { path, entrants, paces, text: String::new(), last_saved: Instant::now() };
+        archive.save()?;
+        Ok(archive)
+    }
+
+    pub fn add(&mut self, fixture: &Fixture, record: &GameRecord) -> Result<()> {
+        self.text += &self.annotate(fixture, record).to_string();
+        if self.last_saved.elapsed() >= SAVE_INTERVAL { self.save() } else { Ok(()) }
+    }
+
+    pub fn save(&mut self) -> Result<()> {
+        self.last_saved = Instant::now();
+        write_atomically(self.path, self.text.as_bytes())
+    }
+
+    fn annotate(&self, fixture: &Fixture, record: &GameRecord) -> PgnGame {
+        let mut game = PgnGame::new(&record.start, record.termination.outcome().into());
+        game.set_tag("Event", "Engine match");
+        game.set_tag("Round", fixture.number);
+        for side in Color::ALL {
+            game.set_tag(side.fold_wb("White", "Black"), &self.entrants[fixture.engines[side]].name);
+        }
+        let paces = fixture.engines.map(|engine| self.paces[engine]);
+        if matches!(paces.white, Pace::Clock(_)) && paces.white == paces.black {
+            game.set_tag("TimeControl", paces.white);
+        } else {
+            game.set_tag("WhiteLimit", paces.white);
+            game.set_tag("BlackLimit", paces.black);
+        }
+        game.set_tag("Termination", record.termination.pgn_tag());
+        for played in &record.moves {
+            game.play(played.chess_move);
+            game.comment(&search_summary(played));
+        }
+        game.comment(&record.termination.to_string());
+        game
+    }
+}
+
+/// Score, depth and time in the form that GUIs read: `+0.25/12 0.103s`.
+fn search_summary(played: &PlayedMove) -> String {
+    let score = played.score.map(|score| format!("{score}/{} ", played.depth.unwrap_or(0)));
+    format!("{}{:.3}s", score.unwrap_or_default(), played.elapsed.as_secs_f64())
+}

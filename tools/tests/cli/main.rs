@@ -1,0 +1,11 @@
+//! The real binary, driven as its users drive it, against mock engines.
+
+#![cfg(test)]
+
+mod datagen;
+mod lab;
+mod matches;
+mod scaling;
+#[cfg(unix)]
+mod signals;
+mod suite;
