@@ -1,6 +1,69 @@
-//! Rookery, a UCI chess analysis engine.
+//! Rookery, a chess analysis engine, as a library.
+//!
+//! ```
+//! use rookery::{Control, Engine, Event, Game, Limits, Score, Variant};
+//!
+//! let mut engine = Engine::new()?;
+//! engine.set_option("Threads", "2")?;
+//! engine.set_option("MultiPV", "3")?;
+//!
+//! let game = Game::new("6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1".parse()?);
+//! // A clone of the control would let another thread stop the search.
+//! let report = engine.search(&game, &Limits::depth(8), &Control::new(), |event| {
+//!     if let Event::Lines(report) = event {
+//!         println!("depth {}: {:?}", report.depth, report.lines[0].score());
+//!     }
+//! });
+//!
+//! assert_eq!(report.lines.len(), 3);
+//! assert_eq!(report.lines[0].score(), Score::Mate(1));
+//! assert_eq!(report.best_move().map(|mv| mv.to_uci(Variant::Standard)).as_deref(), Some("a1a8"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! What is documented here stays compatible from release to release. The modules hidden from this
+//! documentation are public only for the binary, the tools and the benchmarks, and are unstable.
+
+// Each module imports only from those before it.
+
+#[doc(hidden)]
+pub mod platform;
+
+#[doc(hidden)]
+pub mod chess;
+
+#[doc(hidden)]
+pub mod notation;
+
+#[doc(hidden)]
+pub mod eval;
+
+mod book;
+
+#[doc(hidden)]
+pub mod search;
+
+mod smp;
 
 #[doc(hidden)]
 pub mod client;
+
 #[doc(hidden)]
-pub mod notation;
+pub mod engine;
+
+mod uci;
+
+#[doc(hidden)]
+pub mod cli;
+
+#[doc(inline)]
+pub use self::{
+    chess::{
+        Color, FenError, Game, ImpossiblePosition, Move, MoveError, Piece, PieceKind, Position, Repair,
+        Square, Variant,
+    },
+    engine::{Engine, Event, OptionError, OptionInfo, OptionKind, Report, Statistics},
+    eval::score::Score,
+    search::{Bound, Clock, Control, CurrentMove, Limits, Line},
+    smp::ResourceError,
+};

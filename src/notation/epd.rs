@@ -13,6 +13,9 @@ use super::san;
 pub const MAX_LINE_BYTES: usize = 4096;
 const COMMENT_MARKS: [&str; 4] = ["#", ";", "%", "//"];
 
+/// With more, a position can have more moves than shakmaty has room for.
+const MOST_MEN: usize = 16;
+
 #[derive(Debug, Error)]
 pub enum FileError {
     #[error("{}: {cause}", path.display())]
@@ -33,6 +36,8 @@ pub enum LineError {
     Fen(#[from] ParseFenError),
     #[error("{0}")]
     Impossible(Box<PositionError<Chess>>),
+    #[error("a side has more than {MOST_MEN} men")]
+    Crowded,
     #[error("a quotation mark is not closed")]
     OpenQuote,
     #[error("`{0}` is not a legal move, or could mean several")]
@@ -151,6 +156,10 @@ fn parse_position(fields: &[&str], clauses: &[Vec<&str>]) -> Result<Chess, LineE
     let (halfmoves, fullmoves) = (counter(4, "hmvc", "0"), counter(5, "fmvn", "1"));
     let fen: Fen = format!("{board} {turn} {castling} {en_passant} {halfmoves} {fullmoves}").parse()?;
     let mode = CastlingMode::detect(fen.as_setup());
+    let board = &fen.as_setup().board;
+    if board.white().count().max(board.black().count()) > MOST_MEN {
+        return Err(LineError::Crowded);
+    }
     // Composed problems need not be reachable from the initial position.
     fen.into_position(mode)
         .or_else(PositionError::ignore_too_much_material)

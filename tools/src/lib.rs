@@ -12,4 +12,5 @@ pub mod scaling;
 pub mod stats;
 pub mod suite;
 pub mod table;
+pub mod tune;
 pub mod workers;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use rookery::client::StopFlag;
-use rookery_tools::{console, datagen, matches, scaling, suite};
+use rookery_tools::{console, datagen, matches, scaling, suite, tune};
 
 /// Rookery's strength laboratory
 #[derive(Parser)]
@@ -20,6 +20,8 @@ enum Command {
     Suite(suite::Options),
     /// Measure speed and time to depth as threads are added
     Scaling(scaling::Options),
+    /// Fit the classical evaluation's weights to labelled positions
+    Tune(tune::Options),
 }
 
 fn run(command: Command) -> Result<()> {
@@ -31,6 +33,7 @@ fn run(command: Command) -> Result<()> {
         Command::Match(options) => matches::run(&options, &stop),
         Command::Suite(options) => suite::run(&options, &stop),
         Command::Scaling(options) => scaling::run(&options, &stop),
+        Command::Tune(options) => tune::run(&options, &stop),
     }
 }
 

@@ -41,6 +41,7 @@ fn a_bad_line_is_named_with_its_cause() {
     for (line, cause) in [
         ("My openings".to_owned(), "expected board"),
         ("4k3/8/8/8/8/8/4R3/4K3 w - -".to_owned(), "opposite check"),
+        ("QQQQQQBk/Q5RB/Q6Q/Q6Q/Q6Q/Q6Q/Q6Q/KQQQQQQQ w - -".to_owned(), "more than 16 men"),
         (format!("{BACK_RANK} bm Qh5;"), "`Qh5` is not a legal move"),
         (format!("{BACK_RANK} bm #0;"), "not a mate distance"),
         (format!("{BACK_RANK} id \"open"), "not closed"),

@@ -9,3 +9,4 @@ mod scaling;
 #[cfg(unix)]
 mod signals;
 mod suite;
+mod tune;

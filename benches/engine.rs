@@ -1,0 +1,93 @@
+//! The engine's hot paths, one at a time: `cargo bench`.
+
+use std::hint::black_box;
+use std::sync::Arc;
+
+use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
+use rookery::chess::perft;
+use rookery::engine::bench;
+use rookery::eval::classical::Evaluator;
+use rookery::platform::{Backend, Cpu, CpuTask};
+use rookery::search::{Entry, Table};
+use rookery::{Bound, Control, Engine, Game, Limits, Position};
+
+fn move_generation(criterion: &mut Criterion) {
+    let positions: Vec<_> = bench::positions().collect();
+    let mut group = criterion.benchmark_group("perft 3");
+    for backend in Backend::available() {
+        let count = |position| perft(backend, position, 3, &|| false).map(|counts| counts.total);
+        group.throughput(Throughput::Elements(positions.iter().filter_map(count).sum()));
+        group.bench_function(backend.to_string(), |bencher| {
+            bencher.iter(|| positions.iter().filter_map(count).sum::<u64>())
+        });
+    }
+}
+
+struct EvaluateAll<'a>(&'a mut Evaluator, &'a [Position]);
+
+impl CpuTask for EvaluateAll<'_> {
+    type Output = ();
+
+    fn run<C: Cpu>(self, cpu: C) {
+        for position in self.1 {
+            black_box(cpu.tuned(
+                #[inline(always)]
+                || self.0.evaluate(position),
+            ));
+        }
+    }
+}
+
+fn evaluation(criterion: &mut Criterion) {
+    let positions: Vec<_> = bench::positions().collect();
+    let mut evaluator = Evaluator::new(Arc::default());
+    let mut group = criterion.benchmark_group("classical evaluation");
+    group.throughput(Throughput::Elements(positions.len() as u64));
+    for backend in Backend::available() {
+        group.bench_function(backend.to_string(), |bencher| {
+            bencher.iter(|| backend.run(EvaluateAll(&mut evaluator, &positions)))
+        });
+    }
+}
+
+fn hash_table(criterion: &mut Criterion) {
+    let table = Table::new(256).expect("there is memory for the table");
+    table.clear_share(0, 1);
+    let entry =
+        Entry { best_move: None, value: 1, bound: Some(Bound::Exact), raw_eval: 1, depth: 1, was_pv: false };
+    let mut key = 0_u64;
+    criterion.bench_function("hash probe and store", |bencher| {
+        bencher.iter(|| {
+            key = key.wrapping_add(0x9E37_79B9_7F4A_7C15);
+            table.store(key, table.probe(key).unwrap_or(entry));
+        });
+    });
+}
+
+fn search(criterion: &mut Criterion) {
+    let game = Game::new(bench::positions().next().expect("there are bench positions"));
+    let mut group = criterion.benchmark_group("search");
+    group.sample_size(10);
+    let million = Limits::nodes(1_000_000);
+    for (name, threads, limits) in [
+        ("depth 12", "1", &Limits::depth(12)),
+        ("a million nodes", "1", &million),
+        ("a million nodes on all cores", "0", &million),
+    ] {
+        let fresh_engine = || {
+            let mut engine = Engine::new().expect("the engine starts");
+            engine.set_option("Threads", threads).expect("the threads start");
+            engine
+        };
+        group.bench_function(name, |bencher| {
+            bencher.iter_batched_ref(
+                fresh_engine,
+                |engine| engine.search(&game, limits, &Control::new(), drop),
+                BatchSize::PerIteration,
+            );
+        });
+    }
+}
+
+criterion_group!(benches, move_generation, evaluation, hash_table, search);
+criterion_main!(benches);

@@ -1,0 +1,18 @@
+//! Choosing among a book's moves.
+
+use rand::Rng;
+use rand::seq::IndexedRandom;
+
+use super::BookMove;
+use crate::chess::Move;
+
+/// Keeps the moves that have at least `percent` of the top weight.
+pub fn drop_rare_moves(moves: &mut Vec<BookMove>, percent: u32) {
+    let top = moves.iter().map(|entry| u64::from(entry.weight)).max().unwrap_or_default();
+    moves.retain(|entry| u64::from(entry.weight) * 100 >= top * u64::from(percent));
+}
+
+/// A move's chance is its share of the weights.
+pub fn draw_by_weight(moves: &[BookMove], random: &mut impl Rng) -> Option<Move> {
+    moves.choose_weighted(random, |entry| entry.weight).ok().map(|entry| entry.mv)
+}

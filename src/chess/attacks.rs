@@ -1,0 +1,150 @@
+//! The squares that a piece attacks, and the lines between squares.
+//!
+//! Sliders use magic multiplication rather than PEXT, which is slow on Zen 1 and Zen 2.
+
+use super::{Bitboard, Color, Piece, PieceKind, Square};
+
+/// Maps the blockers around one square to a slot of `SLIDER_ATTACKS`. The build script finds these.
+#[repr(align(32))]
+struct Magic {
+    mask: u64,
+    factor: u64,
+    shift: u32,
+    offset: u32,
+}
+
+include!(concat!(env!("OUT_DIR"), "/magics.rs"));
+
+impl Magic {
+    #[inline(always)]
+    fn attacks(&self, occupied: Bitboard) -> Bitboard {
+        let slot = (occupied.0 & self.mask).wrapping_mul(self.factor) >> self.shift;
+        Bitboard(SLIDER_ATTACKS[self.offset as usize + slot as usize])
+    }
+}
+
+/// Files to the right and ranks up.
+type Step = (i8, i8);
+
+const KING_STEPS: [Step; 8] = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
+
+static KING: [Bitboard; 64] = leaps(&KING_STEPS);
+static KNIGHT: [Bitboard; 64] =
+    leaps(&[(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)]);
+static PAWN: [[Bitboard; 64]; 2] = [leaps(&[(-1, 1), (1, 1)]), leaps(&[(-1, -1), (1, -1)])];
+static DIAGONALS: [Bitboard; 64] = rays(&[(1, 1), (1, -1), (-1, -1), (-1, 1)]);
+static ORTHOGONALS: [Bitboard; 64] = rays(&[(0, 1), (1, 0), (0, -1), (-1, 0)]);
+static BETWEEN: [[Bitboard; 64]; 64] = paths(false);
+static THROUGH: [[Bitboard; 64]; 64] = paths(true);
+
+#[inline(always)]
+pub fn pawn(color: Color, square: Square) -> Bitboard {
+    PAWN[color.index()][square.index()]
+}
+
+/// The squares that any of `pawns` attacks.
+#[inline(always)]
+pub fn pawns(color: Color, pawns: Bitboard) -> Bitboard {
+    pawns.ahead(color).beside()
+}
+
+#[inline(always)]
+pub fn knight(square: Square) -> Bitboard {
+    KNIGHT[square.index()]
+}
+
+#[inline(always)]
+pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
+    BISHOP_MAGICS[square.index()].attacks(occupied)
+}
+
+#[inline(always)]
+pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
+    ROOK_MAGICS[square.index()].attacks(occupied)
+}
+
+#[inline(always)]
+pub fn king(square: Square) -> Bitboard {
+    KING[square.index()]
+}
+
+#[inline(always)]
+pub fn of(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
+    match piece.kind {
+        PieceKind::Pawn => pawn(piece.color, square),
+        PieceKind::Knight => knight(square),
+        PieceKind::Bishop => bishop(square, occupied),
+        PieceKind::Rook => rook(square, occupied),
+        PieceKind::Queen => bishop(square, occupied) | rook(square, occupied),
+        PieceKind::King => king(square),
+    }
+}
+
+/// A bishop's attacks on an empty board.
+#[inline(always)]
+pub fn diagonals(square: Square) -> Bitboard {
+    DIAGONALS[square.index()]
+}
+
+/// A rook's attacks on an empty board.
+#[inline(always)]
+pub fn orthogonals(square: Square) -> Bitboard {
+    ORTHOGONALS[square.index()]
+}
+
+/// The squares strictly between two on a rank, file or diagonal; otherwise none.
+#[inline(always)]
+pub fn between(from: Square, to: Square) -> Bitboard {
+    BETWEEN[from.index()][to.index()]
+}
+
+/// The squares from `from`, which is left out, through `to` to the edge of the board.
+#[inline(always)]
+pub fn through(from: Square, to: Square) -> Bitboard {
+    THROUGH[from.index()][to.index()]
+}
+
+/// The squares reached by repeating `step` up to `most` times.
+const fn walk(from: usize, (right, up): Step, most: usize) -> u64 {
+    let (mut file, mut rank) = ((from % 8) as i8 + right, (from / 8) as i8 + up);
+    let mut reached: u64 = 0;
+    while file >= 0 && file < 8 && rank >= 0 && rank < 8 && (reached.count_ones() as usize) < most {
+        reached |= 1 << (rank * 8 + file);
+        (file, rank) = (file + right, rank + up);
+    }
+    reached
+}
+
+const fn walks(steps: &[Step], most: usize) -> [Bitboard; 64] {
+    let mut table = [Bitboard::EMPTY; 64];
+    let mut case = 0;
+    while case < 64 * steps.len() {
+        table[case % 64].0 |= walk(case % 64, steps[case / 64], most);
+        case += 1;
+    }
+    table
+}
+
+const fn leaps(steps: &[Step]) -> [Bitboard; 64] {
+    walks(steps, 1)
+}
+
+const fn rays(steps: &[Step]) -> [Bitboard; 64] {
+    walks(steps, 7)
+}
+
+const fn paths(to_the_edge: bool) -> [[Bitboard; 64]; 64] {
+    let mut table = [[Bitboard::EMPTY; 64]; 64];
+    let mut case = 0;
+    while case < 64 * 8 * 7 {
+        let (from, step, skipped) = (case % 64, KING_STEPS[case / 64 % 8], case / (64 * 8));
+        let before = walk(from, step, skipped);
+        let target = walk(from, step, skipped + 1) ^ before;
+        if target != 0 {
+            table[from][target.trailing_zeros() as usize].0 =
+                if to_the_edge { walk(from, step, 7) } else { before };
+        }
+        case += 1;
+    }
+    table
+}

@@ -1,0 +1,65 @@
+//! A position together with the history that repetition depends on.
+
+use super::{Move, MoveError, Position, Variant};
+
+/// A game in progress. The default is the starting position.
+///
+/// ```
+/// use rookery::Game;
+///
+/// let mut game = Game::default();
+/// game.play_uci("e2e4")?;
+/// assert_eq!(game.position().to_string(), "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq - 0 1");
+/// assert!(game.play_uci("e2e4").is_err());
+/// # Ok::<(), rookery::MoveError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Game {
+    position: Position,
+    earlier_keys: Vec<u64>,
+}
+
+impl Game {
+    /// A game that starts from `position`.
+    pub fn new(position: Position) -> Self {
+        Self { position, earlier_keys: Vec::new() }
+    }
+
+    /// The position now on the board.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// Plays a move. An illegal one leaves the game as it was.
+    pub fn play(&mut self, mv: Move) -> Result<(), MoveError> {
+        if !self.position.is_legal(mv) {
+            return Err(MoveError::new(&mv.to_uci(Variant::Standard), &self.position));
+        }
+        self.earlier_keys.push(self.position.key());
+        self.position = self.position.after(mv);
+        if self.position.halfmove_clock() == 0 {
+            self.earlier_keys.clear();
+        }
+        Ok(())
+    }
+
+    /// Plays a move in UCI notation, or passes for `0000`.
+    pub fn play_uci(&mut self, text: &str) -> Result<(), MoveError> {
+        if text == "0000" && !self.position.in_check() {
+            // A pass is no move of chess, so nothing repeats across it.
+            *self = Self::new(self.position.after_null_move());
+            return Ok(());
+        }
+        self.play(self.position.parse_move(text)?)
+    }
+
+    /// The keys of the earlier positions that could still recur, oldest first.
+    pub(crate) fn earlier_keys(&self) -> &[u64] {
+        &self.earlier_keys
+    }
+
+    /// Whether the legal move `mv` leads to a position that has been on the board before.
+    pub(crate) fn would_repeat(&self, mv: Move) -> bool {
+        self.earlier_keys.contains(&self.position.after(mv).key())
+    }
+}

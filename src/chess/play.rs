@@ -1,0 +1,140 @@
+//! Making moves, with the keys, checkers and pins kept up to date.
+
+use super::PieceKind::{King, Knight, Pawn, Rook};
+use super::{Bitboard, Move, Piece, Position, Square, attacks, castling, zobrist};
+
+impl Position {
+    /// The position after a legal move.
+    #[inline(always)]
+    pub(crate) fn after(&self, mv: Move) -> Self {
+        let mut next = self.clone();
+        next.apply(mv);
+        next
+    }
+
+    /// The position after the side to move, which is not in check, passes.
+    #[inline(always)]
+    pub(crate) fn after_null_move(&self) -> Self {
+        let mut next = self.clone();
+        next.end_turn();
+        next.find_checks_and_pins();
+        next
+    }
+
+    /// The key after `mv`, ready before the move is made. It is wrong for the rare moves that change
+    /// more than two squares or a right, so it is good for prefetching only.
+    #[inline(always)]
+    pub(crate) fn likely_key_after(&self, mv: Move) -> u64 {
+        let piece = self.mover(mv);
+        let taken = self.victim(mv).map_or(0, |kind| zobrist::piece(Piece::new(!self.turn, kind), mv.to()));
+        self.key
+            ^ zobrist::BLACK_TO_MOVE
+            ^ zobrist::piece(piece, mv.from())
+            ^ zobrist::piece(piece, mv.to())
+            ^ taken
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, mv: Move) {
+        let (us, from, to) = (self.turn, mv.from(), mv.to());
+        let piece = self.mover(mv);
+        let victim = self.victim(mv);
+        self.end_turn();
+
+        self.remove(piece, from);
+        if let Some(kind) = victim {
+            self.remove(Piece::new(!us, kind), if mv.is_en_passant() { to.ahead(!us) } else { to });
+        }
+        if mv.is_castling() {
+            let (king_to, rook_to) = castling::destinations(from, to);
+            self.remove(Piece::new(us, Rook), to);
+            self.put(Piece::new(us, Rook), rook_to);
+            self.put(piece, king_to);
+        } else {
+            self.put(Piece::new(us, mv.promotion().unwrap_or(piece.kind)), to);
+        }
+
+        if piece.kind == Pawn || victim.is_some() {
+            self.halfmove_clock = 0;
+        }
+        let vacated = if piece.kind == King { Bitboard::rank_of(us, 0) } else { Bitboard::of(from) };
+        for rook in self.castling_rooks & (vacated | Bitboard::of(to)) {
+            self.toggle_castling_right(rook);
+        }
+        if piece.kind == Pawn && from.index() ^ to.index() == 16 {
+            self.offer_en_passant(from.ahead(us));
+        }
+        self.find_checks_and_pins();
+    }
+
+    #[inline(always)]
+    fn end_turn(&mut self) {
+        if let Some(square) = self.en_passant() {
+            self.key ^= zobrist::en_passant(square);
+        }
+        (self.skipped_square, self.can_take_en_passant) = (None, false);
+        self.halfmove_clock = self.halfmove_clock.saturating_add(1);
+        self.move_number = self.move_number.saturating_add(self.turn.index() as u16);
+        self.turn = !self.turn;
+        self.key ^= zobrist::BLACK_TO_MOVE;
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&mut self, piece: Piece, square: Square) {
+        self.board[square.index()] = Some(piece.kind);
+        self.toggle(piece, square);
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, piece: Piece, square: Square) {
+        self.board[square.index()] = None;
+        self.toggle(piece, square);
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, piece: Piece, square: Square) {
+        self.by_kind[piece.kind.index()] ^= Bitboard::of(square);
+        self.by_color[piece.color.index()] ^= Bitboard::of(square);
+        let key = zobrist::piece(piece, square);
+        let pawn_key = if piece.kind == Pawn { key } else { 0 };
+        self.key ^= key;
+        self.pawn_key ^= pawn_key;
+        self.piece_keys[piece.color.index()] ^= key ^ pawn_key;
+    }
+
+    #[inline(always)]
+    pub(super) fn toggle_castling_right(&mut self, rook: Square) {
+        self.castling_rooks ^= Bitboard::of(rook);
+        self.key ^= zobrist::castling_rook(rook);
+    }
+
+    /// Records that the opponent's pawn has just jumped over `skipped`.
+    #[inline(always)]
+    pub(super) fn offer_en_passant(&mut self, skipped: Square) {
+        for taker in attacks::pawn(!self.turn, skipped) & self.pieces(self.turn, Pawn) {
+            self.skipped_square = Some(skipped);
+            self.can_take_en_passant |= self.is_en_passant_safe(taker, skipped);
+        }
+        if self.can_take_en_passant {
+            self.key ^= zobrist::en_passant(skipped);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn find_checks_and_pins(&mut self) {
+        let (us, king) = (self.turn, self.king(self.turn));
+        let leapers = (attacks::pawn(us, king) & self.all(Pawn)) | (attacks::knight(king) & self.all(Knight));
+        let sliders = (attacks::diagonals(king) & self.diagonal_sliders())
+            | (attacks::orthogonals(king) & self.orthogonal_sliders());
+        let (mut checkers, mut pinned) = (leapers & self.side(!us), Bitboard::EMPTY);
+        for slider in sliders & self.side(!us) {
+            let blockers = attacks::between(king, slider) & self.occupied();
+            if blockers.is_empty() {
+                checkers |= Bitboard::of(slider);
+            } else if !blockers.has_several() {
+                pinned |= blockers;
+            }
+        }
+        (self.checkers, self.pinned) = (checkers, pinned & self.side(us));
+    }
+}

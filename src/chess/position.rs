@@ -1,0 +1,200 @@
+//! A valid position and the questions that can be asked of it.
+
+use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+use super::{Bitboard, Color, Move, Piece, PieceKind, Square, attacks};
+
+/// The halfmove clock at which the fifty-move rule draws.
+const FIFTY_MOVES: u16 = 100;
+
+/// A position that can be searched. It prints as FEN.
+///
+/// Making a move gives a new position, so there is nothing to unmake.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Position {
+    pub(super) by_kind: [Bitboard; 6],
+    pub(super) by_color: [Bitboard; 2],
+    pub(super) board: [Option<PieceKind>; 64],
+    pub(super) castling_rooks: Bitboard,
+    pub(super) checkers: Bitboard,
+    /// The pieces of the side to move that shield their king.
+    pub(super) pinned: Bitboard,
+    pub(super) key: u64,
+    pub(super) pawn_key: u64,
+    /// For each side, the key of everything but its pawns.
+    pub(super) piece_keys: [u64; 2],
+    pub(super) turn: Color,
+    /// The square behind a pawn that has just advanced two, if an enemy pawn attacks it.
+    pub(super) skipped_square: Option<Square>,
+    /// Whether that pawn can legally be taken. Only then does the square count for repetition.
+    pub(super) can_take_en_passant: bool,
+    pub(super) halfmove_clock: u16,
+    pub(super) move_number: u16,
+}
+
+impl Position {
+    /// The side to move.
+    #[inline(always)]
+    pub fn turn(&self) -> Color {
+        self.turn
+    }
+
+    #[inline(always)]
+    pub fn piece_on(&self, square: Square) -> Option<Piece> {
+        let color = if self.side(Color::Black).contains(square) { Color::Black } else { Color::White };
+        self.kind_on(square).map(|kind| Piece { color, kind })
+    }
+
+    #[inline(always)]
+    pub fn in_check(&self) -> bool {
+        self.checkers.any()
+    }
+
+    /// The plies since the last capture or pawn move.
+    #[inline(always)]
+    pub fn halfmove_clock(&self) -> u16 {
+        self.halfmove_clock
+    }
+
+    /// The number of the move, from 1.
+    pub fn move_number(&self) -> u16 {
+        self.move_number
+    }
+
+    #[inline(always)]
+    pub(crate) fn kind_on(&self, square: Square) -> Option<PieceKind> {
+        self.board[square.index()]
+    }
+
+    /// The piece that a legal move moves.
+    #[inline(always)]
+    pub(crate) fn mover(&self, mv: Move) -> Piece {
+        Piece::new(self.turn, self.kind_on(mv.from()).unwrap_or(Pawn))
+    }
+
+    /// The piece that a legal move takes.
+    #[inline(always)]
+    pub(crate) fn victim(&self, mv: Move) -> Option<PieceKind> {
+        // The square is empty for en passant.
+        mv.is_capture().then(|| self.kind_on(mv.to()).unwrap_or(Pawn))
+    }
+
+    #[inline(always)]
+    pub(crate) fn side(&self, color: Color) -> Bitboard {
+        self.by_color[color.index()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn all(&self, kind: PieceKind) -> Bitboard {
+        self.by_kind[kind.index()]
+    }
+
+    #[inline(always)]
+    pub(crate) fn pieces(&self, color: Color, kind: PieceKind) -> Bitboard {
+        self.side(color) & self.all(kind)
+    }
+
+    /// Knights, bishops, rooks and queens.
+    #[inline(always)]
+    pub(crate) fn officers(&self, color: Color) -> Bitboard {
+        self.side(color) & !(self.all(Pawn) | self.all(King))
+    }
+
+    #[inline(always)]
+    pub(crate) fn minors(&self) -> Bitboard {
+        self.all(Knight) | self.all(Bishop)
+    }
+
+    #[inline(always)]
+    pub(crate) fn diagonal_sliders(&self) -> Bitboard {
+        self.all(Bishop) | self.all(Queen)
+    }
+
+    #[inline(always)]
+    pub(crate) fn orthogonal_sliders(&self) -> Bitboard {
+        self.all(Rook) | self.all(Queen)
+    }
+
+    #[inline(always)]
+    pub(crate) fn occupied(&self) -> Bitboard {
+        self.by_color[0] | self.by_color[1]
+    }
+
+    #[inline(always)]
+    pub(crate) fn king(&self, color: Color) -> Square {
+        self.pieces(color, King).first()
+    }
+
+    #[inline(always)]
+    pub(crate) fn castling_rooks(&self) -> Bitboard {
+        self.castling_rooks
+    }
+
+    /// The target of a legal capture en passant.
+    #[inline(always)]
+    pub(crate) fn en_passant(&self) -> Option<Square> {
+        self.skipped_square.filter(|_| self.can_take_en_passant)
+    }
+
+    /// The target of a capture en passant, even if the pawn that would take is pinned.
+    pub(crate) fn pseudo_legal_en_passant(&self) -> Option<Square> {
+        self.skipped_square
+    }
+
+    /// Equal for positions that are the same under the rules of repetition.
+    #[inline(always)]
+    pub(crate) fn key(&self) -> u64 {
+        self.key
+    }
+
+    #[inline(always)]
+    pub(crate) fn pawn_key(&self) -> u64 {
+        self.pawn_key
+    }
+
+    #[inline(always)]
+    pub(crate) fn piece_key(&self, color: Color) -> u64 {
+        self.piece_keys[color.index()]
+    }
+
+    /// The pieces of both sides that attack `square` when `occupied` is what blocks.
+    #[inline(always)]
+    pub(crate) fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
+        (attacks::pawn(Color::White, square) & self.pieces(Color::Black, Pawn))
+            | (attacks::pawn(Color::Black, square) & self.pieces(Color::White, Pawn))
+            | (attacks::knight(square) & self.all(Knight))
+            | (attacks::king(square) & self.all(King))
+            | (attacks::bishop(square, occupied) & self.diagonal_sliders())
+            | (attacks::rook(square, occupied) & self.orthogonal_sliders())
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_attacked(&self, square: Square, by: Color, occupied: Bitboard) -> bool {
+        self.attackers(square, occupied).intersects(self.side(by))
+    }
+
+    /// Whether neither side can ever mate: a lone knight, or bishops on one shade, is all that is left.
+    #[inline(always)]
+    pub(crate) fn has_insufficient_material(&self) -> bool {
+        if (self.all(Pawn) | self.orthogonal_sliders()).any() {
+            return false;
+        }
+        let minors = self.minors();
+        !minors.has_several() || minors == self.all(Bishop) & Bitboard::shade_of(minors.first())
+    }
+
+    /// Whether the fifty-move rule has drawn the game. A mate on the last move takes precedence.
+    #[inline(always)]
+    pub(crate) fn is_fifty_move_draw(&self) -> bool {
+        self.halfmove_clock >= FIFTY_MOVES && !self.is_checkmate()
+    }
+
+    /// The plies left before the fifty-move rule draws.
+    #[inline(always)]
+    pub(crate) fn plies_to_fifty_move_draw(&self) -> i32 {
+        i32::from(FIFTY_MOVES.saturating_sub(self.halfmove_clock))
+    }
+
+    pub fn is_checkmate(&self) -> bool {
+        self.in_check() && self.legal_move_list().is_empty()
+    }
+}

@@ -1,0 +1,98 @@
+//! Static exchange evaluation: what a move wins once both sides have finished capturing on its square.
+
+use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+use super::{Bitboard, Move, PieceKind, Position, attacks};
+
+/// A piece's worth in exchanges, in centipawns.
+#[inline(always)]
+pub const fn exchange_value(kind: PieceKind) -> i32 {
+    [100, 330, 330, 520, 1000, 0][kind.index()]
+}
+
+impl Position {
+    /// The material that `mv` wins before any reply.
+    #[inline(always)]
+    pub(crate) fn material_gain(&self, mv: Move) -> i32 {
+        let promotion = mv.promotion().map_or(0, |kind| exchange_value(kind) - exchange_value(Pawn));
+        self.victim(mv).map_or(0, exchange_value) + promotion
+    }
+
+    /// Whether the exchange that `mv` starts wins at least `threshold`. Pins are ignored.
+    #[inline(always)]
+    pub(crate) fn exchange_wins(&self, mv: Move, threshold: i32) -> bool {
+        // What the side that captured last can lose and still have its way.
+        let mut slack = self.material_gain(mv) - threshold;
+        if slack < 0 || mv.is_castling() {
+            return slack >= 0;
+        }
+        let mut exposed = mv.promotion().unwrap_or(self.mover(mv).kind);
+        if exchange_value(exposed) <= slack {
+            return true;
+        }
+
+        let to = mv.to();
+        let mut occupied = self.occupied() ^ Bitboard::of(mv.from());
+        if mv.is_en_passant() {
+            occupied ^= Bitboard::of(to.ahead(!self.turn));
+        }
+        let mut attackers = self.attackers(to, occupied);
+        let mut last_to_capture = self.turn;
+        while exchange_value(exposed) > slack {
+            attackers &= occupied;
+            let repliers = attackers & self.side(!last_to_capture);
+            if repliers.is_empty() {
+                break;
+            }
+            let kind = self.cheapest_of(repliers);
+            if kind == King && attackers.intersects(self.side(last_to_capture)) {
+                break;
+            }
+            // One less, because a tie at the threshold goes to the side that moved first.
+            slack = exchange_value(exposed) - slack - 1;
+            (exposed, last_to_capture) = (kind, !last_to_capture);
+            occupied ^= Bitboard::of((repliers & self.all(kind)).first());
+            attackers |= (attacks::bishop(to, occupied) & self.diagonal_sliders())
+                | (attacks::rook(to, occupied) & self.orthogonal_sliders());
+        }
+        last_to_capture == self.turn
+    }
+
+    #[inline(always)]
+    fn cheapest_of(&self, pieces: Bitboard) -> PieceKind {
+        for kind in [Pawn, Knight, Bishop, Rook, Queen] {
+            if pieces.intersects(self.all(kind)) {
+                return kind;
+            }
+        }
+        King
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exchanges_have_their_worked_values() {
+        let cases = [
+            ("4k3/8/8/3p4/4P3/8/8/4K3 w - -", "e4d5", 100),
+            ("4k3/8/2p5/3p4/4P3/8/8/4K3 w - -", "e4d5", 0),
+            ("4k3/8/2p5/3p4/8/8/3Q4/4K3 w - -", "d2d5", -900),
+            ("3rk3/8/8/3p4/8/8/3R4/3RK3 w - -", "d2d5", 100),
+            ("3rk3/3r4/8/3p4/8/8/3R4/3RK3 w - -", "d2d5", -420),
+            ("4k3/3p4/8/8/8/8/3R4/3RK3 w - -", "d2d7", 100),
+            ("4k3/3p4/8/8/8/8/3R4/4K3 w - -", "d2d7", -420),
+            ("4k3/2p5/8/3pP3/8/8/8/3RK3 w - d6", "e5d6", 100),
+            ("r3k3/1P6/8/8/8/8/8/4K3 w - -", "b7b8q", -100),
+            ("r3k3/1P6/8/8/8/8/8/4K3 w - -", "b7a8q", 1420),
+            ("4k3/8/2p5/8/8/2N5/8/4K3 w - -", "c3d5", -330),
+            ("4k3/8/8/8/8/8/8/4K2R w K -", "e1g1", 0),
+        ];
+        for (fen, text, value) in cases {
+            let position: Position = fen.parse().unwrap();
+            let mv = position.parse_move(text).unwrap();
+            assert!(position.exchange_wins(mv, value), "{fen} {text}");
+            assert!(!position.exchange_wins(mv, value + 1), "{fen} {text}");
+        }
+    }
+}

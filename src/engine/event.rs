@@ -1,0 +1,63 @@
+//! What the engine tells its caller.
+
+use std::time::Duration;
+
+use crate::chess::Move;
+use crate::search::{CurrentMove, Iteration, Line};
+
+/// News from a running search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The best lines so far.
+    Lines(Report),
+    /// A sign of life, about once a second.
+    Progress(Statistics, CurrentMove),
+    Notice(String),
+    /// Something is wrong, but the search goes on.
+    Warning(String),
+}
+
+/// The effort of a search so far, over all threads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Statistics {
+    /// One for each move made.
+    pub nodes: u64,
+    pub time: Duration,
+    /// The share of the hash table, per mille, that this search has written.
+    pub hashfull: u32,
+}
+
+impl Statistics {
+    pub fn nodes_per_second(&self) -> u64 {
+        (u128::from(self.nodes) * 1_000_000 / self.time.as_micros().max(1)) as u64
+    }
+}
+
+/// The lines found at one depth.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// Zero only if the game is over.
+    pub depth: u32,
+    /// Best first: as many as `MultiPV` asks for and there are moves, and always at least one.
+    pub lines: Vec<Line>,
+    pub statistics: Statistics,
+}
+
+impl Report {
+    pub(super) fn new(Iteration { depth, lines }: Iteration, statistics: Statistics) -> Self {
+        Self { depth, lines, statistics }
+    }
+
+    /// `None` only if there is no legal move.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first()?.moves().first().copied()
+    }
+
+    /// The reply that the engine expects.
+    pub fn ponder_move(&self) -> Option<Move> {
+        self.lines.first()?.moves().get(1).copied()
+    }
+}

@@ -1,0 +1,102 @@
+//! The engine's two books, and when it plays from them.
+
+use std::path::PathBuf;
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use super::Event;
+use crate::book::{self, Book, BookMove};
+use crate::chess::{Move, Position, Variant};
+use crate::search::Request;
+
+/// In the order in which they are asked.
+#[derive(Clone, Copy, Debug)]
+pub enum Shelf {
+    Guide,
+    Main,
+}
+
+#[derive(Default)]
+pub struct Openings {
+    pub enabled: bool,
+    pub filter_percent: u32,
+    pub last_move_number: u16,
+    books: [BookFile; 2],
+    /// `None` for fresh randomness.
+    seeded: Option<Xoshiro256PlusPlus>,
+}
+
+#[derive(Default)]
+struct BookFile {
+    path: PathBuf,
+    /// Whether the last attempt to open it failed, which has then been reported.
+    failing: bool,
+}
+
+impl BookFile {
+    fn open(&mut self, warn: &mut dyn FnMut(String)) -> Option<Book> {
+        if self.path.as_os_str().is_empty() {
+            return None;
+        }
+        let opened = Book::open(&self.path);
+        if let (false, Err(error)) = (std::mem::replace(&mut self.failing, opened.is_err()), &opened) {
+            warn(error.to_string());
+        }
+        opened.ok()
+    }
+
+    fn moves(&mut self, position: &Position, on_event: &mut dyn FnMut(Event)) -> Vec<BookMove> {
+        self.open(&mut |warning| on_event(Event::Warning(warning)))
+            .map(|book| book.moves(position))
+            .unwrap_or_default()
+    }
+}
+
+impl Openings {
+    /// Returns warnings. An empty path means no book.
+    pub fn set_book(&mut self, shelf: Shelf, path: &str) -> Vec<String> {
+        let mut warnings = Vec::new();
+        self.books[shelf as usize] = BookFile { path: path.into(), failing: false };
+        self.books[shelf as usize].open(&mut |warning| warnings.push(warning));
+        warnings
+    }
+
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seeded = (seed != 0).then(|| Xoshiro256PlusPlus::seed_from_u64(seed));
+    }
+
+    /// A move from the first book that has one to play.
+    pub fn choose(&mut self, request: &Request, on_event: &mut dyn FnMut(Event)) -> Option<Move> {
+        let game = &request.game;
+        if !self.enabled || game.position().move_number() > self.last_move_number {
+            return None;
+        }
+        let allowed = request.root_moves();
+        self.books.iter_mut().find_map(|file| {
+            let mut moves = file.moves(game.position(), on_event);
+            moves.retain(|entry| allowed.contains(&entry.mv));
+            book::drop_rare_moves(&mut moves, self.filter_percent);
+            moves.retain(|entry| !game.would_repeat(entry.mv));
+            match &mut self.seeded {
+                Some(random) => book::draw_by_weight(&moves, random),
+                None => book::draw_by_weight(&moves, &mut rand::rng()),
+            }
+        })
+    }
+
+    /// Tells an analyst what the books would play.
+    pub fn list(&mut self, position: &Position, variant: Variant, on_event: &mut dyn FnMut(Event)) {
+        for shelf in [Shelf::Guide, Shelf::Main] {
+            let moves = self.books[shelf as usize].moves(position, on_event);
+            let total: f64 = moves.iter().map(|entry| f64::from(entry.weight)).sum();
+            let share = |entry: &BookMove| {
+                format!("{} {:.0}%", entry.mv.to_uci(variant), 100.0 * f64::from(entry.weight) / total)
+            };
+            if !moves.is_empty() {
+                let shares: Vec<_> = moves.iter().map(share).collect();
+                on_event(Event::Notice(format!("{shelf:?} book: {}", shares.join(", "))));
+            }
+        }
+    }
+}

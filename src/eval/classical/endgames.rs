@@ -1,0 +1,61 @@
+//! Endings against a bare king, whose results are known and whose evaluation only has to show the way.
+
+use super::{kpk, material};
+use crate::chess::PieceKind::{Bishop, Knight, Pawn};
+use crate::chess::{Bitboard, Color, Position, Square};
+use crate::eval::score::DRAW;
+
+/// Above most of what the terms give for the same material, so that the search heads for these endings.
+const FORCED_MATE: i32 = 1000;
+/// Below `FORCED_MATE` on every rank, so that promoting is progress.
+const WON_PAWN_ENDING: i32 = 500;
+
+/// The value for White, if the ending is one of those known.
+#[inline(always)]
+pub fn known_value(position: &Position) -> Option<i32> {
+    let strong = match Color::ALL.map(|side| position.side(side).has_several()) {
+        [true, true] => return None,
+        [true, false] => Color::White,
+        [false, _] => Color::Black,
+    };
+    Some(against_bare_king(position, strong)? * strong.sign())
+}
+
+fn against_bare_king(position: &Position, strong: Color) -> Option<i32> {
+    let pawns = position.all(Pawn);
+    let (king, bare_king) = (position.king(strong), position.king(!strong));
+    if position.has_insufficient_material() {
+        return Some(DRAW);
+    }
+    if position.officers(strong).is_empty() && !pawns.has_several() {
+        let [king, pawn, bare_king] = [king, pawns.first(), bare_king].map(|square| square.seen_by(strong));
+        let wins = kpk::wins(king, pawn, bare_king, position.turn() == strong);
+        return Some(if wins { WON_PAWN_ENDING + 50 * i32::from(pawn.rank()) } else { DRAW });
+    }
+
+    let bishops = position.all(Bishop);
+    let cornering = if position.orthogonal_sliders().any()
+        || material::has_bishops_on_both_shades(position, strong)
+        || position.all(Knight).count() >= 3
+    {
+        20 * steps_from_centre(bare_king)
+    } else if bishops.any() && position.all(Knight).any() {
+        // Bishop and knight can mate only in a corner of the bishop's shade.
+        60 * steps_towards_corners(bare_king, Bitboard::DARK_SQUARES.intersects(bishops))
+    } else {
+        return None;
+    };
+    let material = 100 * (material::officer_points(position, strong) + pawns.count());
+    Some(FORCED_MATE + material + cornering - 15 * i32::from(king.distance(bare_king)))
+}
+
+/// From 0 in the centre to 6 in a corner.
+fn steps_from_centre(square: Square) -> i32 {
+    6 - i32::from(square.files_from_edge() + square.rank().min(7 - square.rank()))
+}
+
+/// From 0 on the long diagonal of the other shade to 7 in the corners of this one.
+fn steps_towards_corners(square: Square, dark: bool) -> i32 {
+    let square = if dark { square } else { square.mirrored() };
+    i32::from((square.file() + square.rank()).abs_diff(7))
+}

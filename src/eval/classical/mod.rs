@@ -1,0 +1,128 @@
+//! The classical evaluation: things counted on the board, each times a middlegame and an endgame weight.
+//!
+//! The counting code reports to a [`Tally`]. The engine's tally multiplies and sums, and a [`Trace`]
+//! records, so that the tuner fits the very evaluation that plays.
+
+mod attack_map;
+mod drawishness;
+mod endgames;
+mod king_attack;
+mod kpk;
+mod material;
+mod pair;
+mod passers;
+mod pawn_cache;
+mod pawns;
+mod pieces;
+mod shelter;
+mod tally;
+pub mod terms;
+mod threats;
+mod tuned;
+mod weights;
+
+pub use drawishness::{Drawishness, FULL_SCALE};
+pub use material::FULL_PHASE;
+pub use pair::Pair;
+pub use tally::{Coefficient, Trace};
+pub use weights::Weights;
+
+use std::sync::Arc;
+
+use self::attack_map::AttackMap;
+use self::pawn_cache::{PawnCache, PawnEntry};
+use self::tally::{Sum, Tally};
+use crate::chess::Color::{Black, White};
+use crate::chess::{Bitboard, Position};
+use crate::eval::score::MAX_EVAL;
+use crate::platform::prefetch;
+
+/// Evaluates positions for one thread, with a cache of its own.
+pub struct Evaluator {
+    weights: Arc<Weights>,
+    pawn_cache: PawnCache,
+}
+
+impl Evaluator {
+    pub fn new(weights: Arc<Weights>) -> Self {
+        Self { weights, pawn_cache: PawnCache::new() }
+    }
+
+    /// Starts loading what `evaluate` will need.
+    #[inline(always)]
+    pub fn prefetch(&mut self, position: &Position) {
+        prefetch(self.pawn_cache.slot(position).1);
+    }
+
+    /// Centipawns for the side to move.
+    #[inline(always)]
+    pub fn evaluate(&mut self, position: &Position) -> i32 {
+        let for_white = match endgames::known_value(position) {
+            Some(value) => value,
+            None => self.weigh_terms(position),
+        };
+        for_white.clamp(-MAX_EVAL, MAX_EVAL) * position.turn().sign()
+    }
+
+    #[inline(always)]
+    fn weigh_terms(&mut self, position: &Position) -> i32 {
+        let mut sum = Sum { weights: &self.weights, total: Pair::ZERO };
+        let (key, entry) = self.pawn_cache.slot(position);
+        if entry.key != key {
+            let passers = count_pawn_and_king_terms(position, &mut sum);
+            *entry = PawnEntry { key, total: sum.total, passers };
+        }
+        sum.total = entry.total;
+        count_other_terms(position, entry.passers, &mut sum);
+
+        let value = sum.total.taper(material::phase(position));
+        let leader = if value > 0 { White } else { Black };
+        value * Drawishness::of(position, leader).scale(&self.weights) / FULL_SCALE
+    }
+}
+
+impl Trace {
+    /// Everything that the evaluation counts in `position`, or `None` for an ending known without terms.
+    pub fn of(position: &Position) -> Option<Self> {
+        if endgames::known_value(position).is_some() {
+            return None;
+        }
+        let mut coefficients = Vec::new();
+        let passers = count_pawn_and_king_terms(position, &mut coefficients);
+        count_other_terms(position, passers, &mut coefficients);
+        let drawishness = [White, Black].map(|leader| Drawishness::of(position, leader));
+        Some(Self { coefficients, phase: material::phase(position), drawishness })
+    }
+}
+
+// Each side has a call of its own, so that its colour is a constant in the inlined code.
+
+/// Counts what depends on pawns and kings alone, and so can be cached. Returns the passed pawns.
+#[inline(always)]
+fn count_pawn_and_king_terms(position: &Position, tally: &mut impl Tally) -> Bitboard {
+    shelter::count(position, White, tally);
+    shelter::count(position, Black, tally);
+    pawns::count(position, White, tally) | pawns::count(position, Black, tally)
+}
+
+#[inline(always)]
+fn count_other_terms(position: &Position, passers: Bitboard, tally: &mut impl Tally) {
+    tally.add(position.turn(), terms::TEMPO.only(), 1);
+    material::count(position, White, tally);
+    material::count(position, Black, tally);
+
+    let mut white = AttackMap::of_pawns_and_king(position, White);
+    let mut black = AttackMap::of_pawns_and_king(position, Black);
+    pieces::count(position, White, &mut white, &black, tally);
+    pieces::count(position, Black, &mut black, &white, tally);
+
+    king_attack::count(position, White, &white, &black, tally);
+    king_attack::count(position, Black, &black, &white, tally);
+    threats::count(position, White, &white, &black, tally);
+    threats::count(position, Black, &black, &white, tally);
+    passers::count_prospects(position, White, passers, &white, &black, tally);
+    passers::count_prospects(position, Black, passers, &black, &white, tally);
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,75 @@
+//! Passed pawns, and those that may become so.
+
+use super::attack_map::AttackMap;
+use super::tally::Tally;
+use super::terms::*;
+use crate::chess::PieceKind::Pawn;
+use crate::chess::{Bitboard, Color, Position, Square, attacks};
+
+/// What pawns and kings alone say about the passers of `us`.
+#[inline(always)]
+pub fn count_standing(
+    position: &Position,
+    us: Color,
+    passed: Bitboard,
+    connected: Bitboard,
+    tally: &mut impl Tally,
+) {
+    for square in passed {
+        let rank = usize::from(square.seen_by(us).rank());
+        let distance = |side| usize::from(position.king(side).distance(square.ahead(us)));
+        tally.add(us, PASSER.at([rank]), 1);
+        tally.add(us, PASSER_FILE.at([usize::from(square.files_from_edge())]), 1);
+        tally.add_if(us, PASSER_CONNECTED.at([rank]), connected.contains(square));
+        tally.add(us, PASSER_OWN_KING.at([rank, distance(us)]), 1);
+        tally.add(us, PASSER_ENEMY_KING.at([rank, distance(!us)]), 1);
+    }
+}
+
+/// Of the pawns with a free file ahead, counts those that have as many helpers as enemies in the way.
+#[inline(always)]
+pub fn count_candidates(position: &Position, us: Color, unopposed: Bitboard, tally: &mut impl Tally) {
+    let (ours, theirs) = (position.pieces(us, Pawn), position.pieces(!us, Pawn));
+    for square in unopposed {
+        let pawn = Bitboard::of(square);
+        let sentries = theirs & pawn.front_span(us).beside();
+        let guards = ours & attacks::pawn(!us, square);
+        let helpers = guards | (ours & pawn.beside());
+        let place = CANDIDATE.at([usize::from(guards.any()), usize::from(square.seen_by(us).rank())]);
+        tally.add_if(us, place, helpers.count() >= sentries.count());
+    }
+}
+
+/// How freely the passers of `us` can advance among the pieces.
+#[inline(always)]
+pub fn count_prospects(
+    position: &Position,
+    us: Color,
+    passers: Bitboard,
+    ours: &AttackMap,
+    theirs: &AttackMap,
+    tally: &mut impl Tally,
+) {
+    for square in passers & position.side(us) & Bitboard::ranks_of(us, 2, 6) {
+        let (rank, stop) = (usize::from(square.seen_by(us).rank()), square.ahead(us));
+        let queening = Square::new(square.file(), 7).seen_by(us);
+        let path = attacks::through(square, stop);
+        let blocker =
+            usize::from(position.occupied().contains(stop)) + usize::from(position.side(!us).contains(stop));
+        tally.add(us, PASSER_BLOCKER.at([blocker, rank]), 1);
+        tally.add_if(us, PASSER_STOP_ATTACKED.at([rank]), (blocker == 0) & theirs.once.contains(stop));
+        tally.add_if(us, PASSER_STOP_DEFENDED.at([rank]), (blocker == 0) & ours.once.contains(stop));
+        tally.add_if(us, PASSER_PATH_FREE.at([rank]), !path.intersects(theirs.once | position.side(!us)));
+
+        let behind = attacks::rook(square, position.occupied()) & attacks::through(stop, square);
+        let backers = behind & position.orthogonal_sliders();
+        tally.add_if(us, PASSER_OWN_ROOK_BEHIND.at([rank]), backers.intersects(position.side(us)));
+        tally.add_if(us, PASSER_ENEMY_ROOK_BEHIND.at([rank]), backers.intersects(position.side(!us)));
+
+        if position.officers(!us).is_empty() {
+            let head_start = u8::from(position.turn() != us);
+            let outruns_king = square.distance(queening) + head_start < position.king(!us).distance(queening);
+            tally.add_if(us, PASSER_UNSTOPPABLE.only(), outruns_king);
+        }
+    }
+}

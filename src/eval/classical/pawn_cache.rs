@@ -1,0 +1,32 @@
+//! Remembers the terms that depend on pawns and kings alone, since few moves change them.
+
+use bytemuck::Zeroable;
+
+use super::Pair;
+use crate::chess::{Bitboard, Color, Position};
+
+const ENTRIES: usize = 1 << 14;
+
+#[derive(Clone, Copy, Zeroable)]
+#[repr(align(32))]
+pub struct PawnEntry {
+    pub key: u64,
+    pub total: Pair,
+    pub passers: Bitboard,
+}
+
+pub struct PawnCache(Box<[PawnEntry; ENTRIES]>);
+
+impl PawnCache {
+    pub fn new() -> Self {
+        Self(bytemuck::zeroed_box())
+    }
+
+    /// The position's key and the entry where it belongs, which may hold another position.
+    #[inline(always)]
+    pub fn slot(&mut self, position: &Position) -> (u64, &mut PawnEntry) {
+        let kings = position.king(Color::White).index() * 64 + position.king(Color::Black).index();
+        let key = position.pawn_key() ^ (kings as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        (key, &mut self.0[key as usize % ENTRIES])
+    }
+}

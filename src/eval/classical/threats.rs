@@ -1,0 +1,69 @@
+//! Pressure on enemy pieces, and the fight for space.
+
+use super::attack_map::AttackMap;
+use super::tally::Tally;
+use super::terms::*;
+use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+use crate::chess::{Bitboard, Color, Position, Square, attacks};
+
+const CENTRE_FILES: Bitboard = Bitboard(0x3C3C_3C3C_3C3C_3C3C);
+
+#[inline(always)]
+pub fn count(position: &Position, us: Color, ours: &AttackMap, theirs: &AttackMap, tally: &mut impl Tally) {
+    let to_move = usize::from(position.turn() == us);
+    let held = theirs.firmly_held(ours);
+    let victims = position.side(!us) & !position.all(King) & ours.once;
+    // Pawns that are firmly held are the commonest victims and hardly matter.
+    for square in victims & !(held & position.all(Pawn)) {
+        let (is_held, victim) =
+            (usize::from(held.contains(square)), position.kind_on(square).unwrap_or(Pawn));
+        for attacker in [Pawn, Knight, Bishop, Rook, Queen, King] {
+            let place = THREAT.at([to_move, is_held, attacker.index(), victim.index()]);
+            tally.add_if(us, place, ours.by(attacker).contains(square));
+        }
+    }
+    tally.add(us, HANGING.at([to_move]), (victims & !theirs.once).count());
+    tally.add(us, CONTESTED_SQUARE.only(), (ours.once & theirs.once & !held).count());
+
+    let (pawns, empty) = (position.pieces(us, Pawn), !position.occupied());
+    let single = pawns.ahead(us) & empty;
+    let pushes = single | ((single & Bitboard::rank_of(us, 2)).ahead(us) & empty);
+    let safe_pushes = pushes & !theirs.by(Pawn) & (ours.once | !theirs.once);
+    tally.add(
+        us,
+        PAWN_PUSH_THREAT.at([to_move]),
+        (attacks::pawns(us, safe_pushes) & position.officers(!us)).count(),
+    );
+
+    let behind_pawns =
+        pawns.ahead(!us) | pawns.ahead(!us).ahead(!us) | pawns.ahead(!us).ahead(!us).ahead(!us);
+    let space = CENTRE_FILES & Bitboard::ranks_of(us, 1, 3) & behind_pawns & !pawns & !theirs.once;
+    tally.add(us, SPACE.at([position.officers(us).count().min(7) as usize]), space.count());
+
+    count_x_rays(position, us, position.king(!us), false, tally);
+    for queen in position.pieces(!us, Queen) {
+        let landings = !held & !pawns;
+        let by_knight = attacks::knight(queen) & ours.by(Knight);
+        let by_slider = (attacks::bishop(queen, !empty) & ours.by(Bishop))
+            | (attacks::rook(queen, !empty) & ours.by(Rook));
+        tally.add(us, KNIGHT_CAN_HIT_QUEEN.at([to_move]), (by_knight & landings).count());
+        tally.add(us, SLIDER_CAN_HIT_QUEEN.at([to_move]), (by_slider & landings & ours.twice).count());
+        count_x_rays(position, us, queen, true, tally);
+    }
+}
+
+/// Pins and discovered attacks: our sliders that one piece keeps from `target`.
+#[inline(always)]
+fn count_x_rays(position: &Position, us: Color, target: Square, is_queen: bool, tally: &mut impl Tally) {
+    let lined_up = (attacks::diagonals(target) & position.diagonal_sliders())
+        | (attacks::orthogonals(target) & position.orthogonal_sliders());
+    let lesser = if is_queen { !position.all(Queen) } else { Bitboard::FULL };
+    for slider in lined_up & lesser & position.side(us) {
+        let screen = attacks::between(target, slider) & position.occupied();
+        if screen.count() == 1 {
+            let kind = position.kind_on(screen.first()).unwrap_or(Pawn);
+            let is_pin = screen.intersects(position.side(!us));
+            tally.add(us, X_RAY.at([usize::from(is_queen), usize::from(is_pin), kind.index()]), 1);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! The evaluation's weights, which are data at run time.
+
+use std::ops::{Index, IndexMut};
+
+use super::terms::{self, WEIGHT_COUNT};
+use super::{Pair, tuned};
+
+/// One weight for each place that the terms define.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Weights([Pair; WEIGHT_COUNT]);
+
+impl Weights {
+    pub const ZERO: Self = Self([Pair::ZERO; WEIGHT_COUNT]);
+}
+
+/// The tuned weights. Terms are matched by name, so a new term is zero until the tuner has run.
+impl Default for Weights {
+    fn default() -> Self {
+        let mut weights = Self::ZERO;
+        for term in terms::ALL {
+            let values =
+                tuned::WEIGHTS.iter().filter(|(name, _)| *name == term.name).flat_map(|(_, values)| *values);
+            for (place, &(middlegame, endgame)) in term.places.clone().zip(values) {
+                weights[place] = Pair::new(middlegame, endgame);
+            }
+        }
+        weights
+    }
+}
+
+impl Index<usize> for Weights {
+    type Output = Pair;
+
+    #[inline(always)]
+    fn index(&self, place: usize) -> &Pair {
+        &self.0[place]
+    }
+}
+
+impl IndexMut<usize> for Weights {
+    fn index_mut(&mut self, place: usize) -> &mut Pair {
+        &mut self.0[place]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tuned_weights_cover_exactly_the_terms() {
+        let tuned: Vec<_> = tuned::WEIGHTS.iter().map(|(name, values)| (*name, values.len())).collect();
+        let defined: Vec<_> = terms::ALL.iter().map(|term| (term.name, term.places.len())).collect();
+        assert_eq!(tuned, defined);
+    }
+}

@@ -1,0 +1,126 @@
+//! What the hash table knows about a position, and how that fits into 64 bits.
+
+use crate::chess::Move;
+use crate::eval::score;
+
+/// How a score relates to the true value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bound {
+    /// The true value is at most this.
+    Upper = 1,
+    /// The true value is at least this.
+    Lower = 2,
+    Exact = 3,
+}
+
+impl Bound {
+    /// The kind of result that `value` is for a search with this window.
+    #[inline(always)]
+    pub(super) fn of(value: i32, alpha: i32, beta: i32) -> Self {
+        if value >= beta {
+            Self::Lower
+        } else if value > alpha {
+            Self::Exact
+        } else {
+            Self::Upper
+        }
+    }
+
+    /// Whether `value` under this bound shows on which side of `threshold` the true value lies.
+    #[inline(always)]
+    pub(super) fn settles(self, value: i32, threshold: i32) -> bool {
+        self != if value >= threshold { Self::Upper } else { Self::Lower }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Entry {
+    /// May be illegal, since another position can share the tag.
+    pub best_move: Option<Move>,
+    pub value: i32,
+    /// `None` if `value` says nothing.
+    pub bound: Option<Bound>,
+    /// The evaluation before any correction. It says nothing in check.
+    pub raw_eval: i32,
+    /// From 0, for quiescence, to 254.
+    pub depth: i32,
+    pub was_pv: bool,
+}
+
+/// The number of searches after which the ages in the table wrap around.
+pub const GENERATIONS: u8 = 32;
+
+/// From the lowest bit: move 16, value 16, evaluation 16, depth plus one 8, bound 2, was-PV 1,
+/// generation 5. An empty slot is all zeros, which no entry is.
+#[derive(Clone, Copy)]
+pub struct Packed(pub u64);
+
+impl Packed {
+    #[inline(always)]
+    pub fn new(entry: Entry, generation: u8) -> Self {
+        let bits = u64::from(entry.best_move.map_or(0, Move::bits))
+            | u64::from(entry.value as u16) << 16
+            | u64::from(entry.raw_eval as u16) << 32
+            | u64::from(entry.depth as u8 + 1) << 48
+            | entry.bound.map_or(0, |bound| bound as u64) << 56
+            | u64::from(entry.was_pv) << 58;
+        Self(bits).with_generation(generation)
+    }
+
+    #[inline(always)]
+    pub fn unpack(self) -> Entry {
+        Entry {
+            best_move: Move::from_bits(self.0 as u16),
+            value: i32::from((self.0 >> 16) as i16),
+            raw_eval: i32::from((self.0 >> 32) as i16),
+            depth: i32::from((self.0 >> 48) as u8) - 1,
+            bound: [None, Some(Bound::Upper), Some(Bound::Lower), Some(Bound::Exact)]
+                [(self.0 >> 56 & 3) as usize],
+            was_pv: self.0 >> 58 & 1 != 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The searches since the entry was written.
+    #[inline(always)]
+    pub fn age(self, generation: u8) -> u8 {
+        generation.wrapping_sub((self.0 >> 59) as u8) % GENERATIONS
+    }
+
+    #[inline(always)]
+    pub fn with_generation(self, generation: u8) -> Self {
+        Self(self.0 & !(u64::MAX << 59) | u64::from(generation) << 59)
+    }
+
+    /// Sixteen bits that depend on all the others.
+    #[inline(always)]
+    pub fn fold(self) -> u16 {
+        (self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16
+    }
+}
+
+impl Entry {
+    /// The table counts a mate from the position itself, and the search from the root. `plies` is the
+    /// position's distance from the root to store an entry, and its negative to use one.
+    #[inline(always)]
+    pub(super) fn with_mate_nearer_by(self, plies: i32) -> Self {
+        let shift = if score::is_decisive(self.value) { self.value.signum() * plies } else { 0 };
+        Self { value: self.value + shift, ..self }
+    }
+
+    /// Whether the entry shows on which side of `threshold` the position's value lies.
+    #[inline(always)]
+    pub(super) fn settles(&self, threshold: i32) -> bool {
+        self.bound.is_some_and(|bound| bound.settles(self.value, threshold))
+    }
+
+    /// Whether the position is worth at least `value`.
+    #[inline(always)]
+    pub(super) fn is_floor(&self) -> bool {
+        matches!(self.bound, Some(Bound::Lower | Bound::Exact))
+    }
+}

@@ -1,0 +1,137 @@
+//! One search as all of its threads see it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crossbeam::utils::CachePadded;
+use parking_lot::Mutex;
+
+use super::time::TimeBudget;
+use super::{Control, Corrections, Limits, Table};
+use crate::chess::{Game, Move};
+
+/// What to search, and how.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub game: Game,
+    pub limits: Limits,
+    pub control: Control,
+    pub multi_pv: usize,
+    pub move_overhead: Duration,
+    /// Whether the GUI lets the engine think on the opponent's time.
+    pub may_ponder: bool,
+}
+
+impl Request {
+    /// For one line, with no allowance for the time that a GUI takes.
+    pub fn new(game: Game, limits: Limits) -> Self {
+        Self {
+            game,
+            limits,
+            control: Control::new(),
+            multi_pv: 1,
+            move_overhead: Duration::ZERO,
+            may_ponder: false,
+        }
+    }
+
+    /// The moves to choose among.
+    pub fn root_moves(&self) -> Vec<Move> {
+        let mut moves = self.game.position().legal_moves();
+        if moves.iter().any(|mv| self.limits.search_moves.contains(mv)) {
+            moves.retain(|mv| self.limits.search_moves.contains(mv));
+        }
+        moves
+    }
+}
+
+/// The root move that the main thread is searching.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CurrentMove {
+    pub depth: u32,
+    pub mv: Move,
+    /// From 1.
+    pub number: usize,
+}
+
+pub struct Job {
+    pub request: Request,
+    pub root_moves: Vec<Move>,
+    pub table: Arc<Table>,
+    pub(super) corrections: Arc<Corrections>,
+    pub(super) budget: Option<TimeBudget>,
+    /// How long the search may run, by the clock or by `move_time`.
+    pub(super) time_limit: Option<Duration>,
+    pub current_move: CachePadded<Mutex<Option<CurrentMove>>>,
+    started: Instant,
+    finished: CachePadded<AtomicBool>,
+    node_counts: Box<[CachePadded<AtomicU64>]>,
+}
+
+impl Job {
+    pub fn new(request: Request, table: Arc<Table>, corrections: Arc<Corrections>, threads: usize) -> Self {
+        let budget = request
+            .limits
+            .clock
+            .map(|clock| TimeBudget::new(clock, request.move_overhead, request.may_ponder));
+        Self {
+            started: Instant::now(),
+            root_moves: request.root_moves(),
+            time_limit: budget.map(|budget| budget.hard).into_iter().chain(request.limits.move_time).min(),
+            request,
+            table,
+            corrections,
+            budget,
+            current_move: CachePadded::default(),
+            finished: CachePadded::default(),
+            node_counts: (0..threads).map(|_| CachePadded::default()).collect(),
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// The moves made by all threads, as far as they have said.
+    pub fn nodes(&self) -> u64 {
+        self.node_counts.iter().map(|count| count.load(Relaxed)).sum()
+    }
+
+    pub(super) fn threads(&self) -> u64 {
+        self.node_counts.len() as u64
+    }
+
+    pub(super) fn publish_nodes(&self, thread: usize, nodes: u64) {
+        self.node_counts[thread].store(nodes, Relaxed);
+    }
+
+    /// Tells every thread to return.
+    pub fn finish(&self) {
+        self.finished.store(true, Relaxed);
+    }
+
+    #[inline(always)]
+    pub(super) fn is_finished(&self) -> bool {
+        self.finished.load(Relaxed)
+    }
+
+    pub(super) fn is_pondering(&self) -> bool {
+        self.request.limits.ponder && !self.request.control.has_ponder_hit()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn node_counts_go_past_32_bits() {
+        let request = Request::new(Game::default(), Limits::default());
+        let job = Job::new(request, Arc::new(Table::new(1).unwrap()), Arc::new(Corrections::new(2)), 2);
+        job.publish_nodes(0, 5_000_000_000);
+        job.publish_nodes(1, 4_000_000_000);
+        assert_eq!(job.nodes(), 9_000_000_000);
+    }
+}

@@ -1,0 +1,128 @@
+//! Every tunable number of the search, one to a line: name = default, range, step.
+//!
+//! They are constants, unless the `tunable` feature makes each a UCI option. Margins are in centipawns,
+//! reductions in 1024ths of a ply.
+
+#[cfg(feature = "tunable")]
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+/// A parameter as a tuning run sees it.
+#[cfg(feature = "tunable")]
+pub struct Tunable {
+    pub name: &'static str,
+    pub default: i32,
+    pub range: std::ops::RangeInclusive<i32>,
+    /// A change large enough to make a difference.
+    pub step: i32,
+    value: &'static AtomicI32,
+}
+
+#[cfg(feature = "tunable")]
+impl Tunable {
+    pub fn set(&self, value: i32) {
+        self.value.store(value, Relaxed);
+    }
+}
+
+macro_rules! tunables {
+    ($($name:ident = $default:literal, $min:literal..=$max:literal, $step:literal;)+) => {
+        $(
+            #[inline(always)]
+            pub fn $name() -> i32 {
+                const { assert!($min <= $default && $default <= $max) };
+                #[cfg(feature = "tunable")]
+                return values::$name.load(Relaxed);
+                #[cfg(not(feature = "tunable"))]
+                $default
+            }
+        )+
+
+        #[cfg(feature = "tunable")]
+        #[allow(non_upper_case_globals)]
+        mod values {
+            $(pub static $name: super::AtomicI32 = super::AtomicI32::new($default);)+
+        }
+
+        #[cfg(feature = "tunable")]
+        pub static TUNABLES: &[Tunable] = &[$(
+            Tunable { name: stringify!($name), default: $default, range: $min..=$max, step: $step, value: &values::$name },
+        )+];
+    };
+}
+
+tunables! {
+    aspiration_depth = 4, 2..=8, 1;
+    aspiration_window = 12, 4..=40, 2;
+    aspiration_growth_percent = 45, 20..=120, 8;
+
+    reverse_futility_depth = 9, 4..=14, 1;
+    reverse_futility_margin = 70, 30..=160, 6;
+    reverse_futility_improving = 65, 0..=160, 8;
+    razoring_depth = 4, 0..=8, 1;
+    razoring_margin = 260, 100..=600, 25;
+    null_move_depth = 3, 2..=6, 1;
+    null_move_margin = 130, 0..=300, 15;
+    null_move_margin_per_depth = 16, 0..=40, 2;
+    null_move_reduction = 4096, 2048..=6144, 256;
+    null_move_reduction_per_depth = 340, 150..=600, 25;
+    null_move_lead_per_ply = 180, 80..=400, 16;
+    null_move_verification_depth = 14, 8..=24, 2;
+    probcut_depth = 5, 4..=10, 1;
+    probcut_margin = 200, 80..=400, 15;
+    probcut_improving = 50, 0..=120, 8;
+    probcut_reduction = 4, 3..=6, 1;
+    unsorted_node_depth = 4, 2..=10, 1;
+
+    late_move_base = 3, 1..=8, 1;
+    futility_depth = 8, 3..=14, 1;
+    futility_margin = 100, 20..=300, 12;
+    futility_margin_per_depth = 85, 30..=200, 8;
+    history_pruning_depth = 5, 1..=8, 1;
+    history_pruning_per_depth = 3000, 800..=8000, 300;
+    quiet_exchange_margin = 22, 5..=60, 3;
+    noisy_exchange_margin = 95, 40..=200, 8;
+    quiescence_futility_margin = 160, 50..=400, 15;
+    quiescence_exchange_margin = 20, 0..=120, 10;
+    quiescence_moves = 2, 1..=8, 1;
+
+    singular_depth = 6, 4..=10, 1;
+    singular_margin_per_16_depth = 16, 6..=48, 2;
+    double_extension_margin = 16, 2..=80, 4;
+    double_extensions_per_line = 8, 2..=16, 1;
+
+    reduction_base = 850, 0..=1600, 70;
+    reduction_growth = 430, 250..=700, 20;
+    reduction_less_if_noisy = 1100, 0..=2500, 120;
+    reduction_less_on_pv = 600, 0..=2048, 120;
+    reduction_less_if_was_pv = 700, 0..=2048, 120;
+    reduction_less_for_check = 900, 0..=2048, 120;
+    reduction_at_cut_node = 1500, 0..=3072, 150;
+    reduction_if_not_improving = 700, 0..=2048, 120;
+    reduction_if_hash_move_noisy = 800, 0..=2048, 120;
+    reduction_quiet_history = 120, 40..=300, 12;
+    reduction_noisy_history = 130, 40..=300, 12;
+    deeper_margin = 40, 10..=120, 6;
+    shallower_margin = 8, 0..=30, 2;
+
+    history_bonus_per_depth = 220, 80..=500, 20;
+    history_bonus_limit = 1900, 800..=4000, 150;
+    history_malus_per_depth = 260, 80..=600, 20;
+    history_malus_limit = 1600, 800..=4000, 150;
+    good_noisy_margin = 20, 0..=120, 10;
+    good_noisy_history_per_centipawn = 64, 20..=200, 8;
+    victim_order_weight = 16, 4..=32, 2;
+
+    pawn_correction_weight = 80, 0..=200, 8;
+    piece_correction_weight = 64, 0..=200, 8;
+    move_correction_weight = 64, 0..=200, 8;
+    fifty_move_damping_plies = 220, 150..=400, 15;
+
+    time_horizon_moves = 22, 12..=40, 2;
+    time_soft_percent = 72, 40..=120, 5;
+    time_hard_percent = 450, 200..=800, 40;
+    time_node_share_base = 215, 170..=280, 8;
+    time_node_share_slope = 150, 80..=165, 8;
+    time_unsettled_percent = 135, 100..=200, 8;
+    time_settled_percent = 82, 50..=100, 4;
+    time_permille_per_centipawn_lost = 10, 0..=30, 2;
+}

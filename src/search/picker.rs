@@ -1,0 +1,140 @@
+//! Hands out a node's moves, likeliest first, and generates none before it is needed.
+
+use arrayvec::ArrayVec;
+
+use super::history::{Histories, Predecessors};
+use super::params;
+use crate::chess::{MAX_MOVES, Move, MoveList, Position, stage};
+
+/// The low bits of a rank hold the move's index, so that one vectorised maximum finds the best move.
+const INDEX_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
+const INDEX_MASK: i32 = (1 << INDEX_BITS) - 1;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    HashMove,
+    GenerateNoisy,
+    GoodNoisy,
+    Quiet,
+    BadNoisy,
+}
+
+pub struct Picker {
+    stage: Stage,
+    hash_move: Option<Move>,
+    wants_quiet: bool,
+    /// Whether noisy moves that lose material wait until after the quiet ones.
+    defers_bad_noisy: bool,
+    moves: MoveList,
+    ranks: ArrayVec<i32, MAX_MOVES>,
+    bad_noisy: MoveList,
+    bad_noisy_picked: usize,
+}
+
+impl Picker {
+    /// Picks every legal move, or the noisy ones only. `hash_move` must be legal.
+    #[inline(always)]
+    pub fn new(hash_move: Option<Move>, wants_quiet: bool) -> Self {
+        Self {
+            stage: Stage::HashMove,
+            hash_move: hash_move.filter(|mv| wants_quiet || mv.is_noisy()),
+            wants_quiet,
+            defers_bad_noisy: wants_quiet,
+            moves: MoveList::new(),
+            ranks: ArrayVec::new(),
+            bad_noisy: MoveList::new(),
+            bad_noisy_picked: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn skip_quiet_moves(&mut self) {
+        self.wants_quiet = false;
+    }
+
+    #[inline(always)]
+    pub fn next(
+        &mut self,
+        position: &Position,
+        histories: &Histories,
+        predecessors: Predecessors,
+    ) -> Option<Move> {
+        if self.stage == Stage::HashMove {
+            self.stage = Stage::GenerateNoisy;
+            if self.hash_move.is_some() {
+                return self.hash_move;
+            }
+        }
+        if self.stage == Stage::GenerateNoisy {
+            self.stage = Stage::GoodNoisy;
+            position.generate::<{ stage::NOISY }>(&mut self.moves);
+            self.rank_by(
+                #[inline(always)]
+                |mv| {
+                    position.material_gain(mv) * params::victim_order_weight()
+                        + histories.noisy_score(position, mv)
+                },
+            );
+        }
+        if self.stage == Stage::GoodNoisy {
+            while let Some(mv) = self.take_best() {
+                if !self.defers_bad_noisy || is_good_noisy(position, histories, mv) {
+                    return Some(mv);
+                }
+                self.bad_noisy.push(mv);
+            }
+            self.stage = Stage::Quiet;
+            if self.wants_quiet {
+                position.generate::<{ stage::QUIET }>(&mut self.moves);
+                self.rank_by(
+                    #[inline(always)]
+                    |mv| histories.quiet_score(position, predecessors, mv),
+                );
+            }
+        }
+        if self.stage == Stage::Quiet {
+            if self.wants_quiet
+                && let Some(mv) = self.take_best()
+            {
+                return Some(mv);
+            }
+            self.stage = Stage::BadNoisy;
+        }
+        self.bad_noisy_picked += 1;
+        self.bad_noisy.get(self.bad_noisy_picked - 1).copied()
+    }
+
+    #[inline(always)]
+    fn rank_by(&mut self, score: impl Fn(Move) -> i32) {
+        for (index, &mv) in (0..).zip(&self.moves) {
+            self.ranks.push(score(mv) << INDEX_BITS | index);
+        }
+    }
+
+    /// Most nodes need only a few moves, so selecting beats sorting.
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<Move> {
+        while let Some(last) = self.ranks.pop() {
+            let mut best = last;
+            for &rank in &self.ranks {
+                best = best.max(rank);
+            }
+            let index = best & INDEX_MASK;
+            if let Some(gap) = self.ranks.get_mut(index as usize) {
+                *gap = last & !INDEX_MASK | index;
+            }
+            let mv = self.moves.swap_remove(index as usize);
+            if Some(mv) != self.hash_move {
+                return Some(mv);
+            }
+        }
+        None
+    }
+}
+
+/// A capture with a good record may lose a little.
+#[inline(always)]
+fn is_good_noisy(position: &Position, histories: &Histories, mv: Move) -> bool {
+    let record = histories.noisy_score(position, mv) / params::good_noisy_history_per_centipawn();
+    position.exchange_wins(mv, -params::good_noisy_margin() - record)
+}

@@ -1,0 +1,74 @@
+//! Late-move reductions: the later a move comes and the worse its record, the less deeply it is searched.
+
+use super::node::{Node, NodeKind};
+use super::params;
+use super::searcher::Searcher;
+use crate::chess::Move;
+use crate::platform::Cpu;
+
+/// Reductions are summed in fractions of a ply.
+pub const PLY: i32 = 1024;
+
+const LOGARITHM_ONE: i32 = 256;
+
+/// Natural logarithms, in units of `LOGARITHM_ONE`.
+pub struct ReductionTable([i32; 64]);
+
+impl ReductionTable {
+    pub fn new() -> Self {
+        Self(std::array::from_fn(|number| ((number.max(1) as f64).ln() * f64::from(LOGARITHM_ONE)) as i32))
+    }
+
+    /// The reduction that depth and lateness alone call for.
+    #[inline(always)]
+    fn base(&self, node: &Node) -> i32 {
+        let logarithm = |number: i32| self.0[(number as usize).min(63)];
+        let growth = logarithm(node.depth) * logarithm(node.move_count) / LOGARITHM_ONE;
+        params::reduction_base() + growth * params::reduction_growth() / LOGARITHM_ONE
+    }
+}
+
+impl<C: Cpu> Searcher<'_, C> {
+    /// Roughly the depth that a quiet move would get, for pruning to go by.
+    #[inline(always)]
+    pub fn likely_depth(&self, node: &Node, history: i32) -> i32 {
+        let reduction = self.reductions.base(node) - history * params::reduction_quiet_history() / PLY;
+        (node.depth - 1 - reduction / PLY).max(0)
+    }
+
+    /// The depth for the first look at a late move whose full search would have `depth`.
+    #[inline(always)]
+    pub fn reduced_depth<K: NodeKind>(
+        &self,
+        node: &Node,
+        mv: Move,
+        history: i32,
+        gives_check: bool,
+        depth: i32,
+    ) -> i32 {
+        let when = |condition: bool, amount: i32| i32::from(condition) * amount;
+        let history_weight =
+            if mv.is_noisy() { params::reduction_noisy_history() } else { params::reduction_quiet_history() };
+        let reduction = self.reductions.base(node)
+            + when(node.cut_node, params::reduction_at_cut_node())
+            + when(!node.improving, params::reduction_if_not_improving())
+            + when(node.hash_move.is_some_and(Move::is_noisy), params::reduction_if_hash_move_noisy())
+            - when(mv.is_noisy(), params::reduction_less_if_noisy())
+            - when(K::IS_PV, params::reduction_less_on_pv())
+            - when(node.was_pv, params::reduction_less_if_was_pv())
+            - when(gives_check, params::reduction_less_for_check())
+            - history * history_weight / PLY;
+        (depth - reduction / PLY).max(1).min(depth)
+    }
+}
+
+impl Node<'_> {
+    /// A reduced move that beat the best so far by much is searched again a ply deeper, and one that
+    /// barely did a ply shallower.
+    #[inline(always)]
+    pub fn depth_earned_by(&self, value: i32) -> i32 {
+        let lead = value - self.best_value;
+        i32::from(lead > params::deeper_margin() + 2 * self.depth)
+            - i32::from(lead < params::shallower_margin())
+    }
+}

@@ -1,0 +1,52 @@
+//! Singular extensions: a hash move that is much better than every other move is searched deeper.
+
+use super::node::{Node, NodeKind, Query, Scout};
+use super::params;
+use super::searcher::{Searched, Searcher};
+use crate::chess::Move;
+use crate::eval::score;
+use crate::platform::Cpu;
+
+/// How much shallower than the node its entry may be.
+const ENTRY_DEPTH_SLACK: i32 = 3;
+
+pub enum Singularity {
+    /// Plies to add to the move's search; negative if other moves are as good.
+    Extend(i32),
+    /// Another move beats beta too, so the node fails high with this value.
+    MultiCut(i32),
+}
+
+impl<C: Cpu> Searcher<'_, C> {
+    #[inline(always)]
+    pub fn singularity<K: NodeKind>(&mut self, node: &Node, mv: Move) -> Searched<Singularity> {
+        // The bounds on the ply and on double extensions make sure that every iteration ends.
+        let eligible = Some(mv) == node.hash_move
+            && node.depth >= params::singular_depth()
+            && (self.ply as i32) < 2 * self.root_depth;
+        let Some(entry) = node.entry.filter(|entry| {
+            eligible
+                && entry.is_floor()
+                && entry.depth + ENTRY_DEPTH_SLACK >= node.depth
+                && !score::is_decisive(entry.value)
+        }) else {
+            return Ok(Singularity::Extend(0));
+        };
+
+        let bar = entry.value - node.depth * params::singular_margin_per_16_depth() / 16;
+        let others = Query { excluded: Some(mv), ..Query::reaches(bar, (node.depth - 1) / 2, node.cut_node) };
+        let value = self.search::<Scout>(node.position, others)?;
+        Ok(if value < bar {
+            let double = !K::IS_PV
+                && value < bar - params::double_extension_margin()
+                && self.frame().double_extensions < params::double_extensions_per_line();
+            Singularity::Extend(1 + i32::from(double))
+        } else if !K::IS_PV && value >= node.beta && !score::is_decisive(value) {
+            Singularity::MultiCut(value)
+        } else if entry.value >= node.beta || node.cut_node {
+            Singularity::Extend(-2 + i32::from(K::IS_PV))
+        } else {
+            Singularity::Extend(0)
+        })
+    }
+}

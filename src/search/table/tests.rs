@@ -1,0 +1,146 @@
+use std::sync::atomic::AtomicUsize;
+use std::thread;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+use crate::chess::Move;
+use crate::eval::score::MATE;
+
+/// An arbitrary entry that follows from `seed`.
+fn entry_from(seed: u64) -> Entry {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    Entry {
+        best_move: Move::from_bits(random.random_range(1..=u16::MAX)),
+        value: random.random_range(-MATE..=MATE),
+        bound: [None, Some(Bound::Upper), Some(Bound::Lower), Some(Bound::Exact)][random.random_range(0..4)],
+        raw_eval: random.random_range(-MATE..=MATE),
+        depth: random.random_range(0..=254),
+        was_pv: random.random(),
+    }
+}
+
+fn at_depth(depth: i32) -> Entry {
+    Entry { depth, bound: Some(Bound::Lower), was_pv: false, ..entry_from(0) }
+}
+
+#[test]
+fn entries_come_back_as_they_were_stored() {
+    let table = Table::new(3).unwrap();
+    for key in (0..5000_u64).map(|index| index.wrapping_mul(0x9E37_79B9_7F4A_7C15)) {
+        assert_eq!(table.probe(key), None);
+        table.store(key, entry_from(key));
+        assert_eq!(table.probe(key), Some(entry_from(key)));
+    }
+}
+
+#[test]
+fn a_full_cluster_gives_up_its_shallowest_or_oldest_entry() {
+    let table = Table::new(1).unwrap();
+    let depths = |keys: [u64; 4]| keys.map(|key| table.probe(key).map(|entry| entry.depth));
+    for (key, depth) in [(1, 9), (2, 3), (3, 7), (4, 5)] {
+        table.store(key, at_depth(depth));
+    }
+    assert_eq!(depths([1, 2, 3, 4]), [Some(9), None, Some(7), Some(5)]);
+    table.start_search();
+    table.store(4, at_depth(5));
+    table.store(5, at_depth(1));
+    assert_eq!(depths([1, 3, 4, 5]), [Some(9), None, Some(5), Some(1)]);
+}
+
+#[test]
+fn the_shares_clear_the_whole_table() {
+    let table = Table::new(1).unwrap();
+    let keys = (0..1 << 15).map(|cluster: u64| cluster << 49 | 1);
+    keys.clone().for_each(|key| table.store(key, at_depth(1)));
+    (0..7).for_each(|share| table.clear_share(share, 7));
+    assert_eq!(keys.filter_map(|key| table.probe(key)).count(), 0);
+}
+
+#[test]
+fn hashfull_forgets_a_search_even_when_the_ages_wrap_around() {
+    let table = Table::new(1).unwrap();
+    (0..1 << 15).for_each(|cluster: u64| table.store(cluster << 49, at_depth(1)));
+    assert_eq!(table.hashfull(), 333);
+    for _ in 0..3 * GENERATIONS {
+        table.start_search();
+        assert_eq!(table.hashfull(), 0);
+    }
+}
+
+#[test]
+fn a_torn_entry_is_a_miss_but_for_a_tag_collision() {
+    let table = Table::new(1).unwrap();
+    let hits = (1..200_000).filter(|&seed| {
+        table.clusters[0].write(0, 7, Packed::new(entry_from(0), 0));
+        table.clusters[0].payloads[0].store(Packed::new(entry_from(seed), 0).0, Relaxed);
+        table.probe(7).is_some()
+    });
+    // Three are expected of 200,000 with a 16-bit tag.
+    assert!(hits.count() <= 12);
+}
+
+/// The keys share one cluster and have different tags, so every wrong entry comes from a race.
+#[test]
+fn hammering_threads_read_mixed_entries_no_more_often_than_tags_collide() {
+    const THREADS: usize = 8;
+    const ROUNDS: usize = 400_000;
+    let table = Table::new(1).unwrap();
+    let entries: Vec<_> = (0..8).map(entry_from).collect();
+    let (hits, mixed) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let hammer = |seed: usize| {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed as u64);
+        for _ in 0..ROUNDS {
+            let [written, read] = [0, 1].map(|_| random.random_range(0..entries.len()));
+            table.store(written as u64, entries[written]);
+            if let Some(entry) = table.probe(read as u64) {
+                hits.fetch_add(1, Relaxed);
+                mixed.fetch_add(usize::from(entry != entries[read]), Relaxed);
+            }
+        }
+    };
+    thread::scope(|scope| (0..THREADS).for_each(|seed| _ = scope.spawn(move || hammer(seed))));
+    assert!(hits.into_inner() > ROUNDS);
+    assert!(mixed.into_inner() <= (THREADS * ROUNDS * WAYS) >> 16);
+}
+
+#[test]
+fn wrong_entries_do_no_harm() {
+    use std::sync::Arc;
+
+    use crate::chess::{Game, Position, random_games};
+    use crate::platform::Backend;
+    use crate::search::{Assignment, Corrections, Job, Limits, Request, ThreadState};
+
+    /// Gives the positions near the root entries that belong to no position.
+    fn poison(table: &Table, position: &Position, plies: u32) {
+        table.store(position.key(), entry_from(position.key()));
+        if plies > 0 {
+            position.legal_moves().into_iter().for_each(|mv| poison(table, &position.after(mv), plies - 1));
+        }
+    }
+
+    let mut state = ThreadState::new(Arc::default());
+    random_games::for_each_position(12, |position, _| {
+        if position.move_number() % 16 != 0 || position.legal_moves().is_empty() {
+            return;
+        }
+        let table = Arc::new(Table::new(2).unwrap());
+        poison(&table, position, 3);
+        let mut game = Game::new(position.clone());
+        let job = Job::new(
+            Request::new(game.clone(), Limits::nodes(5000)),
+            table,
+            Arc::new(Corrections::new(1)),
+            1,
+        );
+        let result = Backend::fastest().run(Assignment {
+            job: &job,
+            thread: 0,
+            state: &mut state,
+            report: &mut |_| {},
+        });
+        result.best().moves().iter().for_each(|&mv| game.play(mv).unwrap());
+    });
+}

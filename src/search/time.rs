@@ -1,0 +1,102 @@
+//! How much of the clock one move gets.
+
+use std::time::Duration;
+
+use super::{Clock, params};
+
+/// The share of the clock that no single move goes past.
+const MOST_OF_CLOCK: f64 = 0.75;
+/// Some of our thinking will be done on the opponent's time.
+const PONDER_BONUS: f64 = 1.25;
+/// Iterations with the same best move, after which it counts as settled.
+const SETTLED_AFTER: u32 = 6;
+
+#[derive(Clone, Copy, Debug)]
+pub struct TimeBudget {
+    /// No iteration starts after this, give or take what [`Trend`] says.
+    soft: Duration,
+    /// The search is cut off here.
+    pub hard: Duration,
+}
+
+/// What the iterations so far say about how hard the move is.
+#[derive(Clone, Copy, Debug)]
+pub struct Trend {
+    pub best_move_node_share: f64,
+    pub iterations_unchanged: u32,
+    pub centipawns_lost: i32,
+}
+
+impl TimeBudget {
+    pub fn new(clock: Clock, overhead: Duration, may_ponder: bool) -> Self {
+        let [remaining, increment, overhead] =
+            [clock.remaining, clock.increment, overhead].map(|time| time.as_secs_f64());
+        let horizon = params::time_horizon_moves() as u32;
+        // With a period's end in sight, one move more than there are leaves time for its last moves.
+        let moves = f64::from(
+            clock.moves_to_go.map_or(horizon, |moves| moves.saturating_add(1).clamp(2, horizon + 8)),
+        );
+        let per_move = (remaining + increment * (moves - 1.0) - overhead * (moves + 1.0)) / moves;
+        let ceiling = (remaining - overhead) * MOST_OF_CLOCK;
+        let portion = |share: f64| Duration::from_secs_f64((per_move * share).min(ceiling).max(0.0));
+        let bonus = if may_ponder { PONDER_BONUS } else { 1.0 };
+        Self {
+            soft: portion(percent(params::time_soft_percent()) * bonus),
+            hard: portion(percent(params::time_hard_percent())),
+        }
+    }
+
+    /// Whether another iteration is not worth starting.
+    pub fn is_spent(&self, elapsed: Duration, trend: Trend) -> bool {
+        let by_nodes = percent(params::time_node_share_base())
+            - percent(params::time_node_share_slope()) * trend.best_move_node_share;
+        let (unsettled, settled) =
+            (percent(params::time_unsettled_percent()), percent(params::time_settled_percent()));
+        let progress = f64::from(trend.iterations_unchanged.min(SETTLED_AFTER)) / f64::from(SETTLED_AFTER);
+        let by_stability = unsettled + (settled - unsettled) * progress;
+        let by_score =
+            1.0 + f64::from(trend.centipawns_lost * params::time_permille_per_centipawn_lost()) / 1000.0;
+        elapsed.as_secs_f64() >= self.soft.as_secs_f64() * by_nodes * by_stability * by_score.clamp(0.85, 1.5)
+    }
+}
+
+fn percent(value: i32) -> f64 {
+    f64::from(value) / 100.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const OVERHEAD: Duration = Duration::from_millis(10);
+
+    /// Plays 200 moves that all run into the hard limit and lose the whole overhead as well.
+    fn survives(base: u64, increment: u64, period: Option<u32>) -> bool {
+        let mut clock = Clock::new(Duration::from_millis(base), Duration::from_millis(increment));
+        (0..200).all(|played| {
+            clock.moves_to_go = period.map(|moves| moves - played % moves);
+            let used = TimeBudget::new(clock, OVERHEAD, true).hard + OVERHEAD;
+            let Some(left) = clock.remaining.checked_sub(used) else { return false };
+            let refill = if clock.moves_to_go == Some(1) { base } else { 0 };
+            clock.remaining = left + clock.increment + Duration::from_millis(refill);
+            true
+        })
+    }
+
+    #[test]
+    fn the_slowest_play_never_loses_on_time() {
+        assert!(survives(1000, 10, None));
+        assert!(survives(100, 5000, None));
+        assert!(survives(60_000, 0, Some(1)));
+        assert!(survives(2000, 0, Some(40)));
+    }
+
+    #[test]
+    fn a_doubtful_move_gets_more_time_than_an_obvious_one() {
+        let budget = TimeBudget::new(Clock::new(Duration::from_secs(60), Duration::ZERO), OVERHEAD, false);
+        let obvious = Trend { best_move_node_share: 0.95, iterations_unchanged: 10, centipawns_lost: 0 };
+        let doubtful = Trend { best_move_node_share: 0.3, iterations_unchanged: 0, centipawns_lost: 40 };
+        assert!(budget.is_spent(budget.soft, obvious));
+        assert!(!budget.is_spent(budget.soft * 2, doubtful));
+    }
+}

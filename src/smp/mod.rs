@@ -1,0 +1,7 @@
+//! Lazy SMP: threads search the same position and help each other only through the tables they share.
+
+mod pool;
+mod vote;
+mod worker;
+
+pub use pool::{Pool, ResourceError, Running, Update};

@@ -1,0 +1,166 @@
+//! Everything that the engine says, as text.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use crossbeam::channel::Sender;
+
+use super::command::Command;
+use crate::chess::{Color, Move, PerftCounts, Position, Square, Variant};
+use crate::engine::{Event, OptionInfo, OptionKind, Report, Statistics};
+use crate::eval::score::Score;
+use crate::platform::Backend;
+use crate::search::{Bound, Line};
+
+pub(super) const NO_MOVE: &str = "bestmove (none)";
+
+/// Standard output, for any thread.
+pub(super) struct Output {
+    commands: Sender<Command>,
+}
+
+impl Output {
+    pub fn new(commands: Sender<Command>) -> Self {
+        Self { commands }
+    }
+
+    /// Writes one or more lines in one piece. If nobody listens any more, the engine quits.
+    pub fn line(&self, text: &str) {
+        if io::stdout().write_all(format!("{text}\n").as_bytes()).is_err() {
+            let _ = self.commands.send(Command::Quit);
+        }
+    }
+
+    pub fn error(&self, cause: impl Display) {
+        self.line(&error(cause));
+    }
+
+    pub fn warnings(&self, causes: &[String]) {
+        causes.iter().for_each(|cause| self.line(&warning(cause)));
+    }
+}
+
+/// Messages quote input, in which a control character could pass for the end of the line.
+fn info_string(message: &str) -> String {
+    const MOST_CHARACTERS: usize = 2000;
+    let printable = message.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
+    "info string ".chars().chain(printable.take(MOST_CHARACTERS)).collect()
+}
+
+pub(super) fn error(cause: impl Display) -> String {
+    info_string(&format!("ERROR {cause}"))
+}
+
+pub(super) fn warning(cause: &str) -> String {
+    info_string(&format!("WARNING {cause}"))
+}
+
+pub(super) fn introduction(options: &[OptionInfo]) -> String {
+    let mut text =
+        format!("id name Rookery {}\nid author the Rookery developers\n", env!("CARGO_PKG_VERSION"));
+    for OptionInfo { name, kind } in options {
+        let kind = match kind {
+            OptionKind::Check { default } => format!("check default {default}"),
+            OptionKind::Spin { default, min, max } => format!("spin default {default} min {min} max {max}"),
+            OptionKind::Text => "string default <empty>".into(),
+            OptionKind::Button => "button".into(),
+        };
+        text += &format!("option name {name} type {kind}\n");
+    }
+    text + &info_string(&code_path(Backend::fastest())) + "\nuciok"
+}
+
+pub fn code_path(backend: Backend) -> String {
+    format!("Using the {backend} code path")
+}
+
+pub(super) fn event(event: &Event, variant: Variant) -> String {
+    match event {
+        Event::Lines(report) => {
+            let lines =
+                (1..).zip(&report.lines).map(|(number, line)| info_line(report, number, line, variant));
+            lines.collect::<Vec<_>>().join("\n")
+        }
+        Event::Progress(statistics, current) => format!(
+            "info depth {} {} currmove {} currmovenumber {}",
+            current.depth,
+            effort(statistics),
+            current.mv.to_uci(variant),
+            current.number
+        ),
+        Event::Notice(text) => info_string(text),
+        Event::Warning(cause) => warning(cause),
+    }
+}
+
+fn info_line(report: &Report, number: usize, line: &Line, variant: Variant) -> String {
+    let score = match line.score() {
+        Score::Centipawns(centipawns) => format!("cp {centipawns}"),
+        Score::Mate(moves) => format!("mate {moves}"),
+    };
+    if line.moves().is_empty() {
+        return format!("info depth 0 score {score}");
+    }
+    let bound = match line.bound() {
+        Bound::Exact => "",
+        Bound::Lower => " lowerbound",
+        Bound::Upper => " upperbound",
+    };
+    let moves: Vec<_> = line.moves().iter().map(|mv| mv.to_uci(variant)).collect();
+    let (depth, selective_depth, effort) = (report.depth, line.selective_depth(), effort(&report.statistics));
+    format!(
+        "info depth {depth} seldepth {selective_depth} multipv {number} score {score}{bound} {effort} pv {}",
+        moves.join(" ")
+    )
+}
+
+fn effort(statistics: &Statistics) -> String {
+    let Statistics { nodes, time, hashfull } = statistics;
+    format!(
+        "nodes {nodes} nps {} hashfull {hashfull} tbhits 0 time {}",
+        statistics.nodes_per_second(),
+        time.as_millis()
+    )
+}
+
+pub(super) fn best_move(report: &Report, variant: Variant) -> String {
+    let text = |mv: Move| mv.to_uci(variant);
+    match (report.best_move().map(text), report.ponder_move().map(text)) {
+        (Some(best), Some(reply)) => format!("bestmove {best} ponder {reply}"),
+        (Some(best), None) => format!("bestmove {best}"),
+        (None, _) => NO_MOVE.into(),
+    }
+}
+
+pub(super) fn diagram(position: &Position) -> String {
+    let mut text = String::new();
+    for rank in (0..8).rev() {
+        text += &format!("{} ", rank + 1);
+        for file in 0..8 {
+            text.extend([
+                ' ',
+                position.piece_on(Square::new(file, rank)).map_or('.', |piece| piece.letter()),
+            ]);
+        }
+        text.push('\n');
+    }
+    text + &format!("   a b c d e f g h\n\nFen: {position}")
+}
+
+pub(super) fn evaluation(centipawns: i32, turn: Color) -> String {
+    format!("Static evaluation: {:+.2} (from White's side)", f64::from(centipawns * turn.sign()) / 100.0)
+}
+
+pub fn perft(counts: &PerftCounts, variant: Variant) -> String {
+    let rows: String =
+        counts.by_move.iter().map(|(mv, leaves)| format!("{}: {leaves}\n", mv.to_uci(variant))).collect();
+    format!("{rows}\nNodes searched: {}", counts.total)
+}
+
+pub fn bench_row(position: &Position, report: &Report) -> String {
+    format!("{:>10}  {position}", report.statistics.nodes)
+}
+
+pub fn bench_total(total: Statistics) -> String {
+    format!("{} nodes {} nps", total.nodes, total.nodes_per_second())
+}

@@ -1,0 +1,130 @@
+//! Carries out commands, one at a time.
+
+use std::error::Error;
+use std::thread;
+
+use crossbeam::channel;
+
+use super::command::{Command, Work};
+use super::go::Go;
+use super::inbox::Inbox;
+use super::input::{self, MAX_LINE_BYTES};
+use super::output::{self, Output};
+use crate::chess::{self, Color, Game, MAX_PERFT_DEPTH, Position};
+use crate::engine::Engine;
+use crate::engine::bench::{self, Bench};
+use crate::platform::Backend;
+use crate::search::Control;
+
+/// Speaks UCI on standard input and output until told to quit, or until either is closed.
+pub fn run() -> Result<(), Box<dyn Error + Send + Sync>> {
+    let (sender, commands) = channel::unbounded();
+    input::spawn_reader(sender.clone())?;
+    let output = &Output::new(sender);
+    let mut inbox = Inbox::new(commands);
+    let mut session = Session { engine: Engine::new()?, game: Some(Game::default()), output };
+    loop {
+        match inbox.next() {
+            (Command::Quit | Command::EndOfInput, _) => return Ok(()),
+            (Command::Start(work), control) => thread::scope(|scope| {
+                let (working, done) = channel::bounded::<()>(0);
+                let run = || {
+                    let last_words = session.work(&work, &control);
+                    // Before the GUI hears of it, so that its next `isready` finds the engine idle.
+                    control.stop();
+                    output.line(&last_words.unwrap_or_else(output::error));
+                    drop(working);
+                };
+                thread::Builder::new().spawn_scoped(scope, run)?;
+                inbox.attend(&control, &done, || output.line("readyok"));
+                std::io::Result::Ok(())
+            })?,
+            (command, _) => session.execute(command),
+        }
+    }
+}
+
+struct Session<'a> {
+    engine: Engine,
+    /// `None` after a refused `position`, so that no other position is analysed in its place.
+    game: Option<Game>,
+    output: &'a Output,
+}
+
+impl Session<'_> {
+    fn execute(&mut self, command: Command) {
+        let output = self.output;
+        match command {
+            Command::Uci => output.line(&output::introduction(&self.engine.options())),
+            Command::IsReady => output.line("readyok"),
+            Command::NewGame => self.engine.new_game(),
+            Command::SetOption { name, value } => match self.engine.set_option(&name, &value) {
+                Ok(warnings) => output.warnings(&warnings),
+                Err(error) => output.error(error),
+            },
+            Command::Position(text) => {
+                let parsed = text.to_game(self.engine.variant()).inspect_err(|error| output.error(error));
+                self.game =
+                    parsed.inspect(|(_, warnings)| output.warnings(warnings)).ok().map(|(game, _)| game);
+            }
+            Command::Display => self.describe(output::diagram),
+            Command::Eval => {
+                self.describe(|position| output::evaluation(self.engine.evaluate(position), position.turn()))
+            }
+            Command::Help => output.line(include_str!("help.txt").trim_end()),
+            Command::Unknown(word) => output.warnings(&[format!("unknown command {word:?}; try help")]),
+            Command::TooLong { was_position } => {
+                self.game.take_if(|_| was_position);
+                output.error(format_args!("a line of more than {MAX_LINE_BYTES} bytes was passed over"));
+            }
+            // These have had their effect in the inbox or the loop.
+            Command::Stop | Command::PonderHit | Command::Start(_) | Command::Quit | Command::EndOfInput => {}
+            Command::Nothing => {}
+        }
+    }
+
+    fn game(&self) -> Result<&Game, String> {
+        self.game.as_ref().ok_or_else(|| "there is no position, because the last one was refused".into())
+    }
+
+    fn describe(&self, text: impl Fn(&Position) -> String) {
+        self.output.line(&self.game().map_or_else(output::error, |game| text(game.position())));
+    }
+
+    /// Returns the text that ends the work's output.
+    fn work(&mut self, work: &Work, control: &Control) -> Result<String, String> {
+        match work {
+            Work::Search(go) => Ok(self.search(go, control)),
+            Work::Perft(depth) => self.perft(depth, control),
+            Work::Bench => {
+                let mut bench = Bench::new(Backend::fastest()).map_err(|error| error.to_string())?;
+                let total = bench.run(bench::DEFAULT_DEPTH, control, |position, report| {
+                    self.output.line(&output::bench_row(position, report));
+                });
+                Ok(output::bench_total(total))
+            }
+        }
+    }
+
+    fn search(&mut self, go: &Go, control: &Control) -> String {
+        let (output, variant) = (self.output, self.engine.variant());
+        let Ok(game) = self.game().cloned().inspect_err(|error| output.error(error)) else {
+            control.wait_for_release(&go.limits_for(Color::White), None);
+            return output::NO_MOVE.into();
+        };
+        let (limits, warnings) = go.resolve(game.position());
+        output.warnings(&warnings);
+        let report =
+            self.engine.search(&game, &limits, control, |event| output.line(&output::event(&event, variant)));
+        output::best_move(&report, variant)
+    }
+
+    fn perft(&self, depth: &str, control: &Control) -> Result<String, String> {
+        let depth = depth.parse().ok().filter(|&depth| depth <= MAX_PERFT_DEPTH);
+        let depth = depth.ok_or_else(|| format!("go perft needs a depth from 0 to {MAX_PERFT_DEPTH}"))?;
+        Ok(match chess::perft(Backend::fastest(), self.game()?.position(), depth, &|| control.is_stopped()) {
+            Some(counts) => output::perft(&counts, self.engine.variant()),
+            None => output::warning("perft was stopped"),
+        })
+    }
+}

@@ -1,0 +1,66 @@
+//! The subcommands.
+
+use std::process::{Command, Stdio};
+
+use assert_cmd::prelude::*;
+use rookery::platform::Backend;
+
+fn rookery(arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_rookery"));
+    command.args(arguments);
+    command
+}
+
+fn printed(arguments: &[&str]) -> String {
+    String::from_utf8(rookery(arguments).unwrap().stdout).unwrap()
+}
+
+#[test]
+fn perft_counts_for_each_move() {
+    let fen = "7k/8/8/8/8/8/8/K6r w - - 0 1";
+    assert_eq!(printed(&["perft", "2", "--fen", fen]), "a1a2: 16\na1b2: 16\n\nNodes searched: 32\n");
+    assert!(printed(&["perft", "0"]).ends_with("Nodes searched: 1\n"));
+}
+
+#[test]
+fn every_back_end_searches_the_same_nodes() {
+    let counts = Backend::available().into_iter().map(|backend| {
+        let text = printed(&["bench", "--depth", "9", "--backend", &backend.to_string()]);
+        assert!(text.starts_with(&format!("Using the {backend} code path")), "{text}");
+        let [nodes, "nodes", speed, "nps"] = text.lines().last().unwrap().split(' ').collect::<Vec<_>>()[..]
+        else {
+            panic!("{text}");
+        };
+        assert!(speed.parse::<u64>().unwrap() > 0);
+        nodes.parse::<u64>().unwrap()
+    });
+    let counts: Vec<_> = counts.collect();
+    assert!(counts.iter().all(|&count| count == counts[0] && count > 10_000), "{counts:?}");
+}
+
+#[test]
+fn a_failure_is_one_line_that_names_the_cause() {
+    rookery(&["perft", "1", "--fen", "8/8/8/8/8/8/8/K7 w - -"])
+        .assert()
+        .failure()
+        .stdout("")
+        .stderr("error: --fen: impossible position: Black has 0 kings\n");
+    rookery(&["bench", "--threads", "5000"])
+        .assert()
+        .failure()
+        .stderr("error: Threads must be a whole number from 0 to 1024, not \"5000\"\n");
+}
+
+#[test]
+fn a_closed_pipe_is_a_quiet_exit() {
+    for arguments in [&["bench"][..], &["perft", "2"], &[]] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut child =
+            rookery(arguments).stdin(Stdio::piped()).stdout(writer).stderr(Stdio::piped()).spawn().unwrap();
+        // Kept open, so that only the output can end the engine.
+        let mut input = child.stdin.take().unwrap();
+        let _ = std::io::Write::write_all(&mut input, b"go infinite\n");
+        child.wait_with_output().unwrap().assert().success().stderr("");
+    }
+}

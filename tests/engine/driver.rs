@@ -1,0 +1,217 @@
+//! Plays the GUI, and holds every search to the rules of the protocol.
+
+use std::collections::HashSet;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
+
+use rookery::client::{self, Game, Info, Score};
+use rookery::notation::epd::Entry;
+
+pub const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+pub const MATE_IN_ONE: &str = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1";
+
+/// Only a hang takes this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+pub struct Gui {
+    child: Child,
+    input: Option<ChildStdin>,
+    output: Receiver<String>,
+    /// What the referee takes to be on the board.
+    game: Game,
+}
+
+/// The output of one search.
+#[derive(Debug)]
+pub struct Answer {
+    pub best_move: String,
+    pub text: Vec<String>,
+    /// The lines with a PV, in their MultiPV blocks.
+    pub blocks: Vec<Vec<Info>>,
+}
+
+impl Answer {
+    pub fn last_block(&self) -> &[Info] {
+        self.blocks.last().unwrap()
+    }
+
+    pub fn score(&self) -> Score {
+        self.last_block()[0].score.unwrap()
+    }
+
+    /// A number from the last main line.
+    pub fn number(&self, field: &str) -> u64 {
+        number(&self.last_block()[0].text, field)
+    }
+}
+
+pub fn number(line: &str, field: &str) -> u64 {
+    line.split(' ').skip_while(|word| *word != field).nth(1).unwrap().parse().unwrap()
+}
+
+fn game_after(fen: &str, moves: &str) -> Game {
+    let mut game = Game::new(fen.parse::<Entry>().unwrap().position);
+    moves.split_whitespace().for_each(|mv| game.play(game.legal_move(mv).unwrap()));
+    game
+}
+
+impl Gui {
+    pub fn start() -> Self {
+        let mut child = Command::new(env!("CARGO_BIN_EXE_rookery"))
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let (sender, output) = mpsc::channel();
+        let lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self { input: child.stdin.take(), child, output, game: game_after(START, "") }
+    }
+
+    /// Sends lines in one write.
+    pub fn send(&mut self, text: impl AsRef<[u8]>) -> &mut Self {
+        self.input.as_mut().unwrap().write_all(&[text.as_ref(), b"\n"].concat()).unwrap();
+        self
+    }
+
+    /// Sets an option that must be accepted without comment.
+    pub fn set(&mut self, name: &str, value: impl std::fmt::Display) -> &mut Self {
+        assert_eq!(self.ask(format!("setoption name {name} value {value}")), [""; 0]);
+        self
+    }
+
+    pub fn position(&mut self, fen: &str, moves: &str) -> &mut Self {
+        self.expect_position(fen, moves).send(format!("position fen {fen} moves {moves}"))
+    }
+
+    /// Tells the referee alone.
+    pub fn expect_position(&mut self, fen: &str, moves: &str) -> &mut Self {
+        self.game = game_after(fen, moves);
+        self
+    }
+
+    pub fn is_game_over(&self) -> bool {
+        self.game.ending().is_some()
+    }
+
+    /// The lines up to and including the first that contains `marker`.
+    pub fn read_until(&mut self, marker: &str) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        while !lines.last().is_some_and(|line| line.contains(marker)) {
+            lines.push(
+                self.output
+                    .recv_timeout(PATIENCE)
+                    .unwrap_or_else(|_| panic!("no {marker:?} after {lines:#?}")),
+            );
+        }
+        lines
+    }
+
+    /// What the engine says to `text` before it is ready again.
+    pub fn ask(&mut self, text: impl AsRef<[u8]>) -> Vec<String> {
+        let mut lines = self.send(text).send("isready").read_until("readyok");
+        lines.pop();
+        lines
+    }
+
+    pub fn fen(&mut self) -> String {
+        self.ask("d").last().unwrap().strip_prefix("Fen: ").unwrap().into()
+    }
+
+    pub fn go(&mut self, limits: &str) -> Answer {
+        self.send(format!("go {limits}")).answer()
+    }
+
+    pub fn answer(&mut self) -> Answer {
+        self.answer_after(Vec::new())
+    }
+
+    /// Reads and checks the rest of a search, of which `text` has been read.
+    pub fn answer_after(&mut self, mut text: Vec<String>) -> Answer {
+        text.extend(self.read_until("bestmove"));
+        let infos: Vec<_> =
+            text.iter().filter(|line| line.contains(" multipv ")).map(|line| Info::parse(line)).collect();
+        let blocks: Vec<_> = infos.chunk_by(|_, next| next.is_alternative).map(<[Info]>::to_vec).collect();
+        for block in &blocks {
+            assert_eq!(block.len(), blocks[0].len(), "{text:#?}");
+            self.check_block(block);
+        }
+        let expected = match blocks.last().map(|block| &block[0].pv[..]) {
+            None => "bestmove (none)".into(),
+            Some([only]) => format!("bestmove {only}"),
+            Some(pv) => format!("bestmove {} ponder {}", pv[0], pv[1]),
+        };
+        assert_eq!(text.last(), Some(&expected), "{text:#?}");
+        Answer { best_move: expected.split(' ').nth(1).unwrap().into(), text, blocks }
+    }
+
+    fn check_block(&self, block: &[Info]) {
+        for (rank, info) in (1..).zip(block) {
+            let line = &info.text;
+            assert_eq!(
+                client::check_line(&self.game, info),
+                Ok(()),
+                "{line} after {}",
+                self.game.position_command()
+            );
+            let (fields, _) = line.split_once(" pv ").unwrap();
+            let names: Vec<_> = fields.split(' ').filter(|word| word.parse::<i64>().is_err()).collect();
+            let names =
+                names.join(" ").replace(" mate", " cp").replace(" lowerbound", "").replace(" upperbound", "");
+            assert_eq!(names, "info depth seldepth multipv score cp nodes nps hashfull tbhits time");
+            assert_eq!((number(line, "multipv"), info.depth), (rank, block[0].depth), "{line}");
+            assert!(block.len() == 1 || !info.is_bound, "{line}");
+        }
+        let order = |info: &Info| match info.score.unwrap() {
+            Score::Mate(moves) => moves - moves.signum() * 100_000,
+            Score::Centipawns(centipawns) => -centipawns,
+        };
+        assert!(block.is_sorted_by_key(order), "{block:#?}");
+        assert_eq!(
+            block.iter().map(|info| &info.pv[0]).collect::<HashSet<_>>().len(),
+            block.len(),
+            "{block:#?}"
+        );
+    }
+
+    pub fn close_input(&mut self) -> &mut Self {
+        self.input = None;
+        self
+    }
+
+    /// Waits for a successful exit, and returns what was said until then.
+    pub fn exit(&mut self) -> Vec<String> {
+        let mut lines = Vec::new();
+        loop {
+            match self.output.recv_timeout(PATIENCE) {
+                Ok(line) => lines.push(line),
+                Err(RecvTimeoutError::Disconnected) => break,
+                Err(RecvTimeoutError::Timeout) => panic!("the engine has not exited after {lines:#?}"),
+            }
+        }
+        assert!(self.child.wait().unwrap().success(), "{lines:#?}");
+        lines
+    }
+}
+
+impl Drop for Gui {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[track_caller]
+pub fn assert_says(lines: &[String], words: &[&str]) {
+    assert!(
+        lines.iter().any(|line| words.iter().all(|word| line.contains(word))),
+        "no {words:?} in {lines:#?}"
+    );
+}
+
+pub fn count(lines: &[String], start: &str) -> usize {
+    lines.iter().filter(|line| line.starts_with(start)).count()
+}

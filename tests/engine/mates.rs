@@ -1,0 +1,65 @@
+//! Finding mates, and forcing them against a bare king.
+
+use rookery::client::Score;
+
+use crate::driver::Gui;
+
+/// White mates in one to six. From random games, with the distances confirmed by Stockfish 15.1.
+const MATES: [&str; 6] = [
+    "1nb1k2r/2rp2pp/1ppQp3/1N6/p1P2p2/B6N/P3P1PP/R3KB1R w k -",
+    "r1b1N1n1/pp6/2p1p1pb/6Pr/P2pPk1P/P2PN1R1/1nPQ2B1/R3K3 w - -",
+    "r1bk2nr/ppN2pp1/n2pp2p/4B3/4P1Pb/8/PPq2P2/1R1QKBNR w - -",
+    "2bq2k1/3rp3/np4p1/pN1pPpQr/1PPp1N1P/8/PB2K3/R2n1B1R w - -",
+    "2k2b1r/p4p2/2r2p1n/2p1N2p/q1P4P/4P1PR/Q2P1P2/R1B1KB2 w Q -",
+    "rR3bn1/2pbk2r/2Q4p/3Pppp1/p2PP1P1/4N2P/P4PN1/2B1KB1R w K -",
+];
+
+fn for_both_colours(fen: &str) -> [String; 2] {
+    let mut setup = fen.parse::<shakmaty::fen::Fen>().unwrap().into_setup();
+    setup.mirror();
+    [fen.into(), shakmaty::fen::Fen::try_from_setup(setup).unwrap().to_string()]
+}
+
+#[test]
+fn mates_in_one_to_six_are_found_with_their_whole_lines() {
+    for threads in [1, 3] {
+        let mut gui = Gui::start();
+        gui.set("Threads", threads);
+        for (moves, fen) in (1..).zip(MATES) {
+            for fen in for_both_colours(fen) {
+                assert_eq!(
+                    gui.position(&fen, "").go(&format!("mate {moves}")).score(),
+                    Score::Mate(moves),
+                    "{fen}"
+                );
+            }
+        }
+    }
+}
+
+/// Plays both sides, and returns the last score.
+fn play_out(fen: &str) -> Score {
+    let (mut gui, mut moves) = (Gui::start(), String::new());
+    loop {
+        let answer = gui.position(fen, &moves).go("nodes 60000");
+        moves += &format!(" {}", answer.best_move);
+        if gui.position(fen, &moves).is_game_over() {
+            return answer.score();
+        }
+    }
+}
+
+#[test]
+fn a_bare_king_is_mated_within_fifty_moves() {
+    for army in ["Q3K3", "R3K3", "2B1KB2", "1NB1K3", "1N2KB2"] {
+        for fen in for_both_colours(&format!("8/8/8/3k4/8/8/8/{army} w - - 0 1")) {
+            assert_eq!(play_out(&fen), Score::Mate(1), "{fen}");
+        }
+    }
+}
+
+#[test]
+fn king_and_pawn_win_only_with_the_opposition() {
+    assert_eq!(play_out("8/4k3/8/4K3/4P3/8/8/8 b - - 0 1"), Score::Mate(1));
+    assert_eq!(play_out("8/4k3/8/4K3/4P3/8/8/8 w - - 0 1"), Score::Centipawns(0));
+}

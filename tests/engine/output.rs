@@ -1,0 +1,77 @@
+//! What a search prints. The driver checks the form and the legality of every line.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rookery::{Game, Variant};
+
+use crate::driver::{Gui, MATE_IN_ONE, START, count, number};
+
+#[test]
+fn analysis_deepens_in_whole_blocks_with_hashfull() {
+    let mut gui = Gui::start();
+    let before =
+        gui.set("Threads", 2).set("MultiPV", 3).set("Hash", 1).send("go infinite").read_until("currmove");
+    let answer = gui.send("stop").answer_after(before);
+    let depths: Vec<_> = answer.blocks.iter().map(|block| block[0].depth).collect();
+    assert!(depths.is_sorted() && depths.first() < depths.last(), "{depths:?}");
+    assert_eq!(answer.last_block().len(), 3);
+    let progress = answer.text.iter().find(|line| line.contains("currmove")).unwrap();
+    assert!(
+        ["nodes", "nps", "hashfull", "currmovenumber"].iter().all(|field| number(progress, field) > 0),
+        "{progress}"
+    );
+}
+
+#[test]
+fn a_block_has_no_more_lines_than_there_are_moves() {
+    let answer = Gui::start().set("MultiPV", 5).position("7k/8/8/8/8/8/8/K6r w - - 0 1", "").go("depth 6");
+    assert_eq!((answer.last_block().len(), answer.number("depth")), (2, 6));
+}
+
+#[test]
+fn an_aborted_search_ends_on_a_whole_block() {
+    let mut gui = Gui::start();
+    for nodes in [1, 300, 30_000] {
+        assert_eq!(gui.set("MultiPV", 4).go(&format!("nodes {nodes}")).last_block().len(), 4);
+    }
+}
+
+#[test]
+fn hashfull_is_the_current_searchs_share() {
+    let mut gui = Gui::start();
+    assert!(gui.set("Hash", 1).go("nodes 300000").number("hashfull") > 700);
+    assert!(gui.position(MATE_IN_ONE, "").go("depth 1").number("hashfull") < 5);
+}
+
+#[test]
+fn a_mate_in_one_is_no_flood_and_its_last_block_is_sent_again() {
+    let mut gui = Gui::start();
+    let mut said = gui.position(MATE_IN_ONE, "").send("go infinite").read_until("depth 245 ");
+    said.extend(gui.read_until("depth 245 "));
+    assert!(count(&gui.send("stop").answer_after(said).text, "info") < 60);
+}
+
+#[test]
+fn every_line_is_legal_through_whole_games() {
+    for seed in 0..6 {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut gui = Gui::start();
+        gui.set("Hash", 1).set("Threads", 1 + seed % 3).set("MultiPV", 1 + seed % 2 * 2);
+        let (mut game, mut moves) = (Game::default(), String::new());
+        for _ in 0..160 {
+            let legal = game.position().legal_moves();
+            let Some(blunder) = legal.choose(&mut random).map(|mv| mv.to_uci(Variant::Standard)) else {
+                break;
+            };
+            let best =
+                gui.position(START, &moves).go(&format!("nodes {}", random.random_range(1..8000))).best_move;
+            let played = if random.random_ratio(1, 6) { blunder } else { best };
+            game.play_uci(&played).unwrap();
+            moves += &format!(" {played}");
+            if gui.position(START, &moves).is_game_over() {
+                break;
+            }
+        }
+    }
+}

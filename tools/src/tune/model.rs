@@ -1,0 +1,136 @@
+//! The evaluation in floating point, with its loss and gradient.
+
+use rookery::eval::classical::terms::{self, Group, WEIGHT_COUNT};
+use rookery::eval::classical::{FULL_SCALE, Pair, Weights};
+
+use super::sample::Sample;
+
+/// A lead of this many centipawns is worth 73% of the points, as it is in the labeller's games.
+const LOGISTIC_SCALE: f32 = 230.0;
+
+pub fn expected_points(centipawns: f32) -> f32 {
+    1.0 / (1.0 + (-centipawns / LOGISTIC_SCALE).exp())
+}
+
+pub struct Model {
+    /// A middlegame and an endgame weight for each place.
+    pub parameters: Vec<[f32; 2]>,
+}
+
+/// An evaluation for White, in its factors.
+struct Factors {
+    unscaled: f32,
+    scale: f32,
+    scale_place: Option<u16>,
+}
+
+impl Model {
+    pub fn new(weights: &Weights) -> Self {
+        let as_floats = |place| [weights[place].middlegame() as f32, weights[place].endgame() as f32];
+        Self { parameters: (0..WEIGHT_COUNT).map(as_floats).collect() }
+    }
+
+    pub fn weights(&self) -> Weights {
+        let mut weights = Weights::ZERO;
+        for (place, [middlegame, endgame]) in self.parameters.iter().enumerate() {
+            weights[place] = Pair::new(middlegame.round() as i32, endgame.round() as i32);
+        }
+        weights
+    }
+
+    fn factors(&self, sample: &Sample) -> Factors {
+        let mut sums = [0.0; 2];
+        for &(place, count) in &sample.counts {
+            let weight = self.parameters[usize::from(place)];
+            sums = [0, 1].map(|half| sums[half] + weight[half] * f32::from(count));
+        }
+        let unscaled = sums[0] * sample.blend[0] + sums[1] * sample.blend[1];
+        let scale_place = sample.scales[usize::from(unscaled <= 0.0)];
+        let scale =
+            scale_place.map_or(0.0, |place| 1.0 + self.parameters[usize::from(place)][1] / FULL_SCALE as f32);
+        Factors { unscaled, scale, scale_place }
+    }
+
+    fn evaluate(&self, sample: &Sample) -> f32 {
+        let Factors { unscaled, scale, .. } = self.factors(sample);
+        unscaled * scale.max(0.0)
+    }
+
+    /// The mean squared error in expected points.
+    pub fn loss(&self, samples: &[Sample]) -> f64 {
+        let error = |sample| f64::from(expected_points(self.evaluate(sample)) - sample.target);
+        samples.iter().map(|sample| error(sample).powi(2)).sum::<f64>() / samples.len() as f64
+    }
+
+    /// The gradient of the loss plus `shrinkage` times the squared weights.
+    pub fn gradient(&self, samples: &[Sample], shrinkage: f32) -> Vec<[f32; 2]> {
+        let mut gradient = vec![[0.0; 2]; WEIGHT_COUNT];
+        for sample in samples {
+            let Factors { unscaled, scale, scale_place } = self.factors(sample);
+            let Some(scale_place) = scale_place else { continue };
+            let points = expected_points(unscaled * scale);
+            let slope = 2.0 * (points - sample.target) * points * (1.0 - points)
+                / LOGISTIC_SCALE
+                / samples.len() as f32;
+            gradient[usize::from(scale_place)][1] += slope * unscaled / FULL_SCALE as f32;
+            let per_count = sample.blend.map(|share| slope * scale * share);
+            for &(place, count) in &sample.counts {
+                let sum = &mut gradient[usize::from(place)];
+                *sum = [0, 1].map(|half| sum[half] + per_count[half] * f32::from(count));
+            }
+        }
+        for term in terms::ALL {
+            for place in term.places.clone() {
+                gradient[place] = match term.group {
+                    // Only a style sets these.
+                    Group::Forwardness => [0.0; 2],
+                    // Shrinking all else leaves a piece's usual worth in its value, where styles expect it.
+                    Group::Material if term.name == "PIECE_VALUE" => gradient[place],
+                    _ => [0, 1]
+                        .map(|half| gradient[place][half] + 2.0 * shrinkage * self.parameters[place][half]),
+                };
+            }
+        }
+        gradient
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use rookery::Color;
+    use rookery::engine::bench;
+    use rookery::eval::classical::Evaluator;
+
+    use super::*;
+
+    #[test]
+    fn the_model_evaluates_as_the_engine_does() {
+        let (model, mut evaluator) = (Model::new(&Weights::default()), Evaluator::new(Arc::default()));
+        for position in bench::positions() {
+            let sign = if position.turn() == Color::White { 1 } else { -1 };
+            let (exact, rounded) =
+                (model.evaluate(&Sample::new(&position, 0.5).unwrap()), evaluator.evaluate(&position));
+            assert!((exact - (rounded * sign) as f32).abs() < 3.0, "{position}: {exact} and {rounded}");
+        }
+    }
+
+    #[test]
+    fn the_gradient_matches_finite_differences() {
+        let samples: Vec<_> = bench::positions().filter_map(|position| Sample::new(&position, 0.9)).collect();
+        let mut model = Model::new(&Weights::default());
+        let gradient = model.gradient(&samples, 0.0);
+        let scale = usize::from(samples[1].scales[usize::from(model.evaluate(&samples[1]) <= 0.0)].unwrap());
+        for (place, half) in [(terms::PIECE_VALUE.at([0]), 0), (terms::TEMPO.only(), 1), (scale, 1)] {
+            let mut loss_after = |change: f32| {
+                model.parameters[place][half] += change;
+                model.loss(&samples)
+            };
+            let (above, below) = (loss_after(0.25), loss_after(-0.5));
+            loss_after(0.25);
+            let ratio = f64::from(gradient[place][half]) / ((above - below) / 0.5);
+            assert!((ratio - 1.0).abs() < 0.03, "place {place}: {ratio}");
+        }
+    }
+}

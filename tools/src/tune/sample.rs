@@ -1,0 +1,46 @@
+//! A labelled position, reduced to what the evaluation counts in it.
+
+use rookery::eval::classical::{Drawishness, FULL_PHASE, Trace};
+use rookery::{Color, Position, Variant};
+
+use super::model::expected_points;
+use crate::data::Record;
+
+pub struct Sample {
+    /// A weight's place, and White's count less Black's.
+    pub counts: Box<[(u16, i16)]>,
+    /// The shares of the middlegame and the endgame weights.
+    pub blend: [f32; 2],
+    /// The place of the scale that applies if White leads, and if Black does; `None` for a dead draw.
+    pub scales: [Option<u16>; 2],
+    /// The points that White is expected to score.
+    pub target: f32,
+}
+
+impl Sample {
+    /// `None` for a position that no weight affects.
+    pub fn from_record(record: &Record, result_share: f32) -> Option<Self> {
+        let (position, _) = Position::from_fen(&record.fen(), Variant::Chess960).ok()?;
+        let by_score = expected_points(record.white_score().into());
+        Self::new(&position, by_score + result_share * (record.white_result() - by_score))
+    }
+
+    pub fn new(position: &Position, target: f32) -> Option<Self> {
+        let mut trace = Trace::of(position)?;
+        trace.coefficients.sort_unstable_by_key(|coefficient| coefficient.place);
+        let counts = trace.coefficients.chunk_by(|first, second| first.place == second.place).map(|same| {
+            let signed = same.iter().map(|one| if one.side == Color::White { one.count } else { -one.count });
+            (same[0].place as u16, signed.sum::<i32>() as i16)
+        });
+        let middlegame = trace.phase as f32 / FULL_PHASE as f32;
+        Some(Self {
+            counts: counts.filter(|&(_, count)| count != 0).collect::<Vec<_>>().as_slice().into(),
+            blend: [middlegame, 1.0 - middlegame],
+            scales: trace.drawishness.map(|drawishness| match drawishness {
+                Drawishness::Drawn => None,
+                Drawishness::Scaled(place) => Some(place as u16),
+            }),
+            target,
+        })
+    }
+}
