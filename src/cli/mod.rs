@@ -8,6 +8,7 @@ use clap::{Args, Parser, Subcommand, value_parser};
 
 use crate::chess::{self, MAX_PERFT_DEPTH, Position, Variant};
 use crate::engine::bench::{self, Bench};
+use crate::eval::score::MAX_PLY;
 use crate::platform::Backend;
 use crate::search::Control;
 use crate::uci::{self, output};
@@ -31,7 +32,7 @@ enum Command {
 #[derive(Args)]
 struct BenchArguments {
     /// Plies to search in each position
-    #[arg(long, default_value_t = bench::DEFAULT_DEPTH, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = bench::DEFAULT_DEPTH, value_parser = value_parser!(u32).range(1..MAX_PLY as i64))]
     depth: u32,
     /// Search threads; 0 for every logical core
     #[arg(long, default_value_t = 1)]

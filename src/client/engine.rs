@@ -40,6 +40,8 @@ pub enum EngineError {
     Spawn(io::Error),
     #[error("has no option named `{0}`")]
     UnknownOption(String),
+    #[error("does not accept its options: {0}")]
+    Complaint(String),
     #[error(transparent)]
     Process(#[from] ProcessError),
 }
@@ -72,8 +74,15 @@ impl Engine {
         for (name, value) in &config.options {
             engine.set_option(name, value)?;
         }
-        engine.wait_until_ready()?;
-        Ok(engine)
+        // Playing on with an option that was not taken would measure something else.
+        let is_complaint = |line: &String| {
+            let line = line.to_ascii_lowercase();
+            line.starts_with("info string error") || line.starts_with("info string warning")
+        };
+        match engine.ask("isready", "readyok")?.into_iter().find(is_complaint) {
+            Some(complaint) => Err(EngineError::Complaint(complaint)),
+            None => Ok(engine),
+        }
     }
 
     /// What the engine calls itself.

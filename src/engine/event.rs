@@ -5,16 +5,20 @@ use std::time::Duration;
 use crate::chess::Move;
 use crate::search::{CurrentMove, Iteration, Line};
 
-/// News from a running search.
+/// News from a running search, or from setting an option.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
     /// The best lines so far.
     Lines(Report),
     /// A sign of life, about once a second.
-    Progress(Statistics, CurrentMove),
+    #[non_exhaustive]
+    Progress {
+        statistics: Statistics,
+        current: CurrentMove,
+    },
     Notice(String),
-    /// Something is wrong, but the search goes on.
+    /// Something is wrong, but the engine goes on.
     Warning(String),
 }
 

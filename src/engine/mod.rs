@@ -16,7 +16,7 @@ use std::time::Duration;
 use self::openings::Openings;
 use self::reporter::Reporter;
 use crate::chess::{Game, Position, Variant};
-use crate::eval::classical::Evaluator;
+use crate::eval::classical;
 use crate::eval::score::{self, DRAW};
 use crate::platform::Backend;
 use crate::search::{Bound, Control, Iteration, Limits, Line, Request};
@@ -75,7 +75,7 @@ impl Engine {
 
     /// The static evaluation, in centipawns for the side to move.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        Evaluator::new(self.pool.weights()).evaluate(position)
+        classical::evaluate(position, self.pool.weights())
     }
 
     /// Searches the game's position until a limit is reached or `control` says stop.
@@ -102,7 +102,9 @@ impl Engine {
             control.wait_for_release(limits, None);
             return report;
         }
-        if limits.is_endless() || limits.mate.is_some() || self.settings.analyse_mode {
+        // A book move could not head a whole, sorted block of lines.
+        let is_analysis = self.settings.analyse_mode || request.multi_pv > 1 || limits.mate.is_some();
+        if is_analysis || limits.is_endless() {
             self.openings.list(game.position(), self.settings.variant, &mut on_event);
         } else if !limits.ponder
             && let Some(mv) = self.openings.choose(&request, &mut on_event)

@@ -35,27 +35,25 @@ struct BookFile {
 }
 
 impl BookFile {
-    fn open(&mut self, warn: &mut dyn FnMut(String)) -> Option<Book> {
+    fn open(&mut self, on_event: &mut dyn FnMut(Event)) -> Option<Book> {
         if self.path.as_os_str().is_empty() {
             return None;
         }
         let opened = Book::open(&self.path);
         if let (false, Err(error)) = (std::mem::replace(&mut self.failing, opened.is_err()), &opened) {
-            warn(error.to_string());
+            on_event(Event::Warning(error.to_string()));
         }
         opened.ok()
     }
 
     fn moves(&mut self, position: &Position, on_event: &mut dyn FnMut(Event)) -> Vec<BookMove> {
-        self.open(&mut |warning| on_event(Event::Warning(warning)))
-            .map(|book| book.moves(position))
-            .unwrap_or_default()
+        self.open(on_event).map(|book| book.moves(position)).unwrap_or_default()
     }
 }
 
 impl Openings {
     /// Returns warnings. An empty path means no book.
-    pub fn set_book(&mut self, shelf: Shelf, path: &str) -> Vec<String> {
+    pub fn set_book(&mut self, shelf: Shelf, path: &str) -> Vec<Event> {
         let mut warnings = Vec::new();
         self.books[shelf as usize] = BookFile { path: path.into(), failing: false };
         self.books[shelf as usize].open(&mut |warning| warnings.push(warning));

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::openings::Shelf;
 use super::options::{Applied, Declaration, Value};
-use super::{Engine, OptionInfo, OptionKind};
+use super::{Engine, Event, OptionInfo, OptionKind};
 use crate::chess::Variant;
 use crate::smp::ResourceError;
 
@@ -101,7 +101,6 @@ fn button(name: &'static str, press: fn(&mut Engine)) -> Declaration {
     infallible(name, OptionKind::Button, move |engine, _| press(engine))
 }
 
-/// `open` returns warnings.
-fn file(name: &'static str, open: fn(&mut Engine, &str) -> Vec<String>) -> Declaration {
+fn file(name: &'static str, open: fn(&mut Engine, &str) -> Vec<Event>) -> Declaration {
     declare(name, OptionKind::Text, move |engine, value| Ok(open(engine, &value.text)))
 }

@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::{Engine, option_table};
+use super::{Engine, Event, option_table};
 use crate::smp::ResourceError;
 
 /// An option as a GUI needs to know it.
@@ -25,7 +25,7 @@ pub enum OptionKind {
         min: i64,
         max: i64,
     },
-    /// Empty by default.
+    /// Empty by default, which stands for whatever is built in.
     Text,
     Button,
 }
@@ -56,8 +56,8 @@ impl Value {
     }
 }
 
-/// The warnings that setting an option gave.
-pub type Applied = Result<Vec<String>, ResourceError>;
+/// What there is to say about setting an option.
+pub type Applied = Result<Vec<Event>, ResourceError>;
 
 type Apply = dyn Fn(&mut Engine, &Value) -> Applied + Send + Sync;
 
@@ -103,10 +103,10 @@ impl Engine {
         option_table::OPTIONS.iter().map(|option| option.info).collect()
     }
 
-    /// Sets an option or presses a button, and returns any warnings.
+    /// Sets an option or presses a button, and returns any notices and warnings.
     ///
     /// Names match without regard to case and spaces. Setting the value that an option has does nothing.
-    pub fn set_option(&mut self, name: &str, value: &str) -> Result<Vec<String>, OptionError> {
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<Vec<Event>, OptionError> {
         let plain = |name: &str| name.split_whitespace().collect::<String>().to_ascii_lowercase();
         let wanted = plain(name);
         let found = option_table::OPTIONS.iter().find(|option| plain(option.info.name) == wanted);
@@ -115,10 +115,9 @@ impl Engine {
         if info.kind != OptionKind::Button && self.values.get(info.name) == Some(&value) {
             return Ok(Vec::new());
         }
-        let warnings =
-            apply(self, &value).map_err(|cause| OptionError::Resource { name: info.name, cause })?;
+        let events = apply(self, &value).map_err(|cause| OptionError::Resource { name: info.name, cause })?;
         self.values.insert(info.name, value);
-        Ok(warnings)
+        Ok(events)
     }
 
     pub(super) fn apply_defaults(&mut self) -> Result<(), ResourceError> {

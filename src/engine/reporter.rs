@@ -95,7 +95,7 @@ impl<'a> Reporter<'a> {
         let current = *self.running.job.current_move.lock();
         if let Some(current) = current {
             let statistics = self.statistics(self.running.job.nodes());
-            (self.on_event)(Event::Progress(statistics, current));
+            (self.on_event)(Event::Progress { statistics, current });
         }
     }
 

@@ -66,7 +66,7 @@ impl<C: Cpu> Deepening<'_, C> {
             for line in 0..self.width {
                 self.search_line(line)?;
             }
-            self.moves[..self.width].sort_by_key(|root_move| Reverse(root_move.line.value));
+            self.rank_moves();
             self.result = Iteration { depth, lines: leading_lines(&self.moves, self.width) };
             self.searcher.grace_nodes = 0;
             if self.searcher.thread != 0 {
@@ -83,23 +83,33 @@ impl<C: Cpu> Deepening<'_, C> {
                 centipawns_lost: usual_value - best.line.value,
             };
             usual_value = (2 * usual_value + best.line.value) / 3;
-            if self.has_met_goal() {
+            let has_thought_enough = self.has_thought_enough(trend);
+            if self.has_met_goal() || (has_thought_enough && !self.searcher.job.is_pondering()) {
                 break;
             }
-            if self.has_thought_enough(trend) {
-                // As a limit rather than a break, so that pondering goes on until the hit.
-                self.searcher.time_limit = Some(Duration::ZERO);
-                if !self.searcher.job.is_pondering() {
-                    break;
-                }
-            }
+            // Pondering goes on, but may be ready to move as soon as the hit comes.
+            self.searcher.time_limit =
+                if has_thought_enough { Some(Duration::ZERO) } else { self.searcher.job.time_limit };
         }
         Ok(())
     }
 
+    /// Sorts the iteration's lines. Pruning can lose sight of a mate, so proven ones are brought back.
+    fn rank_moves(&mut self) {
+        for (place, root_move) in self.moves.iter_mut().enumerate() {
+            let searched = (place < self.width).then_some(root_move.line.value);
+            if let Some(mate) = root_move.shortest_mate.as_ref().filter(|mate| Some(mate.value) > searched) {
+                root_move.line = mate.clone();
+            } else if searched.is_none() {
+                root_move.line.value = -INFINITE;
+            }
+        }
+        self.moves.sort_by_key(|root_move| Reverse(root_move.line.value));
+    }
+
     /// Finds the best move from `line` on, in a narrow window around its last value that widens on failure.
     fn search_line(&mut self, line: usize) -> Searched<()> {
-        let (root_depth, expected) = (self.searcher.root_depth, self.moves[line].line.value);
+        let (root_depth, expected) = (self.searcher.root_depth, self.result.lines[line].value);
         // Different widths send the threads into different trees.
         let mut margin =
             params::aspiration_window() + (self.searcher.thread % 8) as i32 + expected.abs() / 32;
@@ -126,6 +136,7 @@ impl<C: Cpu> Deepening<'_, C> {
                     depth = (depth - i32::from(!score::is_decisive(value))).max(root_depth - 3).max(1);
                 }
             }
+            self.searcher.time_limit = self.searcher.job.time_limit;
             self.report_bound(value, bound);
             margin += margin * params::aspiration_growth_percent() / 100 + 1;
         }
@@ -136,7 +147,10 @@ impl<C: Cpu> Deepening<'_, C> {
         let best = &self.moves[0];
         let is_news = best.line.bound == Bound::Exact || best.mv != self.result.best().moves[0];
         // Being mated is proven only when all the moves have been searched.
-        if self.width == 1 && best.beat_alpha && is_news && !score::is_loss(best.line.value) {
+        let is_sound = !score::is_loss(best.line.value);
+        let loses_mate =
+            score::is_win(self.result.best().value) && best.line.value < self.result.best().value;
+        if self.width == 1 && best.beat_alpha && is_news && is_sound && !loses_mate {
             self.result =
                 Iteration { depth: self.searcher.root_depth as u32, lines: vec![best.line.clone()] };
         }
@@ -145,7 +159,8 @@ impl<C: Cpu> Deepening<'_, C> {
     fn report_bound(&mut self, value: i32, bound: Bound) {
         let job = self.searcher.job;
         let is_wanted = self.searcher.thread == 0 && job.request.multi_pv == 1;
-        if is_wanted && !score::is_decisive(value) && job.elapsed() >= REPORT_BOUNDS_AFTER {
+        let is_mate = score::is_decisive(value) || score::is_decisive(self.result.best().value);
+        if is_wanted && !is_mate && job.elapsed() >= REPORT_BOUNDS_AFTER {
             let line = Line { value, bound, ..self.moves[0].line.clone() };
             (self.report)(&Iteration { depth: self.searcher.root_depth as u32, lines: vec![line] });
         }

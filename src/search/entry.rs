@@ -7,10 +7,10 @@ use crate::eval::score;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
     /// The true value is at most this.
-    Upper = 1,
+    Upper,
     /// The true value is at least this.
-    Lower = 2,
-    Exact = 3,
+    Lower,
+    Exact,
 }
 
 impl Bound {
@@ -62,7 +62,7 @@ impl Packed {
             | u64::from(entry.value as u16) << 16
             | u64::from(entry.raw_eval as u16) << 32
             | u64::from(entry.depth as u8 + 1) << 48
-            | entry.bound.map_or(0, |bound| bound as u64) << 56
+            | entry.bound.map_or(0, |bound| bound as u64 + 1) << 56
             | u64::from(entry.was_pv) << 58;
         Self(bits).with_generation(generation)
     }

@@ -109,9 +109,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let entry = if query.excluded.is_none() { self.probe(position) } else { None };
         if !K::IS_PV
             && let Some(entry) = entry
-            && entry.depth >= query.depth
-            && entry.settles(query.beta)
-            && position.halfmove_clock() < HASH_CUTOFF_CLOCK
+            && answers(entry, position, query.depth, query.beta)
         {
             return Ok(entry.value);
         }
@@ -270,6 +268,12 @@ impl Node<'_> {
     fn expects_mate(&self) -> bool {
         self.entry.is_some_and(|entry| entry.bound.is_some() && score::is_decisive(entry.value))
     }
+}
+
+/// Whether an entry says as much as a zero-window search to `depth` would.
+#[inline(always)]
+pub fn answers(entry: Entry, position: &Position, depth: i32, beta: i32) -> bool {
+    entry.depth >= depth && entry.settles(beta) && position.halfmove_clock() < HASH_CUTOFF_CLOCK
 }
 
 #[inline(always)]

@@ -1,4 +1,4 @@
-//! Reasons not to search a node, or one of its moves. None of them ever claims a mate.
+//! Reasons not to search a node, or one of its moves. None of them claims a mate that is not proven.
 
 use super::history::PieceTo;
 use super::node::{Node, Query, Scout, best_guess};
@@ -91,7 +91,7 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(None);
         }
         let mut picker = Picker::new(node.hash_move, false);
-        while let Some(mv) = picker.next(position, self.histories, node.predecessors) {
+        while let Some(mv) = self.pick(&mut picker, position) {
             if !position.exchange_wins(mv, target - static_eval) {
                 continue;
             }
@@ -118,7 +118,7 @@ impl<C: Cpu> Searcher<'_, C> {
         if node.may_prune_moves() && (node.has_tried_enough() || node.is_futile(self.likely_depth(node, 0))) {
             picker.skip_quiet_moves();
         }
-        picker.next(node.position, self.histories, node.predecessors)
+        self.pick(picker, node.position)
     }
 
     /// Whether a move's record, which is `history`, or the material that it loses rules it out.

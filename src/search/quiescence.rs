@@ -1,6 +1,6 @@
 //! The search beyond the horizon: captures and answers to check, until the position is quiet.
 
-use super::node::{NodeKind, best_guess, legal_hash_move};
+use super::node::{NodeKind, answers, best_guess, legal_hash_move};
 use super::picker::Picker;
 use super::searcher::{Searched, Searcher};
 use super::{Bound, Entry, params};
@@ -25,7 +25,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let entry = self.probe(position);
         if !K::IS_PV
             && let Some(entry) = entry
-            && entry.settles(beta)
+            && answers(entry, position, 0, beta)
         {
             return Ok(entry.value);
         }
@@ -53,9 +53,8 @@ impl<C: Cpu> Searcher<'_, C> {
         alpha = alpha.max(standing);
 
         let (mut best_value, mut best_move, mut searched) = (standing, None, 0);
-        let predecessors = self.predecessors();
         let mut picker = Picker::new(legal_hash_move(position, entry), in_check);
-        while let Some(mv) = picker.next(position, self.histories, predecessors) {
+        while let Some(mv) = self.pick(&mut picker, position) {
             if !score::is_loss(best_value) {
                 if searched >= params::quiescence_moves() || !mv.is_noisy() {
                     break;

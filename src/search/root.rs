@@ -7,7 +7,7 @@ use super::picker::Picker;
 use super::searcher::{Searched, Searcher};
 use super::{Bound, CurrentMove, Line};
 use crate::chess::Move;
-use crate::eval::score::{self, DRAW, INFINITE};
+use crate::eval::score::{self, DRAW};
 use crate::platform::Cpu;
 
 pub struct RootMove {
@@ -16,8 +16,20 @@ pub struct RootMove {
     pub line: Line,
     /// Whether it did so in the latest pass over the moves.
     pub beat_alpha: bool,
+    /// The shortest mate that the move has been proven to give.
+    pub shortest_mate: Option<Line>,
     /// The nodes spent on it in the whole search.
     pub nodes: u64,
+}
+
+impl RootMove {
+    fn take_line(&mut self, line: Line) {
+        let is_shorter = self.shortest_mate.as_ref().is_none_or(|mate| line.value > mate.value);
+        if line.bound == Bound::Exact && score::is_win(line.value) && is_shorter {
+            self.shortest_mate = Some(line.clone());
+        }
+        (self.line, self.beat_alpha) = (line, true);
+    }
 }
 
 impl<C: Cpu> Searcher<'_, C> {
@@ -35,7 +47,7 @@ impl<C: Cpu> Searcher<'_, C> {
             };
             self.leave();
             let line = Line { value, bound: Bound::Exact, selective_depth: 1, moves: vec![mv] };
-            moves.push(RootMove { mv, line, beat_alpha: false, nodes: 0 });
+            moves.push(RootMove { mv, line, beat_alpha: false, shortest_mate: None, nodes: 0 });
         }
         self.nodes = nodes;
         moves.sort_by_key(|root_move| Reverse(root_move.line.value));
@@ -61,8 +73,7 @@ impl<C: Cpu> Searcher<'_, C> {
     fn order_root_moves(&mut self, moves: &mut [RootMove]) {
         let position = self.job.request.game.position();
         let mut picker = Picker::new(None, true);
-        let order: Vec<_> =
-            std::iter::from_fn(|| picker.next(position, self.histories, self.predecessors())).collect();
+        let order: Vec<_> = std::iter::from_fn(|| self.pick(&mut picker, position)).collect();
         let unreported = self.job.root_moves.len().saturating_sub(self.job.request.multi_pv);
         let first_unreported = (moves.len() - unreported).max(1);
         moves[first_unreported..]
@@ -91,8 +102,12 @@ impl<C: Cpu> Searcher<'_, C> {
             if value > node.alpha {
                 let (bound, selective_depth) =
                     (Bound::of(value, node.alpha, node.beta), self.selective_depth as u32);
-                root_move.line = Line { value, bound, selective_depth, moves: self.extend_line(mv).to_vec() };
-                root_move.beat_alpha = true;
+                root_move.take_line(Line {
+                    value,
+                    bound,
+                    selective_depth,
+                    moves: self.extend_line(mv).to_vec(),
+                });
                 (node.alpha, best_move) = (value, Some(mv));
                 if value >= node.beta {
                     break;
@@ -103,7 +118,6 @@ impl<C: Cpu> Searcher<'_, C> {
         if lines_found == 0 && self.job.request.limits.search_moves.is_empty() {
             self.record_result(&node, best_move, Bound::of(node.best_value, query.alpha, query.beta));
         }
-        debug_assert!(node.best_value > -INFINITE);
         Ok(node.best_value)
     }
 }

@@ -6,11 +6,12 @@ use std::time::Duration;
 use arrayvec::ArrayVec;
 
 use super::history::{Histories, PieceTo, Predecessors};
+use super::picker::Picker;
 use super::reductions::ReductionTable;
 use super::{Corrections, Entry, Job, Table, params};
 use crate::chess::{Move, Position};
 use crate::eval::classical::{Evaluator, Weights};
-use crate::eval::score::{self, MAX_EVAL, MAX_PLY};
+use crate::eval::score::{self, DRAW, MAX_EVAL, MAX_PLY};
 use crate::platform::Cpu;
 
 /// About a millisecond of nodes, between looks at the clock and the caller's signals.
@@ -220,6 +221,16 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         self.table.store(position.key(), entry.with_mate_nearer_by(self.ply as i32));
     }
 
+    /// The picker's next move. One copy of move generation, rather than one for each caller, spares
+    /// the instruction cache.
+    #[inline(never)]
+    pub fn pick(&self, picker: &mut Picker, position: &Position) -> Option<Move> {
+        self.cpu.tuned(
+            #[inline(always)]
+            move || picker.next(position, self.histories, self.predecessors()),
+        )
+    }
+
     /// The evaluation, from the table if it is there.
     #[inline(always)]
     pub fn raw_eval(&mut self, position: &Position, entry: Option<Entry>) -> i32 {
@@ -237,6 +248,10 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     /// The evaluation, faded as the fifty-move rule nears and corrected by what searches have found.
     #[inline(always)]
     pub fn corrected(&self, position: &Position, raw_eval: i32) -> i32 {
+        // A known draw has no error, whatever positions with the same pawns had.
+        if raw_eval == DRAW {
+            return DRAW;
+        }
         let span = params::fifty_move_damping_plies();
         let damped = raw_eval * (span - i32::from(position.halfmove_clock().min(100))) / span;
         (damped + self.corrections.get(position, self.predecessors())).clamp(-MAX_EVAL, MAX_EVAL)

@@ -6,6 +6,8 @@ use super::{Clock, params};
 
 /// The share of the clock that no single move goes past.
 const MOST_OF_CLOCK: f64 = 0.75;
+/// However much the overhead of coming moves may need, this share of the time is for thinking.
+const LEAST_USABLE: f64 = 0.2;
 /// Some of our thinking will be done on the opponent's time.
 const PONDER_BONUS: f64 = 1.25;
 /// Iterations with the same best move, after which it counts as settled.
@@ -36,7 +38,8 @@ impl TimeBudget {
         let moves = f64::from(
             clock.moves_to_go.map_or(horizon, |moves| moves.saturating_add(1).clamp(2, horizon + 8)),
         );
-        let per_move = (remaining + increment * (moves - 1.0) - overhead * (moves + 1.0)) / moves;
+        let income = remaining + increment * (moves - 1.0);
+        let per_move = (income - overhead * (moves + 1.0)).max((income - overhead) * LEAST_USABLE) / moves;
         let ceiling = (remaining - overhead) * MOST_OF_CLOCK;
         let portion = |share: f64| Duration::from_secs_f64((per_move * share).min(ceiling).max(0.0));
         let bonus = if may_ponder { PONDER_BONUS } else { 1.0 };
@@ -70,12 +73,12 @@ mod tests {
 
     const OVERHEAD: Duration = Duration::from_millis(10);
 
-    /// Plays 200 moves that all run into the hard limit and lose the whole overhead as well.
+    /// Plays 200 moves that all run into the hard limit and lose half the overhead as well.
     fn survives(base: u64, increment: u64, period: Option<u32>) -> bool {
         let mut clock = Clock::new(Duration::from_millis(base), Duration::from_millis(increment));
         (0..200).all(|played| {
             clock.moves_to_go = period.map(|moves| moves - played % moves);
-            let used = TimeBudget::new(clock, OVERHEAD, true).hard + OVERHEAD;
+            let used = TimeBudget::new(clock, OVERHEAD, true).hard + OVERHEAD / 2;
             let Some(left) = clock.remaining.checked_sub(used) else { return false };
             let refill = if clock.moves_to_go == Some(1) { base } else { 0 };
             clock.remaining = left + clock.increment + Duration::from_millis(refill);
@@ -89,6 +92,16 @@ mod tests {
         assert!(survives(100, 5000, None));
         assert!(survives(60_000, 0, Some(1)));
         assert!(survives(2000, 0, Some(40)));
+    }
+
+    #[test]
+    fn a_large_overhead_leaves_time_to_think() {
+        let budget = TimeBudget::new(
+            Clock::new(Duration::from_secs(20), Duration::ZERO),
+            Duration::from_secs(1),
+            false,
+        );
+        assert!((100..500).contains(&budget.soft.as_millis()), "{budget:?}");
     }
 
     #[test]

@@ -53,8 +53,8 @@ impl Pool {
         Ok(pool)
     }
 
-    pub fn weights(&self) -> Arc<Weights> {
-        self.weights.clone()
+    pub fn weights(&self) -> &Weights {
+        &self.weights
     }
 
     /// Keeps the hash table. On failure the threads are as they were.
@@ -181,7 +181,9 @@ impl Running {
         let request = &self.job.request;
         let winner =
             if request.multi_pv == 1 && request.limits.depth.is_none() { vote::winner(&results) } else { 0 };
-        Update::Finished(results.swap_remove(winner))
+        // A proven mate holds at any depth.
+        let depth = results[0].depth.max(results[winner].depth);
+        Update::Finished(Iteration { depth, ..results.swap_remove(winner) })
     }
 }
 

@@ -9,7 +9,8 @@ use crate::search::{Bound, Iteration};
 const BASE_WEIGHT: i64 = 10;
 
 /// The index of the result to play. The shortest proven mate wins. Otherwise each thread votes for its
-/// move with its depth times its value, and the weightiest thread among those for that move is chosen.
+/// move with its depth times its value. The result is never shallower than the main thread's, which the
+/// GUI has seen, unless it is a mate.
 pub fn winner(results: &[Iteration]) -> usize {
     let lowest = results.iter().map(|result| result.best().value).min().unwrap_or_default();
     let weight = |result: &Iteration| {
@@ -20,7 +21,14 @@ pub fn winner(results: &[Iteration]) -> usize {
         let mate = score::is_decisive(line.value).then(|| (line.value > 0, line.value.abs()));
         let votes: i64 =
             results.iter().filter(|other| other.best().moves[0] == line.moves[0]).map(weight).sum();
-        (mate, votes, line.bound == Bound::Exact, weight(&results[index]), Reverse(index))
+        (
+            mate,
+            results[index].depth >= results[0].depth,
+            votes,
+            line.bound == Bound::Exact,
+            weight(&results[index]),
+            Reverse(index),
+        )
     };
     (0..results.len()).max_by_key(standing).unwrap_or_default()
 }
@@ -37,13 +45,14 @@ mod tests {
     }
 
     #[test]
-    fn two_threads_outvote_one_that_is_a_little_deeper() {
-        assert_eq!(winner(&[result("e2e4", 30, 21), result("d2d4", 28, 19), result("d2d4", 28, 20)]), 2);
+    fn two_threads_outvote_one_unless_both_are_shallower() {
+        assert_eq!(winner(&[result("e2e4", 30, 20), result("d2d4", 28, 19), result("d2d4", 28, 20)]), 2);
+        assert_eq!(winner(&[result("e2e4", 30, 21), result("d2d4", 28, 19), result("d2d4", 28, 20)]), 0);
     }
 
     #[test]
     fn a_much_better_value_outvotes_the_majority() {
-        assert_eq!(winner(&[result("e2e4", 30, 20), result("e2e4", 30, 20), result("d2d4", 90, 18)]), 2);
+        assert_eq!(winner(&[result("e2e4", 30, 20), result("e2e4", 30, 22), result("d2d4", 90, 20)]), 2);
     }
 
     #[test]

@@ -24,9 +24,8 @@ pub enum Command {
     /// An empty line, a comment, or a part of the protocol that asks nothing of this engine.
     Nothing,
     Unknown(String),
-    TooLong {
-        was_position: bool,
-    },
+    /// What the start of an overlong line reads as.
+    TooLong(Box<Command>),
     EndOfInput,
 }
 
@@ -39,20 +38,17 @@ pub enum Work {
 }
 
 impl Command {
-    /// As the protocol asks, unknown words before a command are passed over.
+    /// As the protocol asks, an unknown word before a command is passed over. Looking further would
+    /// find commands in the arguments of a mistyped one.
     pub fn parse(line: &str) -> Self {
-        let (first, mut rest) = split_word(line);
+        let (first, rest) = split_word(line);
         if first.is_empty() || first.starts_with(['#', ';']) {
             return Self::Nothing;
         }
-        let mut word = first;
-        while !word.is_empty() {
-            if let Some(command) = Self::named(&word.to_ascii_lowercase(), rest) {
-                return command;
-            }
-            (word, rest) = split_word(rest);
-        }
-        Self::Unknown(first.chars().take(40).collect())
+        let mut readings = [(first, rest), split_word(rest)].into_iter();
+        let command =
+            readings.find_map(|(word, arguments)| Self::named(&word.to_ascii_lowercase(), arguments));
+        command.unwrap_or_else(|| Self::Unknown(first.chars().take(40).collect()))
     }
 
     fn named(word: &str, arguments: &str) -> Option<Self> {
@@ -155,7 +151,7 @@ mod tests {
     #[test]
     fn unknown_words_before_a_command_are_passed_over() {
         assert_eq!(Command::parse("joho isready"), Command::IsReady);
-        assert_eq!(Command::parse("xboard"), Command::Unknown("xboard".into()));
+        assert_eq!(Command::parse("setoptoin name X value go"), Command::Unknown("setoptoin".into()));
         assert_eq!(Command::parse("# then go on"), Command::Nothing);
     }
 }

@@ -5,7 +5,7 @@ use std::thread;
 
 use crossbeam::channel::Sender;
 
-use super::command::Command;
+use super::command::{Command, Work};
 
 /// Room for a game of 200,000 plies.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
@@ -15,7 +15,11 @@ pub fn spawn_reader(commands: Sender<Command>) -> io::Result<()> {
     let read_all = move || {
         let mut input = io::stdin().lock();
         while let Ok(Some(command)) = read_command(&mut input) {
-            if commands.send(command).is_err() {
+            // Even a refused `go` is owed its `bestmove`.
+            let owed = matches!(&command, Command::TooLong(start) if matches!(**start, Command::Start(Work::Search(_))));
+            if commands.send(command).is_err()
+                || (owed && commands.send(Command::parse("go depth 1")).is_err())
+            {
                 return;
             }
         }
@@ -32,7 +36,7 @@ fn read_command(input: &mut impl BufRead) -> io::Result<Option<Command>> {
     let command = Command::parse(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}'));
     if line.len() > MAX_LINE_BYTES && !line.ends_with(b"\n") {
         input.skip_until(b'\n')?;
-        return Ok(Some(Command::TooLong { was_position: matches!(command, Command::Position(_)) }));
+        return Ok(Some(Command::TooLong(Box::new(command))));
     }
     Ok(Some(command))
 }

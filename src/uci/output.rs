@@ -31,6 +31,10 @@ impl Output {
         }
     }
 
+    pub fn event(&self, event: &Event, variant: Variant) {
+        self.line(&event_text(event, variant));
+    }
+
     pub fn error(&self, cause: impl Display) {
         self.line(&error(cause));
     }
@@ -74,14 +78,14 @@ pub fn code_path(backend: Backend) -> String {
     format!("Using the {backend} code path")
 }
 
-pub(super) fn event(event: &Event, variant: Variant) -> String {
+fn event_text(event: &Event, variant: Variant) -> String {
     match event {
         Event::Lines(report) => {
             let lines =
                 (1..).zip(&report.lines).map(|(number, line)| info_line(report, number, line, variant));
             lines.collect::<Vec<_>>().join("\n")
         }
-        Event::Progress(statistics, current) => format!(
+        Event::Progress { statistics, current } => format!(
             "info depth {} {} currmove {} currmovenumber {}",
             current.depth,
             effort(statistics),

@@ -59,7 +59,7 @@ impl Session<'_> {
             Command::IsReady => output.line("readyok"),
             Command::NewGame => self.engine.new_game(),
             Command::SetOption { name, value } => match self.engine.set_option(&name, &value) {
-                Ok(warnings) => output.warnings(&warnings),
+                Ok(events) => events.iter().for_each(|event| output.event(event, self.engine.variant())),
                 Err(error) => output.error(error),
             },
             Command::Position(text) => {
@@ -73,8 +73,8 @@ impl Session<'_> {
             }
             Command::Help => output.line(include_str!("help.txt").trim_end()),
             Command::Unknown(word) => output.warnings(&[format!("unknown command {word:?}; try help")]),
-            Command::TooLong { was_position } => {
-                self.game.take_if(|_| was_position);
+            Command::TooLong(start) => {
+                self.game.take_if(|_| matches!(*start, Command::Position(_)));
                 output.error(format_args!("a line of more than {MAX_LINE_BYTES} bytes was passed over"));
             }
             // These have had their effect in the inbox or the loop.
@@ -114,8 +114,7 @@ impl Session<'_> {
         };
         let (limits, warnings) = go.resolve(game.position());
         output.warnings(&warnings);
-        let report =
-            self.engine.search(&game, &limits, control, |event| output.line(&output::event(&event, variant)));
+        let report = self.engine.search(&game, &limits, control, |event| output.event(&event, variant));
         output::best_move(&report, variant)
     }
 

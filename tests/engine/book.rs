@@ -117,7 +117,11 @@ fn the_book_is_left_when_it_should_be() {
 #[test]
 fn analysis_searches_and_lists_the_book() {
     let (mut gui, _folder) = with_book(&ODD_OPENINGS);
-    for answer in [gui.go("infinite\nstop"), gui.set("UCI_AnalyseMode", true).go("depth 6")] {
+    for answer in [
+        gui.go("infinite\nstop"),
+        gui.set("MultiPV", 2).go("depth 6"),
+        gui.set("MultiPV", 1).set("UCI_AnalyseMode", true).go("depth 6"),
+    ] {
         assert_says(&answer.text, &["info string Main book: g2g4 62%, h2h4 31%, a2a4 6%"]);
         assert_eq!(count(&answer.text, "info string Book move"), 0);
     }

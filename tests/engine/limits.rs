@@ -46,6 +46,11 @@ fn a_limit_without_a_number_is_a_warning() {
 }
 
 #[test]
+fn an_overlong_go_still_gets_its_move() {
+    assert_says(&Gui::start().go(&"depth 1 ".repeat(200_000)).text, &["ERROR", "bytes"]);
+}
+
+#[test]
 fn searchmoves_may_stand_anywhere() {
     let mut gui = Gui::start();
     assert_eq!(gui.go("searchmoves a2a3 depth 5").best_move, "a2a3");

@@ -37,6 +37,20 @@ fn mates_in_one_to_six_are_found_with_their_whole_lines() {
     }
 }
 
+#[test]
+fn a_mate_once_found_is_kept_and_never_grows_longer() {
+    for fen in ["8/7B/8/4R3/3k1P2/1K1P4/3P4/8 w - - 0 1", "8/8/8/3k4/8/8/8/Q3K3 w - - 0 1"] {
+        for lines in [1, 2] {
+            let answer = Gui::start().set("MultiPV", lines).position(fen, "").go("nodes 1500000");
+            let distances = answer.blocks.iter().map(|block| match block[0].score {
+                Some(Score::Mate(moves)) => moves,
+                _ => i32::MAX,
+            });
+            assert!(distances.rev().is_sorted() && matches!(answer.score(), Score::Mate(_)), "{answer:#?}");
+        }
+    }
+}
+
 /// Plays both sides, and returns the last score.
 fn play_out(fen: &str) -> Score {
     let (mut gui, mut moves) = (Gui::start(), String::new());
@@ -56,6 +70,16 @@ fn a_bare_king_is_mated_within_fifty_moves() {
             assert_eq!(play_out(&fen), Score::Mate(1), "{fen}");
         }
     }
+}
+
+#[test]
+fn a_dead_draw_is_level_whatever_was_searched_before() {
+    let mut gui = Gui::start();
+    gui.position("8/8/8/4k3/8/8/8/2BNK3 w - - 0 1", "").go("nodes 500000");
+    assert_eq!(
+        gui.position("8/8/8/4k3/8/8/8/1NN1K3 w - - 0 1", "").go("depth 10").score(),
+        Score::Centipawns(0)
+    );
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(total: u64, unit: &'static str) -> Self {
-        let template = format!("{{bar:20}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left  {{wide_msg}}");
+        let template = format!("{{bar:12}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left  {{wide_msg}}");
         let style = ProgressStyle::with_template(&template).expect("the template is well formed");
         Self { bar: ProgressBar::new(total).with_style(style), total, unit, last_logged: Instant::now() }
     }

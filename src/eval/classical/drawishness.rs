@@ -30,6 +30,8 @@ enum Ending {
     /// Ahead by at most a minor piece, against a defender who can give one up for a pawn.
     SlightlyAhead,
     FarAhead,
+    /// Ahead by about a queen.
+    Overwhelming,
     /// Neither ahead in officers nor one of the above.
     Mixed,
     Middlegame,
@@ -70,7 +72,8 @@ impl Ending {
             && (bishops & Bitboard::DARK_SQUARES).count() == 1;
         match lead {
             1..=3 if position.officers(!leader).any() => Self::SlightlyAhead,
-            1.. => Self::FarAhead,
+            1..=6 => Self::FarAhead,
+            7.. => Self::Overwhelming,
             ..0 => Self::Mixed,
             0 if officers.is_empty() => Self::Pawns,
             0 if opposite_bishops && officers == bishops => Self::OppositeBishops,

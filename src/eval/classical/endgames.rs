@@ -1,4 +1,4 @@
-//! Endings against a bare king, whose results are known and whose evaluation only has to show the way.
+//! Endings whose results are known, and whose evaluation only has to show the way.
 
 use super::{kpk, material};
 use crate::chess::PieceKind::{Bishop, Knight, Pawn};
@@ -6,19 +6,28 @@ use crate::chess::{Bitboard, Color, Position, Square};
 use crate::eval::score::DRAW;
 
 /// Above most of what the terms give for the same material, so that the search heads for these endings.
-const FORCED_MATE: i32 = 1000;
-/// Below `FORCED_MATE` on every rank, so that promoting is progress.
+const FORCED_MATE: i32 = 1500;
+/// Well below a queen, so that promoting is progress.
 const WON_PAWN_ENDING: i32 = 500;
 
 /// The value for White, if the ending is one of those known.
 #[inline(always)]
 pub fn known_value(position: &Position) -> Option<i32> {
-    let strong = match Color::ALL.map(|side| position.side(side).has_several()) {
+    let strong = match [position.side(Color::White).has_several(), position.side(Color::Black).has_several()]
+    {
         [true, true] => return None,
         [true, false] => Color::White,
         [false, _] => Color::Black,
     };
     Some(against_bare_king(position, strong)? * strong.sign())
+}
+
+/// Flattens a winning lead that rests on pawns alone. Their terms can add up to more than the queen that
+/// they promise, and the search would then put off promoting.
+#[inline(always)]
+pub fn below_promotion(position: &Position, leader: Color, lead: i32) -> i32 {
+    let is_flattened = lead > WON_PAWN_ENDING && position.officers(leader).is_empty();
+    if is_flattened { WON_PAWN_ENDING + (lead - WON_PAWN_ENDING) / 6 } else { lead }
 }
 
 fn against_bare_king(position: &Position, strong: Color) -> Option<i32> {
@@ -30,7 +39,7 @@ fn against_bare_king(position: &Position, strong: Color) -> Option<i32> {
     if position.officers(strong).is_empty() && !pawns.has_several() {
         let [king, pawn, bare_king] = [king, pawns.first(), bare_king].map(|square| square.seen_by(strong));
         let wins = kpk::wins(king, pawn, bare_king, position.turn() == strong);
-        return Some(if wins { WON_PAWN_ENDING + 50 * i32::from(pawn.rank()) } else { DRAW });
+        return Some(if wins { WON_PAWN_ENDING + 20 * i32::from(pawn.rank()) } else { DRAW });
     }
 
     let bishops = position.all(Bishop);

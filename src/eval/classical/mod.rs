@@ -57,28 +57,46 @@ impl Evaluator {
     /// Centipawns for the side to move.
     #[inline(always)]
     pub fn evaluate(&mut self, position: &Position) -> i32 {
-        let for_white = match endgames::known_value(position) {
-            Some(value) => value,
-            None => self.weigh_terms(position),
-        };
-        for_white.clamp(-MAX_EVAL, MAX_EVAL) * position.turn().sign()
-    }
-
-    #[inline(always)]
-    fn weigh_terms(&mut self, position: &Position) -> i32 {
-        let mut sum = Sum { weights: &self.weights, total: Pair::ZERO };
         let (key, entry) = self.pawn_cache.slot(position);
         if entry.key != key {
-            let passers = count_pawn_and_king_terms(position, &mut sum);
-            *entry = PawnEntry { key, total: sum.total, passers };
+            *entry = pawn_entry(position, &self.weights, key);
         }
-        sum.total = entry.total;
-        count_other_terms(position, entry.passers, &mut sum);
-
-        let value = sum.total.taper(material::phase(position));
-        let leader = if value > 0 { White } else { Black };
-        value * Drawishness::of(position, leader).scale(&self.weights) / FULL_SCALE
+        evaluate_with(position, &self.weights, entry)
     }
+}
+
+/// Centipawns for the side to move, without a cache.
+pub fn evaluate(position: &Position, weights: &Weights) -> i32 {
+    evaluate_with(position, weights, &pawn_entry(position, weights, 0))
+}
+
+#[inline(always)]
+fn pawn_entry(position: &Position, weights: &Weights, key: u64) -> PawnEntry {
+    let mut sum = Sum { weights, total: Pair::ZERO };
+    let passers = count_pawn_and_king_terms(position, &mut sum);
+    PawnEntry { key, total: sum.total, passers }
+}
+
+#[inline(always)]
+fn evaluate_with(position: &Position, weights: &Weights, pawns: &PawnEntry) -> i32 {
+    let for_white = match endgames::known_value(position) {
+        Some(value) => value,
+        None => {
+            let mut sum = Sum { weights, total: pawns.total };
+            count_other_terms(position, pawns.passers, &mut sum);
+            blend(position, weights, sum.total)
+        }
+    };
+    for_white.clamp(-MAX_EVAL, MAX_EVAL) * position.turn().sign()
+}
+
+/// Turns the sum of the terms into centipawns for White.
+#[inline(always)]
+fn blend(position: &Position, weights: &Weights, total: Pair) -> i32 {
+    let value = total.taper(material::phase(position));
+    let leader = if value > 0 { White } else { Black };
+    let lead = value.abs() * Drawishness::of(position, leader).scale(weights) / FULL_SCALE;
+    endgames::below_promotion(position, leader, lead) * leader.sign()
 }
 
 impl Trace {

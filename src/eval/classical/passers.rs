@@ -50,6 +50,7 @@ pub fn count_prospects(
     theirs: &AttackMap,
     tally: &mut impl Tally,
 ) {
+    let mut has_runner = false;
     for square in passers & position.side(us) & Bitboard::ranks_of(us, 2, 6) {
         let (rank, stop) = (usize::from(square.seen_by(us).rank()), square.ahead(us));
         let queening = Square::new(square.file(), 7).seen_by(us);
@@ -69,7 +70,8 @@ pub fn count_prospects(
         if position.officers(!us).is_empty() {
             let head_start = u8::from(position.turn() != us);
             let outruns_king = square.distance(queening) + head_start < position.king(!us).distance(queening);
-            tally.add_if(us, PASSER_UNSTOPPABLE.only(), outruns_king);
+            has_runner |= outruns_king;
         }
     }
+    tally.add_if(us, PASSER_UNSTOPPABLE.only(), has_runner);
 }

@@ -15,7 +15,7 @@ pub fn wing(king: Square) -> Bitboard {
 pub fn count(position: &Position, us: Color, tally: &mut impl Tally) {
     let king = position.king(us);
     let king_rank = king.seen_by(us).rank();
-    tally.add(us, KING_SQUARE.at([king_rank, king.files_from_edge()].map(usize::from)), 1);
+    tally.add(us, KING_SQUARE.at([usize::from(king_rank), usize::from(king.files_from_edge())]), 1);
     tally.add_if(us, KING_ON_PAWNLESS_WING.only(), !wing(king).intersects(position.all(Pawn)));
     tally.add(us, KING_FAR_FROM_PAWNS.only(), steps_to_nearest(king, position.all(Pawn)));
 

@@ -184,7 +184,7 @@ terms! {
         PASSER_PATH_FREE[8];
         PASSER_OWN_ROOK_BEHIND[8];
         PASSER_ENEMY_ROOK_BEHIND[8];
-        /// Out of reach of a king that has no officer to help it.
+        /// Once, for any that is out of reach of a king that has no officer to help it.
         PASSER_UNSTOPPABLE;
     }
     PawnShield {
@@ -226,6 +226,6 @@ terms! {
     }
     Drawishness {
         /// Not a count: the endgame weight is added to the leader's scale. See `drawishness.rs`.
-        SCALE[10][2][8];
+        SCALE[11][2][8];
     }
 }

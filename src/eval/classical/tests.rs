@@ -3,7 +3,7 @@ use super::*;
 use crate::chess::{Color, random_games};
 
 fn evaluate(fen: &str) -> i32 {
-    Evaluator::new(Arc::default()).evaluate(&fen.parse().unwrap())
+    super::evaluate(&fen.parse().unwrap(), &Weights::default())
 }
 
 /// The same position with the colours exchanged.
@@ -50,8 +50,7 @@ fn the_trace_adds_up_to_the_cached_evaluation_and_uses_every_term() {
             sum.add(side, place, count);
             used[place] = true;
         }
-        let value = sum.total.taper(trace.phase);
-        let for_white = value * trace.drawishness[usize::from(value <= 0)].scale(&weights) / FULL_SCALE;
+        let for_white = blend(position, &weights, sum.total);
         assert_eq!(evaluator.evaluate(position), for_white * position.turn().sign(), "{position}");
     });
     for term in terms::ALL.iter().filter(|term| term.group != Group::Drawishness) {
@@ -100,6 +99,21 @@ fn material_that_cannot_win_is_a_draw() {
 fn similar_material_that_can_win_is_no_draw() {
     assert!(evaluate("7k/8/8/7P/8/4B3/4K3/8 w - -") > 200);
     assert!(evaluate("8/4k3/8/4K3/4P3/8/8/8 b - -") < -400);
+}
+
+#[test]
+fn a_safe_promotion_is_progress() {
+    for (fen, promotion) in [
+        ("8/1PP5/2K5/8/8/7k/8/8 w - -", "c7c8q"),
+        ("8/1PP5/2K5/7p/7k/8/8/8 w - -", "b7b8q"),
+        ("8/1P6/2K3p1/6Pp/7P/4k3/8/8 w - -", "b7b8q"),
+        ("8/1P6/2K5/7p/7k/8/8/8 w - -", "b7b8q"),
+        ("8/1P6/2K5/8/7k/8/8/8 w - -", "b7b8q"),
+    ] {
+        let position: Position = fen.parse().unwrap();
+        let promoted = position.after(position.parse_move(promotion).unwrap());
+        assert!(-evaluate(&promoted.to_string()) > evaluate(fen), "{fen}");
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::chess::Move;
-use crate::eval::score::MATE;
+use crate::eval::score::{self, MATE};
 
 /// An arbitrary entry that follows from `seed`.
 fn entry_from(seed: u64) -> Entry {
@@ -142,5 +142,7 @@ fn wrong_entries_do_no_harm() {
             report: &mut |_| {},
         });
         result.best().moves().iter().for_each(|&mv| game.play(mv).unwrap());
+        let claims_mate = result.best().bound() == Bound::Exact && score::is_decisive(result.best().value);
+        assert!(!claims_mate || game.position().is_checkmate(), "{position}");
     });
 }

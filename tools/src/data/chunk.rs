@@ -35,6 +35,13 @@ impl Header {
         );
         Ok(header)
     }
+
+    fn file_bytes(&self) -> u128 {
+        let records = u128::from(u64::from_le_bytes(self.records)) * size_of::<Record>() as u128;
+        (size_of::<Self>() + size_of::<u32>()) as u128
+            + u128::from(u32::from_le_bytes(self.provenance_bytes))
+            + records
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -101,9 +108,16 @@ pub fn read_chunk(path: &Path) -> Result<Chunk> {
     read().with_context(|| path.display().to_string())
 }
 
-/// The number of records in a folder, from the chunks' headers alone.
+/// The number of records in a folder, from the chunks' headers and sizes alone.
 pub fn count_records(folder: &Path) -> Result<u64> {
-    let count = |path: &Path| anyhow::Ok(u64::from_le_bytes(Header::read(File::open(path)?)?.records));
+    let count = |path: &Path| {
+        let header = Header::read(File::open(path)?)?;
+        ensure!(
+            u128::from(path.metadata()?.len()) == header.file_bytes(),
+            "cut short or damaged: delete it to go on"
+        );
+        Ok(u64::from_le_bytes(header.records))
+    };
     list_chunks(folder)?.iter().try_fold(0, |total: u64, path| {
         Ok(total.saturating_add(count(path).with_context(|| path.display().to_string())?))
     })
@@ -127,6 +141,14 @@ mod tests {
         fs::write(folder.path().join("notes.txt"), "not a chunk").unwrap();
         assert_eq!(count_records(folder.path()).unwrap(), 2);
         assert_eq!(read_chunk(&list_chunks(folder.path()).unwrap()[0]).unwrap(), chunk());
+    }
+
+    #[test]
+    fn a_cut_chunk_is_not_counted_as_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("cut.chunk"), chunk().encode().unwrap().split_last().unwrap().1)
+            .unwrap();
+        assert!(format!("{:#}", count_records(folder.path()).unwrap_err()).contains("cut.chunk: cut short"));
     }
 
     #[test]

@@ -1,9 +1,10 @@
 //! The PGN file of a match.
 
+use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use rookery::client::{GameRecord, Pace, PlayedMove};
 use rookery::notation::pgn::PgnGame;
 use shakmaty::Color;
@@ -19,26 +20,37 @@ pub struct Archive<'a> {
     path: &'a Path,
     entrants: &'a [Entrant],
     paces: &'a [Pace],
-    text: String,
+    text: Vec<u8>,
     last_saved: Instant,
 }
 
 impl<'a> Archive<'a> {
     /// Writes the file at once, so that a wrong path fails before any game is played.
     pub fn create(path: &'a Path, entrants: &'a [Entrant], paces: &'a [Pace]) -> Result<Self> {
-        let mut archive = Self { path, entrants, paces, text: String::new(), last_saved: Instant::now() };
+        let earlier = if path.exists() {
+            fs::read(path).with_context(|| path.display().to_string())?
+        } else {
+            Vec::new()
+        };
+        ensure!(
+            earlier.is_empty() || earlier.contains(&b'['),
+            "{} exists and is not a PGN file",
+            path.display()
+        );
+        let text = if earlier.is_empty() { earlier } else { [earlier.trim_ascii_end(), b"\n\n"].concat() };
+        let mut archive = Self { path, entrants, paces, text, last_saved: Instant::now() };
         archive.save()?;
         Ok(archive)
     }
 
     pub fn add(&mut self, fixture: &Fixture, record: &GameRecord) -> Result<()> {
-        self.text += &self.annotate(fixture, record).to_string();
+        self.text.extend(self.annotate(fixture, record).to_string().bytes());
         if self.last_saved.elapsed() >= SAVE_INTERVAL { self.save() } else { Ok(()) }
     }
 
     pub fn save(&mut self) -> Result<()> {
         self.last_saved = Instant::now();
-        write_atomically(self.path, self.text.as_bytes())
+        write_atomically(self.path, &self.text)
     }
 
     fn annotate(&self, fixture: &Fixture, record: &GameRecord) -> PgnGame {

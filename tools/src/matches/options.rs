@@ -38,7 +38,7 @@ pub struct Options {
     /// Games played at once
     #[arg(long, default_value = "1")]
     pub(super) concurrency: NonZeroUsize,
-    /// Write the games to this file, replacing it
+    /// Add the games to this file
     #[arg(long, value_name = "FILE")]
     pub(super) pgn: Option<PathBuf>,
     #[command(flatten)]

@@ -29,11 +29,11 @@ impl Report<'_> {
     pub fn running_score(&self) -> String {
         let results = self.standings.overall(0);
         let [losses, draws, wins] = results.games;
-        let mut line = format!("{}: +{wins} ={draws} -{losses}, Elo {}", self.entrants[0].name, elo(results));
+        let mut line = format!("Elo {}", elo(results));
         if let Some(sprt) = self.sprt {
             line += &format!(", LLR {:.2}", sprt.log_likelihood_ratio(self.tested_pairs()));
         }
-        line + &format!(", faults {}", self.standings.all_faults())
+        line + &format!(", +{wins} ={draws} -{losses}, faults {}", self.standings.all_faults())
     }
 
     fn tested_pairs(&self) -> Pentanomial {

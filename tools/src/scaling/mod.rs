@@ -18,7 +18,7 @@ use shakmaty::Chess;
 use self::curves::{Curves, Sample};
 use crate::console::{self, Progress};
 use crate::engines::{EngineOptions, Entrant};
-use crate::files::write_atomically;
+use crate::files::{check_writable, write_atomically};
 use crate::workers;
 
 const THREADS_OPTION: &str = "Threads";
@@ -52,6 +52,7 @@ struct Subject {
 }
 
 pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
+    options.svg.as_deref().map(check_writable).transpose()?;
     let positions = match &options.positions {
         Some(path) => epd::read(path)?.into_iter().map(|entry| entry.position).collect(),
         None => positions::built_in(),

@@ -59,6 +59,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     ensure!((0.0..=1.0).contains(&options.result_share), "--result-share must be from 0 to 1");
     ensure!((0.0..=100.0).contains(&options.rate), "--rate must be from 0 to 100");
     ensure!((0.0..=1.0).contains(&options.shrinkage), "--shrinkage must be from 0 to 1");
+    files::check_writable(&options.output)?;
     let (mut samples, labellers) = load(options, stop)?;
     if stop.is_raised() {
         return Ok(());
@@ -69,13 +70,18 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     let mut model = Model::new(&if options.from_zero { Weights::ZERO } else { Weights::default() });
     let loss_before = model.loss(&held_out);
     fit(&mut model, &mut samples, &held_out, options, stop);
+    model.centre_tables(&samples);
 
+    let (fitted, unseen) = (model.loss(&samples), model.loss(&held_out));
+    ensure!(
+        unseen < loss_before,
+        "nothing written: the held-out loss rose from {loss_before:.6} to {unseen:.6}"
+    );
     let labellers = Vec::from_iter(labellers).join(", ");
     files::write_atomically(
         &options.output,
         source::write(&model.weights(), samples.len(), &labellers).as_bytes(),
     )?;
-    let (fitted, unseen) = (model.loss(&samples), model.loss(&held_out));
     console::print(format_args!("Fitted {} positions: loss {fitted:.6}", samples.len()))?;
     Ok(console::print(format_args!("Held out {}: loss {unseen:.6}, was {loss_before:.6}", held_out.len()))?)
 }

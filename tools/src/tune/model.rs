@@ -38,6 +38,28 @@ impl Model {
         weights
     }
 
+    /// Moves what a piece gets on average from a table into its value, where a reader and a style look for
+    /// it. Every piece has exactly one weight in each of these tables, so no evaluation changes.
+    pub fn centre_tables(&mut self, samples: &[Sample]) {
+        let mut uses = vec![[0.0_f64; 2]; WEIGHT_COUNT];
+        for sample in samples {
+            for &(place, count) in &sample.counts {
+                let sum = &mut uses[usize::from(place)];
+                *sum = [0, 1].map(|half| sum[half] + f64::from(sample.blend[half] * f32::from(count.abs())));
+            }
+        }
+        for (kind, places) in tables_by_piece() {
+            for half in 0..2 {
+                let total: f64 = places.iter().map(|&place| uses[place][half]).sum();
+                let weighted =
+                    places.iter().map(|&place| uses[place][half] * f64::from(self.parameters[place][half]));
+                let mean = (weighted.sum::<f64>() / total.max(1.0)) as f32;
+                places.iter().for_each(|&place| self.parameters[place][half] -= mean);
+                self.parameters[terms::PIECE_VALUE.at([kind])][half] += mean;
+            }
+        }
+    }
+
     fn factors(&self, sample: &Sample) -> Factors {
         let mut sums = [0.0; 2];
         for &(place, count) in &sample.counts {
@@ -84,7 +106,7 @@ impl Model {
                 gradient[place] = match term.group {
                     // Only a style sets these.
                     Group::Forwardness => [0.0; 2],
-                    // Shrinking all else leaves a piece's usual worth in its value, where styles expect it.
+                    // The one term that should not be small.
                     Group::Material if term.name == "PIECE_VALUE" => gradient[place],
                     _ => [0, 1]
                         .map(|half| gradient[place][half] + 2.0 * shrinkage * self.parameters[place][half]),
@@ -93,6 +115,16 @@ impl Model {
         }
         gradient
     }
+}
+
+/// Each kind of piece with the places of its squares, and with those of its mobility.
+fn tables_by_piece() -> impl Iterator<Item = (usize, Vec<usize>)> {
+    let squares = |kind| {
+        let firsts = [0, 1].map(|wings| terms::PIECE_SQUARE.at([wings, kind, 0, 0]));
+        (kind, firsts.into_iter().flat_map(|first| first..first + 64).collect())
+    };
+    let mobility = terms::ALL.iter().filter(|term| term.name.ends_with("_MOBILITY"));
+    (0..5).map(squares).chain((1..).zip(mobility.map(|term| term.places.clone().collect())))
 }
 
 #[cfg(test)]
@@ -114,6 +146,15 @@ mod tests {
                 (model.evaluate(&Sample::new(&position, 0.5).unwrap()), evaluator.evaluate(&position));
             assert!((exact - (rounded * sign) as f32).abs() < 3.0, "{position}: {exact} and {rounded}");
         }
+    }
+
+    #[test]
+    fn centring_the_tables_changes_no_evaluation() {
+        let samples: Vec<_> = bench::positions().filter_map(|position| Sample::new(&position, 0.5)).collect();
+        let (before, mut after) = (Model::new(&Weights::default()), Model::new(&Weights::default()));
+        after.centre_tables(&samples);
+        assert_ne!(before.parameters, after.parameters);
+        assert!(samples.iter().all(|sample| (before.evaluate(sample) - after.evaluate(sample)).abs() < 0.01));
     }
 
     #[test]

@@ -128,3 +128,20 @@ fn real_engines_finish_their_games() {
     assert_eq!(run.row("A vs B")[..2], ["2", "2"]);
     assert_eq!([&run.row("A")[..4], &run.row("B")[..4]], [["0"; 4]; 2]);
 }
+
+#[test]
+fn an_option_that_the_engine_refuses_ends_the_run() {
+    Lab::new().assert_fails("match --engine MOCK option.Hash=0 --engine MOCK --depth 1", "Hash is too small");
+}
+
+#[test]
+fn the_pgn_file_keeps_what_it_held() {
+    let lab = Lab::new();
+    let command = "match --engine MOCK --engine MOCK --depth 1 --games 2 --pgn games.pgn";
+    lab.run(command);
+    lab.run(command);
+    assert_eq!(lab.read("games.pgn").matches("[Event ").count(), 4);
+    lab.write("games.pgn", "notes");
+    lab.assert_fails(command, "not a PGN file");
+    assert_eq!(lab.read("games.pgn"), "notes");
+}

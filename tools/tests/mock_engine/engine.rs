@@ -37,6 +37,9 @@ fn main() -> Result<()> {
             ("setoption", words) => {
                 let (name, value) =
                     words.trim_start_matches("name ").split_once(" value ").context("no value")?;
+                if name == "Hash" && value == "0" {
+                    println!("info string ERROR Hash is too small");
+                }
                 options.insert(name.into(), value.into());
             }
             ("position", words) => position = set_up(words.trim_start_matches("fen "))?,
