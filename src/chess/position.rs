@@ -172,6 +172,22 @@ impl Position {
         self.attackers(square, occupied).intersects(self.side(by))
     }
 
+    /// For each kind of piece, the squares from which it would check the side that is not to move.
+    #[inline(always)]
+    pub(crate) fn checking_squares(&self) -> [Bitboard; 6] {
+        let king = self.king(!self.turn);
+        let (diagonals, orthogonals) =
+            (attacks::bishop(king, self.occupied()), attacks::rook(king, self.occupied()));
+        [
+            attacks::pawn(!self.turn, king),
+            attacks::knight(king),
+            diagonals,
+            orthogonals,
+            diagonals | orthogonals,
+            Bitboard::EMPTY,
+        ]
+    }
+
     /// Whether neither side can ever mate: a lone knight, or bishops on one shade, is all that is left.
     #[inline(always)]
     pub(crate) fn has_insufficient_material(&self) -> bool {

@@ -110,6 +110,7 @@ tunables! {
     history_malus_limit = 1600, 800..=4000, 150;
     good_noisy_margin = 20, 0..=120, 10;
     good_noisy_history_per_centipawn = 64, 20..=200, 8;
+    check_order_bonus = 12000, 0..=32000, 1500;
     victim_order_weight = 16, 4..=32, 2;
 
     pawn_correction_weight = 80, 0..=200, 8;

@@ -86,9 +86,15 @@ impl Picker {
             self.stage = Stage::Quiet;
             if self.wants_quiet {
                 position.generate::<{ stage::QUIET }>(&mut self.moves);
+                // Histories know nothing of the king, and a check that comes late is pruned or reduced.
+                let checking_squares = position.checking_squares();
                 self.rank_by(
                     #[inline(always)]
-                    |mv| histories.quiet_score(position, predecessors, mv),
+                    |mv| {
+                        let checks = checking_squares[position.mover(mv).kind.index()].contains(mv.to());
+                        histories.quiet_score(position, predecessors, mv)
+                            + i32::from(checks) * params::check_order_bonus()
+                    },
                 );
             }
         }

@@ -62,9 +62,10 @@ fn the_hash_is_kept_until_it_is_cleared() {
         ("ucinewgame", false),
     ] {
         let mut gui = Gui::start();
-        let fresh = gui.go("depth 11").number("nodes");
+        let fresh = gui.go("depth 8").number("nodes");
+        gui.go("depth 13");
         gui.ask(command);
-        let again = gui.go("depth 11").number("nodes");
+        let again = gui.go("depth 8").number("nodes");
         assert!(if keeps { again < fresh } else { again == fresh }, "{command}: {fresh}, then {again}");
     }
 }

@@ -50,7 +50,9 @@ fn against_bare_king(position: &Position, strong: Color) -> Option<i32> {
         20 * steps_from_centre(bare_king)
     } else if bishops.any() && position.all(Knight).any() {
         // Bishop and knight can mate only in a corner of the bishop's shade.
-        60 * steps_towards_corners(bare_king, Bitboard::DARK_SQUARES.intersects(bishops))
+        150 * steps_towards_corners(bare_king, Bitboard::DARK_SQUARES.intersects(bishops))
+            + 20 * steps_from_centre(bare_king)
+            - 5 * i32::from(position.all(Knight).first().distance(bare_king))
     } else {
         return None;
     };

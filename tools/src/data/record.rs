@@ -119,6 +119,7 @@ impl Record {
 #[cfg(test)]
 mod tests {
     use rookery::notation::epd::Entry;
+    use shakmaty::{CastlingMode, PositionError};
 
     use super::*;
 
@@ -134,7 +135,10 @@ mod tests {
         ] {
             assert_eq!(record(fen, 0).unwrap().fen(), fen);
         }
-        assert_eq!(record("rnbqkbnr/pppppppp/8/8/4N3/8/PPPPPPPP/RNBQKBNR w - -", 0), None);
+        let crowded: Fen = "rnbqkbnr/pppppppp/8/8/4N3/8/PPPPPPPP/RNBQKBNR w - -".parse().unwrap();
+        let crowded =
+            crowded.into_position(CastlingMode::Standard).or_else(PositionError::ignore_too_much_material);
+        assert_eq!(Record::new(&crowded.unwrap(), 0), None);
     }
 
     #[test]

@@ -159,8 +159,11 @@ mod tests {
 
     #[test]
     fn the_gradient_matches_finite_differences() {
-        let samples: Vec<_> = bench::positions().filter_map(|position| Sample::new(&position, 0.9)).collect();
+        let mut samples: Vec<_> =
+            bench::positions().filter_map(|position| Sample::new(&position, 0.9)).collect();
         let mut model = Model::new(&Weights::default());
+        // The loss has a kink where the lead changes sides.
+        samples.retain(|sample| model.evaluate(sample).abs() > 5.0);
         let gradient = model.gradient(&samples, 0.0);
         let scale = usize::from(samples[1].scales[usize::from(model.evaluate(&samples[1]) <= 0.0)].unwrap());
         for (place, half) in [(terms::PIECE_VALUE.at([0]), 0), (terms::TEMPO.only(), 1), (scale, 1)] {

@@ -49,6 +49,7 @@ fn adjudication_can_be_turned_off() {
     let lab = Lab::new();
     lab.write("won.epd", "4k3/8/8/8/8/8/PPP5/QK6 w - -");
     for (flag, termination) in [("", "adjudication"), (" --no-adjudication", "normal")] {
+        lab.write("games.pgn", "");
         lab.run(&format!("{TWO_MOCKS} --depth 1 --games 2 --openings won.epd --pgn games.pgn{flag}"));
         assert_eq!(tags(&lab.read("games.pgn"), "Termination"), [termination; 2]);
     }
@@ -58,6 +59,7 @@ fn adjudication_can_be_turned_off() {
 fn a_round_robin_plays_each_opening_with_both_colours_in_the_seeds_order() {
     let lab = Lab::new();
     let play = |seed| {
+        lab.write("games.pgn", "");
         let run = lab.run(&format!(
             "{TWO_MOCKS} --engine MOCK arg=C --depth 1 --games 4 --chess960 --seed {seed} --pgn games.pgn"
         ));
