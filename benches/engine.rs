@@ -53,8 +53,14 @@ fn evaluation(criterion: &mut Criterion) {
 fn hash_table(criterion: &mut Criterion) {
     let table = Table::new(256).expect("there is memory for the table");
     table.clear_share(0, 1);
-    let entry =
-        Entry { best_move: None, value: 1, bound: Some(Bound::Exact), raw_eval: 1, depth: 1, was_pv: false };
+    let entry = Entry {
+        best_move: None,
+        value: 1,
+        bound: Some(Bound::Exact),
+        raw_eval: None,
+        depth: 1,
+        was_pv: false,
+    };
     let mut key = 0_u64;
     criterion.bench_function("hash probe and store", |bencher| {
         bencher.iter(|| {

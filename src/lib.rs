@@ -40,6 +40,8 @@ pub mod eval;
 
 mod book;
 
+mod tablebase;
+
 #[doc(hidden)]
 pub mod search;
 
@@ -50,6 +52,8 @@ pub mod client;
 
 #[doc(hidden)]
 pub mod engine;
+
+mod analysis;
 
 mod uci;
 
@@ -62,7 +66,7 @@ pub use self::{
         Color, FenError, Game, ImpossiblePosition, Move, MoveError, Piece, PieceKind, Position, Repair,
         Square, Variant,
     },
-    engine::{Engine, Event, OptionError, OptionInfo, OptionKind, Report, Statistics},
+    engine::{Engine, Event, HashFileError, OptionError, OptionInfo, OptionKind, Report, Statistics},
     eval::score::Score,
     search::{Bound, Clock, Control, CurrentMove, Limits, Line},
     smp::ResourceError,

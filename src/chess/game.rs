@@ -1,5 +1,7 @@
 //! A position together with the history that repetition depends on.
 
+use std::collections::HashSet;
+
 use super::{Move, MoveError, Position, Variant};
 
 /// A game in progress. The default is the starting position.
@@ -60,6 +62,16 @@ impl Game {
 
     /// Whether the legal move `mv` leads to a position that has been on the board before.
     pub(crate) fn would_repeat(&self, mv: Move) -> bool {
-        self.earlier_keys.contains(&self.position.after(mv).key())
+        self.earlier_occurrences(&self.position.after(mv)) > 0
+    }
+
+    pub(crate) fn earlier_occurrences(&self, position: &Position) -> usize {
+        self.earlier_keys.iter().filter(|&&key| key == position.key()).count()
+    }
+
+    /// Whether any position since the last capture or pawn move has occurred twice.
+    pub(crate) fn has_repeated(&self) -> bool {
+        let mut seen = HashSet::from([self.position.key()]);
+        !self.earlier_keys.iter().all(|&key| seen.insert(key))
     }
 }

@@ -34,12 +34,30 @@ impl Position {
             ^ taken
     }
 
+    /// The key after a legal move, for most moves without making it.
+    #[inline(always)]
+    pub(crate) fn key_after(&self, mv: Move) -> u64 {
+        let is_double_step = self.mover(mv).kind == Pawn && mv.from().index() ^ mv.to().index() == 16;
+        let touches_rights = self.castling_rooks.any() || self.skipped_square.is_some() || is_double_step;
+        if touches_rights || mv.promotion().is_some() {
+            self.after(mv).key
+        } else {
+            self.likely_key_after(mv)
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn halfmove_clock_after(&self, mv: Move) -> u16 {
+        if mv.is_capture() || self.mover(mv).kind == Pawn { 0 } else { self.halfmove_clock.saturating_add(1) }
+    }
+
     #[inline(always)]
     fn apply(&mut self, mv: Move) {
         let (us, from, to) = (self.turn, mv.from(), mv.to());
         let piece = self.mover(mv);
-        let victim = self.victim(mv);
+        let (victim, halfmove_clock) = (self.victim(mv), self.halfmove_clock_after(mv));
         self.end_turn();
+        self.halfmove_clock = halfmove_clock;
 
         self.remove(piece, from);
         if let Some(kind) = victim {
@@ -54,9 +72,6 @@ impl Position {
             self.put(Piece::new(us, mv.promotion().unwrap_or(piece.kind)), to);
         }
 
-        if piece.kind == Pawn || victim.is_some() {
-            self.halfmove_clock = 0;
-        }
         let vacated = if piece.kind == King { Bitboard::rank_of(us, 0) } else { Bitboard::of(from) };
         for rook in self.castling_rooks & (vacated | Bitboard::of(to)) {
             self.toggle_castling_right(rook);

@@ -188,6 +188,20 @@ impl Position {
         ]
     }
 
+    /// True for every legal move that gives check, and for a few that do not.
+    #[inline(always)]
+    pub(crate) fn may_give_check(&self, mv: Move) -> bool {
+        let king = self.king(!self.turn);
+        let occupied = (self.occupied() ^ Bitboard::of(mv.from())) | Bitboard::of(mv.to());
+        let sliders = (attacks::bishop(king, occupied) & self.diagonal_sliders())
+            | (attacks::rook(king, occupied) & self.orthogonal_sliders());
+        sliders.intersects(self.side(self.turn))
+            || attacks::of(self.mover(mv), mv.to(), occupied).contains(king)
+            || mv.is_castling()
+            || mv.is_en_passant()
+            || mv.promotion().is_some()
+    }
+
     /// Whether neither side can ever mate: a lone knight, or bishops on one shade, is all that is left.
     #[inline(always)]
     pub(crate) fn has_insufficient_material(&self) -> bool {

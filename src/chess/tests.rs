@@ -68,6 +68,17 @@ fn keys_are_equal_exactly_when_shakmatys_are() {
 }
 
 #[test]
+fn what_is_foreseen_of_a_move_comes_true() {
+    for_each_position(100, |position, _| {
+        for mv in position.legal_moves() {
+            let child = position.after(mv);
+            assert_eq!(position.key_after(mv), child.key(), "{position} {mv:?}");
+            assert!(position.may_give_check(mv) || !child.in_check(), "{position} {mv:?}");
+        }
+    });
+}
+
+#[test]
 fn only_a_legal_capture_en_passant_changes_the_key() {
     let key = |fen: &str| fen.parse::<Position>().unwrap().key();
     assert_ne!(key("k7/8/8/3pP3/8/8/8/4K3 w - d6"), key("k7/8/8/3pP3/8/8/8/4K3 w - -"));

@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
-use crate::chess::Move;
-use crate::search::{CurrentMove, Iteration, Line};
+use crate::chess::{Move, Position};
+use crate::eval::score::Score;
+use crate::eval::{classical, outlook};
+use crate::search::{Counters, CurrentMove, Iteration, Line};
 
 /// News from a running search, or from setting an option.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,6 +33,7 @@ pub struct Statistics {
     pub time: Duration,
     /// The share of the hash table, per mille, that this search has written.
     pub hashfull: u32,
+    pub tablebase_hits: u64,
 }
 
 impl Statistics {
@@ -48,11 +51,24 @@ pub struct Report {
     /// Best first: as many as `MultiPV` asks for and there are moves, and always at least one.
     pub lines: Vec<Line>,
     pub statistics: Statistics,
+    pub(crate) counters: Counters,
+    /// The root's.
+    phase: i32,
 }
 
 impl Report {
-    pub(super) fn new(Iteration { depth, lines }: Iteration, statistics: Statistics) -> Self {
-        Self { depth, lines, statistics }
+    pub(super) fn new(
+        Iteration { depth, lines }: Iteration,
+        statistics: Statistics,
+        root: &Position,
+    ) -> Self {
+        Self { depth, lines, statistics, counters: Counters::default(), phase: classical::phase(root) }
+    }
+
+    /// The wins, draws and losses per mille that the side to move can expect from one of the lines.
+    pub fn win_draw_loss(&self, line: &Line) -> [u32; 3] {
+        let is_stalemate = line.moves().is_empty() && line.score() == Score::Centipawns(0);
+        if is_stalemate { [0, 1000, 0] } else { outlook::win_draw_loss(line.score(), self.phase) }
     }
 
     /// `None` only if there is no legal move.

@@ -1,22 +1,35 @@
 //! The facade that front ends and embedding programs use.
 
+mod archive;
 pub mod bench;
+mod endgames;
 mod event;
+mod hash_file;
+mod notebook;
 mod openings;
 mod option_table;
 mod options;
 mod reporter;
 
+pub(crate) use archive::Saver;
 pub use event::{Event, Report, Statistics};
+pub use hash_file::HashFileError;
+pub(crate) use options::is_same_name;
 pub use options::{OptionError, OptionInfo, OptionKind};
 
 use std::collections::HashMap;
+use std::fs::File;
+use std::sync::Arc;
 use std::time::Duration;
 
+use self::archive::Archive;
+use self::endgames::Endgames;
+use self::notebook::Topic;
 use self::openings::Openings;
 use self::reporter::Reporter;
 use crate::chess::{Game, Position, Variant};
-use crate::eval::classical;
+use crate::eval::classical::{self, Weights};
+use crate::eval::outlook;
 use crate::eval::score::{self, DRAW};
 use crate::platform::Backend;
 use crate::search::{Bound, Control, Iteration, Limits, Line, Request};
@@ -31,6 +44,8 @@ pub struct Engine {
     backend: Backend,
     settings: Settings,
     openings: Openings,
+    endgames: Endgames,
+    archive: Archive,
     /// What each option was last set to.
     values: HashMap<&'static str, options::Value>,
 }
@@ -43,6 +58,10 @@ struct Settings {
     move_overhead: Duration,
     may_ponder: bool,
     analyse_mode: bool,
+    show_wdl: bool,
+    start_depth: u32,
+    depth_step: u32,
+    debug_log: Option<Arc<File>>,
 }
 
 impl Engine {
@@ -57,9 +76,11 @@ impl Engine {
             backend,
             settings: Settings::default(),
             openings: Openings::default(),
+            endgames: Endgames::default(),
+            archive: Archive::default(),
             values: HashMap::new(),
         };
-        engine.apply_defaults()?;
+        engine.apply_defaults();
         Ok(engine)
     }
 
@@ -68,17 +89,38 @@ impl Engine {
         self.settings.variant
     }
 
-    /// Forgets everything that earlier searches found.
+    /// Forgets everything that earlier searches found, but for the first time after `Load Hash`.
     pub fn new_game(&mut self) {
-        self.pool.clear();
+        if !std::mem::take(&mut self.archive.survives_new_game) {
+            self.clear_hash();
+        }
+    }
+
+    pub(crate) fn weights(&self) -> &Weights {
+        self.pool.weights()
+    }
+
+    pub(crate) fn shows_wdl(&self) -> bool {
+        self.settings.show_wdl
+    }
+
+    pub(crate) fn debug_log(&self) -> Option<Arc<File>> {
+        self.settings.debug_log.clone()
+    }
+
+    /// Equal for engines whose hash entries mean the same.
+    fn evaluation_id(&self) -> u32 {
+        self.weights().checksum() ^ u32::from(!self.endgames.fifty_move_rule)
     }
 
     /// The static evaluation, in centipawns for the side to move.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        classical::evaluate(position, self.pool.weights())
+        outlook::centipawns(classical::evaluate(position, self.weights()))
     }
 
     /// Searches the game's position until a limit is reached or `control` says stop.
+    ///
+    /// A search without a clock or a `mate` limit continues an earlier one of the same position, history and settings.
     ///
     /// `on_event` is called on this thread. The result repeats the last [`Event::Lines`].
     pub fn search(
@@ -89,12 +131,14 @@ impl Engine {
         mut on_event: impl FnMut(Event),
     ) -> Report {
         let mut request = Request {
-            game: game.clone(),
-            limits: limits.clone(),
             control: control.clone(),
             multi_pv: self.settings.multi_pv,
             move_overhead: self.settings.move_overhead,
             may_ponder: self.settings.may_ponder,
+            start_depth: self.settings.start_depth,
+            depth_step: self.settings.depth_step.max(1),
+            tablebase: self.endgames.tablebase(),
+            ..Request::new(game.clone(), limits.clone())
         };
         if request.root_moves().is_empty() {
             let report = game_over(game.position());
@@ -113,12 +157,42 @@ impl Engine {
             request.limits.search_moves = vec![mv];
             request.limits.depth = Some(limits.depth.unwrap_or(u32::MAX).min(BOOK_MOVE_DEPTH));
         }
-        Reporter::new(self.pool.start(request, self.backend), &mut on_event).follow()
+        self.run(request, &mut on_event)
+    }
+
+    /// Runs the search and keeps its lines, unless it is a move in a game or a hunt for a mate.
+    fn run(&mut self, mut request: Request, on_event: &mut dyn FnMut(Event)) -> Report {
+        let (saver, notebook) = (self.saver(), self.archive.notebook.clone());
+        let evaluation = self.evaluation_id() ^ self.endgames.signature() << 1;
+        let is_resumable = request.limits.clock.is_none() && request.limits.mate.is_none();
+        let topic = is_resumable.then(|| Topic::of(&request, evaluation));
+        topic.inspect(|&topic| notebook.lock().brief(topic, &mut request));
+        let note = |report: &Report| {
+            // At depth 1 the search may not have begun.
+            if let Some(topic) = topic.filter(|_| report.depth > 1) {
+                notebook.lock().record(topic, Iteration { depth: report.depth, lines: report.lines.clone() });
+            }
+        };
+        self.archive.loaded_from = None;
+        let running = self.pool.start(request, self.backend);
+        let follow = &mut |event| {
+            // Noted as they come, because the notebook may be saved at any moment.
+            if let Event::Lines(report) = &event
+                && report.lines[0].bound() == Bound::Exact
+            {
+                note(report);
+            }
+            on_event(event);
+            self.archive.autosave(&saver, on_event);
+        };
+        let report = Reporter::new(running, follow).follow();
+        note(&report);
+        report
     }
 }
 
 fn game_over(position: &Position) -> Report {
     let value = if position.in_check() { score::mated_in(0) } else { DRAW };
     let line = Line { value, bound: Bound::Exact, selective_depth: 0, moves: Vec::new() };
-    Report::new(Iteration { depth: 0, lines: vec![line] }, Statistics::default())
+    Report::new(Iteration { depth: 0, lines: vec![line] }, Statistics::default(), position)
 }

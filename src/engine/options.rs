@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::{Engine, Event, option_table};
+use super::{Engine, Event, HashFileError, option_table};
 use crate::smp::ResourceError;
 
 /// An option as a GUI needs to know it.
@@ -40,6 +40,12 @@ pub enum OptionError {
     Invalid { name: &'static str, value: String, expected: String },
     #[error("{name} is unchanged: {cause}")]
     Resource { name: &'static str, cause: ResourceError },
+    #[error("set HashFile first")]
+    NoHashFile,
+    #[error(transparent)]
+    HashFile(#[from] HashFileError),
+    #[error("cannot write the log {path}: {cause}")]
+    Log { path: String, cause: std::io::Error },
 }
 
 /// A value that fits its option's kind.
@@ -57,7 +63,7 @@ impl Value {
 }
 
 /// What there is to say about setting an option.
-pub type Applied = Result<Vec<Event>, ResourceError>;
+pub type Applied = Result<Vec<Event>, OptionError>;
 
 type Apply = dyn Fn(&mut Engine, &Value) -> Applied + Send + Sync;
 
@@ -65,6 +71,8 @@ type Apply = dyn Fn(&mut Engine, &Value) -> Applied + Send + Sync;
 pub struct Declaration {
     pub info: OptionInfo,
     pub apply: Box<Apply>,
+    /// An option that is not listed can still be set.
+    pub listed: bool,
 }
 
 impl OptionInfo {
@@ -97,36 +105,38 @@ impl OptionInfo {
     }
 }
 
+pub fn is_same_name(first: &str, second: &str) -> bool {
+    let plain = |name: &str| name.split_whitespace().collect::<String>().to_ascii_lowercase();
+    plain(first) == plain(second)
+}
+
 impl Engine {
     /// The options, in the order in which a GUI should show them.
     pub fn options(&self) -> Vec<OptionInfo> {
-        option_table::OPTIONS.iter().map(|option| option.info).collect()
+        option_table::OPTIONS.iter().filter(|option| option.listed).map(|option| option.info).collect()
     }
 
     /// Sets an option or presses a button, and returns any notices and warnings.
     ///
     /// Names match without regard to case and spaces. Setting the value that an option has does nothing.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<Vec<Event>, OptionError> {
-        let plain = |name: &str| name.split_whitespace().collect::<String>().to_ascii_lowercase();
-        let wanted = plain(name);
-        let found = option_table::OPTIONS.iter().find(|option| plain(option.info.name) == wanted);
-        let Declaration { info, apply } = found.ok_or_else(|| OptionError::Unknown(name.into()))?;
+        let found = option_table::OPTIONS.iter().find(|option| is_same_name(option.info.name, name));
+        let Declaration { info, apply, .. } = found.ok_or_else(|| OptionError::Unknown(name.into()))?;
         let value = info.parse(value.trim())?;
         if info.kind != OptionKind::Button && self.values.get(info.name) == Some(&value) {
             return Ok(Vec::new());
         }
-        let events = apply(self, &value).map_err(|cause| OptionError::Resource { name: info.name, cause })?;
+        let events = apply(self, &value)?;
         self.values.insert(info.name, value);
         Ok(events)
     }
 
-    pub(super) fn apply_defaults(&mut self) -> Result<(), ResourceError> {
-        for Declaration { info, apply } in option_table::OPTIONS.iter() {
+    pub(super) fn apply_defaults(&mut self) {
+        for Declaration { info, apply, .. } in option_table::OPTIONS.iter() {
             if let Some(value) = info.default_value() {
-                apply(self, &value)?;
+                apply(self, &value).expect("a default asks for nothing that a new engine lacks");
                 self.values.insert(info.name, value);
             }
         }
-        Ok(())
     }
 }

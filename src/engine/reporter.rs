@@ -1,5 +1,6 @@
 //! Follows a search and turns it into events at a pace that GUIs can take: never silent, never a flood.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::{Event, Report, Statistics};
@@ -75,12 +76,18 @@ impl<'a> Reporter<'a> {
     /// Some GUIs drop lines that come in a burst, so an endless search sends `new` lines once more
     /// if nothing has followed them.
     fn send(&mut self, iteration: Iteration, nodes: u64, new: bool) -> Report {
+        let tablebase = self.running.job.request.tablebase.as_ref();
+        tablebase
+            .into_iter()
+            .flat_map(|tablebase| tablebase.tables.take_warnings())
+            .map(Event::Warning)
+            .for_each(&mut self.on_event);
         let now = Instant::now();
         let cost = TIME_PER_LINE * iteration.lines.len() as u32;
         self.paid_off = (self.paid_off.max(now) + cost).min(now + TIME_PER_LINE * BURST_LINES + LONGEST_HOLD);
         self.waiting =
             (new && self.running.job.request.limits.is_endless()).then(|| (iteration.clone(), now + QUIET));
-        let report = Report::new(iteration, self.statistics(nodes));
+        let report = Report::new(iteration, self.statistics(nodes), self.running.job.request.game.position());
         (self.on_event)(Event::Lines(report.clone()));
         self.last_sent.insert(report).clone()
     }
@@ -106,11 +113,15 @@ impl<'a> Reporter<'a> {
             Some(sent) if self.has_sent(&result) && sent.statistics.nodes == nodes => sent,
             _ => self.send(result.clone(), nodes, false),
         };
+        if let Some(moves) = limits.mate.filter(|_| job.mate_refuted.load(Relaxed)) {
+            (self.on_event)(Event::Notice(format!("There is no mate in {moves} for either side")));
+        }
         control.wait_for_release(limits, Some(QUIET));
         if control.holds_back(limits) {
             report = self.send(result, nodes, false);
             control.wait_for_release(limits, None);
         }
+        report.counters = *job.counters.lock();
         report
     }
 
@@ -120,6 +131,7 @@ impl<'a> Reporter<'a> {
             nodes: self.nodes,
             time: self.running.job.elapsed(),
             hashfull: self.running.job.table.hashfull(),
+            tablebase_hits: self.running.job.tablebase_hits(),
         }
     }
 }

@@ -1,4 +1,5 @@
 //! What a position is worth without searching it.
 
 pub mod classical;
+pub mod outlook;
 pub mod score;

@@ -1,5 +1,7 @@
 //! The scale that evaluation and search share: centipawns for the side to move, with mates at both ends.
 
+use super::outlook;
+
 /// The deepest ply that a search reaches.
 pub const MAX_PLY: usize = 246;
 
@@ -9,7 +11,16 @@ pub const INFINITE: i32 = MATE + 1;
 /// No evaluation is further from zero, so that none is taken for a mate.
 pub const MAX_EVAL: i32 = 19_000;
 
+/// A win by the tablebases, less the plies to reach them. Between evaluations and mates.
+const TABLEBASE_WIN: i32 = 20_000;
+
 const LONGEST_MATE: i32 = MATE - MAX_PLY as i32;
+const LEAST_WIN: i32 = TABLEBASE_WIN - MAX_PLY as i32;
+
+#[inline(always)]
+pub const fn tablebase_win_in(ply: usize) -> i32 {
+    TABLEBASE_WIN - ply as i32
+}
 
 #[inline(always)]
 pub const fn mate_in(ply: usize) -> i32 {
@@ -23,20 +34,39 @@ pub const fn mated_in(ply: usize) -> i32 {
 
 #[inline(always)]
 pub const fn is_win(value: i32) -> bool {
-    value >= LONGEST_MATE
+    value >= LEAST_WIN
 }
 
 #[inline(always)]
 pub const fn is_loss(value: i32) -> bool {
-    value <= -LONGEST_MATE
+    value <= -LEAST_WIN
 }
 
 #[inline(always)]
 pub const fn is_decisive(value: i32) -> bool {
+    value.abs() >= LEAST_WIN
+}
+
+/// Whether either side mates.
+#[inline(always)]
+pub const fn is_mate(value: i32) -> bool {
     value.abs() >= LONGEST_MATE
 }
 
-/// The plies to mate of a decisive value, whoever gives it.
+/// The plies to the mate or to the tablebases; zero if the value is not decisive.
+#[inline(always)]
+pub const fn plies_to_result(value: i32) -> usize {
+    let end = if is_mate(value) { MATE } else { TABLEBASE_WIN };
+    if is_decisive(value) { end.abs_diff(value.abs()) as usize } else { 0 }
+}
+
+/// The value as it is seen `plies` further down the line, where its result is that much nearer.
+#[inline(always)]
+pub const fn nearer_by(value: i32, plies: i32) -> i32 {
+    if is_decisive(value) { value + value.signum() * plies } else { value }
+}
+
+/// The plies to mate of a mate value, whoever gives it.
 #[inline(always)]
 pub const fn plies_to_mate(value: i32) -> i32 {
     MATE - value.abs()
@@ -45,6 +75,7 @@ pub const fn plies_to_mate(value: i32) -> i32 {
 /// A search result for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Score {
+    /// +100 wins half of the games. From 19,754 to 20,000 it is a win by the tablebases, and likewise a loss.
     Centipawns(i32),
     /// Mate in this many moves: positive if the side to move gives it, zero if it is mated already.
     Mate(i32),
@@ -52,10 +83,12 @@ pub enum Score {
 
 impl Score {
     pub(crate) fn from_value(value: i32) -> Self {
-        if is_decisive(value) {
+        if is_mate(value) {
             Self::Mate(value.signum() * ((plies_to_mate(value) + 1) / 2))
-        } else {
+        } else if is_decisive(value) {
             Self::Centipawns(value)
+        } else {
+            Self::Centipawns(outlook::centipawns(value))
         }
     }
 }

@@ -8,13 +8,10 @@ use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::{CastlingMode, Chess, Move, PositionError};
 use thiserror::Error;
 
-use super::san;
+use super::{MOST_MEN, is_crowded, san};
 
 pub const MAX_LINE_BYTES: usize = 4096;
 const COMMENT_MARKS: [&str; 4] = ["#", ";", "%", "//"];
-
-/// With more, a position can have more moves than shakmaty has room for.
-const MOST_MEN: usize = 16;
 
 #[derive(Debug, Error)]
 pub enum FileError {
@@ -68,14 +65,17 @@ pub fn read(path: &Path) -> Result<Vec<Entry>, FileError> {
     let text = String::from_utf8_lossy(&bytes);
     let mut entries = Vec::new();
     for (line, content) in (1..).zip(text.lines().flat_map(|line| line.trim_end().split('\r'))) {
-        let content = content.trim_start_matches('\u{feff}').trim();
-        if content.is_empty() || COMMENT_MARKS.iter().any(|mark| content.starts_with(mark)) {
-            continue;
-        }
-        let entry = content.parse().map_err(|cause| FileError::BadLine { path: path.into(), line, cause })?;
+        let Some(entry) = parse_line(content) else { continue };
+        let entry = entry.map_err(|cause| FileError::BadLine { path: path.into(), line, cause })?;
         entries.push(Entry { line, ..entry });
     }
     if entries.is_empty() { Err(FileError::Empty { path: path.into() }) } else { Ok(entries) }
+}
+
+/// `None` for an empty line or a comment.
+pub fn parse_line(line: &str) -> Option<Result<Entry, LineError>> {
+    let line = line.trim_start_matches('\u{feff}').trim();
+    (!line.is_empty() && !COMMENT_MARKS.iter().any(|mark| line.starts_with(mark))).then(|| line.parse())
 }
 
 impl FromStr for Entry {
@@ -156,8 +156,7 @@ fn parse_position(fields: &[&str], clauses: &[Vec<&str>]) -> Result<Chess, LineE
     let (halfmoves, fullmoves) = (counter(4, "hmvc", "0"), counter(5, "fmvn", "1"));
     let fen: Fen = format!("{board} {turn} {castling} {en_passant} {halfmoves} {fullmoves}").parse()?;
     let mode = CastlingMode::detect(fen.as_setup());
-    let board = &fen.as_setup().board;
-    if board.white().count().max(board.black().count()) > MOST_MEN {
+    if is_crowded(&fen.as_setup().board) {
         return Err(LineError::Crowded);
     }
     // Composed problems need not be reachable from the initial position.

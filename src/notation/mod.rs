@@ -2,12 +2,45 @@
 
 pub mod epd;
 pub mod pgn;
+pub mod pgn_tokens;
 pub mod san;
+pub mod scanner;
 
 use shakmaty::fen::Fen;
-use shakmaty::{Chess, EnPassantMode};
+use shakmaty::{
+    Bitboard, Board, ByColor, ByRole, CastlingMode, Chess, EnPassantMode, Position as _, PositionError,
+    Setup, Square,
+};
+
+use crate::chess::{Color, PieceKind, Position};
+
+/// With more to a side, a position can have more moves than shakmaty has room for.
+const MOST_MEN: usize = 16;
 
 /// The position in FEN, with X-FEN castling rights.
 pub fn fen(position: &Chess) -> String {
     Fen::from_position(position, EnPassantMode::Legal).to_string()
+}
+
+/// `None` for a composed position that shakmaty does not accept.
+pub fn to_shakmaty(position: &Position) -> Option<Chess> {
+    let our_color = |color: shakmaty::Color| color.fold_wb(Color::White, Color::Black);
+    let roles = ByRole::new_with(|role| Bitboard(position.all(PieceKind::ALL[usize::from(role) - 1]).0));
+    let colors = ByColor::new_with(|color| Bitboard(position.side(our_color(color)).0));
+    let setup = Setup {
+        board: Board::try_from_bitboards(roles, colors).ok()?,
+        turn: shakmaty::Color::from_white(position.turn() == Color::White),
+        castling_rights: Bitboard(position.castling_rooks().0),
+        ep_square: position.en_passant().map(|square| Square::ALL[square.index()]),
+        halfmoves: position.halfmove_clock().into(),
+        fullmoves: u32::from(position.move_number()).try_into().ok()?,
+        ..Setup::empty()
+    };
+    let mode = CastlingMode::detect(&setup);
+    let read = setup.position::<Chess>(mode).or_else(PositionError::ignore_too_much_material);
+    read.or_else(PositionError::ignore_impossible_check).ok().filter(|position| !is_crowded(position.board()))
+}
+
+fn is_crowded(board: &Board) -> bool {
+    board.white().count().max(board.black().count()) > MOST_MEN
 }

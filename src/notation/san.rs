@@ -4,13 +4,16 @@ use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Move};
 
-/// The legal move that `text` names, in SAN (`Nf3+!`, `0-0`) or in coordinates (`g1f3`).
+/// The legal move that `text` names, in SAN (`Nf3+!`, `0-0`, `Ng1-f3`) or in coordinates (`g1f3`).
 pub fn parse(position: &Chess, text: &str) -> Option<Move> {
     let text = text.trim_end_matches(['!', '?']);
     // Coordinates go first: read as SAN, `g1f3` would be a pawn's move.
     match text.parse::<UciMove>() {
         Ok(coordinates) => coordinates.to_move(position).ok(),
-        Err(_) => text.replace('0', "O").parse::<SanPlus>().ok()?.san.to_move(position).ok(),
+        Err(_) if text.starts_with(['O', '0']) => {
+            text.replace('0', "O").parse::<SanPlus>().ok()?.san.to_move(position).ok()
+        }
+        Err(_) => text.replace('-', "").parse::<SanPlus>().ok()?.san.to_move(position).ok(),
     }
 }
 

@@ -17,3 +17,10 @@ pub fn map_file(path: &Path) -> io::Result<Mmap> {
     // against another program cutting the file short, so callers keep a map only while they read it.
     unsafe { Mmap::map(&file) }
 }
+
+/// An empty set of Syzygy tables, which maps its files when they are first probed.
+pub fn mapped_tablebase() -> shakmaty_syzygy::Tablebase<shakmaty::Chess> {
+    // SAFETY: the files must not change while they are mapped. Tables are written once and never edited,
+    // and the manual says to leave them alone while the engine runs.
+    unsafe { shakmaty_syzygy::Tablebase::with_mmap_filesystem() }
+}

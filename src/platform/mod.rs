@@ -6,7 +6,9 @@ mod avx2;
 mod cpu;
 mod mapped_file;
 mod memory;
+mod replace_file;
 
 pub use cpu::{Backend, Cpu, CpuTask};
-pub use mapped_file::map_file;
+pub use mapped_file::{map_file, mapped_tablebase};
 pub use memory::{HugeSlice, available_memory, prefetch};
+pub use replace_file::replace_file;

@@ -40,8 +40,8 @@ pub struct Entry {
     pub value: i32,
     /// `None` if `value` says nothing.
     pub bound: Option<Bound>,
-    /// The evaluation before any correction. It says nothing in check.
-    pub raw_eval: i32,
+    /// The evaluation before any correction, if there is one.
+    pub raw_eval: Option<i32>,
     /// From 0, for quiescence, to 254.
     pub depth: i32,
     pub was_pv: bool,
@@ -49,9 +49,12 @@ pub struct Entry {
 
 /// The number of searches after which the ages in the table wrap around.
 pub const GENERATIONS: u8 = 32;
+/// When a slot is needed, each search since an entry was written counts as this many plies less.
+const DEPTH_PER_AGE: i32 = 4;
+const NO_EVAL: i32 = i16::MIN as i32;
 
 /// From the lowest bit: move 16, value 16, evaluation 16, depth plus one 8, bound 2, was-PV 1,
-/// generation 5. An empty slot is all zeros, which no entry is.
+/// generation 5. Saved tables have this layout too. An empty slot is all zeros, which no entry is.
 #[derive(Clone, Copy)]
 pub struct Packed(pub u64);
 
@@ -60,7 +63,7 @@ impl Packed {
     pub fn new(entry: Entry, generation: u8) -> Self {
         let bits = u64::from(entry.best_move.map_or(0, Move::bits))
             | u64::from(entry.value as u16) << 16
-            | u64::from(entry.raw_eval as u16) << 32
+            | u64::from(entry.raw_eval.unwrap_or(NO_EVAL) as u16) << 32
             | u64::from(entry.depth as u8 + 1) << 48
             | entry.bound.map_or(0, |bound| bound as u64 + 1) << 56
             | u64::from(entry.was_pv) << 58;
@@ -72,7 +75,7 @@ impl Packed {
         Entry {
             best_move: Move::from_bits(self.0 as u16),
             value: i32::from((self.0 >> 16) as i16),
-            raw_eval: i32::from((self.0 >> 32) as i16),
+            raw_eval: Some(i32::from((self.0 >> 32) as i16)).filter(|&eval| eval != NO_EVAL),
             depth: i32::from((self.0 >> 48) as u8) - 1,
             bound: [None, Some(Bound::Upper), Some(Bound::Lower), Some(Bound::Exact)]
                 [(self.0 >> 56 & 3) as usize],
@@ -88,7 +91,18 @@ impl Packed {
     /// The searches since the entry was written.
     #[inline(always)]
     pub fn age(self, generation: u8) -> u8 {
-        generation.wrapping_sub((self.0 >> 59) as u8) % GENERATIONS
+        generation.wrapping_sub(self.generation()) % GENERATIONS
+    }
+
+    #[inline(always)]
+    pub fn generation(self) -> u8 {
+        (self.0 >> 59) as u8
+    }
+
+    /// The entry with the least is the first to be replaced.
+    #[inline(always)]
+    pub fn worth(self, generation: u8) -> i32 {
+        self.unpack().depth - DEPTH_PER_AGE * i32::from(self.age(generation))
     }
 
     #[inline(always)]
@@ -108,8 +122,7 @@ impl Entry {
     /// position's distance from the root to store an entry, and its negative to use one.
     #[inline(always)]
     pub(super) fn with_mate_nearer_by(self, plies: i32) -> Self {
-        let shift = if score::is_decisive(self.value) { self.value.signum() * plies } else { 0 };
-        Self { value: self.value + shift, ..self }
+        Self { value: score::nearer_by(self.value, plies), ..self }
     }
 
     /// Whether the entry shows on which side of `threshold` the position's value lies.

@@ -7,12 +7,14 @@ use std::time::{Duration, Instant};
 use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 
+use super::mate::Proofs;
 use super::time::TimeBudget;
-use super::{Control, Corrections, Limits, Table};
+use super::{Control, Corrections, Counters, Iteration, Landmarks, Limits, Table};
 use crate::chess::{Game, Move};
+use crate::tablebase::{Rank, Tablebase};
 
 /// What to search, and how.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Request {
     pub game: Game,
     pub limits: Limits,
@@ -21,6 +23,13 @@ pub struct Request {
     pub move_overhead: Duration,
     /// Whether the GUI lets the engine think on the opponent's time.
     pub may_ponder: bool,
+    /// The first depth, and the plies from each iteration to the next.
+    pub start_depth: u32,
+    pub depth_step: u32,
+    pub tablebase: Option<Tablebase>,
+    /// Where an earlier search of the same kind got to.
+    pub resumed: Option<Iteration>,
+    pub landmarks: Landmarks,
 }
 
 impl Request {
@@ -33,6 +42,11 @@ impl Request {
             multi_pv: 1,
             move_overhead: Duration::ZERO,
             may_ponder: false,
+            start_depth: 1,
+            depth_step: 1,
+            tablebase: None,
+            resumed: None,
+            landmarks: Landmarks::default(),
         }
     }
 
@@ -59,13 +73,22 @@ pub struct CurrentMove {
 pub struct Job {
     pub request: Request,
     pub root_moves: Vec<Move>,
+    /// For each root move, if the root is in the tablebases.
+    pub(super) root_ranks: Option<Vec<Rank>>,
     pub table: Arc<Table>,
     pub(super) corrections: Arc<Corrections>,
+    /// The mate solver's table, if a mate is asked for.
+    pub(super) proofs: Option<Proofs>,
+    /// Set once the solver has shown that there is no such mate.
+    pub mate_refuted: AtomicBool,
     pub(super) budget: Option<TimeBudget>,
     /// How long the search may run, by the clock or by `move_time`.
     pub(super) time_limit: Option<Duration>,
     pub current_move: CachePadded<Mutex<Option<CurrentMove>>>,
+    /// Those of the threads that have finished.
+    pub counters: Mutex<Counters>,
     started: Instant,
+    tablebase_hits: CachePadded<AtomicU64>,
     finished: CachePadded<AtomicBool>,
     node_counts: Box<[CachePadded<AtomicU64>]>,
 }
@@ -76,9 +99,17 @@ impl Job {
             .limits
             .clock
             .map(|clock| TimeBudget::new(clock, request.move_overhead, request.may_ponder));
+        let (started, root_moves) = (Instant::now(), request.root_moves());
+        let root_ranks =
+            request.tablebase.as_ref().and_then(|tablebase| tablebase.rank_moves(&request.game, &root_moves));
         Self {
-            started: Instant::now(),
-            root_moves: request.root_moves(),
+            started,
+            proofs: request.limits.mate.map(|_| Proofs::new(threads)),
+            mate_refuted: AtomicBool::new(false),
+            tablebase_hits: AtomicU64::new(root_ranks.as_ref().map_or(0, Vec::len) as u64).into(),
+            root_moves,
+            root_ranks,
+            counters: Mutex::default(),
             time_limit: budget.map(|budget| budget.hard).into_iter().chain(request.limits.move_time).min(),
             request,
             table,
@@ -97,6 +128,21 @@ impl Job {
     /// The moves made by all threads, as far as they have said.
     pub fn nodes(&self) -> u64 {
         self.node_counts.iter().map(|count| count.load(Relaxed)).sum()
+    }
+
+    pub fn tablebase_hits(&self) -> u64 {
+        self.tablebase_hits.load(Relaxed)
+    }
+
+    /// A probe costs far more than this shared counter.
+    pub(super) fn count_tablebase_hits(&self, hits: u64) {
+        self.tablebase_hits.fetch_add(hits, Relaxed);
+    }
+
+    /// Once the root moves are ranked the result is known, and the search is better spent on finding the mate.
+    #[inline(always)]
+    pub(super) fn tablebase_in_search(&self) -> Option<&Tablebase> {
+        self.request.tablebase.as_ref().filter(|_| self.root_ranks.is_none())
     }
 
     pub(super) fn threads(&self) -> u64 {

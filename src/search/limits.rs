@@ -28,7 +28,7 @@ pub struct Limits {
     pub nodes: Option<u64>,
     pub move_time: Option<Duration>,
     pub clock: Option<Clock>,
-    /// Ends the search on a mate, for either side, in at most this many moves.
+    /// Ends the search on a mate, for either side, in at most this many moves, or on a proof that there is none.
     pub mate: Option<u32>,
     /// Holds the result back until the search is stopped, even if there is nothing left to search.
     pub infinite: bool,

@@ -1,20 +1,25 @@
-//! One thread's search. Start reading at `deepening.rs`, then `root.rs` and `node.rs`.
+//! One thread's search. Start reading at `deepening.rs`, then `aspiration.rs`, `root.rs` and `node.rs`.
 
+mod aspiration;
 mod control;
 mod correction;
+mod counters;
 mod deepening;
 mod entry;
 mod feedback;
 mod history;
 mod job;
+mod known;
 mod limits;
 mod line;
+mod mate;
 mod node;
 pub mod params;
 mod picker;
 mod pruning;
 mod quiescence;
 mod reductions;
+mod reporting;
 mod root;
 mod searcher;
 mod singular;
@@ -23,10 +28,12 @@ mod time;
 
 pub use control::Control;
 pub use correction::Corrections;
+pub use counters::{Counter, Counters};
 pub use deepening::Assignment;
 pub use entry::{Bound, Entry};
 pub use job::{CurrentMove, Job, Request};
+pub use known::Landmarks;
 pub use limits::{Clock, Limits};
 pub use line::{Iteration, Line};
 pub use searcher::ThreadState;
-pub use table::Table;
+pub use table::{ClusterBytes, Table};

@@ -5,7 +5,7 @@ use super::history::Predecessors;
 use super::picker::Picker;
 use super::searcher::{Searched, Searcher};
 use super::singular::Singularity;
-use super::{Bound, Entry, params};
+use super::{Bound, Counter, Entry, params};
 use crate::chess::{Move, Position};
 use crate::eval::score::{self, DRAW, INFINITE, MAX_PLY};
 use crate::platform::Cpu;
@@ -69,7 +69,7 @@ pub struct Node<'p> {
     pub hash_move: Option<Move>,
     /// Whether the position is, or once was, on a principal variation.
     pub was_pv: bool,
-    pub raw_eval: i32,
+    pub raw_eval: Option<i32>,
     /// The corrected evaluation; `None` in check.
     pub static_eval: Option<i32>,
     /// Whether that is better than on this side's previous turn.
@@ -105,11 +105,16 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(query.alpha);
         }
 
+        let known = self.known::<K>(position, query);
+        if let Some(value) = known.answer(query) {
+            return Ok(value);
+        }
+
         // PV nodes never cut on the table, so that their lines are whole and their mates proven.
         let entry = if query.excluded.is_none() { self.probe(position) } else { None };
         if !K::IS_PV
             && let Some(entry) = entry
-            && answers(entry, position, query.depth, query.beta)
+            && self.counters.note(Counter::HashCutoff, answers(entry, position, query.depth, query.beta))
         {
             return Ok(entry.value);
         }
@@ -170,6 +175,7 @@ impl<C: Cpu> Searcher<'_, C> {
         if node.move_count == 0 {
             return Ok(if position.in_check() { score::mated_in(self.ply) } else { DRAW });
         }
+        node.best_value = node.best_value.clamp(known.at_least, known.at_most);
         self.record_result(&node, best_move, Bound::of(node.best_value, query.alpha, query.beta));
         Ok(node.best_value)
     }
@@ -196,11 +202,11 @@ impl<C: Cpu> Searcher<'_, C> {
         query: Query,
         entry: Option<Entry>,
     ) -> Node<'p> {
-        let mut raw_eval = DRAW;
+        let mut raw_eval = None;
         // With a move excluded this is a second look at the node, and its frame is filled already.
         if !position.in_check() && query.excluded.is_none() {
-            raw_eval = self.raw_eval(position, entry);
-            self.frame().static_eval = Some(self.corrected(position, raw_eval));
+            let eval = *raw_eval.insert(self.raw_eval(position, entry));
+            self.frame().static_eval = Some(self.corrected(position, eval));
         }
         let static_eval = self.frame().static_eval;
         let earlier_eval = self.frame_before(2).static_eval.or(self.frame_before(4).static_eval);
@@ -243,9 +249,9 @@ impl<C: Cpu> Searcher<'_, C> {
         if node.move_count > 1 && node.depth > 1 {
             let reduced = self.reduced_depth::<K>(node, mv, history, child.in_check(), depth);
             value = -self.search::<Scout>(&child, scout(reduced, true))?;
-            if value > node.alpha && reduced < depth {
+            if self.counters.note(Counter::Reduction, reduced < depth) && value > node.alpha {
                 depth += node.depth_earned_by(value);
-                if reduced < depth {
+                if self.counters.note(Counter::Research, reduced < depth) {
                     value = -self.search::<Scout>(&child, scout(depth, !node.cut_node))?;
                 }
             }

@@ -118,6 +118,10 @@ tunables! {
     move_correction_weight = 64, 0..=200, 8;
     fifty_move_damping_plies = 220, 150..=400, 15;
 
+    mate_solver_share = 3, 1..=20, 1;
+    mate_reply_cost = 2, 1..=8, 1;
+    mate_quiet_cost = 4, 0..=60, 2;
+
     time_horizon_moves = 22, 12..=40, 2;
     time_soft_percent = 72, 40..=120, 5;
     time_hard_percent = 450, 200..=800, 40;

@@ -48,6 +48,11 @@ impl Picker {
     }
 
     #[inline(always)]
+    pub fn wants_quiet_moves(&self) -> bool {
+        self.wants_quiet
+    }
+
+    #[inline(always)]
     pub fn skip_quiet_moves(&mut self) {
         self.wants_quiet = false;
     }

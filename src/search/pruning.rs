@@ -5,7 +5,7 @@ use super::node::{Node, Query, Scout, best_guess};
 use super::picker::Picker;
 use super::reductions::PLY;
 use super::searcher::{Searched, Searcher};
-use super::{Bound, Entry, params};
+use super::{Bound, Counter, Entry, params};
 use crate::chess::Move;
 use crate::eval::score;
 use crate::platform::Cpu;
@@ -19,7 +19,7 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(None);
         }
         let eval = best_guess(static_eval, node.entry);
-        if node.is_far_above_beta(eval) {
+        if self.counters.note(Counter::ReverseFutility, node.is_far_above_beta(eval)) {
             return Ok(Some((eval + node.beta) / 2));
         }
         if let Some(value) = self.razor(node, eval)? {
@@ -39,7 +39,7 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(None);
         }
         let value = self.quiescence::<Scout>(node.position, node.alpha, node.beta)?;
-        Ok((value <= node.alpha).then_some(value))
+        Ok(self.counters.note(Counter::Razoring, value <= node.alpha).then_some(value))
     }
 
     /// Null move: a side that stays above beta even after passing has no need to try its moves.
@@ -76,6 +76,7 @@ impl<C: Cpu> Searcher<'_, C> {
                 return Ok(None);
             }
         }
+        self.counters.note(Counter::NullMove, true);
         Ok(Some(if score::is_win(value) { node.beta } else { value }))
     }
 
@@ -101,7 +102,7 @@ impl<C: Cpu> Searcher<'_, C> {
                 value = -self.search::<Scout>(&child, Query::reaches(1 - target, depth, !node.cut_node))?;
             }
             self.leave();
-            if value >= target {
+            if self.counters.note(Counter::ProbCut, value >= target) {
                 self.store(
                     position,
                     Entry { depth: depth.max(0) + 1, ..node.entry_for(Some(mv), value, Bound::Lower) },
@@ -114,8 +115,12 @@ impl<C: Cpu> Searcher<'_, C> {
 
     /// The next move of a node. Quiet moves are given up as a whole, if possible before they are generated.
     #[inline(always)]
-    pub fn next_move(&self, node: &Node, picker: &mut Picker) -> Option<Move> {
-        if node.may_prune_moves() && (node.has_tried_enough() || node.is_futile(self.likely_depth(node, 0))) {
+    pub fn next_move(&mut self, node: &Node, picker: &mut Picker) -> Option<Move> {
+        if picker.wants_quiet_moves()
+            && node.may_prune_moves()
+            && (self.counters.note(Counter::LateMoves, node.has_tried_enough())
+                || self.counters.note(Counter::Futility, node.is_futile(self.likely_depth(node, 0))))
+        {
             picker.skip_quiet_moves();
         }
         self.pick(picker, node.position)
@@ -123,7 +128,7 @@ impl<C: Cpu> Searcher<'_, C> {
 
     /// Whether a move's record, which is `history`, or the material that it loses rules it out.
     #[inline(always)]
-    pub fn is_hopeless(&self, node: &Node, mv: Move, history: i32) -> bool {
+    pub fn is_hopeless(&mut self, node: &Node, mv: Move, history: i32) -> bool {
         if !node.may_prune_moves() {
             return false;
         }
@@ -131,12 +136,12 @@ impl<C: Cpu> Searcher<'_, C> {
             params::noisy_exchange_margin() * node.depth
         } else {
             let depth = self.likely_depth(node, history);
-            if node.has_bad_record(history, depth) {
+            if self.counters.note(Counter::History, node.has_bad_record(history, depth)) {
                 return true;
             }
             params::quiet_exchange_margin() * depth * depth
         };
-        !node.position.exchange_wins(mv, -acceptable_loss)
+        self.counters.note(Counter::Exchange, !node.position.exchange_wins(mv, -acceptable_loss))
     }
 }
 

@@ -3,9 +3,9 @@
 use super::node::{NodeKind, answers, best_guess, legal_hash_move};
 use super::picker::Picker;
 use super::searcher::{Searched, Searcher};
-use super::{Bound, Entry, params};
+use super::{Bound, Counter, Entry, params};
 use crate::chess::{Move, Position};
-use crate::eval::score::{self, DRAW};
+use crate::eval::score;
 use crate::platform::Cpu;
 
 impl<C: Cpu> Searcher<'_, C> {
@@ -25,18 +25,17 @@ impl<C: Cpu> Searcher<'_, C> {
         let entry = self.probe(position);
         if !K::IS_PV
             && let Some(entry) = entry
-            && answers(entry, position, 0, beta)
+            && self.counters.note(Counter::HashCutoff, answers(entry, position, 0, beta))
         {
             return Ok(entry.value);
         }
 
         // A side that is not in check may decline every capture and stand on its evaluation.
         let in_check = position.in_check();
-        let raw_eval = if in_check { DRAW } else { self.raw_eval(position, entry) };
-        let standing = if in_check {
-            score::mated_in(self.ply)
-        } else {
-            best_guess(self.corrected(position, raw_eval), entry)
+        let raw_eval = (!in_check).then(|| self.raw_eval(position, entry));
+        let standing = match raw_eval {
+            Some(eval) => best_guess(self.corrected(position, eval), entry),
+            None => score::mated_in(self.ply),
         };
         let was_pv = entry.is_some_and(|entry| entry.was_pv);
         let result = |best_move, value| {

@@ -9,9 +9,12 @@ use super::{Bound, CurrentMove, Line};
 use crate::chess::Move;
 use crate::eval::score::{self, DRAW};
 use crate::platform::Cpu;
+use crate::tablebase::Rank;
 
 pub struct RootMove {
     pub mv: Move,
+    /// What the tablebases say, if the root is in them.
+    pub rank: Option<Rank>,
     /// The line from the last time that the move beat alpha.
     pub line: Line,
     /// Whether it did so in the latest pass over the moves.
@@ -23,9 +26,14 @@ pub struct RootMove {
 }
 
 impl RootMove {
-    fn take_line(&mut self, line: Line) {
+    /// Orders the moves: a mate first, then as the tablebases say, and only then by value.
+    pub fn standing(&self) -> impl Ord + use<> {
+        (self.shortest_mate.as_ref().map(|mate| mate.value), self.rank, self.line.value)
+    }
+
+    pub fn take_line(&mut self, line: Line) {
         let is_shorter = self.shortest_mate.as_ref().is_none_or(|mate| line.value > mate.value);
-        if line.bound == Bound::Exact && score::is_win(line.value) && is_shorter {
+        if line.bound == Bound::Exact && line.value > 0 && score::is_mate(line.value) && is_shorter {
             self.shortest_mate = Some(line.clone());
         }
         (self.line, self.beat_alpha) = (line, true);
@@ -38,7 +46,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let (job, nodes) = (self.job, self.nodes);
         let position = job.request.game.position();
         let mut moves = Vec::new();
-        for &mv in &job.root_moves {
+        for (index, &mv) in job.root_moves.iter().enumerate() {
             let child = self.enter(position, mv);
             let value = match (child.legal_move_list().is_empty(), child.in_check()) {
                 (true, true) => score::mate_in(1),
@@ -47,17 +55,18 @@ impl<C: Cpu> Searcher<'_, C> {
             };
             self.leave();
             let line = Line { value, bound: Bound::Exact, selective_depth: 1, moves: vec![mv] };
-            moves.push(RootMove { mv, line, beat_alpha: false, shortest_mate: None, nodes: 0 });
+            let rank = job.root_ranks.as_ref().map(|ranks| ranks[index]);
+            moves.push(RootMove { mv, rank, line, beat_alpha: false, shortest_mate: None, nodes: 0 });
         }
         self.nodes = nodes;
-        moves.sort_by_key(|root_move| Reverse(root_move.line.value));
+        moves.sort_by_key(|root_move| Reverse(root_move.standing()));
         moves
     }
 
     /// Searches `moves` and brings the best to the front, even if the search is aborted on the way.
     /// `lines_found` better moves have been left out.
     pub fn search_root(&mut self, moves: &mut [RootMove], lines_found: usize, query: Query) -> Searched {
-        self.order_root_moves(moves);
+        self.order_root_moves(moves, lines_found);
         let result = self.cpu.tuned(
             #[inline(always)]
             || self.search_root_moves(moves, lines_found, query),
@@ -70,12 +79,11 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     /// The lines to be reported stay in front, and the rest are ordered as in any other node.
-    fn order_root_moves(&mut self, moves: &mut [RootMove]) {
+    fn order_root_moves(&mut self, moves: &mut [RootMove], lines_found: usize) {
         let position = self.job.request.game.position();
         let mut picker = Picker::new(None, true);
         let order: Vec<_> = std::iter::from_fn(|| self.pick(&mut picker, position)).collect();
-        let unreported = self.job.root_moves.len().saturating_sub(self.job.request.multi_pv);
-        let first_unreported = (moves.len() - unreported).max(1);
+        let first_unreported = (self.job.request.multi_pv - lines_found).min(moves.len());
         moves[first_unreported..]
             .sort_by_cached_key(|root_move| order.iter().position(|&mv| mv == root_move.mv));
         moves.iter_mut().for_each(|root_move| root_move.beat_alpha = false);
@@ -84,7 +92,8 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     fn search_root_moves(&mut self, moves: &mut [RootMove], lines_found: usize, query: Query) -> Searched {
         let position = self.job.request.game.position();
-        let mut node = self.assess::<Pv>(position, query, self.probe(position));
+        let (entry, has_all_moves) = (self.probe(position), moves.len() == position.legal_move_list().len());
+        let mut node = self.assess::<Pv>(position, query, entry);
         node.hash_move = Some(moves[0].mv);
         let mut best_move = None;
         for root_move in moves {
@@ -115,7 +124,7 @@ impl<C: Cpu> Searcher<'_, C> {
             }
         }
         // With moves left out, the result is not the position's.
-        if lines_found == 0 && self.job.request.limits.search_moves.is_empty() {
+        if has_all_moves {
             self.record_result(&node, best_move, Bound::of(node.best_value, query.alpha, query.beta));
         }
         Ok(node.best_value)

@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use super::history::{Histories, PieceTo, Predecessors};
 use super::picker::Picker;
 use super::reductions::ReductionTable;
-use super::{Corrections, Entry, Job, Table, params};
+use super::{Corrections, Counter, Counters, Entry, Job, Table, params};
 use crate::chess::{Move, Position};
 use crate::eval::classical::{Evaluator, Weights};
 use crate::eval::score::{self, DRAW, MAX_EVAL, MAX_PLY};
@@ -67,6 +67,7 @@ pub struct Searcher<'a, C> {
     pub root_depth: i32,
     pub selective_depth: usize,
     pub nodes: u64,
+    pub counters: Counters,
     /// Null moves are off before this ply while one is being verified.
     pub first_null_move_ply: usize,
     pub time_limit: Option<Duration>,
@@ -104,6 +105,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             root_depth: 0,
             selective_depth: 0,
             nodes: 0,
+            counters: Counters::default(),
             first_null_move_ply: 0,
             time_limit: job.time_limit,
             grace_nodes: if thread == 0 { GRACE_NODES } else { 0 },
@@ -172,6 +174,10 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         self.selective_depth = self.selective_depth.max(self.ply);
     }
 
+    pub fn set_line(&mut self, moves: &[Move]) {
+        self.lines[self.ply] = moves.iter().copied().collect();
+    }
+
     /// Makes `mv`, followed by the line just found below it, the best line from here.
     pub fn extend_line(&mut self, mv: Move) -> &[Move] {
         let (own, below) = self.lines.split_at_mut(self.ply + 1);
@@ -206,11 +212,13 @@ impl<'a, C: Cpu> Searcher<'a, C> {
 
     /// The table's entry for the position, with its value as this ply sees it.
     #[inline(always)]
-    pub fn probe(&self, position: &Position) -> Option<Entry> {
+    pub fn probe(&mut self, position: &Position) -> Option<Entry> {
+        self.counters.note(Counter::HashProbe, true);
         let entry = self.table.probe(position.key())?;
-        // The key leaves out the halfmove clock, so a stored mate may come too late here.
-        let plies_left = position.plies_to_fifty_move_draw().min((MAX_PLY - self.ply) as i32);
-        if score::is_decisive(entry.value) && !(0..=plies_left).contains(&score::plies_to_mate(entry.value)) {
+        self.counters.note(Counter::HashHit, true);
+        // The key leaves out the halfmove clock, so a stored win may come too late here.
+        let plies_left = (position.plies_to_fifty_move_draw() as usize).min(MAX_PLY - self.ply);
+        if score::plies_to_result(entry.value) > plies_left {
             return Some(Entry { bound: None, ..entry });
         }
         Some(entry.with_mate_nearer_by(-(self.ply as i32)))
@@ -234,7 +242,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     /// The evaluation, from the table if it is there.
     #[inline(always)]
     pub fn raw_eval(&mut self, position: &Position, entry: Option<Entry>) -> i32 {
-        entry.map_or_else(|| self.evaluate(position), |entry| entry.raw_eval)
+        entry.and_then(|entry| entry.raw_eval).unwrap_or_else(|| self.evaluate(position))
     }
 
     #[inline(never)]

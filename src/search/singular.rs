@@ -1,8 +1,8 @@
 //! Singular extensions: a hash move that is much better than every other move is searched deeper.
 
 use super::node::{Node, NodeKind, Query, Scout};
-use super::params;
 use super::searcher::{Searched, Searcher};
+use super::{Counter, params};
 use crate::chess::Move;
 use crate::eval::score;
 use crate::platform::Cpu;
@@ -36,12 +36,13 @@ impl<C: Cpu> Searcher<'_, C> {
         let bar = entry.value - node.depth * params::singular_margin_per_16_depth() / 16;
         let others = Query { excluded: Some(mv), ..Query::reaches(bar, (node.depth - 1) / 2, node.cut_node) };
         let value = self.search::<Scout>(node.position, others)?;
-        Ok(if value < bar {
+        Ok(if self.counters.note(Counter::Singular, value < bar) {
             let double = !K::IS_PV
                 && value < bar - params::double_extension_margin()
                 && self.frame().double_extensions < params::double_extensions_per_line();
             Singularity::Extend(1 + i32::from(double))
         } else if !K::IS_PV && value >= node.beta && !score::is_decisive(value) {
+            self.counters.note(Counter::MultiCut, true);
             Singularity::MultiCut(value)
         } else if entry.value >= node.beta || node.cut_node {
             Singularity::Extend(-2 + i32::from(K::IS_PV))

@@ -4,6 +4,10 @@
 //! tag of one write with the payload of another. The tag is therefore stored XORed with a fold of its
 //! payload: a torn entry reads as a miss, but for the odds of an ordinary tag collision.
 
+mod transfer;
+
+pub use transfer::ClusterBytes;
+
 use std::io;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64, Ordering::Relaxed};
 
@@ -15,8 +19,6 @@ use crate::platform::{HugeSlice, prefetch};
 const WAYS: usize = 3;
 /// The clusters that `hashfull` looks at.
 const SAMPLE: usize = 1000;
-/// When a slot is needed, each search since an entry was written counts as this many plies less.
-const DEPTH_PER_AGE: i32 = 4;
 /// A new result for the same position wins unless it is this much shallower.
 const FRESHNESS_PLIES: i32 = 4;
 
@@ -112,7 +114,7 @@ impl Table {
         let (mut target, mut least_worth) = (0, i32::MAX);
         for way in 0..WAYS {
             let (tag, packed) = cluster.read(way);
-            let (old, age) = (packed.unpack(), i32::from(packed.age(generation)));
+            let (old, age) = (packed.unpack(), packed.age(generation));
             if packed.is_empty() || tag == key as u16 {
                 let much_shallower = entry.depth + FRESHNESS_PLIES + 2 * i32::from(entry.was_pv) <= old.depth;
                 if much_shallower && age == 0 && entry.bound != Some(Bound::Exact) {
@@ -122,7 +124,7 @@ impl Table {
                 target = way;
                 break;
             }
-            let worth = old.depth - DEPTH_PER_AGE * age;
+            let worth = packed.worth(generation);
             if worth < least_worth {
                 (target, least_worth) = (way, worth);
             }

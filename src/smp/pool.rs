@@ -57,6 +57,17 @@ impl Pool {
         &self.weights
     }
 
+    pub fn table(&self) -> &Arc<Table> {
+        &self.table
+    }
+
+    /// Forgets all earlier searches, and lends the empty table to be filled from elsewhere.
+    pub fn table_to_fill(&mut self) -> &Table {
+        self.clear();
+        self.used = true;
+        &self.table
+    }
+
     /// Keeps the hash table. On failure the threads are as they were.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), ResourceError> {
         let before = self.workers.len();

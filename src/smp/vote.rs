@@ -18,7 +18,7 @@ pub fn winner(results: &[Iteration]) -> usize {
     };
     let standing = |&index: &usize| {
         let line = results[index].best();
-        let mate = score::is_decisive(line.value).then(|| (line.value > 0, line.value.abs()));
+        let mate = score::is_mate(line.value).then(|| (line.value > 0, line.value.abs()));
         let votes: i64 =
             results.iter().filter(|other| other.best().moves[0] == line.moves[0]).map(weight).sum();
         (

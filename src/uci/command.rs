@@ -24,8 +24,11 @@ pub enum Command {
     /// An empty line, a comment, or a part of the protocol that asks nothing of this engine.
     Nothing,
     Unknown(String),
-    /// What the start of an overlong line reads as.
-    TooLong(Box<Command>),
+    TooLong {
+        was_position: bool,
+    },
+    /// The line that the next command came from, for the log.
+    Heard(String),
     EndOfInput,
 }
 

@@ -1,6 +1,6 @@
 //! Decides when each command takes effect.
 //!
-//! `stop`, `ponderhit`, `isready` and `quit` act at once during a search, and the rest wait their turn.
+//! `stop`, `ponderhit`, `isready`, `quit` and `Save Hash` act at once during a search; the rest wait their turn.
 //! Every search has its own control from the moment that its `go` is read, so a `stop` ends exactly the
 //! searches asked for before it, whether they have started or not.
 
@@ -9,11 +9,16 @@ use std::collections::VecDeque;
 use crossbeam::channel::{Receiver, select};
 
 use super::command::{Command, Work};
+use super::output::{Output, Style};
 use crate::chess::Color;
+use crate::engine::{Saver, is_same_name};
 use crate::search::{Control, Limits};
+
+const SAVE: &str = "Save Hash";
 
 pub struct Inbox {
     commands: Receiver<Command>,
+    output: Output,
     /// Commands that came during a search. Only a [`Command::Start`] uses its control.
     backlog: VecDeque<(Command, Control)>,
     /// The work that has been asked for and not been stopped, oldest first.
@@ -21,16 +26,20 @@ pub struct Inbox {
     /// How many `isready` in the backlog have not been answered, and how many have.
     ready_owed: usize,
     ready_answered: usize,
+    /// How many `Save Hash` are in the backlog.
+    saves_waiting: usize,
 }
 
 impl Inbox {
-    pub fn new(commands: Receiver<Command>) -> Self {
+    pub fn new(commands: Receiver<Command>, output: Output) -> Self {
         Self {
             commands,
+            output,
             backlog: VecDeque::new(),
             unstopped: VecDeque::new(),
             ready_owed: 0,
             ready_answered: 0,
+            saves_waiting: 0,
         }
     }
 
@@ -41,6 +50,7 @@ impl Inbox {
                 Some((Command::IsReady, _)) if self.ready_answered > 0 => self.ready_answered -= 1,
                 Some(next) => {
                     self.ready_owed -= usize::from(next.0 == Command::IsReady);
+                    self.saves_waiting -= usize::from(value_for(&next.0, SAVE).is_some());
                     return next;
                 }
                 None => self.accept(self.commands.recv().unwrap_or(Command::EndOfInput)),
@@ -50,11 +60,12 @@ impl Inbox {
 
     /// Takes commands while the work under `control` runs, until `done` is closed. Work that
     /// ends by itself stops its own control.
-    pub fn attend(&mut self, control: &Control, done: &Receiver<()>, mut answer_ready: impl FnMut()) {
+    pub fn attend(&mut self, control: &Control, done: &Receiver<()>, saver: Saver) {
         loop {
             // After a stop the engine is as good as idle, and `readyok` has to follow what came before it.
             if !control.is_stopped() {
-                (0..self.ready_owed).for_each(|_| answer_ready());
+                self.start_saves(&saver);
+                (0..self.ready_owed).for_each(|_| self.output.line("readyok"));
                 self.ready_answered += std::mem::take(&mut self.ready_owed);
             }
             select! {
@@ -65,6 +76,29 @@ impl Inbox {
         self.unstopped.pop_front_if(|(control, _)| control.is_stopped());
     }
 
+    /// Starts the saves that were asked for during this search, each to the `HashFile` named before it.
+    fn start_saves(&mut self, saver: &Saver) {
+        if self.saves_waiting == 0 {
+            return;
+        }
+        let mut saver = saver.clone();
+        for (command, _) in
+            self.backlog.iter_mut().take_while(|(command, _)| !matches!(command, Command::Start(_)))
+        {
+            if let Some(path) = value_for(command, "HashFile") {
+                saver.path = if path.eq_ignore_ascii_case("<empty>") { "" } else { path }.into();
+            } else if value_for(command, SAVE).is_some() {
+                let output = self.output.clone();
+                saver.save_in_background(move |saved| match saved {
+                    Ok(notice) => output.event(&notice, Style::default()),
+                    Err(error) => output.error(error),
+                });
+                *command = Command::Nothing;
+                self.saves_waiting -= 1;
+            }
+        }
+    }
+
     fn accept(&mut self, command: Command) {
         let control = Control::new();
         match &command {
@@ -73,6 +107,10 @@ impl Inbox {
                 self.unstopped.back().into_iter().for_each(|(control, _)| control.ponder_hit())
             }
             Command::IsReady => self.ready_owed += 1,
+            Command::SetOption { .. } => {
+                self.saves_waiting += usize::from(value_for(&command, SAVE).is_some())
+            }
+            Command::Heard(text) => return self.output.log(">>", text),
             Command::EndOfInput => self.stop_endless_search(),
             Command::Start(work) => {
                 self.stop_endless_search();
@@ -94,5 +132,13 @@ impl Inbox {
         {
             control.stop();
         }
+    }
+}
+
+/// The value that `command` gives to `option`, if it sets that one.
+fn value_for<'a>(command: &'a Command, option: &str) -> Option<&'a str> {
+    match command {
+        Command::SetOption { name, value } if is_same_name(name, option) => Some(value),
+        _ => None,
     }
 }

@@ -1,9 +1,12 @@
 //! Everything that the engine says, as text.
 
 use std::fmt::Display;
+use std::fs::File;
 use std::io::{self, Write};
+use std::sync::Arc;
 
 use crossbeam::channel::Sender;
+use parking_lot::Mutex;
 
 use super::command::Command;
 use crate::chess::{Color, Move, PerftCounts, Position, Square, Variant};
@@ -14,25 +17,47 @@ use crate::search::{Bound, Line};
 
 pub(super) const NO_MOVE: &str = "bestmove (none)";
 
+/// The options that change how a search is printed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Style {
+    pub variant: Variant,
+    pub shows_wdl: bool,
+}
+
 /// Standard output, for any thread.
+#[derive(Clone)]
 pub(super) struct Output {
     commands: Sender<Command>,
+    log: Arc<Mutex<Option<Arc<File>>>>,
 }
 
 impl Output {
     pub fn new(commands: Sender<Command>) -> Self {
-        Self { commands }
+        Self { commands, log: Arc::default() }
+    }
+
+    pub fn log_to(&self, file: Option<Arc<File>>) {
+        *self.log.lock() = file;
+    }
+
+    /// Copies lines to the debug log, each after `direction`. A full disk must not end the analysis.
+    pub fn log(&self, direction: &str, text: &str) {
+        if let Some(mut file) = self.log.lock().as_deref() {
+            let _ =
+                text.lines().try_for_each(|line| file.write_all(format!("{direction} {line}\n").as_bytes()));
+        }
     }
 
     /// Writes one or more lines in one piece. If nobody listens any more, the engine quits.
     pub fn line(&self, text: &str) {
+        self.log("<<", text);
         if io::stdout().write_all(format!("{text}\n").as_bytes()).is_err() {
             let _ = self.commands.send(Command::Quit);
         }
     }
 
-    pub fn event(&self, event: &Event, variant: Variant) {
-        self.line(&event_text(event, variant));
+    pub fn event(&self, event: &Event, style: Style) {
+        self.line(&event_text(event, style));
     }
 
     pub fn error(&self, cause: impl Display) {
@@ -78,18 +103,17 @@ pub fn code_path(backend: Backend) -> String {
     format!("Using the {backend} code path")
 }
 
-fn event_text(event: &Event, variant: Variant) -> String {
+fn event_text(event: &Event, style: Style) -> String {
     match event {
         Event::Lines(report) => {
-            let lines =
-                (1..).zip(&report.lines).map(|(number, line)| info_line(report, number, line, variant));
+            let lines = (1..).zip(&report.lines).map(|(number, line)| info_line(report, number, line, style));
             lines.collect::<Vec<_>>().join("\n")
         }
         Event::Progress { statistics, current } => format!(
             "info depth {} {} currmove {} currmovenumber {}",
             current.depth,
             effort(statistics),
-            current.mv.to_uci(variant),
+            current.mv.to_uci(style.variant),
             current.number
         ),
         Event::Notice(text) => info_string(text),
@@ -97,7 +121,7 @@ fn event_text(event: &Event, variant: Variant) -> String {
     }
 }
 
-fn info_line(report: &Report, number: usize, line: &Line, variant: Variant) -> String {
+fn info_line(report: &Report, number: usize, line: &Line, style: Style) -> String {
     let score = match line.score() {
         Score::Centipawns(centipawns) => format!("cp {centipawns}"),
         Score::Mate(moves) => format!("mate {moves}"),
@@ -110,18 +134,20 @@ fn info_line(report: &Report, number: usize, line: &Line, variant: Variant) -> S
         Bound::Lower => " lowerbound",
         Bound::Upper => " upperbound",
     };
-    let moves: Vec<_> = line.moves().iter().map(|mv| mv.to_uci(variant)).collect();
+    let [win, draw, loss] = report.win_draw_loss(line);
+    let wdl = if style.shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
+    let moves: Vec<_> = line.moves().iter().map(|mv| mv.to_uci(style.variant)).collect();
     let (depth, selective_depth, effort) = (report.depth, line.selective_depth(), effort(&report.statistics));
     format!(
-        "info depth {depth} seldepth {selective_depth} multipv {number} score {score}{bound} {effort} pv {}",
+        "info depth {depth} seldepth {selective_depth} multipv {number} score {score}{bound}{wdl} {effort} pv {}",
         moves.join(" ")
     )
 }
 
 fn effort(statistics: &Statistics) -> String {
-    let Statistics { nodes, time, hashfull } = statistics;
+    let Statistics { nodes, time, hashfull, tablebase_hits } = statistics;
     format!(
-        "nodes {nodes} nps {} hashfull {hashfull} tbhits 0 time {}",
+        "nodes {nodes} nps {} hashfull {hashfull} tbhits {tablebase_hits} time {}",
         statistics.nodes_per_second(),
         time.as_millis()
     )
@@ -136,7 +162,7 @@ pub(super) fn best_move(report: &Report, variant: Variant) -> String {
     }
 }
 
-pub(super) fn diagram(position: &Position) -> String {
+pub fn diagram(position: &Position) -> String {
     let mut text = String::new();
     for rank in (0..8).rev() {
         text += &format!("{} ", rank + 1);
@@ -151,7 +177,7 @@ pub(super) fn diagram(position: &Position) -> String {
     text + &format!("   a b c d e f g h\n\nFen: {position}")
 }
 
-pub(super) fn evaluation(centipawns: i32, turn: Color) -> String {
+pub fn evaluation(centipawns: i32, turn: Color) -> String {
     format!("Static evaluation: {:+.2} (from White's side)", f64::from(centipawns * turn.sign()) / 100.0)
 }
 

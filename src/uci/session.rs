@@ -9,7 +9,7 @@ use super::command::{Command, Work};
 use super::go::Go;
 use super::inbox::Inbox;
 use super::input::{self, MAX_LINE_BYTES};
-use super::output::{self, Output};
+use super::output::{self, Output, Style};
 use crate::chess::{self, Color, Game, MAX_PERFT_DEPTH, Position};
 use crate::engine::Engine;
 use crate::engine::bench::{self, Bench};
@@ -21,13 +21,14 @@ pub fn run() -> Result<(), Box<dyn Error + Send + Sync>> {
     let (sender, commands) = channel::unbounded();
     input::spawn_reader(sender.clone())?;
     let output = &Output::new(sender);
-    let mut inbox = Inbox::new(commands);
+    let mut inbox = Inbox::new(commands, output.clone());
     let mut session = Session { engine: Engine::new()?, game: Some(Game::default()), output };
     loop {
         match inbox.next() {
             (Command::Quit | Command::EndOfInput, _) => return Ok(()),
             (Command::Start(work), control) => thread::scope(|scope| {
                 let (working, done) = channel::bounded::<()>(0);
+                let saver = session.engine.saver();
                 let run = || {
                     let last_words = session.work(&work, &control);
                     // Before the GUI hears of it, so that its next `isready` finds the engine idle.
@@ -36,7 +37,7 @@ pub fn run() -> Result<(), Box<dyn Error + Send + Sync>> {
                     drop(working);
                 };
                 thread::Builder::new().spawn_scoped(scope, run)?;
-                inbox.attend(&control, &done, || output.line("readyok"));
+                inbox.attend(&control, &done, saver);
                 std::io::Result::Ok(())
             })?,
             (command, _) => session.execute(command),
@@ -58,10 +59,13 @@ impl Session<'_> {
             Command::Uci => output.line(&output::introduction(&self.engine.options())),
             Command::IsReady => output.line("readyok"),
             Command::NewGame => self.engine.new_game(),
-            Command::SetOption { name, value } => match self.engine.set_option(&name, &value) {
-                Ok(events) => events.iter().for_each(|event| output.event(event, self.engine.variant())),
-                Err(error) => output.error(error),
-            },
+            Command::SetOption { name, value } => {
+                match self.engine.set_option(&name, &value) {
+                    Ok(events) => events.iter().for_each(|event| output.event(event, Style::default())),
+                    Err(error) => output.error(error),
+                }
+                output.log_to(self.engine.debug_log());
+            }
             Command::Position(text) => {
                 let parsed = text.to_game(self.engine.variant()).inspect_err(|error| output.error(error));
                 self.game =
@@ -73,13 +77,13 @@ impl Session<'_> {
             }
             Command::Help => output.line(include_str!("help.txt").trim_end()),
             Command::Unknown(word) => output.warnings(&[format!("unknown command {word:?}; try help")]),
-            Command::TooLong(start) => {
-                self.game.take_if(|_| matches!(*start, Command::Position(_)));
+            Command::TooLong { was_position } => {
+                self.game.take_if(|_| was_position);
                 output.error(format_args!("a line of more than {MAX_LINE_BYTES} bytes was passed over"));
             }
             // These have had their effect in the inbox or the loop.
             Command::Stop | Command::PonderHit | Command::Start(_) | Command::Quit | Command::EndOfInput => {}
-            Command::Nothing => {}
+            Command::Heard(_) | Command::Nothing => {}
         }
     }
 
@@ -112,9 +116,10 @@ impl Session<'_> {
             control.wait_for_release(&go.limits_for(Color::White), None);
             return output::NO_MOVE.into();
         };
+        let style = Style { variant, shows_wdl: self.engine.shows_wdl() };
         let (limits, warnings) = go.resolve(game.position());
         output.warnings(&warnings);
-        let report = self.engine.search(&game, &limits, control, |event| output.event(&event, variant));
+        let report = self.engine.search(&game, &limits, control, |event| output.event(&event, style));
         output::best_move(&report, variant)
     }
 

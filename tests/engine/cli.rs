@@ -5,13 +5,13 @@ use std::process::{Command, Stdio};
 use assert_cmd::prelude::*;
 use rookery::platform::Backend;
 
-fn rookery(arguments: &[&str]) -> Command {
+pub fn rookery(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rookery"));
     command.args(arguments);
     command
 }
 
-fn printed(arguments: &[&str]) -> String {
+pub fn printed(arguments: &[&str]) -> String {
     String::from_utf8(rookery(arguments).unwrap().stdout).unwrap()
 }
 
@@ -63,4 +63,31 @@ fn a_closed_pipe_is_a_quiet_exit() {
         let _ = std::io::Write::write_all(&mut input, b"go infinite\n");
         child.wait_with_output().unwrap().assert().success().stderr("");
     }
+}
+
+#[test]
+fn bench_statistics_come_before_the_last_line_and_change_no_node() {
+    let [plain, detailed] =
+        [&["bench", "--depth", "9"][..], &["bench", "--depth", "9", "--stats"]].map(printed);
+    let nodes = |text: &str| text.lines().last().unwrap().split(' ').next().unwrap().to_owned();
+    assert_eq!(nodes(&plain), nodes(&detailed));
+    for label in ["null move", "razoring", "ProbCut", "futility", "hash hit rate", "branching factor"] {
+        let row = detailed.lines().find_map(|line| line.strip_prefix(label)).unwrap();
+        assert!(
+            row.split_whitespace().next().unwrap().trim_end_matches('%').parse::<f64>().unwrap() > 1.0,
+            "{label}"
+        );
+    }
+}
+
+#[test]
+fn explain_shows_each_sides_terms() {
+    let text = printed(&["explain", "--fen", "4k1n1/pp6/8/8/8/8/PP6/2B1KB2 w - -", "--option", "Hash=1"]);
+    let row = |name: &str| -> Vec<f64> {
+        let numbers = text.lines().find_map(|line| line.trim().strip_prefix(name)).unwrap();
+        numbers.split_whitespace().map(|number| number.parse().unwrap()).collect()
+    };
+    assert!(row("bishop pair")[0] > 0.0 && row("bishop pair")[1] == 0.0, "{text}");
+    assert!(row("Total")[2] > 200.0 && text.contains("Static evaluation: +"), "{text}");
+    rookery(&["explain", "--option", "Colour=red"]).assert().failure();
 }

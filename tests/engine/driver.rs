@@ -159,8 +159,12 @@ impl Gui {
             );
             let (fields, _) = line.split_once(" pv ").unwrap();
             let names: Vec<_> = fields.split(' ').filter(|word| word.parse::<i64>().is_err()).collect();
-            let names =
-                names.join(" ").replace(" mate", " cp").replace(" lowerbound", "").replace(" upperbound", "");
+            let names = names
+                .join(" ")
+                .replace(" wdl", "")
+                .replace(" mate", " cp")
+                .replace(" lowerbound", "")
+                .replace(" upperbound", "");
             assert_eq!(names, "info depth seldepth multipv score cp nodes nps hashfull tbhits time");
             assert_eq!((number(line, "multipv"), info.depth), (rank, block[0].depth), "{line}");
             assert!(block.len() == 1 || !info.is_bound, "{line}");

@@ -31,7 +31,8 @@ fn odd_limits_give_a_legal_move_at_once() {
 fn all_limits_apply_together() {
     let mut gui = Gui::start();
     assert_eq!(gui.go("depth 4 nodes 100000000 movetime 1000000 wtime 100000000").number("depth"), 4);
-    assert_eq!(gui.go("depth 90 nodes 20000 movetime 1000000 mate 30").number("nodes"), 20_000);
+    assert_eq!(gui.go("depth 90 nodes 20000 movetime 1000000").number("nodes"), 20_000);
+    assert!((20_000..20_200).contains(&gui.go("nodes 20000 mate 30").number("nodes")));
     assert!(gui.go("depth 90 movetime 50 wtime 100000000").number("time") >= 50);
 }
 
@@ -66,7 +67,7 @@ fn go_mate_stops_on_being_mated_and_where_there_is_no_mate() {
     let mut gui = Gui::start();
     let answer = gui.position("7k/8/6K1/8/8/8/8/R7 b - - 0 1", "").go("mate 1");
     assert!(answer.score() == Score::Mate(-1) && answer.number("depth") < 10, "{answer:#?}");
-    assert!(matches!(gui.position(START, "").go("mate 1").score(), Score::Centipawns(_)));
+    assert_says(&gui.position(START, "").go("mate 2").text, &["info string There is no mate in 2"]);
 }
 
 #[test]

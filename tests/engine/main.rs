@@ -1,7 +1,9 @@
 //! The real binary and the public API, driven as users drive them.
 #![allow(clippy::unwrap_used)]
 
+mod analyse;
 mod book;
+mod checkpoint;
 mod cli;
 mod driver;
 mod fuzz;
@@ -10,9 +12,13 @@ mod limits;
 mod mates;
 mod options;
 mod output;
+mod page;
 mod perft;
 mod positions;
+mod resume;
+mod saved_hash;
 mod scheduling;
+mod syzygy;
 
 /// The folder of public test data, for the tests that are ignored by default.
 fn test_data(path: &str) -> std::path::PathBuf {

@@ -2,7 +2,7 @@
 
 use rookery::client::Score;
 
-use crate::driver::Gui;
+use crate::driver::{Gui, assert_says};
 
 /// White mates in one to six. From random games, with the distances confirmed by Stockfish 15.1.
 const MATES: [&str; 6] = [
@@ -35,6 +35,34 @@ fn mates_in_one_to_six_are_found_with_their_whole_lines() {
             }
         }
     }
+}
+
+#[test]
+fn the_solver_proves_that_there_is_no_shorter_mate() {
+    let mut gui = Gui::start();
+    for (moves, fen) in (0..4).zip(MATES) {
+        assert_says(&gui.position(fen, "").go(&format!("mate {moves}")).text, &["There is no mate"]);
+    }
+}
+
+#[test]
+fn the_solver_finds_a_mate_that_pruning_hides() {
+    let mut gui = Gui::start();
+    // Morphy's problem: a quiet sacrifice and a zugzwang.
+    gui.position("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", "");
+    let answer = gui.go("mate 2");
+    assert_eq!((answer.score(), answer.best_move.as_str()), (Score::Mate(2), "a1a6"));
+}
+
+#[test]
+fn the_solver_heeds_the_clock_the_history_and_searchmoves() {
+    let mut gui = Gui::start();
+    let fen = |clock| format!("7k/8/5K2/8/8/8/8/R7 w - - {clock} 1");
+    assert_eq!(gui.position(&fen(97), "").go("mate 2").score(), Score::Mate(2));
+    assert_says(&gui.position(&fen(98), "").go("mate 5").text, &["There is no mate"]);
+    assert_says(&gui.position(&fen(0), "").go("mate 2 searchmoves f6e5").text, &["There is no mate"]);
+    let twice = "f6g6 h8g8 g6f6 g8h8 f6g6 h8g8 g6h6 g8h8";
+    assert_says(&gui.position(&fen(0), twice).go("mate 2 searchmoves h6g6").text, &["There is no mate"]);
 }
 
 #[test]

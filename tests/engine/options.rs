@@ -20,6 +20,14 @@ fn uci_lists_the_options_and_the_code_path() {
         "BookFilter type spin default 20 min 0 max 100",
         "BookDepth type spin default 255 min 0 max 255",
         "Seed type spin default 0 min 0 max 2147483647",
+        "SyzygyPath type string default <empty>",
+        "SyzygyProbeLimit type spin default 7 min 0 max 7",
+        "Syzygy50MoveRule type check default true",
+        "HashFile type string default <empty>",
+        "Save Hash type button",
+        "Load Hash type button",
+        "Autosave Minutes type spin default 0 min 0 max 10080",
+        "Debug Log File type string default <empty>",
     ] {
         assert!(said.contains(&format!("option name {option}")), "{option}");
     }
@@ -62,10 +70,11 @@ fn the_hash_is_kept_until_it_is_cleared() {
         ("ucinewgame", false),
     ] {
         let mut gui = Gui::start();
-        let fresh = gui.go("depth 8").number("nodes");
+        // On the clock nothing is resumed, so only the table can help.
+        let fresh = gui.go("depth 8 wtime 100000000").number("nodes");
         gui.go("depth 13");
         gui.ask(command);
-        let again = gui.go("depth 8").number("nodes");
+        let again = gui.go("depth 8 wtime 100000000").number("nodes");
         assert!(if keeps { again < fresh } else { again == fresh }, "{command}: {fresh}, then {again}");
     }
 }
@@ -73,8 +82,8 @@ fn the_hash_is_kept_until_it_is_cleared() {
 #[test]
 fn any_hash_size_is_used_and_an_impossible_one_is_refused() {
     let mut gui = Gui::start();
-    let [two, three] =
-        [2, 3].map(|megabytes| gui.set("Hash", megabytes).go("nodes 60000").number("hashfull"));
+    let [two, three] = [2, 3]
+        .map(|megabytes| gui.set("Hash", megabytes).send("ucinewgame").go("nodes 60000").number("hashfull"));
     assert!((125..175).contains(&(100 * two / three)), "{two} and {three}");
     assert_says(&gui.ask("setoption name Hash value 33554432"), &["ERROR Hash is unchanged", "MB"]);
     assert_eq!(gui.send("ucinewgame").go("nodes 60000").number("hashfull"), three);
@@ -100,4 +109,25 @@ fn the_commands_for_people_answer() {
     assert_says(&gui.send("position startpos\ngo perft 3").read_until("Nodes"), &["Nodes searched: 8902"]);
     assert_says(&gui.send("go perft 99").read_until("info"), &["ERROR", "depth"]);
     assert_says(&gui.send("bench").read_until("/"), &[" w "]);
+}
+
+#[test]
+fn start_depth_and_depth_step_are_unlisted_but_obeyed() {
+    let mut gui = Gui::start();
+    assert!(!gui.ask("uci").iter().any(|line| line.contains("StartDepth") || line.contains("DepthStep")));
+    let answer = gui.set("StartDepth", 4).set("DepthStep", 3).go("depth 9");
+    assert_eq!(answer.blocks.iter().map(|block| block[0].depth.unwrap()).collect::<Vec<_>>(), [1, 4, 7, 9]);
+}
+
+#[test]
+fn the_debug_log_has_both_directions_until_it_is_closed() {
+    let (mut gui, folder) = (Gui::start(), tempfile::tempdir().unwrap());
+    let log = folder.path().join("uci.log");
+    assert_says(
+        &gui.ask(format!("setoption name Debug Log File value {}", folder.path().display())),
+        &["ERROR", "log"],
+    );
+    gui.set("Debug Log File", log.display()).set("Debug Log File", "<empty>").go("depth 1");
+    let expected = ">> isready\n<< readyok\n>> setoption name Debug Log File value <empty>\n";
+    assert_eq!(std::fs::read_to_string(log).unwrap(), expected);
 }

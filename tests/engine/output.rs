@@ -75,3 +75,13 @@ fn every_line_is_legal_through_whole_games() {
         }
     }
 }
+
+#[test]
+fn wdl_follows_the_score_when_asked_for() {
+    let mut gui = Gui::start();
+    assert!(!gui.position(MATE_IN_ONE, "").go("depth 3").last_block()[0].text.contains("wdl"));
+    assert!(
+        gui.set("UCI_ShowWDL", true).go("depth 3").last_block()[0].text.contains("mate 1 wdl 1000 0 0 nodes")
+    );
+    assert!(gui.position("4k3/pppp4/8/8/8/8/PPPPPPP1/4K3 b - - 0 1", "").go("depth 6").number("wdl") < 100);
+}

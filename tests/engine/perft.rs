@@ -40,7 +40,7 @@ fn the_communitys_suites() {
         for line in text.lines() {
             let (fen, totals) = line.split_once(";D").unwrap();
             let totals = totals.split(";D").map(|pair| pair.trim().split_once(' ').unwrap());
-            let totals = totals.map(|(depth, total)| (depth.parse().unwrap(), total.parse().unwrap()));
+            let totals = totals.map(|(depth, total)| (depth.parse().unwrap(), total.parse::<u64>().unwrap()));
             let (depth, total) = totals.filter(|&(_, total)| total <= MOST_LEAVES).last().unwrap();
             assert_eq!(leaves(Backend::fastest(), fen, depth), total, "{fen}");
         }

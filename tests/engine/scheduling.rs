@@ -111,5 +111,5 @@ fn far_more_threads_than_cores_still_answer() {
     let mut gui = Gui::start();
     let before = gui.set("Threads", 256).send("go infinite").read_until(" pv ");
     assert_ne!(gui.send("stop").answer_after(before).best_move, "(none)");
-    assert_eq!(gui.set("Threads", 0).go("depth 5").number("depth"), 5);
+    assert_eq!(gui.set("Threads", 0).send("ucinewgame").go("depth 5").number("depth"), 5);
 }

@@ -1,26 +1,15 @@
 //! Writing files so that a reader never sees half of one.
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use rookery::platform::replace_file;
 
 /// Creates or replaces a file in one step.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
-    let write = || -> io::Result<()> {
-        // A link is written through, not replaced.
-        let path = &if path.exists() { path.canonicalize()? } else { path.to_owned() };
-        let mut builder = tempfile::Builder::new();
-        // Temporary files are private by default; this one should get what the umask allows.
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let mut file = builder.tempfile_in(path.parent().unwrap_or(path))?;
-        file.write_all(contents)?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        Ok(())
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    replace_file(path, |file| file.write_all(contents))
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Fails now, rather than after long work, if a file cannot be written.

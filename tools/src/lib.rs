@@ -13,4 +13,5 @@ pub mod stats;
 pub mod suite;
 pub mod table;
 pub mod tune;
+pub mod wdl;
 pub mod workers;

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use rookery::client::StopFlag;
-use rookery_tools::{console, datagen, matches, scaling, suite, tune};
+use rookery_tools::{console, datagen, matches, scaling, suite, tune, wdl};
 
 /// Rookery's strength laboratory
 #[derive(Parser)]
@@ -22,6 +22,8 @@ enum Command {
     Scaling(scaling::Options),
     /// Fit the classical evaluation's weights to labelled positions
     Tune(tune::Options),
+    /// Fit the model of wins, draws and losses to Rookery's own games
+    Wdl(wdl::Options),
 }
 
 fn run(command: Command) -> Result<()> {
@@ -34,6 +36,7 @@ fn run(command: Command) -> Result<()> {
         Command::Suite(options) => suite::run(&options, &stop),
         Command::Scaling(options) => scaling::run(&options, &stop),
         Command::Tune(options) => tune::run(&options, &stop),
+        Command::Wdl(options) => wdl::run(&options),
     }
 }
 

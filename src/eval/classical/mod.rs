@@ -22,7 +22,7 @@ mod tuned;
 mod weights;
 
 pub use drawishness::{Drawishness, FULL_SCALE};
-pub use material::FULL_PHASE;
+pub use material::{FULL_PHASE, phase};
 pub use pair::Pair;
 pub use tally::{Coefficient, Trace};
 pub use weights::Weights;

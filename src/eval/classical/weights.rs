@@ -11,6 +11,12 @@ pub struct Weights([Pair; WEIGHT_COUNT]);
 
 impl Weights {
     pub const ZERO: Self = Self([Pair::ZERO; WEIGHT_COUNT]);
+
+    /// Tells one set of weights from another.
+    pub fn checksum(&self) -> u32 {
+        let halves = self.0.iter().flat_map(|pair| [pair.middlegame(), pair.endgame()]);
+        crc32fast::hash(&halves.flat_map(i32::to_le_bytes).collect::<Vec<_>>())
+    }
 }
 
 /// The tuned weights. Terms are matched by name, so a new term is zero until the tuner has run.

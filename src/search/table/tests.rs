@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::*;
 use crate::chess::Move;
-use crate::eval::score::{self, MATE};
+use crate::eval::score::{self, MATE, MAX_EVAL};
 
 /// An arbitrary entry that follows from `seed`.
 fn entry_from(seed: u64) -> Entry {
@@ -15,7 +15,7 @@ fn entry_from(seed: u64) -> Entry {
         best_move: Move::from_bits(random.random_range(1..=u16::MAX)),
         value: random.random_range(-MATE..=MATE),
         bound: [None, Some(Bound::Upper), Some(Bound::Lower), Some(Bound::Exact)][random.random_range(0..4)],
-        raw_eval: random.random_range(-MATE..=MATE),
+        raw_eval: Some(random.random_range(-MAX_EVAL..=MAX_EVAL)).filter(|_| random.random()),
         depth: random.random_range(0..=254),
         was_pv: random.random(),
     }
@@ -56,6 +56,37 @@ fn the_shares_clear_the_whole_table() {
     keys.clone().for_each(|key| table.store(key, at_depth(1)));
     (0..7).for_each(|share| table.clear_share(share, 7));
     assert_eq!(keys.filter_map(|key| table.probe(key)).count(), 0);
+}
+
+/// The table's entries in a table of another size.
+fn transferred(table: &Table, megabytes: usize, same_evaluation: bool) -> Table {
+    let (copy, mut bytes) =
+        (Table::new(megabytes).unwrap(), vec![ClusterBytes::default(); table.cluster_count()]);
+    table.export(0, &mut bytes);
+    copy.import(0, bytes.len() as u64, &bytes, same_evaluation);
+    copy
+}
+
+#[test]
+fn entries_move_into_a_table_of_any_size() {
+    let table = Table::new(3).unwrap();
+    let keys = (1..5000_u64).map(|index| index.wrapping_mul(0x9E37_79B9_7F4A_7C15));
+    keys.clone().for_each(|key| table.store(key, entry_from(key)));
+    for megabytes in [1, 2, 3, 7] {
+        let copy = transferred(&table, megabytes, true);
+        assert!(keys.clone().all(|key| copy.probe(key) == Some(entry_from(key))), "{megabytes} MB");
+    }
+}
+
+#[test]
+fn another_evaluation_gets_only_moves_and_mates() {
+    let table = Table::new(1).unwrap();
+    let [ordinary, mate] = [50, MATE - 5].map(|value| Entry { value, raw_eval: Some(7), ..at_depth(9) });
+    table.store(1, ordinary);
+    table.store(2, mate);
+    let copy = transferred(&table, 1, false);
+    assert_eq!(copy.probe(1), Some(Entry { bound: None, raw_eval: None, ..ordinary }));
+    assert_eq!(copy.probe(2), Some(Entry { raw_eval: None, ..mate }));
 }
 
 #[test]
@@ -142,7 +173,7 @@ fn wrong_entries_do_no_harm() {
             report: &mut |_| {},
         });
         result.best().moves().iter().for_each(|&mv| game.play(mv).unwrap());
-        let claims_mate = result.best().bound() == Bound::Exact && score::is_decisive(result.best().value);
+        let claims_mate = result.best().bound() == Bound::Exact && score::is_mate(result.best().value);
         assert!(!claims_mate || game.position().is_checkmate(), "{position}");
     });
 }

@@ -49,7 +49,7 @@ impl Model {
             }
         }
         for (kind, places) in tables_by_piece() {
-            for half in 0..2 {
+            for half in [0, 1] {
                 let total: f64 = places.iter().map(|&place| uses[place][half]).sum();
                 let weighted =
                     places.iter().map(|&place| uses[place][half] * f64::from(self.parameters[place][half]));
@@ -171,9 +171,9 @@ mod tests {
                 model.parameters[place][half] += change;
                 model.loss(&samples)
             };
-            let (above, below) = (loss_after(0.25), loss_after(-0.5));
-            loss_after(0.25);
-            let ratio = f64::from(gradient[place][half]) / ((above - below) / 0.5);
+            let (above, below) = (loss_after(2.0), loss_after(-4.0));
+            loss_after(2.0);
+            let ratio = f64::from(gradient[place][half]) / ((above - below) / 4.0);
             assert!((ratio - 1.0).abs() < 0.03, "place {place}: {ratio}");
         }
     }

@@ -1,0 +1,100 @@
+//! The checkpoint of a file's analysis: a line of JSON for each finished position, in the file's order.
+//!
+//! It only grows, so a kill can tear no more than its last line, which the next run cuts off.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::Finding;
+
+const VERSION: u32 = 1;
+/// What a power cut can lose.
+const SYNC_INTERVAL: Duration = Duration::from_secs(10);
+/// Above 256 of the longest lines.
+const MAX_LINE_BYTES: u64 = 1 << 20;
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    rookery_checkpoint: u32,
+    settings: String,
+}
+
+pub struct Journal {
+    file: File,
+    last_synced: Instant,
+}
+
+/// The findings of an earlier run, in order.
+pub struct Replay(io::Take<BufReader<File>>);
+
+impl Journal {
+    /// Opens or starts the checkpoint of a run whose `settings` have to be the same each time.
+    pub fn open(path: &Path, settings: &str) -> io::Result<(Self, Replay)> {
+        let mut file = File::options().create(true).append(true).open(path)?;
+        file.try_lock().map_err(|_| io::Error::other("another run is using it"))?;
+        if file.metadata()?.len() == 0 {
+            file.write_all(&json_line(&Header { rookery_checkpoint: VERSION, settings: settings.into() })?)?;
+        }
+        let mut reader = BufReader::new(File::open(path)?);
+        let first_line = read_line(&mut reader)?.unwrap_or_default();
+        let header: Header = serde_json::from_slice(&first_line)
+            .map_err(|_| io::Error::other("not a checkpoint of a file's analysis"))?;
+        if header.rookery_checkpoint > VERSION {
+            return Err(io::Error::other(format!(
+                "format version {} is newer than this Rookery",
+                header.rookery_checkpoint
+            )));
+        } else if header.settings != settings {
+            return Err(io::Error::other(format!("it was made with other settings: {}", header.settings)));
+        }
+
+        let mut whole_bytes = 0;
+        while let Some(line) = read_line(&mut reader)?.filter(|line| parse(line).is_some()) {
+            whole_bytes += line.len() as u64;
+        }
+        File::options().write(true).open(path)?.set_len(first_line.len() as u64 + whole_bytes)?;
+        let mut reader = BufReader::new(File::open(path)?);
+        read_line(&mut reader)?;
+        Ok((Self { file, last_synced: Instant::now() }, Replay(reader.take(whole_bytes))))
+    }
+
+    pub fn add(&mut self, finding: &Finding) -> io::Result<()> {
+        self.file.write_all(&json_line(finding)?)?;
+        if self.last_synced.elapsed() >= SYNC_INTERVAL {
+            self.last_synced = Instant::now();
+            self.file.sync_data()?;
+        }
+        Ok(())
+    }
+}
+
+impl Replay {
+    /// The next finding, which has to be of `fen`. `None` once all have been used.
+    pub fn next_of(&mut self, fen: &str) -> io::Result<Option<Finding>> {
+        match read_line(&mut self.0)?.and_then(|line| parse(&line)) {
+            Some(finding) if finding.fen != fen => {
+                Err(io::Error::other("the checkpoint was made from another file"))
+            }
+            finding => Ok(finding),
+        }
+    }
+}
+
+fn json_line(value: &impl Serialize) -> io::Result<Vec<u8>> {
+    Ok((serde_json::to_string(value)? + "\n").into_bytes())
+}
+
+/// `None` unless a whole line is left.
+fn read_line(reader: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    reader.take(MAX_LINE_BYTES).read_until(b'\n', &mut line)?;
+    Ok(line.ends_with(b"\n").then_some(line))
+}
+
+fn parse(line: &[u8]) -> Option<Finding> {
+    serde_json::from_slice(line).ok().filter(|finding: &Finding| !finding.lines.is_empty())
+}

@@ -1,0 +1,50 @@
+"use strict";
+// The selector keeps the pawn from being drawn as an emoji.
+const PIECES = { k: "♚", q: "♛", r: "♜", b: "♝", n: "♞", p: "♟\uFE0E" };
+const studies = [...document.querySelectorAll(".study")];
+let active = studies[0];
+
+function drawBoard(board, fen, move) {
+  const letters = fen.split(" ")[0].replace(/\d/g, (empty) => ".".repeat(empty)).replaceAll("/", "");
+  board.replaceChildren(...[...letters].map((letter, index) => {
+    const [file, row] = [index % 8, index >> 3];
+    const square = document.createElement("div");
+    square.textContent = PIECES[letter.toLowerCase()] ?? "";
+    square.classList.toggle("dark", (file + row) % 2 === 1);
+    square.classList.toggle("white", letter !== letter.toLowerCase());
+    square.classList.toggle("moved", move.includes("abcdefgh"[file] + (8 - row)));
+    return square;
+  }));
+  board.setAttribute("aria-label", fen);
+}
+
+function show(study, ply) {
+  const moves = study.querySelector(".moves");
+  const buttons = moves.querySelectorAll("button");
+  const button = buttons[Math.max(0, Math.min(ply, buttons.length - 1))];
+  moves.querySelector(".current")?.classList.remove("current");
+  button.classList.add("current");
+  if (button.offsetTop < moves.scrollTop || button.offsetTop + button.offsetHeight > moves.scrollTop + moves.clientHeight) {
+    moves.scrollTop = button.offsetTop - moves.clientHeight / 2;
+  }
+  drawBoard(study.querySelector(".board"), button.dataset.fen, button.dataset.move ?? "");
+  study.querySelector(".engine").textContent = button.dataset.line;
+  study.querySelector(".cursor")?.setAttribute("transform", `translate(${button.dataset.ply})`);
+}
+
+for (const study of studies) {
+  show(study, 0);
+  study.addEventListener("click", (event) => {
+    active = study;
+    const ply = event.target.closest("[data-ply]")?.dataset.ply;
+    if (ply) show(study, Number(ply));
+  });
+}
+
+document.addEventListener("keydown", (event) => {
+  const step = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
+  if (step && active && !event.altKey && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    show(active, Number(active.querySelector(".current").dataset.ply) + step);
+  }
+});

@@ -1,0 +1,127 @@
+//! The flags of `rookery analyse`.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum, value_parser};
+
+use crate::analysis::Format;
+use crate::cli::arguments::{EngineOptions, StartingPosition};
+use crate::engine::Engine;
+use crate::eval::score::MAX_PLY;
+use crate::search::Limits;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A PGN file of games, or an EPD or FEN file of positions
+    #[arg(conflicts_with = "fen")]
+    pub file: Option<PathBuf>,
+    #[command(flatten)]
+    pub position: StartingPosition,
+    /// Plies for each position [default, with no other limit: 22 for one position, 14 for many]
+    #[arg(long, value_parser = value_parser!(u32).range(1..MAX_PLY as i64))]
+    depth: Option<u32>,
+    /// Nodes for each position
+    #[arg(long)]
+    nodes: Option<u64>,
+    /// Time for each position
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
+    /// Lines for each position [default: 1]
+    #[arg(long, value_name = "LINES")]
+    multipv: Option<u32>,
+    /// Cores to use; 0 for all
+    #[arg(long, default_value_t = 0, value_parser = value_parser!(u32).range(..=1024))]
+    threads: u32,
+    /// Size of the hash table; with many positions, of each thread's own [default: 256 for one position, 16 for many]
+    #[arg(long, value_name = "MB")]
+    hash: Option<u32>,
+    /// [default: by the extension of --output, or text]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// Write to this file, once all is done, instead of standard output
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Keep finished work in this file, so that the same command goes on where it stopped
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+    /// Take only every Nth game or position, from the Ith on
+    #[arg(long, value_name = "I/N", default_value = "1/1", requires = "file", hide_default_value = true)]
+    pub shard: Shard,
+    #[command(flatten)]
+    pub options: EngineOptions,
+}
+
+impl Arguments {
+    pub fn limits(&self, default_depth: u32) -> Limits {
+        let limits =
+            Limits { depth: self.depth, nodes: self.nodes, move_time: self.time, ..Limits::default() };
+        if limits.is_endless() { Limits::depth(default_depth) } else { limits }
+    }
+
+    pub fn threads(&self) -> usize {
+        if self.threads == 0 { num_cpus::get() } else { self.threads as usize }
+    }
+
+    pub fn format(&self) -> Format {
+        let by_extension = || Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
+        self.format.or_else(by_extension).unwrap_or(Format::Text)
+    }
+
+    /// Sets the flags that are options. `--option` is applied over the defaults, and a flag over that.
+    pub fn configure(&self, engine: &mut Engine, threads: usize, default_hash: u32) -> Result<()> {
+        engine.set_option("UCI_AnalyseMode", "true")?;
+        engine.set_option("Threads", &threads.min(1024).to_string())?;
+        if self.hash.is_some() || !self.options.sets("Hash") {
+            engine.set_option("Hash", &self.hash.unwrap_or(default_hash).to_string())?;
+        }
+        self.multipv.map(|lines| engine.set_option("MultiPV", &lines.to_string())).transpose()?;
+        Ok(())
+    }
+
+    /// What a checkpoint's findings depend on. It is compared as text, so its form must not change.
+    pub fn signature(&self) -> String {
+        let flags = [
+            ("depth", self.depth.map(|depth| depth.to_string())),
+            ("nodes", self.nodes.map(|nodes| nodes.to_string())),
+            ("time", self.time.map(|time| time.as_secs_f64().to_string())),
+            ("multipv", self.multipv.map(|lines| lines.to_string())),
+            ("shard", Some(format!("{}/{}", self.shard.index, self.shard.count))),
+        ];
+        let options = self.options.settings.iter().map(|setting| ("option", Some(setting.clone())));
+        let given =
+            flags.into_iter().chain(options).filter_map(|(flag, value)| Some(format!("--{flag} {}", value?)));
+        given.collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+#[derive(Clone, Copy)]
+pub struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    pub fn has(self, number: u64) -> bool {
+        (number - 1) % self.count == self.index - 1
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let shard = text
+            .split_once('/')
+            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .ok_or("expected I/N, with I from 1 to N")
+    }
+}

@@ -1,0 +1,59 @@
+//! The arguments that several subcommands share.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use crate::chess::{Position, Variant};
+use crate::engine::{Engine, Event, is_same_name};
+
+#[derive(Args)]
+pub struct StartingPosition {
+    /// The position [default: the starting position]
+    #[arg(long)]
+    fen: Option<String>,
+}
+
+impl StartingPosition {
+    pub fn read(&self, variant: Variant) -> Result<Position> {
+        let Some(fen) = &self.fen else { return Ok(Position::default()) };
+        let (position, repairs) = Position::from_fen(fen, variant).context("--fen")?;
+        for repair in repairs {
+            writeln!(io::stderr(), "warning: {repair}")?;
+        }
+        Ok(position)
+    }
+}
+
+#[derive(Args)]
+pub struct EngineOptions {
+    /// Set a UCI option; repeat it for more
+    #[arg(long = "option", value_name = "NAME=VALUE")]
+    pub settings: Vec<String>,
+}
+
+impl EngineOptions {
+    pub fn apply(&self, engine: &mut Engine) -> Result<()> {
+        for event in self.set_on(engine)? {
+            if let Event::Warning(cause) = event {
+                writeln!(io::stderr(), "warning: {cause}")?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns what the engine had to say.
+    pub fn set_on(&self, engine: &mut Engine) -> Result<Vec<Event>> {
+        let events = self.pairs().map(|(name, value)| engine.set_option(name, value).context("--option"));
+        Ok(events.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    pub fn sets(&self, option: &str) -> bool {
+        self.pairs().any(|(name, _)| is_same_name(name, option))
+    }
+
+    fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.settings.iter().map(|setting| setting.split_once('=').unwrap_or((setting, "")))
+    }
+}

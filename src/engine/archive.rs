@@ -1,0 +1,139 @@
+//! Keeping analysis: `Save Hash`, `Load Hash`, and saving in the background.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::hash_file::{self, Verified};
+use super::notebook::Notebook;
+use super::{Engine, Event, OptionError};
+use crate::search::Table;
+
+#[derive(Default)]
+pub struct Archive {
+    /// Empty if none has been named.
+    pub path: PathBuf,
+    /// Zero for never.
+    pub autosave_interval: Duration,
+    pub notebook: Arc<Mutex<Notebook>>,
+    /// GUIs send `ucinewgame` before they analyse, which must not undo a load.
+    pub survives_new_game: bool,
+    /// The file that the table came from, until a search changes it. GUIs may set `Hash` after a load.
+    pub loaded_from: Option<PathBuf>,
+    last_autosave: Option<Instant>,
+    /// What finished autosaves have to say.
+    news: Arc<Mutex<Vec<Event>>>,
+    writer: Arc<Mutex<Option<JoinHandle<()>>>>,
+}
+
+impl Archive {
+    /// Waits for any save in the background, before the table is cleared or freed.
+    pub fn finish_saving(&self) {
+        let writer = self.writer.lock().take();
+        let _ = writer.map(JoinHandle::join);
+    }
+
+    /// Starts a save if one is due. Call this now and then during a search.
+    pub fn autosave(&mut self, saver: &Saver, on_event: &mut dyn FnMut(Event)) {
+        std::mem::take(&mut *self.news.lock()).into_iter().for_each(on_event);
+        if self.autosave_interval.is_zero() {
+            return;
+        }
+        let is_due = self.last_autosave.get_or_insert_with(Instant::now).elapsed() >= self.autosave_interval;
+        if is_due && self.writer.lock().as_ref().is_none_or(JoinHandle::is_finished) {
+            self.last_autosave = Some(Instant::now());
+            let news = self.news.clone();
+            saver.save_in_background(move |saved| {
+                news.lock()
+                    .push(saved.unwrap_or_else(|error| Event::Warning(format!("autosave failed: {error}"))));
+            });
+        }
+    }
+}
+
+impl Drop for Archive {
+    fn drop(&mut self) {
+        self.finish_saving();
+    }
+}
+
+/// Can save an engine's analysis while the engine is busy searching. It keeps the table alive, so let it go
+/// when the search ends.
+#[derive(Clone)]
+pub struct Saver {
+    pub path: PathBuf,
+    table: Arc<Table>,
+    notebook: Arc<Mutex<Notebook>>,
+    evaluation: u32,
+    writer: Arc<Mutex<Option<JoinHandle<()>>>>,
+}
+
+impl Saver {
+    pub fn save(&self) -> Result<Event, OptionError> {
+        let notebook = self.notebook.lock().clone();
+        hash_file::save(named(&self.path)?, &self.table, &notebook, self.evaluation)?;
+        Ok(Event::Notice(format!("Hash saved to {}", self.path.display())))
+    }
+
+    /// Saves after any earlier save has ended, and then calls `done`.
+    pub fn save_in_background(&self, done: impl FnOnce(Result<Event, OptionError>) + Send + 'static) {
+        let mut writer = self.writer.lock();
+        let (earlier, saver) = (writer.take(), self.clone());
+        *writer = Some(thread::spawn(move || {
+            let _ = earlier.map(JoinHandle::join);
+            done(saver.save());
+        }));
+    }
+}
+
+fn named(path: &Path) -> Result<&Path, OptionError> {
+    if path.as_os_str().is_empty() { Err(OptionError::NoHashFile) } else { Ok(path) }
+}
+
+impl Engine {
+    pub(crate) fn saver(&self) -> Saver {
+        let Archive { path, notebook, writer, .. } = &self.archive;
+        let (table, evaluation) = (self.pool.table().clone(), self.evaluation_id());
+        Saver { path: path.clone(), table, notebook: notebook.clone(), evaluation, writer: writer.clone() }
+    }
+
+    pub(super) fn save_hash(&mut self) -> Result<Vec<Event>, OptionError> {
+        self.archive.finish_saving();
+        Ok(vec![self.saver().save()?])
+    }
+
+    pub(super) fn load_hash(&mut self, path: PathBuf) -> Result<Vec<Event>, OptionError> {
+        self.archive.finish_saving();
+        let (mut file, evaluation) = (Verified::open(named(&path)?)?, self.evaluation_id());
+        file.load_into(self.pool.table_to_fill(), evaluation)?;
+        let mut events = vec![Event::Notice(format!("Hash loaded from {}", path.display()))];
+        if file.evaluation != evaluation {
+            events.push(Event::Notice(
+                "It was saved with another evaluation, so only its moves and mates are used".into(),
+            ));
+        }
+        *self.archive.notebook.lock() = file.notebook;
+        (self.archive.survives_new_game, self.archive.loaded_from) = (true, Some(path));
+        Ok(events)
+    }
+
+    pub(super) fn resize_hash(&mut self, megabytes: usize) -> Result<Vec<Event>, OptionError> {
+        self.archive.finish_saving();
+        self.pool.resize_table(megabytes).map_err(|cause| OptionError::Resource { name: "Hash", cause })?;
+        let reloaded = self.archive.loaded_from.take().map(|path| self.load_hash(path));
+        // The size has changed whatever became of the file.
+        Ok(reloaded.map_or(Vec::new(), |events| {
+            events.unwrap_or_else(|error| vec![Event::Warning(error.to_string())])
+        }))
+    }
+
+    pub(super) fn clear_hash(&mut self) {
+        self.archive.finish_saving();
+        self.pool.clear();
+        self.archive.notebook.lock().notes.clear();
+        (self.archive.survives_new_game, self.archive.loaded_from) = (false, None);
+    }
+}

@@ -1,0 +1,39 @@
+//! The engine's tablebase options.
+
+use std::sync::Arc;
+
+use super::Event;
+use crate::tablebase::{Tablebase, Tables};
+
+#[derive(Default)]
+pub struct Endgames {
+    pub probe_limit: usize,
+    pub fifty_move_rule: bool,
+    tables: Option<Arc<Tables>>,
+}
+
+impl Endgames {
+    pub fn set_folders(&mut self, folders: &str) -> Vec<Event> {
+        let tables = Tables::find(folders);
+        let mut events: Vec<_> = tables.take_warnings().into_iter().map(Event::Warning).collect();
+        self.tables = (tables.count() > 0).then(|| {
+            events.push(Event::Notice(format!(
+                "Found {} Syzygy tables of up to {} men",
+                tables.count(),
+                tables.most_men()
+            )));
+            Arc::new(tables)
+        });
+        events
+    }
+
+    pub fn tablebase(&self) -> Option<Tablebase> {
+        Some(Tablebase::new(self.tables.clone()?, self.probe_limit, self.fifty_move_rule))
+    }
+
+    /// Differs between settings under which a position can have different values.
+    pub fn signature(&self) -> u32 {
+        let of = |tables: &Arc<Tables>| tables.count() << 4 | tables.most_men().min(self.probe_limit) << 1;
+        self.tables.as_ref().map_or(0, |tables| of(tables) as u32 | u32::from(self.fifty_move_rule))
+    }
+}

@@ -1,0 +1,141 @@
+//! PGN as the tokens that it was written in.
+//!
+//! An annotator has to give back every byte of every tag and comment, and to point at a word that is no
+//! move. A parser drops both, so this only splits the text and leaves its meaning to the caller.
+
+use std::io::{self, BufRead, Write};
+
+use super::scanner::{Scanner, ends_line};
+
+/// A hundred times a heavily annotated game. Variations may nest to any depth within it.
+pub const MAX_GAME_BYTES: usize = 4 << 20;
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+const LINE_WIDTH: usize = 79;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Tag,
+    /// In braces.
+    Comment,
+    /// From `;` or `%` to the end of the line.
+    LineComment,
+    StartOfVariation,
+    EndOfVariation,
+    Number,
+    /// `$2`, `!?`, `+-` and the like.
+    Glyph,
+    Result,
+    /// Any other word.
+    Move,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Token {
+    pub kind: Kind,
+    pub bytes: Vec<u8>,
+}
+
+impl Token {
+    pub fn new(kind: Kind, text: impl Into<Vec<u8>>) -> Self {
+        Self { kind, bytes: text.into() }
+    }
+
+    pub fn text(&self) -> String {
+        String::from_utf8_lossy(&self.bytes).into_owned()
+    }
+
+    /// A tag's name and value.
+    pub fn as_tag(&self) -> Option<(String, String)> {
+        let text = (self.kind == Kind::Tag).then(|| self.text())?;
+        let (name, rest) = text[1..].split_once('"')?;
+        let value = rest.rsplit_once('"').map_or(rest, |(value, _)| value);
+        Some((name.trim().into(), value.replace("\\\"", "\"").replace("\\\\", "\\")))
+    }
+}
+
+/// The tokens of the next game, or of the text between two games. None are left at the end of the file.
+pub fn read_game(scanner: &mut Scanner<impl BufRead>) -> io::Result<Vec<Token>> {
+    let (mut tokens, mut start, mut has_moves, mut depth) = (Vec::<Token>::new(), None, false, 0_usize);
+    while let Some(first) = scanner.peek()? {
+        // Files that have been joined have a mark before each part.
+        if scanner.ahead()?.starts_with(BYTE_ORDER_MARK) {
+            BYTE_ORDER_MARK.iter().for_each(|_| scanner.skip());
+            continue;
+        } else if first.is_ascii_whitespace() || first.is_ascii_control() {
+            scanner.skip();
+            continue;
+        }
+        let has_tags = tokens.first().is_some_and(|token| token.kind == Kind::Tag);
+        if first == b'[' && (has_moves || (!tokens.is_empty() && !has_tags)) {
+            break;
+        } else if scanner.offset - *start.get_or_insert(scanner.offset) > MAX_GAME_BYTES as u64 {
+            return Err(io::Error::other(format!("a game is longer than {MAX_GAME_BYTES} bytes")));
+        }
+        let token = read_token(scanner, first)?;
+        let kind = token.kind;
+        tokens.push(token);
+        match kind {
+            Kind::Move => has_moves = true,
+            Kind::StartOfVariation => depth += 1,
+            Kind::EndOfVariation => depth = depth.saturating_sub(1),
+            Kind::Result if depth == 0 => break,
+            _ => {}
+        }
+    }
+    Ok(tokens)
+}
+
+fn read_token(scanner: &mut Scanner<impl BufRead>, first: u8) -> io::Result<Token> {
+    let mut take = |wanted: &dyn Fn(&[u8], u8) -> bool| scanner.take_while(MAX_GAME_BYTES, wanted);
+    let is_closed_tag = |tag: &[u8]| {
+        let value = tag.strip_suffix(b"]").and_then(|inner| inner.trim_ascii_end().strip_suffix(b"\""));
+        value.is_some_and(|value| value.contains(&b'"'))
+    };
+    Ok(match first {
+        b'[' => Token::new(Kind::Tag, take(&|tag, next| !ends_line(next) && !is_closed_tag(tag))?),
+        b'{' => Token::new(Kind::Comment, take(&|comment, _| !comment.ends_with(b"}"))?),
+        b';' | b'%' => Token::new(Kind::LineComment, take(&|_, next| !ends_line(next))?),
+        b'(' => Token::new(Kind::StartOfVariation, take(&|taken, _| taken.is_empty())?),
+        b')' => Token::new(Kind::EndOfVariation, take(&|taken, _| taken.is_empty())?),
+        _ => {
+            // A move may follow its number without a space.
+            let is_whole_number = |word: &[u8]| word.ends_with(b".") && !first.is_ascii_alphabetic();
+            let word = take(&|word, next| {
+                let separates = next.is_ascii_whitespace() || b"[{;()$".contains(&next);
+                word.is_empty() || !(separates || (is_whole_number(word) && next != b'.'))
+            })?;
+            Token::new(classify(&String::from_utf8_lossy(&word)), word)
+        }
+    })
+}
+
+fn classify(word: &str) -> Kind {
+    match word {
+        "1-0" | "0-1" | "1/2-1/2" | "½-½" | "1/2" | "*" => Kind::Result,
+        "--" | "0000" => Kind::Move,
+        "e.p." | "N" => Kind::Glyph,
+        _ if word.chars().all(|letter| letter.is_ascii_digit() || ".…".contains(letter)) => Kind::Number,
+        _ if word.starts_with('$') || !word.chars().any(char::is_alphanumeric) => Kind::Glyph,
+        _ => Kind::Move,
+    }
+}
+
+/// Writes a game and the empty line after it. Only the space between tokens is chosen anew.
+pub fn write_game(tokens: &[Token], output: &mut dyn Write) -> io::Result<()> {
+    let mut column = 0;
+    for (index, token) in tokens.iter().enumerate() {
+        let gap = match (index.checked_sub(1).map(|before| tokens[before].kind), token.kind) {
+            (None, _) => "",
+            (Some(Kind::Tag | Kind::LineComment), Kind::Tag) | (Some(Kind::LineComment), _) => "\n",
+            (Some(Kind::Tag), _) => "\n\n",
+            (Some(Kind::StartOfVariation), _) | (_, Kind::EndOfVariation) if column < LINE_WIDTH => "",
+            _ if token.bytes.starts_with(b"%") || column + 1 + token.bytes.len() > LINE_WIDTH => "\n",
+            _ => " ",
+        };
+        column = token.bytes.len() + if gap.contains('\n') { 0 } else { column + gap.len() };
+        output.write_all(gap.as_bytes())?;
+        output.write_all(&token.bytes)?;
+    }
+    output.write_all(b"\n\n")
+}

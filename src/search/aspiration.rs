@@ -1,0 +1,79 @@
+//! The search for one line of an iteration, in aspiration windows.
+
+use std::time::Duration;
+
+use super::deepening::Deepening;
+use super::node::Query;
+use super::searcher::Searched;
+use super::{Bound, Iteration, Line, params};
+use crate::eval::score::{self, INFINITE};
+use crate::platform::Cpu;
+
+/// Before this, a result is along too soon for a bound to be news.
+const REPORT_BOUNDS_AFTER: Duration = Duration::from_secs(3);
+
+impl<C: Cpu> Deepening<'_, C> {
+    /// Finds the best move from `line` on, in a narrow window around its last value that widens on failure.
+    pub fn search_line(&mut self, line: usize) -> Searched<()> {
+        let (root_depth, expected) = (self.searcher.root_depth, self.result.lines[line].value);
+        // Different widths send the threads into different trees.
+        let mut margin =
+            params::aspiration_window() + (self.searcher.thread % 8) as i32 + expected.abs() / 32;
+        let (mut alpha, mut beta) = (-INFINITE, INFINITE);
+        if root_depth >= params::aspiration_depth() {
+            (alpha, beta) = ((expected - margin).max(-INFINITE), (expected + margin).min(INFINITE));
+        }
+        let mut depth = root_depth;
+        let end =
+            line + self.moves[line..].iter().take_while(|other| other.rank == self.moves[line].rank).count();
+        self.searcher.selective_depth = 0;
+        loop {
+            let outcome = self.searcher.search_root(
+                &mut self.moves[line..end],
+                line,
+                Query::window(alpha, beta, depth),
+            );
+            self.adopt_new_best_move();
+            let value = outcome?;
+            let bound = Bound::of(value, alpha, beta);
+            match bound {
+                Bound::Exact => return Ok(()),
+                Bound::Upper => {
+                    (alpha, beta, depth) = ((value - margin).max(-INFINITE), (alpha + beta) / 2, root_depth)
+                }
+                Bound::Lower => {
+                    beta = (value + margin).min(INFINITE);
+                    // The move is good already, so a cheaper search may settle how good.
+                    depth = (depth - i32::from(!score::is_decisive(value))).max(root_depth - 3).max(1);
+                }
+            }
+            self.searcher.time_limit = self.searcher.job.time_limit;
+            self.report_bound(value, bound);
+            margin += margin * params::aspiration_growth_percent() / 100 + 1;
+        }
+    }
+
+    /// A single line can use a part of an iteration. Several lines have to be of one depth.
+    fn adopt_new_best_move(&mut self) {
+        let best = &self.moves[0];
+        let is_news = best.line.bound == Bound::Exact || best.mv != self.result.best().moves[0];
+        // Being mated is proven only when all the moves have been searched.
+        let is_sound = !score::is_loss(best.line.value);
+        let loses_mate =
+            score::is_mate(self.result.best().value) && best.line.value < self.result.best().value;
+        if self.width == 1 && best.beat_alpha && is_news && is_sound && !loses_mate {
+            self.result =
+                Iteration { depth: self.searcher.root_depth as u32, lines: vec![best.line.clone()] };
+        }
+    }
+
+    fn report_bound(&mut self, value: i32, bound: Bound) {
+        let job = self.searcher.job;
+        let is_wanted = self.searcher.thread == 0 && job.request.multi_pv == 1 && job.root_ranks.is_none();
+        let is_mate = score::is_decisive(value) || score::is_decisive(self.result.best().value);
+        if is_wanted && !is_mate && job.elapsed() >= REPORT_BOUNDS_AFTER {
+            let line = Line { value, bound, ..self.moves[0].line.clone() };
+            (self.report)(&Iteration { depth: self.searcher.root_depth as u32, lines: vec![line] });
+        }
+    }
+}

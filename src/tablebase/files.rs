@@ -1,0 +1,82 @@
+//! Finding the tables, and remembering which of them turned out to be damaged.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use parking_lot::Mutex;
+use shakmaty::Chess;
+use shakmaty_syzygy::SyzygyError;
+
+use crate::platform;
+
+pub struct Tables {
+    pub(super) syzygy: shakmaty_syzygy::Tablebase<Chess>,
+    count: usize,
+    /// Every complaint so far, and those that have not been passed on.
+    complaints: Mutex<(HashSet<String>, Vec<String>)>,
+}
+
+impl Tables {
+    /// `folders` are separated as in `PATH`, or by `;`. Tables are opened only when first probed.
+    pub fn find(folders: &str) -> Self {
+        let mut tables =
+            Self { syzygy: platform::mapped_tablebase(), count: 0, complaints: Mutex::default() };
+        let folders = folders.split(';').flat_map(|part| env::split_paths(part.trim()).collect::<Vec<_>>());
+        for folder in folders.filter(|folder| !folder.as_os_str().is_empty()) {
+            match table_files(&folder) {
+                Ok(files) if files.is_empty() => {
+                    tables.complain(format!("{} has no Syzygy tables", folder.display()))
+                }
+                Ok(files) => files.iter().for_each(|file| tables.add(file)),
+                Err(cause) => {
+                    tables.complain(format!("cannot read the folder {}: {cause}", folder.display()))
+                }
+            }
+        }
+        tables
+    }
+
+    fn add(&mut self, file: &Path) {
+        match self.syzygy.add_file(file) {
+            Ok(()) => self.count += 1,
+            Err(cause) => self.complain(format!("the table {} is left out: {cause}", file.display())),
+        }
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// The most men, kings included, of any table.
+    pub fn most_men(&self) -> usize {
+        self.syzygy.max_pieces()
+    }
+
+    /// The warnings since the last call. Each is given once.
+    pub fn take_warnings(&self) -> Vec<String> {
+        std::mem::take(&mut self.complaints.lock().1)
+    }
+
+    /// A failed probe is no result. An incomplete set of tables is normal, but a damaged one is news.
+    pub(super) fn accept<T>(&self, probed: Result<T, SyzygyError>) -> Option<T> {
+        if let Err(SyzygyError::ProbeFailed { metric, material, .. }) = &probed {
+            self.complain(format!("the {metric} table {material} is damaged or unreadable"));
+        }
+        probed.ok()
+    }
+
+    fn complain(&self, complaint: String) {
+        let (known, fresh) = &mut *self.complaints.lock();
+        if known.insert(complaint.clone()) {
+            fresh.push(complaint);
+        }
+    }
+}
+
+fn table_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "rtbw" || extension == "rtbz"));
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,106 @@
+//! Analysis of a file in parts: after a kill, or over several machines.
+
+use std::fs;
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use assert_cmd::prelude::*;
+use serde_json::Value;
+
+use crate::analyse::{Input, SCHOLARS_MATE, rows};
+use crate::cli::rookery;
+
+fn games() -> Input {
+    Input::new("games.pgn", [SCHOLARS_MATE, "1. d4 d5 2. c4 *\n", "1. f3 e5 2. g4 *\n", "1. c4 *\n"].concat())
+}
+
+fn in_order(mut rows: Vec<Value>) -> Vec<Value> {
+    rows.sort_by_key(|row| row["game"].as_u64());
+    rows
+}
+
+#[test]
+fn a_killed_run_goes_on_to_the_same_result() {
+    let (input, flags) = (games(), "--depth 11 --threads 1 --checkpoint run.checkpoint");
+    let checkpoint = input.folder.path().join("run.checkpoint");
+    let mut run = input.analyse(flags).stdout(Stdio::null()).spawn().unwrap();
+    while fs::read_to_string(&checkpoint).unwrap_or_default().lines().count() < 4 {
+        assert!(run.try_wait().unwrap().is_none());
+        thread::sleep(Duration::from_millis(2));
+    }
+    run.kill().and_then(|()| run.wait()).unwrap();
+    let kept = fs::read_to_string(&checkpoint).unwrap();
+    fs::write(&checkpoint, kept.clone() + "{\"fen\":\"torn").unwrap();
+
+    assert_eq!(input.rows(flags), input.rows("--depth 11 --threads 2"));
+    assert!(fs::read_to_string(&checkpoint).unwrap().starts_with(&kept));
+}
+
+#[test]
+fn a_checkpoint_of_other_work_is_refused_and_kept() {
+    let input = games();
+    let checkpoint = input.folder.path().join("run");
+    input.rows("--depth 2 --checkpoint run");
+    let whole = fs::read(&checkpoint).unwrap();
+    let complaint = |flags| String::from_utf8(input.analyse(flags).output().unwrap().stderr).unwrap();
+    assert!(
+        complaint("--depth 3 --checkpoint run").contains("run: it was made with other settings: --depth 2")
+    );
+    assert!(complaint("--depth 2 --checkpoint games.pgn").contains("games.pgn: not a checkpoint"));
+    fs::write(&input.path, "1. h4 h5 *").unwrap();
+    assert!(complaint("--depth 2 --checkpoint run").contains("made from another file"));
+    assert!(fs::read(&checkpoint).unwrap() == whole);
+}
+
+#[test]
+fn format_version_1_is_replayed() {
+    let (input, stored) =
+        (Input::new("game.pgn", "1. e4 e5 *"), include_str!("../fixtures/version-1.checkpoint"));
+    fs::write(input.folder.path().join("run"), stored).unwrap();
+    let replayed = input.rows("--depth 5 --checkpoint run");
+    let stored = rows(stored.split_once('\n').unwrap().1.as_bytes());
+    assert_eq!(stored.len(), 2);
+    assert!(
+        stored
+            .iter()
+            .zip(&replayed)
+            .all(|(old, new)| old["lines"] == new["lines"] && old["nodes"] == new["nodes"])
+    );
+    assert_eq!(replayed.len(), 3);
+}
+
+#[test]
+fn one_position_goes_on_from_its_depth() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let analyse = |depth| {
+        let flags = ["analyse", "--hash", "1", "--format", "json", "--checkpoint", "run", "--depth", depth];
+        rows(&rookery(&flags).current_dir(&folder).unwrap().stdout).remove(0)
+    };
+    let (first, second) = (analyse("9"), analyse("3"));
+    assert_eq!(
+        (&second["lines"], &second["depth"], &second["nodes"]),
+        (&first["lines"], &9.into(), &0.into())
+    );
+}
+
+#[test]
+fn the_shards_together_equal_the_whole() {
+    let input = games();
+    let shards = (1..=3).flat_map(|shard| input.rows(&format!("--depth 6 --shard {shard}/3")));
+    assert_eq!(in_order(shards.collect()), input.rows("--depth 6"));
+    input.analyse("--shard 0/3").assert().failure();
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn so_do_those_of_gnu_parallel() {
+    let input = games();
+    let mut parallel = Command::new("parallel");
+    parallel
+        .args(["--quote", env!("CARGO_BIN_EXE_rookery")])
+        .current_dir(&input.folder)
+        .env("HOME", input.folder.path());
+    parallel.args("analyse games.pgn --depth 6 --threads 1 --format json --shard {}/3 ::: 1 2 3".split(' '));
+    assert_eq!(in_order(rows(&parallel.unwrap().stdout)), input.rows("--depth 6"));
+}

@@ -1,0 +1,113 @@
+//! Endgame tablebases.
+
+use std::fs;
+
+use rookery::client::Score;
+use tempfile::TempDir;
+
+use crate::driver::{Answer, Gui, assert_says};
+use crate::test_data;
+
+fn with_tables() -> Gui {
+    let mut gui = Gui::start();
+    assert_says(
+        &gui.ask(format!("setoption name SyzygyPath value {}", test_data("syzygy").display())),
+        &["up to 4 men"],
+    );
+    gui
+}
+
+/// 1 for a proven win, -1 for a proven loss and 0 for exactly a draw.
+fn outcomes(answer: &Answer) -> Vec<Option<i32>> {
+    let outcome = |score: i32| (score == 0 || score.abs() > 19_000).then_some(score.signum());
+    answer.last_block().iter().map(|line| outcome(line.score.unwrap().centipawns())).collect()
+}
+
+#[test]
+fn a_missing_or_empty_folder_is_a_warning() {
+    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
+    let said = gui.ask(format!("setoption name SyzygyPath value {0};{0}/missing", folder.path().display()));
+    assert_says(&said, &["WARNING", "has no Syzygy tables"]);
+    assert_says(&said, &["WARNING", "missing"]);
+    assert_eq!(gui.go("depth 3").number("tbhits"), 0);
+}
+
+#[test]
+fn a_damaged_table_is_a_warning_once() {
+    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
+    fs::write(folder.path().join("KQvK.rtbw"), [7; 100]).unwrap();
+    fs::write(folder.path().join("KRvK.rtbw"), [7; 64 * 3 + 16]).unwrap();
+    assert_says(
+        &gui.ask(format!("setoption name SyzygyPath value {}", folder.path().display())),
+        &["WARNING", "KQvK"],
+    );
+    let answer = gui.position("8/8/8/4k3/8/8/8/R3K3 w - - 0 1", "").go("depth 5");
+    assert_eq!(
+        answer.text.iter().filter(|line| line.contains("WARNING") && line.contains("KRvK")).count(),
+        1
+    );
+    assert!(answer.score().centipawns() > 500);
+}
+
+#[test]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn results_are_the_expected_ones() {
+    let mut gui = with_tables();
+    for line in fs::read_to_string(test_data("syzygy/expected.epd")).unwrap().lines() {
+        let fen = line.split(' ').take(4).collect::<Vec<_>>().join(" ");
+        let expected: i32 = line.split_once("; wdl ").unwrap().1.split(';').next().unwrap().parse().unwrap();
+        let answer = gui.position(&fen, "").go("depth 3");
+        assert!(answer.blocks.is_empty() || outcomes(&answer) == [Some(expected / 2)], "{line}: {answer:#?}");
+    }
+}
+
+#[test]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn multipv_lists_the_wins_and_then_the_draws() {
+    let answer =
+        with_tables().set("MultiPV", 15).position("8/8/8/8/8/1k6/8/R3K3 w - - 0 1", "").go("depth 6");
+    assert_eq!(outcomes(&answer), [[Some(1); 12].as_slice(), &[Some(0); 3]].concat());
+    assert!(answer.number("tbhits") >= 15);
+}
+
+#[test]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn nothing_is_probed_while_castling_is_possible() {
+    let answer = with_tables().position("3k4/8/8/8/8/8/1r6/R3K3 w Q - 0 1", "").go("depth 8");
+    assert_eq!((answer.best_move.as_str(), outcomes(&answer)), ("e1c1", vec![Some(1)]));
+}
+
+#[test]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn the_search_probes_within_the_limit() {
+    let mut gui = with_tables();
+    let answer = gui.position("8/8/2n5/4k3/8/8/8/2Q1K1n1 w - - 0 1", "").go("depth 8");
+    assert!(outcomes(&answer) == [Some(1)] && answer.number("tbhits") > 0, "{answer:#?}");
+    assert_eq!(gui.set("SyzygyProbeLimit", 0).go("depth 8").number("tbhits"), 0);
+}
+
+#[test]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn a_win_that_the_clock_spoils_is_a_draw_unless_the_rule_is_off() {
+    let mut gui = with_tables();
+    gui.position("8/8/8/4k3/8/8/8/R3K3 w - - 90 1", "");
+    assert_eq!(outcomes(&gui.go("depth 8")), [Some(0)]);
+    assert_eq!(outcomes(&gui.set("Syzygy50MoveRule", false).go("depth 8")), [Some(1)]);
+}
+
+#[test]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn even_the_shallowest_search_converts_a_win() {
+    for fen in [
+        "8/8/8/4k3/8/8/8/R3K3 w - - 0 1",
+        "8/8/8/4k3/8/8/8/1NB1K3 w - - 0 1",
+        "8/8/2r5/3k4/8/8/8/Q3K3 w - - 0 1",
+    ] {
+        let (mut gui, mut moves, mut score) = (with_tables(), String::new(), Score::Centipawns(0));
+        while !gui.position(fen, &moves).is_game_over() {
+            let answer = gui.go("depth 2");
+            (moves, score) = (format!("{moves} {}", answer.best_move), answer.score());
+        }
+        assert_eq!(score, Score::Mate(1), "{fen} {moves}");
+    }
+}
