@@ -1,12 +1,11 @@
 //! The engine's hot paths, one at a time: `cargo bench`.
 
 use std::hint::black_box;
-use std::sync::Arc;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use rookery::chess::perft;
 use rookery::engine::bench;
-use rookery::eval::classical::Evaluator;
+use rookery::eval::Evaluator;
 use rookery::platform::{Backend, Cpu, CpuTask};
 use rookery::search::{Entry, Table};
 use rookery::{Bound, Control, Engine, Game, Limits, Position};
@@ -40,7 +39,7 @@ impl CpuTask for EvaluateAll<'_> {
 
 fn evaluation(criterion: &mut Criterion) {
     let positions: Vec<_> = bench::positions().collect();
-    let mut evaluator = Evaluator::new(Arc::default());
+    let mut evaluator = Evaluator::default();
     let mut group = criterion.benchmark_group("classical evaluation");
     group.throughput(Throughput::Elements(positions.len() as u64));
     for backend in Backend::available() {

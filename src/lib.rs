@@ -48,6 +48,9 @@ pub mod search;
 mod smp;
 
 #[doc(hidden)]
+pub mod personality;
+
+#[doc(hidden)]
 pub mod client;
 
 #[doc(hidden)]

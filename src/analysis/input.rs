@@ -8,7 +8,7 @@ use shakmaty::Position as _;
 use shakmaty::san::SanPlus;
 
 use super::Study;
-use crate::chess::{Position, Variant};
+use crate::chess::Variant;
 use crate::notation::pgn_tokens::{self, Kind, MAX_GAME_BYTES, Token};
 use crate::notation::scanner::{Scanner, ends_line};
 use crate::notation::{self, epd};
@@ -122,8 +122,7 @@ impl Input {
     fn study_of(&self, entry: epd::Entry) -> Result<Study, String> {
         let variant =
             if entry.position.castles().mode().is_chess960() { Variant::Chess960 } else { self.variant };
-        let (position, _) = Position::from_fen(&notation::fen(&entry.position), variant)
-            .map_err(|error| error.to_string())?;
+        let position = notation::from_shakmaty(&entry.position).map_err(|error| error.to_string())?;
         Ok(Study::of_position(self.items, position, variant, entry.id))
     }
 }

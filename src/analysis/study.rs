@@ -1,7 +1,5 @@
 //! A game or a single position, as the positions that have to be searched.
 
-use shakmaty::CastlingMode;
-
 use crate::chess::{Color, Game, Move, Position, Variant};
 use crate::notation::pgn_tokens::{Kind, Token};
 use crate::notation::{self, san};
@@ -101,13 +99,11 @@ fn tag(tokens: &[Token], name: &str) -> Option<String> {
 
 fn starting_position(tokens: &[Token], default: Variant) -> Result<(Position, Variant), String> {
     let name = tag(tokens, "Variant").unwrap_or_default();
-    let variant = match name.to_lowercase().replace([' ', '-'], "").as_str() {
-        "" | "?" | "standard" | "chess" | "normal" | "fromposition" => default,
-        other if other.contains("960") || other.starts_with("fischer") || other.starts_with("freestyle") => {
-            Variant::Chess960
-        }
-        _ => return Err(format!("the variant {name:?} is not chess")),
-    };
+    let variant =
+        match notation::variant_named(&name).ok_or_else(|| format!("the variant {name:?} is not chess"))? {
+            Variant::Standard => default,
+            named => named,
+        };
     let Some(fen) = tag(tokens, "FEN").filter(|fen| !fen.is_empty()) else {
         return Ok((Position::default(), variant));
     };
@@ -154,5 +150,5 @@ fn read_move(position: &Position, text: &str) -> Option<Option<Move>> {
         return Some(None);
     }
     let mv = san::parse(&notation::to_shakmaty(position)?, text)?;
-    position.parse_move(&mv.to_uci(CastlingMode::Chess960).to_string()).ok().map(Some)
+    notation::from_shakmaty_move(position, mv).map(Some)
 }

@@ -19,12 +19,13 @@ use super::{Move, MoveError, Position, Variant};
 pub struct Game {
     position: Position,
     earlier_keys: Vec<u64>,
+    last_moves: [Option<Move>; 2],
 }
 
 impl Game {
     /// A game that starts from `position`.
     pub fn new(position: Position) -> Self {
-        Self { position, earlier_keys: Vec::new() }
+        Self { position, earlier_keys: Vec::new(), last_moves: [None; 2] }
     }
 
     /// The position now on the board.
@@ -39,6 +40,7 @@ impl Game {
         }
         self.earlier_keys.push(self.position.key());
         self.position = self.position.after(mv);
+        self.last_moves = [Some(mv), self.last_moves[0]];
         if self.position.halfmove_clock() == 0 {
             self.earlier_keys.clear();
         }
@@ -53,6 +55,11 @@ impl Game {
             return Ok(());
         }
         self.play(self.position.parse_move(text)?)
+    }
+
+    /// The opponent's last move, and the one before it.
+    pub(crate) fn last_moves(&self) -> [Option<Move>; 2] {
+        self.last_moves
     }
 
     /// The keys of the earlier positions that could still recur, oldest first.

@@ -6,7 +6,8 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use crate::chess::{Position, Variant};
-use crate::engine::{Engine, Event, is_same_name};
+use crate::engine::{Engine, Event};
+use crate::notation::words::is_same_name;
 
 #[derive(Args)]
 pub struct StartingPosition {
@@ -35,12 +36,7 @@ pub struct EngineOptions {
 
 impl EngineOptions {
     pub fn apply(&self, engine: &mut Engine) -> Result<()> {
-        for event in self.set_on(engine)? {
-            if let Event::Warning(cause) = event {
-                writeln!(io::stderr(), "warning: {cause}")?;
-            }
-        }
-        Ok(())
+        show_warnings(self.set_on(engine)?)
     }
 
     /// Returns what the engine had to say.
@@ -56,4 +52,13 @@ impl EngineOptions {
     fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
         self.settings.iter().map(|setting| setting.split_once('=').unwrap_or((setting, "")))
     }
+}
+
+pub fn show_warnings(events: Vec<Event>) -> Result<()> {
+    for event in events {
+        if let Event::Warning(cause) = event {
+            writeln!(io::stderr(), "warning: {cause}")?;
+        }
+    }
+    Ok(())
 }

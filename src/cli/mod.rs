@@ -5,6 +5,7 @@ mod arguments;
 mod bench;
 mod explain;
 mod perft;
+mod play;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -32,6 +33,8 @@ enum Command {
     Perft(perft::Arguments),
     /// Show the evaluation of a position, term by term
     Explain(explain::Arguments),
+    /// Play a game against the engine in the terminal, or watch it play itself
+    Play(play::Arguments),
 }
 
 pub fn main() -> ExitCode {
@@ -41,6 +44,7 @@ pub fn main() -> ExitCode {
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
+        Some(Command::Play(arguments)) => play::run(&arguments),
     };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {

@@ -5,6 +5,7 @@ pub mod bench;
 mod endgames;
 mod event;
 mod hash_file;
+mod layers;
 mod notebook;
 mod openings;
 mod option_table;
@@ -14,7 +15,7 @@ mod reporter;
 pub(crate) use archive::Saver;
 pub use event::{Event, Report, Statistics};
 pub use hash_file::HashFileError;
-pub(crate) use options::is_same_name;
+
 pub use options::{OptionError, OptionInfo, OptionKind};
 
 use std::collections::HashMap;
@@ -22,15 +23,20 @@ use std::fs::File;
 use std::sync::Arc;
 use std::time::Duration;
 
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
 use self::archive::Archive;
 use self::endgames::Endgames;
+use self::layers::Layers;
 use self::notebook::Topic;
 use self::openings::Openings;
 use self::reporter::Reporter;
 use crate::chess::{Game, Position, Variant};
-use crate::eval::classical::{self, Weights};
-use crate::eval::outlook;
+use crate::eval::classical::Weights;
 use crate::eval::score::{self, DRAW};
+use crate::eval::{Evaluation, outlook};
+use crate::personality::{Persona, Preferences};
 use crate::platform::Backend;
 use crate::search::{Bound, Control, Iteration, Limits, Line, Request};
 use crate::smp::{Pool, ResourceError};
@@ -46,8 +52,13 @@ pub struct Engine {
     openings: Openings,
     endgames: Endgames,
     archive: Archive,
-    /// What each option was last set to.
-    values: HashMap<&'static str, options::Value>,
+    persona: Persona,
+    preferences: Preferences,
+    /// For the choice of book moves and of errors.
+    random: Xoshiro256PlusPlus,
+    layers: Layers,
+    /// The value that each option has.
+    in_force: HashMap<&'static str, options::Value>,
 }
 
 /// The options that only have to be remembered until the next search.
@@ -78,7 +89,11 @@ impl Engine {
             openings: Openings::default(),
             endgames: Endgames::default(),
             archive: Archive::default(),
-            values: HashMap::new(),
+            persona: Persona::default(),
+            preferences: Preferences::default(),
+            random: rand::make_rng(),
+            layers: Layers::default(),
+            in_force: HashMap::new(),
         };
         engine.apply_defaults();
         Ok(engine)
@@ -96,8 +111,14 @@ impl Engine {
         }
     }
 
-    pub(crate) fn weights(&self) -> &Weights {
-        self.pool.weights()
+    /// Zero is for fresh randomness.
+    fn set_seed(&mut self, seed: u64) {
+        self.random = if seed == 0 { rand::make_rng() } else { Xoshiro256PlusPlus::seed_from_u64(seed) };
+    }
+
+    /// The evaluation of a search from `root`.
+    pub(crate) fn evaluation(&self, root: &Position) -> Evaluation {
+        self.persona.evaluation(root.turn())
     }
 
     pub(crate) fn shows_wdl(&self) -> bool {
@@ -110,12 +131,12 @@ impl Engine {
 
     /// Equal for engines whose hash entries mean the same.
     fn evaluation_id(&self) -> u32 {
-        self.weights().checksum() ^ u32::from(!self.endgames.fifty_move_rule)
+        Weights::built_in().checksum() ^ u32::from(!self.endgames.fifty_move_rule)
     }
 
     /// The static evaluation, in centipawns for the side to move.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        outlook::centipawns(classical::evaluate(position, self.weights()))
+        outlook::centipawns(self.evaluation(position).of(position))
     }
 
     /// Searches the game's position until a limit is reached or `control` says stop.
@@ -151,20 +172,22 @@ impl Engine {
         if is_analysis || limits.is_endless() {
             self.openings.list(game.position(), self.settings.variant, &mut on_event);
         } else if !limits.ponder
-            && let Some(mv) = self.openings.choose(&request, &mut on_event)
+            && let Some(mv) = self.openings.choose(&request, &mut self.random, &mut on_event)
         {
             on_event(Event::Notice(format!("Book move {}", mv.to_uci(self.settings.variant))));
             request.limits.search_moves = vec![mv];
             request.limits.depth = Some(limits.depth.unwrap_or(u32::MAX).min(BOOK_MOVE_DEPTH));
         }
+        self.persona.shape(&mut request, &mut self.random);
         self.run(request, &mut on_event)
     }
 
-    /// Runs the search and keeps its lines, unless it is a move in a game or a hunt for a mate.
+    /// Runs the search and keeps its lines, unless it is a move in a game, a hunt for a mate or weak on purpose.
     fn run(&mut self, mut request: Request, on_event: &mut dyn FnMut(Event)) -> Report {
         let (saver, notebook) = (self.saver(), self.archive.notebook.clone());
-        let evaluation = self.evaluation_id() ^ self.endgames.signature() << 1;
-        let is_resumable = request.limits.clock.is_none() && request.limits.mate.is_none();
+        let evaluation = self.evaluation_id() ^ self.endgames.signature() << 1 ^ request.signature();
+        let is_resumable =
+            request.limits.clock.is_none() && request.limits.mate.is_none() && !request.manner.is_handicapped;
         let topic = is_resumable.then(|| Topic::of(&request, evaluation));
         topic.inspect(|&topic| notebook.lock().brief(topic, &mut request));
         let note = |report: &Report| {

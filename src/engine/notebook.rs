@@ -15,7 +15,7 @@ pub struct Topic {
     pub history: u64,
     /// Stands for `searchmoves`; zero if all moves are searched.
     pub restriction: u32,
-    /// Stands for all that values depend on: weights and tablebases.
+    /// Stands for all that values depend on: weights, style and tablebases.
     pub evaluation: u32,
     pub halfmove_clock: u16,
     pub lines: u16,

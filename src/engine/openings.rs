@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use rand::SeedableRng;
-use rand::rngs::Xoshiro256PlusPlus;
+use rand::Rng;
 
 use super::Event;
 use crate::book::{self, Book, BookMove};
@@ -23,8 +22,6 @@ pub struct Openings {
     pub filter_percent: u32,
     pub last_move_number: u16,
     books: [BookFile; 2],
-    /// `None` for fresh randomness.
-    seeded: Option<Xoshiro256PlusPlus>,
 }
 
 #[derive(Default)]
@@ -60,12 +57,13 @@ impl Openings {
         warnings
     }
 
-    pub fn set_seed(&mut self, seed: u64) {
-        self.seeded = (seed != 0).then(|| Xoshiro256PlusPlus::seed_from_u64(seed));
-    }
-
     /// A move from the first book that has one to play.
-    pub fn choose(&mut self, request: &Request, on_event: &mut dyn FnMut(Event)) -> Option<Move> {
+    pub fn choose(
+        &mut self,
+        request: &Request,
+        random: &mut impl Rng,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Option<Move> {
         let game = &request.game;
         if !self.enabled || game.position().move_number() > self.last_move_number {
             return None;
@@ -76,10 +74,7 @@ impl Openings {
             moves.retain(|entry| allowed.contains(&entry.mv));
             book::drop_rare_moves(&mut moves, self.filter_percent);
             moves.retain(|entry| !game.would_repeat(entry.mv));
-            match &mut self.seeded {
-                Some(random) => book::draw_by_weight(&moves, random),
-                None => book::draw_by_weight(&moves, &mut rand::rng()),
-            }
+            book::draw_by_weight(&moves, random)
         })
     }
 

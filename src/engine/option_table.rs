@@ -9,13 +9,24 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use super::openings::Shelf;
-use super::options::{Applied, Declaration, Value};
+use super::options::{Applied, Declaration, Role, Value};
 use super::{Engine, Event, OptionError, OptionInfo, OptionKind};
 use crate::chess::Variant;
 use crate::eval::score::MAX_PLY;
+use crate::personality::level::{HIGHEST_ELO, LOWEST_ELO};
+use crate::personality::{Knob, Listing, built_in};
 
 pub const DEFAULT_HASH: usize = 16;
 const MOST_THREADS: usize = 1024;
+
+/// Names that older personality files use.
+pub const ALIASES: [(&str, &str); 5] = [
+    ("NPS", "NpsLimit"),
+    ("MaterialWeight", "Material"),
+    ("MoveTime", "SlowMover"),
+    ("ExchangImbalance", "ExchangeImbalance"),
+    ("UseBook", "OwnBook"),
+];
 
 pub static OPTIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
     let options = [
@@ -42,12 +53,14 @@ pub static OPTIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         spin("Move Overhead", 10, 0..=5000, |engine, milliseconds| {
             engine.settings.move_overhead = Duration::from_millis(milliseconds as u64)
         }),
-        check("OwnBook", |engine, on| engine.openings.enabled = on),
-        file("GuideBookFile", |engine, path| engine.openings.set_book(Shelf::Guide, path)),
-        file("MainBookFile", |engine, path| engine.openings.set_book(Shelf::Main, path)),
-        spin("BookFilter", 20, 0..=100, |engine, percent| engine.openings.filter_percent = percent as u32),
-        spin("BookDepth", 255, 0..=255, |engine, moves| engine.openings.last_move_number = moves as u16),
-        spin("Seed", 0, 0..=i32::MAX.into(), |engine, seed| engine.openings.set_seed(seed as u64)),
+        check("OwnBook", |engine, on| engine.openings.enabled = on).role(Role::Book),
+        file("GuideBookFile", |engine, path| engine.openings.set_book(Shelf::Guide, path)).role(Role::Book),
+        file("MainBookFile", |engine, path| engine.openings.set_book(Shelf::Main, path)).role(Role::Book),
+        spin("BookFilter", 20, 0..=100, |engine, percent| engine.openings.filter_percent = percent as u32)
+            .role(Role::Book),
+        spin("BookDepth", 255, 0..=255, |engine, moves| engine.openings.last_move_number = moves as u16)
+            .role(Role::Book),
+        spin("Seed", 0, 0..=i32::MAX.into(), |engine, seed| engine.set_seed(seed as u64)),
         file("SyzygyPath", |engine, folders| engine.endgames.set_folders(folders)),
         spin("SyzygyProbeLimit", 7, 0..=7, |engine, men| engine.endgames.probe_limit = men as usize),
         infallible("Syzygy50MoveRule", OptionKind::Check { default: true }, |engine, value| {
@@ -72,17 +85,41 @@ pub static OPTIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
                 log.map_err(|cause| OptionError::Log { path: value.text.clone(), cause })?;
             Ok(Vec::new())
         }),
-        unlisted(spin("StartDepth", 0, 0..=MAX_PLY as i64 - 1, |engine, depth| {
+        spin("StartDepth", 0, 0..=MAX_PLY as i64 - 1, |engine, depth| {
             engine.settings.start_depth = depth as u32
-        })),
-        unlisted(spin("DepthStep", 0, 0..=16, |engine, plies| engine.settings.depth_step = plies as u32)),
+        })
+        .listing(Listing::Style),
+        spin("DepthStep", 0, 0..=16, |engine, plies| engine.settings.depth_step = plies as u32)
+            .listing(Listing::Style),
+        declare(
+            "Personality",
+            OptionKind::Combo { default: built_in::DEFAULT, choices: built_in::NAMES },
+            |engine, value| engine.choose_personality(&value.text),
+        ),
+        declare("PersonalityFile", OptionKind::Text, |engine, value| engine.load_personality(&value.text))
+            .role(Role::Action),
+        check("UCI_LimitStrength", |engine, on| engine.persona.traits_mut().limits_strength = on)
+            .role(Role::Trait)
+            .listing(Listing::EloSlider),
+        spin("UCI_Elo", 1500, LOWEST_ELO.into()..=HIGHEST_ELO.into(), |engine, elo| {
+            engine.persona.traits_mut().elo = elo as i32
+        })
+        .role(Role::Trait)
+        .listing(Listing::EloSlider),
     ];
-    #[cfg(feature = "tunable")]
-    let options = options.into_iter().chain(crate::search::params::TUNABLES.iter().map(|tunable| {
-        let range = i64::from(*tunable.range.start())..=i64::from(*tunable.range.end());
-        spin(tunable.name, tunable.default.into(), range, |_, value| tunable.set(value as i32))
+    let options = options.into_iter().chain(Knob::ALL.iter().map(|&knob| {
+        let set = move |engine: &mut Engine, value| engine.persona.traits_mut().style[knob] = value as i32;
+        spin(knob.name(), knob.neutral().into(), widened(knob.range()), set)
+            .role(Role::Trait)
+            .listing(knob.listing())
     }));
-    Vec::from_iter(options)
+    #[cfg(feature = "tunable")]
+    let options = options.chain(crate::search::params::TUNABLES.iter().map(|tunable| {
+        spin(tunable.name, tunable.default.into(), widened(tunable.range.clone()), |_, value| {
+            tunable.set(value as i32)
+        })
+    }));
+    options.collect()
 });
 
 fn declare(
@@ -90,7 +127,18 @@ fn declare(
     kind: OptionKind,
     apply: impl Fn(&mut Engine, &Value) -> Applied + Send + Sync + 'static,
 ) -> Declaration {
-    Declaration { info: OptionInfo { name, kind }, apply: Box::new(apply), listed: true }
+    let role = if kind == OptionKind::Button { Role::Action } else { Role::Plain };
+    Declaration { info: OptionInfo { name, kind }, apply: Box::new(apply), listing: Listing::Always, role }
+}
+
+impl Declaration {
+    fn role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    fn listing(self, listing: Listing) -> Self {
+        Self { listing, ..self }
+    }
 }
 
 fn infallible(
@@ -121,8 +169,8 @@ fn check(name: &'static str, set: fn(&mut Engine, bool)) -> Declaration {
     infallible(name, OptionKind::Check { default: false }, move |engine, value| set(engine, value.is_on()))
 }
 
-fn unlisted(option: Declaration) -> Declaration {
-    Declaration { listed: false, ..option }
+fn widened(range: RangeInclusive<i32>) -> RangeInclusive<i64> {
+    (*range.start()).into()..=(*range.end()).into()
 }
 
 fn file(name: &'static str, open: fn(&mut Engine, &str) -> Vec<Event>) -> Declaration {

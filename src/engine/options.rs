@@ -3,6 +3,8 @@
 use thiserror::Error;
 
 use super::{Engine, Event, HashFileError, option_table};
+use crate::notation::words::is_same_name;
+use crate::personality::{Listing, Preferences};
 use crate::smp::ResourceError;
 
 /// An option as a GUI needs to know it.
@@ -28,6 +30,10 @@ pub enum OptionKind {
     /// Empty by default, which stands for whatever is built in.
     Text,
     Button,
+    Combo {
+        default: &'static str,
+        choices: &'static [&'static str],
+    },
 }
 
 /// Why an option was left as it was.
@@ -44,6 +50,8 @@ pub enum OptionError {
     NoHashFile,
     #[error(transparent)]
     HashFile(#[from] HashFileError),
+    #[error("the personality is unchanged: {path}: {cause}")]
+    Personality { path: String, cause: std::io::Error },
     #[error("cannot write the log {path}: {cause}")]
     Log { path: String, cause: std::io::Error },
 }
@@ -71,22 +79,33 @@ type Apply = dyn Fn(&mut Engine, &Value) -> Applied + Send + Sync;
 pub struct Declaration {
     pub info: OptionInfo,
     pub apply: Box<Apply>,
-    /// An option that is not listed can still be set.
-    pub listed: bool,
+    pub listing: Listing,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Only the user can set it.
+    Plain,
+    /// Acts each time that it is set, even to the value that it has.
+    Action,
+    /// A personality can set it too.
+    Trait,
+    /// The same, unless `basic.ini` keeps personalities away from the books.
+    Book,
 }
 
 impl OptionInfo {
-    fn default_value(&self) -> Option<Value> {
-        let number = match self.kind {
-            OptionKind::Check { default } => i64::from(default),
-            OptionKind::Spin { default, .. } => default,
-            OptionKind::Text => 0,
-            OptionKind::Button => return None,
-        };
-        Some(Value { number, ..Value::default() })
+    pub(super) fn default_value(&self) -> Value {
+        match self.kind {
+            OptionKind::Check { default } => Value { number: default.into(), ..Value::default() },
+            OptionKind::Spin { default, .. } => Value { number: default, ..Value::default() },
+            OptionKind::Combo { default, .. } => Value { number: 0, text: default.into() },
+            OptionKind::Text | OptionKind::Button => Value::default(),
+        }
     }
 
-    fn parse(&self, text: &str) -> Result<Value, OptionError> {
+    pub(super) fn parse(&self, text: &str) -> Result<Value, OptionError> {
         let invalid = |expected| OptionError::Invalid { name: self.name, value: text.into(), expected };
         let number = match self.kind {
             OptionKind::Check { .. } => {
@@ -99,44 +118,65 @@ impl OptionInfo {
             OptionKind::Text if !text.eq_ignore_ascii_case("<empty>") => {
                 return Ok(Value { number: 0, text: text.into() });
             }
+            OptionKind::Combo { choices, .. } => {
+                let choice = choices.iter().find(|choice| is_same_name(choice, text));
+                let choice = choice.ok_or_else(|| invalid(format!("one of {}", choices.join(", "))))?;
+                return Ok(Value { number: 0, text: (*choice).into() });
+            }
             OptionKind::Text | OptionKind::Button => 0,
         };
         Ok(Value { number, ..Value::default() })
     }
 }
 
-pub fn is_same_name(first: &str, second: &str) -> bool {
-    let plain = |name: &str| name.split_whitespace().collect::<String>().to_ascii_lowercase();
-    plain(first) == plain(second)
+pub fn find(name: &str) -> Result<&'static Declaration, OptionError> {
+    let alias = option_table::ALIASES.iter().find(|(alias, _)| is_same_name(alias, name));
+    let proper = alias.map_or(name, |(_, proper)| proper);
+    let found = option_table::OPTIONS.iter().find(|option| is_same_name(option.info.name, proper));
+    found.ok_or_else(|| OptionError::Unknown(name.into()))
 }
 
 impl Engine {
-    /// The options, in the order in which a GUI should show them.
+    /// The options that a GUI should show, in order. The style options can be set without being listed.
     pub fn options(&self) -> Vec<OptionInfo> {
-        option_table::OPTIONS.iter().filter(|option| option.listed).map(|option| option.info).collect()
+        let listed = option_table::OPTIONS.iter().filter(|option| self.preferences.lists(option.listing));
+        listed.map(|option| option.info).collect()
     }
 
     /// Sets an option or presses a button, and returns any notices and warnings.
     ///
-    /// Names match without regard to case and spaces. Setting the value that an option has does nothing.
+    /// Names match without regard to case and spaces. Setting the value that an option has does nothing,
+    /// except that a `PersonalityFile` is read again.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<Vec<Event>, OptionError> {
-        let found = option_table::OPTIONS.iter().find(|option| is_same_name(option.info.name, name));
-        let Declaration { info, apply, .. } = found.ok_or_else(|| OptionError::Unknown(name.into()))?;
-        let value = info.parse(value.trim())?;
-        if info.kind != OptionKind::Button && self.values.get(info.name) == Some(&value) {
+        let option = find(name)?;
+        let value = option.info.parse(value.trim())?;
+        match option.role {
+            Role::Plain => self.put_in_force(option, value),
+            Role::Action => (option.apply)(self, &value),
+            Role::Trait | Role::Book => self.set_over_personality(option, value),
+        }
+    }
+
+    pub(super) fn put_in_force(&mut self, option: &Declaration, value: Value) -> Applied {
+        if self.in_force.get(option.info.name) == Some(&value) {
             return Ok(Vec::new());
         }
-        let events = apply(self, &value)?;
-        self.values.insert(info.name, value);
+        let events = (option.apply)(self, &value)?;
+        self.in_force.insert(option.info.name, value);
         Ok(events)
     }
 
     pub(super) fn apply_defaults(&mut self) {
-        for Declaration { info, apply, .. } in option_table::OPTIONS.iter() {
-            if let Some(value) = info.default_value() {
-                apply(self, &value).expect("a default asks for nothing that a new engine lacks");
-                self.values.insert(info.name, value);
-            }
+        for option in option_table::OPTIONS.iter().filter(|option| option.role != Role::Action) {
+            let applied = self.put_in_force(option, option.info.default_value());
+            applied.expect("a default asks for nothing that a new engine lacks");
         }
+    }
+
+    /// Obeys the `basic.ini` beside the executable, and returns any warnings about it.
+    pub(crate) fn load_preferences(&mut self) -> Vec<String> {
+        let (preferences, warnings) = Preferences::installed();
+        self.preferences = preferences;
+        warnings
     }
 }

@@ -20,6 +20,11 @@ pub fn centipawns(value: i32) -> i32 {
     (value * 100 / MIDPOINT).clamp(-MAX_EVAL, MAX_EVAL)
 }
 
+/// The evaluation that users see as `centipawns`.
+pub fn value_of(centipawns: f64) -> f64 {
+    centipawns * f64::from(MIDPOINT) / 100.0
+}
+
 /// The chance to win with a lead of `centipawns`, on a curve with this `midpoint` and these two `widths`.
 pub fn chance_to_win(centipawns: f64, phase: i32, midpoint: f64, [endgame, middlegame]: [f64; 2]) -> f64 {
     let width = endgame + (middlegame - endgame) * f64::from(phase) / f64::from(FULL_PHASE);

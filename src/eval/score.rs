@@ -16,6 +16,8 @@ const TABLEBASE_WIN: i32 = 20_000;
 
 const LONGEST_MATE: i32 = MATE - MAX_PLY as i32;
 const LEAST_WIN: i32 = TABLEBASE_WIN - MAX_PLY as i32;
+/// The most that can be added to an evaluation without making it decisive.
+pub const HEADROOM: i32 = LEAST_WIN - MAX_EVAL - 1;
 
 #[inline(always)]
 pub const fn tablebase_win_in(ply: usize) -> i32 {
@@ -64,6 +66,11 @@ pub const fn plies_to_result(value: i32) -> usize {
 #[inline(always)]
 pub const fn nearer_by(value: i32, plies: i32) -> i32 {
     if is_decisive(value) { value + value.signum() * plies } else { value }
+}
+
+/// The value plus `amount`, unless it is decisive.
+pub const fn shifted(value: i32, amount: i32) -> i32 {
+    if is_decisive(value) { value } else { value + amount }
 }
 
 /// The plies to mate of a mate value, whoever gives it.

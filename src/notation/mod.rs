@@ -1,10 +1,12 @@
 //! Chess as people write it, through shakmaty: EPD and FEN files, SAN and PGN. Unstable.
 
 pub mod epd;
+pub mod games;
 pub mod pgn;
 pub mod pgn_tokens;
 pub mod san;
 pub mod scanner;
+pub mod words;
 
 use shakmaty::fen::Fen;
 use shakmaty::{
@@ -12,7 +14,7 @@ use shakmaty::{
     Setup, Square,
 };
 
-use crate::chess::{Color, PieceKind, Position};
+use crate::chess::{Color, FenError, Move, PieceKind, Position, Variant};
 
 /// With more to a side, a position can have more moves than shakmaty has room for.
 const MOST_MEN: usize = 16;
@@ -39,6 +41,25 @@ pub fn to_shakmaty(position: &Position) -> Option<Chess> {
     let mode = CastlingMode::detect(&setup);
     let read = setup.position::<Chess>(mode).or_else(PositionError::ignore_too_much_material);
     read.or_else(PositionError::ignore_impossible_check).ok().filter(|position| !is_crowded(position.board()))
+}
+
+/// What a PGN `Variant` tag names, if that is chess.
+pub fn variant_named(name: &str) -> Option<Variant> {
+    match name.to_lowercase().replace([' ', '-'], "").as_str() {
+        "" | "?" | "standard" | "chess" | "normal" | "fromposition" => Some(Variant::Standard),
+        other => (other.contains("960") || other.starts_with("fischer") || other.starts_with("freestyle"))
+            .then_some(Variant::Chess960),
+    }
+}
+
+/// The same move on our own board.
+pub fn from_shakmaty_move(position: &Position, chess_move: shakmaty::Move) -> Option<Move> {
+    position.parse_move(&chess_move.to_uci(CastlingMode::Chess960).to_string()).ok()
+}
+
+/// The same position on our own board.
+pub fn from_shakmaty(position: &Chess) -> Result<Position, FenError> {
+    Ok(Position::from_fen(&fen(position), Variant::Chess960)?.0)
 }
 
 fn is_crowded(board: &Board) -> bool {

@@ -1,6 +1,8 @@
 //! Writes games as PGN.
 
-use std::fmt;
+use std::path::Path;
+use std::time::SystemTime;
+use std::{fmt, fs, io};
 
 use shakmaty::san::SanPlus;
 use shakmaty::{Chess, Color, Move, Outcome, Position};
@@ -49,6 +51,14 @@ impl PgnGame {
         }
     }
 
+    /// Dates the game today, by UTC.
+    pub fn set_date(&mut self) {
+        self.set_tag(
+            "Date",
+            humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', "."),
+        );
+    }
+
     /// Adds a legal move.
     pub fn play(&mut self, chess_move: Move) {
         let number = match self.position.turn() {
@@ -81,6 +91,18 @@ impl fmt::Display for PgnGame {
             column = word.len() + if fits { column + 1 } else { 0 };
         }
         f.write_str("\n\n")
+    }
+}
+
+/// What a file holds, ready for more games to be added. One that is not there holds none.
+pub fn earlier_games(path: &Path) -> io::Result<Vec<u8>> {
+    let earlier = if path.exists() { fs::read(path)? } else { Vec::new() };
+    match earlier.trim_ascii_end() {
+        [] => Ok(Vec::new()),
+        text if text.contains(&0) || !text.contains(&b'[') => {
+            Err(io::Error::other("it exists and is not a PGN file"))
+        }
+        text => Ok([text, b"\n\n"].concat()),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use shakmaty::san::SanPlus;
 use shakmaty::uci::UciMove;
-use shakmaty::{Chess, Move};
+use shakmaty::{Chess, Move, Position};
 
 /// The legal move that `text` names, in SAN (`Nf3+!`, `0-0`, `Ng1-f3`) or in coordinates (`g1f3`).
 pub fn parse(position: &Chess, text: &str) -> Option<Move> {
@@ -20,6 +20,11 @@ pub fn parse(position: &Chess, text: &str) -> Option<Move> {
 /// A legal move in SAN, with its check or mate sign.
 pub fn format(position: &Chess, chess_move: Move) -> String {
     SanPlus::from_move(position.clone(), chess_move).to_string()
+}
+
+/// `12.` or `12...`
+pub fn move_number(position: &Chess) -> String {
+    format!("{}{}", position.fullmoves(), position.turn().fold_wb(".", "..."))
 }
 
 #[cfg(test)]

@@ -69,7 +69,10 @@ impl<C: Cpu> Deepening<'_, C> {
 
     fn report_bound(&mut self, value: i32, bound: Bound) {
         let job = self.searcher.job;
-        let is_wanted = self.searcher.thread == 0 && job.request.multi_pv == 1 && job.root_ranks.is_none();
+        let is_wanted = self.searcher.thread == 0
+            && job.request.multi_pv == 1
+            && job.root_ranks.is_none()
+            && job.request.manner.biases.is_empty();
         let is_mate = score::is_decisive(value) || score::is_decisive(self.result.best().value);
         if is_wanted && !is_mate && job.elapsed() >= REPORT_BOUNDS_AFTER {
             let line = Line { value, bound, ..self.moves[0].line.clone() };

@@ -9,8 +9,9 @@ use parking_lot::Mutex;
 
 use super::mate::Proofs;
 use super::time::TimeBudget;
-use super::{Control, Corrections, Counters, Iteration, Landmarks, Limits, Table};
+use super::{Control, Corrections, Counters, Iteration, Landmarks, Limits, Manner, Selectivity, Table};
 use crate::chess::{Game, Move};
+use crate::eval::Evaluation;
 use crate::tablebase::{Rank, Tablebase};
 
 /// What to search, and how.
@@ -19,6 +20,8 @@ pub struct Request {
     pub game: Game,
     pub limits: Limits,
     pub control: Control,
+    pub evaluation: Evaluation,
+    pub manner: Manner,
     pub multi_pv: usize,
     pub move_overhead: Duration,
     /// Whether the GUI lets the engine think on the opponent's time.
@@ -39,6 +42,8 @@ impl Request {
             game,
             limits,
             control: Control::new(),
+            evaluation: Evaluation::default(),
+            manner: Manner::default(),
             multi_pv: 1,
             move_overhead: Duration::ZERO,
             may_ponder: false,
@@ -47,6 +52,16 @@ impl Request {
             tablebase: None,
             resumed: None,
             landmarks: Landmarks::default(),
+        }
+    }
+
+    /// Stands for all in which this search's values differ from the default's, so it is zero for that.
+    pub fn signature(&self) -> u32 {
+        let white_contempt = self.manner.contempt * self.game.position().turn().sign();
+        let selectivity = self.manner.selectivity.0 - Selectivity::NEUTRAL.0;
+        match [self.evaluation.signature(), white_contempt as u32, selectivity as u32] {
+            [0, 0, 0] => 0,
+            traits => crc32fast::hash(traits.map(u32::to_le_bytes).as_flattened()),
         }
     }
 
@@ -76,6 +91,8 @@ pub struct Job {
     /// For each root move, if the root is in the tablebases.
     pub(super) root_ranks: Option<Vec<Rank>>,
     pub table: Arc<Table>,
+    /// Mixed into every key of the table, so that no value passes from one style to another.
+    pub(super) salt: u64,
     pub(super) corrections: Arc<Corrections>,
     /// The mate solver's table, if a mate is asked for.
     pub(super) proofs: Option<Proofs>,
@@ -95,15 +112,15 @@ pub struct Job {
 
 impl Job {
     pub fn new(request: Request, table: Arc<Table>, corrections: Arc<Corrections>, threads: usize) -> Self {
-        let budget = request
-            .limits
-            .clock
-            .map(|clock| TimeBudget::new(clock, request.move_overhead, request.may_ponder));
+        let budget = request.limits.clock.map(|clock| {
+            TimeBudget::new(clock, request.move_overhead, request.may_ponder, request.manner.time_factor)
+        });
         let (started, root_moves) = (Instant::now(), request.root_moves());
         let root_ranks =
             request.tablebase.as_ref().and_then(|tablebase| tablebase.rank_moves(&request.game, &root_moves));
         Self {
             started,
+            salt: u64::from(request.signature()).wrapping_mul(0x9E37_79B9_7F4A_7C15),
             proofs: request.limits.mate.map(|_| Proofs::new(threads)),
             mate_refuted: AtomicBool::new(false),
             tablebase_hits: AtomicU64::new(root_ranks.as_ref().map_or(0, Vec::len) as u64).into(),

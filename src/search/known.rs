@@ -6,7 +6,7 @@ use super::node::{NodeKind, Query};
 use super::searcher::Searcher;
 use super::{Bound, Iteration, Line};
 use crate::chess::Position;
-use crate::eval::score::{self, DRAW, INFINITE, MAX_PLY};
+use crate::eval::score::{self, INFINITE, MAX_PLY};
 use crate::platform::Cpu;
 use crate::tablebase::Outcome;
 
@@ -48,6 +48,11 @@ pub struct Known {
 impl Known {
     const NOTHING: Self = Self { at_least: -INFINITE, at_most: INFINITE };
 
+    #[inline(always)]
+    fn exactly(value: i32) -> Self {
+        Self { at_least: value, at_most: value }
+    }
+
     /// The value to return, if searching could not change the answer.
     #[inline(always)]
     pub fn answer(self, query: Query) -> Option<i32> {
@@ -68,7 +73,7 @@ impl<C: Cpu> Searcher<'_, C> {
         if self.job.request.landmarks.may_have(position)
             && let Some(value) = self.recall_landmark(position, query.depth, K::IS_PV)
         {
-            return Known { at_least: value, at_most: value };
+            return Known::exactly(value);
         }
         // The tables tell nothing of a running clock, but every way into them resets it.
         match self.job.tablebase_in_search() {
@@ -80,7 +85,7 @@ impl<C: Cpu> Searcher<'_, C> {
                 match outcome {
                     Some(Outcome::Win) => Known { at_least: win, ..Known::NOTHING },
                     Some(Outcome::Loss) => Known { at_most: -win, ..Known::NOTHING },
-                    Some(Outcome::Draw) => Known { at_least: DRAW, at_most: DRAW },
+                    Some(Outcome::Draw) => Known::exactly(self.draw_value()),
                     None => Known::NOTHING,
                 }
             }

@@ -5,9 +5,9 @@ use super::history::Predecessors;
 use super::picker::Picker;
 use super::searcher::{Searched, Searcher};
 use super::singular::Singularity;
-use super::{Bound, Counter, Entry, params};
+use super::{Bound, Counter, Entry, Selectivity, params};
 use crate::chess::{Move, Position};
-use crate::eval::score::{self, DRAW, INFINITE, MAX_PLY};
+use crate::eval::score::{self, INFINITE, MAX_PLY};
 use crate::platform::Cpu;
 
 /// Near the fifty-move draw, values stored under another clock are too far off to cut with.
@@ -75,6 +75,7 @@ pub struct Node<'p> {
     /// Whether that is better than on this side's previous turn.
     pub improving: bool,
     pub predecessors: Predecessors,
+    pub selectivity: Selectivity,
     pub best_value: i32,
     /// The moves picked so far, the current one and pruned ones included.
     pub move_count: i32,
@@ -173,7 +174,7 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(if node.move_count == 0 { node.alpha } else { node.best_value });
         }
         if node.move_count == 0 {
-            return Ok(if position.in_check() { score::mated_in(self.ply) } else { DRAW });
+            return Ok(if position.in_check() { score::mated_in(self.ply) } else { self.draw_value() });
         }
         node.best_value = node.best_value.clamp(known.at_least, known.at_most);
         self.record_result(&node, best_move, Bound::of(node.best_value, query.alpha, query.beta));
@@ -188,7 +189,7 @@ impl<C: Cpu> Searcher<'_, C> {
             self.clear_line();
         }
         Ok(if self.is_draw(position) {
-            Some(DRAW)
+            Some(self.draw_value())
         } else {
             (self.ply >= MAX_PLY).then(|| self.evaluate(position))
         })
@@ -225,6 +226,7 @@ impl<C: Cpu> Searcher<'_, C> {
             // `None` orders below any value, so a side in check is never improving.
             improving: static_eval > earlier_eval,
             predecessors: self.predecessors(),
+            selectivity: self.job.request.manner.selectivity,
             best_value: -INFINITE,
             move_count: 0,
         }

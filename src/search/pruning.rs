@@ -157,26 +157,28 @@ impl Node<'_> {
     fn is_far_above_beta(&self, eval: i32) -> bool {
         let margin = params::reverse_futility_margin() * self.depth
             - params::reverse_futility_improving() * i32::from(self.improving);
-        self.depth <= params::reverse_futility_depth() && eval - margin >= self.beta
+        self.depth <= params::reverse_futility_depth() && self.selectivity.accepts(eval - self.beta, margin)
     }
 
     /// Late-move pruning: after this many moves, a quiet one is seldom the best.
     #[inline(always)]
     fn has_tried_enough(&self) -> bool {
-        self.move_count >= (params::late_move_base() + self.depth * self.depth) >> i32::from(!self.improving)
+        let enough = (params::late_move_base() + self.depth * self.depth) >> i32::from(!self.improving);
+        self.selectivity.accepts(self.move_count, enough)
     }
 
     /// Futility: a quiet move searched to `depth` will not make up the distance to alpha.
     #[inline(always)]
     fn is_futile(&self, depth: i32) -> bool {
         let margin = params::futility_margin() + params::futility_margin_per_depth() * depth;
-        depth <= params::futility_depth() && self.static_eval.is_some_and(|eval| eval + margin <= self.alpha)
+        depth <= params::futility_depth()
+            && self.static_eval.is_some_and(|eval| self.selectivity.accepts(self.alpha - eval, margin))
     }
 
     /// History pruning: the move has failed too often elsewhere.
     #[inline(always)]
     fn has_bad_record(&self, history: i32, depth: i32) -> bool {
         depth <= params::history_pruning_depth()
-            && history < -params::history_pruning_per_depth() * self.depth
+            && self.selectivity.accepts(-history, params::history_pruning_per_depth() * self.depth + 1)
     }
 }

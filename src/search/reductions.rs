@@ -58,7 +58,7 @@ impl<C: Cpu> Searcher<'_, C> {
             - when(node.was_pv, params::reduction_less_if_was_pv())
             - when(gives_check, params::reduction_less_for_check())
             - history * history_weight / PLY;
-        (depth - reduction / PLY).max(1).min(depth)
+        (depth - node.selectivity.scale(reduction) / PLY).max(1).min(depth)
     }
 }
 

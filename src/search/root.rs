@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::node::{Pv, Query};
+use super::node::{Node, Pv, Query};
 use super::picker::Picker;
 use super::searcher::{Searched, Searcher};
 use super::{Bound, CurrentMove, Line};
 use crate::chess::Move;
-use crate::eval::score::{self, DRAW};
+use crate::eval::score;
 use crate::platform::Cpu;
 use crate::tablebase::Rank;
 
@@ -50,10 +50,11 @@ impl<C: Cpu> Searcher<'_, C> {
             let child = self.enter(position, mv);
             let value = match (child.legal_move_list().is_empty(), child.in_check()) {
                 (true, true) => score::mate_in(1),
-                (over, _) if over || self.is_draw(&child) => DRAW,
+                (over, _) if over || self.is_draw(&child) => -self.draw_value(),
                 _ => -self.evaluate(&child),
             };
             self.leave();
+            let value = score::shifted(value, job.request.manner.bias(mv));
             let line = Line { value, bound: Bound::Exact, selective_depth: 1, moves: vec![mv] };
             let rank = job.root_ranks.as_ref().map(|ranks| ranks[index]);
             moves.push(RootMove { mv, rank, line, beat_alpha: false, shortest_mate: None, nodes: 0 });
@@ -104,7 +105,7 @@ impl<C: Cpu> Searcher<'_, C> {
                 *self.job.current_move.lock() =
                     Some(CurrentMove { depth: self.root_depth as u32, mv, number });
             }
-            let value = self.search_move::<Pv>(&node, mv, 0, self.history_score(&node, mv))?;
+            let value = self.search_root_move(&mut node, mv)?;
             root_move.nodes += self.nodes - nodes_before;
 
             node.best_value = node.best_value.max(value);
@@ -123,10 +124,21 @@ impl<C: Cpu> Searcher<'_, C> {
                 }
             }
         }
-        // With moves left out, the result is not the position's.
-        if has_all_moves {
+        // With moves left out or biased, the result is not the position's.
+        if has_all_moves && self.job.request.manner.biases.is_empty() {
             self.record_result(&node, best_move, Bound::of(node.best_value, query.alpha, query.beta));
         }
         Ok(node.best_value)
+    }
+
+    /// The move's value with its bias. The window moves the other way, so that the bounds stay true.
+    #[inline(always)]
+    fn search_root_move(&mut self, node: &mut Node, mv: Move) -> Searched {
+        let (bias, window) = (self.job.request.manner.bias(mv), (node.alpha, node.beta));
+        node.alpha = score::shifted(node.alpha, -bias);
+        node.beta = score::shifted(node.beta, -bias).max(node.alpha + 1);
+        let value = self.search_move::<Pv>(node, mv, 0, self.history_score(node, mv))?;
+        (node.alpha, node.beta) = window;
+        Ok(score::shifted(value, bias))
     }
 }

@@ -1,6 +1,5 @@
 //! A thread's state during a search: the path from the root, and its access to what is shared.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use arrayvec::ArrayVec;
@@ -10,12 +9,10 @@ use super::picker::Picker;
 use super::reductions::ReductionTable;
 use super::{Corrections, Counter, Counters, Entry, Job, Table, params};
 use crate::chess::{Move, Position};
-use crate::eval::classical::{Evaluator, Weights};
+use crate::eval::Evaluator;
 use crate::eval::score::{self, DRAW, MAX_EVAL, MAX_PLY};
 use crate::platform::Cpu;
 
-/// About a millisecond of nodes, between looks at the clock and the caller's signals.
-const POLL_INTERVAL: u64 = 1024;
 /// The main thread may use this many nodes to finish its first iteration, whatever the limits say.
 const GRACE_NODES: u64 = 4096;
 /// The frames before the root, so that looking back needs no test.
@@ -32,11 +29,13 @@ pub struct ThreadState {
     evaluator: Evaluator,
 }
 
-impl ThreadState {
-    pub fn new(weights: Arc<Weights>) -> Self {
-        Self { histories: bytemuck::zeroed_box(), evaluator: Evaluator::new(weights) }
+impl Default for ThreadState {
+    fn default() -> Self {
+        Self { histories: bytemuck::zeroed_box(), evaluator: Evaluator::default() }
     }
+}
 
+impl ThreadState {
     /// Forgets what earlier searches taught.
     pub fn forget(&mut self) {
         bytemuck::write_zeroes(&mut *self.histories);
@@ -73,18 +72,20 @@ pub struct Searcher<'a, C> {
     pub time_limit: Option<Duration>,
     /// Until this many nodes nothing aborts the search.
     pub grace_nodes: u64,
+    pub next_poll: u64,
     table: &'a Table,
+    salt: u64,
     evaluator: &'a mut Evaluator,
     frames: [Frame; LOOK_BACK + MAX_PLY + 1],
     /// For each ply, the best line from there.
     lines: Vec<ArrayVec<Move, MAX_PLY>>,
     /// The keys of the game and the path, without the current position's.
     earlier_keys: Vec<u64>,
-    next_poll: u64,
 }
 
 impl<'a, C: Cpu> Searcher<'a, C> {
     pub fn new(cpu: C, job: &'a Job, thread: usize, state: &'a mut ThreadState) -> Self {
+        state.evaluator.adopt(&job.request.evaluation);
         let game_keys = job.request.game.earlier_keys();
         // Older positions are behind a fifty-move draw.
         let earlier_keys = game_keys[game_keys.len().saturating_sub(100)..].to_vec();
@@ -110,6 +111,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             time_limit: job.time_limit,
             grace_nodes: if thread == 0 { GRACE_NODES } else { 0 },
             table: &job.table,
+            salt: job.salt,
             evaluator: &mut state.evaluator,
             frames: [frame; _],
             lines: vec![ArrayVec::new(); MAX_PLY + 1],
@@ -136,7 +138,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     /// Steps down the tree. This is what counts as a node.
     #[inline(always)]
     pub fn enter(&mut self, position: &Position, mv: Move) -> Position {
-        self.table.prefetch(position.likely_key_after(mv));
+        self.table.prefetch(position.likely_key_after(mv) ^ self.salt);
         let child = position.after(mv);
         let reversible_plies = (self.frame().reversible_plies + 1).min(usize::from(child.halfmove_clock()));
         self.push_frame(position, PieceTo::new(position, mv), reversible_plies);
@@ -149,7 +151,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     #[inline(always)]
     pub fn enter_null_move(&mut self, position: &Position) -> Position {
         let child = position.after_null_move();
-        self.table.prefetch(child.key());
+        self.table.prefetch(child.key() ^ self.salt);
         self.push_frame(position, PieceTo::NONE, 0);
         child
     }
@@ -188,6 +190,13 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         line
     }
 
+    /// What a draw is worth to the side to move.
+    #[inline(always)]
+    pub fn draw_value(&self) -> i32 {
+        let contempt = self.job.request.manner.contempt;
+        if self.ply.is_multiple_of(2) { DRAW - contempt } else { DRAW + contempt }
+    }
+
     #[inline(always)]
     pub fn is_draw(&self, position: &Position) -> bool {
         position.is_fifty_move_draw() || position.has_insufficient_material() || self.is_repetition(position)
@@ -214,7 +223,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     #[inline(always)]
     pub fn probe(&mut self, position: &Position) -> Option<Entry> {
         self.counters.note(Counter::HashProbe, true);
-        let entry = self.table.probe(position.key())?;
+        let entry = self.table.probe(position.key() ^ self.salt)?;
         self.counters.note(Counter::HashHit, true);
         // The key leaves out the halfmove clock, so a stored win may come too late here.
         let plies_left = (position.plies_to_fifty_move_draw() as usize).min(MAX_PLY - self.ply);
@@ -226,7 +235,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
 
     #[inline(always)]
     pub fn store(&self, position: &Position, entry: Entry) {
-        self.table.store(position.key(), entry.with_mate_nearer_by(self.ply as i32));
+        self.table.store(position.key() ^ self.salt, entry.with_mate_nearer_by(self.ply as i32));
     }
 
     /// The picker's next move. One copy of move generation, rather than one for each caller, spares
@@ -263,26 +272,5 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         let span = params::fifty_move_damping_plies();
         let damped = raw_eval * (span - i32::from(position.halfmove_clock().min(100))) / span;
         (damped + self.corrections.get(position, self.predecessors())).clamp(-MAX_EVAL, MAX_EVAL)
-    }
-
-    #[inline(always)]
-    pub fn check_limits(&mut self) -> Searched<()> {
-        if self.nodes >= self.next_poll {
-            self.poll();
-        }
-        if self.job.is_finished() && self.nodes >= self.grace_nodes { Err(Aborted) } else { Ok(()) }
-    }
-
-    /// Every thread polls, because with more threads than cores the main one may not be running.
-    #[cold]
-    fn poll(&mut self) {
-        let job = self.job;
-        job.publish_nodes(self.thread, self.nodes);
-        let nodes_left = job.request.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(job.nodes()));
-        let out_of_time = self.time_limit.is_some_and(|limit| !job.is_pondering() && job.elapsed() >= limit);
-        if nodes_left == 0 || out_of_time || job.request.control.is_stopped() {
-            job.finish();
-        }
-        self.next_poll = self.nodes + (nodes_left / job.threads()).clamp(1, POLL_INTERVAL);
     }
 }

@@ -30,7 +30,7 @@ pub struct Trend {
 }
 
 impl TimeBudget {
-    pub fn new(clock: Clock, overhead: Duration, may_ponder: bool) -> Self {
+    pub fn new(clock: Clock, overhead: Duration, may_ponder: bool, factor: f64) -> Self {
         let [remaining, increment, overhead] =
             [clock.remaining, clock.increment, overhead].map(|time| time.as_secs_f64());
         let horizon = params::time_horizon_moves() as u32;
@@ -40,8 +40,10 @@ impl TimeBudget {
         );
         let income = remaining + increment * (moves - 1.0);
         let per_move = (income - overhead * (moves + 1.0)).max((income - overhead) * LEAST_USABLE) / moves;
-        let ceiling = (remaining - overhead) * MOST_OF_CLOCK;
-        let portion = |share: f64| Duration::from_secs_f64((per_move * share).min(ceiling).max(0.0));
+        // A slow mover leaves the overhead of the coming moves untouched too.
+        let reserve = if factor > 1.0 { overhead * (moves + 1.0) } else { overhead };
+        let ceiling = (remaining - reserve) * MOST_OF_CLOCK;
+        let portion = |share: f64| Duration::from_secs_f64((per_move * share * factor).min(ceiling).max(0.0));
         let bonus = if may_ponder { PONDER_BONUS } else { 1.0 };
         Self {
             soft: portion(percent(params::time_soft_percent()) * bonus),
@@ -74,11 +76,11 @@ mod tests {
     const OVERHEAD: Duration = Duration::from_millis(10);
 
     /// Plays 200 moves that all run into the hard limit and lose half the overhead as well.
-    fn survives(base: u64, increment: u64, period: Option<u32>) -> bool {
+    fn survives(base: u64, increment: u64, period: Option<u32>, factor: f64) -> bool {
         let mut clock = Clock::new(Duration::from_millis(base), Duration::from_millis(increment));
         (0..200).all(|played| {
             clock.moves_to_go = period.map(|moves| moves - played % moves);
-            let used = TimeBudget::new(clock, OVERHEAD, true).hard + OVERHEAD / 2;
+            let used = TimeBudget::new(clock, OVERHEAD, true, factor).hard + OVERHEAD / 2;
             let Some(left) = clock.remaining.checked_sub(used) else { return false };
             let refill = if clock.moves_to_go == Some(1) { base } else { 0 };
             clock.remaining = left + clock.increment + Duration::from_millis(refill);
@@ -88,10 +90,22 @@ mod tests {
 
     #[test]
     fn the_slowest_play_never_loses_on_time() {
-        assert!(survives(1000, 10, None));
-        assert!(survives(100, 5000, None));
-        assert!(survives(60_000, 0, Some(1)));
-        assert!(survives(2000, 0, Some(40)));
+        for factor in [1.0, 5.0] {
+            assert!(survives(1000, 10, None, factor));
+            assert!(survives(100, 5000, None, factor));
+            assert!(survives(60_000, 0, Some(1), factor));
+            assert!(survives(2000, 0, Some(40), factor));
+        }
+    }
+
+    #[test]
+    fn the_factor_scales_both_limits() {
+        let clock = Clock::new(Duration::from_secs(600), Duration::ZERO);
+        let [half, whole] = [0.5, 1.0].map(|factor| TimeBudget::new(clock, OVERHEAD, false, factor));
+        assert_eq!(
+            [half.soft, half.hard].map(|time| (time * 2).as_millis()),
+            [whole.soft, whole.hard].map(|time| time.as_millis())
+        );
     }
 
     #[test]
@@ -100,13 +114,15 @@ mod tests {
             Clock::new(Duration::from_secs(20), Duration::ZERO),
             Duration::from_secs(1),
             false,
+            1.0,
         );
         assert!((100..500).contains(&budget.soft.as_millis()), "{budget:?}");
     }
 
     #[test]
     fn a_doubtful_move_gets_more_time_than_an_obvious_one() {
-        let budget = TimeBudget::new(Clock::new(Duration::from_secs(60), Duration::ZERO), OVERHEAD, false);
+        let budget =
+            TimeBudget::new(Clock::new(Duration::from_secs(60), Duration::ZERO), OVERHEAD, false, 1.0);
         let obvious = Trend { best_move_node_share: 0.95, iterations_unchanged: 10, centipawns_lost: 0 };
         let doubtful = Trend { best_move_node_share: 0.3, iterations_unchanged: 0, centipawns_lost: 40 };
         assert!(budget.is_spent(budget.soft, obvious));

@@ -10,7 +10,7 @@ use thiserror::Error;
 
 use super::vote;
 use super::worker::{Message, Task, Worker};
-use crate::eval::classical::Weights;
+
 use crate::platform::{self, Backend};
 use crate::search::{Corrections, Iteration, Job, Request, Table};
 
@@ -31,9 +31,10 @@ pub enum ResourceError {
 
 pub struct Pool {
     workers: Vec<Worker>,
-    weights: Arc<Weights>,
+
     table: Arc<Table>,
-    corrections: Arc<Corrections>,
+    /// With the signature and the threads of the searches that they come from.
+    corrections: Option<((u32, usize), Arc<Corrections>)>,
     /// Whether anything has been searched since the last clearing.
     used: bool,
 }
@@ -41,20 +42,11 @@ pub struct Pool {
 impl Pool {
     /// A pool of one thread.
     pub fn new(megabytes: usize) -> Result<Self, ResourceError> {
-        let mut pool = Self {
-            workers: Vec::new(),
-            weights: Arc::default(),
-            table: new_table(megabytes)?,
-            corrections: Arc::new(Corrections::new(1)),
-            used: false,
-        };
+        let mut pool =
+            Self { workers: Vec::new(), table: new_table(megabytes)?, corrections: None, used: false };
         pool.add_workers(1)?;
         pool.clear_tables();
         Ok(pool)
-    }
-
-    pub fn weights(&self) -> &Weights {
-        &self.weights
     }
 
     pub fn table(&self) -> &Arc<Table> {
@@ -77,14 +69,14 @@ impl Pool {
         ensure_memory(threads.saturating_sub(before) * MEGABYTES_PER_THREAD, 0)?;
         self.add_workers(threads).inspect_err(|_| self.workers.truncate(before))?;
         self.workers.truncate(threads);
-        self.corrections = Arc::new(Corrections::new(threads));
+
         Ok(())
     }
 
     fn add_workers(&mut self, total: usize) -> Result<(), ResourceError> {
         let ready = WaitGroup::new();
         for thread in self.workers.len()..total {
-            let worker = Worker::spawn(thread, self.weights.clone(), ready.clone());
+            let worker = Worker::spawn(thread, ready.clone());
             self.workers.push(worker.map_err(|cause| ResourceError::Thread { number: thread + 1, cause })?);
         }
         ready.wait();
@@ -126,22 +118,26 @@ impl Pool {
                 done: done.clone(),
             });
         }
-        self.corrections = Arc::new(Corrections::new(self.workers.len()));
+        self.corrections = None;
         self.used = false;
         done.wait();
     }
 
-    /// Sets every worker searching. The request must have a root move.
+    /// Sets the workers searching. The request must have a root move.
     pub fn start(&mut self, request: Request, backend: Backend) -> Running {
-        let job =
-            Arc::new(Job::new(request, self.table.clone(), self.corrections.clone(), self.workers.len()));
+        let threads = if request.manner.is_handicapped { 1 } else { self.workers.len() };
+        let origin = (request.signature(), threads);
+        self.corrections.take_if(|(earlier, _)| *earlier != origin);
+        let (_, corrections) =
+            self.corrections.get_or_insert_with(|| (origin, Arc::new(Corrections::new(threads))));
+        let job = Arc::new(Job::new(request, self.table.clone(), corrections.clone(), threads));
         self.used = true;
         self.table.start_search();
         let (sender, messages) = channel::unbounded();
-        for worker in &self.workers {
+        for worker in &self.workers[..threads] {
             worker.assign(Task::Search { job: job.clone(), backend, messages: sender.clone() });
         }
-        Running { job, messages, results: vec![None; self.workers.len()], searching: self.workers.len() }
+        Running { job, messages, results: vec![None; threads], searching: threads }
     }
 }
 

@@ -7,7 +7,6 @@ use std::thread::{self, JoinHandle};
 use crossbeam::channel::{self, Sender};
 use crossbeam::sync::WaitGroup;
 
-use crate::eval::classical::Weights;
 use crate::platform::Backend;
 use crate::search::{Assignment, Iteration, Job, Table, ThreadState};
 
@@ -45,12 +44,12 @@ pub struct Worker {
 
 impl Worker {
     /// Starts the thread, which drops `ready` once it has its state.
-    pub fn spawn(thread: usize, weights: Arc<Weights>, ready: WaitGroup) -> io::Result<Self> {
+    pub fn spawn(thread: usize, ready: WaitGroup) -> io::Result<Self> {
         let (tasks, inbox) = channel::unbounded();
         let builder = thread::Builder::new().name(format!("search {thread}")).stack_size(STACK_BYTES);
         let handle = builder.spawn(move || {
             // Made here, so that its pages are on this thread's NUMA node.
-            let mut state = ThreadState::new(weights);
+            let mut state = ThreadState::default();
             drop(ready);
             for task in inbox {
                 // Each task lets go of the table before it signals, so that the pool can then free it.

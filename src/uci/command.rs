@@ -2,6 +2,7 @@
 
 use super::go::Go;
 use crate::chess::{Game, Position, Variant};
+use crate::notation::words::{name_and_value, split_at_keyword, split_word};
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Command {
@@ -60,8 +61,8 @@ impl Command {
             "isready" => Self::IsReady,
             "ucinewgame" => Self::NewGame,
             "setoption" => {
-                let (name, value) = split_at_keyword(arguments, "value");
-                Self::SetOption { name: without_keyword(name, "name").into(), value: value.into() }
+                let (name, value) = name_and_value(arguments);
+                Self::SetOption { name: name.into(), value: value.into() }
             }
             "position" => Self::Position(PositionText(arguments.into())),
             "go" => Self::Start(match split_word(arguments) {
@@ -108,31 +109,6 @@ impl PositionText {
         }
         Ok((game, repairs.iter().map(ToString::to_string).collect()))
     }
-}
-
-/// The first word, and the rest with its inner spacing kept.
-fn split_word(text: &str) -> (&str, &str) {
-    let text = text.trim_start();
-    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    (word, rest.trim_start())
-}
-
-/// What comes before and after the first word that is `keyword`.
-fn split_at_keyword<'a>(text: &'a str, keyword: &str) -> (&'a str, &'a str) {
-    let mut rest = text;
-    while !rest.is_empty() {
-        let (word, after) = split_word(rest);
-        if word.eq_ignore_ascii_case(keyword) {
-            return (text[..text.len() - rest.len()].trim(), after.trim());
-        }
-        rest = after;
-    }
-    (text.trim(), "")
-}
-
-fn without_keyword<'a>(text: &'a str, keyword: &str) -> &'a str {
-    let (first, rest) = split_word(text);
-    if first.eq_ignore_ascii_case(keyword) { rest } else { text }
 }
 
 #[cfg(test)]

@@ -11,7 +11,8 @@ use crossbeam::channel::{Receiver, select};
 use super::command::{Command, Work};
 use super::output::{Output, Style};
 use crate::chess::Color;
-use crate::engine::{Saver, is_same_name};
+use crate::engine::Saver;
+use crate::notation::words::is_same_name;
 use crate::search::{Control, Limits};
 
 const SAVE: &str = "Save Hash";

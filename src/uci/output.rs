@@ -93,6 +93,9 @@ pub(super) fn introduction(options: &[OptionInfo]) -> String {
             OptionKind::Spin { default, min, max } => format!("spin default {default} min {min} max {max}"),
             OptionKind::Text => "string default <empty>".into(),
             OptionKind::Button => "button".into(),
+            OptionKind::Combo { default, choices } => {
+                format!("combo default {default} var {}", choices.join(" var "))
+            }
         };
         text += &format!("option name {name} type {kind}\n");
     }

@@ -22,7 +22,13 @@ pub fn run() -> Result<(), Box<dyn Error + Send + Sync>> {
     input::spawn_reader(sender.clone())?;
     let output = &Output::new(sender);
     let mut inbox = Inbox::new(commands, output.clone());
-    let mut session = Session { engine: Engine::new()?, game: Some(Game::default()), output };
+    let mut session = Session {
+        engine: Engine::new()?,
+        game: Some(Game::default()),
+        output,
+        preference_warnings: Vec::new(),
+    };
+    session.preference_warnings = session.engine.load_preferences();
     loop {
         match inbox.next() {
             (Command::Quit | Command::EndOfInput, _) => return Ok(()),
@@ -50,13 +56,18 @@ struct Session<'a> {
     /// `None` after a refused `position`, so that no other position is analysed in its place.
     game: Option<Game>,
     output: &'a Output,
+    /// Kept for `uci`, since a GUI listens to nothing before it.
+    preference_warnings: Vec<String>,
 }
 
 impl Session<'_> {
     fn execute(&mut self, command: Command) {
         let output = self.output;
         match command {
-            Command::Uci => output.line(&output::introduction(&self.engine.options())),
+            Command::Uci => {
+                output.warnings(&self.preference_warnings);
+                output.line(&output::introduction(&self.engine.options()));
+            }
             Command::IsReady => output.line("readyok"),
             Command::NewGame => self.engine.new_game(),
             Command::SetOption { name, value } => {

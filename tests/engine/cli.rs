@@ -91,3 +91,11 @@ fn explain_shows_each_sides_terms() {
     assert!(row("Total")[2] > 200.0 && text.contains("Static evaluation: +"), "{text}");
     rookery(&["explain", "--option", "Colour=red"]).assert().failure();
 }
+
+#[test]
+fn explain_shows_the_styles_share() {
+    assert!(printed(&["explain"]).contains("Style's share: +0.00"));
+    let text = printed(&["explain", "--option", "KeepQueen=100"]);
+    let row = text.lines().find(|line| line.trim().starts_with("piece value")).unwrap();
+    assert!(row.ends_with("+100.0") && text.contains("Style's share: +1."), "{text}");
+}

@@ -60,11 +60,11 @@ fn game_after(fen: &str, moves: &str) -> Game {
 
 impl Gui {
     pub fn start() -> Self {
-        let mut child = Command::new(env!("CARGO_BIN_EXE_rookery"))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap();
+        Self::of(env!("CARGO_BIN_EXE_rookery"))
+    }
+
+    pub fn of(program: impl AsRef<std::ffi::OsStr>) -> Self {
+        let mut child = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (sender, output) = mpsc::channel();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
         thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));

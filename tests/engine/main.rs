@@ -14,10 +14,14 @@ mod options;
 mod output;
 mod page;
 mod perft;
+mod personality_files;
+mod play;
 mod positions;
 mod resume;
 mod saved_hash;
 mod scheduling;
+mod strength;
+mod style;
 mod syzygy;
 
 /// The folder of public test data, for the tests that are ignored by default.

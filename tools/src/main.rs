@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use rookery::client::StopFlag;
-use rookery_tools::{console, datagen, matches, scaling, suite, tune, wdl};
+use rookery_tools::{calibrate, console, datagen, matches, scaling, style, suite, tune, wdl};
 
 /// Rookery's strength laboratory
 #[derive(Parser)]
@@ -24,6 +24,10 @@ enum Command {
     Tune(tune::Options),
     /// Fit the model of wins, draws and losses to Rookery's own games
     Wdl(wdl::Options),
+    /// Measure the levels of UCI_Elo and fit the dial, or measure the personalities
+    Calibrate(calibrate::Options),
+    /// Measure how the players of PGN files play
+    Style(style::Options),
 }
 
 fn run(command: Command) -> Result<()> {
@@ -37,6 +41,8 @@ fn run(command: Command) -> Result<()> {
         Command::Scaling(options) => scaling::run(&options, &stop),
         Command::Tune(options) => tune::run(&options, &stop),
         Command::Wdl(options) => wdl::run(&options),
+        Command::Calibrate(options) => calibrate::run(&options, &stop),
+        Command::Style(options) => style::run(&options, &stop),
     }
 }
 

@@ -24,61 +24,41 @@ mod weights;
 pub use drawishness::{Drawishness, FULL_SCALE};
 pub use material::{FULL_PHASE, phase};
 pub use pair::Pair;
+pub use pawn_cache::PawnCache;
 pub use tally::{Coefficient, Trace};
 pub use weights::Weights;
 
-use std::sync::Arc;
-
 use self::attack_map::AttackMap;
-use self::pawn_cache::{PawnCache, PawnEntry};
+use self::pawn_cache::PawnEntry;
 use self::tally::{Sum, Tally};
 use crate::chess::Color::{Black, White};
 use crate::chess::{Bitboard, Position};
 use crate::eval::score::MAX_EVAL;
-use crate::platform::prefetch;
 
-/// Evaluates positions for one thread, with a cache of its own.
-pub struct Evaluator {
-    weights: Arc<Weights>,
-    pawn_cache: PawnCache,
-}
-
-impl Evaluator {
-    pub fn new(weights: Arc<Weights>) -> Self {
-        Self { weights, pawn_cache: PawnCache::new() }
+/// Centipawns for the side to move. `weights` are White's and Black's, and `cache` has seen no others.
+#[inline(always)]
+pub fn evaluate_cached(position: &Position, weights: [&Weights; 2], cache: &mut PawnCache) -> i32 {
+    let (key, entry) = cache.slot(position);
+    if entry.key != key {
+        *entry = pawn_entry(position, weights, key);
     }
-
-    /// Starts loading what `evaluate` will need.
-    #[inline(always)]
-    pub fn prefetch(&mut self, position: &Position) {
-        prefetch(self.pawn_cache.slot(position).1);
-    }
-
-    /// Centipawns for the side to move.
-    #[inline(always)]
-    pub fn evaluate(&mut self, position: &Position) -> i32 {
-        let (key, entry) = self.pawn_cache.slot(position);
-        if entry.key != key {
-            *entry = pawn_entry(position, &self.weights, key);
-        }
-        evaluate_with(position, &self.weights, entry)
-    }
+    evaluate_with(position, weights, entry)
 }
 
 /// Centipawns for the side to move, without a cache.
-pub fn evaluate(position: &Position, weights: &Weights) -> i32 {
+pub fn evaluate(position: &Position, weights: [&Weights; 2]) -> i32 {
     evaluate_with(position, weights, &pawn_entry(position, weights, 0))
 }
 
 #[inline(always)]
-fn pawn_entry(position: &Position, weights: &Weights, key: u64) -> PawnEntry {
+fn pawn_entry(position: &Position, weights: [&Weights; 2], key: u64) -> PawnEntry {
     let mut sum = Sum { weights, total: Pair::ZERO };
     let passers = count_pawn_and_king_terms(position, &mut sum);
     PawnEntry { key, total: sum.total, passers }
 }
 
 #[inline(always)]
-fn evaluate_with(position: &Position, weights: &Weights, pawns: &PawnEntry) -> i32 {
+fn evaluate_with(position: &Position, weights: [&Weights; 2], pawns: &PawnEntry) -> i32 {
     let for_white = match endgames::known_value(position) {
         Some(value) => value,
         None => {
@@ -92,10 +72,10 @@ fn evaluate_with(position: &Position, weights: &Weights, pawns: &PawnEntry) -> i
 
 /// Turns the sum of the terms into centipawns for White.
 #[inline(always)]
-fn blend(position: &Position, weights: &Weights, total: Pair) -> i32 {
+fn blend(position: &Position, weights: [&Weights; 2], total: Pair) -> i32 {
     let value = total.taper(material::phase(position));
     let leader = if value > 0 { White } else { Black };
-    let lead = value.abs() * Drawishness::of(position, leader).scale(weights) / FULL_SCALE;
+    let lead = value.abs() * Drawishness::of(position, leader).scale(weights[leader.index()]) / FULL_SCALE;
     endgames::below_promotion(position, leader, lead) * leader.sign()
 }
 

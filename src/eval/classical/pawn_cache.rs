@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 
 use super::Pair;
 use crate::chess::{Bitboard, Color, Position};
+use crate::platform::prefetch;
 
 const ENTRIES: usize = 1 << 14;
 
@@ -17,14 +18,21 @@ pub struct PawnEntry {
 
 pub struct PawnCache(Box<[PawnEntry; ENTRIES]>);
 
-impl PawnCache {
-    pub fn new() -> Self {
+impl Default for PawnCache {
+    fn default() -> Self {
         Self(bytemuck::zeroed_box())
+    }
+}
+
+impl PawnCache {
+    #[inline(always)]
+    pub fn prefetch(&mut self, position: &Position) {
+        prefetch(self.slot(position).1);
     }
 
     /// The position's key and the entry where it belongs, which may hold another position.
     #[inline(always)]
-    pub fn slot(&mut self, position: &Position) -> (u64, &mut PawnEntry) {
+    pub(super) fn slot(&mut self, position: &Position) -> (u64, &mut PawnEntry) {
         let kings = position.king(Color::White).index() * 64 + position.king(Color::Black).index();
         let key = position.pawn_key() ^ (kings as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         (key, &mut self.0[key as usize % ENTRIES])

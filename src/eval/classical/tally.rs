@@ -16,14 +16,14 @@ pub trait Tally {
 
 /// The weighted total for White.
 pub struct Sum<'a> {
-    pub weights: &'a Weights,
+    pub weights: [&'a Weights; 2],
     pub total: Pair,
 }
 
 impl Tally for Sum<'_> {
     #[inline(always)]
     fn add(&mut self, side: Color, place: usize, count: i32) {
-        self.total = self.total.plus(self.weights[place], count * side.sign());
+        self.total = self.total.plus(self.weights[side.index()][place], count * side.sign());
     }
 }
 

@@ -1,9 +1,10 @@
 use super::terms::Group;
 use super::*;
 use crate::chess::{Color, random_games};
+use crate::eval::{Evaluation, Evaluator};
 
 fn evaluate(fen: &str) -> i32 {
-    super::evaluate(&fen.parse().unwrap(), &Weights::default())
+    Evaluation::default().of(&fen.parse().unwrap())
 }
 
 /// The same position with the colours exchanged.
@@ -32,7 +33,7 @@ fn traced(fen: &str, side: Color, name: &str) -> i32 {
 
 #[test]
 fn both_colours_are_evaluated_alike() {
-    let mut evaluator = Evaluator::new(Arc::default());
+    let mut evaluator = Evaluator::default();
     random_games::for_each_position(300, |position, _| {
         assert_eq!(evaluator.evaluate(position), evaluator.evaluate(&flipped(position)), "{position}");
     });
@@ -40,17 +41,18 @@ fn both_colours_are_evaluated_alike() {
 
 #[test]
 fn the_trace_adds_up_to_the_cached_evaluation_and_uses_every_term() {
-    let weights = Arc::new(Weights::default());
-    let mut evaluator = Evaluator::new(weights.clone());
+    let tuned = Weights::default();
+    let weights = [&tuned; 2];
+    let mut evaluator = Evaluator::default();
     let mut used = [false; terms::WEIGHT_COUNT];
     random_games::for_each_position(300, |position, _| {
         let Some(trace) = Trace::of(position) else { return };
-        let mut sum = Sum { weights: &weights, total: Pair::ZERO };
+        let mut sum = Sum { weights, total: Pair::ZERO };
         for Coefficient { side, place, count } in trace.coefficients {
             sum.add(side, place, count);
             used[place] = true;
         }
-        let for_white = blend(position, &weights, sum.total);
+        let for_white = blend(position, weights, sum.total);
         assert_eq!(evaluator.evaluate(position), for_white * position.turn().sign(), "{position}");
     });
     for term in terms::ALL.iter().filter(|term| term.group != Group::Drawishness) {

@@ -1,6 +1,7 @@
 //! The evaluation's weights, which are data at run time.
 
 use std::ops::{Index, IndexMut};
+use std::sync::{Arc, LazyLock};
 
 use super::terms::{self, WEIGHT_COUNT};
 use super::{Pair, tuned};
@@ -11,6 +12,21 @@ pub struct Weights([Pair; WEIGHT_COUNT]);
 
 impl Weights {
     pub const ZERO: Self = Self([Pair::ZERO; WEIGHT_COUNT]);
+
+    /// The tuned weights, shared.
+    pub fn built_in() -> Arc<Self> {
+        static TUNED: LazyLock<Arc<Weights>> = LazyLock::new(Arc::default);
+        TUNED.clone()
+    }
+
+    /// The textbook's piece values, and no other knowledge.
+    pub fn material_only() -> Self {
+        let mut weights = Self::ZERO;
+        for (kind, value) in [100, 325, 335, 500, 1000].into_iter().enumerate() {
+            weights[terms::PIECE_VALUE.at([kind])] = Pair::new(value, value);
+        }
+        weights
+    }
 
     /// Tells one set of weights from another.
     pub fn checksum(&self) -> u32 {

@@ -152,7 +152,7 @@ fn wrong_entries_do_no_harm() {
         }
     }
 
-    let mut state = ThreadState::new(Arc::default());
+    let mut state = ThreadState::default();
     random_games::for_each_position(12, |position, _| {
         if position.move_number() % 16 != 0 || position.legal_moves().is_empty() {
             return;

@@ -1,12 +1,11 @@
 //! The PGN file of a match.
 
-use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rookery::client::{GameRecord, Pace, PlayedMove};
-use rookery::notation::pgn::PgnGame;
+use rookery::notation::pgn::{self, PgnGame};
 use shakmaty::Color;
 
 use super::schedule::Fixture;
@@ -27,17 +26,7 @@ pub struct Archive<'a> {
 impl<'a> Archive<'a> {
     /// Writes the file at once, so that a wrong path fails before any game is played.
     pub fn create(path: &'a Path, entrants: &'a [Entrant], paces: &'a [Pace]) -> Result<Self> {
-        let earlier = if path.exists() {
-            fs::read(path).with_context(|| path.display().to_string())?
-        } else {
-            Vec::new()
-        };
-        ensure!(
-            earlier.is_empty() || earlier.contains(&b'['),
-            "{} exists and is not a PGN file",
-            path.display()
-        );
-        let text = if earlier.is_empty() { earlier } else { [earlier.trim_ascii_end(), b"\n\n"].concat() };
+        let text = pgn::earlier_games(path).with_context(|| path.display().to_string())?;
         let mut archive = Self { path, entrants, paces, text, last_saved: Instant::now() };
         archive.save()?;
         Ok(archive)
@@ -56,6 +45,7 @@ impl<'a> Archive<'a> {
     fn annotate(&self, fixture: &Fixture, record: &GameRecord) -> PgnGame {
         let mut game = PgnGame::new(&record.start, record.termination.outcome().into());
         game.set_tag("Event", "Engine match");
+        game.set_date();
         game.set_tag("Round", fixture.number);
         for side in Color::ALL {
             game.set_tag(side.fold_wb("White", "Black"), &self.entrants[fixture.engines[side]].name);

@@ -3,21 +3,20 @@
 mod archive;
 mod options;
 mod report;
-mod schedule;
-mod standings;
+pub mod schedule;
+pub mod standings;
+mod tournament;
 
 use anyhow::{Context, Result, ensure};
-use rookery::client::{GameRecord, Pace, Player, Referee, StopFlag};
-use shakmaty::ByColor;
+use rookery::client::StopFlag;
 
 use self::archive::Archive;
 pub use self::options::Options;
 use self::report::Report;
-use self::schedule::{Fixture, Schedule};
+use self::schedule::Schedule;
 use self::standings::Standings;
+pub use self::tournament::Tournament;
 use crate::console::{self, Progress};
-use crate::engines::Entrant;
-use crate::workers;
 
 /// Of each kind of fault of each engine. One bug can otherwise fill the log.
 const INCIDENTS_SHOWN: u32 = 3;
@@ -29,7 +28,8 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     ensure!(entrants.len() == 2 || sprt.is_none(), "--sprt needs exactly two engines");
     let paces = entrants.iter().map(|entrant| entrant.pace.or(options.pace())).collect::<Option<Vec<_>>>();
     let paces = paces.context("give a limit: --tc, --movetime, --nodes or --depth")?;
-    let schedule = Schedule::new(options, entrants.len())?;
+    let openings = schedule::load_openings(options.openings.as_deref(), options.chess960, options.seed)?;
+    let schedule = Schedule::new(openings, schedule::pairings(entrants.len()).collect(), options.rounds());
     if schedule.has_chess960() {
         entrants.iter().try_for_each(|entrant| entrant.require_chess960(stop))?;
     }
@@ -39,11 +39,15 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     let mut progress = Progress::new(schedule.games(), "games");
     let mut report =
         Report { entrants: &entrants, standings: Standings::new(entrants.len()), sprt, accepted: None };
-    let play = |finished: &dyn Fn(_)| {
-        play_games(options, &entrants, &paces, &schedule, stop, finished);
-        Ok(())
+    let tournament = Tournament {
+        entrants: &entrants,
+        paces: &paces,
+        schedule: &schedule,
+        adjudicator: options.adjudicator(),
+        patience: options.patience.time,
+        concurrency: options.concurrency,
     };
-    let played = workers::run(options.concurrency, stop, play, |(fixture, record): (Fixture, GameRecord)| {
+    let played = tournament.play(stop, |fixture, record| {
         for incident in &record.incidents {
             let engine = fixture.engines[incident.side];
             if report.standings.add_fault(engine, incident.fault) <= INCIDENTS_SHOWN {
@@ -65,25 +69,4 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     let saved = archive.as_mut().map_or(Ok(()), Archive::save);
     let printed = console::print(report);
     played.and(saved).and(printed.map_err(Into::into))
-}
-
-/// One worker's share of the match, on its own set of engines.
-fn play_games(
-    options: &Options,
-    entrants: &[Entrant],
-    paces: &[Pace],
-    schedule: &Schedule,
-    stop: &StopFlag,
-    finished: &dyn Fn((Fixture, GameRecord)),
-) {
-    let mut players: Vec<_> =
-        entrants.iter().map(|entrant| Player::new(entrant.config.clone(), stop)).collect();
-    while let Some(fixture) = schedule.take_next() {
-        let ByColor { white, black } = fixture.engines;
-        let [white, black] = players.get_disjoint_mut([white, black]).expect("no engine plays itself");
-        let paces = fixture.engines.map(|engine| paces[engine]);
-        let referee = Referee { paces, adjudicator: options.adjudicator(), patience: options.patience.time };
-        let Some(record) = referee.play(&fixture.opening, ByColor { white, black }) else { return };
-        finished((fixture, record));
-    }
 }

@@ -8,8 +8,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rookery::notation::epd;
 use shakmaty::{ByColor, CastlingMode, Chess, EnPassantMode, Position, PositionError};
 
-use super::Options;
 use crate::{chess960, console};
+use std::path::Path;
 
 /// One game to be played.
 pub struct Fixture {
@@ -31,21 +31,14 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(options: &Options, engines: usize) -> Result<Self> {
-        let mut openings = load_openings(options)?;
-        openings.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(options.seed));
-        if openings.len() < options.rounds() as usize {
+    pub fn new(openings: Vec<Chess>, pairings: Vec<(usize, usize)>, rounds: u32) -> Self {
+        if openings.len() < rounds as usize {
             let fresh_games = 2 * openings.len();
             console::warn(format_args!(
                 "warning: the openings repeat after {fresh_games} games, and repeated games make the margin too narrow"
             ));
         }
-        Ok(Self {
-            openings,
-            pairings: pairings(engines).collect(),
-            rounds: options.rounds(),
-            games_taken: AtomicU64::new(0),
-        })
+        Self { openings, pairings, rounds, games_taken: AtomicU64::new(0) }
     }
 
     pub fn games(&self) -> u64 {
@@ -75,13 +68,17 @@ pub fn pairings(engines: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..engines).flat_map(move |first| (first + 1..engines).map(move |second| (first, second)))
 }
 
-fn load_openings(options: &Options) -> Result<Vec<Chess>> {
-    let Some(path) = &options.openings else {
-        let arrangements = (0..chess960::ARRANGEMENTS).map(|number| chess960::start(number, number));
-        return Ok(if options.chess960 { arrangements.collect() } else { vec![Chess::default()] });
+/// The positions of a file, or the initial ones, in an order that `seed` decides.
+pub fn load_openings(path: Option<&Path>, is_chess960: bool, seed: u64) -> Result<Vec<Chess>> {
+    let mut openings: Vec<_> = match path {
+        Some(path) => epd::read(path)?.into_iter().map(|entry| entry.position).collect(),
+        None if is_chess960 => {
+            (0..chess960::ARRANGEMENTS).map(|number| chess960::start(number, number)).collect()
+        }
+        None => vec![Chess::default()],
     };
-    let positions = epd::read(path)?.into_iter().map(|entry| entry.position);
-    if options.chess960 { positions.map(as_chess960).collect() } else { Ok(positions.collect()) }
+    openings.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
+    if is_chess960 { openings.into_iter().map(as_chess960).collect() } else { Ok(openings) }
 }
 
 fn as_chess960(position: Chess) -> Result<Chess> {

@@ -129,17 +129,16 @@ fn tables_by_piece() -> impl Iterator<Item = (usize, Vec<usize>)> {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
 
     use rookery::Color;
     use rookery::engine::bench;
-    use rookery::eval::classical::Evaluator;
+    use rookery::eval::Evaluator;
 
     use super::*;
 
     #[test]
     fn the_model_evaluates_as_the_engine_does() {
-        let (model, mut evaluator) = (Model::new(&Weights::default()), Evaluator::new(Arc::default()));
+        let (model, mut evaluator) = (Model::new(&Weights::default()), Evaluator::default());
         for position in bench::positions() {
             let sign = if position.turn() == Color::White { 1 } else { -1 };
             let (exact, rounded) =

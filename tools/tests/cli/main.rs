@@ -2,11 +2,13 @@
 
 #![cfg(test)]
 
+mod calibrate;
 mod datagen;
 mod lab;
 mod matches;
 mod scaling;
 #[cfg(unix)]
 mod signals;
+mod style;
 mod suite;
 mod tune;

@@ -28,7 +28,16 @@ fn main() -> Result<()> {
         match line.split_once(' ').unwrap_or((&line, "")) {
             ("uci", _) => {
                 println!("id name {}", std::env::args().nth(1).as_deref().unwrap_or("Mock"));
-                for name in ["Fault", "Log", "Hash", "Threads", "UCI_Chess960"] {
+                for name in [
+                    "Fault",
+                    "Log",
+                    "Hash",
+                    "Threads",
+                    "UCI_Chess960",
+                    "UCI_LimitStrength",
+                    "UCI_Elo",
+                    "Personality",
+                ] {
                     println!("option name {name} type string default");
                 }
                 println!("uciok");

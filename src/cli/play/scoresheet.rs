@@ -1,0 +1,186 @@
+//! The record of a game: its moves, its clocks and how it ended.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use shakmaty::{ByColor, Chess, Color, KnownOutcome, Move, Outcome, Position};
+
+use crate::chess;
+use crate::client::{self, Ending, parse_seconds};
+use crate::notation;
+use crate::notation::pgn::PgnGame;
+use crate::search::Clock;
+
+/// As players write it: minutes, and seconds a move.
+#[derive(Clone, Copy)]
+pub struct ClockSetting(Clock);
+
+impl FromStr for ClockSetting {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (minutes, seconds) = text.split_once(['+', '|']).unwrap_or((text, "0"));
+        match [minutes, seconds].map(|number| parse_seconds(number.trim())) {
+            [Ok(minutes), Ok(seconds)] if !minutes.is_zero() => Ok(Self(Clock::new(minutes * 60, seconds))),
+            _ => Err("expected minutes and seconds a move, such as 5+3 or 10"),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Finish {
+    Rules(Ending),
+    Resignation {
+        loser: Color,
+    },
+    Flag {
+        loser: Color,
+    },
+    /// The other side has nothing to mate with.
+    HarmlessFlag,
+    Agreement,
+    Abandoned,
+}
+
+impl Finish {
+    fn outcome(self) -> Outcome {
+        match self {
+            Self::Rules(ending) => ending.outcome().into(),
+            Self::Resignation { loser } | Self::Flag { loser } => {
+                KnownOutcome::Decisive { winner: !loser }.into()
+            }
+            Self::HarmlessFlag | Self::Agreement => KnownOutcome::Draw.into(),
+            Self::Abandoned => Outcome::Unknown,
+        }
+    }
+}
+
+impl fmt::Display for Finish {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let verdict =
+            self.outcome().winner().map_or("Draw", |winner| winner.fold_wb("White wins", "Black wins"));
+        match self {
+            Self::Rules(ending) => write!(out, "{verdict} by {ending}"),
+            Self::Resignation { .. } => write!(out, "{verdict} by resignation"),
+            Self::Flag { .. } => write!(out, "{verdict} on time"),
+            Self::HarmlessFlag => write!(out, "{verdict}: time is up, but the other side cannot mate"),
+            Self::Agreement => write!(out, "{verdict} by agreement"),
+            Self::Abandoned => out.write_str("The game is unfinished"),
+        }
+    }
+}
+
+struct Turn {
+    side: Color,
+    chess_move: Move,
+    elapsed: Duration,
+    comment: Option<String>,
+}
+
+pub struct Scoresheet {
+    start: Chess,
+    pub names: ByColor<String>,
+    clock: Option<ClockSetting>,
+    turns: Vec<Turn>,
+    pub finish: Finish,
+}
+
+impl Scoresheet {
+    pub fn new(start: Chess, names: ByColor<String>, clock: Option<ClockSetting>) -> Self {
+        Self { start, names, clock, turns: Vec::new(), finish: Finish::Abandoned }
+    }
+
+    /// The game as the referee has it.
+    pub fn game(&self) -> client::Game {
+        let mut game = client::Game::new(self.start.clone());
+        self.turns.iter().for_each(|turn| game.play(turn.chess_move));
+        game
+    }
+
+    /// The game as the engine needs it.
+    pub fn engine_game(&self) -> Result<chess::Game> {
+        let mut game = chess::Game::new(notation::from_shakmaty(&self.start)?);
+        for turn in &self.turns {
+            game.play(
+                notation::from_shakmaty_move(game.position(), turn.chess_move)
+                    .context("the boards disagree")?,
+            )?;
+        }
+        Ok(game)
+    }
+
+    pub fn last_move(&self) -> Option<Move> {
+        self.turns.last().map(|turn| turn.chess_move)
+    }
+
+    /// As it stood when `side` last finished a move.
+    pub fn clock(&self, side: Color) -> Option<Clock> {
+        let ClockSetting(Clock { remaining, increment, .. }) = self.clock?;
+        let own = self.turns.iter().filter(|turn| turn.side == side);
+        Some(Clock::new(
+            own.fold(remaining, |left, turn| left.saturating_sub(turn.elapsed) + increment),
+            increment,
+        ))
+    }
+
+    /// Adds a legal move, unless it has come too late.
+    pub fn add(
+        &mut self,
+        chess_move: Move,
+        elapsed: Duration,
+        comment: Option<String>,
+    ) -> Result<(), Finish> {
+        let side = self.game().position().turn();
+        if self.clock(side).is_some_and(|clock| elapsed > clock.remaining) {
+            return Err(self.flag(side));
+        }
+        self.turns.push(Turn { side, chess_move, elapsed, comment });
+        Ok(())
+    }
+
+    pub fn flag(&self, loser: Color) -> Finish {
+        if self.game().position().has_insufficient_material(!loser) {
+            Finish::HarmlessFlag
+        } else {
+            Finish::Flag { loser }
+        }
+    }
+
+    /// Takes back `side`'s last move and the reply, with their time. Returns whether there was one.
+    pub fn undo(&mut self, side: Color) -> bool {
+        let last = self.turns.iter().rposition(|turn| turn.side == side);
+        last.map(|last| self.turns.truncate(last)).is_some()
+    }
+
+    /// `None` if nothing has happened.
+    pub fn to_pgn(&self) -> Option<String> {
+        if self.turns.is_empty() && self.finish.outcome() == Outcome::Unknown {
+            return None;
+        }
+        let mut game = PgnGame::new(&self.start, self.finish.outcome());
+        game.set_tag("Event", "Casual game");
+        game.set_date();
+        game.set_tag("White", &self.names.white);
+        game.set_tag("Black", &self.names.black);
+        if let Some(ClockSetting(clock)) = self.clock {
+            game.set_tag(
+                "TimeControl",
+                format!("{}+{}", clock.remaining.as_secs_f64(), clock.increment.as_secs_f64()),
+            );
+        }
+        let termination = match self.finish {
+            Finish::Flag { .. } | Finish::HarmlessFlag => "time forfeit",
+            Finish::Abandoned => "unterminated",
+            _ => "normal",
+        };
+        game.set_tag("Termination", termination);
+        for turn in &self.turns {
+            game.play(turn.chess_move);
+            turn.comment.iter().for_each(|comment| game.comment(comment));
+        }
+        game.comment(&self.finish.to_string());
+        Some(game.to_string())
+    }
+}

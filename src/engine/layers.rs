@@ -1,0 +1,108 @@
+//! The options that personalities can set. Each has the value of the topmost layer that gives it one.
+
+use std::collections::HashMap;
+use std::io;
+use std::path::Path;
+
+use super::option_table::OPTIONS;
+use super::options::{self, Applied, Declaration, Role, Value};
+use super::{Engine, Event, OptionError, OptionKind};
+use crate::book::Book;
+use crate::personality::built_in;
+use crate::personality::file::{Reading, Setting};
+
+type Layer = HashMap<&'static str, Value>;
+
+/// From the bottom up.
+#[derive(Default)]
+pub struct Layers {
+    personality: Layer,
+    file: Layer,
+    /// Without the options that are at their defaults, since GUIs send those too.
+    user: Layer,
+}
+
+impl Engine {
+    pub(super) fn set_over_personality(&mut self, option: &Declaration, value: Value) -> Applied {
+        if value == option.info.default_value() {
+            self.layers.user.remove(option.info.name);
+        } else {
+            self.layers.user.insert(option.info.name, value);
+        }
+        self.settle(Vec::new())
+    }
+
+    /// Sets an option over any personality, even to its default.
+    pub(crate) fn insist_on(&mut self, name: &str, value: &str) -> Applied {
+        let info = options::find(name)?.info;
+        self.layers.user.insert(info.name, info.parse(value)?);
+        self.settle(Vec::new())
+    }
+
+    pub(super) fn choose_personality(&mut self, name: &str) -> Applied {
+        let chosen = built_in::ALL.iter().find(|personality| personality.name == name);
+        let reading = chosen.map(|chosen| Reading::of_text(name, chosen.text)).unwrap_or_default();
+        let (layer, warnings) = self.layer_of(reading);
+        self.layers.personality = layer;
+        self.settle(warnings)
+    }
+
+    /// An empty path means no file.
+    pub(super) fn load_personality(&mut self, path: &str) -> Applied {
+        let failure = |cause| OptionError::Personality { path: path.into(), cause };
+        let reading = if path.is_empty() {
+            Reading::default()
+        } else {
+            Reading::of_file(Path::new(path)).map_err(failure)?
+        };
+        let sets_nothing = reading.settings.is_empty();
+        let (layer, warnings) = self.layer_of(reading);
+        // A file with only comments is a neutral personality, but one with only other text is none at all.
+        if sets_nothing && !warnings.is_empty() {
+            return Err(failure(io::Error::other(format!("it sets no option ({})", warnings[0]))));
+        }
+        self.layers.file = layer;
+        self.settle(warnings)
+    }
+
+    fn layer_of(&self, mut reading: Reading) -> (Layer, Vec<String>) {
+        let mut layer = Layer::new();
+        for setting in &reading.settings {
+            match self.accept(setting) {
+                Ok(accepted) => layer.extend(accepted),
+                Err(cause) => reading.warnings.add(format!("{}: {cause}", setting.place())),
+            }
+        }
+        (layer, reading.warnings.into_list())
+    }
+
+    /// `None` for a line that `basic.ini` says to pass over.
+    fn accept(&self, setting: &Setting) -> Result<Option<(&'static str, Value)>, String> {
+        let Declaration { info, role, .. } =
+            options::find(&setting.name).map_err(|error| error.to_string())?;
+        match role {
+            Role::Plain | Role::Action => return Err(format!("a personality cannot set {}", info.name)),
+            Role::Book if self.preferences.ignores_personality_books => return Ok(None),
+            Role::Trait | Role::Book => {}
+        }
+        let mut value = info.parse(&setting.value).map_err(|error| error.to_string())?;
+        if info.kind == OptionKind::Text && !value.text.is_empty() {
+            let path = setting.named_file().ok_or_else(|| format!("there is no book {}", value.text))?;
+            Book::open(&path).map_err(|error| error.to_string())?;
+            value.text = path.to_string_lossy().into_owned();
+        }
+        Ok(Some((info.name, value)))
+    }
+
+    /// Puts the layers' values in force, and returns what there is to say, `warnings` first.
+    fn settle(&mut self, warnings: Vec<String>) -> Applied {
+        let mut events: Vec<_> = warnings.into_iter().map(Event::Warning).collect();
+        for option in OPTIONS.iter().filter(|option| matches!(option.role, Role::Trait | Role::Book)) {
+            let Layers { personality, file, user } = &self.layers;
+            let topmost = [user, file, personality].into_iter().find_map(|layer| layer.get(option.info.name));
+            let value = topmost.cloned().unwrap_or_else(|| option.info.default_value());
+            events.extend(self.put_in_force(option, value)?);
+        }
+        Ok(events)
+    }
+}

@@ -1,0 +1,57 @@
+use super::*;
+
+/// Each game as its plies and moves, with a mark for a variation's, and its result.
+fn games(text: &str, variations: Variations) -> Vec<String> {
+    let mut games = Vec::new();
+    let mut on_game = |game: Result<&Game, String>| {
+        let step = |step: &Step| {
+            let mark = if step.is_main_line { "" } else { "'" };
+            format!("{}:{}{mark} ", step.ply, San::from_move(&step.before, step.chess_move))
+        };
+        games.push(game.map_or_else(
+            |warning| warning,
+            |game| game.steps.iter().map(step).collect::<String>() + game.outcome.as_str(),
+        ));
+        Continue(())
+    };
+    read(text.as_bytes(), variations, &mut on_game).unwrap();
+    games
+}
+
+#[test]
+fn everyday_variants_of_a_file_hold_the_same_games() {
+    let clean = "[Event \"A\"]\n[Result \"1-0\"]\n\n1. e4 e5\n2. Nf3 1-0\n\n[Event \"B\"]\n\n1. d4 *\n";
+    for text in [
+        clean.into(),
+        format!("\u{feff}My games (2026)\n\n{clean}"),
+        clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
+        clean.replace('\n', "\n\n"),
+        clean.replace("\n\n", "\n"),
+        clean.replace("Nf3 1-0", "Ng1f3!? {1-0}").replace("Result", "RESULT"),
+        "1.e4 e5 2.Nf3 1-0 1.d4".into(),
+    ] {
+        assert_eq!(games(&text, Variations::Skip), ["0:e4 1:e5 2:Nf3 1-0", "0:d4 *"], "{text:?}");
+    }
+}
+
+#[test]
+fn variations_branch_off_before_the_last_move() {
+    let text = "1. e4 (1. d4 d5 (1... f5) 2. c4) (1. c4 -- 2. g3) 1... e5 *";
+    assert_eq!(games(text, Variations::Skip), ["0:e4 1:e5 *"]);
+    assert_eq!(games(text, Variations::Read), ["0:e4 0:d4' 1:d5' 1:f5' 2:c4' 0:c4' 1:e5 *"]);
+}
+
+#[test]
+fn a_broken_game_is_named_and_the_next_is_read() {
+    for (game, warning) in [
+        ("[White \"A\"][Black \"B\"] 1. e4 e4 2. d4".into(), "game 1 (A - B): move 1... e4 is not legal"),
+        ("[FEN \"8/8 w - -\"] 1. e4".into(), "game 1: FEN: "),
+        ("[Variant \"Atomic\"] 1. e4".into(), "is not chess"),
+        ("1. e4 (1. d4".into(), "( is not closed"),
+        (format!("1. e4 {}", "(1. d4 ".repeat(2000)), "nest more than 1000"),
+    ] {
+        let games = games(&format!("{game} *\n\n[Event \"?\"]\n1. c4 *"), Variations::Read);
+        assert!(games[0].contains(warning) && games[1..] == ["0:c4 *"], "{games:?}");
+    }
+}

@@ -1,0 +1,81 @@
+//! The errors of limited strength.
+//!
+//! Before the search, each root move gets a random bonus. The move that then wins is worse than the best by
+//! less than its bonus, and is searched and reported like any best move. Mates are never biased.
+
+use rand::seq::IndexedMutRandom;
+use rand::{Rng, RngExt};
+
+use super::level::Level;
+use crate::chess::PieceKind::{King, Pawn};
+use crate::chess::{Game, Move, attacks};
+use crate::eval::score::HEADROOM;
+use crate::search::Request;
+
+/// A move that no one would consider is played only if it is this much better than the others.
+const MOST_RELUCTANCE: f64 = 50.0;
+/// The moves that a blunder tempts with.
+const TEMPTATIONS: usize = 2;
+/// Even a beginner can drive a bare king to the edge, which takes small steps in the evaluation.
+const CARE_AGAINST_BARE_KING: f64 = 4.0;
+
+pub fn biases(request: &Request, level: Level, random: &mut impl Rng) -> Vec<(Move, i32)> {
+    let (game, position) = (&request.game, request.game.position());
+    let care = if position.side(!position.turn()).has_several() { 1.0 } else { CARE_AGAINST_BARE_KING };
+    let moves = request.root_moves();
+    let must_recapture = moves.iter().any(|&mv| is_obvious_recapture(game, mv));
+    let plausible = moves
+        .into_iter()
+        .filter(|&mv| if must_recapture { is_obvious_recapture(game, mv) } else { is_natural(game, mv) });
+    let mut errors: Vec<_> = plausible.map(|mv| (mv, level.move_error * random.random::<f64>())).collect();
+    if random.random_bool(level.blunder_chance) {
+        for _ in 0..TEMPTATIONS {
+            errors.choose_mut(random).into_iter().for_each(|(_, error)| *error = level.blunder_error);
+        }
+    }
+    let reluctance = level.move_error.min(MOST_RELUCTANCE);
+    errors.into_iter().map(|(mv, error)| (mv, (((reluctance + error) / care) as i32).min(HEADROOM))).collect()
+}
+
+fn is_obvious_recapture(game: &Game, mv: Move) -> bool {
+    let [last, _] = game.last_moves();
+    last.is_some_and(|last| last.is_capture() && last.to() == mv.to()) && game.position().exchange_wins(mv, 1)
+}
+
+fn is_natural(game: &Game, mv: Move) -> bool {
+    let position = game.position();
+    let (us, kind, [_, own_last]) = (position.turn(), position.mover(mv).kind, game.last_moves());
+    let meets_pawn = attacks::pawn(us, mv.to()).intersects(position.pieces(!us, Pawn));
+    let rights = position.castling_rooks() & position.side(us);
+    let spoils_castling = if kind == King { rights.any() } else { rights.contains(mv.from()) };
+    let undoes = own_last.is_some_and(|last| (last.from(), last.to()) == (mv.to(), mv.from()));
+    let is_aimless = !mv.is_capture() && (spoils_castling || undoes);
+    mv.is_castling() || !(is_aimless || (meets_pawn && !position.exchange_wins(mv, 0)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Variant;
+    use crate::search::Limits;
+
+    fn favoured(moves: &str) -> Vec<String> {
+        let mut game = Game::default();
+        moves.split(' ').for_each(|mv| game.play_uci(mv).unwrap());
+        let biases = biases(&Request::new(game, Limits::default()), Level::of(600), &mut rand::rng());
+        biases.iter().map(|(mv, _)| mv.to_uci(Variant::Standard)).collect()
+    }
+
+    #[test]
+    fn no_error_skips_a_recapture() {
+        assert_eq!(favoured("e2e4 d7d5 e4d5"), ["d8d5"]);
+    }
+
+    #[test]
+    fn no_error_meets_a_pawn_spoils_castling_or_undoes_a_move() {
+        let favoured = favoured("e2e4 e7e5 f1c4 f8c5 g1f3 d7d6");
+        let has = |mv: &str| favoured.iter().any(|name| name == mv);
+        assert_eq!(["f3e5", "c4e6", "e1e2", "h1g1", "f3g1"].map(has), [false; 5]);
+        assert_eq!(["e1g1", "d2d3", "c4f7", "a2a3"].map(has), [true; 4]);
+    }
+}

@@ -1,0 +1,88 @@
+//! Playing styles and limited strength, turned into plain weights and search settings.
+
+pub mod built_in;
+mod dial;
+mod draft;
+pub mod file;
+mod knowledge;
+mod lapses;
+pub mod level;
+mod preferences;
+mod restyling;
+mod style;
+mod tables;
+
+pub use preferences::{Listing, Preferences};
+pub use style::{Knob, Style};
+
+use std::sync::{Arc, OnceLock};
+
+use rand::Rng;
+
+use self::draft::Draft;
+use self::level::Level;
+use crate::chess::Color;
+use crate::eval::classical::Weights;
+use crate::eval::{Evaluation, outlook};
+use crate::search::{Manner, Request, Selectivity};
+
+/// What the options say about how to play.
+#[derive(Clone, Default)]
+pub struct Traits {
+    pub style: Style,
+    pub limits_strength: bool,
+    pub elo: i32,
+}
+
+#[derive(Default)]
+pub struct Persona {
+    traits: Traits,
+    /// For the own side and the opponent. Worked out when first needed, since options arrive by the dozen.
+    weights: OnceLock<[Arc<Weights>; 2]>,
+}
+
+impl Persona {
+    pub fn traits_mut(&mut self) -> &mut Traits {
+        self.weights.take();
+        &mut self.traits
+    }
+
+    fn level(&self) -> Option<Level> {
+        self.traits.limits_strength.then(|| Level::of(self.traits.elo))
+    }
+
+    /// The evaluation when the engine plays `own`.
+    pub fn evaluation(&self, own: Color) -> Evaluation {
+        let Traits { style, limits_strength, elo } = &self.traits;
+        let weights = self.weights.get_or_init(|| {
+            let mut known = Draft::of(&Weights::built_in());
+            if *limits_strength {
+                knowledge::limit(&mut known, *elo);
+            }
+            restyling::apply(style, known).map(Arc::new)
+        });
+        let weights = Color::ALL.map(|side| weights[usize::from(side != own)].clone());
+        Evaluation { weights, blur: outlook::value_of(style[Knob::EvalBlur].into()) as i32 }
+    }
+
+    /// Makes a search play as this persona does.
+    pub fn shape(&self, request: &mut Request, random: &mut impl Rng) {
+        let (style, level) = (&self.traits.style, self.level());
+        let speed_limit = Some(style[Knob::NpsLimit] as u64).filter(|&limit| limit > 0);
+        request.evaluation = self.evaluation(request.game.position().turn());
+        request.manner = Manner {
+            contempt: outlook::value_of(style[Knob::Contempt].into()).round() as i32,
+            selectivity: Selectivity::times(style.factor(Knob::Selectivity)),
+            time_factor: style.factor(Knob::SlowMover),
+            speed_limit,
+            biases: level.map(|level| lapses::biases(request, level, random)).unwrap_or_default(),
+            is_handicapped: level.is_some() || speed_limit.is_some(),
+        };
+        if let Some(level) = level {
+            let limits = &mut request.limits;
+            limits.infinite = limits.is_endless();
+            limits.nodes = Some(level.nodes.min(limits.nodes.unwrap_or(u64::MAX)));
+            request.tablebase = None;
+        }
+    }
+}

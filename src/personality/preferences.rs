@@ -1,0 +1,80 @@
+//! `basic.ini`, which says what options a GUI gets to see.
+
+use std::path::Path;
+use std::{env, io};
+
+use super::file;
+
+/// When an option is listed. One that is not can still be set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    Always,
+    Style,
+    Full,
+    EloSlider,
+    NpsBlur,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Detail {
+    #[default]
+    Hide,
+    Show,
+    Full,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Preferences {
+    detail: Detail,
+    asks_for_elo_slider: bool,
+    asks_for_nps_blur: bool,
+    pub ignores_personality_books: bool,
+}
+
+impl Preferences {
+    /// Those of the file beside the executable, if there is one, and any warnings.
+    pub fn installed() -> (Self, Vec<String>) {
+        env::current_exe().map(|program| Self::read(&program.with_file_name("basic.ini"))).unwrap_or_default()
+    }
+
+    fn read(path: &Path) -> (Self, Vec<String>) {
+        let (mut preferences, mut warnings) = (Self::default(), file::Warnings::default());
+        match file::read_text(path) {
+            Ok(text) => {
+                for (number, line) in file::lines(&text) {
+                    if !line.split_whitespace().all(|word| preferences.obey(word)) {
+                        warnings.add(format!("{}:{number}: unknown setting {line:.40}", path.display()));
+                    }
+                }
+            }
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
+            Err(cause) => warnings.add(format!("cannot read {}: {cause}", path.display())),
+        }
+        (preferences, warnings.into_list())
+    }
+
+    /// Returns whether the word is known.
+    fn obey(&mut self, word: &str) -> bool {
+        match word.to_ascii_uppercase().as_str() {
+            "HIDE_OPTIONS" => self.detail = Detail::Hide,
+            "SHOW_OPTIONS" => self.detail = Detail::Show,
+            "FULL_OPTIONS" => self.detail = Detail::Full,
+            "PERSONALITY_BOOKS" => self.ignores_personality_books = false,
+            "GENERAL_BOOKS" => self.ignores_personality_books = true,
+            "ELO_SLIDER" => self.asks_for_elo_slider = true,
+            "NPS_BLUR" => self.asks_for_nps_blur = true,
+            _ => return false,
+        }
+        true
+    }
+
+    pub fn lists(&self, listing: Listing) -> bool {
+        match listing {
+            Listing::Always => true,
+            Listing::Style => self.detail >= Detail::Show,
+            Listing::Full => self.detail == Detail::Full,
+            Listing::EloSlider => self.asks_for_elo_slider || !self.asks_for_nps_blur,
+            Listing::NpsBlur => self.asks_for_nps_blur || self.detail == Detail::Full,
+        }
+    }
+}

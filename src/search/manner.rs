@@ -1,0 +1,62 @@
+//! How a personality has the search behave, beyond what it does to the evaluation.
+
+use crate::chess::Move;
+
+/// The default is the engine at its best.
+#[derive(Clone, Debug)]
+pub struct Manner {
+    /// How much the side to move at the root dislikes a draw.
+    pub contempt: i32,
+    pub selectivity: Selectivity,
+    /// A factor on the time for each move.
+    pub time_factor: f64,
+    /// Nodes a second.
+    pub speed_limit: Option<u64>,
+    /// Root moves that count for more than they are worth, by no more than `score::HEADROOM`.
+    pub biases: Vec<(Move, i32)>,
+    /// A search that is weak on purpose gets no help from other threads or from earlier analysis.
+    pub is_handicapped: bool,
+}
+
+impl Default for Manner {
+    fn default() -> Self {
+        Self {
+            contempt: 0,
+            selectivity: Selectivity::NEUTRAL,
+            time_factor: 1.0,
+            speed_limit: None,
+            biases: Vec::new(),
+            is_handicapped: false,
+        }
+    }
+}
+
+impl Manner {
+    pub(super) fn bias(&self, mv: Move) -> i32 {
+        self.biases.iter().find(|(biased, _)| *biased == mv).map_or(0, |&(_, bias)| bias)
+    }
+}
+
+/// How freely moves are reduced, and pruned for coming late or looking futile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Selectivity(pub(super) i32);
+
+impl Selectivity {
+    pub const NEUTRAL: Self = Self(256);
+
+    /// A `factor` of zero reduces and prunes nothing.
+    pub fn times(factor: f64) -> Self {
+        Self((factor * f64::from(Self::NEUTRAL.0)).round() as i32)
+    }
+
+    #[inline(always)]
+    pub(super) fn scale(self, reduction: i32) -> i32 {
+        reduction * self.0 / Self::NEUTRAL.0
+    }
+
+    /// Whether the `evidence` against a move is enough to prune it. `threshold` is positive.
+    #[inline(always)]
+    pub(super) fn accepts(self, evidence: i32, threshold: i32) -> bool {
+        evidence * self.0 >= threshold * Self::NEUTRAL.0
+    }
+}

@@ -1,0 +1,51 @@
+//! Looking up from the search now and then, at the limits and the caller's signals.
+
+use std::thread;
+use std::time::Duration;
+
+use super::searcher::{Aborted, Searched, Searcher};
+use crate::platform::Cpu;
+
+/// About a millisecond of nodes.
+const POLL_INTERVAL: u64 = 1024;
+/// A search with a speed limit sleeps no longer than this at a time.
+const NAP: Duration = Duration::from_millis(2);
+
+impl<C: Cpu> Searcher<'_, C> {
+    #[inline(always)]
+    pub fn check_limits(&mut self) -> Searched<()> {
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+        if self.job.is_finished() && self.nodes >= self.grace_nodes { Err(Aborted) } else { Ok(()) }
+    }
+
+    /// Every thread polls, because with more threads than cores the main one may not be running.
+    #[cold]
+    fn poll(&mut self) {
+        let job = self.job;
+        job.publish_nodes(self.thread, self.nodes);
+        let nodes_left = job.request.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(job.nodes()));
+        let mut interval = (nodes_left / job.threads()).min(POLL_INTERVAL);
+        if let Some(speed) = job.request.manner.speed_limit {
+            self.sleep_until(Duration::from_secs_f64(self.nodes as f64 / speed as f64));
+            interval = interval.min(speed / 100);
+        }
+        if nodes_left == 0 || self.must_stop() {
+            job.finish();
+        }
+        self.next_poll = self.nodes + interval.max(1);
+    }
+
+    fn sleep_until(&self, due: Duration) {
+        while let Some(ahead) = due.checked_sub(self.job.elapsed()).filter(|_| !self.must_stop()) {
+            thread::sleep(ahead.min(NAP));
+        }
+    }
+
+    fn must_stop(&self) -> bool {
+        let job = self.job;
+        let out_of_time = self.time_limit.is_some_and(|limit| !job.is_pondering() && job.elapsed() >= limit);
+        out_of_time || job.request.control.is_stopped()
+    }
+}

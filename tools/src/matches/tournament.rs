@@ -1,0 +1,51 @@
+//! Plays a schedule's games on several threads.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use anyhow::Result;
+use rookery::client::{Adjudicator, GameRecord, Pace, Player, Referee, StopFlag};
+use shakmaty::ByColor;
+
+use super::schedule::{Fixture, Schedule};
+use crate::engines::Entrant;
+use crate::workers;
+
+pub struct Tournament<'a> {
+    pub entrants: &'a [Entrant],
+    /// One for each entrant.
+    pub paces: &'a [Pace],
+    pub schedule: &'a Schedule,
+    pub adjudicator: Adjudicator,
+    pub patience: Duration,
+    pub concurrency: NonZeroUsize,
+}
+
+impl Tournament<'_> {
+    /// Calls `on_game` on this thread for each finished game.
+    pub fn play(
+        &self,
+        stop: &StopFlag,
+        mut on_game: impl FnMut(Fixture, GameRecord) -> Result<()>,
+    ) -> Result<()> {
+        let work = |finished: &dyn Fn(_)| {
+            self.play_share(stop, finished);
+            Ok(())
+        };
+        workers::run(self.concurrency, stop, work, |(fixture, record)| on_game(fixture, record))
+    }
+
+    /// One worker's games, on its own set of engines.
+    fn play_share(&self, stop: &StopFlag, finished: &dyn Fn((Fixture, GameRecord))) {
+        let mut players: Vec<_> =
+            self.entrants.iter().map(|entrant| Player::new(entrant.config.clone(), stop)).collect();
+        while let Some(fixture) = self.schedule.take_next() {
+            let ByColor { white, black } = fixture.engines;
+            let [white, black] = players.get_disjoint_mut([white, black]).expect("no engine plays itself");
+            let paces = fixture.engines.map(|engine| self.paces[engine]);
+            let referee = Referee { paces, adjudicator: self.adjudicator, patience: self.patience };
+            let Some(record) = referee.play(&fixture.opening, ByColor { white, black }) else { return };
+            finished((fixture, record));
+        }
+    }
+}
