@@ -8,10 +8,12 @@ use std::thread;
 
 use crossbeam::channel::{self, Receiver, Sender};
 
+use super::finding::FoundLine;
 use super::journal::Replay;
 use super::{Finding, Item, Journal};
 use crate::chess::{Game, Variant};
 use crate::engine::{Engine, Event};
+use crate::eval::score::Score;
 use crate::search::{Control, Limits};
 
 /// How far reading runs ahead of writing, in positions for each engine.
@@ -36,6 +38,7 @@ pub enum Ending {
 struct Task {
     game: Game,
     variant: Variant,
+    is_last: bool,
     reply: Sender<Finding>,
 }
 
@@ -100,7 +103,7 @@ fn hand_out(
     for item in items {
         let item = item?;
         if let Item::Study(study) = &item {
-            for game in study.stages() {
+            for (ply, game) in study.stages().enumerate() {
                 let replayed =
                     replay.as_mut().map(|replay| replay.next_of(&game.position().to_string())).transpose()?;
                 let (reply, receiver) = channel::bounded(1);
@@ -108,7 +111,14 @@ fn hand_out(
                     Some(finding) => order.send(Next::Replayed(finding)).is_ok(),
                     None => {
                         order.send(Next::Searching(receiver)).is_ok()
-                            && tasks.send(Task { game, variant: study.variant, reply }).is_ok()
+                            && tasks
+                                .send(Task {
+                                    game,
+                                    variant: study.variant,
+                                    is_last: ply == study.moves.len(),
+                                    reply,
+                                })
+                                .is_ok()
                     }
                 };
                 if !sent {
@@ -130,15 +140,21 @@ fn work(
     control: &Control,
     on_warning: &dyn Fn(String),
 ) {
-    for Task { game, variant, reply } in tasks {
+    for Task { game, variant, is_last, reply } in tasks {
         engine.new_game();
         let report = engine.search(&game, limits, control, |event| {
             if let Event::Warning(cause) = event {
                 on_warning(cause);
             }
         });
+        let mut finding = Finding::new(game.position(), variant, &report);
+        // Earlier in a game, such a draw was not claimed.
+        if is_last && game.earlier_occurrences(game.position()) >= 2 {
+            finding.lines =
+                vec![FoundLine { score: Score::Centipawns(0), wdl: [0, 1000, 0], pv: Vec::new() }];
+        }
         // A search that was cut short must not pass for a finished one.
-        if control.is_stopped() || reply.send(Finding::new(game.position(), variant, &report)).is_err() {
+        if control.is_stopped() || reply.send(finding).is_err() {
             break;
         }
     }

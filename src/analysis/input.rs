@@ -1,17 +1,16 @@
 //! A PGN, EPD or FEN file as a stream of studies.
 
 use std::fs::File;
-use std::io::{self, BufReader};
+use std::io;
 use std::path::Path;
 
 use shakmaty::Position as _;
-use shakmaty::san::SanPlus;
 
 use super::Study;
 use crate::chess::Variant;
-use crate::notation::pgn_tokens::{self, Kind, MAX_GAME_BYTES, Token};
+use crate::notation::pgn_tokens::{self, MAX_GAME_BYTES, Token};
 use crate::notation::scanner::{Scanner, ends_line};
-use crate::notation::{self, epd};
+use crate::notation::{self, epd, games};
 
 pub enum Item {
     Study(Box<Study>),
@@ -41,8 +40,8 @@ impl Item {
 }
 
 pub struct Input {
-    scanner: Scanner<BufReader<File>>,
-    is_pgn: bool,
+    scanner: Scanner<File>,
+    pub is_pgn: bool,
     /// For what does not say which it is.
     variant: Variant,
     items: u64,
@@ -52,7 +51,7 @@ pub struct Input {
 impl Input {
     /// The extension decides the kind of file or, failing that, whether a line near the top starts with a board.
     pub fn open(path: &Path, variant: Variant) -> io::Result<Self> {
-        let mut scanner = Scanner::new(BufReader::new(File::open(path)?));
+        let mut scanner = Scanner::new(File::open(path)?)?;
         let is_board =
             |line: &str| line.split_whitespace().next().is_some_and(|word| word.matches('/').count() == 7);
         let is_pgn =
@@ -77,21 +76,14 @@ impl Input {
 
     fn next_game(&mut self) -> io::Result<Option<Item>> {
         let tokens = pgn_tokens::read_game(&mut self.scanner)?;
-        let is_of_a_game = |token: &Token| match token.kind {
-            Kind::Tag | Kind::Result => true,
-            Kind::Move => token.text().trim_end_matches(['!', '?']).parse::<SanPlus>().is_ok(),
-            _ => false,
-        };
-        if !tokens.iter().any(is_of_a_game) {
+        if !games::is_game(&tokens) {
             return Ok((!tokens.is_empty()).then_some(Item::Text(tokens)));
         }
         self.items += 1;
         let number = self.items;
         Ok(Some(match Study::of_game(number, tokens, self.variant) {
             Ok(study) => Item::Study(study.into()),
-            Err((tokens, cause)) => {
-                Item::Broken { number, message: format!("game {number}: {cause}"), tokens }
-            }
+            Err((tokens, message)) => Item::Broken { number, message, tokens },
         }))
     }
 

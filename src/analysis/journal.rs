@@ -49,7 +49,10 @@ impl Journal {
                 header.rookery_checkpoint
             )));
         } else if header.settings != settings {
-            return Err(io::Error::other(format!("it was made with other settings: {}", header.settings)));
+            return Err(io::Error::other(format!(
+                "it was made with other settings: {}; use those, or another checkpoint",
+                header.settings
+            )));
         }
 
         let mut whole_bytes = 0;
@@ -76,9 +79,9 @@ impl Replay {
     /// The next finding, which has to be of `fen`. `None` once all have been used.
     pub fn next_of(&mut self, fen: &str) -> io::Result<Option<Finding>> {
         match read_line(&mut self.0)?.and_then(|line| parse(&line)) {
-            Some(finding) if finding.fen != fen => {
-                Err(io::Error::other("the checkpoint was made from another file"))
-            }
+            Some(finding) if finding.fen != fen => Err(io::Error::other(
+                "the file of --checkpoint was made from another file of games or positions",
+            )),
             finding => Ok(finding),
         }
     }

@@ -1,10 +1,9 @@
 //! The arguments that several subcommands share.
 
-use std::io::{self, Write};
-
 use anyhow::{Context, Result};
 use clap::Args;
 
+use super::terminal;
 use crate::chess::{Position, Variant};
 use crate::engine::{Engine, Event};
 use crate::notation::words::is_same_name;
@@ -20,9 +19,7 @@ impl StartingPosition {
     pub fn read(&self, variant: Variant) -> Result<Position> {
         let Some(fen) = &self.fen else { return Ok(Position::default()) };
         let (position, repairs) = Position::from_fen(fen, variant).context("--fen")?;
-        for repair in repairs {
-            writeln!(io::stderr(), "warning: {repair}")?;
-        }
+        repairs.into_iter().for_each(terminal::warn);
         Ok(position)
     }
 }
@@ -36,7 +33,8 @@ pub struct EngineOptions {
 
 impl EngineOptions {
     pub fn apply(&self, engine: &mut Engine) -> Result<()> {
-        show_warnings(self.set_on(engine)?)
+        self.set_on(engine)?.into_iter().for_each(terminal::show_warning);
+        Ok(())
     }
 
     /// Returns what the engine had to say.
@@ -52,13 +50,4 @@ impl EngineOptions {
     fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
         self.settings.iter().map(|setting| setting.split_once('=').unwrap_or((setting, "")))
     }
-}
-
-pub fn show_warnings(events: Vec<Event>) -> Result<()> {
-    for event in events {
-        if let Event::Warning(cause) = event {
-            writeln!(io::stderr(), "warning: {cause}")?;
-        }
-    }
-    Ok(())
 }

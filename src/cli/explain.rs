@@ -26,7 +26,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     arguments.options.apply(&mut engine)?;
     let position = arguments.position.read(engine.variant())?;
     let table = match Trace::of(&position) {
-        Some(trace) => table(&trace, &engine.evaluation(&position)),
+        Some(trace) => table(&trace, [&engine.evaluation(&position), &engine.neutral_evaluation()]),
         None => "This ending is evaluated by rule, not by terms.\n".into(),
     };
     Ok(writeln!(io::stdout(), "{}\n\n{table}\n{}", output::diagram(&position), verdict(&engine, &position))?)
@@ -34,7 +34,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 fn verdict(engine: &Engine, position: &Position) -> String {
     let (value, turn) = (engine.evaluate(position), position.turn());
-    let neutral = outlook::centipawns(Evaluation::default().of(position));
+    let neutral = outlook::centipawns(engine.neutral_evaluation().of(position));
     let share = f64::from((value - neutral) * turn.sign()) / 100.0;
     format!("Style's share: {share:+.2} (playing {turn})\n{}", output::evaluation(value, turn))
 }
@@ -55,10 +55,11 @@ fn shares(terms: &[Description], trace: &Trace, evaluation: &Evaluation) -> [f64
     shares
 }
 
-fn table(trace: &Trace, evaluation: &Evaluation) -> String {
+/// `evaluations` are the styled and the neutral one.
+fn table(trace: &Trace, evaluations: [&Evaluation; 2]) -> String {
     let row = |name: &str, terms: &[Description]| {
         let [[white, black], [neutral_white, neutral_black]] =
-            [evaluation, &Evaluation::default()].map(|evaluation| shares(terms, trace, evaluation));
+            evaluations.map(|evaluation| shares(terms, trace, evaluation));
         let style = (white - neutral_white) - (black - neutral_black);
         let is_counted = [white, black, style] != [0.0; 3];
         is_counted

@@ -3,9 +3,12 @@
 mod analyse;
 mod arguments;
 mod bench;
+mod book;
 mod explain;
+mod learn;
 mod perft;
 mod play;
+mod terminal;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -35,6 +38,12 @@ enum Command {
     Explain(explain::Arguments),
     /// Play a game against the engine in the terminal, or watch it play itself
     Play(play::Arguments),
+    /// Build, show, merge and grow Polyglot opening books
+    #[command(subcommand)]
+    Book(book::Command),
+    /// Learn experience from games, or weights by playing
+    #[command(subcommand)]
+    Learn(learn::Command),
 }
 
 pub fn main() -> ExitCode {
@@ -45,6 +54,8 @@ pub fn main() -> ExitCode {
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),
         Some(Command::Play(arguments)) => play::run(&arguments),
+        Some(Command::Book(command)) => book::run(&command),
+        Some(Command::Learn(command)) => learn::run(&command),
     };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {

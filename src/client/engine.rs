@@ -153,7 +153,7 @@ impl Engine {
         self.option_names.iter().find(|listed| listed.eq_ignore_ascii_case(name))
     }
 
-    fn set_option(&mut self, name: &str, value: &str) -> Result<(), EngineError> {
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), EngineError> {
         let name = self.listed_name(name).ok_or_else(|| EngineError::UnknownOption(name.to_owned()))?;
         Ok(self.process.send(&format!("setoption name {name} value {value}"))?)
     }

@@ -23,7 +23,10 @@ pub struct Archive {
     pub survives_new_game: bool,
     /// The file that the table came from, until a search changes it. GUIs may set `Hash` after a load.
     pub loaded_from: Option<PathBuf>,
-    last_autosave: Option<Instant>,
+    /// The time searched since the last save, load or clearing, and when that was last added to.
+    unsaved: (Duration, Option<Instant>),
+    /// The file that holds an earlier state of this very analysis, if any does.
+    continues: Option<PathBuf>,
     /// What finished autosaves have to say.
     news: Arc<Mutex<Vec<Event>>>,
     writer: Arc<Mutex<Option<JoinHandle<()>>>>,
@@ -36,21 +39,36 @@ impl Archive {
         let _ = writer.map(JoinHandle::join);
     }
 
-    /// Starts a save if one is due. Call this now and then during a search.
+    /// Starts a save if one is due. Call this now and then during a search, and `pause` after it.
     pub fn autosave(&mut self, saver: &Saver, on_event: &mut dyn FnMut(Event)) {
-        std::mem::take(&mut *self.news.lock()).into_iter().for_each(on_event);
-        if self.autosave_interval.is_zero() {
-            return;
-        }
-        let is_due = self.last_autosave.get_or_insert_with(Instant::now).elapsed() >= self.autosave_interval;
+        self.take_news().into_iter().for_each(on_event);
+        let (searched, since) = &mut self.unsaved;
+        *searched += since.replace(Instant::now()).map_or(Duration::ZERO, |since| since.elapsed());
+        let is_due = !self.autosave_interval.is_zero() && *searched >= self.autosave_interval;
         if is_due && self.writer.lock().as_ref().is_none_or(JoinHandle::is_finished) {
-            self.last_autosave = Some(Instant::now());
+            *searched = Duration::ZERO;
+            if self.continues.replace(self.path.clone()).as_ref() != Some(&self.path) {
+                hash_file::keep_previous(&self.path);
+            }
             let news = self.news.clone();
             saver.save_in_background(move |saved| {
                 news.lock()
                     .push(saved.unwrap_or_else(|error| Event::Warning(format!("autosave failed: {error}"))));
             });
         }
+    }
+
+    pub fn pause(&mut self) {
+        self.unsaved.1 = None;
+    }
+
+    pub fn take_news(&self) -> Vec<Event> {
+        std::mem::take(&mut self.news.lock())
+    }
+
+    /// Notes that the table now equals `file`, or that it is empty.
+    fn settle(&mut self, file: Option<PathBuf>) {
+        (self.unsaved, self.continues) = (Default::default(), file);
     }
 }
 
@@ -102,7 +120,9 @@ impl Engine {
 
     pub(super) fn save_hash(&mut self) -> Result<Vec<Event>, OptionError> {
         self.archive.finish_saving();
-        Ok(vec![self.saver().save()?])
+        let notice = self.saver().save()?;
+        self.archive.settle(Some(self.archive.path.clone()));
+        Ok(vec![notice])
     }
 
     pub(super) fn load_hash(&mut self, path: PathBuf) -> Result<Vec<Event>, OptionError> {
@@ -116,6 +136,7 @@ impl Engine {
             ));
         }
         *self.archive.notebook.lock() = file.notebook;
+        self.archive.settle(Some(path.clone()));
         (self.archive.survives_new_game, self.archive.loaded_from) = (true, Some(path));
         Ok(events)
     }
@@ -134,6 +155,7 @@ impl Engine {
         self.archive.finish_saving();
         self.pool.clear();
         self.archive.notebook.lock().notes.clear();
+        self.archive.settle(None);
         (self.archive.survives_new_game, self.archive.loaded_from) = (false, None);
     }
 }

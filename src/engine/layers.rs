@@ -7,7 +7,7 @@ use std::path::Path;
 use super::option_table::OPTIONS;
 use super::options::{self, Applied, Declaration, Role, Value};
 use super::{Engine, Event, OptionError, OptionKind};
-use crate::book::Book;
+use crate::book::{self, Book};
 use crate::personality::built_in;
 use crate::personality::file::{Reading, Setting};
 
@@ -49,7 +49,7 @@ impl Engine {
 
     /// An empty path means no file.
     pub(super) fn load_personality(&mut self, path: &str) -> Applied {
-        let failure = |cause| OptionError::Personality { path: path.into(), cause };
+        let failure = |cause| OptionError::File { name: "PersonalityFile", path: path.into(), cause };
         let reading = if path.is_empty() {
             Reading::default()
         } else {
@@ -86,7 +86,7 @@ impl Engine {
             Role::Trait | Role::Book => {}
         }
         let mut value = info.parse(&setting.value).map_err(|error| error.to_string())?;
-        if info.kind == OptionKind::Text && !value.text.is_empty() {
+        if info.kind == OptionKind::Text && !value.text.is_empty() && !book::is_built_in(&value.text) {
             let path = setting.named_file().ok_or_else(|| format!("there is no book {}", value.text))?;
             Book::open(&path).map_err(|error| error.to_string())?;
             value.text = path.to_string_lossy().into_owned();

@@ -6,6 +6,7 @@ mod endgames;
 mod event;
 mod hash_file;
 mod layers;
+mod memory;
 mod notebook;
 mod openings;
 mod option_table;
@@ -29,6 +30,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use self::archive::Archive;
 use self::endgames::Endgames;
 use self::layers::Layers;
+use self::memory::Memory;
 use self::notebook::Topic;
 use self::openings::Openings;
 use self::reporter::Reporter;
@@ -36,6 +38,7 @@ use crate::chess::{Game, Position, Variant};
 use crate::eval::classical::Weights;
 use crate::eval::score::{self, DRAW};
 use crate::eval::{Evaluation, outlook};
+use crate::learning::review::Turn;
 use crate::personality::{Persona, Preferences};
 use crate::platform::Backend;
 use crate::search::{Bound, Control, Iteration, Limits, Line, Request};
@@ -52,6 +55,7 @@ pub struct Engine {
     openings: Openings,
     endgames: Endgames,
     archive: Archive,
+    memory: Memory,
     persona: Persona,
     preferences: Preferences,
     /// For the choice of book moves and of errors.
@@ -89,6 +93,7 @@ impl Engine {
             openings: Openings::default(),
             endgames: Endgames::default(),
             archive: Archive::default(),
+            memory: Memory::default(),
             persona: Persona::default(),
             preferences: Preferences::default(),
             random: rand::make_rng(),
@@ -105,10 +110,20 @@ impl Engine {
     }
 
     /// Forgets everything that earlier searches found, but for the first time after `Load Hash`.
-    pub fn new_game(&mut self) {
+    /// Returns any warnings.
+    pub fn new_game(&mut self) -> Vec<Event> {
+        let warnings = self.end_game();
         if !std::mem::take(&mut self.archive.survives_new_game) {
             self.clear_hash();
         }
+        warnings
+    }
+
+    /// With `Learning` on, learns from the game that has just been played, in under a second. Waits for any
+    /// autosave. [`Engine::new_game`] does this too. Returns any notices and warnings.
+    pub fn end_game(&mut self) -> Vec<Event> {
+        self.archive.finish_saving();
+        [self.archive.take_news(), self.review_game()].concat()
     }
 
     /// Zero is for fresh randomness.
@@ -119,6 +134,15 @@ impl Engine {
     /// The evaluation of a search from `root`.
     pub(crate) fn evaluation(&self, root: &Position) -> Evaluation {
         self.persona.evaluation(root.turn())
+    }
+
+    pub(crate) fn neutral_evaluation(&self) -> Evaluation {
+        self.persona.neutral_evaluation()
+    }
+
+    /// What to tell someone who analyses with limited strength, perhaps through a personality.
+    pub(crate) fn limit_on_analysis(&self) -> Option<String> {
+        self.persona.elo().map(|elo| format!("Strength is limited to {elo} Elo, in analysis too"))
     }
 
     pub(crate) fn shows_wdl(&self) -> bool {
@@ -169,17 +193,31 @@ impl Engine {
         }
         // A book move could not head a whole, sorted block of lines.
         let is_analysis = self.settings.analyse_mode || request.multi_pv > 1 || limits.mate.is_some();
+        let mut learns = self.memory.enabled;
         if is_analysis || limits.is_endless() {
+            learns = false;
+            self.limit_on_analysis().map(Event::Notice).into_iter().for_each(&mut on_event);
             self.openings.list(game.position(), self.settings.variant, &mut on_event);
         } else if !limits.ponder
             && let Some(mv) = self.openings.choose(&request, &mut self.random, &mut on_event)
         {
             on_event(Event::Notice(format!("Book move {}", mv.to_uci(self.settings.variant))));
+            learns = false;
             request.limits.search_moves = vec![mv];
             request.limits.depth = Some(limits.depth.unwrap_or(u32::MAX).min(BOOK_MOVE_DEPTH));
         }
         self.persona.shape(&mut request, &mut self.random);
-        self.run(request, &mut on_event)
+        if learns {
+            self.memory.brief(&mut request).into_iter().for_each(&mut on_event);
+        }
+        let report = self.run(request, &mut on_event);
+        // After a ponder miss, the position never arose.
+        if let Some(played) =
+            report.best_move().filter(|_| learns && (!limits.ponder || control.has_ponder_hit()))
+        {
+            self.memory.record(Turn { game: game.clone(), played, value: report.lines[0].value });
+        }
+        report
     }
 
     /// Runs the search and keeps its lines, unless it is a move in a game, a hunt for a mate or weak on purpose.
@@ -210,6 +248,7 @@ impl Engine {
         };
         let report = Reporter::new(running, follow).follow();
         note(&report);
+        self.archive.pause();
         report
     }
 }

@@ -11,7 +11,7 @@ pub const MOST_NOTES: usize = 4096;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Topic {
     pub key: u64,
-    /// Stands for the earlier positions that could recur.
+    /// Stands for the earlier positions that could recur. It is odd if one of them already has.
     pub history: u64,
     /// Stands for `searchmoves`; zero if all moves are searched.
     pub restriction: u32,
@@ -30,7 +30,8 @@ impl Topic {
         Self {
             key: position.key(),
             // The order in which they occurred makes no difference.
-            history: request.game.earlier_keys().iter().fold(0, |sum, key| key.wrapping_add(sum)),
+            history: request.game.earlier_keys().iter().fold(0, |sum, key| key.wrapping_add(sum)) << 1
+                | u64::from(request.game.has_repeated()),
             restriction: if is_restricted { crc32fast::hash(searched.as_flattened()).max(1) } else { 0 },
             evaluation,
             halfmove_clock: position.halfmove_clock(),
@@ -61,7 +62,9 @@ impl Notebook {
         request.resumed = own.map(|(_, found)| found.clone());
         let mut landmarks = Landmarks::default();
         for (other, found) in &self.notes {
-            if other.key != topic.key && other.restriction == 0 && other.evaluation == topic.evaluation {
+            // After a repetition, a value may rest on a draw that no other way there would offer.
+            let is_general = other.restriction == 0 && other.history.is_multiple_of(2);
+            if other.key != topic.key && is_general && other.evaluation == topic.evaluation {
                 landmarks.add(other.key, other.halfmove_clock, found);
             }
         }

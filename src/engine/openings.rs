@@ -33,9 +33,6 @@ struct BookFile {
 
 impl BookFile {
     fn open(&mut self, on_event: &mut dyn FnMut(Event)) -> Option<Book> {
-        if self.path.as_os_str().is_empty() {
-            return None;
-        }
         let opened = Book::open(&self.path);
         if let (false, Err(error)) = (std::mem::replace(&mut self.failing, opened.is_err()), &opened) {
             on_event(Event::Warning(error.to_string()));
@@ -49,8 +46,13 @@ impl BookFile {
 }
 
 impl Openings {
-    /// Returns warnings. An empty path means no book.
+    /// Returns warnings. An empty path means no guide, or the built-in main book.
     pub fn set_book(&mut self, shelf: Shelf, path: &str) -> Vec<Event> {
+        let path = match (path, shelf) {
+            ("", Shelf::Guide) => book::NONE,
+            ("", Shelf::Main) => book::MAIN,
+            _ => path,
+        };
         let mut warnings = Vec::new();
         self.books[shelf as usize] = BookFile { path: path.into(), failing: false };
         self.books[shelf as usize].open(&mut |warning| warnings.push(warning));
@@ -81,7 +83,12 @@ impl Openings {
     /// Tells an analyst what the books would play.
     pub fn list(&mut self, position: &Position, variant: Variant, on_event: &mut dyn FnMut(Event)) {
         for shelf in [Shelf::Guide, Shelf::Main] {
-            let moves = self.books[shelf as usize].moves(position, on_event);
+            let file = &mut self.books[shelf as usize];
+            // An analyst who has asked for no book is not shown ours.
+            if !self.enabled && file.path.to_str().is_some_and(book::is_built_in) {
+                continue;
+            }
+            let moves = file.moves(position, on_event);
             let total: f64 = moves.iter().map(|entry| f64::from(entry.weight)).sum();
             let share = |entry: &BookMove| {
                 format!("{} {:.0}%", entry.mv.to_uci(variant), 100.0 * f64::from(entry.weight) / total)

@@ -12,6 +12,7 @@ use super::openings::Shelf;
 use super::options::{Applied, Declaration, Role, Value};
 use super::{Engine, Event, OptionError, OptionInfo, OptionKind};
 use crate::chess::Variant;
+use crate::eval::classical::weights_file;
 use crate::eval::score::MAX_PLY;
 use crate::personality::level::{HIGHEST_ELO, LOWEST_ELO};
 use crate::personality::{Knob, Listing, built_in};
@@ -78,6 +79,17 @@ pub static OPTIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         spin("Autosave Minutes", 0, 0..=10_080, |engine, minutes| {
             engine.archive.autosave_interval = Duration::from_mins(minutes as u64)
         }),
+        declare("WeightsFile", OptionKind::Text, |engine, value| {
+            let read = (!value.text.is_empty()).then(|| weights_file::read(value.text.as_ref())).transpose();
+            let (weights, warnings) = read
+                .map_err(|cause| OptionError::File { name: "WeightsFile", path: value.text.clone(), cause })?
+                .unzip();
+            engine.persona.traits_mut().weights = weights.map(Arc::new);
+            Ok(warnings.into_iter().flatten().map(Event::Warning).collect())
+        })
+        .role(Role::Action),
+        check("Learning", |engine, on| engine.memory.enabled = on),
+        file("ExperienceFile", |engine, path| engine.memory.set_path(path)),
         declare("Debug Log File", OptionKind::Text, |engine, value| {
             let open = || File::options().create(true).append(true).open(&value.text).map(Arc::new);
             let log = (!value.text.is_empty()).then(open).transpose();

@@ -50,8 +50,8 @@ pub enum OptionError {
     NoHashFile,
     #[error(transparent)]
     HashFile(#[from] HashFileError),
-    #[error("the personality is unchanged: {path}: {cause}")]
-    Personality { path: String, cause: std::io::Error },
+    #[error("{name} is unchanged: {path}: {cause}")]
+    File { name: &'static str, path: String, cause: std::io::Error },
     #[error("cannot write the log {path}: {cause}")]
     Log { path: String, cause: std::io::Error },
 }
@@ -146,7 +146,7 @@ impl Engine {
     /// Sets an option or presses a button, and returns any notices and warnings.
     ///
     /// Names match without regard to case and spaces. Setting the value that an option has does nothing,
-    /// except that a `PersonalityFile` is read again.
+    /// except that a `PersonalityFile` or a `WeightsFile` is read again.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<Vec<Event>, OptionError> {
         let option = find(name)?;
         let value = option.info.parse(value.trim())?;

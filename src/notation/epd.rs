@@ -8,7 +8,7 @@ use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::{CastlingMode, Chess, Move, PositionError};
 use thiserror::Error;
 
-use super::{MOST_MEN, is_crowded, san};
+use super::{MOST_MEN, is_crowded, san, text_file};
 
 pub const MAX_LINE_BYTES: usize = 4096;
 const COMMENT_MARKS: [&str; 4] = ["#", ";", "%", "//"];
@@ -61,7 +61,9 @@ pub struct Entry {
 
 /// Reads a whole file, which must hold at least one position.
 pub fn read(path: &Path) -> Result<Vec<Entry>, FileError> {
-    let bytes = fs::read(path).map_err(|cause| FileError::Unreadable { path: path.into(), cause })?;
+    let bytes = fs::read(path)
+        .and_then(|bytes| text_file::check_encoding(&bytes).map(|()| bytes))
+        .map_err(|cause| FileError::Unreadable { path: path.into(), cause })?;
     let text = String::from_utf8_lossy(&bytes);
     let mut entries = Vec::new();
     for (line, content) in (1..).zip(text.lines().flat_map(|line| line.trim_end().split('\r'))) {

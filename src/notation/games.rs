@@ -1,40 +1,43 @@
-//! A stream of PGN as legal moves, for whatever needs no comments.
+//! PGN tokens as games of legal moves.
 //!
-//! pgn-reader ends a game at any empty line and not at its result. So its games are taken as mere runs of
-//! tokens, and the real ones end here: at a result, or where tags follow moves.
+//! pgn-reader would be quicker, but it drops any word that it cannot read. After `2. Sf3 Sf6` the rest of
+//! such a game goes into a book as moves of other positions, and no one can be warned.
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::ops::ControlFlow::{self, Break, Continue};
+use std::ops::ControlFlow;
 use std::path::Path;
 
-use pgn_reader::{RawTag, Reader, SanPlus, Skip, Visitor};
-use shakmaty::san::San;
-use shakmaty::{Chess, Move, Outcome, Position};
+use shakmaty::san::SanPlus;
+use shakmaty::{Chess, Move, Outcome, Position as _};
 
-use super::epd::Entry;
+use super::pgn_tokens::{self, Kind, Token};
+use super::san;
+use super::scanner::Scanner;
+use crate::chess::{Position, Repair, Variant};
 
-/// Several times the largest repertoire kept as one game.
-const MOST_MOVES: usize = 500_000;
+/// The longest game that the rules allow has fewer plies.
+const MOST_PLIES: usize = 20_000;
 const DEEPEST_VARIATION: usize = 1000;
 
 /// A move, and the position that it is made in.
 pub struct Step {
     pub before: Chess,
-    pub chess_move: Move,
+    /// `None` for a null move.
+    pub chess_move: Option<Move>,
     /// The plies from the start of the game.
     pub ply: usize,
     pub is_main_line: bool,
+    /// Its place among the game's tokens.
+    pub token: usize,
 }
 
-pub struct Game {
-    /// Counted from 1.
-    pub number: u64,
-    pub white: String,
-    pub black: String,
+pub struct Game<'a> {
+    tokens: &'a [Token],
     pub outcome: Outcome,
-    pub start: Chess,
-    /// As they are written. A line is followed no further than its first null move.
+    pub variant: Variant,
+    pub start: Position,
+    /// As they are written.
     pub steps: Vec<Step>,
 }
 
@@ -44,6 +47,57 @@ pub enum Variations {
     Read,
 }
 
+/// Where a line has got to.
+struct Line {
+    position: Chess,
+    ply: usize,
+    /// The step to which a variation would be the alternative.
+    last_step: Option<usize>,
+}
+
+impl<'a> Game<'a> {
+    /// The game, or what is wrong with it. `variant` is for a game that does not say.
+    pub fn of(tokens: &'a [Token], variant: Variant, variations: Variations) -> Result<Self, String> {
+        let (start, variant) = starting_position(tokens, variant)?;
+        let stated =
+            tag(tokens, "Result").into_iter().chain(tokens.last().map(|token| token.text().into_owned()));
+        let outcome = stated
+            .filter_map(|text| text.replace('–', "-").parse().ok())
+            .find(|&outcome| outcome != Outcome::Unknown);
+        let position = super::to_shakmaty(&start).ok_or("FEN: no game can have this position")?;
+        let steps = steps(tokens, Line { position, ply: 0, last_step: None }, variations)?;
+        Ok(Self { tokens, outcome: outcome.unwrap_or(Outcome::Unknown), variant, start, steps })
+    }
+
+    /// Empty if the game does not say.
+    pub fn player(&self, side: shakmaty::Color) -> String {
+        tag(self.tokens, side.fold_wb("White", "Black")).unwrap_or_default()
+    }
+
+    /// The main line, as far as its first null move.
+    pub fn moves(&self) -> impl Iterator<Item = Move> {
+        self.steps.iter().filter(|step| step.is_main_line).map_while(|step| step.chess_move)
+    }
+}
+
+/// Whether the tokens are more than a title or a comment between games.
+pub fn is_game(tokens: &[Token]) -> bool {
+    tokens.iter().any(|token| match token.kind {
+        Kind::Tag | Kind::Result => true,
+        Kind::Move => token.text().trim_end_matches(['!', '?']).parse::<SanPlus>().is_ok(),
+        _ => false,
+    })
+}
+
+pub fn tag(tokens: &[Token], name: &str) -> Option<String> {
+    tokens
+        .iter()
+        .take_while(|token| token.kind != Kind::Move)
+        .find(|token| token.is_tag(name))?
+        .as_tag()
+        .map(|(_, value)| value)
+}
+
 /// Gives `on_game` each game of a file, or a warning that names it and its fault, until it breaks.
 /// A file without any game is an error.
 pub fn read_file(
@@ -51,210 +105,123 @@ pub fn read_file(
     variations: Variations,
     mut on_game: impl FnMut(Result<&Game, String>) -> ControlFlow<()>,
 ) -> io::Result<()> {
-    let mut named =
+    let named =
         |game: Result<&Game, String>| on_game(game.map_err(|fault| format!("{}: {fault}", path.display())));
-    let outcome = File::open(path).and_then(|file| read(file, variations, &mut named));
+    let outcome = File::open(path).and_then(|file| read(file, variations, named));
     outcome.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
 }
 
-type OnGame<'a> = &'a mut dyn FnMut(Result<&Game, String>) -> ControlFlow<()>;
-
-fn read(source: impl Read, variations: Variations, on_game: OnGame) -> io::Result<()> {
-    let mut reader = Reader::build(source).set_supported_tag_line_length(1 << 12).finish();
-    let mut collector = Collector { on_game, variations, progress: Progress::new(1, Vec::new()) };
+fn read(
+    source: impl Read,
+    variations: Variations,
+    mut on_game: impl FnMut(Result<&Game, String>) -> ControlFlow<()>,
+) -> io::Result<()> {
+    let (mut scanner, mut number) = (Scanner::new(source)?, 1_u64);
     loop {
-        match reader.read_game(&mut collector) {
-            Ok(Some(Continue(()))) => {}
-            Ok(Some(Break(()))) => return Ok(()),
-            Ok(None) => break,
-            Err(error) if error.kind() == io::ErrorKind::InvalidData => {
-                collector.progress.fail(error.to_string())
+        let tokens = pgn_tokens::read_game(&mut scanner)
+            .map_err(|error| io::Error::new(error.kind(), format!("game {number}: {error}")))?;
+        if tokens.is_empty() {
+            return if number > 1 { Ok(()) } else { Err(io::Error::other("the file holds no games")) };
+        } else if is_game(&tokens) {
+            let game = Game::of(&tokens, Variant::Standard, variations);
+            if on_game(game.as_ref().map_err(|cause| warning(number, &tokens, cause))).is_break() {
+                return Ok(());
             }
-            Err(error) => return Err(error),
+            number += 1;
         }
     }
-    let _ = collector.finish_game();
-    if collector.progress.game.number > 1 { Ok(()) } else { Err(io::Error::other("the file holds no games")) }
 }
 
-/// Where a line has got to.
-#[derive(Clone)]
-struct Line {
-    /// `None` after a null move, and in a variation that is not wanted.
-    position: Option<Chess>,
-    ply: usize,
-    /// The step to which a variation would be the alternative.
-    last_step: Option<usize>,
+/// Names a broken game and its fault.
+pub fn warning(number: u64, tokens: &[Token], cause: &str) -> String {
+    let players = tag(tokens, "White")
+        .zip(tag(tokens, "Black"))
+        .map(|(white, black)| format!(" ({white:.40} - {black:.40})"));
+    format!("game {number}{}: {cause}", players.unwrap_or_default()).replace(char::is_control, " ")
 }
 
-/// A game that is being read.
-struct Progress {
-    game: Game,
-    line: Line,
-    /// Those that the open variations have interrupted.
-    outer_lines: Vec<Line>,
-    has_tags: bool,
-    has_moves: bool,
-    fault: Option<String>,
-}
-
-impl Progress {
-    fn new(number: u64, steps: Vec<Step>) -> Self {
-        let (white, black, start) = (String::new(), String::new(), Chess::default());
-        Self {
-            line: Line { position: Some(start.clone()), ply: 0, last_step: None },
-            game: Game { number, white, black, outcome: Outcome::Unknown, start, steps },
-            outer_lines: Vec::new(),
-            has_tags: false,
-            has_moves: false,
-            fault: None,
+fn starting_position(tokens: &[Token], default: Variant) -> Result<(Position, Variant), String> {
+    let name = tag(tokens, "Variant").unwrap_or_default();
+    let variant = match name.to_lowercase().replace([' ', '-'], "").as_str() {
+        "" | "?" | "standard" | "chess" | "normal" | "fromposition" => default,
+        other if other.contains("960") || other.starts_with("fischer") || other.starts_with("freestyle") => {
+            Variant::Chess960
         }
-    }
+        _ => return Err(format!("the variant {name:?} is not chess")),
+    };
+    let Some(fen) = tag(tokens, "FEN").filter(|fen| !fen.is_empty()) else {
+        return Ok((Position::default(), variant));
+    };
+    let read = |variant| {
+        let (start, repairs) = Position::from_fen(&fen, variant).map_err(|error| format!("FEN: {error}"))?;
+        Ok::<_, String>((start, !repairs.iter().any(|repair| matches!(repair, Repair::CastlingRight(_)))))
+    };
+    // Castling rights that only Chess960 has say so as well as a tag does.
+    Ok(match (read(variant)?, read(Variant::Chess960)?) {
+        ((_, false), (start, true)) => (start, Variant::Chess960),
+        ((start, _), _) => (start, variant),
+    })
+}
 
-    fn fail(&mut self, cause: String) {
-        self.fault.get_or_insert(cause);
-    }
-
-    fn tag(&mut self, name: &[u8], value: &str) {
-        self.has_tags = true;
-        match name.trim_ascii().to_ascii_lowercase().as_slice() {
-            b"white" => self.game.white = value.into(),
-            b"black" => self.game.black = value.into(),
-            b"result" => self.game.outcome = value.parse().unwrap_or(Outcome::Unknown),
-            b"fen" if !value.is_empty() => match value.parse::<Entry>() {
-                Ok(entry) => {
-                    (self.line.position, self.game.start) = (Some(entry.position.clone()), entry.position)
+fn steps(tokens: &[Token], mut line: Line, variations: Variations) -> Result<Vec<Step>, String> {
+    let (mut steps, mut outer_lines, mut skipped_depth) = (Vec::<Step>::new(), Vec::new(), 0_usize);
+    let fault = |line: &Line, what: &str| format!("move {} {what}", san::move_number(&line.position));
+    for (place, token) in tokens.iter().enumerate() {
+        match token.kind {
+            Kind::StartOfVariation => match line
+                .last_step
+                .filter(|_| variations == Variations::Read && skipped_depth == 0)
+            {
+                None => skipped_depth += 1,
+                Some(_) if outer_lines.len() == DEEPEST_VARIATION => {
+                    return Err(format!("variations nest more than {DEEPEST_VARIATION} deep"));
                 }
-                Err(cause) => self.fail(format!("FEN: {cause}")),
+                Some(step) => {
+                    let variation =
+                        Line { position: steps[step].before.clone(), ply: steps[step].ply, last_step: None };
+                    outer_lines.push(std::mem::replace(&mut line, variation));
+                }
             },
-            b"variant" if super::variant_named(value).is_none() => {
-                self.fail(format!("the variant {value:?} is not chess"))
+            Kind::EndOfVariation if skipped_depth > 0 => skipped_depth -= 1,
+            Kind::EndOfVariation => {
+                line = outer_lines.pop().ok_or_else(|| fault(&line, "has a ) without a ("))?
+            }
+            Kind::Comment if token.is_open_comment() => {
+                return Err(fault(&line, "has a comment that is not closed"));
+            }
+            Kind::Move if line.ply == MOST_PLIES => return Err(format!("more than {MOST_PLIES} plies")),
+            Kind::Move if skipped_depth == 0 => {
+                let (text, before) = (token.text(), line.position.clone());
+                let illegal = || fault(&line, &format!("\"{text:.20}\" is not a legal move"));
+                let chess_move = san::parse(&before, &text);
+                match chess_move {
+                    Some(chess_move) => line.position.play_unchecked(chess_move),
+                    None if is_null_move(&text) => {
+                        line.position = before.clone().swap_turn().map_err(|_| illegal())?
+                    }
+                    None => return Err(illegal()),
+                }
+                steps.push(Step {
+                    before,
+                    chess_move,
+                    ply: line.ply,
+                    is_main_line: outer_lines.is_empty(),
+                    token: place,
+                });
+                (line.ply, line.last_step) = (line.ply + 1, Some(steps.len() - 1));
             }
             _ => {}
         }
     }
-
-    fn play(&mut self, san: San) {
-        self.has_moves = true;
-        self.line.last_step = None;
-        let Some(position) = self.line.position.as_mut().filter(|_| self.fault.is_none()) else { return };
-        match san.to_move(position) {
-            Ok(_) if self.game.steps.len() == MOST_MOVES => {
-                self.fail(format!("more than {MOST_MOVES} moves"))
-            }
-            Ok(chess_move) => {
-                let (ply, is_main_line) = (self.line.ply, self.outer_lines.is_empty());
-                (self.line.ply, self.line.last_step) = (ply + 1, Some(self.game.steps.len()));
-                self.game.steps.push(Step { before: position.clone(), chess_move, ply, is_main_line });
-                position.play_unchecked(chess_move);
-            }
-            Err(_) if san == San::Null => self.line.position = None,
-            Err(_) => {
-                let number = super::san::move_number(position);
-                self.fail(format!("move {number} {san} is not legal, or could mean several"));
-            }
-        }
-    }
-
-    fn begin_variation(&mut self, variations: Variations) {
-        if self.outer_lines.len() == DEEPEST_VARIATION {
-            return self.fail(format!("variations nest more than {DEEPEST_VARIATION} deep"));
-        }
-        let step =
-            self.line.last_step.filter(|_| variations == Variations::Read).map(|step| &self.game.steps[step]);
-        let variation = Line {
-            position: step.map(|step| step.before.clone()),
-            ply: step.map_or(0, |step| step.ply),
-            last_step: None,
-        };
-        self.outer_lines.push(std::mem::replace(&mut self.line, variation));
+    if skipped_depth == 0 && outer_lines.is_empty() {
+        Ok(steps)
+    } else {
+        Err(fault(&line, "has a ( that is not closed"))
     }
 }
 
-struct Collector<'a> {
-    on_game: OnGame<'a>,
-    variations: Variations,
-    progress: Progress,
-}
-
-impl Collector<'_> {
-    /// Breaks, in the way that stops the reader, if the caller has had enough.
-    fn finish_game(&mut self) -> ControlFlow<ControlFlow<()>> {
-        let progress = &mut self.progress;
-        if !(progress.has_tags || progress.has_moves || progress.fault.is_some()) {
-            return Continue(());
-        } else if !progress.outer_lines.is_empty() {
-            progress.fail("a ( is not closed".into());
-        }
-        let Game { number, white, black, .. } = &progress.game;
-        let warning = |cause: &String| {
-            let players = if white.is_empty() && black.is_empty() {
-                String::new()
-            } else {
-                format!(" ({white} - {black})")
-            };
-            format!("game {number}{players}: {cause}").replace(char::is_control, " ")
-        };
-        let flow = (self.on_game)(progress.fault.as_ref().map(warning).map_or(Ok(&progress.game), Err));
-        // The list is used again, which spares an allocation for each game.
-        progress.game.steps.clear();
-        *progress = Progress::new(progress.game.number + 1, std::mem::take(&mut progress.game.steps));
-        flow.map_break(Break)
-    }
-}
-
-impl Visitor for Collector<'_> {
-    type Tags = ();
-    type Movetext = ();
-    type Output = ControlFlow<()>;
-
-    fn begin_tags(&mut self) -> ControlFlow<Self::Output> {
-        Continue(())
-    }
-
-    fn tag(&mut self, _: &mut (), name: &[u8], value: RawTag) -> ControlFlow<Self::Output> {
-        if self.progress.has_moves {
-            self.finish_game()?;
-        }
-        self.progress.tag(name, value.decode_utf8_lossy().trim());
-        Continue(())
-    }
-
-    fn begin_movetext(&mut self, (): ()) -> ControlFlow<Self::Output> {
-        Continue(())
-    }
-
-    fn san(&mut self, _: &mut (), written: SanPlus) -> ControlFlow<Self::Output> {
-        self.progress.play(written.san);
-        Continue(())
-    }
-
-    fn begin_variation(&mut self, _: &mut ()) -> ControlFlow<Self::Output, Skip> {
-        self.progress.begin_variation(self.variations);
-        Continue(Skip(false))
-    }
-
-    fn end_variation(&mut self, _: &mut ()) -> ControlFlow<Self::Output> {
-        match self.progress.outer_lines.pop() {
-            Some(line) => self.progress.line = line,
-            None if self.progress.has_moves => self.progress.fail("a ) has no (".into()),
-            None => {}
-        }
-        Continue(())
-    }
-
-    fn outcome(&mut self, _: &mut (), outcome: Outcome) -> ControlFlow<Self::Output> {
-        if !self.progress.outer_lines.is_empty() {
-            return Continue(());
-        } else if self.progress.game.outcome == Outcome::Unknown {
-            self.progress.game.outcome = outcome;
-        }
-        self.finish_game()
-    }
-
-    fn end_game(&mut self, (): ()) -> Self::Output {
-        Continue(())
-    }
+fn is_null_move(text: &str) -> bool {
+    ["--", "Z0", "0000"].contains(&text.trim_end_matches(['!', '?']))
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ pub mod pgn;
 pub mod pgn_tokens;
 pub mod san;
 pub mod scanner;
+pub mod text_file;
 pub mod words;
 
 use shakmaty::fen::Fen;
@@ -41,15 +42,6 @@ pub fn to_shakmaty(position: &Position) -> Option<Chess> {
     let mode = CastlingMode::detect(&setup);
     let read = setup.position::<Chess>(mode).or_else(PositionError::ignore_too_much_material);
     read.or_else(PositionError::ignore_impossible_check).ok().filter(|position| !is_crowded(position.board()))
-}
-
-/// What a PGN `Variant` tag names, if that is chess.
-pub fn variant_named(name: &str) -> Option<Variant> {
-    match name.to_lowercase().replace([' ', '-'], "").as_str() {
-        "" | "?" | "standard" | "chess" | "normal" | "fromposition" => Some(Variant::Standard),
-        other => (other.contains("960") || other.starts_with("fischer") || other.starts_with("freestyle"))
-            .then_some(Variant::Chess960),
-    }
 }
 
 /// The same move on our own board.

@@ -3,14 +3,16 @@
 //! An annotator has to give back every byte of every tag and comment, and to point at a word that is no
 //! move. A parser drops both, so this only splits the text and leaves its meaning to the caller.
 
-use std::io::{self, BufRead, Write};
+use std::borrow::Cow;
+use std::io::{self, Read, Write};
 
 use super::scanner::{Scanner, ends_line};
 
 /// A hundred times a heavily annotated game. Variations may nest to any depth within it.
 pub const MAX_GAME_BYTES: usize = 4 << 20;
 
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+/// A no-break space, and the byte order mark that each part of a joined file has.
+const WIDE_SPACES: [&str; 2] = ["\u{a0}", "\u{feff}"];
 const LINE_WIDTH: usize = 79;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,8 +43,20 @@ impl Token {
         Self { kind, bytes: text.into() }
     }
 
-    pub fn text(&self) -> String {
-        String::from_utf8_lossy(&self.bytes).into_owned()
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.bytes)
+    }
+
+    /// A comment that has run into the next game's tags was closed by another's brace.
+    pub fn is_open_comment(&self) -> bool {
+        let is_tag = |line: &str| line.starts_with('[') && line.trim_end().ends_with("\"]");
+        self.kind == Kind::Comment
+            && (!self.bytes.ends_with(b"}") || self.text().split(['\n', '\r']).any(is_tag))
+    }
+
+    pub fn is_tag(&self, name: &str) -> bool {
+        let written = || self.bytes[1..].split(|&byte| byte == b'"').next().unwrap_or_default().trim_ascii();
+        self.kind == Kind::Tag && written().eq_ignore_ascii_case(name.as_bytes())
     }
 
     /// A tag's name and value.
@@ -55,16 +69,24 @@ impl Token {
 }
 
 /// The tokens of the next game, or of the text between two games. None are left at the end of the file.
-pub fn read_game(scanner: &mut Scanner<impl BufRead>) -> io::Result<Vec<Token>> {
+pub fn read_game(scanner: &mut Scanner<impl Read>) -> io::Result<Vec<Token>> {
     let (mut tokens, mut start, mut has_moves, mut depth) = (Vec::<Token>::new(), None, false, 0_usize);
     while let Some(first) = scanner.peek()? {
-        // Files that have been joined have a mark before each part.
-        if scanner.ahead()?.starts_with(BYTE_ORDER_MARK) {
-            BYTE_ORDER_MARK.iter().for_each(|_| scanner.skip());
+        if first.is_ascii_whitespace() || first.is_ascii_control() {
+            scanner.skip(1);
             continue;
-        } else if first.is_ascii_whitespace() || first.is_ascii_control() {
-            scanner.skip();
+        }
+        let ahead = scanner.ahead()?;
+        if let Some(space) = WIDE_SPACES.iter().find(|space| ahead.starts_with(space.as_bytes())) {
+            scanner.skip(space.len());
             continue;
+        }
+        // The lines of a typed repertoire have neither tags nor results.
+        let is_first_move = ahead
+            .strip_prefix(b"1.")
+            .is_some_and(|rest| rest.trim_ascii_start().first().is_some_and(u8::is_ascii_alphabetic));
+        if is_first_move && has_moves && depth == 0 {
+            break;
         }
         let has_tags = tokens.first().is_some_and(|token| token.kind == Kind::Tag);
         if first == b'[' && (has_moves || (!tokens.is_empty() && !has_tags)) {
@@ -86,7 +108,7 @@ pub fn read_game(scanner: &mut Scanner<impl BufRead>) -> io::Result<Vec<Token>> 
     Ok(tokens)
 }
 
-fn read_token(scanner: &mut Scanner<impl BufRead>, first: u8) -> io::Result<Token> {
+fn read_token(scanner: &mut Scanner<impl Read>, first: u8) -> io::Result<Token> {
     let mut take = |wanted: &dyn Fn(&[u8], u8) -> bool| scanner.take_while(MAX_GAME_BYTES, wanted);
     let is_closed_tag = |tag: &[u8]| {
         let value = tag.strip_suffix(b"]").and_then(|inner| inner.trim_ascii_end().strip_suffix(b"\""));
@@ -102,7 +124,10 @@ fn read_token(scanner: &mut Scanner<impl BufRead>, first: u8) -> io::Result<Toke
             // A move may follow its number without a space.
             let is_whole_number = |word: &[u8]| word.ends_with(b".") && !first.is_ascii_alphabetic();
             let word = take(&|word, next| {
-                let separates = next.is_ascii_whitespace() || b"[{;()$".contains(&next);
+                // 0xC2 begins a no-break space, but also the half in a result.
+                let separates = next.is_ascii_whitespace()
+                    || (next == 0xC2 && first != 0xC2)
+                    || b"[{;()$".contains(&next);
                 word.is_empty() || !(separates || (is_whole_number(word) && next != b'.'))
             })?;
             Token::new(classify(&String::from_utf8_lossy(&word)), word)
@@ -112,7 +137,9 @@ fn read_token(scanner: &mut Scanner<impl BufRead>, first: u8) -> io::Result<Toke
 
 fn classify(word: &str) -> Kind {
     match word {
-        "1-0" | "0-1" | "1/2-1/2" | "½-½" | "1/2" | "*" => Kind::Result,
+        "1-0" | "0-1" | "1–0" | "0–1" | "½–½" | "1/2–1/2" | "1/2-1/2" | "½-½" | "1/2" | "*" => {
+            Kind::Result
+        }
         "--" | "0000" => Kind::Move,
         "e.p." | "N" => Kind::Glyph,
         _ if word.chars().all(|letter| letter.is_ascii_digit() || ".…".contains(letter)) => Kind::Number,

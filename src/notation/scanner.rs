@@ -1,21 +1,36 @@
 //! Reads a file piece by piece, with a bound on each piece, so that memory does not grow with the file.
 
-use std::io::{self, BufRead};
+use std::io::{self, Read};
+
+use super::text_file;
+
+const BLOCK_BYTES: u64 = 1 << 14;
+/// More than any sign that a caller looks ahead for.
+const LOOK_AHEAD: usize = 16;
 
 pub struct Scanner<R> {
     source: R,
-    /// The bytes read so far.
+    buffer: Vec<u8>,
+    /// The place in the buffer of the next byte.
+    next: usize,
+    /// The bytes taken so far.
     pub offset: u64,
 }
 
-impl<R: BufRead> Scanner<R> {
-    pub fn new(source: R) -> Self {
-        Self { source, offset: 0 }
+impl<R: Read> Scanner<R> {
+    pub fn new(source: R) -> io::Result<Self> {
+        let mut scanner = Self { source, buffer: Vec::new(), next: 0, offset: 0 };
+        text_file::check_encoding(scanner.ahead()?)?;
+        Ok(scanner)
     }
 
-    /// The bytes that are buffered, without taking them.
+    /// Some of the bytes to come, without taking them. They are few only at the end of the file.
     pub fn ahead(&mut self) -> io::Result<&[u8]> {
-        self.source.fill_buf()
+        if self.buffer.len() - self.next < LOOK_AHEAD {
+            self.buffer.drain(..std::mem::take(&mut self.next));
+            self.source.by_ref().take(BLOCK_BYTES).read_to_end(&mut self.buffer)?;
+        }
+        Ok(&self.buffer[self.next..])
     }
 
     pub fn peek(&mut self) -> io::Result<Option<u8>> {
@@ -30,15 +45,15 @@ impl<R: BufRead> Scanner<R> {
                 return Err(io::Error::other(format!("a line or comment is longer than {limit} bytes")));
             }
             taken.push(byte);
-            self.skip();
+            self.skip(1);
         }
         Ok(taken)
     }
 
-    /// Passes over the byte that has been peeked at.
-    pub fn skip(&mut self) {
-        self.source.consume(1);
-        self.offset += 1;
+    /// Passes over bytes that have been seen ahead.
+    pub fn skip(&mut self, bytes: usize) {
+        self.next += bytes;
+        self.offset += bytes as u64;
     }
 }
 

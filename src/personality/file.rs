@@ -1,17 +1,14 @@
 //! Personality files: lines of `setoption`, which may include other files.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use crate::notation::text_file::{self, Warnings};
 use crate::notation::words::{is_same_name, name_and_value, split_word};
 
-/// Hundreds of times a real file.
-const MOST_BYTES: u64 = 1 << 20;
 const DEEPEST_INCLUDE: usize = 8;
 /// Files that include each other twice over would otherwise be read a vast number of times.
 const MOST_INCLUDES: usize = 64;
-const MOST_WARNINGS: usize = 20;
 
 /// A line of a file. Whether there is such an option is not known yet.
 pub struct Setting {
@@ -33,24 +30,6 @@ impl Setting {
         let (relative, own) =
             (self.value.trim_matches('"').replace('\\', "/"), std::path::absolute(&self.file).ok()?);
         own.ancestors().skip(1).map(|folder| folder.join(&relative)).find(|path| path.exists())
-    }
-}
-
-/// No more warnings than a GUI can show.
-#[derive(Default)]
-pub struct Warnings {
-    kept: Vec<String>,
-    left_out: usize,
-}
-
-impl Warnings {
-    pub fn add(&mut self, warning: String) {
-        if self.kept.len() < MOST_WARNINGS { self.kept.push(warning) } else { self.left_out += 1 }
-    }
-
-    pub fn into_list(mut self) -> Vec<String> {
-        self.kept.extend((self.left_out > 0).then(|| format!("and {} more warnings", self.left_out)));
-        self.kept
     }
 }
 
@@ -79,7 +58,7 @@ impl Reading {
     }
 
     fn add_file(&mut self, path: &Path) -> io::Result<()> {
-        let (text, identity) = (read_text(path)?, fs::canonicalize(path)?);
+        let (text, identity) = (text_file::read(path)?, fs::canonicalize(path)?);
         if self.open.contains(&identity) {
             return Err(io::Error::other("the files include each other"));
         }
@@ -90,7 +69,7 @@ impl Reading {
     }
 
     fn add_text(&mut self, file: &Path, text: &str) {
-        for (line, content) in lines(text) {
+        for (line, content) in text_file::lines(text) {
             let (command, arguments) = split_word(content);
             let (name, value) = name_and_value(arguments);
             let setting = Setting { name: name.into(), value: value.into(), file: file.into(), line };
@@ -112,24 +91,4 @@ impl Reading {
         }
         self.add_file(&setting.named_file().ok_or(io::ErrorKind::NotFound)?)
     }
-}
-
-pub(super) fn read_text(path: &Path) -> io::Result<String> {
-    // Asked before opening, because opening a named pipe would block.
-    if !fs::metadata(path)?.is_file() {
-        return Err(io::Error::other("not a file"));
-    }
-    let mut bytes = Vec::new();
-    if File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
-        return Err(io::Error::other(format!("longer than {MOST_BYTES} bytes")));
-    }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// The lines that say something, with their numbers and without their comments.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = text.lines().flat_map(|line| line.split('\r'));
-    let contents =
-        lines.map(|line| line.split(';').next().unwrap_or_default().trim_start_matches('\u{feff}').trim());
-    (1..).zip(contents).filter(|(_, content)| !content.is_empty())
 }

@@ -24,11 +24,11 @@ fn mastered_at(group: Group) -> i32 {
 
 /// Moves each group towards the textbook's piece values, by as much as is not known of it at `elo`.
 pub fn limit(draft: &mut Draft, elo: i32) {
-    let textbook = Draft::of(&Weights::material_only());
+    let textbook = Weights::material_only().to_floats();
     for term in terms::ALL {
         let known = f64::from(elo - KNOWS_NOTHING) / f64::from(mastered_at(term.group) - KNOWS_NOTHING);
         for place in term.places.clone() {
-            for (weight, naive) in draft.0[place].iter_mut().zip(textbook.0[place]) {
+            for (weight, naive) in draft.0[place].iter_mut().zip(textbook[place]) {
                 *weight = naive + (*weight - naive) * known.clamp(0.0, 1.0);
             }
         }

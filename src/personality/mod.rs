@@ -32,6 +32,8 @@ pub struct Traits {
     pub style: Style,
     pub limits_strength: bool,
     pub elo: i32,
+    /// `None` for the built-in ones.
+    pub weights: Option<Arc<Weights>>,
 }
 
 #[derive(Default)]
@@ -47,17 +49,27 @@ impl Persona {
         &mut self.traits
     }
 
-    fn level(&self) -> Option<Level> {
-        self.traits.limits_strength.then(|| Level::of(self.traits.elo))
+    /// `None` at full strength.
+    pub fn elo(&self) -> Option<i32> {
+        self.traits.limits_strength.then_some(self.traits.elo)
+    }
+
+    fn base_weights(&self) -> Arc<Weights> {
+        self.traits.weights.clone().unwrap_or_else(Weights::built_in)
+    }
+
+    /// The evaluation without any style or limit on strength.
+    pub fn neutral_evaluation(&self) -> Evaluation {
+        Evaluation::with_weights(self.base_weights())
     }
 
     /// The evaluation when the engine plays `own`.
     pub fn evaluation(&self, own: Color) -> Evaluation {
-        let Traits { style, limits_strength, elo } = &self.traits;
+        let style = &self.traits.style;
         let weights = self.weights.get_or_init(|| {
-            let mut known = Draft::of(&Weights::built_in());
-            if *limits_strength {
-                knowledge::limit(&mut known, *elo);
+            let mut known = Draft(self.base_weights().to_floats());
+            if let Some(elo) = self.elo() {
+                knowledge::limit(&mut known, elo);
             }
             restyling::apply(style, known).map(Arc::new)
         });
@@ -67,7 +79,7 @@ impl Persona {
 
     /// Makes a search play as this persona does.
     pub fn shape(&self, request: &mut Request, random: &mut impl Rng) {
-        let (style, level) = (&self.traits.style, self.level());
+        let (style, level) = (&self.traits.style, self.elo().map(Level::of));
         let speed_limit = Some(style[Knob::NpsLimit] as u64).filter(|&limit| limit > 0);
         request.evaluation = self.evaluation(request.game.position().turn());
         request.manner = Manner {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{env, io};
 
-use super::file;
+use crate::notation::text_file::{self, Warnings};
 
 /// When an option is listed. One that is not can still be set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,10 +38,10 @@ impl Preferences {
     }
 
     fn read(path: &Path) -> (Self, Vec<String>) {
-        let (mut preferences, mut warnings) = (Self::default(), file::Warnings::default());
-        match file::read_text(path) {
+        let (mut preferences, mut warnings) = (Self::default(), Warnings::default());
+        match text_file::read(path) {
             Ok(text) => {
-                for (number, line) in file::lines(&text) {
+                for (number, line) in text_file::lines(&text) {
                     if !line.split_whitespace().all(|word| preferences.obey(word)) {
                         warnings.add(format!("{}:{number}: unknown setting {line:.40}", path.display()));
                     }

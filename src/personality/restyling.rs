@@ -43,7 +43,7 @@ pub fn apply(style: &Style, mut draft: Draft) -> [Weights; 2] {
     for (kind, knob) in [KeepPawn, KeepKnight, KeepBishop, KeepRook, KeepQueen].into_iter().enumerate() {
         own.add(PIECE_VALUE.at([kind]), [style.offset(knob), 0.0]);
     }
-    [own.rounded(), opponent.rounded()]
+    [own.0, opponent.0].map(Weights::from_floats)
 }
 
 fn add_centipawns(style: &Style, draft: &mut Draft) {

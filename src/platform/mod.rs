@@ -11,4 +11,4 @@ mod replace_file;
 pub use cpu::{Backend, Cpu, CpuTask};
 pub use mapped_file::{map_file, mapped_tablebase};
 pub use memory::{HugeSlice, available_memory, prefetch};
-pub use replace_file::replace_file;
+pub use replace_file::{check_writable, replace_file};

@@ -9,7 +9,9 @@ use parking_lot::Mutex;
 
 use super::mate::Proofs;
 use super::time::TimeBudget;
-use super::{Control, Corrections, Counters, Iteration, Landmarks, Limits, Manner, Selectivity, Table};
+use super::{
+    Control, Corrections, Counters, Floors, Iteration, Landmarks, Limits, Manner, Selectivity, Table,
+};
 use crate::chess::{Game, Move};
 use crate::eval::Evaluation;
 use crate::tablebase::{Rank, Tablebase};
@@ -33,6 +35,7 @@ pub struct Request {
     /// Where an earlier search of the same kind got to.
     pub resumed: Option<Iteration>,
     pub landmarks: Landmarks,
+    pub floors: Option<Arc<Floors>>,
 }
 
 impl Request {
@@ -52,6 +55,7 @@ impl Request {
             tablebase: None,
             resumed: None,
             landmarks: Landmarks::default(),
+            floors: None,
         }
     }
 
@@ -59,8 +63,13 @@ impl Request {
     pub fn signature(&self) -> u32 {
         let white_contempt = self.manner.contempt * self.game.position().turn().sign();
         let selectivity = self.manner.selectivity.0 - Selectivity::NEUTRAL.0;
-        match [self.evaluation.signature(), white_contempt as u32, selectivity as u32] {
-            [0, 0, 0] => 0,
+        match [
+            self.evaluation.signature(),
+            white_contempt as u32,
+            selectivity as u32,
+            self.floors.is_some().into(),
+        ] {
+            [0, 0, 0, 0] => 0,
             traits => crc32fast::hash(traits.map(u32::to_le_bytes).as_flattened()),
         }
     }

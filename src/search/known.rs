@@ -1,4 +1,5 @@
-//! Results that the search is given rather than finds: tablebases, and earlier analysis further down the line.
+//! Results that the search is given rather than finds: tablebases, experience, and earlier analysis
+//! further down the line.
 
 use std::collections::HashMap;
 
@@ -89,8 +90,14 @@ impl<C: Cpu> Searcher<'_, C> {
                     None => Known::NOTHING,
                 }
             }
-            _ => Known::NOTHING,
+            _ => Known { at_least: self.floor(position), ..Known::NOTHING },
         }
+    }
+
+    /// The least that experience says the position is worth.
+    #[inline(always)]
+    pub fn floor(&self, position: &Position) -> i32 {
+        self.job.request.floors.as_ref().and_then(|floors| floors.of(position)).unwrap_or(-INFINITE)
     }
 
     #[cold]
@@ -98,7 +105,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let job = self.job;
         let (found_depth, line) =
             job.request.landmarks.found.get(&(position.key(), position.halfmove_clock()))?;
-        let is_deep_enough = *found_depth as i32 >= depth || score::is_mate(line.value);
+        let is_deep_enough = *found_depth as i32 >= depth;
         let fits = self.ply + line.moves.len().max(score::plies_to_result(line.value)) <= MAX_PLY;
         if !is_deep_enough || !fits || !self.can_follow(position, line) {
             return None;

@@ -37,6 +37,7 @@ impl<C: Cpu> Searcher<'_, C> {
             Some(eval) => best_guess(self.corrected(position, eval), entry),
             None => score::mated_in(self.ply),
         };
+        let standing = standing.max(self.floor(position));
         let was_pv = entry.is_some_and(|entry| entry.was_pv);
         let result = |best_move, value| {
             // Never exact, since so few moves were tried.

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Receiver, RecvTimeoutError};
 use crossbeam::sync::WaitGroup;
@@ -121,6 +121,16 @@ impl Pool {
         self.corrections = None;
         self.used = false;
         done.wait();
+    }
+
+    /// Searches until a limit is reached, without any news on the way.
+    pub fn search(&mut self, request: Request) -> Iteration {
+        let mut running = self.start(request, Backend::fastest());
+        loop {
+            if let Update::Finished(result) = running.next_update(Instant::now() + Duration::from_secs(60)) {
+                return result;
+            }
+        }
     }
 
     /// Sets the workers searching. The request must have a root move.

@@ -83,9 +83,10 @@ impl Inbox {
             return;
         }
         let mut saver = saver.clone();
-        for (command, _) in
-            self.backlog.iter_mut().take_while(|(command, _)| !matches!(command, Command::Start(_)))
-        {
+        let may_be_overtaken = |command: &Command| {
+            !matches!(command, Command::Start(_)) && value_for(command, "Load Hash").is_none()
+        };
+        for (command, _) in self.backlog.iter_mut().take_while(|(command, _)| may_be_overtaken(command)) {
             if let Some(path) = value_for(command, "HashFile") {
                 saver.path = if path.eq_ignore_ascii_case("<empty>") { "" } else { path }.into();
             } else if value_for(command, SAVE).is_some() {

@@ -60,6 +60,11 @@ impl Output {
         self.line(&event_text(event, style));
     }
 
+    /// Notices and warnings, which look the same in any style.
+    pub fn events(&self, events: &[Event]) {
+        events.iter().for_each(|event| self.event(event, Style::default()));
+    }
+
     pub fn error(&self, cause: impl Display) {
         self.line(&error(cause));
     }

@@ -31,7 +31,10 @@ pub fn run() -> Result<(), Box<dyn Error + Send + Sync>> {
     session.preference_warnings = session.engine.load_preferences();
     loop {
         match inbox.next() {
-            (Command::Quit | Command::EndOfInput, _) => return Ok(()),
+            (Command::Quit | Command::EndOfInput, _) => {
+                output.events(&session.engine.end_game());
+                return Ok(());
+            }
             (Command::Start(work), control) => thread::scope(|scope| {
                 let (working, done) = channel::bounded::<()>(0);
                 let saver = session.engine.saver();
@@ -69,10 +72,10 @@ impl Session<'_> {
                 output.line(&output::introduction(&self.engine.options()));
             }
             Command::IsReady => output.line("readyok"),
-            Command::NewGame => self.engine.new_game(),
+            Command::NewGame => output.events(&self.engine.new_game()),
             Command::SetOption { name, value } => {
                 match self.engine.set_option(&name, &value) {
-                    Ok(events) => events.iter().for_each(|event| output.event(event, Style::default())),
+                    Ok(events) => output.events(&events),
                     Err(error) => output.error(error),
                 }
                 output.log_to(self.engine.debug_log());

@@ -180,3 +180,48 @@ fn real_files_are_read_whole() {
         assert_eq!(rows.last().unwrap()["game"], games, "{name}");
     }
 }
+
+#[test]
+fn annotating_in_place_twice_adds_nothing_and_no_lesser_output_replaces_the_input() {
+    let input = Input::new("game.pgn", SCHOLARS_MATE);
+    rookery(&["analyse", "--depth", "1", "--output"]).arg(&input.path).assert().failure();
+    let [once, twice] = [0; 2].map(|_| {
+        input.analyse("--depth 5 --output game.pgn").unwrap();
+        fs::read_to_string(&input.path).unwrap().split_whitespace().collect::<String>()
+    });
+    assert_eq!(once, twice);
+    for flags in [
+        "--shard 1/2 --output game.pgn",
+        "--format json --output ./game.pgn",
+        "--output run --checkpoint run",
+    ] {
+        input.analyse(flags).assert().failure();
+    }
+    assert_eq!(input.rows("--depth 1").len(), 8);
+}
+
+#[test]
+fn a_game_that_ends_in_a_repetition_ends_level() {
+    let game = "[FEN \"6k1/8/8/8/8/8/Q7/K7 b - - 0 1\"] 1... Kh8 2. Qb2+ Kg8 3. Qa2+ Kh8 4. Qb2+ Kg8 5. Qa2+ 1/2-1/2";
+    let rows = Input::new("game.pgn", game).rows("--depth 4");
+    assert_eq!(
+        (&rows[8]["lines"][0]["score"], &rows[7]["judgement"]),
+        (&json!({"cp": 0}), &json!("blunder"))
+    );
+}
+
+#[test]
+fn every_format_shows_all_the_lines_asked_for() {
+    for (name, contents) in [
+        ("one.epd", "7k/8/8/8/8/8/8/K6r w - -"),
+        ("game.pgn", "[FEN \"7k/8/8/8/8/8/8/K6r w - - 0 1\"] 1. Ka2 *"),
+    ] {
+        for format in ["text", "pgn", "html"] {
+            let output = Input::new(name, contents)
+                .analyse(&format!("--depth 3 --multipv 2 --hash 1 --format {format}"))
+                .unwrap();
+            let text = String::from_utf8(output.stdout).unwrap();
+            assert!(text.contains("1. Ka2") && text.contains("1. Kb2"), "{text}");
+        }
+    }
+}

@@ -3,9 +3,12 @@
 
 mod analyse;
 mod book;
+mod book_making;
 mod checkpoint;
 mod cli;
 mod driver;
+mod experience;
+mod folder;
 mod fuzz;
 mod layering;
 mod limits;
@@ -23,6 +26,7 @@ mod scheduling;
 mod strength;
 mod style;
 mod syzygy;
+mod weights;
 
 /// The folder of public test data, for the tests that are ignored by default.
 fn test_data(path: &str) -> std::path::PathBuf {

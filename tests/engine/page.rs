@@ -12,7 +12,7 @@ const MARKUP: &str = "</script><img src=x onerror=document.title='broken'>";
 fn page() -> (Input, String) {
     let input = Input::new(
         "game.pgn",
-        SCHOLARS_MATE.replace("Ann", MARKUP).replace("e5", &format!("e5 {{{MARKUP}}}")),
+        SCHOLARS_MATE.replace("Ann", MARKUP).replace("e5", &format!("e5 {{{MARKUP}[%clk 0:03:00]}}")),
     );
     input.analyse("--depth 6 --output page.html").unwrap();
     let page = fs::read_to_string(input.folder.path().join("page.html")).unwrap();
@@ -23,7 +23,7 @@ fn page() -> (Input, String) {
 fn tags_and_comments_stay_text_and_nothing_is_fetched() {
     let (_, page) = page();
     assert!(page.contains("<span class=\"comment\">&lt;/script&gt;&lt;img"));
-    assert!(!["<img", "<link", "http", "url("].iter().any(|part| page.contains(part)));
+    assert!(!["<img", "<link", "http", "url(", "%clk"].iter().any(|part| page.contains(part)));
     assert!(page.contains("<svg") && page.contains("% accuracy") && page.contains("3... Nf6??"));
 }
 
@@ -35,9 +35,9 @@ fn the_board_follows_clicks_and_keys() {
         const seen = [];
         const look = () => seen.push(document.querySelectorAll(".board div")[13].textContent + document.querySelector(".current").textContent);
         const click = (what) => { document.querySelector(what).dispatchEvent(new MouseEvent("click", { bubbles: true })); look(); };
-        const press = (key) => { document.dispatchEvent(new KeyboardEvent("keydown", { key })); look(); };
-        click(".moves [data-ply='1']"); press("ArrowRight"); click(".graph [data-ply='6']");
-        press("ArrowRight"); press("ArrowRight"); press("Home"); press("ArrowLeft");
+        const type = (key) => { document.dispatchEvent(new KeyboardEvent("keydown", { key })); look(); };
+        click(".moves [data-ply='1']"); type("ArrowRight"); click(".graph [data-ply='6']");
+        type("ArrowRight"); type("ArrowRight"); click("[data-key=Home]"); type("ArrowLeft");
         document.title += ": " + seen.join().replaceAll("\uFE0E", "");
     </script>"#;
     let file = input.folder.path().join("visit.html");

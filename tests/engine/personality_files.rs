@@ -1,20 +1,13 @@
 //! Personalities, their files and layers, and `basic.ini`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rookery::personality::built_in;
-use tempfile::TempDir;
 
 use crate::driver::{Gui, assert_says, count};
+use crate::folder::Folder;
 use crate::test_data;
-
-fn write(folder: &TempDir, name: &str, text: impl AsRef<[u8]>) -> PathBuf {
-    let path = folder.path().join(name);
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(&path, text).unwrap();
-    path
-}
 
 fn load(gui: &mut Gui, path: &Path) -> Vec<String> {
     gui.ask(format!("setoption name PersonalityFile value {}", path.display()))
@@ -47,9 +40,8 @@ fn every_built_in_personality_is_offered_loads_cleanly_and_plays() {
 
 #[test]
 fn a_file_lies_over_the_personality_and_the_users_options_over_both() {
-    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
-    let file = write(
-        &folder,
+    let (mut gui, folder) = (Gui::start(), Folder::new());
+    let file = folder.write(
         "mine.txt",
         "setoption name KeepRook value 5\nsetoption name KeepRook value 20\nsetoption name KeepPawn value 3",
     );
@@ -72,7 +64,7 @@ fn a_file_lies_over_the_personality_and_the_users_options_over_both() {
 
 #[test]
 fn everyday_variants_of_a_file_give_the_same_style() {
-    let folder = TempDir::new().unwrap();
+    let folder = Folder::new();
     let clean = "; Mine\nsetoption name KeepQueen value 70\nsetoption name Material value 80\n";
     let expected = evaluation_with(&[("KeepQueen", 70), ("Material", 80)]);
     for text in [
@@ -86,7 +78,7 @@ fn everyday_variants_of_a_file_give_the_same_style() {
     ] {
         let mut gui = Gui::start();
         assert_eq!(
-            gui.set("PersonalityFile", write(&folder, "style.ini", &text).display()).ask("eval"),
+            gui.set("PersonalityFile", folder.write("style.ini", &text).display()).ask("eval"),
             expected
         );
     }
@@ -94,7 +86,7 @@ fn everyday_variants_of_a_file_give_the_same_style() {
 
 #[test]
 fn a_bad_line_is_a_warning_with_its_place_and_the_rest_loads() {
-    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
+    let (mut gui, folder) = (Gui::start(), Folder::new());
     let lines = [
         ("steoption name Lines value 0", "steoption"),
         ("setoption name Strength value 2766", "Strength"),
@@ -107,11 +99,8 @@ fn a_bad_line_is_a_warning_with_its_place_and_the_rest_loads() {
     ];
     let said = load(
         &mut gui,
-        &write(
-            &folder,
-            "bad.txt",
-            lines.map(|(line, _)| line).join("\n") + "\nsetoption name KeepQueen value 70",
-        ),
+        &folder
+            .write("bad.txt", lines.map(|(line, _)| line).join("\n") + "\nsetoption name KeepQueen value 70"),
     );
     for (number, (_, cause)) in (1..).zip(lines) {
         assert_says(&said, &["info string WARNING", &format!("bad.txt:{number}: "), cause]);
@@ -121,11 +110,11 @@ fn a_bad_line_is_a_warning_with_its_place_and_the_rest_loads() {
 
 #[test]
 fn an_unreadable_file_is_an_error_that_leaves_the_style() {
-    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
-    load(&mut gui, &write(&folder, "good.txt", "setoption name KeepQueen value 70"));
+    let (mut gui, folder) = (Gui::start(), Folder::new());
+    load(&mut gui, &folder.write("good.txt", "setoption name KeepQueen value 70"));
     let files = [("book.bin", book().to_vec()), ("huge.txt", vec![b'\n'; 2 << 20])]
-        .map(|(name, bytes)| write(&folder, name, bytes));
-    for path in files.into_iter().chain([folder.path().join("gone.txt"), folder.path().into()]) {
+        .map(|(name, bytes)| folder.write(name, bytes));
+    for path in files.into_iter().chain([folder.path("gone.txt"), folder.path("")]) {
         assert_says(&load(&mut gui, &path), &["info string ERROR", &path.display().to_string()]);
         assert_eq!(gui.ask("eval"), evaluation_with(&[("KeepQueen", 70)]));
     }
@@ -133,15 +122,13 @@ fn an_unreadable_file_is_an_error_that_leaves_the_style() {
 
 #[test]
 fn includes_and_books_are_found_above_the_file() {
-    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
-    write(&folder, "books/odd.bin", book());
-    write(
-        &folder,
+    let (mut gui, folder) = (Gui::start(), Folder::new());
+    folder.write("books/odd.bin", book());
+    folder.write(
         "people/base.txt",
         "setoption name KeepQueen value 70\nsetoption name GuideBookFile value books\\odd.bin",
     );
-    let file = write(
-        &folder,
+    let file = folder.write(
         "people/club/me.txt",
         "setoption name PersonalityFile value people/base.txt\nsetoption name UseBook value true",
     );
@@ -151,13 +138,12 @@ fn includes_and_books_are_found_above_the_file() {
 
 #[test]
 fn includes_and_warnings_are_bounded() {
-    let folder = TempDir::new().unwrap();
+    let folder = Folder::new();
     let include = |level: u32| {
         format!("setoption name PersonalityFile value {}.txt\n", level + 1).repeat(50)
             + "setoption name Lines value 1"
     };
-    let files: Vec<_> =
-        (0..30).map(|level| write(&folder, &format!("{level}.txt"), include(level))).collect();
+    let files: Vec<_> = (0..30).map(|level| folder.write(&format!("{level}.txt"), include(level))).collect();
     let said = load(&mut Gui::start(), &files[0]);
     assert_says(&said, &["WARNING", "8 deep"]);
     assert_eq!(said.len(), 21);
@@ -165,8 +151,8 @@ fn includes_and_warnings_are_bounded() {
 
 #[test]
 fn basic_ini_decides_what_is_listed_and_whose_books_count() {
-    let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let program = folder.path().join("rookery.exe");
+    let folder = Folder::beside_the_binary();
+    let program = folder.path("rookery.exe");
     fs::hard_link(env!("CARGO_BIN_EXE_rookery"), &program).unwrap();
     for (text, expected) in [
         ("", "Contempt UCI_Elo"),
@@ -174,7 +160,7 @@ fn basic_ini_decides_what_is_listed_and_whose_books_count() {
         ("FULL_OPTIONS", "Contempt UCI_Elo OwnAttack StartDepth PawnStorm EvalBlur"),
         ("HIDE_OPTIONS\nNPS_BLUR", "Contempt EvalBlur"),
     ] {
-        write(&folder, "basic.ini", text);
+        folder.write("basic.ini", text);
         let said = Gui::of(&program).ask("uci");
         let names = ["Contempt", "UCI_Elo", "OwnAttack", "StartDepth", "PawnStorm", "EvalBlur"];
         let listed: Vec<_> =
@@ -182,9 +168,9 @@ fn basic_ini_decides_what_is_listed_and_whose_books_count() {
         assert_eq!((listed.join(" ").as_str(), count(&said, "info string WARNING")), (expected, 0));
     }
 
-    write(&folder, "odd.bin", book());
-    write(&folder, "basic.ini", "GENERAL_BOOKS\nLOUD");
-    let file = write(&folder, "me.txt", "setoption name GuideBookFile value odd.bin");
+    folder.write("odd.bin", book());
+    folder.write("basic.ini", "GENERAL_BOOKS\nLOUD");
+    let file = folder.write("me.txt", "setoption name GuideBookFile value odd.bin");
     let mut gui = Gui::of(&program);
     assert_says(&gui.ask("uci"), &["WARNING", "basic.ini:2", "LOUD"]);
     assert_ne!(

@@ -47,7 +47,7 @@ fn every_ending_by_the_rules_is_announced() {
         ("7k/8/5K2/8/8/8/8/6Q1 w - - 0 1", "Qg6", "Draw by stalemate"),
         ("7k/8/8/8/8/8/1p6/K7 w - - 0 1", "Kxb2", "Draw by insufficient material"),
         ("7k/8/8/8/8/8/8/KR6 w - - 99 80", "Rb2", "Draw by the fifty-move rule"),
-        ("7k/5K2/8/8/8/8/8/6R1 w - - 0 1", "Rg2\nRg1\nRg2\nRg1", "Draw by threefold repetition"),
+        ("7k/5K2/7p/7P/8/8/8/1N6 w - - 0 1", "Nc3\nNb1\nNc3\nNb1", "Draw by threefold repetition"),
     ] {
         assert_in_order(&play(&format!("--fen,{fen},--time,0.01"), typed), &[ending, "[FEN ", ending]);
     }

@@ -1,5 +1,7 @@
 //! Analysis goes on where it stopped.
 
+use rookery::client::Score;
+
 use crate::driver::{Answer, Gui, START, number};
 
 pub fn first_depth(answer: &Answer) -> u32 {
@@ -65,4 +67,28 @@ fn stepping_back_keeps_what_was_found_further_on() {
     let back = gui.position(START, "").go("depth 6 searchmoves e2e4");
     assert_eq!(back.score().centipawns(), -further.score().centipawns());
     assert_eq!(back.last_block()[0].pv[1..], further.last_block()[0].pv);
+}
+
+#[test]
+fn a_mate_found_further_on_does_not_hide_a_shorter_one() {
+    let (mut gui, fen) = (Gui::start(), "k7/8/8/8/8/5K2/8/1Q6 b - - 0 1");
+    (2..=12).for_each(|depth| _ = gui.position(fen, "a8a7").go(&format!("depth {depth}")));
+    assert_eq!(gui.position(fen, "").go("depth 30").score(), Score::Mate(-4));
+}
+
+#[test]
+fn a_draw_by_repetition_stays_with_its_history() {
+    let mut gui = Gui::start();
+    let shuffle = "a2b2 h8g8 b2a2 g8h8 a2b2 h8g8 b2a2";
+    assert_eq!(
+        gui.position("7k/8/8/8/8/8/Q7/K7 w - - 1 2", shuffle).go("depth 9").score(),
+        Score::Centipawns(0)
+    );
+    assert!(
+        gui.position("6k1/8/8/8/8/8/1Q6/K7 w - - 7 1", "")
+            .go("depth 8 searchmoves b2a2")
+            .score()
+            .centipawns()
+            > 500
+    );
 }

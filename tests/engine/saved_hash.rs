@@ -134,12 +134,20 @@ fn format_version_1_loads() {
 #[test]
 #[ignore = "takes a minute"]
 fn a_long_search_is_saved_without_being_asked() {
-    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
-    let file = folder.path().join("auto.hash");
+    let (mut gui, (_folder, file, _)) = (Gui::start(), saved_analysis());
     gui.set("HashFile", file.display())
         .set("Autosave Minutes", 1)
         .set("MultiPV", 2)
         .position(MATE_IN_ONE, "");
     gui.send("go infinite").read_until("Hash saved");
+    assert_eq!(first_depth(&loaded(&file.with_added_extension("previous"), 1).go("depth 1")), 13);
     assert!(first_depth(&loaded(&file, 1).set("MultiPV", 2).position(MATE_IN_ONE, "").go("depth 1")) > 5);
+}
+
+#[test]
+fn a_save_does_not_overtake_a_load() {
+    let (mut gui, (_folder, file, _)) = (Gui::start(), saved_analysis());
+    gui.set("HashFile", file.display()).ask(format!("go infinite\n{LOAD}\n{SAVE}"));
+    gui.send("stop").read_until("Hash saved");
+    assert_eq!(first_depth(&loaded(&file, 2).go("depth 1")), 13);
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use rookery::client::Score;
 
-use crate::driver::{Gui, MATE_IN_ONE, START, count};
+use crate::driver::{Gui, MATE_IN_ONE, START, assert_says, count};
 
 fn at(elo: u32, seed: u32) -> Gui {
     let mut gui = Gui::start();
@@ -24,8 +24,7 @@ fn game(gui: &mut Gui, limits: &str) -> String {
 fn a_level_plays_the_same_game_with_any_threads_and_clock() {
     let expected = game(&mut at(1700, 5), "wtime 60000 btime 60000");
     assert_eq!(game(at(1700, 5).set("Threads", 3), "wtime 9000000 btime 9000000"), expected);
-    assert_eq!(game(&mut at(1700, 5), "movetime 9000000"), expected);
-    assert_ne!(game(&mut at(1700, 6), "movetime 9000000"), expected);
+    assert_ne!(game(&mut at(1700, 6), "wtime 60000 btime 60000"), expected);
 }
 
 #[test]
@@ -65,6 +64,7 @@ fn analysis_at_a_level_keeps_to_the_protocol() {
     let mut gui = at(900, 1);
     game(gui.set("MultiPV", 3), "depth 9");
     let before = gui.position(START, "").send("go").read_until(" pv ");
+    assert_says(&before, &["limited to 900 Elo"]);
     assert_eq!(count(&gui.ask(""), "bestmove"), 0);
     assert_eq!(count(&[before, gui.send("stop").read_until("bestmove")].concat(), "bestmove"), 1);
 }

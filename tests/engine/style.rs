@@ -40,7 +40,7 @@ const CASES: &[(&str, i32, &str)] = &[
     ("BackwardOnOpenMg", -60, "rnbqkbnr/pp3ppp/3p4/4p3/4P3/5P2/PPP3PP/RNBQKBNR"),
     ("PstStyle", 0, "rnbqkbnr/pppppppp/8/P6P/8/8/1PPPPPP1/RNBQKBNR"),
     ("PstStyle", 1, "rnbqkbnr/pppppppp/8/8/3NN3/8/PPPPPPPP/R1BQKB1R"),
-    ("MobilityStyle", 0, "rn2k1nr/pppppppp/8/8/3Q4/8/8/RN2K1NR"),
+    ("MobilityStyle", 0, "r3k3/1p6/8/8/8/8/PP6/RK6"),
 ];
 const ATTACK: &str = "rnbq1rk1/ppp2ppp/8/6NQ/8/3B4/PPP2PPP/R1B2RK1";
 const FREE_PIECES: &str = "rnbqkbnr/pppppppp/8/8/2BPPB2/2NQ1N2/PPP2PPP/3RR1K1";

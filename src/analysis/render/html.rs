@@ -36,7 +36,15 @@ pub fn render(study: &Study, steps: &[Step]) -> String {
             div.columns {
                 div.left {
                     div.board role="img" aria-label="The board" {}
-                    p.engine aria-live="polite" {}
+                    div.controls {
+                        @if steps.len() > 1 {
+                            button data-key="Home" { "Start" }
+                            button data-key="ArrowLeft" { "← Back" }
+                            button data-key="ArrowRight" { "Next →" }
+                            button data-key="End" { "End" }
+                        }
+                        button.flip { "Flip" }
+                    }
                     @if steps.len() > 1 { (graph(steps)) }
                 }
                 div.right {
@@ -44,6 +52,8 @@ pub fn render(study: &Study, steps: &[Step]) -> String {
                         @if let Some(summary) = words::summary(steps, side) { p { b { (study.player(side)) } ": " (summary) } }
                     }
                     (moves(study, steps))
+                    p.engine aria-live="polite" {}
+                    p.fen {}
                     (mistakes(study, steps))
                 }
             }
@@ -58,7 +68,19 @@ fn moves(study: &Study, steps: &[Step]) -> Markup {
         let step = &steps[ply];
         let (before, played) =
             ply.checked_sub(1).map(|before| (&steps[before], &study.moves[before])).unzip();
-        let line = format!("{}  {}", words::evaluation_at(step), words::better_line(step).join(" "));
+        let lines = step.finding.lines.iter().map(|found| {
+            format!(
+                "\n{}  {}",
+                words::evaluation(found.score, step.position.turn()),
+                words::short_line(step, found).join(" ")
+            )
+        });
+        let line = format!(
+            "{} to move, depth {}{}",
+            step.position.turn(),
+            step.finding.depth,
+            lines.collect::<String>()
+        );
         let last_move = played.map(|played| played.to_uci(study.variant));
         html! {
             button class=[before.and_then(class_of)] data-ply=(ply) data-fen=(step.finding.fen) data-line=(line) data-move=[last_move] { (label) }
@@ -72,7 +94,7 @@ fn moves(study: &Study, steps: &[Step]) -> Markup {
             study.tokens()[start..end].iter().take_while(|token| token.kind != Kind::StartOfVariation);
         html! {
             @for comment in main_line.filter(|token| matches!(token.kind, Kind::Comment | Kind::LineComment)) {
-                span.comment { (comment.text()[1..].trim_end_matches('}')) } " "
+                span.comment { (prose(comment)) } " "
             }
         }
     };
@@ -87,6 +109,14 @@ fn moves(study: &Study, steps: &[Step]) -> Markup {
     }
 }
 
+/// A comment without its braces, and without commands for programs such as `[%clk 0:03:00]`.
+fn prose(comment: &Token) -> String {
+    let text = comment.text();
+    let mut parts = text[1..].trim_end_matches('}').split("[%");
+    let first = parts.next().unwrap_or_default();
+    [first].into_iter().chain(parts.map(|part| part.split_once(']').map_or(part, |(_, rest)| rest))).collect()
+}
+
 fn mistakes(study: &Study, steps: &[Step]) -> Markup {
     html! {
         ul.mistakes {
@@ -94,8 +124,8 @@ fn mistakes(study: &Study, steps: &[Step]) -> Markup {
                 @if let Some(class) = class_of(step) {
                     li {
                         button class=(class) data-ply=(ply + 1) { (move_number(&step.position)) " " (words::played(step, played)) }
-                        " " (words::evaluation_at(&steps[ply + 1])) ". Better, at " (words::evaluation_at(step)) ": "
-                        button data-ply=(ply) { (words::better_line(step).join(" ")) }
+                        " (" (words::evaluation_at(&steps[ply + 1])) "). Better was "
+                        button data-ply=(ply) { (words::scored_line(step, step.finding.best())) }
                     }
                 }
             }

@@ -13,7 +13,8 @@ function drawBoard(board, fen, move) {
     square.classList.toggle("dark", (file + row) % 2 === 1);
     square.classList.toggle("white", letter !== letter.toLowerCase());
     square.classList.toggle("moved", move.includes("abcdefgh"[file] + (8 - row)));
-    return square;
+    square.dataset.name = (row === 7 ? "abcdefgh"[file] : "") + (file === 0 ? 8 - row : "");
+      return square;
   }));
   board.setAttribute("aria-label", fen);
 }
@@ -29,6 +30,7 @@ function show(study, ply) {
   }
   drawBoard(study.querySelector(".board"), button.dataset.fen, button.dataset.move ?? "");
   study.querySelector(".engine").textContent = button.dataset.line;
+  study.querySelector(".fen").textContent = button.dataset.fen;
   study.querySelector(".cursor")?.setAttribute("transform", `translate(${button.dataset.ply})`);
 }
 
@@ -38,13 +40,18 @@ for (const study of studies) {
     active = study;
     const ply = event.target.closest("[data-ply]")?.dataset.ply;
     if (ply) show(study, Number(ply));
+    if (event.target.matches(".flip")) study.querySelector(".board").classList.toggle("flipped");
+    press(event.target.dataset.key);
   });
 }
 
+// Returns whether the key means anything.
+function press(key) {
+  const step = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[key];
+  if (step) show(active, Number(active.querySelector(".current").dataset.ply) + step);
+  return Boolean(step);
+}
+
 document.addEventListener("keydown", (event) => {
-  const step = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
-  if (step && active && !event.altKey && !event.ctrlKey && !event.metaKey) {
-    event.preventDefault();
-    show(active, Number(active.querySelector(".current").dataset.ply) + step);
-  }
+  if (active && !event.altKey && !event.ctrlKey && !event.metaKey && press(event.key)) event.preventDefault();
 });

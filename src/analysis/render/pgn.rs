@@ -2,6 +2,7 @@
 
 use super::words;
 use crate::analysis::Study;
+use crate::analysis::finding::FoundLine;
 use crate::analysis::study::{Source, move_number};
 use crate::analysis::verdict::Step;
 use crate::chess::{Color, Variant};
@@ -37,12 +38,16 @@ pub fn annotate(study: &Study, steps: &[Step]) -> Vec<Token> {
         tokens.push(written);
         tokens.extend_from_slice(&source[played.token + 1..glyphs_end]);
         // Before the author's comments, because readers take the first evaluation that they find.
-        tokens.extend(evaluation_comment(next));
+        tokens.extend(
+            evaluation_comment(next, next.finding.best())
+                .filter(|comment| !source[glyphs_end..comments_end].contains(comment)),
+        );
         tokens.extend_from_slice(&source[glyphs_end..comments_end]);
-        if step.judgement().is_some() {
-            tokens.push(Token::new(Kind::StartOfVariation, "("));
-            tokens.extend(line_tokens(words::better_line(step), step));
-            tokens.push(Token::new(Kind::EndOfVariation, ")"));
+        for found in words::alternatives(step, played, study.variant) {
+            let line = words::short_line(step, found);
+            if !has_variation(&source[comments_end..], &line) {
+                tokens.extend(variation(line, step, found));
+            }
         }
         copied = comments_end;
     }
@@ -53,6 +58,17 @@ pub fn annotate(study: &Study, steps: &[Step]) -> Vec<Token> {
     tokens
 }
 
+/// Whether the variations that `tokens` begin with include `line`, as after an earlier annotation.
+fn has_variation(tokens: &[Token], line: &[String]) -> bool {
+    let words = || ["("].into_iter().chain(line.iter().flat_map(|numbered| numbered.split(' ')));
+    let mut variations = tokens
+        .split_inclusive(|token| token.kind == Kind::EndOfVariation)
+        .take_while(|run| run[0].kind == Kind::StartOfVariation);
+    variations.any(|run| {
+        words().map(str::as_bytes).eq(run.iter().map(|token| &token.bytes[..]).take(words().count()))
+    })
+}
+
 /// Whether the author has judged the move, in which case that stands.
 fn is_mark(token: &Token) -> bool {
     matches!(token.kind, Kind::Move | Kind::Glyph)
@@ -60,14 +76,19 @@ fn is_mark(token: &Token) -> bool {
 }
 
 /// A mate on the board needs none.
-fn evaluation_comment(step: &Step) -> Option<Token> {
-    let is_mated = step.finding.best().score == Score::Mate(0);
-    (!is_mated).then(|| Token::new(Kind::Comment, format!("{{ [%eval {}] }}", words::evaluation_at(step))))
+fn evaluation_comment(step: &Step, found: &FoundLine) -> Option<Token> {
+    let comment = format!("{{ [%eval {}] }}", words::figure(found.score, step.position.turn()));
+    (found.score != Score::Mate(0)).then(|| Token::new(Kind::Comment, comment))
 }
 
-/// The line, with the value of the position that it starts from at its end.
-fn line_tokens(line: Vec<String>, step: &Step) -> impl Iterator<Item = Token> {
-    line.into_iter().map(|word| Token::new(Kind::Move, word)).chain(evaluation_comment(step))
+/// The line, with its value at its end.
+fn line_tokens(line: Vec<String>, step: &Step, found: &FoundLine) -> impl Iterator<Item = Token> {
+    line.into_iter().map(|word| Token::new(Kind::Move, word)).chain(evaluation_comment(step, found))
+}
+
+fn variation(line: Vec<String>, step: &Step, found: &FoundLine) -> impl Iterator<Item = Token> {
+    let (open, close) = (Token::new(Kind::StartOfVariation, "("), Token::new(Kind::EndOfVariation, ")"));
+    [open].into_iter().chain(line_tokens(line, step, found)).chain([close])
 }
 
 fn position_as_game(study: &Study, id: Option<&str>, step: &Step) -> Vec<Token> {
@@ -87,6 +108,13 @@ fn position_as_game(study: &Study, id: Option<&str>, step: &Step) -> Vec<Token> 
     let variant = (study.variant == Variant::Chess960).then_some(("Variant", "Chess960"));
     let tags =
         roster.into_iter().chain([("Result", "*")]).chain(variant).chain([("SetUp", "1"), ("FEN", &fen)]);
-    let line = line_tokens(words::line(&step.position, &step.finding.best().pv, usize::MAX), step);
+    let whole = |found: &FoundLine| words::line(&step.position, &found.pv, usize::MAX);
+    let mut line: Vec<_> = line_tokens(whole(step.finding.best()), step, step.finding.best()).collect();
+    // The other lines are alternatives to the first move.
+    let after_first = line.len().min(1);
+    line.splice(
+        after_first..after_first,
+        step.finding.lines[1..].iter().flat_map(|found| variation(whole(found), step, found)),
+    );
     tags.map(tag).chain(line).chain([Token::new(Kind::Result, "*")]).collect()
 }

@@ -21,12 +21,12 @@ pub fn render(study: &Study, steps: &[Step]) -> String {
             words::played(step, played),
             words::evaluation_at(next)
         );
-        if step.judgement().is_some() {
-            row += &format!(
-                "   better: {} ({})",
-                words::better_line(step).join(" "),
-                words::evaluation_at(step)
-            );
+        let label = if step.judgement().is_some() { "better" } else { "also" };
+        let lines: Vec<_> = words::alternatives(step, played, study.variant)
+            .map(|found| words::scored_line(step, found))
+            .collect();
+        if !lines.is_empty() {
+            row += &format!("   {label}: {}", lines.join(&format!("\n{:>33} ", "or:")));
         }
         text += &(row + "\n");
     }

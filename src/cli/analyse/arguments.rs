@@ -108,6 +108,10 @@ pub struct Shard {
 }
 
 impl Shard {
+    pub fn is_whole(self) -> bool {
+        self.count == 1
+    }
+
     pub fn has(self, number: u64) -> bool {
         (number - 1) % self.count == self.index - 1
     }

@@ -1,14 +1,15 @@
 //! A file of games or positions, with one position on each thread.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Arguments, position, with_output};
-use crate::analysis::{Crew, Ending, Input, Item, Journal};
+use super::{Arguments, is_same_file, position, with_output};
+use crate::analysis::{Crew, Ending, Format, Input, Item, Journal};
 use crate::chess::Variant;
+use crate::cli::terminal;
 use crate::engine::Engine;
 use crate::search::Control;
 
@@ -18,6 +19,12 @@ const DEFAULT_HASH: u32 = 16;
 pub fn analyse(arguments: &Arguments, path: &Path, engine: Engine, control: &Control) -> Result<()> {
     let (name, variant) = (path.display(), engine.variant());
     let mut all = read(path, variant)?;
+    if arguments.output.as_ref().is_some_and(|output| is_same_file(output, path)) {
+        let keeps_all = arguments.format() == Format::Pgn
+            && arguments.shard.is_whole()
+            && Input::open(path, variant)?.is_pgn;
+        ensure!(keeps_all, "--output would replace {name} by less than it holds");
+    }
     let first: Vec<_> = all.by_ref().take(2).collect::<io::Result<_>>()?;
     ensure!(
         first.len() > 1 || !matches!(first[..], [] | [Item::Text(_)]),
@@ -46,7 +53,7 @@ pub fn analyse(arguments: &Arguments, path: &Path, engine: Engine, control: &Con
             read(path, variant)?.filter(in_shard).map_while(Result::ok).map(|item| item.positions()).sum(),
         );
     }
-    let warn = |cause: String| _ = bar.suspend(|| writeln!(io::stderr(), "warning: {cause}"));
+    let warn = |cause: String| bar.suspend(|| terminal::warn(cause));
     let (limits, engines) = (&arguments.limits(DEFAULT_DEPTH), engines(arguments, engine)?);
     let crew = Crew { engines, limits, control, on_warning: &warn, on_progress: &|| bar.inc(1) };
 
@@ -67,7 +74,7 @@ pub fn analyse(arguments: &Arguments, path: &Path, engine: Engine, control: &Con
     });
     bar.finish_and_clear();
     written?;
-    ensure!(broken == 0, "{name}: {broken} could not be analysed; the others were");
+    ensure!(broken == 0, "{name}: games or positions that could not be analysed: {broken}");
     Ok(())
 }
 

@@ -6,21 +6,38 @@ mod position;
 
 pub use arguments::Arguments;
 
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{self, Path};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
+use super::terminal;
 use crate::analysis::Study;
 use crate::engine::Engine;
 use crate::platform;
-use crate::search::Control;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let control = Control::new();
-    let interrupt = control.clone();
-    ctrlc::set_handler(move || interrupt.stop())?;
+    let control = terminal::interruptible()?;
+    let files = arguments.output.as_ref().zip(arguments.checkpoint.as_ref());
+    ensure!(
+        !files.is_some_and(|(output, checkpoint)| is_same_file(output, checkpoint)),
+        "--output and --checkpoint are the same file"
+    );
+    if let Some(output) = arguments
+        .output
+        .as_ref()
+        .filter(|output| !arguments.file.as_ref().is_some_and(|input| is_same_file(input, output)))
+    {
+        ensure!(
+            !is_users_own(output),
+            "{} is not an earlier analysis, so it is not overwritten",
+            output.display()
+        );
+    }
     let mut engine = Engine::new()?;
     arguments.options.apply(&mut engine)?;
+    engine.limit_on_analysis().into_iter().for_each(terminal::warn);
     match &arguments.file {
         Some(path) => file::analyse(arguments, path, engine, &control),
         None => {
@@ -29,6 +46,25 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             position::analyse(arguments, study, engine, &control)
         }
     }
+}
+
+fn is_same_file(first: &Path, second: &Path) -> bool {
+    let [first, second] =
+        [first, second].map(|file| file.canonicalize().or_else(|_| path::absolute(file)).ok());
+    first == second
+}
+
+/// Games, positions or a saved table: what a forgotten argument would otherwise cost.
+fn is_users_own(path: &Path) -> bool {
+    let mut start = Vec::new();
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(1 << 16).read_to_end(&mut start));
+    }
+    let is_source = path
+        .extension()
+        .is_some_and(|found| ["pgn", "epd", "fen"].iter().any(|kind| found.eq_ignore_ascii_case(kind)));
+    start.starts_with(b"ROOK")
+        || (is_source && !start.is_empty() && !String::from_utf8_lossy(&start).contains("[%eval"))
 }
 
 /// Lets `write` fill the output. A file is put in place only if that succeeds.

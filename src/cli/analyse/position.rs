@@ -1,6 +1,5 @@
 //! One position on all threads, with a live table of its lines.
 
-use std::io::{self, Write};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -9,6 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::{Arguments, with_output};
 use crate::analysis::{self, Finding, Item, Study};
 use crate::chess::Game;
+use crate::cli::terminal;
 use crate::engine::{Engine, Event};
 use crate::search::Control;
 
@@ -40,7 +40,7 @@ pub fn analyse(arguments: &Arguments, study: Study, mut engine: Engine, control:
                         &Finding::new(&position, variant, &report),
                         LIVE_PLIES,
                     )),
-                    Event::Warning(cause) => _ = live.suspend(|| writeln!(io::stderr(), "warning: {cause}")),
+                    Event::Warning(cause) => live.suspend(|| terminal::warn(cause)),
                     _ => {}
                 }
             });
@@ -48,7 +48,7 @@ pub fn analyse(arguments: &Arguments, study: Study, mut engine: Engine, control:
         if arguments.checkpoint.is_some()
             && let Err(error) = engine.set_option("Save Hash", "")
         {
-            writeln!(io::stderr(), "warning: {error}")?;
+            terminal::warn(error);
         }
         Ok(arguments.format().write(
             &Item::Study(study.into()),

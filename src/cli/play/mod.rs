@@ -17,7 +17,8 @@ use shakmaty::{ByColor, Color};
 use self::keyboard::Keyboard;
 use self::scoresheet::{ClockSetting, Scoresheet};
 use self::table::Table;
-use super::arguments::{EngineOptions, StartingPosition, show_warnings};
+use super::arguments::{EngineOptions, StartingPosition};
+use super::terminal;
 use crate::client::parse_seconds;
 use crate::engine::Engine;
 use crate::notation::words::is_same_name;
@@ -77,7 +78,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let sheet = Scoresheet::new(start, names, arguments.clock);
     let mut table = Table::new(sheet, engine, human, arguments.time, Keyboard::listen()?);
     let played = table.play();
-    keep(&table.sheet, arguments.pgn.as_deref()).and(played)
+    keep(&table.sheet, arguments.pgn.as_deref()).and(played)?;
+    table.engine.end_game().into_iter().for_each(terminal::show_warning);
+    Ok(())
 }
 
 fn personalities() -> String {
@@ -88,9 +91,7 @@ fn personalities() -> String {
 /// The engine, and its name on the scoresheet.
 fn opponent(arguments: &Arguments) -> Result<(Engine, String)> {
     let (mut engine, mut name) = (Engine::new()?, "Rookery".to_owned());
-    for cause in engine.load_preferences() {
-        writeln!(io::stderr(), "warning: {cause}")?;
-    }
+    engine.load_preferences().into_iter().for_each(terminal::warn);
     engine.set_option("OwnBook", "true")?;
     if let Some(wanted) = &arguments.personality {
         let (option, title) = match built_in::NAMES.iter().find(|known| is_same_name(known, wanted)) {
@@ -102,7 +103,7 @@ fn opponent(arguments: &Arguments) -> Result<(Engine, String)> {
                 "there is no personality or file {wanted:?}; --personality list shows the built-in ones"
             ),
         };
-        show_warnings(engine.set_option(option, wanted)?)?;
+        engine.set_option(option, wanted)?.into_iter().for_each(terminal::show_warning);
         name += &format!(" {title}");
     }
     arguments.options.apply(&mut engine)?;

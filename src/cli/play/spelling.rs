@@ -93,6 +93,11 @@ fn diagnose(position: &Chess, typed: &str, wanted: &str) -> String {
             names(position, &moves, ", ")
         );
     }
+    if is_castling {
+        return format!(
+            "{typed} is not legal: king and rook must not have moved, nothing may stand between them, and the king may not cross or reach an attacked square."
+        );
+    }
     let subject = if let (Some(from), Some(_)) = (square_at(0), square_at(2)) {
         let Some(piece) = position.board().piece_at(from).filter(|piece| piece.color == position.turn())
         else {
@@ -103,7 +108,7 @@ fn diagnose(position: &Chess, typed: &str, wanted: &str) -> String {
     } else {
         let is_pawn_move = square_at(0).is_some() || wanted.starts_with('b');
         let named = lower.chars().next().and_then(Role::from_char).filter(|_| !is_pawn_move);
-        let role = if is_castling { Role::King } else { named.unwrap_or(Role::Pawn) };
+        let role = named.unwrap_or(Role::Pawn);
         moves.retain(|chess_move| chess_move.role() == role);
         format!("a {role:?}").to_lowercase()
     };
@@ -150,7 +155,7 @@ mod tests {
             ("b2b5", "With the pawn on b2 you can play b3, b4, bxc3."),
             ("c3c2", "no piece on c3"),
             ("Qd1", "no move with a queen"),
-            ("O-O-O", "With a king"),
+            ("O-O-O", "must not have moved"),
             ("hello", "neither a move nor a command"),
             ("♞é", "neither a move nor a command"),
         ] {

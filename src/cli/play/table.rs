@@ -10,6 +10,7 @@ use super::keyboard::{Input, Keyboard};
 use super::scoresheet::{Finish, Scoresheet};
 use super::{board, spelling};
 use crate::chess::Variant;
+use crate::cli::terminal;
 use crate::client;
 use crate::engine::{Engine, Report, Statistics};
 use crate::eval::score::Score;
@@ -28,7 +29,7 @@ const FIRST_MOVE_FOR_DRAW: u32 = 20;
 
 pub struct Table {
     pub sheet: Scoresheet,
-    engine: Engine,
+    pub engine: Engine,
     human: Option<Color>,
     move_time: Duration,
     keyboard: Keyboard,
@@ -99,7 +100,10 @@ impl Table {
                 "board" => self.show_board()?,
                 "moves" => say(spelling::names(position, &position.legal_moves(), " "))?,
                 "hint" => say(format_args!("Try {}.", self.hint(position)?))?,
-                "undo" if self.sheet.undo(side) => return Ok(None),
+                "undo" if self.sheet.undo(side) => {
+                    self.searches.pop();
+                    return Ok(None);
+                }
                 "undo" => say("There is no move of yours to take back.")?,
                 "draw" if self.takes_draw(position) => return Ok(Some(Finish::Agreement)),
                 "draw" => say(format_args!("{} plays on.", self.sheet.names[!side]))?,
@@ -146,7 +150,12 @@ impl Table {
         let limits =
             self.sheet.clock(position.turn()).map_or(Limits::move_time(self.move_time), Limits::clock);
         let started = Instant::now();
-        let report = self.engine.search(&self.sheet.engine_game()?, &limits, &self.keyboard.control, drop);
+        let report = self.engine.search(
+            &self.sheet.engine_game()?,
+            &limits,
+            &self.keyboard.control,
+            terminal::show_warning,
+        );
         if self.keyboard.control.is_stopped() {
             return Ok(Some(Finish::Abandoned));
         }

@@ -86,6 +86,15 @@ pub fn save(path: &Path, table: &Table, notebook: &Notebook, evaluation: u32) ->
     saved.map_err(|problem| HashFileError { path: path.into(), problem })
 }
 
+/// Gives a saved file a second name, under which it outlives the next save. Not every file system can.
+pub fn keep_previous(path: &Path) {
+    if read_header(path).is_ok() {
+        let previous = path.with_added_extension("previous");
+        let _ = fs::remove_file(&previous);
+        let _ = fs::hard_link(path, previous);
+    }
+}
+
 /// A mistyped `HashFile` must not cost the user a book or a game, nor an old Rookery a newer one's work.
 fn check_replaceable(path: &Path) -> Result<(), Problem> {
     if fs::metadata(path).ok().is_none_or(|file| file.is_file() && file.len() == 0) {

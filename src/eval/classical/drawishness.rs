@@ -50,7 +50,7 @@ impl Drawishness {
     }
 
     #[inline(always)]
-    pub(super) fn scale(self, weights: &Weights) -> i32 {
+    pub fn scale(self, weights: &Weights) -> i32 {
         match self {
             Self::Drawn => 0,
             Self::Scaled(place) => (FULL_SCALE + weights[place].endgame()).max(0),

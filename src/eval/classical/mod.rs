@@ -20,6 +20,7 @@ pub mod terms;
 mod threats;
 mod tuned;
 mod weights;
+pub mod weights_file;
 
 pub use drawishness::{Drawishness, FULL_SCALE};
 pub use material::{FULL_PHASE, phase};

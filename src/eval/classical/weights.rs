@@ -28,6 +28,19 @@ impl Weights {
         weights
     }
 
+    /// For each place the middlegame and the endgame weight, to be worked on without rounding.
+    pub fn to_floats(&self) -> Vec<[f64; 2]> {
+        self.0.iter().map(|pair| [pair.middlegame(), pair.endgame()].map(f64::from)).collect()
+    }
+
+    pub fn from_floats(pairs: impl IntoIterator<Item = [f64; 2]>) -> Self {
+        let mut weights = Self::ZERO;
+        for (weight, [middlegame, endgame]) in weights.0.iter_mut().zip(pairs) {
+            *weight = Pair::new(middlegame.round() as i32, endgame.round() as i32);
+        }
+        weights
+    }
+
     /// Tells one set of weights from another.
     pub fn checksum(&self) -> u32 {
         let halves = self.0.iter().flat_map(|pair| [pair.middlegame(), pair.endgame()]);

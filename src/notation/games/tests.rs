@@ -1,12 +1,18 @@
+use std::ops::ControlFlow::Continue;
+
 use super::*;
 
 /// Each game as its plies and moves, with a mark for a variation's, and its result.
 fn games(text: &str, variations: Variations) -> Vec<String> {
     let mut games = Vec::new();
-    let mut on_game = |game: Result<&Game, String>| {
+    let on_game = |game: Result<&Game, String>| {
         let step = |step: &Step| {
             let mark = if step.is_main_line { "" } else { "'" };
-            format!("{}:{}{mark} ", step.ply, San::from_move(&step.before, step.chess_move))
+            format!(
+                "{}:{}{mark} ",
+                step.ply,
+                step.chess_move.map_or("--".into(), |mv| san::format(&step.before, mv))
+            )
         };
         games.push(game.map_or_else(
             |warning| warning,
@@ -14,7 +20,7 @@ fn games(text: &str, variations: Variations) -> Vec<String> {
         ));
         Continue(())
     };
-    read(text.as_bytes(), variations, &mut on_game).unwrap();
+    read(text.as_bytes(), variations, on_game).unwrap();
     games
 }
 
@@ -28,8 +34,9 @@ fn everyday_variants_of_a_file_hold_the_same_games() {
         clean.replace('\n', "\r"),
         clean.replace('\n', "\n\n"),
         clean.replace("\n\n", "\n"),
-        clean.replace("Nf3 1-0", "Ng1f3!? {1-0}").replace("Result", "RESULT"),
+        clean.replace("Nf3 1-0", "Ng1-f3!? {1-0}").replace("Result", "RESULT"),
         "1.e4 e5 2.Nf3 1-0 1.d4".into(),
+        "1.\u{a0}e4\u{a0}e5 2. nf3 1–0 1. d4".into(),
     ] {
         assert_eq!(games(&text, Variations::Skip), ["0:e4 1:e5 2:Nf3 1-0", "0:d4 *"], "{text:?}");
     }
@@ -39,19 +46,37 @@ fn everyday_variants_of_a_file_hold_the_same_games() {
 fn variations_branch_off_before_the_last_move() {
     let text = "1. e4 (1. d4 d5 (1... f5) 2. c4) (1. c4 -- 2. g3) 1... e5 *";
     assert_eq!(games(text, Variations::Skip), ["0:e4 1:e5 *"]);
-    assert_eq!(games(text, Variations::Read), ["0:e4 0:d4' 1:d5' 1:f5' 2:c4' 0:c4' 1:e5 *"]);
+    assert_eq!(games(text, Variations::Read), ["0:e4 0:d4' 1:d5' 1:f5' 2:c4' 0:c4' 1:--' 2:g3' 1:e5 *"]);
 }
 
 #[test]
 fn a_broken_game_is_named_and_the_next_is_read() {
     for (game, warning) in [
-        ("[White \"A\"][Black \"B\"] 1. e4 e4 2. d4".into(), "game 1 (A - B): move 1... e4 is not legal"),
+        (
+            "[White \"A\"][Black \"B\"] 1. e4 e4 2. d4".into(),
+            "game 1 (A - B): move 1... \"e4\" is not a legal move",
+        ),
+        ("1. d4 d5 2. Sf3 Sf6 3. c4".into(), "move 2. \"Sf3\""),
         ("[FEN \"8/8 w - -\"] 1. e4".into(), "game 1: FEN: "),
         ("[Variant \"Atomic\"] 1. e4".into(), "is not chess"),
-        ("1. e4 (1. d4".into(), "( is not closed"),
+        ("1. e4 (1. d4".into(), "( that is not closed"),
         (format!("1. e4 {}", "(1. d4 ".repeat(2000)), "nest more than 1000"),
     ] {
         let games = games(&format!("{game} *\n\n[Event \"?\"]\n1. c4 *"), Variations::Read);
         assert!(games[0].contains(warning) && games[1..] == ["0:c4 *"], "{games:?}");
     }
+}
+
+#[test]
+fn chess960_needs_no_tag() {
+    assert_eq!(games("[FEN \"1k6/8/8/8/8/8/8/5KR1 w K - 0 1\"] 1. O-O *", Variations::Skip), ["0:O-O *"]);
+}
+
+#[test]
+fn no_game_runs_into_the_next_unnoticed() {
+    assert_eq!(games("1. e4 {x} 1. ... e5\n\n1. d4", Variations::Skip), ["0:e4 1:e5 *", "0:d4 *"]);
+    assert!(
+        games("1. e4 {oops 1-0\n\n[White \"c\"]\n\n1. c4 {x} c5 *", Variations::Skip)[0]
+            .contains("comment that is not closed")
+    );
 }

@@ -1,7 +1,9 @@
 //! Each level against the next, and three against Stockfish's.
 
+use std::num::NonZeroU32;
+
 use anyhow::{Context, Result};
-use rookery::client::{Limit, Pace, StopFlag};
+use rookery::client::{Pace, StopFlag};
 use rookery::personality::level::{ELO_STEP, GRADES, HIGHEST_ELO, LOWEST_ELO};
 
 use super::{NO_HURRY, Options, cell, entrant, fit};
@@ -9,8 +11,10 @@ use crate::stats::Estimate;
 use crate::table::Table;
 use crate::{console, files};
 
-/// Stockfish's levels, and the depth at which each has chosen its move however long it then thinks.
-const ANCHORS: [(i32, Option<u32>); 3] = [(1500, Some(2)), (2000, Some(7)), (2500, None)];
+const ANCHORS: [i32; 3] = [1500, 2000, 2500];
+/// The steps below this take little time, and so get more games.
+const FIRST_SLOW_LEVEL: i32 = 2200;
+const MORE_GAMES: NonZeroU32 = NonZeroU32::new(3).unwrap();
 
 pub fn measure(options: &Options, stop: &StopFlag) -> Result<()> {
     options.output.as_deref().map(files::check_writable).transpose()?;
@@ -18,14 +22,15 @@ pub fn measure(options: &Options, stop: &StopFlag) -> Result<()> {
     let lower_levels = (LOWEST_ELO..HIGHEST_ELO).step_by(ELO_STEP as usize);
     let mut duels: Vec<_> = lower_levels.map(|elo| [level(elo + ELO_STEP), level(elo)]).collect();
     let mut anchors = Vec::new();
-    for ((elo, depth), program) in ANCHORS.into_iter().zip(options.anchor.iter().cycle()) {
-        let pace = depth.map_or(Pace::Clock(options.anchor_tc), |depth| Pace::Fixed(Limit::Depth(depth)));
-        let anchor = entrant(program, &format!("Stockfish {elo}"), Some(elo), pace);
+    for (elo, program) in ANCHORS.into_iter().zip(options.anchor.iter().cycle()) {
+        let anchor = entrant(program, &format!("Stockfish {elo}"), Some(elo), Pace::Clock(options.anchor_tc));
         anchor.start(stop)?;
         anchors.push([level(elo), anchor]);
     }
 
-    let steps = options.play(&duels, options.games, stop, |_, _| {})?;
+    let (quick, slow) = duels.split_at(((FIRST_SLOW_LEVEL - LOWEST_ELO) / ELO_STEP) as usize);
+    let mut steps = options.play(quick, options.games.saturating_mul(MORE_GAMES), stop, |_, _| {})?;
+    steps.extend(options.play(slow, options.games, stop, |_, _| {})?);
     let leads = options.play(&anchors, options.anchor_games, stop, |_, _| {})?;
     duels.extend(anchors);
     let mut table = Table::new(["Match", "Elo"]);
@@ -39,7 +44,7 @@ pub fn measure(options: &Options, stop: &StopFlag) -> Result<()> {
     let values = |leads: &[_]| {
         leads.iter().map(finite).collect::<Option<Vec<_>>>().context("a match was one-sided: play more games")
     };
-    let anchored: Vec<_> = ANCHORS.iter().map(|&(elo, _)| f64::from(elo)).zip(values(&leads)?).collect();
+    let anchored: Vec<_> = ANCHORS.map(f64::from).into_iter().zip(values(&leads)?).collect();
     let grades =
         fit::grades(&GRADES, &values(&steps)?, &anchored).context("a level did not beat the one below it")?;
     let source = format!(

@@ -30,8 +30,8 @@ pub struct Options {
     /// An EPD or FEN file of starting positions
     #[arg(long, value_name = "FILE")]
     openings: PathBuf,
-    /// Games between each two neighbouring levels, or for each personality
-    #[arg(long, default_value = "400")]
+    /// Games for each personality, or for each step of the ladder; three times as many below 2200
+    #[arg(long, default_value = "200")]
     games: NonZeroU32,
     /// Stockfish, whose UCI_Elo 1500, 2000 and 2500 anchor the scale [default: the present dial's mean]
     #[arg(long, value_name = "PROGRAM", conflicts_with = "personalities")]
@@ -40,7 +40,7 @@ pub struct Options {
     #[arg(long, value_name = "GAMES", default_value = "100")]
     anchor_games: NonZeroU32,
     /// Its clock
-    #[arg(long, value_name = "CLOCK", default_value = "5+0.05")]
+    #[arg(long, value_name = "CLOCK", default_value = "2+0.02")]
     anchor_tc: TimeControl,
     /// Write the fitted dial to this Rust file; the built-in one is src/personality/dial.rs
     #[arg(long, value_name = "FILE", conflicts_with = "personalities")]

@@ -51,11 +51,12 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
         games::read_file(path, Variations::Skip, |game| {
             match game {
                 Ok(game) => {
-                    let moves: Vec<_> = game.steps.iter().map(|step| step.chess_move).collect();
-                    for (side, name) in [(Color::White, &game.white), (Color::Black, &game.black)] {
-                        let name =
-                            if name.is_empty() { "?".into() } else { name.replace(char::is_control, " ") };
-                        profiles.entry(name).or_default().add_game(&game.start, &moves, side);
+                    let (moves, start) =
+                        (Vec::from_iter(game.moves()), game.steps.first().map(|step| &step.before));
+                    for (side, start) in Color::ALL.into_iter().zip(start.into_iter().cycle()) {
+                        let name = Some(game.player(side).replace(char::is_control, " "))
+                            .filter(|name| !name.is_empty());
+                        profiles.entry(name.unwrap_or("?".into())).or_default().add_game(start, &moves, side);
                     }
                 }
                 Err(warning) => console::warn(format_args!("warning: {warning}")),

@@ -1,7 +1,7 @@
 //! The evaluation in floating point, with its loss and gradient.
 
 use rookery::eval::classical::terms::{self, Group, WEIGHT_COUNT};
-use rookery::eval::classical::{FULL_SCALE, Pair, Weights};
+use rookery::eval::classical::{FULL_SCALE, Weights};
 
 use super::sample::Sample;
 
@@ -26,16 +26,13 @@ struct Factors {
 
 impl Model {
     pub fn new(weights: &Weights) -> Self {
-        let as_floats = |place| [weights[place].middlegame() as f32, weights[place].endgame() as f32];
-        Self { parameters: (0..WEIGHT_COUNT).map(as_floats).collect() }
+        Self {
+            parameters: weights.to_floats().into_iter().map(|pair| pair.map(|half| half as f32)).collect(),
+        }
     }
 
     pub fn weights(&self) -> Weights {
-        let mut weights = Weights::ZERO;
-        for (place, [middlegame, endgame]) in self.parameters.iter().enumerate() {
-            weights[place] = Pair::new(middlegame.round() as i32, endgame.round() as i32);
-        }
-        weights
+        Weights::from_floats(self.parameters.iter().map(|pair| pair.map(f64::from)))
     }
 
     /// Moves what a piece gets on average from a table into its value, where a reader and a style look for

@@ -7,6 +7,6 @@ fn each_player_gets_a_row_and_a_broken_game_a_warning() {
     lab.write("games.pgn", &format!("{gambit}1. e5 *\n\n{gambit}"));
     let run = lab.run("style games.pgn");
     assert_eq!([&run.row("A")[..2], &run.row("B")[..2]], [["2", "1.00 ± 0.00"], ["2", "0.00 ± 0.00"]]);
-    assert!(run.stderr.contains("games.pgn: game 2: move 1. e5"), "{}", run.stderr);
+    assert!(run.stderr.contains("games.pgn: game 2: move 1. \"e5\""), "{}", run.stderr);
     lab.assert_fails("style missing.pgn", "missing.pgn");
 }

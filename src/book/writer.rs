@@ -1,0 +1,48 @@
+//! Putting entries in order and on disk.
+
+use std::cmp::Reverse;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use super::{Book, Entry};
+use crate::platform;
+
+const MOST_WEIGHT: u64 = u16::MAX as u64;
+
+/// Replaces the file, and returns the positions and the moves that it has. Entries for the same move are
+/// summed, and those without weight are dropped.
+pub fn write(path: &Path, mut entries: Vec<Entry>) -> io::Result<(usize, usize)> {
+    entries.retain(|entry| entry.weight > 0);
+    entries.sort_unstable_by_key(|entry| (entry.key, entry.move_bits));
+    entries.dedup_by(|next, kept| {
+        let is_same = (next.key, next.move_bits) == (kept.key, kept.move_bits);
+        kept.weight += if is_same { next.weight } else { 0 };
+        is_same
+    });
+    let mut positions = 0;
+    for moves in entries.chunk_by_mut(|first, second| first.key == second.key) {
+        moves.sort_by_key(|entry| Reverse(entry.weight));
+        let top = moves[0].weight.max(MOST_WEIGHT);
+        moves
+            .iter_mut()
+            .for_each(|entry| entry.weight = ((entry.weight * MOST_WEIGHT + top / 2) / top).max(1));
+        positions += 1;
+    }
+    platform::replace_file(path, |file| {
+        let mut file = BufWriter::new(file);
+        entries.iter().try_for_each(|entry| file.write_all(&entry.to_bytes()))?;
+        file.flush()
+    })?;
+    Ok((positions, entries.len()))
+}
+
+/// Fails now, rather than after long work, if the path is not one for a book.
+pub fn check_replaceable(path: &Path) -> io::Result<()> {
+    // Text can pass for a book of a few entries, but has none of the zeros that every real one has.
+    if path.exists()
+        && !Book::of_file(path).is_ok_and(|book| book.bytes().is_empty() || book.bytes().contains(&0))
+    {
+        return Err(io::Error::other("it exists and is not a book"));
+    }
+    platform::check_writable(path)
+}

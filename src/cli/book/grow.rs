@@ -1,0 +1,79 @@
+//! `rookery book grow`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, value_parser};
+
+use super::{check_output, save};
+use crate::book::{self, Book};
+use crate::cli::terminal;
+use crate::eval::score::MAX_PLY;
+use crate::learning::growth::{Growth, Searches, Settings};
+
+/// About what a kill can cost.
+const SAVE_INTERVAL: Duration = Duration::from_secs(20);
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The book to start from [default: an empty one]
+    #[arg(default_value = book::NONE, hide_default_value = true)]
+    book: PathBuf,
+    #[arg(long, value_name = "BOOK")]
+    output: PathBuf,
+    /// The searches in all, those of earlier runs included. Each of the first book's positions takes one
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    searches: usize,
+    /// Plies for each search
+    #[arg(long, default_value_t = 16, value_parser = value_parser!(u32).range(1..MAX_PLY as i64))]
+    depth: u32,
+    /// The length of the longest line
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = value_parser!(u8).range(1..))]
+    max_ply: u8,
+    /// Drop moves that lead further than this from level, or that are this much worse than the best
+    #[arg(long, value_name = "CENTIPAWNS", default_value_t = 70, value_parser = value_parser!(i32).range(0..=10_000))]
+    limit: i32,
+    /// Searches at once [default: all cores]
+    #[arg(long)]
+    threads: Option<NonZeroUsize>,
+    /// Where the searches are kept, so that a run can go on [default: the output's name and .checkpoint]
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (control, seed) = (terminal::interruptible()?, Book::open(&arguments.book)?);
+    check_output(&arguments.output)?;
+    let checkpoint =
+        arguments.checkpoint.clone().unwrap_or(arguments.output.with_added_extension("checkpoint"));
+    let named = || checkpoint.display().to_string();
+    let mut searches = Searches::new(
+        arguments.depth,
+        arguments.threads.map_or_else(num_cpus::get, NonZeroUsize::get).min(1024),
+    )?;
+    searches.load(&checkpoint).and_then(|()| searches.save(&checkpoint)).with_context(named)?;
+
+    let mut growth =
+        Growth::new(&seed, Settings { max_ply: arguments.max_ply.into(), limit: arguments.limit });
+    let (bar, mut last_saved) =
+        (terminal::progress_bar(arguments.searches as u64, "searches")?, Instant::now());
+    while let made @ 1.. =
+        growth.advance(arguments.searches - bar.position() as usize, &mut searches, &control)
+    {
+        bar.inc(made as u64);
+        if last_saved.elapsed() >= SAVE_INTERVAL {
+            searches.save(&checkpoint).with_context(named)?;
+            last_saved = Instant::now();
+        }
+    }
+    bar.finish_and_clear();
+    searches.save(&checkpoint).with_context(named)?;
+    let entries = growth.entries();
+    // Windows cannot replace a file that is mapped, and the output may be the seed.
+    drop(seed);
+    save(&arguments.output, entries)?;
+    ensure!(!control.is_stopped(), "interrupted; the same command goes on from here");
+    Ok(())
+}

@@ -1,0 +1,149 @@
+//! `rookery book`.
+
+mod grow;
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, Subcommand};
+
+use super::arguments::StartingPosition;
+use super::terminal;
+use crate::book::{self, Book, Builder, Entry};
+use crate::chess::{Position, Variant};
+use crate::notation::games::Variations;
+use crate::notation::{self, san};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make a book from games
+    Build(Build),
+    /// List a book's moves in a position
+    Show(Show),
+    /// Join books into one
+    Merge(Merge),
+    /// Extend a book by search, and weigh its moves by their scores
+    Grow(grow::Arguments),
+}
+
+#[derive(Args)]
+pub struct Build {
+    #[arg(required = true, value_name = "PGN")]
+    files: Vec<PathBuf>,
+    #[arg(long, value_name = "BOOK")]
+    output: PathBuf,
+    /// Take this many plies from each game
+    #[arg(long, value_name = "N", default_value_t = 1024)]
+    max_ply: usize,
+    /// Keep the moves played in this many games [default: 3, or 1 with --variations]
+    #[arg(long, value_name = "N")]
+    min_games: Option<u32>,
+    /// Count the moves of variations too, as for a repertoire
+    #[arg(long)]
+    variations: bool,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// A file, or one of main, sharp, solid, gambit and flank
+    book: PathBuf,
+    #[command(flatten)]
+    position: StartingPosition,
+    /// Moves to play first, such as "1. e4 c5"
+    #[arg(long, default_value = "", hide_default_value = true)]
+    moves: String,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    #[arg(required = true, value_name = "BOOK")]
+    books: Vec<PathBuf>,
+    #[arg(long, value_name = "BOOK")]
+    output: PathBuf,
+    /// Take each position from the first book that has it, rather than add up the weights
+    #[arg(long)]
+    prefer_first: bool,
+}
+
+pub fn run(command: &Command) -> Result<()> {
+    match command {
+        Command::Build(arguments) => build(arguments),
+        Command::Show(arguments) => show(arguments),
+        Command::Merge(arguments) => merge(arguments),
+        Command::Grow(arguments) => grow::run(arguments),
+    }
+}
+
+fn check_output(path: &Path) -> Result<()> {
+    book::check_replaceable(path).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn save(path: &Path, entries: Vec<Entry>) -> Result<()> {
+    let (positions, moves) =
+        book::write(path, entries).with_context(|| format!("cannot write {}", path.display()))?;
+    Ok(writeln!(io::stdout(), "{} has {moves} moves in {positions} positions", path.display())?)
+}
+
+fn build(arguments: &Build) -> Result<()> {
+    check_output(&arguments.output)?;
+    let (variations, default_games) =
+        if arguments.variations { (Variations::Read, 1) } else { (Variations::Skip, 3) };
+    let (mut builder, min_games) = (Builder::default(), arguments.min_games.unwrap_or(default_games));
+    let games = terminal::read_games(&arguments.files, variations, |game| {
+        builder.add(game, arguments.max_ply);
+        ControlFlow::Continue(())
+    })?;
+    ensure!(games > 0, "no game could be read");
+    let entries = builder.into_entries(min_games);
+    ensure!(!entries.is_empty(), "no move is in {min_games} or more games; lower --min-games");
+    save(&arguments.output, entries)
+}
+
+fn show(arguments: &Show) -> Result<()> {
+    let book = Book::open(&arguments.book)?;
+    let mut position = arguments.position.read(Variant::Standard)?;
+    let board =
+        |position: &Position| notation::to_shakmaty(position).context("no game can have this position");
+    for text in
+        arguments.moves.split([' ', '.']).filter(|word| !word.bytes().all(|byte| byte.is_ascii_digit()))
+    {
+        let mv =
+            san::parse(&board(&position)?, text).and_then(|mv| notation::from_shakmaty_move(&position, mv));
+        position = position.after(mv.with_context(|| format!("--moves: {text:?} is not a legal move"))?);
+    }
+    let (moves, board) = (book.moves(&position), board(&position)?);
+    let total: f64 = moves.iter().map(|entry| f64::from(entry.weight)).sum();
+    if moves.is_empty() {
+        writeln!(io::stdout(), "The book has no move here.")?;
+    }
+    for entry in moves {
+        let name = san::parse(&board, &entry.mv.to_uci(Variant::Chess960))
+            .map(|mv| san::format(&board, mv))
+            .unwrap_or_default();
+        writeln!(
+            io::stdout(),
+            "{name:<8}{:>6.1}%{:>8}",
+            100.0 * f64::from(entry.weight) / total,
+            entry.weight
+        )?;
+    }
+    Ok(())
+}
+
+fn merge(arguments: &Merge) -> Result<()> {
+    check_output(&arguments.output)?;
+    let (mut entries, mut taken) = (Vec::<Entry>::new(), HashSet::new());
+    for path in &arguments.books {
+        let before = entries.len();
+        entries.extend(
+            Book::open(path)?.entries().filter(|entry| entry.weight > 0 && !taken.contains(&entry.key)),
+        );
+        if arguments.prefer_first {
+            taken.extend(entries[before..].iter().map(|entry| entry.key));
+        }
+    }
+    save(&arguments.output, entries)
+}

@@ -1,0 +1,97 @@
+//! `rookery learn games`.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, value_parser};
+
+use crate::chess::{Color, Game};
+use crate::cli::terminal;
+use crate::learning::experience::{self, Lesson};
+use crate::learning::review::{self, Judge, Turn};
+use crate::notation;
+use crate::notation::games::{self, Variations};
+use crate::search::Request;
+use crate::smp::Pool;
+
+const HASH_MEGABYTES: usize = 16;
+const FILE_PATIENCE: Duration = Duration::from_secs(60);
+
+#[derive(Args)]
+pub struct Arguments {
+    #[arg(required = true, value_name = "PGN")]
+    files: Vec<PathBuf>,
+    /// The file to create or add to
+    #[arg(long, value_name = "FILE")]
+    experience: PathBuf,
+    /// Learn only for players with this in their names [default: for whoever did not win]
+    #[arg(long, value_name = "NAME", default_value = "", hide_default_value = true)]
+    player: String,
+    /// Nodes for each search
+    #[arg(long, default_value_t = 100_000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (control, mut pool) = (terminal::interruptible()?, Pool::new(HASH_MEGABYTES)?);
+    let name = arguments.experience.display();
+    let add = |lessons: &[Lesson]| {
+        experience::add(&arguments.experience, lessons, FILE_PATIENCE)
+            .with_context(|| format!("{name} is left alone"))
+    };
+    let (mut known, mut learnt, mut failure) = (add(&[])?.len(), 0, None);
+    let judge = &mut |mut request: Request| {
+        (request.limits.nodes, request.control) = (Some(arguments.nodes), control.clone());
+        Some(pool.search(request).best().value).filter(|_| !control.is_stopped())
+    };
+    let (player, mut has_played) = (arguments.player.to_lowercase(), false);
+    let games = terminal::read_games(&arguments.files, Variations::Skip, |game| {
+        let is_learner = shakmaty::Color::ALL.map(|side| game.player(side).to_lowercase().contains(&player));
+        has_played |= is_learner.contains(&true);
+        let lessons = lessons(game, is_learner, judge);
+        if control.is_stopped() {
+            return ControlFlow::Break(());
+        } else if !lessons.is_empty() {
+            match add(&lessons) {
+                Ok(all) => (known, learnt) = (all.len(), learnt + lessons.len()),
+                Err(error) => failure = Some(error),
+            }
+        }
+        if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    failure.map_or(Ok(()), Err)?;
+    ensure!(has_played, "there is no game of {:?}", arguments.player);
+    writeln!(io::stdout(), "{learnt} lessons from {games} games; {name} has {known} positions")?;
+    ensure!(!control.is_stopped(), "interrupted; the lessons so far are saved");
+    Ok(())
+}
+
+fn lessons(game: &games::Game, is_learner: [bool; 2], judge: &mut Judge) -> Vec<Lesson> {
+    let mut lessons = Vec::new();
+    for side in Color::ALL {
+        let has_won = game.outcome.winner().is_some_and(|winner| winner.is_white() == (side == Color::White));
+        if !has_won && is_learner[side.index()] {
+            lessons.extend(
+                turns(game, side, judge).and_then(|turns| review::lessons(&turns, judge)).unwrap_or_default(),
+            );
+        }
+    }
+    lessons
+}
+
+/// One side's moves, each with a search's opinion of it.
+fn turns(record: &games::Game, side: Color, judge: &mut Judge) -> Option<Vec<Turn>> {
+    let (mut game, mut turns) = (Game::new(record.start.clone()), Vec::new());
+    for chess_move in record.moves() {
+        let played = notation::from_shakmaty_move(game.position(), chess_move)?;
+        if game.position().turn() == side {
+            let turn = Turn { game: game.clone(), played, value: 0 };
+            turns.push(Turn { value: review::second_opinion(&turn, judge)?, ..turn });
+        }
+        game.play(played).ok()?;
+    }
+    Some(turns)
+}

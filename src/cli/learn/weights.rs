@@ -1,0 +1,184 @@
+//! `rookery learn weights`.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, value_parser};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::book::{self, Book};
+use crate::chess::Color;
+use crate::cli::terminal;
+use crate::client::{self, EngineConfig, Limit, StopFlag, parse_seconds};
+use crate::eval::classical::{Weights, weights_file};
+use crate::learning::temporal::{Pupil, Sparring};
+use crate::platform;
+use crate::smp::Pool;
+
+const HASH_MEGABYTES: usize = 16;
+/// Where there is no bar, progress is a line after this many games.
+const GAMES_PER_LINE: u32 = 25;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The weights file to write, after every game
+    #[arg(long, value_name = "FILE")]
+    output: PathBuf,
+    /// The weights to begin with
+    #[arg(long, value_name = "material|default|FILE", default_value = "default")]
+    start: PathBuf,
+    /// A UCI engine and its arguments [default: Rookery, at a level that follows the learner's]
+    #[arg(long, value_name = "COMMAND")]
+    opponent: Option<String>,
+    /// Set one of its options; repeat it for more
+    #[arg(long, value_name = "NAME=VALUE", requires = "opponent")]
+    opponent_option: Vec<String>,
+    /// Its time for each move
+    #[arg(long, value_name = "SECONDS", default_value = "0.01", value_parser = parse_seconds, requires = "opponent")]
+    opponent_time: Duration,
+    /// Games in all, those of earlier runs included
+    #[arg(long, value_name = "N", default_value_t = 300)]
+    games: u32,
+    /// The learner's nodes for each move
+    #[arg(long, default_value_t = 10_000, value_parser = value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Decides the openings, and Rookery's errors as the opponent
+    #[arg(long, default_value_t = 1)]
+    seed: u32,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (output, checkpoint) = (&arguments.output, &arguments.output.with_added_extension("checkpoint"));
+    let named = |path: &Path| path.display().to_string();
+    let start = starting_weights(&arguments.start)?;
+    if fs::metadata(output).is_ok_and(|file| file.len() > 0) {
+        weights_file::read(output).with_context(|| format!("{} is not overwritten", named(output)))?;
+    }
+    platform::check_writable(output).with_context(|| named(output))?;
+    if arguments.games == 0 {
+        return weights_file::write(output, &start).with_context(|| named(output));
+    }
+
+    let mut pupil =
+        Pupil::load(checkpoint).with_context(|| named(checkpoint))?.unwrap_or_else(|| Pupil::new(&start));
+    // The output may be the start too, and has then moved on with the run.
+    let is_same_run = [pupil.origin, pupil.weights().checksum()].contains(&start.checksum());
+    ensure!(is_same_run, "{} is of a run from other weights; delete it to start afresh", named(checkpoint));
+    if pupil.games() > 0 {
+        writeln!(io::stderr(), "Going on after the {} games in {}", pupil.games(), named(checkpoint))?;
+    }
+    let save = |pupil: &Pupil| {
+        pupil.save(checkpoint).with_context(|| named(checkpoint))?;
+        weights_file::write(output, &pupil.weights()).with_context(|| named(output))
+    };
+    train(arguments, &mut pupil, &start, save)?;
+    weights_file::write(output, &pupil.weights()).with_context(|| named(output))?;
+
+    let mut report = format!(
+        "{} games: {}\nDrift of the weights (root mean square):\n",
+        pupil.games(),
+        standing(arguments, &pupil)
+    );
+    report.extend(
+        pupil
+            .drift(&start)
+            .iter()
+            .map(|(group, drift)| format!("  {:<16}{drift:>6.1}\n", format!("{group:?}"))),
+    );
+    Ok(io::stdout().write_all(report.as_bytes())?)
+}
+
+fn starting_weights(start: &Path) -> Result<Weights> {
+    match start.to_string_lossy().to_lowercase().as_str() {
+        "material" => Ok(Weights::material_only()),
+        "default" => Ok(Weights::default()),
+        _ => {
+            let (weights, warnings) =
+                weights_file::read(start).with_context(|| start.display().to_string())?;
+            warnings.iter().for_each(terminal::warn);
+            Ok(weights)
+        }
+    }
+}
+
+fn train(
+    arguments: &Arguments,
+    pupil: &mut Pupil,
+    start: &Weights,
+    save: impl Fn(&Pupil) -> Result<()>,
+) -> Result<()> {
+    let mut sparring = sparring(arguments)?;
+    let bar = terminal::progress_bar(arguments.games.into(), "games")?.with_position(pupil.games().into());
+    while pupil.games() < arguments.games {
+        // Each game has its own seed, so that a resumed run goes the way of an unbroken one.
+        let mut random =
+            Xoshiro256PlusPlus::seed_from_u64(u64::from(arguments.seed) << 32 | u64::from(pupil.games()));
+        if arguments.opponent.is_none() {
+            sparring.opponent.set_option("UCI_Elo", &pupil.level.to_string())?;
+            sparring.opponent.set_option("Seed", &random.random_range(1..i32::MAX).to_string())?;
+        }
+        let bout = sparring.play(pupil.weights(), Color::ALL[pupil.games() as usize % 2], &mut random)?;
+        pupil.learn(&bout.context("interrupted; the same command goes on from here")?);
+        save(pupil)?;
+
+        let drifts = pupil.drift(start);
+        let status = format!(
+            "{}, drift {:.1}",
+            standing(arguments, pupil),
+            drifts.iter().map(|(_, drift)| drift).sum::<f64>() / drifts.len() as f64
+        );
+        if bar.is_hidden() && pupil.games().is_multiple_of(GAMES_PER_LINE) {
+            writeln!(io::stderr(), "{}/{} games  {status}", pupil.games(), arguments.games)?;
+        }
+        bar.set_message(status);
+        bar.inc(1);
+    }
+    Ok(())
+}
+
+fn standing(arguments: &Arguments, pupil: &Pupil) -> String {
+    let [losses, draws, wins] = pupil.results;
+    let level = arguments.opponent.is_none().then(|| format!(", opponent's level {}", pupil.level));
+    format!("+{wins} ={draws} -{losses}{}", level.unwrap_or_default())
+}
+
+fn sparring(arguments: &Arguments) -> Result<Sparring> {
+    let mut config = EngineConfig::default();
+    let opponent_limit = match &arguments.opponent {
+        Some(command) => {
+            // A path with spaces in it is one word.
+            let mut words = if Path::new(command).is_file() {
+                vec![command.as_str()]
+            } else {
+                command.split_whitespace().collect()
+            }
+            .into_iter();
+            (config.program, config.arguments) =
+                (words.next().unwrap_or_default().into(), words.map(String::from).collect());
+            for setting in &arguments.opponent_option {
+                let (name, value) = setting.split_once('=').context("--opponent-option needs NAME=VALUE")?;
+                config.set_option(name, value);
+            }
+            Limit::MoveTime(arguments.opponent_time)
+        }
+        None => {
+            config.program = env::current_exe()?;
+            config.set_option("UCI_LimitStrength", "true");
+            // The level has a limit of its own.
+            Limit::Nodes(u32::MAX.into())
+        }
+    };
+    Ok(Sparring {
+        control: terminal::interruptible()?,
+        opponent: client::Engine::start(&config, &StopFlag::default())
+            .with_context(|| format!("the opponent {}", config.program.display()))?,
+        opponent_limit,
+        pool: Pool::new(HASH_MEGABYTES)?,
+        nodes: arguments.nodes,
+        book: Book::open(book::MAIN.as_ref())?,
+    })
+}

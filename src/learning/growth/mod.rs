@@ -1,0 +1,133 @@
+//! Growing a book by search: the likeliest position is searched next, and the scores become weights.
+//!
+//! The order of the searches follows from the seed and their results alone. So a run is resumed by starting
+//! again with the earlier results at hand, and gives the same book on any number of threads.
+
+mod searches;
+mod weighing;
+
+pub use searches::Searches;
+
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
+
+use self::searches::Question;
+use crate::book::{Book, Entry, polyglot_key};
+use crate::chess::{Move, Position};
+use crate::search::Control;
+
+/// The searches that are chosen together, and so can run at once.
+const BATCH: usize = 64;
+/// The chance that a game stays in the book for another ply, beyond the seed.
+const STAYING: f64 = 0.6;
+/// How much less likely each further move of a position is than the one before.
+const BRANCHING: f64 = 0.2;
+/// The share of a move that the seed lacks, in a position that it has.
+const NOVELTY: f64 = 0.03;
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub max_ply: usize,
+    /// In centipawns: how far from level a line may go, and how much worse than the best a move may be.
+    pub limit: i32,
+}
+
+struct Branch {
+    mv: Move,
+    /// How much it is played, before any score is considered.
+    share: f64,
+    is_seeded: bool,
+}
+
+struct Node {
+    position: Position,
+    ply: usize,
+    likelihood: f64,
+    /// Centipawns by a search of the position itself.
+    score: Option<i32>,
+    branches: Vec<Branch>,
+    searches: i32,
+}
+
+/// The seed's positions come first, and then the likeliest. The bits of positive floats order as they do.
+type Task = (bool, u64, Reverse<u64>);
+
+pub struct Growth<'a> {
+    seed: &'a Book,
+    settings: Settings,
+    nodes: HashMap<u64, Node>,
+    queue: BinaryHeap<Task>,
+}
+
+impl<'a> Growth<'a> {
+    pub fn new(seed: &'a Book, settings: Settings) -> Self {
+        let mut growth = Self { seed, settings, nodes: HashMap::new(), queue: BinaryHeap::new() };
+        growth.reach(Position::default(), 0, 1.0, true);
+        growth
+    }
+
+    /// Makes up to `most` searches, and returns how many. None means that the book is complete or stopped.
+    pub fn advance(&mut self, most: usize, searches: &mut Searches, control: &Control) -> usize {
+        let keys: Vec<_> = std::iter::from_fn(|| self.queue.pop())
+            .take(most.min(BATCH))
+            .map(|(_, _, Reverse(key))| key)
+            .collect();
+        let question = |key| {
+            let Node { position, score, branches, .. } = &self.nodes[key];
+            let known = branches.iter().map(|branch| branch.mv).filter(|_| score.is_some());
+            Question { position: position.clone(), without: known.collect() }
+        };
+        let Some(answers) = searches.answer(&keys.iter().map(question).collect::<Vec<_>>(), control) else {
+            return 0;
+        };
+        keys.iter().zip(answers).for_each(|(&key, (best, score))| self.take_answer(key, best, score));
+        keys.len()
+    }
+
+    /// The whole book as it now stands.
+    pub fn entries(&self) -> Vec<Entry> {
+        let is_searched = |key| self.nodes.get(&key).is_some_and(|node| node.score.is_some());
+        let untouched = self.seed.entries().filter(|entry| !is_searched(entry.key));
+        untouched.chain(weighing::entries(&self.nodes, self.settings.limit)).collect()
+    }
+
+    fn reach(&mut self, position: Position, ply: usize, likelihood: f64, is_seeded: bool) {
+        let key = polyglot_key(&position);
+        if self.nodes.contains_key(&key) {
+            return;
+        }
+        let moves = self.seed.moves(&position);
+        let total: f64 = moves.iter().map(|entry| f64::from(entry.weight)).sum();
+        let branches = moves
+            .iter()
+            .map(|entry| Branch { mv: entry.mv, share: f64::from(entry.weight) / total, is_seeded: true })
+            .collect();
+        self.nodes.insert(key, Node { position, ply, likelihood, score: None, branches, searches: 0 });
+        self.queue.push((is_seeded, likelihood.to_bits(), Reverse(key)));
+    }
+
+    fn take_answer(&mut self, key: u64, best: Option<Move>, score: i32) {
+        let Settings { max_ply, limit } = self.settings;
+        let Some(node) = self.nodes.get_mut(&key) else { return };
+        let mut children = Vec::new();
+        if node.score.is_none() {
+            children.extend(node.branches.iter().map(|branch| (branch.mv, branch.share, true)));
+        }
+        let top = *node.score.get_or_insert(score);
+        let is_playable = top.abs() <= limit && score.abs() <= limit && top - score <= limit / 2;
+        if let Some(best) = best.filter(|_| is_playable && node.ply < max_ply) {
+            if node.branches.iter().all(|branch| branch.mv != best) {
+                let share = if self.seed.moves(&node.position).is_empty() { 1.0 } else { NOVELTY };
+                node.branches.push(Branch { mv: best, share, is_seeded: false });
+                children.push((best, STAYING * share * BRANCHING.powi(node.searches), false));
+            }
+            node.searches += 1;
+            let next = node.likelihood * STAYING * BRANCHING.powi(node.searches);
+            self.queue.push((false, next.to_bits(), Reverse(key)));
+        }
+        let (position, ply, likelihood) = (node.position.clone(), node.ply, node.likelihood);
+        for (mv, share, is_seeded) in children.into_iter().filter(|_| ply < max_ply) {
+            self.reach(position.after(mv), ply + 1, likelihood * share, is_seeded);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! The searches of a growing book, spread over threads and remembered in a checkpoint.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::Path;
+use std::thread;
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+
+use crate::chess::{Game, Move, Position, Variant};
+use crate::eval::score::{self, Score};
+use crate::learning::checkpoint;
+use crate::search::{Control, Limits, Request};
+use crate::smp::{Pool, ResourceError};
+
+const VERSION: u64 = 1;
+const HASH_MEGABYTES: usize = 16;
+
+/// What is the best move of a position, and its score, if some moves are left out?
+pub struct Question {
+    pub position: Position,
+    pub without: Vec<Move>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    rookery_growth: u64,
+    /// By depth, position and the moves left out: the best move, if there is any, and the centipawns.
+    answers: BTreeMap<String, (String, i32)>,
+}
+
+pub struct Searches {
+    depth: u32,
+    pools: Vec<Pool>,
+    record: Record,
+}
+
+impl Searches {
+    pub fn new(depth: u32, threads: usize) -> Result<Self, ResourceError> {
+        let pools = (0..threads).map(|_| Pool::new(HASH_MEGABYTES)).collect::<Result<_, _>>()?;
+        Ok(Self { depth, pools, record: Record { rookery_growth: VERSION, answers: BTreeMap::new() } })
+    }
+
+    /// Takes up the answers in a checkpoint, if there is one.
+    pub fn load(&mut self, path: &Path) -> io::Result<()> {
+        let stored: Option<Record> = checkpoint::load(path, "rookery_growth", VERSION)?;
+        self.record.answers.extend(stored.into_iter().flat_map(|record| record.answers));
+        Ok(())
+    }
+
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        checkpoint::save(path, &self.record)
+    }
+
+    /// `None` if `control` has stopped the work. What was finished by then is remembered.
+    pub(super) fn answer(
+        &mut self,
+        questions: &[Question],
+        control: &Control,
+    ) -> Option<Vec<(Option<Move>, i32)>> {
+        let depth = self.depth;
+        let open: Vec<_> = questions
+            .iter()
+            .filter(|question| !self.record.answers.contains_key(&question.text(depth)))
+            .collect();
+        let (open, answers) = (Mutex::new(open), Mutex::new(&mut self.record.answers));
+        let next = || open.lock().pop();
+        thread::scope(|scope| {
+            for pool in &mut self.pools {
+                scope.spawn(|| {
+                    while let Some((question, answer)) =
+                        next().and_then(|question| Some((question, question.search(pool, depth, control)?)))
+                    {
+                        answers.lock().insert(question.text(depth), answer);
+                    }
+                });
+            }
+        });
+        let recall = |question: &Question| {
+            let (best, score) = self.record.answers.get(&question.text(depth))?;
+            Some((question.position.parse_move(best).ok(), (*score).clamp(-score::MATE, score::MATE)))
+        };
+        questions.iter().map(recall).collect::<Option<_>>().filter(|_| !control.is_stopped())
+    }
+}
+
+impl Question {
+    fn text(&self, depth: u32) -> String {
+        let without = self.without.iter().map(|mv| format!(" -{}", mv.to_uci(Variant::Chess960)));
+        format!("{depth} {}{}", self.position, without.collect::<String>())
+    }
+
+    /// From an empty table, so that the answer does not depend on the thread or on the order.
+    fn search(&self, pool: &mut Pool, depth: u32, control: &Control) -> Option<(String, i32)> {
+        let mut search_moves = self.position.legal_moves();
+        search_moves.retain(|mv| !self.without.contains(mv));
+        if search_moves.is_empty() {
+            return Some((String::new(), if self.position.in_check() { -score::MATE } else { score::DRAW }));
+        }
+        pool.clear();
+        let limits = Limits { search_moves, ..Limits::depth(depth) };
+        let found = pool.search(Request {
+            control: control.clone(),
+            ..Request::new(Game::new(self.position.clone()), limits)
+        });
+        let centipawns = match found.best().score() {
+            Score::Centipawns(lead) => lead,
+            Score::Mate(_) => found.best().value,
+        };
+        (!control.is_stopped()).then(|| (found.best().moves[0].to_uci(Variant::Chess960), centipawns))
+    }
+}
