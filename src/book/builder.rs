@@ -1,6 +1,7 @@
 //! Counts the moves of games. Memory grows with the distinct moves, not with the games.
-
-use std::collections::HashMap;
+//!
+//! The counts are a list that is sorted and summed whenever it has doubled. A hash map would miss the cache
+//! for every move, which takes as long as reading the games.
 
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{EnPassantMode, Position};
@@ -8,15 +9,20 @@ use shakmaty::{EnPassantMode, Position};
 use super::entry::{Entry, move_bits};
 use crate::notation::games::Game;
 
-#[derive(Default)]
 struct Count {
+    key: u64,
+    move_bits: u16,
     games: u32,
     /// Two for each win of the side that moved, and one for each draw.
     half_points: u32,
 }
 
 #[derive(Default)]
-pub struct Builder(HashMap<(u64, u16), Count>);
+pub struct Builder {
+    counts: Vec<Count>,
+    /// The length of the list when it was last summed.
+    distinct: usize,
+}
 
 impl Builder {
     /// A game without a result counts as a draw, and so does any variation.
@@ -26,17 +32,37 @@ impl Builder {
             let Zobrist64(key) = step.before.zobrist_hash(EnPassantMode::PseudoLegal);
             let winner = game.outcome.winner().filter(|_| step.is_main_line);
             let half_points = winner.map_or(1, |winner| 2 * u32::from(winner == step.before.turn()));
-            let count = self.0.entry((key, move_bits(chess_move))).or_default();
-            (count.games, count.half_points) =
-                (count.games.saturating_add(1), count.half_points.saturating_add(half_points));
+            self.counts.push(Count { key, move_bits: move_bits(chess_move), games: 1, half_points });
+        }
+        if self.counts.len() > 2 * self.distinct {
+            self.sum();
         }
     }
 
     /// The moves that were played in at least `games` games.
-    pub fn into_entries(self, games: u32) -> Vec<Entry> {
-        let common = self.0.into_iter().filter(|(_, count)| count.games >= games);
+    pub fn into_entries(mut self, games: u32) -> Vec<Entry> {
+        self.sum();
+        let common = self.counts.iter().filter(|count| count.games >= games);
         common
-            .map(|((key, move_bits), count)| Entry { key, move_bits, weight: count.half_points.into() })
+            .map(|count| Entry {
+                key: count.key,
+                move_bits: count.move_bits,
+                weight: count.half_points.into(),
+            })
             .collect()
+    }
+
+    fn sum(&mut self) {
+        // The stable sort finds that the first half is in order already.
+        self.counts.sort_by_key(|count| u128::from(count.key) << 16 | u128::from(count.move_bits));
+        self.counts.dedup_by(|later, first| {
+            let is_same = (later.key, later.move_bits) == (first.key, first.move_bits);
+            if is_same {
+                first.games = first.games.saturating_add(later.games);
+                first.half_points = first.half_points.saturating_add(later.half_points);
+            }
+            is_same
+        });
+        self.distinct = self.counts.len();
     }
 }

@@ -123,19 +123,26 @@ fn read_token(scanner: &mut Scanner<impl Read>, first: u8) -> io::Result<Token> 
         _ => {
             // A move may follow its number without a space.
             let is_whole_number = |word: &[u8]| word.ends_with(b".") && !first.is_ascii_alphabetic();
-            let word = take(&|word, next| {
+            let word = scanner.take_while(MAX_GAME_BYTES, |word, next| {
                 // 0xC2 begins a no-break space, but also the half in a result.
                 let separates = next.is_ascii_whitespace()
                     || (next == 0xC2 && first != 0xC2)
                     || b"[{;()$".contains(&next);
                 word.is_empty() || !(separates || (is_whole_number(word) && next != b'.'))
             })?;
-            Token::new(classify(&String::from_utf8_lossy(&word)), word)
+            Token::new(classify(&word), word)
         }
     })
 }
 
-fn classify(word: &str) -> Kind {
+fn classify(word: &[u8]) -> Kind {
+    // Nearly every word is one of these, and needs no decoding.
+    match word {
+        [b'0'..=b'9', b'.'] | [b'0'..=b'9', b'0'..=b'9', b'.'] => return Kind::Number,
+        [b'A'..=b'Z' | b'a'..=b'z', b'1'..=b'8' | b'a'..=b'z', ..] => return Kind::Move,
+        _ => {}
+    }
+    let word = &*String::from_utf8_lossy(word);
     match word {
         "1-0" | "0-1" | "1–0" | "0–1" | "½–½" | "1/2–1/2" | "1/2-1/2" | "½-½" | "1/2" | "*" => {
             Kind::Result

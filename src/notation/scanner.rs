@@ -25,12 +25,19 @@ impl<R: Read> Scanner<R> {
     }
 
     /// Some of the bytes to come, without taking them. They are few only at the end of the file.
+    #[inline]
     pub fn ahead(&mut self) -> io::Result<&[u8]> {
         if self.buffer.len() - self.next < LOOK_AHEAD {
-            self.buffer.drain(..std::mem::take(&mut self.next));
-            self.source.by_ref().take(BLOCK_BYTES).read_to_end(&mut self.buffer)?;
+            self.read_block()?;
         }
         Ok(&self.buffer[self.next..])
+    }
+
+    /// Returns whether there was more to read.
+    #[cold]
+    fn read_block(&mut self) -> io::Result<bool> {
+        self.buffer.drain(..std::mem::take(&mut self.next));
+        Ok(self.source.by_ref().take(BLOCK_BYTES).read_to_end(&mut self.buffer)? > 0)
     }
 
     pub fn peek(&mut self) -> io::Result<Option<u8>> {
@@ -39,14 +46,17 @@ impl<R: Read> Scanner<R> {
 
     /// Takes bytes for as long as `wanted`, which sees those so far and the next, says so.
     pub fn take_while(&mut self, limit: usize, wanted: impl Fn(&[u8], u8) -> bool) -> io::Result<Vec<u8>> {
-        let mut taken = Vec::new();
-        while let Some(byte) = self.peek()?.filter(|&byte| wanted(&taken, byte)) {
-            if taken.len() == limit {
+        let mut length = 0;
+        while (self.next + length < self.buffer.len() || self.read_block()?)
+            && wanted(&self.buffer[self.next..][..length], self.buffer[self.next + length])
+        {
+            if length == limit {
                 return Err(io::Error::other(format!("a line or comment is longer than {limit} bytes")));
             }
-            taken.push(byte);
-            self.skip(1);
+            length += 1;
         }
+        let taken = self.buffer[self.next..][..length].to_vec();
+        self.skip(length);
         Ok(taken)
     }
 
