@@ -49,6 +49,14 @@ pub fn from_shakmaty_move(position: &Position, chess_move: shakmaty::Move) -> Op
     position.parse_move(&chess_move.to_uci(CastlingMode::Chess960).to_string()).ok()
 }
 
+/// In SAN, or in coordinates if the position is beyond shakmaty.
+pub fn move_name(position: &Position, mv: Move) -> String {
+    let uci = mv.to_uci(Variant::Chess960);
+    to_shakmaty(position)
+        .and_then(|theirs| Some(san::format(&theirs, san::parse(&theirs, &uci)?)))
+        .unwrap_or(uci)
+}
+
 /// The same position on our own board.
 pub fn from_shakmaty(position: &Chess) -> Result<Position, FenError> {
     Ok(Position::from_fen(&fen(position), Variant::Chess960)?.0)

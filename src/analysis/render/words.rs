@@ -5,7 +5,7 @@ use crate::analysis::study::{Played, move_number};
 use crate::analysis::verdict::{self, Judgement, Step};
 use crate::chess::{Color, Position, Variant};
 use crate::eval::score::{MAX_EVAL, Score};
-use crate::notation::{self, san};
+use crate::notation::move_name;
 
 const SHORT_LINE_PLIES: usize = 10;
 
@@ -48,15 +48,9 @@ pub fn scored_line(step: &Step, found: &FoundLine) -> String {
     format!("{} ({})", short_line(step, found).join(" "), evaluation(found.score, step.position.turn()))
 }
 
-/// In SAN, or in coordinates if the position is beyond shakmaty.
-fn in_san(position: &Position, uci: &str) -> String {
-    let theirs = notation::to_shakmaty(position);
-    theirs.and_then(|theirs| Some(san::format(&theirs, san::parse(&theirs, uci)?))).unwrap_or(uci.into())
-}
-
 /// With its mark, such as `Qh5?!`.
 pub fn played(step: &Step, played: &Played) -> String {
-    let name = played.mv.map_or("--".into(), |mv| in_san(&step.position, &mv.to_uci(Variant::Chess960)));
+    let name = played.mv.map_or("--".into(), |mv| move_name(&step.position, mv));
     name + step.judgement().map_or("", Judgement::mark)
 }
 
@@ -65,7 +59,7 @@ pub fn line(start: &Position, moves: &[String], plies: usize) -> Vec<String> {
     let (mut position, mut words) = (start.clone(), Vec::new());
     for text in moves.iter().take(plies) {
         let Ok(mv) = position.parse_move(text) else { break };
-        let name = in_san(&position, &mv.to_uci(Variant::Chess960));
+        let name = move_name(&position, mv);
         let is_numbered = words.is_empty() || position.turn() == Color::White;
         words.push(if is_numbered { format!("{} {name}", move_number(&position)) } else { name });
         position = position.after(mv);

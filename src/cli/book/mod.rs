@@ -114,15 +114,14 @@ fn show(arguments: &Show) -> Result<()> {
             san::parse(&board(&position)?, text).and_then(|mv| notation::from_shakmaty_move(&position, mv));
         position = position.after(mv.with_context(|| format!("--moves: {text:?} is not a legal move"))?);
     }
-    let (moves, board) = (book.moves(&position), board(&position)?);
+    board(&position)?;
+    let moves = book.moves(&position);
     let total: f64 = moves.iter().map(|entry| f64::from(entry.weight)).sum();
     if moves.is_empty() {
         writeln!(io::stdout(), "The book has no move here.")?;
     }
     for entry in moves {
-        let name = san::parse(&board, &entry.mv.to_uci(Variant::Chess960))
-            .map(|mv| san::format(&board, mv))
-            .unwrap_or_default();
+        let name = notation::move_name(&position, entry.mv);
         writeln!(
             io::stdout(),
             "{name:<8}{:>6.1}%{:>8}",
