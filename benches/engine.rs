@@ -5,10 +5,11 @@ use std::hint::black_box;
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
 use rookery::chess::perft;
 use rookery::engine::bench;
-use rookery::eval::Evaluator;
+use rookery::eval::classical::Weights;
+use rookery::eval::{Evaluation, Evaluator};
 use rookery::platform::{Backend, Cpu, CpuTask};
 use rookery::search::{Entry, Table};
-use rookery::{Bound, Control, Engine, Game, Limits, Position};
+use rookery::{Bound, Control, Engine, Game, Limits, Move, Position};
 
 fn move_generation(criterion: &mut Criterion) {
     let positions: Vec<_> = bench::positions().collect();
@@ -22,30 +23,50 @@ fn move_generation(criterion: &mut Criterion) {
     }
 }
 
-struct EvaluateAll<'a>(&'a mut Evaluator, &'a [Position]);
+/// Makes each legal move of some positions and evaluates the result, as a search would.
+struct EvaluateAll<'a>(&'a mut Evaluator, &'a Evaluation, &'a [(Position, Vec<(Move, Position)>)]);
 
 impl CpuTask for EvaluateAll<'_> {
     type Output = ();
 
     fn run<C: Cpu>(self, cpu: C) {
-        for position in self.1 {
-            black_box(cpu.tuned(
-                #[inline(always)]
-                || self.0.evaluate(position),
-            ));
+        let Self(evaluator, evaluation, families) = self;
+        for (parent, children) in families {
+            evaluator.restart(evaluation);
+            evaluator.evaluate(cpu, parent);
+            for (mv, child) in children {
+                evaluator.push(parent, *mv, child);
+                black_box(evaluator.evaluate(cpu, child));
+                evaluator.pop();
+            }
         }
     }
 }
 
 fn evaluation(criterion: &mut Criterion) {
-    let positions: Vec<_> = bench::positions().collect();
-    let mut evaluator = Evaluator::default();
-    let mut group = criterion.benchmark_group("classical evaluation");
-    group.throughput(Throughput::Elements(positions.len() as u64));
-    for backend in Backend::available() {
-        group.bench_function(backend.to_string(), |bencher| {
-            bencher.iter(|| backend.run(EvaluateAll(&mut evaluator, &positions)))
-        });
+    let family = |parent: Position| {
+        let after = |mv| {
+            let mut game = Game::new(parent.clone());
+            game.play(mv).expect("the move is legal");
+            (mv, game.position().clone())
+        };
+        let children: Vec<_> = parent.legal_moves().into_iter().map(after).collect();
+        (parent, children)
+    };
+    let families: Vec<_> = bench::positions().map(family).collect();
+    for (name, evaluation) in
+        [("network", Evaluation::default()), ("classical", Evaluation::classical(Weights::built_in()))]
+    {
+        let mut evaluator = Evaluator::new(&evaluation);
+        let mut group = criterion.benchmark_group(format!("{name} evaluation"));
+        group.throughput(Throughput::Elements(
+            families.iter().map(|(_, children)| children.len() as u64).sum(),
+        ));
+        for backend in Backend::available() {
+            group.bench_function(backend.to_string(), |bencher| {
+                bencher.iter(|| backend.run(EvaluateAll(&mut evaluator, &evaluation, &families)))
+            });
+        }
     }
 }
 

@@ -1,95 +1,17 @@
-//! Writes the sliding pieces' attack tables, so that the engine starts without computing them.
+//! Writes the attack tables, and says which network to embed.
 
-use std::fmt::Write as _;
+mod magics;
+
 use std::path::PathBuf;
 use std::{env, fs, io};
 
-type Directions = [(i32, i32); 4];
-
-const BISHOP: Directions = [(1, 1), (1, -1), (-1, 1), (-1, -1)];
-const ROOK: Directions = [(1, 0), (-1, 0), (0, 1), (0, -1)];
-
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=build/main.rs");
-    let mut random = Xorshift(0x524F_4F4B_4552_5921);
-    let mut attacks = Vec::new();
-    let mut source = String::new();
-    for (name, directions) in [("BISHOP_MAGICS", BISHOP), ("ROOK_MAGICS", ROOK)] {
-        let _ = writeln!(source, "static {name}: [Magic; 64] = [");
-        for square in 0..64 {
-            let mask = blocker_squares(square, directions);
-            let (factor, table) = find_magic(square, directions, mask, &mut random);
-            let (shift, offset) = (64 - mask.count_ones(), attacks.len());
-            let _ = writeln!(
-                source,
-                "Magic {{ mask: {mask}, factor: {factor}, shift: {shift}, offset: {offset} }},"
-            );
-            attacks.extend(table);
-        }
-        source += "];\n";
-    }
-    let _ = writeln!(source, "static SLIDER_ATTACKS: [u64; {}] = {attacks:?};", attacks.len());
+    println!("cargo::rerun-if-changed=build");
+    println!("cargo::rerun-if-env-changed=ROOKERY_NETWORK");
+    // A relative path starts from the source file that embeds it.
+    let network = env::var("ROOKERY_NETWORK").unwrap_or("default.nnue".into());
+    println!("cargo::rustc-env=EMBEDDED_NETWORK={network}");
+
     let folder = env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("OUT_DIR is not set"))?;
-    fs::write(PathBuf::from(folder).join("magics.rs"), source)
-}
-
-/// The squares from `square` to the edge of the board in one direction.
-fn ray(square: i32, (right, up): (i32, i32)) -> Vec<u64> {
-    (1..8)
-        .map(|steps| (square % 8 + right * steps, square / 8 + up * steps))
-        .filter(|(file, rank)| (0..8).contains(file) && (0..8).contains(rank))
-        .map(|(file, rank)| 1 << (rank * 8 + file))
-        .collect()
-}
-
-/// The last square of a ray has nothing behind it to block.
-fn blocker_squares(square: i32, directions: Directions) -> u64 {
-    directions.into_iter().flat_map(|direction| ray(square, direction).into_iter().rev().skip(1)).sum()
-}
-
-fn slide(square: i32, directions: Directions, occupied: u64) -> u64 {
-    let mut reached = 0;
-    for direction in directions {
-        for target in ray(square, direction) {
-            reached |= target;
-            if occupied & target != 0 {
-                break;
-            }
-        }
-    }
-    reached
-}
-
-/// Tries sparse factors until one sends no two occupancies with different attacks to the same slot.
-fn find_magic(square: i32, directions: Directions, mask: u64, random: &mut Xorshift) -> (u64, Vec<u64>) {
-    let subsets = std::iter::successors(Some(mask), |&subset| (subset != 0).then(|| (subset - 1) & mask));
-    let cases: Vec<_> = subsets.map(|occupied| (occupied, slide(square, directions, occupied))).collect();
-    let mut table = vec![0; cases.len()];
-    loop {
-        let factor = random.next() & random.next() & random.next();
-        // A factor that leaves the top byte thin cannot spread the occupancies.
-        if (mask.wrapping_mul(factor) >> 56).count_ones() < 6 {
-            continue;
-        }
-        table.fill(0);
-        let fits = cases.iter().all(|&(occupied, attacks)| {
-            let slot = &mut table[(occupied.wrapping_mul(factor) >> (64 - mask.count_ones())) as usize];
-            let before = std::mem::replace(slot, attacks);
-            before == 0 || before == attacks
-        });
-        if fits {
-            return (factor, table);
-        }
-    }
-}
-
-struct Xorshift(u64);
-
-impl Xorshift {
-    fn next(&mut self) -> u64 {
-        self.0 ^= self.0 << 13;
-        self.0 ^= self.0 >> 7;
-        self.0 ^= self.0 << 17;
-        self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(32)
-    }
+    fs::write(PathBuf::from(folder).join("magics.rs"), magics::source())
 }

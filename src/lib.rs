@@ -53,7 +53,8 @@ pub mod personality;
 #[doc(hidden)]
 pub mod client;
 
-mod learning;
+#[doc(hidden)]
+pub mod learning;
 
 #[doc(hidden)]
 pub mod engine;

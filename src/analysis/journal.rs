@@ -43,12 +43,8 @@ impl Journal {
         let first_line = read_line(&mut reader)?.unwrap_or_default();
         let header: Header = serde_json::from_slice(&first_line)
             .map_err(|_| io::Error::other("not a checkpoint of a file's analysis"))?;
-        if header.rookery_checkpoint > VERSION {
-            return Err(io::Error::other(format!(
-                "format version {} is newer than this Rookery",
-                header.rookery_checkpoint
-            )));
-        } else if header.settings != settings {
+        crate::platform::check_version(header.rookery_checkpoint, VERSION)?;
+        if header.settings != settings {
             return Err(io::Error::other(format!(
                 "it was made with other settings: {}; use those, or another checkpoint",
                 header.settings

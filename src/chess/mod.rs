@@ -18,6 +18,7 @@ mod position;
 mod see;
 mod setup;
 mod square;
+mod threats;
 mod zobrist;
 
 pub use bitboard::Bitboard;
@@ -33,6 +34,7 @@ pub use position::Position;
 pub use see::exchange_value;
 pub use setup::{ImpossiblePosition, Repair};
 pub use square::Square;
+pub use threats::Threats;
 
 #[cfg(test)]
 pub(crate) mod random_games;

@@ -61,8 +61,8 @@ pub enum PieceKind {
 }
 
 impl PieceKind {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
+    #[doc(hidden)]
+    pub const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
 
     #[inline(always)]
     pub(crate) const fn index(self) -> usize {

@@ -21,6 +21,10 @@ impl Position {
         next
     }
 
+    pub(crate) fn with_fresh_clock(&self) -> Self {
+        Self { halfmove_clock: 0, ..self.clone() }
+    }
+
     /// The key after `mv`, ready before the move is made. It is wrong for the rare moves that change
     /// more than two squares or a right, so it is good for prefetching only.
     #[inline(always)]
@@ -44,6 +48,20 @@ impl Position {
         } else {
             self.likely_key_after(mv)
         }
+    }
+
+    /// Whether a reversible move leads to the valid position that has these squares occupied and this key.
+    #[inline(always)]
+    pub(crate) fn is_one_move_from(&self, occupied: Bitboard, key: u64) -> bool {
+        let changed = self.occupied() ^ occupied;
+        let (left, reached) = (changed & self.side(self.turn), changed & occupied);
+        if changed.count() != 2 || left.is_empty() || reached.is_empty() {
+            return false;
+        }
+        let (from, to) = (left.first(), reached.first());
+        let piece = Piece::new(self.turn, self.kind_on(from).unwrap_or(Pawn));
+        self.key ^ zobrist::BLACK_TO_MOVE ^ zobrist::piece(piece, from) ^ zobrist::piece(piece, to) == key
+            && attacks::of(piece, from, occupied).contains(to)
     }
 
     #[inline(always)]

@@ -23,7 +23,8 @@ impl Square {
     }
 
     #[inline(always)]
-    pub(crate) const fn from_index(index: usize) -> Self {
+    #[doc(hidden)]
+    pub const fn from_index(index: usize) -> Self {
         Self(index as u8)
     }
 

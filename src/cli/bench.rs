@@ -10,7 +10,7 @@ use crate::engine::bench::{self, Bench};
 use crate::eval::score::MAX_PLY;
 use crate::platform::Backend;
 use crate::search::{Control, Counter, Counters};
-use crate::uci::output;
+use crate::uci::display;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -43,20 +43,20 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let backend = arguments.backend.unwrap_or_else(Backend::fastest);
     let mut bench = Bench::new(backend)?;
     bench.resize(arguments.threads, arguments.hash)?;
-    writeln!(io::stdout(), "{}", output::code_path(backend))?;
+    writeln!(io::stdout(), "{}", display::code_path(backend))?;
     let control = Control::new();
     let mut reports = Vec::new();
     let total = bench.run(arguments.depth, &control, |position, report| {
         reports.push(report.clone());
         // The last line then fails in the same way, and that is the error returned.
-        if writeln!(io::stdout(), "{}", output::bench_row(position, report)).is_err() {
+        if writeln!(io::stdout(), "{}", display::bench_row(position, report)).is_err() {
             control.stop();
         }
     });
     if arguments.stats {
         writeln!(io::stdout(), "{}", statistics(&reports))?;
     }
-    Ok(writeln!(io::stdout(), "{}", output::bench_total(total))?)
+    Ok(writeln!(io::stdout(), "{}", display::bench_total(total))?)
 }
 
 fn statistics(reports: &[Report]) -> String {

@@ -9,9 +9,9 @@ use super::arguments::{EngineOptions, StartingPosition};
 use crate::chess::Position;
 use crate::engine::Engine;
 use crate::eval::classical::terms::{self, Description};
-use crate::eval::classical::{FULL_PHASE, Trace};
+use crate::eval::classical::{self, FULL_PHASE, Trace};
 use crate::eval::{Evaluation, outlook};
-use crate::uci::output;
+use crate::uci::display;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -26,17 +26,26 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     arguments.options.apply(&mut engine)?;
     let position = arguments.position.read(engine.variant())?;
     let table = match Trace::of(&position) {
-        Some(trace) => table(&trace, [&engine.evaluation(&position), &engine.neutral_evaluation()]),
+        Some(trace) => table(&trace, [&engine.evaluation(position.turn()), &engine.neutral_evaluation()]),
         None => "This ending is evaluated by rule, not by terms.\n".into(),
     };
-    Ok(writeln!(io::stdout(), "{}\n\n{table}\n{}", output::diagram(&position), verdict(&engine, &position))?)
+    Ok(writeln!(io::stdout(), "{}\n\n{table}\n{}", display::diagram(&position), verdict(&engine, &position))?)
 }
 
 fn verdict(engine: &Engine, position: &Position) -> String {
     let (value, turn) = (engine.evaluate(position), position.turn());
     let neutral = outlook::centipawns(engine.neutral_evaluation().of(position));
-    let share = f64::from((value - neutral) * turn.sign()) / 100.0;
-    format!("Style's share: {share:+.2} (playing {turn})\n{}", output::evaluation(value, turn))
+    let classical = Evaluation { network: None, ..engine.neutral_evaluation() }.of(position);
+    let for_white = |centipawns: i32| f64::from(centipawns * turn.sign()) / 100.0;
+    let mut text = format!("Classical: {:+.2}\n", for_white(outlook::centipawns(classical)));
+    if engine.neutral_evaluation().network.is_some() && !classical::is_known_ending(position) {
+        text += &format!("Network: {:+.2}\n", for_white(neutral));
+    }
+    text + &format!(
+        "Style's share: {:+.2} (playing {turn})\n{}",
+        for_white(value - neutral),
+        display::evaluation(value, turn)
+    )
 }
 
 /// Each side's centipawns from some terms, blended for the phase.
@@ -65,7 +74,8 @@ fn table(trace: &Trace, evaluations: [&Evaluation; 2]) -> String {
         is_counted
             .then(|| format!("{name:<30}{white:>8.1}{black:>8.1}{:>+9.1}{style:>+9.1}\n", white - black))
     };
-    let mut text = format!("{:<30}{:>8}{:>8}{:>9}{:>9}\n", "Centipawns", "White", "Black", "Lead", "Style");
+    let mut text =
+        format!("{:<30}{:>8}{:>8}{:>9}{:>9}\n", "Classical centipawns", "White", "Black", "Lead", "Style");
     for group in terms::ALL.chunk_by(|first, second| first.group == second.group) {
         text.extend(row(&format!("{:?}", group[0].group), group));
         for term in group {

@@ -5,15 +5,17 @@ mod arguments;
 mod bench;
 mod book;
 mod explain;
+mod install;
 mod learn;
 mod perft;
 mod play;
 mod terminal;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::uci;
 
@@ -44,6 +46,17 @@ enum Command {
     /// Learn experience from games, or weights by playing
     #[command(subcommand)]
     Learn(learn::Command),
+    /// Print a script that lets a shell complete these commands
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Man {
+        /// Write it to this folder instead, with a page for each command
+        #[arg(long, value_name = "DIR")]
+        output: Option<PathBuf>,
+    },
 }
 
 pub fn main() -> ExitCode {
@@ -56,6 +69,8 @@ pub fn main() -> ExitCode {
         Some(Command::Play(arguments)) => play::run(&arguments),
         Some(Command::Book(command)) => book::run(&command),
         Some(Command::Learn(command)) => learn::run(&command),
+        Some(Command::Completions { shell }) => install::print_completions(Arguments::command(), shell),
+        Some(Command::Man { output }) => install::man(Arguments::command(), output.as_deref()),
     };
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {

@@ -8,7 +8,7 @@ use clap::{Args, value_parser};
 use super::arguments::StartingPosition;
 use crate::chess::{self, MAX_PERFT_DEPTH, Variant};
 use crate::platform::Backend;
-use crate::uci::output;
+use crate::uci::display;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -27,5 +27,5 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let position = arguments.position.read(variant)?;
     let counts = chess::perft(Backend::fastest(), &position, arguments.depth, &|| false)
         .context("perft was stopped")?;
-    Ok(writeln!(io::stdout(), "{}", output::perft(&counts, variant))?)
+    Ok(writeln!(io::stdout(), "{}", display::perft(&counts, variant))?)
 }

@@ -29,7 +29,20 @@ pub struct Adjudicator {
     streak: Option<(KnownOutcome, u32)>,
 }
 
+impl ResignRule {
+    pub const USUAL: Self = Self { centipawns: 700, moves: 3 };
+}
+
+impl DrawRule {
+    pub const USUAL: Self = Self { centipawns: 10, moves: 8, from_move: 34 };
+}
+
 impl Adjudicator {
+    /// The rules for engines at full strength.
+    pub fn usual() -> Self {
+        Self::new(Some(ResignRule::USUAL), Some(DrawRule::USUAL))
+    }
+
     pub fn new(resign: Option<ResignRule>, draw: Option<DrawRule>) -> Self {
         Self { resign, draw, streak: None }
     }

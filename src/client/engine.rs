@@ -13,6 +13,8 @@ use super::{Game, Info, ProcessError, Reply, StopFlag};
 
 /// Long enough to load a network or clear a large hash table on a busy machine.
 const TIME_TO_GET_READY: Duration = Duration::from_secs(30);
+/// Few enough to fit into a pipe, so that sending them never waits for the engine.
+const SEARCHES_AT_ONCE: usize = 128;
 const CHESS960_OPTION: &str = "UCI_Chess960";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,6 +23,8 @@ pub struct EngineConfig {
     pub arguments: Vec<String>,
     /// Names and values, set in this order.
     pub options: Vec<(String, String)>,
+    /// Options that the engine takes without listing them, as Rookery's `basic.ini` may have it.
+    pub unlisted_options: Vec<String>,
 }
 
 impl EngineConfig {
@@ -59,8 +63,12 @@ impl Engine {
     pub fn start(config: &EngineConfig, stop: &StopFlag) -> Result<Self, EngineError> {
         let process = Process::spawn(&config.program, &config.arguments, stop).map_err(EngineError::Spawn)?;
         let name = config.program.display().to_string();
-        let mut engine =
-            Self { process, name, option_names: Vec::new(), castling_mode: CastlingMode::Standard };
+        let mut engine = Self {
+            process,
+            name,
+            option_names: config.unlisted_options.clone(),
+            castling_mode: CastlingMode::Standard,
+        };
         for line in engine.ask("uci", "uciok")? {
             let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
             if let Some(name) = line.strip_prefix("id name ") {
@@ -96,13 +104,17 @@ impl Engine {
 
     /// Makes the engine forget earlier games and switches it to the variant of this one.
     pub fn new_game(&mut self, game: &Game) -> Result<(), EngineError> {
-        let mode = game.position().castles().mode();
+        self.set_variant(game.position().castles().mode())?;
+        self.process.send("ucinewgame")?;
+        Ok(self.wait_until_ready()?)
+    }
+
+    pub fn set_variant(&mut self, mode: CastlingMode) -> Result<(), EngineError> {
         if mode != self.castling_mode {
             self.set_option(CHESS960_OPTION, &mode.is_chess960().to_string())?;
             self.castling_mode = mode;
         }
-        self.process.send("ucinewgame")?;
-        Ok(self.wait_until_ready()?)
+        Ok(())
     }
 
     /// Searches the game's last position. `limits` are the words that follow `go`.
@@ -127,10 +139,35 @@ impl Engine {
         self.go(&format!("go {limits}"), timeout)
     }
 
+    /// Searches one move in each game's last position. The engine is sent many searches at once, so that it
+    /// never waits for one, and must take them in turn.
+    pub fn score_moves(
+        &mut self,
+        moves: &[(Game, String)],
+        limits: impl Display,
+        timeout: Duration,
+    ) -> Result<Vec<Reply>, ProcessError> {
+        let command = |(game, mv): &(Game, String)| {
+            format!("{}\ngo {limits} searchmoves {mv}", game.position_command())
+        };
+        let mut replies = Vec::with_capacity(moves.len());
+        for moves in moves.chunks(SEARCHES_AT_ONCE) {
+            self.process.send(&moves.iter().map(command).collect::<Vec<_>>().join("\n"))?;
+            for _ in moves {
+                replies.push(self.reply(Instant::now(), timeout)?);
+            }
+        }
+        Ok(replies)
+    }
+
     fn go(&mut self, command: &str, timeout: Duration) -> Result<Reply, ProcessError> {
-        let mut reply = Reply::default();
         let start = Instant::now();
         self.process.send(command)?;
+        self.reply(start, timeout)
+    }
+
+    fn reply(&mut self, start: Instant, timeout: Duration) -> Result<Reply, ProcessError> {
+        let mut reply = Reply::default();
         loop {
             let batch = self.process.receive(start + timeout)?;
             for line in &batch.lines {

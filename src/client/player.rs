@@ -16,6 +16,12 @@ impl Player {
         Self { config, stop: stop.clone(), engine: None }
     }
 
+    /// Sets an option now, and after every restart.
+    pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), EngineError> {
+        self.config.set_option(name, value);
+        self.with_engine(|engine| engine.set_option(name, value))
+    }
+
     /// See [`Engine::new_game`].
     pub fn new_game(&mut self, game: &Game) -> Result<(), EngineError> {
         self.with_engine(|engine| engine.new_game(game))

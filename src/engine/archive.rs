@@ -67,7 +67,7 @@ impl Archive {
     }
 
     /// Notes that the table now equals `file`, or that it is empty.
-    fn settle(&mut self, file: Option<PathBuf>) {
+    fn mark_saved(&mut self, file: Option<PathBuf>) {
         (self.unsaved, self.continues) = (Default::default(), file);
     }
 }
@@ -121,7 +121,7 @@ impl Engine {
     pub(super) fn save_hash(&mut self) -> Result<Vec<Event>, OptionError> {
         self.archive.finish_saving();
         let notice = self.saver().save()?;
-        self.archive.settle(Some(self.archive.path.clone()));
+        self.archive.mark_saved(Some(self.archive.path.clone()));
         Ok(vec![notice])
     }
 
@@ -136,7 +136,7 @@ impl Engine {
             ));
         }
         *self.archive.notebook.lock() = file.notebook;
-        self.archive.settle(Some(path.clone()));
+        self.archive.mark_saved(Some(path.clone()));
         (self.archive.survives_new_game, self.archive.loaded_from) = (true, Some(path));
         Ok(events)
     }
@@ -155,7 +155,7 @@ impl Engine {
         self.archive.finish_saving();
         self.pool.clear();
         self.archive.notebook.lock().notes.clear();
-        self.archive.settle(None);
+        self.archive.mark_saved(None);
         (self.archive.survives_new_game, self.archive.loaded_from) = (false, None);
     }
 }

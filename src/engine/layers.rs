@@ -16,6 +16,8 @@ type Layer = HashMap<&'static str, Value>;
 /// From the bottom up.
 #[derive(Default)]
 pub struct Layers {
+    /// What a front end has in place of the defaults.
+    base: Layer,
     personality: Layer,
     file: Layer,
     /// Without the options that are at their defaults, since GUIs send those too.
@@ -29,14 +31,21 @@ impl Engine {
         } else {
             self.layers.user.insert(option.info.name, value);
         }
-        self.settle(Vec::new())
+        self.apply_layers(Vec::new())
     }
 
     /// Sets an option over any personality, even to its default.
     pub(crate) fn insist_on(&mut self, name: &str, value: &str) -> Applied {
         let info = options::find(name)?.info;
         self.layers.user.insert(info.name, info.parse(value)?);
-        self.settle(Vec::new())
+        self.apply_layers(Vec::new())
+    }
+
+    /// Sets an option unless a personality does.
+    pub(crate) fn suggest(&mut self, name: &str, value: &str) -> Applied {
+        let info = options::find(name)?.info;
+        self.layers.base.insert(info.name, info.parse(value)?);
+        self.apply_layers(Vec::new())
     }
 
     pub(super) fn choose_personality(&mut self, name: &str) -> Applied {
@@ -44,7 +53,7 @@ impl Engine {
         let reading = chosen.map(|chosen| Reading::of_text(name, chosen.text)).unwrap_or_default();
         let (layer, warnings) = self.layer_of(reading);
         self.layers.personality = layer;
-        self.settle(warnings)
+        self.apply_layers(warnings)
     }
 
     /// An empty path means no file.
@@ -62,7 +71,7 @@ impl Engine {
             return Err(failure(io::Error::other(format!("it sets no option ({})", warnings[0]))));
         }
         self.layers.file = layer;
-        self.settle(warnings)
+        self.apply_layers(warnings)
     }
 
     fn layer_of(&self, mut reading: Reading) -> (Layer, Vec<String>) {
@@ -95,11 +104,12 @@ impl Engine {
     }
 
     /// Puts the layers' values in force, and returns what there is to say, `warnings` first.
-    fn settle(&mut self, warnings: Vec<String>) -> Applied {
+    fn apply_layers(&mut self, warnings: Vec<String>) -> Applied {
         let mut events: Vec<_> = warnings.into_iter().map(Event::Warning).collect();
         for option in OPTIONS.iter().filter(|option| matches!(option.role, Role::Trait | Role::Book)) {
-            let Layers { personality, file, user } = &self.layers;
-            let topmost = [user, file, personality].into_iter().find_map(|layer| layer.get(option.info.name));
+            let Layers { base, personality, file, user } = &self.layers;
+            let topmost =
+                [user, file, personality, base].into_iter().find_map(|layer| layer.get(option.info.name));
             let value = topmost.cloned().unwrap_or_else(|| option.info.default_value());
             events.extend(self.put_in_force(option, value)?);
         }

@@ -2,22 +2,22 @@
 
 mod archive;
 pub mod bench;
-mod endgames;
 mod event;
+mod experience;
 mod hash_file;
 mod layers;
-mod memory;
 mod notebook;
 mod openings;
 mod option_table;
 mod options;
 mod reporter;
+mod tablebases;
 
 pub(crate) use archive::Saver;
 pub use event::{Event, Report, Statistics};
 pub use hash_file::HashFileError;
 
-pub use options::{OptionError, OptionInfo, OptionKind};
+pub use options::{OptionError, OptionInfo, OptionKind, all_options};
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -28,14 +28,15 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use self::archive::Archive;
-use self::endgames::Endgames;
+use self::experience::Experience;
 use self::layers::Layers;
-use self::memory::Memory;
 use self::notebook::Topic;
 use self::openings::Openings;
 use self::reporter::Reporter;
-use crate::chess::{Game, Position, Variant};
+use self::tablebases::Tablebases;
+use crate::chess::{Color, Game, Position, Variant};
 use crate::eval::classical::Weights;
+use crate::eval::nnue::Network;
 use crate::eval::score::{self, DRAW};
 use crate::eval::{Evaluation, outlook};
 use crate::learning::review::Turn;
@@ -53,9 +54,9 @@ pub struct Engine {
     backend: Backend,
     settings: Settings,
     openings: Openings,
-    endgames: Endgames,
+    tablebases: Tablebases,
     archive: Archive,
-    memory: Memory,
+    experience: Experience,
     persona: Persona,
     preferences: Preferences,
     /// For the choice of book moves and of errors.
@@ -91,9 +92,9 @@ impl Engine {
             backend,
             settings: Settings::default(),
             openings: Openings::default(),
-            endgames: Endgames::default(),
+            tablebases: Tablebases::default(),
             archive: Archive::default(),
-            memory: Memory::default(),
+            experience: Experience::default(),
             persona: Persona::default(),
             preferences: Preferences::default(),
             random: rand::make_rng(),
@@ -131,9 +132,9 @@ impl Engine {
         self.random = if seed == 0 { rand::make_rng() } else { Xoshiro256PlusPlus::seed_from_u64(seed) };
     }
 
-    /// The evaluation of a search from `root`.
-    pub(crate) fn evaluation(&self, root: &Position) -> Evaluation {
-        self.persona.evaluation(root.turn())
+    /// The evaluation of a search in which the engine plays `own`.
+    pub(crate) fn evaluation(&self, own: Color) -> Evaluation {
+        self.persona.evaluation(own)
     }
 
     pub(crate) fn neutral_evaluation(&self) -> Evaluation {
@@ -155,12 +156,14 @@ impl Engine {
 
     /// Equal for engines whose hash entries mean the same.
     fn evaluation_id(&self) -> u32 {
-        Weights::built_in().checksum() ^ u32::from(!self.endgames.fifty_move_rule)
+        Network::built_in().checksum
+            ^ Weights::built_in().checksum()
+            ^ u32::from(!self.tablebases.fifty_move_rule)
     }
 
     /// The static evaluation, in centipawns for the side to move.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        outlook::centipawns(self.evaluation(position).of(position))
+        outlook::centipawns(self.evaluation(position.turn()).of(position))
     }
 
     /// Searches the game's position until a limit is reached or `control` says stop.
@@ -182,7 +185,7 @@ impl Engine {
             may_ponder: self.settings.may_ponder,
             start_depth: self.settings.start_depth,
             depth_step: self.settings.depth_step.max(1),
-            tablebase: self.endgames.tablebase(),
+            tablebase: self.tablebases.tablebase(),
             ..Request::new(game.clone(), limits.clone())
         };
         if request.root_moves().is_empty() {
@@ -193,7 +196,7 @@ impl Engine {
         }
         // A book move could not head a whole, sorted block of lines.
         let is_analysis = self.settings.analyse_mode || request.multi_pv > 1 || limits.mate.is_some();
-        let mut learns = self.memory.enabled;
+        let mut learns = self.experience.enabled;
         if is_analysis || limits.is_endless() {
             learns = false;
             self.limit_on_analysis().map(Event::Notice).into_iter().for_each(&mut on_event);
@@ -208,14 +211,14 @@ impl Engine {
         }
         self.persona.shape(&mut request, &mut self.random);
         if learns {
-            self.memory.brief(&mut request).into_iter().for_each(&mut on_event);
+            self.experience.brief(&mut request).into_iter().for_each(&mut on_event);
         }
         let report = self.run(request, &mut on_event);
         // After a ponder miss, the position never arose.
         if let Some(played) =
             report.best_move().filter(|_| learns && (!limits.ponder || control.has_ponder_hit()))
         {
-            self.memory.record(Turn { game: game.clone(), played, value: report.lines[0].value });
+            self.experience.record(Turn { game: game.clone(), played, value: report.lines[0].value });
         }
         report
     }
@@ -223,7 +226,7 @@ impl Engine {
     /// Runs the search and keeps its lines, unless it is a move in a game, a hunt for a mate or weak on purpose.
     fn run(&mut self, mut request: Request, on_event: &mut dyn FnMut(Event)) -> Report {
         let (saver, notebook) = (self.saver(), self.archive.notebook.clone());
-        let evaluation = self.evaluation_id() ^ self.endgames.signature() << 1 ^ request.signature();
+        let evaluation = self.evaluation_id() ^ self.tablebases.signature() << 1 ^ request.signature();
         let is_resumable =
             request.limits.clock.is_none() && request.limits.mate.is_none() && !request.manner.is_handicapped;
         let topic = is_resumable.then(|| Topic::of(&request, evaluation));

@@ -13,6 +13,7 @@ use super::options::{Applied, Declaration, Role, Value};
 use super::{Engine, Event, OptionError, OptionInfo, OptionKind};
 use crate::chess::Variant;
 use crate::eval::classical::weights_file;
+use crate::eval::nnue::Network;
 use crate::eval::score::MAX_PLY;
 use crate::personality::level::{HIGHEST_ELO, LOWEST_ELO};
 use crate::personality::{Knob, Listing, built_in};
@@ -62,12 +63,12 @@ pub static OPTIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         spin("BookDepth", 255, 0..=255, |engine, moves| engine.openings.last_move_number = moves as u16)
             .role(Role::Book),
         spin("Seed", 0, 0..=i32::MAX.into(), |engine, seed| engine.set_seed(seed as u64)),
-        file("SyzygyPath", |engine, folders| engine.endgames.set_folders(folders)),
-        spin("SyzygyProbeLimit", 7, 0..=7, |engine, men| engine.endgames.probe_limit = men as usize),
+        file("SyzygyPath", |engine, folders| engine.tablebases.set_folders(folders)),
+        spin("SyzygyProbeLimit", 7, 0..=7, |engine, men| engine.tablebases.probe_limit = men as usize),
         infallible("Syzygy50MoveRule", OptionKind::Check { default: true }, |engine, value| {
-            engine.endgames.fifty_move_rule = value.is_on();
+            engine.tablebases.fifty_move_rule = value.is_on();
             // Stored wins and draws would be those of the other rule.
-            if engine.endgames.tablebase().is_some() && engine.archive.loaded_from.is_none() {
+            if engine.tablebases.tablebase().is_some() && engine.archive.loaded_from.is_none() {
                 engine.clear_hash();
             }
         }),
@@ -79,6 +80,25 @@ pub static OPTIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         spin("Autosave Minutes", 0, 0..=10_080, |engine, minutes| {
             engine.archive.autosave_interval = Duration::from_mins(minutes as u64)
         }),
+        infallible(
+            "Evaluation",
+            OptionKind::Combo { default: "Network", choices: &["Network", "Classical"] },
+            |engine, value| engine.persona.traits_mut().prefers_classical = value.text == "Classical",
+        )
+        .role(Role::Trait),
+        declare("EvalFile", OptionKind::Text, |engine, value| {
+            let read = (!value.text.is_empty()).then(|| Network::read(value.text.as_ref())).transpose();
+            let network = read.map_err(|cause| OptionError::File {
+                name: "EvalFile",
+                path: value.text.clone(),
+                cause,
+            })?;
+            engine.persona.traits_mut().network = network.map(Arc::new);
+            let is_idle = !value.text.is_empty() && engine.neutral_evaluation().network.is_none();
+            let notice = "EvalFile is loaded, but other options have chosen the classical evaluation";
+            Ok(Vec::from_iter(is_idle.then(|| Event::Notice(notice.into()))))
+        })
+        .role(Role::Action),
         declare("WeightsFile", OptionKind::Text, |engine, value| {
             let read = (!value.text.is_empty()).then(|| weights_file::read(value.text.as_ref())).transpose();
             let (weights, warnings) = read
@@ -88,8 +108,8 @@ pub static OPTIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
             Ok(warnings.into_iter().flatten().map(Event::Warning).collect())
         })
         .role(Role::Action),
-        check("Learning", |engine, on| engine.memory.enabled = on),
-        file("ExperienceFile", |engine, path| engine.memory.set_path(path)),
+        check("Learning", |engine, on| engine.experience.enabled = on),
+        file("ExperienceFile", |engine, path| engine.experience.set_path(path)),
         declare("Debug Log File", OptionKind::Text, |engine, value| {
             let open = || File::options().create(true).append(true).open(&value.text).map(Arc::new);
             let log = (!value.text.is_empty()).then(open).transpose();

@@ -129,6 +129,11 @@ impl OptionInfo {
     }
 }
 
+/// Listed or not.
+pub fn all_options() -> impl Iterator<Item = OptionInfo> {
+    option_table::OPTIONS.iter().map(|option| option.info)
+}
+
 pub fn find(name: &str) -> Result<&'static Declaration, OptionError> {
     let alias = option_table::ALIASES.iter().find(|(alias, _)| is_same_name(alias, name));
     let proper = alias.map_or(name, |(_, proper)| proper);
@@ -146,7 +151,7 @@ impl Engine {
     /// Sets an option or presses a button, and returns any notices and warnings.
     ///
     /// Names match without regard to case and spaces. Setting the value that an option has does nothing,
-    /// except that a `PersonalityFile` or a `WeightsFile` is read again.
+    /// except that a `PersonalityFile`, an `EvalFile` or a `WeightsFile` is read again.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<Vec<Event>, OptionError> {
         let option = find(name)?;
         let value = option.info.parse(value.trim())?;

@@ -1,87 +1,107 @@
-//! The evaluation that a search is told to use, and one thread's means of computing it.
+//! One thread's means of computing an evaluation along the path of its search.
 
 use std::sync::Arc;
 
+use super::Evaluation;
 use super::classical::{self, PawnCache, Weights};
-use super::score::MAX_EVAL;
-use crate::chess::Position;
+use super::evaluation::tempered;
+use super::nnue::Accumulators;
+use crate::chess::{Move, Position};
+use crate::platform::Cpu;
 
-/// All that decides what a position is worth.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Evaluation {
-    /// For White's terms, and for Black's.
-    pub weights: [Arc<Weights>; 2],
-    /// The width of the noise that each position gets.
-    pub blur: i32,
-}
-
-impl Default for Evaluation {
-    fn default() -> Self {
-        Self::with_weights(Weights::built_in())
-    }
-}
-
-impl Evaluation {
-    /// The same weights for both sides.
-    pub fn with_weights(weights: Arc<Weights>) -> Self {
-        Self { weights: [weights.clone(), weights], blur: 0 }
-    }
-
-    /// Tells evaluations apart. Zero for the default.
-    pub fn signature(&self) -> u32 {
-        if *self == Self::default() {
-            return 0;
-        }
-        let parts = [self.weights[0].checksum(), self.weights[1].checksum(), self.blur as u32];
-        crc32fast::hash(parts.map(u32::to_le_bytes).as_flattened())
-    }
-
-    /// The value for the side to move, without a cache.
-    pub fn of(&self, position: &Position) -> i32 {
-        self.blurred(position, classical::evaluate(position, self.by_side()))
-    }
-
-    #[inline(always)]
-    fn by_side(&self) -> [&Weights; 2] {
-        [&self.weights[0], &self.weights[1]]
-    }
-
-    /// The noise comes from the key, so a position has the same each time that it is met.
-    #[inline(always)]
-    fn blurred(&self, position: &Position, value: i32) -> i32 {
-        if self.blur == 0 {
-            return value;
-        }
-        let noise = ((position.key() >> 16) % (self.blur as u64 + 1)) as i32 - self.blur / 2;
-        (value + noise).clamp(-MAX_EVAL, MAX_EVAL)
-    }
-}
-
-/// Evaluates positions for one thread, with caches of its own.
-#[derive(Default)]
 pub struct Evaluator {
     evaluation: Evaluation,
     pawn_cache: PawnCache,
+    /// If there is a network.
+    accumulators: Option<Accumulators>,
+    /// The weights that the network stands in for, and their cache, if the evaluation has others.
+    neutral: Option<(Arc<Weights>, PawnCache)>,
 }
 
 impl Evaluator {
-    pub fn adopt(&mut self, evaluation: &Evaluation) {
-        if self.evaluation.weights != evaluation.weights {
-            self.pawn_cache = PawnCache::default();
+    pub fn new(evaluation: &Evaluation) -> Self {
+        let neutral = Weights::built_in();
+        let has_style =
+            evaluation.network.is_some() && evaluation.weights.iter().any(|weights| *weights != neutral);
+        Self {
+            evaluation: evaluation.clone(),
+            pawn_cache: PawnCache::default(),
+            accumulators: evaluation.network.clone().map(Accumulators::new),
+            neutral: has_style.then(|| (neutral, PawnCache::default())),
         }
-        self.evaluation = evaluation.clone();
     }
 
-    /// Starts loading what `evaluate` will need.
-    #[inline(always)]
-    pub fn prefetch(&mut self, position: &Position) {
-        self.pawn_cache.prefetch(position);
+    /// Starts a new path, and keeps the caches if they suit `evaluation`.
+    pub fn restart(&mut self, evaluation: &Evaluation) {
+        let network = |evaluation: &Evaluation| evaluation.network.as_ref().map(Arc::as_ptr);
+        if network(&self.evaluation) != network(evaluation) || self.evaluation.weights != evaluation.weights {
+            *self = Self::new(evaluation);
+        }
+        self.evaluation.blur = evaluation.blur;
+        self.forget_path();
     }
 
-    /// The value for the side to move.
-    #[inline(always)]
-    pub fn evaluate(&mut self, position: &Position) -> i32 {
-        let value = classical::evaluate_cached(position, self.evaluation.by_side(), &mut self.pawn_cache);
-        self.evaluation.blurred(position, value)
+    pub fn forget_path(&mut self) {
+        self.accumulators.iter_mut().for_each(Accumulators::restart);
     }
+
+    /// Adds a move to the path. Null moves are not part of it.
+    #[inline(always)]
+    pub fn push(&mut self, position: &Position, mv: Move, child: &Position) {
+        if let Some(accumulators) = &mut self.accumulators {
+            accumulators.push(position, mv);
+        }
+        if self.accumulators.is_none() || self.neutral.is_some() {
+            self.pawn_cache.prefetch(child);
+        }
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) {
+        if let Some(accumulators) = &mut self.accumulators {
+            accumulators.pop();
+        }
+    }
+
+    /// The value, for the side to move, of the position at the end of the path.
+    #[inline(never)]
+    pub fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> i32 {
+        cpu.vectorised(
+            #[inline(always)]
+            move |cpu| self.value(cpu, position),
+        )
+    }
+
+    #[inline(always)]
+    fn value(&mut self, cpu: impl Cpu, position: &Position) -> i32 {
+        let value = match self.accumulators.as_mut().filter(|_| !classical::is_known_ending(position)) {
+            Some(accumulators) => {
+                tempered(position, accumulators.evaluate(cpu, position), self.style(cpu, position))
+            }
+            None => out_of_line(
+                cpu,
+                #[inline(always)]
+                || classical::evaluate_cached(position, self.evaluation.by_side(), &mut self.pawn_cache),
+            ),
+        };
+        self.evaluation.finished(position, value)
+    }
+
+    #[inline(always)]
+    fn style(&mut self, cpu: impl Cpu, position: &Position) -> i32 {
+        let Some((neutral, neutral_cache)) = &mut self.neutral else { return 0 };
+        let (weights, caches) =
+            ([self.evaluation.by_side(), [&**neutral; 2]], [&mut self.pawn_cache, neutral_cache]);
+        out_of_line(
+            cpu,
+            #[inline(always)]
+            || classical::difference(position, weights, caches),
+        )
+    }
+}
+
+/// Keeps the classical evaluation's code out of the network's way.
+#[inline(never)]
+fn out_of_line(cpu: impl Cpu, work: impl FnOnce() -> i32) -> i32 {
+    cpu.tuned(work)
 }

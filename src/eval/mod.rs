@@ -1,8 +1,11 @@
 //! What a position is worth without searching it.
 
 pub mod classical;
+mod evaluation;
 mod evaluator;
+pub mod nnue;
 pub mod outlook;
 pub mod score;
 
-pub use evaluator::{Evaluation, Evaluator};
+pub use evaluation::Evaluation;
+pub use evaluator::Evaluator;

@@ -1,4 +1,4 @@
-//! The scale that evaluation and search share: centipawns for the side to move, with mates at both ends.
+//! The scale that evaluation and search share: about a hundred to a pawn for the side to move, with mates at both ends.
 
 use super::outlook;
 

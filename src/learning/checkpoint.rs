@@ -1,6 +1,6 @@
 //! The state of a long job, as JSON.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, BufReader};
 use std::path::Path;
 
@@ -20,12 +20,8 @@ pub fn load<T: DeserializeOwned>(path: &Path, kind: &str, version: u64) -> io::R
         return Ok(None);
     }
     let state: serde_json::Value =
-        serde_json::from_reader(BufReader::new(File::open(path)?)).unwrap_or_default();
-    match state[kind].as_u64() {
-        None => Err(io::Error::other("it is damaged, or not a checkpoint of this command")),
-        Some(found) if found > version => {
-            Err(io::Error::other(format!("format version {found} is newer than this Rookery")))
-        }
-        Some(_) => Ok(Some(serde_json::from_value(state)?)),
-    }
+        serde_json::from_reader(BufReader::new(platform::open_regular(path)?)).unwrap_or_default();
+    let foreign = || io::Error::other("it is damaged, or not a checkpoint of this command");
+    platform::check_version(state[kind].as_u64().ok_or_else(foreign)?, version)?;
+    Ok(Some(serde_json::from_value(state)?))
 }

@@ -7,10 +7,9 @@ use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::platform;
+use crate::platform::{self, Envelope};
 
-const MAGIC: &[u8; 8] = b"ROOKEXPE";
-const VERSION: u32 = 1;
+const ENVELOPE: Envelope = Envelope { magic: *b"ROOKEXPE", version: 1, name: "experience file" };
 const LESSON_BYTES: usize = 10;
 /// A megabyte, and some ten thousand lost games. The oldest give way.
 const MOST_LESSONS: usize = 100_000;
@@ -27,7 +26,7 @@ pub fn read(path: &Path) -> io::Result<Vec<Lesson>> {
     match fs::metadata(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
         Ok(file) if !file.is_file() || file.len() > (2 * MOST_LESSONS * LESSON_BYTES) as u64 => {
-            Err(foreign())
+            Err(ENVELOPE.foreign())
         }
         _ => decode(&fs::read(path)?),
     }
@@ -76,12 +75,8 @@ fn lock(path: &Path, patience: Duration) -> io::Result<File> {
 }
 
 fn encode(lessons: &[Lesson]) -> Vec<u8> {
-    let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-    for lesson in lessons {
-        bytes.extend(lesson.key.to_le_bytes().into_iter().chain(lesson.value.to_le_bytes()));
-    }
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    bytes
+    let bytes = |lesson: &Lesson| lesson.key.to_le_bytes().into_iter().chain(lesson.value.to_le_bytes());
+    ENVELOPE.seal(&[&lessons.iter().flat_map(bytes).collect::<Vec<_>>()])
 }
 
 fn decode(bytes: &[u8]) -> io::Result<Vec<Lesson>> {
@@ -89,28 +84,11 @@ fn decode(bytes: &[u8]) -> io::Result<Vec<Lesson>> {
     if bytes.is_empty() {
         return Ok(Vec::new());
     }
-    let damaged = || io::Error::other("it is damaged or cut short");
-    let (version, rest) =
-        bytes.strip_prefix(MAGIC).ok_or_else(foreign)?.split_first_chunk().ok_or_else(damaged)?;
-    if u32::from_le_bytes(*version) > VERSION {
-        return Err(io::Error::other(format!(
-            "format version {} is newer than this Rookery",
-            u32::from_le_bytes(*version)
-        )));
-    }
-    let (body, checksum) = rest.split_last_chunk().ok_or_else(damaged)?;
-    if crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) != u32::from_le_bytes(*checksum) {
-        return Err(damaged());
-    }
     let lesson = |&[key @ .., low, high]: &[u8; LESSON_BYTES]| Lesson {
         key: u64::from_le_bytes(key),
         value: i16::from_le_bytes([low, high]),
     };
-    Ok(body.as_chunks().0.iter().map(lesson).collect())
-}
-
-fn foreign() -> io::Error {
-    io::Error::other("it is not a Rookery experience file")
+    Ok(ENVELOPE.open(bytes)?.as_chunks().0.iter().map(lesson).collect())
 }
 
 #[cfg(test)]

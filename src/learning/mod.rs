@@ -1,7 +1,9 @@
-//! What the engine finds out for itself: lessons from its losses, weights from its games, and a deeper book.
+//! What the engine finds out for itself: lessons from its losses, weights from its games, a deeper book,
+//! and the positions that its network should be taught.
 
-mod checkpoint;
-pub mod experience;
-pub mod growth;
-pub mod review;
-pub mod temporal;
+pub mod blitz;
+pub mod checkpoint;
+pub(crate) mod experience;
+pub(crate) mod growth;
+pub(crate) mod review;
+pub(crate) mod temporal;

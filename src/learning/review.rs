@@ -13,7 +13,7 @@ const WRONG: i32 = 120;
 /// From this far below, the rest of the game has nothing to teach.
 const HOPELESS: i32 = 500;
 /// Another move has to be this much better to be sure of being chosen.
-const CLEARLY_BETTER: i32 = 50;
+const CLEARLY_BETTER: i32 = 100;
 /// A lesson is never a mate, which would need a line to prove it.
 const MOST_VALUE: i32 = 3000;
 

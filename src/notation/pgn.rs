@@ -11,8 +11,14 @@ use super::fen;
 
 const LINE_WIDTH: usize = 79;
 /// The standard's required tags but for `Result`, in its order, with its values for "unknown".
-const ROSTER: [(&str, &str); 6] =
+pub const ROSTER: [(&str, &str); 6] =
     [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
+
+/// A tag's line, in which any value stays text.
+pub fn tag(name: &str, value: &str) -> String {
+    let value = value.replace('\\', r"\\").replace('"', "\\\"").replace(char::is_control, " ");
+    format!("[{name} \"{value}\"]")
+}
 
 /// A game under construction. It displays as PGN with an empty line after it, ready for the next.
 #[derive(Clone, Debug)]
@@ -43,8 +49,7 @@ impl PgnGame {
     }
 
     pub fn set_tag(&mut self, name: &'static str, value: impl fmt::Display) {
-        let value =
-            value.to_string().replace('\\', r"\\").replace('"', "\\\"").replace(char::is_control, " ");
+        let value = value.to_string();
         match self.tags.iter_mut().find(|(existing, _)| *existing == name) {
             Some(tag) => tag.1 = value,
             None => self.tags.push((name, value)),
@@ -82,7 +87,7 @@ impl PgnGame {
 impl fmt::Display for PgnGame {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for (name, value) in &self.tags {
-            writeln!(f, "[{name} \"{value}\"]")?;
+            writeln!(f, "{}", tag(name, value))?;
         }
         let mut column = LINE_WIDTH;
         for word in self.words.iter().map(String::as_str).chain([self.outcome.as_str()]) {

@@ -116,7 +116,7 @@ fn read_token(scanner: &mut Scanner<impl Read>, first: u8) -> io::Result<Token> 
     };
     Ok(match first {
         b'[' => Token::new(Kind::Tag, take(&|tag, next| !ends_line(next) && !is_closed_tag(tag))?),
-        b'{' => Token::new(Kind::Comment, take(&|comment, _| !comment.ends_with(b"}"))?),
+        b'{' => Token::new(Kind::Comment, read_comment(scanner)?),
         b';' | b'%' => Token::new(Kind::LineComment, take(&|_, next| !ends_line(next))?),
         b'(' => Token::new(Kind::StartOfVariation, take(&|taken, _| taken.is_empty())?),
         b')' => Token::new(Kind::EndOfVariation, take(&|taken, _| taken.is_empty())?),
@@ -133,6 +133,22 @@ fn read_token(scanner: &mut Scanner<impl Read>, first: u8) -> io::Result<Token> 
             Token::new(classify(&word), word)
         }
     })
+}
+
+/// One that is never closed ends where the next game begins, so that it spoils only its own.
+fn read_comment(scanner: &mut Scanner<impl Read>) -> io::Result<Vec<u8>> {
+    let mut comment = Vec::new();
+    loop {
+        let goes_on = |part: &[u8], next| {
+            !(part.ends_with(b"}") || (next == b'[' && part.last().is_some_and(|&last| ends_line(last))))
+        };
+        let part = scanner.take_while(MAX_GAME_BYTES, goes_on)?;
+        comment.extend(&part);
+        let is_over = part.is_empty() || part.ends_with(b"}") || comment.len() > MAX_GAME_BYTES;
+        if is_over || scanner.ahead()?.starts_with(b"[Event ") {
+            return Ok(comment);
+        }
+    }
 }
 
 fn classify(word: &[u8]) -> Kind {

@@ -1,6 +1,5 @@
 //! Small files of settings, as people type them.
 
-use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -9,12 +8,9 @@ const MOST_BYTES: u64 = 1 << 20;
 const MOST_WARNINGS: usize = 20;
 
 pub fn read(path: &Path) -> io::Result<String> {
-    // Asked before opening, because opening a named pipe would block.
-    if !fs::metadata(path)?.is_file() {
-        return Err(io::Error::other("not a file"));
-    }
     let mut bytes = Vec::new();
-    if File::open(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
+    if crate::platform::open_regular(path)?.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES
+    {
         return Err(io::Error::other(format!("longer than {MOST_BYTES} bytes")));
     }
     check_encoding(&bytes)?;

@@ -23,6 +23,7 @@ use self::draft::Draft;
 use self::level::Level;
 use crate::chess::Color;
 use crate::eval::classical::Weights;
+use crate::eval::nnue::Network;
 use crate::eval::{Evaluation, outlook};
 use crate::search::{Manner, Request, Selectivity};
 
@@ -34,6 +35,9 @@ pub struct Traits {
     pub elo: i32,
     /// `None` for the built-in ones.
     pub weights: Option<Arc<Weights>>,
+    /// `None` for the built-in one.
+    pub network: Option<Arc<Network>>,
+    pub prefers_classical: bool,
 }
 
 #[derive(Default)]
@@ -58,9 +62,17 @@ impl Persona {
         self.traits.weights.clone().unwrap_or_else(Weights::built_in)
     }
 
+    /// Weakened play is classical, so that a new network moves no level. So is play with weights from a file.
+    fn network(&self) -> Option<Arc<Network>> {
+        let Traits { style, limits_strength, weights, network, prefers_classical, .. } = &self.traits;
+        let is_weakened = *limits_strength || style[Knob::NpsLimit] > 0 || style[Knob::EvalBlur] > 0;
+        let is_classical = *prefers_classical || is_weakened || weights.is_some();
+        (!is_classical).then(|| network.clone().unwrap_or_else(Network::built_in))
+    }
+
     /// The evaluation without any style or limit on strength.
     pub fn neutral_evaluation(&self) -> Evaluation {
-        Evaluation::with_weights(self.base_weights())
+        Evaluation { network: self.network(), ..Evaluation::classical(self.base_weights()) }
     }
 
     /// The evaluation when the engine plays `own`.
@@ -74,7 +86,11 @@ impl Persona {
             restyling::apply(style, known).map(Arc::new)
         });
         let weights = Color::ALL.map(|side| weights[usize::from(side != own)].clone());
-        Evaluation { weights, blur: outlook::value_of(style[Knob::EvalBlur].into()) as i32 }
+        Evaluation {
+            network: self.network(),
+            weights,
+            blur: outlook::value_of(style[Knob::EvalBlur].into()) as i32,
+        }
     }
 
     /// Makes a search play as this persona does.

@@ -56,7 +56,7 @@ fn quirky(kind: PieceKind, square: Square) -> [i32; 2] {
 
 /// Replaces each mobility table by the straight line that fits it best.
 pub fn straighten_mobility(draft: &mut Draft) {
-    for term in terms::ALL.iter().filter(|term| term.name.ends_with("_MOBILITY")) {
+    for term in terms::mobility() {
         let table = &mut draft.0[term.places.clone()];
         let count = table.len() as f64;
         let from_middle = |moves: usize| moves as f64 - (count - 1.0) / 2.0;

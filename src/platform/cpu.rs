@@ -2,16 +2,32 @@
 
 use std::fmt;
 
+use super::Block;
 #[cfg(target_arch = "x86_64")]
 use super::avx2::Avx2;
+#[cfg(target_arch = "aarch64")]
+use super::neon::Neon;
 
-/// A zero-sized proof that the processor has a set of instructions.
+/// A proof that the processor has a set of instructions.
 pub trait Cpu: Copy {
     /// Runs `work` compiled for those instructions.
     ///
     /// They reach only code that is inlined into `work`. So mark the closure `#[inline(always)]`, and
     /// call this again in every hot function that recurses or is too large to inline.
-    fn tuned<R>(self, work: impl FnOnce() -> R) -> R;
+    #[inline(always)]
+    fn tuned<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    /// The same, for work on long rows of numbers, with the widest vectors that there are.
+    #[inline(always)]
+    fn vectorised<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        work(self)
+    }
+
+    /// The sum over two rows of each value's square times its weight, with the values clipped to
+    /// `0..=ceiling`. A value times its weight wraps at 16 bits, and the sum at 32.
+    fn weigh_squares(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32;
 }
 
 /// Work that is compiled once for each back end.
@@ -21,12 +37,20 @@ pub trait CpuTask {
 }
 
 #[derive(Clone, Copy)]
-struct Portable;
+pub struct Portable;
 
 impl Cpu for Portable {
     #[inline(always)]
-    fn tuned<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
+    fn weigh_squares(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32 {
+        let mut sum = 0_i32;
+        for side in 0..2 {
+            let [values, weights] = [values[side], weights[side]].map(bytemuck::cast_slice::<_, i16>);
+            for (&value, &weight) in values.iter().zip(weights) {
+                let clipped = value.min(ceiling).max(0);
+                sum = sum.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped));
+            }
+        }
+        sum
     }
 }
 
@@ -36,6 +60,8 @@ pub enum Backend {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
+    #[cfg(target_arch = "aarch64")]
+    Neon,
 }
 
 impl Backend {
@@ -45,6 +71,10 @@ impl Backend {
             Some(Self::Portable),
             #[cfg(target_arch = "x86_64")]
             Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().and_then(Avx2::widened).map(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            Some(Self::Neon),
         ];
         detected.into_iter().flatten().collect()
     }
@@ -58,6 +88,8 @@ impl Backend {
             Self::Portable => task.run(Portable),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(cpu) => task.run(cpu),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => task.run(Neon),
         }
     }
 }
@@ -67,7 +99,9 @@ impl fmt::Display for Backend {
         out.write_str(match self {
             Self::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(_) => "AVX2",
+            Self::Avx2(cpu) => cpu.name(),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => "NEON",
         })
     }
 }

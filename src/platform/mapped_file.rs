@@ -1,6 +1,5 @@
 //! Read-only file mapping.
 
-use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
@@ -8,11 +7,7 @@ use memmap2::Mmap;
 
 /// Maps a whole file, in a time that does not depend on its size.
 pub fn map_file(path: &Path) -> io::Result<Mmap> {
-    // Asked before opening, because opening a named pipe would block.
-    if !fs::metadata(path)?.is_file() {
-        return Err(io::Error::other("not a file"));
-    }
-    let file = File::open(path)?;
+    let file = super::open_regular(path)?;
     // SAFETY: the map is only read, as plain bytes of which every value is valid. No mapping can guard
     // against another program cutting the file short, so callers keep a map only while they read it.
     unsafe { Mmap::map(&file) }

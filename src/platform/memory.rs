@@ -2,7 +2,7 @@
 
 use std::io;
 use std::marker::PhantomData;
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 
 use bytemuck::Zeroable;
 use memmap2::{MmapMut, MmapRaw};
@@ -31,6 +31,12 @@ impl<T: Zeroable> HugeSlice<T> {
         let padding = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
         Ok(Self { map, padding, len, items: PhantomData })
     }
+
+    pub fn collect(items: impl ExactSizeIterator<Item = T>) -> io::Result<Self> {
+        let mut slice = Self::zeroed(items.len())?;
+        slice.iter_mut().zip(items).for_each(|(slot, item)| *slot = item);
+        Ok(slice)
+    }
 }
 
 impl<T: Zeroable> Deref for HugeSlice<T> {
@@ -39,8 +45,16 @@ impl<T: Zeroable> Deref for HugeSlice<T> {
     #[inline(always)]
     fn deref(&self) -> &[T] {
         // SAFETY: `zeroed` left room for `len` items after `padding`, which aligns them. They start as
-        // zeros, a valid `T`, the map lives as long as `self`, and no `&mut` to it is ever made.
+        // zeros, a valid `T`, the map lives as long as `self`, and it is borrowed through `self` alone.
         unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().add(self.padding).cast(), self.len) }
+    }
+}
+
+impl<T: Zeroable> DerefMut for HugeSlice<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as for `deref`.
+        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().add(self.padding).cast(), self.len) }
     }
 }
 
@@ -66,6 +80,11 @@ pub fn prefetch<T>(item: &T) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch(std::ptr::from_ref(item).cast(), _MM_HINT_T0);
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch has no effect but on timing.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) item, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = item;
 }

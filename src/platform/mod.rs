@@ -3,12 +3,22 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod block;
 mod cpu;
+mod envelope;
+mod files;
 mod mapped_file;
 mod memory;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod replace_file;
 
-pub use cpu::{Backend, Cpu, CpuTask};
+pub use block::Block;
+pub use cpu::{Backend, Cpu, CpuTask, Portable};
+pub use envelope::{Envelope, take};
+pub use files::{check_version, is_same_file, open_regular};
 pub use mapped_file::{map_file, mapped_tablebase};
 pub use memory::{HugeSlice, available_memory, prefetch};
 pub use replace_file::{check_writable, replace_file};

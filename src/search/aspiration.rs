@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::deepening::Deepening;
-use super::node::Query;
+use super::query::Query;
 use super::searcher::Searched;
 use super::{Bound, Iteration, Line, params};
 use crate::eval::score::{self, INFINITE};
@@ -13,9 +13,26 @@ use crate::platform::Cpu;
 const REPORT_BOUNDS_AFTER: Duration = Duration::from_secs(3);
 
 impl<C: Cpu> Deepening<'_, C> {
-    /// Finds the best move from `line` on, in a narrow window around its last value that widens on failure.
+    /// Finds the best move from `line` on.
+    ///
+    /// The first line's search has found no other move to be above it. That leaves the later lines less to
+    /// settle, so they are searched less deeply, unless that makes one look like the best after all.
     pub fn search_line(&mut self, line: usize) -> Searched<()> {
-        let (root_depth, expected) = (self.searcher.root_depth, self.result.lines[line].value);
+        let (root_depth, best) = (self.searcher.root_depth, &self.moves[0]);
+        let lag = (root_depth / params::later_line_depth_per_lag()).min(params::later_line_lag());
+        // Mates and tablebases have an order of their own.
+        if line > 0 && lag > 0 && best.rank.is_none() && !score::is_decisive(best.line.value) {
+            self.search_in_windows(line, root_depth - lag)?;
+            if self.moves[line].line.value <= self.moves[0].line.value {
+                return Ok(());
+            }
+        }
+        self.search_in_windows(line, root_depth)
+    }
+
+    /// Starts with a narrow window around the line's last value, which widens on failure.
+    fn search_in_windows(&mut self, line: usize, root_depth: i32) -> Searched<()> {
+        let expected = self.result.lines[line].value;
         // Different widths send the threads into different trees.
         let mut margin =
             params::aspiration_window() + (self.searcher.thread % 8) as i32 + expected.abs() / 32;

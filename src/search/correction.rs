@@ -39,7 +39,7 @@ impl Corrections {
     /// Learns that a search of `depth` found the position `error` better than its corrected evaluation.
     #[inline(always)]
     pub(super) fn learn(&self, position: &Position, predecessors: Predecessors, error: i32, depth: i32) {
-        let bonus = (error * depth / 8).clamp(-LIMIT / 4, LIMIT / 4);
+        let bonus = (error * depth * 3 / 16).clamp(-LIMIT / 4, LIMIT / 4);
         for slot in self.slots(position, predecessors) {
             // A racing thread's update may be lost, which costs less than a locked instruction.
             slot.store(with_gravity(slot.load(Relaxed), bonus, LIMIT), Relaxed);

@@ -17,7 +17,7 @@ const FORCED_MOVE_DEPTH: u32 = 6;
 /// Reductions hide a mate for a while: this much beyond twice its length, no shorter one is expected.
 const MATE_DEPTH_SLACK: u32 = 12;
 
-/// One thread's part in a job. Thread 0 is the main thread, which reports and decides when to stop.
+/// One thread's part in a job. Thread 0 is the main thread, which reports.
 pub struct Assignment<'a> {
     pub job: &'a Job,
     pub thread: usize,
@@ -85,37 +85,44 @@ impl<C: Cpu> Deepening<'_, C> {
         if depth_reached.is_some() && self.has_met_goal() {
             return Ok(());
         }
-        let mut iterations_unchanged = 0;
-        let mut usual_value = self.result.best().value;
+        let (mut iterations_unchanged, mut vote) = (0, false);
+        let (mut usual_value, mut nodes_of_later_lines) = (self.result.best().value, 0);
         for depth in depths(&self.searcher.job.request, depth_reached.unwrap_or(0)) {
             let previous_best = self.moves[0].mv;
             self.searcher.root_depth = depth as i32;
-            for line in 0..self.width {
+            self.search_line(0)?;
+            let nodes = self.searcher.nodes;
+            for line in 1..self.width {
                 self.search_line(line)?;
             }
+            nodes_of_later_lines += self.searcher.nodes - nodes;
             self.rank_moves();
             self.result = Iteration { depth, lines: leading_lines(&self.moves, self.width) };
             self.announce_result();
             self.let_solver_work()?;
-            if self.searcher.thread != 0 {
-                continue;
+            if self.searcher.thread == 0 && self.has_met_goal() {
+                break;
             }
 
             let best = &self.moves[0];
             iterations_unchanged = if best.mv == previous_best { iterations_unchanged + 1 } else { 0 };
             let trend = Trend {
-                best_move_node_share: best.nodes as f64 / self.searcher.nodes as f64,
+                best_move_node_share: (best.nodes as f64
+                    / (self.searcher.nodes - nodes_of_later_lines) as f64)
+                    .min(1.0),
                 iterations_unchanged,
                 centipawns_lost: usual_value - best.line.value,
             };
             usual_value = (2 * usual_value + best.line.value) / 3;
-            let has_thought_enough = self.has_thought_enough(trend);
-            if self.has_met_goal() || (has_thought_enough && !self.searcher.job.is_pondering()) {
+            let (job, earlier_vote) = (self.searcher.job, vote);
+            vote = self.has_thought_enough(trend);
+            let is_enough = job.vote_to_stop(earlier_vote, vote);
+            if is_enough && !job.is_pondering() {
+                job.finish();
                 break;
             }
             // Pondering goes on, but may be ready to move as soon as the hit comes.
-            self.searcher.time_limit =
-                if has_thought_enough { Some(Duration::ZERO) } else { self.searcher.job.time_limit };
+            self.searcher.time_limit = if is_enough { Some(Duration::ZERO) } else { job.time_limit };
         }
         Ok(())
     }

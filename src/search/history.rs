@@ -2,9 +2,11 @@
 
 use bytemuck::Zeroable;
 
-use crate::chess::{Move, Piece, Position};
+use super::params;
+use crate::chess::{Move, Piece, Position, Square, Threats};
 
 const LIMIT: i32 = 16_384;
+const PAWN_STRUCTURES: usize = 512;
 
 /// A piece and the square that it moved to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,6 +23,11 @@ impl PieceTo {
     }
 
     #[inline(always)]
+    pub fn ends_on(self, square: Square) -> bool {
+        self != Self::NONE && self.index() % 64 == square.index()
+    }
+
+    #[inline(always)]
     pub fn index(self) -> usize {
         usize::from(self.0)
     }
@@ -29,23 +36,52 @@ impl PieceTo {
 /// The moves made one, two and four plies ago.
 pub type Predecessors = [PieceTo; 3];
 
+/// A quiet move, as all that it is filed under besides its predecessors.
+#[derive(Clone, Copy)]
+pub struct Quiet {
+    /// The side, whether the origin and the destination are attacked, and those squares.
+    route: u16,
+    piece_to: PieceTo,
+    pawn_structure: u16,
+}
+
+impl Quiet {
+    const ROUTES: usize = 1 << 15;
+
+    #[inline(always)]
+    pub fn new(position: &Position, threats: &Threats, mv: Move) -> Self {
+        let [flees, ventures] =
+            [mv.from(), mv.to()].map(|square| usize::from(threats.all().contains(square)));
+        let situation = position.turn().index() << 2 | flees << 1 | ventures;
+        Self {
+            route: (situation << 12 | mv.from().index() << 6 | mv.to().index()) as u16,
+            piece_to: PieceTo::new(position, mv),
+            pawn_structure: (position.pawn_key() as usize % PAWN_STRUCTURES) as u16,
+        }
+    }
+}
+
 #[derive(Zeroable)]
 pub struct Histories {
-    /// By side, origin and destination.
-    quiet: [[[i16; 64]; 64]; 2],
-    /// By piece and destination, and victim.
-    noisy: [[i16; 6]; PieceTo::COUNT],
+    by_route: [i16; Quiet::ROUTES],
+    by_pawn_structure: [[i16; PieceTo::COUNT]; PAWN_STRUCTURES],
     /// By an earlier move and this one.
     continuation: [[i16; PieceTo::COUNT]; PieceTo::COUNT],
+    /// By piece and destination, and victim.
+    noisy: [[i16; 6]; PieceTo::COUNT],
 }
 
 impl Histories {
     #[inline(always)]
-    pub fn quiet_score(&self, position: &Position, predecessors: Predecessors, mv: Move) -> i32 {
-        let piece_to = PieceTo::new(position, mv).index();
+    pub fn quiet_score(&self, quiet: Quiet, predecessors: Predecessors) -> i32 {
+        let piece_to = quiet.piece_to.index();
         let following = |earlier: PieceTo| i32::from(self.continuation[earlier.index()][piece_to]);
-        let own = i32::from(self.quiet[position.turn().index()][mv.from().index()][mv.to().index()]);
-        own + following(predecessors[0]) + following(predecessors[1]) + following(predecessors[2]) / 2
+        let structure = i32::from(self.by_pawn_structure[usize::from(quiet.pawn_structure)][piece_to]);
+        i32::from(self.by_route[usize::from(quiet.route)])
+            + structure * params::pawn_history_eighths() / 8
+            + following(predecessors[0])
+            + following(predecessors[1])
+            + following(predecessors[2]) / 2
     }
 
     #[inline(always)]
@@ -53,20 +89,31 @@ impl Histories {
         i32::from(self.noisy[PieceTo::new(position, mv).index()][victim_index(position, mv)])
     }
 
-    /// Rewards a move or, if `bonus` is negative, marks it down.
+    /// Rewards a move or, if `bonus` is negative, marks it down. So do the others.
     #[inline(always)]
-    pub fn update(&mut self, position: &Position, predecessors: Predecessors, mv: Move, bonus: i32) {
-        let piece_to = PieceTo::new(position, mv).index();
-        let apply = |slot: &mut i16| *slot = with_gravity(*slot, bonus, LIMIT);
-        if mv.is_noisy() {
-            return apply(&mut self.noisy[piece_to][victim_index(position, mv)]);
-        }
-        apply(&mut self.quiet[position.turn().index()][mv.from().index()][mv.to().index()]);
+    pub fn update_quiet(&mut self, quiet: Quiet, predecessors: Predecessors, bonus: i32) {
+        self.update_route(quiet, bonus);
+        add(&mut self.by_pawn_structure[usize::from(quiet.pawn_structure)][quiet.piece_to.index()], bonus);
+        self.update_continuations(quiet, predecessors, bonus);
+    }
+
+    #[inline(always)]
+    pub fn update_route(&mut self, quiet: Quiet, bonus: i32) {
+        add(&mut self.by_route[usize::from(quiet.route)], bonus);
+    }
+
+    #[inline(always)]
+    pub fn update_continuations(&mut self, quiet: Quiet, predecessors: Predecessors, bonus: i32) {
         for earlier in predecessors {
             if earlier != PieceTo::NONE {
-                apply(&mut self.continuation[earlier.index()][piece_to]);
+                add(&mut self.continuation[earlier.index()][quiet.piece_to.index()], bonus);
             }
         }
+    }
+
+    #[inline(always)]
+    pub fn update_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
+        add(&mut self.noisy[PieceTo::new(position, mv).index()][victim_index(position, mv)], bonus);
     }
 }
 
@@ -74,6 +121,11 @@ impl Histories {
 fn victim_index(position: &Position, mv: Move) -> usize {
     // No king is ever taken, so its index is free for promotions that take nothing.
     position.victim(mv).map_or(5, |kind| kind.index())
+}
+
+#[inline(always)]
+fn add(slot: &mut i16, bonus: i32) {
+    *slot = with_gravity(*slot, bonus, LIMIT);
 }
 
 /// Adds `bonus`, less the nearer `value` is to `limit` already, so that old results fade.

@@ -1,7 +1,7 @@
 //! One search as all of its threads see it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicI64, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use crossbeam::utils::CachePadded;
@@ -115,6 +115,7 @@ pub struct Job {
     pub counters: Mutex<Counters>,
     started: Instant,
     tablebase_hits: CachePadded<AtomicU64>,
+    stop_votes: CachePadded<AtomicI64>,
     finished: CachePadded<AtomicBool>,
     node_counts: Box<[CachePadded<AtomicU64>]>,
 }
@@ -142,6 +143,7 @@ impl Job {
             corrections,
             budget,
             current_move: CachePadded::default(),
+            stop_votes: CachePadded::default(),
             finished: CachePadded::default(),
             node_counts: (0..threads).map(|_| CachePadded::default()).collect(),
         }
@@ -179,6 +181,14 @@ impl Job {
         self.node_counts[thread].store(nodes, Relaxed);
     }
 
+    /// Changes a thread's vote on whether the search has gone on long enough, and says whether half think so.
+    pub(super) fn vote_to_stop(&self, before: bool, now: bool) -> bool {
+        let change = i64::from(now) - i64::from(before);
+        // The other threads of a mate search are busy in the solver.
+        let voters = if self.proofs.is_some() { 1 } else { self.threads() as i64 };
+        2 * (self.stop_votes.fetch_add(change, Relaxed) + change) >= voters
+    }
+
     /// Tells every thread to return.
     pub fn finish(&self) {
         self.finished.store(true, Relaxed);
@@ -198,10 +208,23 @@ impl Job {
 mod tests {
     use super::*;
 
+    fn job(threads: usize) -> Job {
+        let request = Request::new(Game::default(), Limits::default());
+        Job::new(request, Arc::new(Table::new(1).unwrap()), Arc::new(Corrections::new(threads)), threads)
+    }
+
+    #[test]
+    fn it_takes_half_the_threads_to_stop_and_a_vote_can_be_taken_back() {
+        assert!(job(1).vote_to_stop(false, true));
+        let job = job(6);
+        let votes = [(false, true), (false, true), (true, true), (true, false), (false, true), (false, true)];
+        let results = votes.map(|(before, now)| job.vote_to_stop(before, now));
+        assert_eq!(results, [false, false, false, false, false, true]);
+    }
+
     #[test]
     fn node_counts_go_past_32_bits() {
-        let request = Request::new(Game::default(), Limits::default());
-        let job = Job::new(request, Arc::new(Table::new(1).unwrap()), Arc::new(Corrections::new(2)), 2);
+        let job = job(2);
         job.publish_nodes(0, 5_000_000_000);
         job.publish_nodes(1, 4_000_000_000);
         assert_eq!(job.nodes(), 9_000_000_000);

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::node::{NodeKind, Query};
+use super::query::{NodeKind, Query};
 use super::searcher::Searcher;
 use super::{Bound, Iteration, Line};
 use crate::chess::Position;

@@ -3,58 +3,16 @@
 use super::feedback::Tried;
 use super::history::Predecessors;
 use super::picker::Picker;
+use super::query::{NodeKind, Query};
 use super::searcher::{Searched, Searcher};
 use super::singular::Singularity;
 use super::{Bound, Counter, Entry, Selectivity, params};
-use crate::chess::{Move, Position};
+use crate::chess::{Move, Position, Threats};
 use crate::eval::score::{self, INFINITE, MAX_PLY};
 use crate::platform::Cpu;
 
 /// Near the fifty-move draw, values stored under another clock are too far off to cut with.
 const HASH_CUTOFF_CLOCK: u16 = 90;
-
-/// Whether a node is on the principal variation, as a type, so that each kind gets its own code.
-pub trait NodeKind {
-    const IS_PV: bool;
-}
-
-/// Searched with an open window, for an exact value and a line.
-pub struct Pv;
-/// Searched with a zero window, only to learn on which side of it the value lies.
-pub struct Scout;
-
-impl NodeKind for Pv {
-    const IS_PV: bool = true;
-}
-
-impl NodeKind for Scout {
-    const IS_PV: bool = false;
-}
-
-/// What a node is asked.
-#[derive(Clone, Copy)]
-pub struct Query {
-    pub alpha: i32,
-    pub beta: i32,
-    pub depth: i32,
-    /// Whether the node is expected to fail high.
-    pub cut_node: bool,
-    /// A move to leave out, to see how good the others are.
-    pub excluded: Option<Move>,
-}
-
-impl Query {
-    #[inline(always)]
-    pub fn window(alpha: i32, beta: i32, depth: i32) -> Self {
-        Self { alpha, beta, depth, cut_node: false, excluded: None }
-    }
-
-    /// Is the position worth at least `beta`?
-    #[inline(always)]
-    pub fn reaches(beta: i32, depth: i32, cut_node: bool) -> Self {
-        Self { alpha: beta - 1, beta, depth, cut_node, excluded: None }
-    }
-}
 
 /// What pruning, extensions and reductions know about the node that they decide for.
 pub struct Node<'p> {
@@ -75,6 +33,8 @@ pub struct Node<'p> {
     /// Whether that is better than on this side's previous turn.
     pub improving: bool,
     pub predecessors: Predecessors,
+    /// Worked out only once moves are to be tried.
+    pub threats: Threats,
     pub selectivity: Selectivity,
     pub best_value: i32,
     /// The moves picked so far, the current one and pruned ones included.
@@ -95,7 +55,7 @@ impl<C: Cpu> Searcher<'_, C> {
 
     #[inline(always)]
     fn search_node<K: NodeKind>(&mut self, position: &Position, mut query: Query) -> Searched {
-        if let Some(value) = self.value_without_search::<K>(position)? {
+        if let Some(value) = self.value_without_search::<K>(position, query.beta)? {
             return Ok(value);
         }
 
@@ -121,6 +81,10 @@ impl<C: Cpu> Searcher<'_, C> {
         }
 
         let mut node = self.assess::<K>(position, query, entry);
+        if node.excluded.is_none() {
+            self.learn_from_swing();
+            node.depth += self.depth_in_hindsight(node.depth);
+        }
         if !K::IS_PV
             && let Some(value) = self.prune_node(&node)?
         {
@@ -135,7 +99,8 @@ impl<C: Cpu> Searcher<'_, C> {
             node.depth -= i32::from(node.excluded.is_none());
         }
 
-        let mut picker = Picker::new(node.hash_move, true);
+        node.threats = Threats::of(position);
+        let mut picker = Picker::all(node.hash_move, node.threats);
         let mut tried = Tried::new();
         let mut best_move = None;
         while let Some(mv) = self.next_move(&node, &mut picker) {
@@ -161,20 +126,32 @@ impl<C: Cpu> Searcher<'_, C> {
                     self.extend_line(mv);
                 }
                 if value >= node.beta {
-                    self.reward_cutoff(&node, mv, &tried);
+                    self.cutoffs[self.ply] += 1;
+                    node.best_value = toward_beta(value, node.beta, node.depth);
                     break;
                 }
                 node.alpha = value;
+                // With one good move found, the others get less time to be better.
+                node.depth -= i32::from(
+                    (3..params::settled_node_depth()).contains(&node.depth) && !score::is_decisive(value),
+                );
+            } else {
+                // Moves beyond the list's capacity merely go unpunished.
+                let _ = tried.try_push(mv);
             }
-            // Moves beyond the list's capacity merely go unpunished.
-            let _ = tried.try_push(mv);
         }
 
+        if let Some(best) = best_move {
+            self.reward_best_move(&node, best, &tried);
+        }
         if node.excluded.is_some() {
             return Ok(if node.move_count == 0 { node.alpha } else { node.best_value });
         }
         if node.move_count == 0 {
             return Ok(if position.in_check() { score::mated_in(self.ply) } else { self.draw_value() });
+        }
+        if best_move.is_none() {
+            self.reward_arrival::<K>(&node);
         }
         node.best_value = node.best_value.clamp(known.at_least, known.at_most);
         self.record_result(&node, best_move, Bound::of(node.best_value, query.alpha, query.beta));
@@ -183,12 +160,17 @@ impl<C: Cpu> Searcher<'_, C> {
 
     /// What every node does first: heeds the limits, and ends the line at a draw or at the greatest depth.
     #[inline(always)]
-    pub fn value_without_search<K: NodeKind>(&mut self, position: &Position) -> Searched<Option<i32>> {
+    pub fn value_without_search<K: NodeKind>(
+        &mut self,
+        position: &Position,
+        beta: i32,
+    ) -> Searched<Option<i32>> {
         self.check_limits()?;
         if K::IS_PV {
             self.clear_line();
         }
-        Ok(if self.is_draw(position) {
+        let draw_suffices = !K::IS_PV && self.draw_value() >= beta;
+        Ok(if self.is_draw(position) || (draw_suffices && self.can_repeat(position)) {
             Some(self.draw_value())
         } else {
             (self.ply >= MAX_PLY).then(|| self.evaluate(position))
@@ -203,11 +185,19 @@ impl<C: Cpu> Searcher<'_, C> {
         query: Query,
         entry: Option<Entry>,
     ) -> Node<'p> {
+        self.cutoffs[self.ply + 2] = 0;
         let mut raw_eval = None;
         // With a move excluded this is a second look at the node, and its frame is filled already.
         if !position.in_check() && query.excluded.is_none() {
             let eval = *raw_eval.insert(self.raw_eval(position, entry));
             self.frame().static_eval = Some(self.corrected(position, eval));
+            // A node that is pruned stores nothing else, and would be evaluated on every visit.
+            if entry.is_none() {
+                self.store(
+                    position,
+                    Entry { best_move: None, value: 0, bound: None, raw_eval, depth: 0, was_pv: K::IS_PV },
+                );
+            }
         }
         let static_eval = self.frame().static_eval;
         let earlier_eval = self.frame_before(2).static_eval.or(self.frame_before(4).static_eval);
@@ -226,55 +216,11 @@ impl<C: Cpu> Searcher<'_, C> {
             // `None` orders below any value, so a side in check is never improving.
             improving: static_eval > earlier_eval,
             predecessors: self.predecessors(),
+            threats: Threats::NONE,
             selectivity: self.job.request.manner.selectivity,
             best_value: -INFINITE,
             move_count: 0,
         }
-    }
-
-    /// The first move gets the node's full window. The others only have to be shown no better, which a
-    /// reduced zero-window search usually does; each time it fails to, the move is searched more fully.
-    #[inline(always)]
-    pub fn search_move<K: NodeKind>(
-        &mut self,
-        node: &Node,
-        mv: Move,
-        extension: i32,
-        history: i32,
-    ) -> Searched {
-        let child = self.enter(node.position, mv);
-        self.frame().double_extensions += i32::from(extension >= 2);
-        let mut depth = node.depth - 1 + extension;
-        let scout = |depth, cut_node| Query::reaches(-node.alpha, depth, cut_node);
-
-        let mut value = INFINITE;
-        if node.move_count > 1 && node.depth > 1 {
-            let reduced = self.reduced_depth::<K>(node, mv, history, child.in_check(), depth);
-            value = -self.search::<Scout>(&child, scout(reduced, true))?;
-            if self.counters.note(Counter::Reduction, reduced < depth) && value > node.alpha {
-                depth += node.depth_earned_by(value);
-                if self.counters.note(Counter::Research, reduced < depth) {
-                    value = -self.search::<Scout>(&child, scout(depth, !node.cut_node))?;
-                }
-            }
-        } else if !K::IS_PV || node.move_count > 1 {
-            value = -self.search::<Scout>(&child, scout(depth, !node.cut_node))?;
-        }
-        if K::IS_PV && value > node.alpha {
-            // Quiescence would lose sight of a mate that the table knows.
-            let follows_mate = Some(mv) == node.hash_move && node.expects_mate();
-            let query = Query::window(-node.beta, -node.alpha, depth.max(i32::from(follows_mate)));
-            value = -self.search::<Pv>(&child, query)?;
-        }
-        self.leave();
-        Ok(value)
-    }
-}
-
-impl Node<'_> {
-    #[inline(always)]
-    fn expects_mate(&self) -> bool {
-        self.entry.is_some_and(|entry| entry.bound.is_some() && score::is_decisive(entry.value))
     }
 }
 
@@ -296,5 +242,15 @@ pub fn best_guess(static_eval: i32, entry: Option<Entry>) -> i32 {
     match entry {
         Some(entry) if entry.settles(static_eval) && !score::is_decisive(entry.value) => entry.value,
         _ => static_eval,
+    }
+}
+
+/// A value far above beta is partly luck, and the more so the less `depth` stands behind it.
+#[inline(always)]
+pub fn toward_beta(value: i32, beta: i32, depth: i32) -> i32 {
+    if score::is_decisive(value) || score::is_decisive(beta) {
+        value
+    } else {
+        value - (value - beta) / (depth + 2)
     }
 }

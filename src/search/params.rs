@@ -7,13 +7,13 @@
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 /// A parameter as a tuning run sees it.
-#[cfg(feature = "tunable")]
 pub struct Tunable {
     pub name: &'static str,
     pub default: i32,
     pub range: std::ops::RangeInclusive<i32>,
     /// A change large enough to make a difference.
     pub step: i32,
+    #[cfg(feature = "tunable")]
     value: &'static AtomicI32,
 }
 
@@ -43,51 +43,66 @@ macro_rules! tunables {
             $(pub static $name: super::AtomicI32 = super::AtomicI32::new($default);)+
         }
 
-        #[cfg(feature = "tunable")]
         pub static TUNABLES: &[Tunable] = &[$(
-            Tunable { name: stringify!($name), default: $default, range: $min..=$max, step: $step, value: &values::$name },
+            Tunable {
+                name: stringify!($name),
+                default: $default,
+                range: $min..=$max,
+                step: $step,
+                #[cfg(feature = "tunable")]
+                value: &values::$name,
+            },
         )+];
     };
 }
 
 tunables! {
     aspiration_depth = 4, 2..=8, 1;
-    aspiration_window = 12, 4..=40, 2;
+    aspiration_window = 9, 3..=40, 1;
     aspiration_growth_percent = 45, 20..=120, 8;
+    later_line_lag = 3, 0..=6, 1;
+    later_line_depth_per_lag = 4, 2..=12, 1;
 
     reverse_futility_depth = 9, 4..=14, 1;
-    reverse_futility_margin = 70, 30..=160, 6;
-    reverse_futility_improving = 65, 0..=160, 8;
+    reverse_futility_margin = 48, 15..=160, 5;
+    reverse_futility_improving = 44, 0..=160, 6;
+    reverse_futility_if_was_pv = 40, 0..=400, 12;
     razoring_depth = 4, 0..=8, 1;
-    razoring_margin = 260, 100..=600, 25;
+    razoring_margin = 180, 60..=600, 18;
     null_move_depth = 3, 2..=6, 1;
-    null_move_margin = 130, 0..=300, 15;
-    null_move_margin_per_depth = 16, 0..=40, 2;
+    null_move_margin = 88, 0..=300, 12;
+    null_move_margin_per_depth = 11, 0..=40, 2;
     null_move_reduction = 4096, 2048..=6144, 256;
     null_move_reduction_per_depth = 340, 150..=600, 25;
-    null_move_lead_per_ply = 180, 80..=400, 16;
+    null_move_lead_per_ply = 120, 40..=400, 12;
     null_move_verification_depth = 14, 8..=24, 2;
     probcut_depth = 5, 4..=10, 1;
-    probcut_margin = 200, 80..=400, 15;
-    probcut_improving = 50, 0..=120, 8;
+    probcut_margin = 150, 60..=400, 12;
+    probcut_improving = 35, 0..=120, 6;
     probcut_reduction = 4, 3..=6, 1;
     unsorted_node_depth = 4, 2..=10, 1;
+    settled_node_depth = 12, 0..=20, 1;
 
     late_move_base = 3, 1..=8, 1;
     futility_depth = 8, 3..=14, 1;
-    futility_margin = 100, 20..=300, 12;
-    futility_margin_per_depth = 85, 30..=200, 8;
+    futility_margin = 70, 10..=300, 10;
+    futility_margin_per_depth = 58, 15..=200, 6;
+    noisy_futility_depth = 6, 0..=10, 1;
+    noisy_futility_margin = 120, 30..=400, 14;
+    material_worth_percent = 140, 60..=220, 10;
     history_pruning_depth = 5, 1..=8, 1;
     history_pruning_per_depth = 3000, 800..=8000, 300;
     quiet_exchange_margin = 22, 5..=60, 3;
     noisy_exchange_margin = 95, 40..=200, 8;
-    quiescence_futility_margin = 160, 50..=400, 15;
+    quiescence_futility_margin = 110, 30..=400, 12;
     quiescence_exchange_margin = 20, 0..=120, 10;
     quiescence_moves = 2, 1..=8, 1;
 
     singular_depth = 6, 4..=10, 1;
-    singular_margin_per_16_depth = 16, 6..=48, 2;
-    double_extension_margin = 16, 2..=80, 4;
+    singular_margin_per_16_depth = 11, 3..=48, 1;
+    double_extension_margin = 11, 1..=80, 3;
+    double_extension_on_pv = 70, 0..=300, 10;
+    triple_extension_margin = 55, 10..=200, 8;
     double_extensions_per_line = 8, 2..=16, 1;
 
     reduction_base = 850, 0..=1600, 70;
@@ -99,23 +114,39 @@ tunables! {
     reduction_at_cut_node = 1500, 0..=3072, 150;
     reduction_if_not_improving = 700, 0..=2048, 120;
     reduction_if_hash_move_noisy = 800, 0..=2048, 120;
+    reduction_less_if_entry_deep = 500, 0..=2048, 120;
+    reduction_if_entry_failed_low = 500, 0..=2048, 120;
+    reduction_after_many_cutoffs = 900, 0..=2048, 120;
+    many_cutoffs = 2, 1..=8, 1;
+    reduction_less_per_correction = 10, 0..=40, 2;
     reduction_quiet_history = 120, 40..=300, 12;
     reduction_noisy_history = 130, 40..=300, 12;
-    deeper_margin = 40, 10..=120, 6;
-    shallower_margin = 8, 0..=30, 2;
+    deeper_margin = 28, 5..=120, 4;
+    shallower_margin = 6, 0..=30, 1;
+    hindsight_reduction = 3, 1..=6, 1;
+    hindsight_swing = 60, 0..=300, 10;
 
     history_bonus_per_depth = 220, 80..=500, 20;
     history_bonus_limit = 1900, 800..=4000, 150;
     history_malus_per_depth = 260, 80..=600, 20;
     history_malus_limit = 1600, 800..=4000, 150;
+    arrival_bonus_percent = 50, 0..=150, 10;
+    late_arrival_rank = 8, 2..=20, 1;
+    arrival_surprise_margin = 55, 0..=250, 8;
+    research_bonus_percent = 60, 0..=150, 12;
+    swing_history_weight = 12, 0..=36, 2;
+    usual_swing = 20, 0..=100, 6;
+    swing_limit = 88, 25..=300, 10;
+    pawn_history_eighths = 4, 0..=16, 1;
+    threat_order_weight = 20, 0..=60, 4;
     good_noisy_margin = 20, 0..=120, 10;
     good_noisy_history_per_centipawn = 64, 20..=200, 8;
     check_order_bonus = 12000, 0..=32000, 1500;
     victim_order_weight = 16, 4..=32, 2;
 
-    pawn_correction_weight = 80, 0..=200, 8;
-    piece_correction_weight = 64, 0..=200, 8;
-    move_correction_weight = 64, 0..=200, 8;
+    pawn_correction_weight = 56, 0..=200, 6;
+    piece_correction_weight = 44, 0..=200, 6;
+    move_correction_weight = 44, 0..=200, 6;
     fifty_move_damping_plies = 220, 150..=400, 15;
 
     mate_solver_share = 3, 1..=20, 1;
@@ -129,5 +160,5 @@ tunables! {
     time_node_share_slope = 150, 80..=165, 8;
     time_unsettled_percent = 135, 100..=200, 8;
     time_settled_percent = 82, 50..=100, 4;
-    time_permille_per_centipawn_lost = 10, 0..=30, 2;
+    time_permille_per_centipawn_lost = 14, 0..=40, 2;
 }

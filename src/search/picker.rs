@@ -2,9 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::history::{Histories, Predecessors};
+use super::history::{Histories, Predecessors, Quiet};
 use super::params;
-use crate::chess::{MAX_MOVES, Move, MoveList, Position, stage};
+use crate::chess::{MAX_MOVES, Move, MoveList, Position, Threats, exchange_value, stage};
 
 /// The low bits of a rank hold the move's index, so that one vectorised maximum finds the best move.
 const INDEX_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
@@ -25,6 +25,7 @@ pub struct Picker {
     wants_quiet: bool,
     /// Whether noisy moves that lose material wait until after the quiet ones.
     defers_bad_noisy: bool,
+    threats: Threats,
     moves: MoveList,
     ranks: ArrayVec<i32, MAX_MOVES>,
     bad_noisy: MoveList,
@@ -32,14 +33,26 @@ pub struct Picker {
 }
 
 impl Picker {
-    /// Picks every legal move, or the noisy ones only. `hash_move` must be legal.
+    /// Picks every legal move. `hash_move` must be one.
     #[inline(always)]
-    pub fn new(hash_move: Option<Move>, wants_quiet: bool) -> Self {
+    pub fn all(hash_move: Option<Move>, threats: Threats) -> Self {
+        Self::new(hash_move, true, threats)
+    }
+
+    /// Picks the captures and promotions.
+    #[inline(always)]
+    pub fn noisy(hash_move: Option<Move>) -> Self {
+        Self::new(hash_move, false, Threats::NONE)
+    }
+
+    #[inline(always)]
+    fn new(hash_move: Option<Move>, wants_quiet: bool, threats: Threats) -> Self {
         Self {
             stage: Stage::HashMove,
             hash_move: hash_move.filter(|mv| wants_quiet || mv.is_noisy()),
             wants_quiet,
             defers_bad_noisy: wants_quiet,
+            threats,
             moves: MoveList::new(),
             ranks: ArrayVec::new(),
             bad_noisy: MoveList::new(),
@@ -92,13 +105,18 @@ impl Picker {
             if self.wants_quiet {
                 position.generate::<{ stage::QUIET }>(&mut self.moves);
                 // Histories know nothing of the king, and a check that comes late is pruned or reduced.
-                let checking_squares = position.checking_squares();
+                let (checking_squares, threats) = (position.checking_squares(), self.threats);
                 self.rank_by(
                     #[inline(always)]
                     |mv| {
-                        let checks = checking_squares[position.mover(mv).kind.index()].contains(mv.to());
-                        histories.quiet_score(position, predecessors, mv)
+                        let kind = position.mover(mv).kind;
+                        let checks = checking_squares[kind.index()].contains(mv.to());
+                        let is_unsafe = |square| i32::from(threats.to(kind).contains(square));
+                        histories.quiet_score(Quiet::new(position, &threats, mv), predecessors)
                             + i32::from(checks) * params::check_order_bonus()
+                            + (is_unsafe(mv.from()) - is_unsafe(mv.to()))
+                                * exchange_value(kind)
+                                * params::threat_order_weight()
                     },
                 );
             }

@@ -1,8 +1,9 @@
 //! Reasons not to search a node, or one of its moves. None of them claims a mate that is not proven.
 
 use super::history::PieceTo;
-use super::node::{Node, Query, Scout, best_guess};
+use super::node::{Node, best_guess};
 use super::picker::Picker;
+use super::query::{Query, Scout};
 use super::reductions::PLY;
 use super::searcher::{Searched, Searcher};
 use super::{Bound, Counter, Entry, params};
@@ -91,7 +92,7 @@ impl<C: Cpu> Searcher<'_, C> {
         if node.depth < params::probcut_depth() || node.entry.is_some_and(refuted) {
             return Ok(None);
         }
-        let mut picker = Picker::new(node.hash_move, false);
+        let mut picker = Picker::noisy(node.hash_move);
         while let Some(mv) = self.pick(&mut picker, position) {
             if !position.exchange_wins(mv, target - static_eval) {
                 continue;
@@ -133,6 +134,9 @@ impl<C: Cpu> Searcher<'_, C> {
             return false;
         }
         let acceptable_loss = if mv.is_noisy() {
+            if self.counters.note(Counter::Futility, node.wins_too_little(mv, self.likely_depth(node, 0))) {
+                return true;
+            }
             params::noisy_exchange_margin() * node.depth
         } else {
             let depth = self.likely_depth(node, history);
@@ -156,8 +160,10 @@ impl Node<'_> {
     #[inline(always)]
     fn is_far_above_beta(&self, eval: i32) -> bool {
         let margin = params::reverse_futility_margin() * self.depth
-            - params::reverse_futility_improving() * i32::from(self.improving);
-        self.depth <= params::reverse_futility_depth() && self.selectivity.accepts(eval - self.beta, margin)
+            - params::reverse_futility_improving() * i32::from(self.improving)
+            + params::reverse_futility_if_was_pv() * i32::from(self.was_pv);
+        self.depth <= params::reverse_futility_depth()
+            && self.selectivity.accepts(eval - self.beta, margin.max(0))
     }
 
     /// Late-move pruning: after this many moves, a quiet one is seldom the best.
@@ -173,6 +179,16 @@ impl Node<'_> {
         let margin = params::futility_margin() + params::futility_margin_per_depth() * depth;
         depth <= params::futility_depth()
             && self.static_eval.is_some_and(|eval| self.selectivity.accepts(self.alpha - eval, margin))
+    }
+
+    /// The same for a capture, with what it takes.
+    #[inline(always)]
+    fn wins_too_little(&self, mv: Move, depth: i32) -> bool {
+        let margin = params::noisy_futility_margin() * (depth + 1)
+            + self.position.material_gain(mv) * params::material_worth_percent() / 100;
+        depth < params::noisy_futility_depth()
+            && self.static_eval.is_some_and(|eval| self.selectivity.accepts(self.alpha - eval, margin))
+            && !self.position.may_give_check(mv)
     }
 
     /// History pruning: the move has failed too often elsewhere.

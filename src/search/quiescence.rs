@@ -1,10 +1,11 @@
 //! The search beyond the horizon: captures and answers to check, until the position is quiet.
 
-use super::node::{NodeKind, answers, best_guess, legal_hash_move};
+use super::node::{answers, best_guess, legal_hash_move, toward_beta};
 use super::picker::Picker;
+use super::query::NodeKind;
 use super::searcher::{Searched, Searcher};
 use super::{Bound, Counter, Entry, params};
-use crate::chess::{Move, Position};
+use crate::chess::{Position, Threats};
 use crate::eval::score;
 use crate::platform::Cpu;
 
@@ -19,7 +20,7 @@ impl<C: Cpu> Searcher<'_, C> {
 
     #[inline(always)]
     fn quiescence_node<K: NodeKind>(&mut self, position: &Position, mut alpha: i32, beta: i32) -> Searched {
-        if let Some(value) = self.value_without_search::<K>(position)? {
+        if let Some(value) = self.value_without_search::<K>(position, beta)? {
             return Ok(value);
         }
         let entry = self.probe(position);
@@ -45,6 +46,7 @@ impl<C: Cpu> Searcher<'_, C> {
             Entry { best_move, value, bound, raw_eval, depth: 0, was_pv }
         };
         if standing >= beta {
+            let standing = toward_beta(standing, beta, 0);
             if entry.is_none() {
                 self.store(position, result(None, standing));
             }
@@ -53,13 +55,28 @@ impl<C: Cpu> Searcher<'_, C> {
         alpha = alpha.max(standing);
 
         let (mut best_value, mut best_move, mut searched) = (standing, None, 0);
-        let mut picker = Picker::new(legal_hash_move(position, entry), in_check);
+        let hash_move = legal_hash_move(position, entry);
+        let mut picker =
+            if in_check { Picker::all(hash_move, Threats::of(position)) } else { Picker::noisy(hash_move) };
         while let Some(mv) = self.pick(&mut picker, position) {
             if !score::is_loss(best_value) {
-                if searched >= params::quiescence_moves() || !mv.is_noisy() {
+                if !mv.is_noisy() {
                     break;
                 }
-                if !is_promising(position, mv, (!in_check).then_some(alpha - standing)) {
+                let hope = standing + params::quiescence_futility_margin();
+                let is_ordinary =
+                    || !self.frame_before(0).arrival.ends_on(mv.to()) && !position.may_give_check(mv);
+                let most = hope + position.material_gain(mv) * params::material_worth_percent() / 100;
+                let is_futile = !in_check && most <= alpha;
+                if (is_futile || searched >= params::quiescence_moves()) && is_ordinary() {
+                    best_value = if is_futile { best_value.max(most) } else { best_value };
+                    continue;
+                }
+                // Well behind alpha, an even exchange is no help.
+                let must_win = !in_check && hope <= alpha;
+                if !position
+                    .exchange_wins(mv, if must_win { 1 } else { -params::quiescence_exchange_margin() })
+                {
                     continue;
                 }
             }
@@ -75,6 +92,7 @@ impl<C: Cpu> Searcher<'_, C> {
                     self.extend_line(mv);
                 }
                 if value >= beta {
+                    best_value = toward_beta(value, beta, 0);
                     break;
                 }
             }
@@ -82,11 +100,4 @@ impl<C: Cpu> Searcher<'_, C> {
         self.store(position, result(best_move, best_value));
         Ok(best_value)
     }
-}
-
-/// Whether a capture does not lose material, and wins some if the side is well `behind` alpha.
-#[inline(always)]
-fn is_promising(position: &Position, mv: Move, behind: Option<i32>) -> bool {
-    let must_win = behind.is_some_and(|behind| behind >= params::quiescence_futility_margin());
-    position.exchange_wins(mv, if must_win { 1 } else { -params::quiescence_exchange_margin() })
 }

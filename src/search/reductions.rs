@@ -1,8 +1,9 @@
 //! Late-move reductions: the later a move comes and the worse its record, the less deeply it is searched.
 
-use super::node::{Node, NodeKind};
+use super::node::Node;
 use super::params;
-use super::searcher::Searcher;
+use super::query::NodeKind;
+use super::searcher::{Searcher, faded};
 use crate::chess::Move;
 use crate::platform::Cpu;
 
@@ -36,7 +37,17 @@ impl<C: Cpu> Searcher<'_, C> {
         (node.depth - 1 - reduction / PLY).max(0)
     }
 
-    /// The depth for the first look at a late move whose full search would have `depth`.
+    /// The plies to add to a node that was reduced, now that its evaluation shows how the move turned out.
+    #[inline(always)]
+    pub fn depth_in_hindsight(&mut self, depth: i32) -> i32 {
+        let (reduction, Some(swing)) = (std::mem::take(&mut self.frame().reduction), self.swing()) else {
+            return 0;
+        };
+        i32::from(reduction >= params::hindsight_reduction() && swing <= 0)
+            - i32::from(reduction > 0 && depth > 1 && swing > params::hindsight_swing())
+    }
+
+    /// The depth for the first look at a late move, just made, whose full search would have `depth`.
     #[inline(always)]
     pub fn reduced_depth<K: NodeKind>(
         &self,
@@ -49,16 +60,32 @@ impl<C: Cpu> Searcher<'_, C> {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let history_weight =
             if mv.is_noisy() { params::reduction_noisy_history() } else { params::reduction_quiet_history() };
+        // The more the evaluation has had to be corrected, the less the position is understood.
+        let correction = node
+            .static_eval
+            .zip(node.raw_eval)
+            .map_or(0, |(eval, raw)| (eval - faded(node.position, raw)).abs().min(140));
+        let entry = node.entry.filter(|entry| node.was_pv && entry.bound.is_some());
         let reduction = self.reductions.base(node)
+            + when(self.cutoffs[self.ply] > params::many_cutoffs(), params::reduction_after_many_cutoffs())
+            - correction * params::reduction_less_per_correction()
             + when(node.cut_node, params::reduction_at_cut_node())
             + when(!node.improving, params::reduction_if_not_improving())
             + when(node.hash_move.is_some_and(Move::is_noisy), params::reduction_if_hash_move_noisy())
             - when(mv.is_noisy(), params::reduction_less_if_noisy())
             - when(K::IS_PV, params::reduction_less_on_pv())
             - when(node.was_pv, params::reduction_less_if_was_pv())
+            - when(
+                entry.is_some_and(|entry| entry.depth >= node.depth),
+                params::reduction_less_if_entry_deep(),
+            )
+            + when(
+                entry.is_some_and(|entry| entry.value <= node.alpha),
+                params::reduction_if_entry_failed_low(),
+            )
             - when(gives_check, params::reduction_less_for_check())
             - history * history_weight / PLY;
-        (depth - node.selectivity.scale(reduction) / PLY).max(1).min(depth)
+        (depth - node.selectivity.scale(reduction) / PLY).max(1).min(depth + i32::from(K::IS_PV))
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::node::{Node, Pv, Query};
+use super::node::Node;
 use super::picker::Picker;
+use super::query::{Pv, Query};
 use super::searcher::{Searched, Searcher};
 use super::{Bound, CurrentMove, Line};
-use crate::chess::Move;
+use crate::chess::{Move, Threats};
 use crate::eval::score;
 use crate::platform::Cpu;
 use crate::tablebase::Rank;
@@ -82,7 +83,7 @@ impl<C: Cpu> Searcher<'_, C> {
     /// The lines to be reported stay in front, and the rest are ordered as in any other node.
     fn order_root_moves(&mut self, moves: &mut [RootMove], lines_found: usize) {
         let position = self.job.request.game.position();
-        let mut picker = Picker::new(None, true);
+        let mut picker = Picker::all(None, Threats::of(position));
         let order: Vec<_> = std::iter::from_fn(|| self.pick(&mut picker, position)).collect();
         let first_unreported = (self.job.request.multi_pv - lines_found).min(moves.len());
         moves[first_unreported..]
@@ -95,7 +96,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let position = self.job.request.game.position();
         let (entry, has_all_moves) = (self.probe(position), moves.len() == position.legal_move_list().len());
         let mut node = self.assess::<Pv>(position, query, entry);
-        node.hash_move = Some(moves[0].mv);
+        (node.hash_move, node.threats) = (Some(moves[0].mv), Threats::of(position));
         let mut best_move = None;
         for root_move in moves {
             let (mv, nodes_before) = (root_move.mv, self.nodes);

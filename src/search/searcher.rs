@@ -4,14 +4,15 @@ use std::time::Duration;
 
 use arrayvec::ArrayVec;
 
+use super::frame::Frame;
 use super::history::{Histories, PieceTo, Predecessors};
 use super::picker::Picker;
 use super::reductions::ReductionTable;
 use super::{Corrections, Counter, Counters, Entry, Job, Table, params};
 use crate::chess::{Move, Position};
-use crate::eval::Evaluator;
 use crate::eval::score::{self, DRAW, MAX_EVAL, MAX_PLY};
-use crate::platform::Cpu;
+use crate::eval::{Evaluation, Evaluator};
+use crate::platform::{Cpu, HugeSlice};
 
 /// The main thread may use this many nodes to finish its first iteration, whatever the limits say.
 const GRACE_NODES: u64 = 4096;
@@ -25,34 +26,23 @@ pub type Searched<T = i32> = Result<T, Aborted>;
 
 /// What a thread keeps from one search to the next.
 pub struct ThreadState {
-    histories: Box<Histories>,
+    /// Just one, which nearly fills a huge page.
+    histories: HugeSlice<Histories>,
     evaluator: Evaluator,
 }
 
 impl Default for ThreadState {
     fn default() -> Self {
-        Self { histories: bytemuck::zeroed_box(), evaluator: Evaluator::default() }
+        let histories = HugeSlice::zeroed(1).expect("there is memory for a thread");
+        Self { histories, evaluator: Evaluator::new(&Evaluation::default()) }
     }
 }
 
 impl ThreadState {
     /// Forgets what earlier searches taught.
     pub fn forget(&mut self) {
-        bytemuck::write_zeroes(&mut *self.histories);
+        bytemuck::fill_zeroes(&mut self.histories);
     }
-}
-
-/// What is known about one ply of the current path.
-#[derive(Clone, Copy)]
-pub struct Frame {
-    /// The move that led here.
-    pub arrival: PieceTo,
-    /// `None` in check.
-    pub static_eval: Option<i32>,
-    /// Those on the path up to here.
-    pub double_extensions: i32,
-    /// How many of the positions before this one could be the same as it.
-    reversible_plies: usize,
 }
 
 pub struct Searcher<'a, C> {
@@ -69,6 +59,8 @@ pub struct Searcher<'a, C> {
     pub counters: Counters,
     /// Null moves are off before this ply while one is being verified.
     pub first_null_move_ply: usize,
+    /// For each ply, those since the node two plies above was entered.
+    pub cutoffs: [i32; MAX_PLY + 2],
     pub time_limit: Option<Duration>,
     /// Until this many nodes nothing aborts the search.
     pub grace_nodes: u64,
@@ -85,21 +77,18 @@ pub struct Searcher<'a, C> {
 
 impl<'a, C: Cpu> Searcher<'a, C> {
     pub fn new(cpu: C, job: &'a Job, thread: usize, state: &'a mut ThreadState) -> Self {
-        state.evaluator.adopt(&job.request.evaluation);
+        state.evaluator.restart(&job.request.evaluation);
+        // Every later position's sums follow from the root's, whose value may come from the table.
+        state.evaluator.evaluate(cpu, job.request.game.position());
         let game_keys = job.request.game.earlier_keys();
         // Older positions are behind a fifty-move draw.
         let earlier_keys = game_keys[game_keys.len().saturating_sub(100)..].to_vec();
-        let frame = Frame {
-            arrival: PieceTo::NONE,
-            static_eval: None,
-            double_extensions: 0,
-            reversible_plies: earlier_keys.len(),
-        };
+        let frame = Frame::new(PieceTo::NONE, job.request.game.position().occupied(), earlier_keys.len());
         Self {
             cpu,
             job,
             thread,
-            histories: &mut state.histories,
+            histories: &mut state.histories[0],
             corrections: &job.corrections,
             reductions: ReductionTable::new(),
             ply: 0,
@@ -108,6 +97,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             nodes: 0,
             counters: Counters::default(),
             first_null_move_ply: 0,
+            cutoffs: [0; _],
             time_limit: job.time_limit,
             grace_nodes: if thread == 0 { GRACE_NODES } else { 0 },
             table: &job.table,
@@ -132,7 +122,24 @@ impl<'a, C: Cpu> Searcher<'a, C> {
 
     #[inline(always)]
     pub fn predecessors(&self) -> Predecessors {
-        [self.frame_before(0).arrival, self.frame_before(1).arrival, self.frame_before(3).arrival]
+        self.predecessors_before(0)
+    }
+
+    #[inline(always)]
+    pub fn predecessors_before(&self, plies: usize) -> Predecessors {
+        let arrival = |further: usize| self.frame_before(plies + further).arrival;
+        [arrival(0), arrival(1), arrival(3)]
+    }
+
+    /// How much better the side to move stands than the last move's maker thought that it would.
+    #[inline(always)]
+    pub fn swing(&self) -> Option<i32> {
+        Some(self.frame_before(0).static_eval? + self.frame_before(1).static_eval?)
+    }
+
+    #[inline(always)]
+    pub fn earlier_key(&self, plies_ago: usize) -> u64 {
+        self.earlier_keys[self.earlier_keys.len() - plies_ago]
     }
 
     /// Steps down the tree. This is what counts as a node.
@@ -141,9 +148,9 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         self.table.prefetch(position.likely_key_after(mv) ^ self.salt);
         let child = position.after(mv);
         let reversible_plies = (self.frame().reversible_plies + 1).min(usize::from(child.halfmove_clock()));
-        self.push_frame(position, PieceTo::new(position, mv), reversible_plies);
+        self.push_frame(position, Frame::new(PieceTo::new(position, mv), child.occupied(), reversible_plies));
         self.corrections.prefetch(&child, self.predecessors());
-        self.evaluator.prefetch(&child);
+        self.evaluator.push(position, mv, &child);
         self.nodes += 1;
         child
     }
@@ -152,20 +159,23 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     pub fn enter_null_move(&mut self, position: &Position) -> Position {
         let child = position.after_null_move();
         self.table.prefetch(child.key() ^ self.salt);
-        self.push_frame(position, PieceTo::NONE, 0);
+        self.push_frame(position, Frame::new(PieceTo::NONE, child.occupied(), 0));
         child
     }
 
     #[inline(always)]
-    fn push_frame(&mut self, parent: &Position, arrival: PieceTo, reversible_plies: usize) {
+    fn push_frame(&mut self, parent: &Position, frame: Frame) {
         let double_extensions = self.frame().double_extensions;
         self.earlier_keys.push(parent.key());
         self.ply += 1;
-        *self.frame() = Frame { arrival, static_eval: None, double_extensions, reversible_plies };
+        *self.frame() = Frame { double_extensions, ..frame };
     }
 
     #[inline(always)]
     pub fn leave(&mut self) {
+        if self.frame().arrival != PieceTo::NONE {
+            self.evaluator.pop();
+        }
         self.earlier_keys.pop();
         self.ply -= 1;
     }
@@ -188,35 +198,6 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         line.push(mv);
         line.extend(below[0].iter().copied());
         line
-    }
-
-    /// What a draw is worth to the side to move.
-    #[inline(always)]
-    pub fn draw_value(&self) -> i32 {
-        let contempt = self.job.request.manner.contempt;
-        if self.ply.is_multiple_of(2) { DRAW - contempt } else { DRAW + contempt }
-    }
-
-    #[inline(always)]
-    pub fn is_draw(&self, position: &Position) -> bool {
-        position.is_fifty_move_draw() || position.has_insufficient_material() || self.is_repetition(position)
-    }
-
-    /// Within the tree one recurrence is enough, since what was best once is best again. A position from
-    /// before the root has to be there for the third time, as in the rules.
-    #[inline(always)]
-    fn is_repetition(&self, position: &Position) -> bool {
-        let (mut plies_ago, mut seen_before_root) = (4, false);
-        while plies_ago <= self.frame_before(0).reversible_plies {
-            if self.earlier_keys[self.earlier_keys.len() - plies_ago] == position.key() {
-                if plies_ago <= self.ply || seen_before_root {
-                    return true;
-                }
-                seen_before_root = true;
-            }
-            plies_ago += 2;
-        }
-        false
     }
 
     /// The table's entry for the position, with its value as this ply sees it.
@@ -254,12 +235,9 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         entry.and_then(|entry| entry.raw_eval).unwrap_or_else(|| self.evaluate(position))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn evaluate(&mut self, position: &Position) -> i32 {
-        self.cpu.tuned(
-            #[inline(always)]
-            || self.evaluator.evaluate(position),
-        )
+        self.evaluator.evaluate(self.cpu, position)
     }
 
     /// The evaluation, faded as the fifty-move rule nears and corrected by what searches have found.
@@ -269,8 +247,13 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         if raw_eval == DRAW {
             return DRAW;
         }
-        let span = params::fifty_move_damping_plies();
-        let damped = raw_eval * (span - i32::from(position.halfmove_clock().min(100))) / span;
-        (damped + self.corrections.get(position, self.predecessors())).clamp(-MAX_EVAL, MAX_EVAL)
+        (faded(position, raw_eval) + self.corrections.get(position, self.predecessors()))
+            .clamp(-MAX_EVAL, MAX_EVAL)
     }
+}
+
+#[inline(always)]
+pub fn faded(position: &Position, raw_eval: i32) -> i32 {
+    let span = params::fifty_move_damping_plies();
+    raw_eval * (span - i32::from(position.halfmove_clock().min(100))) / span
 }

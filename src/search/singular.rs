@@ -1,6 +1,7 @@
 //! Singular extensions: a hash move that is much better than every other move is searched deeper.
 
-use super::node::{Node, NodeKind, Query, Scout};
+use super::node::Node;
+use super::query::{NodeKind, Query, Scout};
 use super::searcher::{Searched, Searcher};
 use super::{Counter, params};
 use crate::chess::Move;
@@ -37,10 +38,13 @@ impl<C: Cpu> Searcher<'_, C> {
         let others = Query { excluded: Some(mv), ..Query::reaches(bar, (node.depth - 1) / 2, node.cut_node) };
         let value = self.search::<Scout>(node.position, others)?;
         Ok(if self.counters.note(Counter::Singular, value < bar) {
-            let double = !K::IS_PV
-                && value < bar - params::double_extension_margin()
-                && self.frame().double_extensions < params::double_extensions_per_line();
-            Singularity::Extend(1 + i32::from(double))
+            let margin =
+                params::double_extension_margin() + i32::from(K::IS_PV) * params::double_extension_on_pv();
+            let double =
+                value < bar - margin && self.frame().double_extensions < params::double_extensions_per_line();
+            let triple =
+                double && !K::IS_PV && !mv.is_noisy() && value < bar - params::triple_extension_margin();
+            Singularity::Extend(1 + i32::from(double) + i32::from(triple))
         } else if !K::IS_PV && value >= node.beta && !score::is_decisive(value) {
             self.counters.note(Counter::MultiCut, true);
             Singularity::MultiCut(value)

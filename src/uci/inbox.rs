@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use crossbeam::channel::{Receiver, select};
 
 use super::command::{Command, Work};
-use super::output::{Output, Style};
+use super::output::{Format, Output};
 use crate::chess::Color;
 use crate::engine::Saver;
 use crate::notation::words::is_same_name;
@@ -92,7 +92,7 @@ impl Inbox {
             } else if value_for(command, SAVE).is_some() {
                 let output = self.output.clone();
                 saver.save_in_background(move |saved| match saved {
-                    Ok(notice) => output.event(&notice, Style::default()),
+                    Ok(notice) => output.event(&notice, Format::default()),
                     Err(error) => output.error(error),
                 });
                 *command = Command::Nothing;

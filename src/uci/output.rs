@@ -1,4 +1,4 @@
-//! Everything that the engine says, as text.
+//! The protocol's side of what the engine says, as text.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -9,7 +9,8 @@ use crossbeam::channel::Sender;
 use parking_lot::Mutex;
 
 use super::command::Command;
-use crate::chess::{Color, Move, PerftCounts, Position, Square, Variant};
+use super::display::code_path;
+use crate::chess::{Move, Variant};
 use crate::engine::{Event, OptionInfo, OptionKind, Report, Statistics};
 use crate::eval::score::Score;
 use crate::platform::Backend;
@@ -19,7 +20,7 @@ pub(super) const NO_MOVE: &str = "bestmove (none)";
 
 /// The options that change how a search is printed.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Style {
+pub(super) struct Format {
     pub variant: Variant,
     pub shows_wdl: bool,
 }
@@ -56,13 +57,13 @@ impl Output {
         }
     }
 
-    pub fn event(&self, event: &Event, style: Style) {
-        self.line(&event_text(event, style));
+    pub fn event(&self, event: &Event, format: Format) {
+        self.line(&event_text(event, format));
     }
 
-    /// Notices and warnings, which look the same in any style.
+    /// Notices and warnings, which look the same in any format.
     pub fn events(&self, events: &[Event]) {
-        events.iter().for_each(|event| self.event(event, Style::default()));
+        events.iter().for_each(|event| self.event(event, Format::default()));
     }
 
     pub fn error(&self, cause: impl Display) {
@@ -107,21 +108,18 @@ pub(super) fn introduction(options: &[OptionInfo]) -> String {
     text + &info_string(&code_path(Backend::fastest())) + "\nuciok"
 }
 
-pub fn code_path(backend: Backend) -> String {
-    format!("Using the {backend} code path")
-}
-
-fn event_text(event: &Event, style: Style) -> String {
+fn event_text(event: &Event, format: Format) -> String {
     match event {
         Event::Lines(report) => {
-            let lines = (1..).zip(&report.lines).map(|(number, line)| info_line(report, number, line, style));
+            let lines =
+                (1..).zip(&report.lines).map(|(number, line)| info_line(report, number, line, format));
             lines.collect::<Vec<_>>().join("\n")
         }
         Event::Progress { statistics, current } => format!(
             "info depth {} {} currmove {} currmovenumber {}",
             current.depth,
             effort(statistics),
-            current.mv.to_uci(style.variant),
+            current.mv.to_uci(format.variant),
             current.number
         ),
         Event::Notice(text) => info_string(text),
@@ -129,7 +127,7 @@ fn event_text(event: &Event, style: Style) -> String {
     }
 }
 
-fn info_line(report: &Report, number: usize, line: &Line, style: Style) -> String {
+fn info_line(report: &Report, number: usize, line: &Line, format: Format) -> String {
     let score = match line.score() {
         Score::Centipawns(centipawns) => format!("cp {centipawns}"),
         Score::Mate(moves) => format!("mate {moves}"),
@@ -143,8 +141,8 @@ fn info_line(report: &Report, number: usize, line: &Line, style: Style) -> Strin
         Bound::Upper => " upperbound",
     };
     let [win, draw, loss] = report.win_draw_loss(line);
-    let wdl = if style.shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
-    let moves: Vec<_> = line.moves().iter().map(|mv| mv.to_uci(style.variant)).collect();
+    let wdl = if format.shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
+    let moves: Vec<_> = line.moves().iter().map(|mv| mv.to_uci(format.variant)).collect();
     let (depth, selective_depth, effort) = (report.depth, line.selective_depth(), effort(&report.statistics));
     format!(
         "info depth {depth} seldepth {selective_depth} multipv {number} score {score}{bound}{wdl} {effort} pv {}",
@@ -168,37 +166,4 @@ pub(super) fn best_move(report: &Report, variant: Variant) -> String {
         (Some(best), None) => format!("bestmove {best}"),
         (None, _) => NO_MOVE.into(),
     }
-}
-
-pub fn diagram(position: &Position) -> String {
-    let mut text = String::new();
-    for rank in (0..8).rev() {
-        text += &format!("{} ", rank + 1);
-        for file in 0..8 {
-            text.extend([
-                ' ',
-                position.piece_on(Square::new(file, rank)).map_or('.', |piece| piece.letter()),
-            ]);
-        }
-        text.push('\n');
-    }
-    text + &format!("   a b c d e f g h\n\nFen: {position}")
-}
-
-pub fn evaluation(centipawns: i32, turn: Color) -> String {
-    format!("Static evaluation: {:+.2} (from White's side)", f64::from(centipawns * turn.sign()) / 100.0)
-}
-
-pub fn perft(counts: &PerftCounts, variant: Variant) -> String {
-    let rows: String =
-        counts.by_move.iter().map(|(mv, leaves)| format!("{}: {leaves}\n", mv.to_uci(variant))).collect();
-    format!("{rows}\nNodes searched: {}", counts.total)
-}
-
-pub fn bench_row(position: &Position, report: &Report) -> String {
-    format!("{:>10}  {position}", report.statistics.nodes)
-}
-
-pub fn bench_total(total: Statistics) -> String {
-    format!("{} nodes {} nps", total.nodes, total.nodes_per_second())
 }

@@ -6,10 +6,11 @@ use std::thread;
 use crossbeam::channel;
 
 use super::command::{Command, Work};
+use super::display;
 use super::go::Go;
 use super::inbox::Inbox;
 use super::input::{self, MAX_LINE_BYTES};
-use super::output::{self, Output, Style};
+use super::output::{self, Format, Output};
 use crate::chess::{self, Color, Game, MAX_PERFT_DEPTH, Position};
 use crate::engine::Engine;
 use crate::engine::bench::{self, Bench};
@@ -85,9 +86,9 @@ impl Session<'_> {
                 self.game =
                     parsed.inspect(|(_, warnings)| output.warnings(warnings)).ok().map(|(game, _)| game);
             }
-            Command::Display => self.describe(output::diagram),
+            Command::Display => self.describe(display::diagram),
             Command::Eval => {
-                self.describe(|position| output::evaluation(self.engine.evaluate(position), position.turn()))
+                self.describe(|position| display::evaluation(self.engine.evaluate(position), position.turn()))
             }
             Command::Help => output.line(include_str!("help.txt").trim_end()),
             Command::Unknown(word) => output.warnings(&[format!("unknown command {word:?}; try help")]),
@@ -117,9 +118,9 @@ impl Session<'_> {
             Work::Bench => {
                 let mut bench = Bench::new(Backend::fastest()).map_err(|error| error.to_string())?;
                 let total = bench.run(bench::DEFAULT_DEPTH, control, |position, report| {
-                    self.output.line(&output::bench_row(position, report));
+                    self.output.line(&display::bench_row(position, report));
                 });
-                Ok(output::bench_total(total))
+                Ok(display::bench_total(total))
             }
         }
     }
@@ -130,10 +131,10 @@ impl Session<'_> {
             control.wait_for_release(&go.limits_for(Color::White), None);
             return output::NO_MOVE.into();
         };
-        let style = Style { variant, shows_wdl: self.engine.shows_wdl() };
+        let format = Format { variant, shows_wdl: self.engine.shows_wdl() };
         let (limits, warnings) = go.resolve(game.position());
         output.warnings(&warnings);
-        let report = self.engine.search(&game, &limits, control, |event| output.event(&event, style));
+        let report = self.engine.search(&game, &limits, control, |event| output.event(&event, format));
         output::best_move(&report, variant)
     }
 
@@ -141,7 +142,7 @@ impl Session<'_> {
         let depth = depth.parse().ok().filter(|&depth| depth <= MAX_PERFT_DEPTH);
         let depth = depth.ok_or_else(|| format!("go perft needs a depth from 0 to {MAX_PERFT_DEPTH}"))?;
         Ok(match chess::perft(Backend::fastest(), self.game()?.position(), depth, &|| control.is_stopped()) {
-            Some(counts) => output::perft(&counts, self.engine.variant()),
+            Some(counts) => display::perft(&counts, self.engine.variant()),
             None => output::warning("perft was stopped"),
         })
     }

@@ -104,7 +104,7 @@ fn pgn_keeps_every_byte_of_tags_comments_and_variations() {
     let game = [&game.concat(), &b" Nc6 "[..], parts[5], b"\n3.Qh5 Nf6 4.Qxf7# 1-0"].concat();
     let written = Input::new("game.pgn", game).analyse("--depth 6 --format pgn").unwrap().stdout;
     let joined: Vec<_> = written.iter().map(|&byte| if byte == b'\n' { b' ' } else { byte }).collect();
-    for part in parts.into_iter().chain([&b"3... Nf6?? { [%eval #1] } (3... "[..], b"Qxf7# 1-0"]) {
+    for part in parts.into_iter().chain([&b"3... Nf6?? { [%eval #1,"[..], b"Qxf7# 1-0"]) {
         let is_kept = joined.windows(part.len()).any(|window| window == part);
         assert!(is_kept, "{} in {}", part.escape_ascii(), written.escape_ascii());
     }
@@ -198,6 +198,20 @@ fn annotating_in_place_twice_adds_nothing_and_no_lesser_output_replaces_the_inpu
         input.analyse(flags).assert().failure();
     }
     assert_eq!(input.rows("--depth 1").len(), 8);
+}
+
+#[test]
+fn only_an_earlier_analysis_is_overwritten() {
+    let folder = crate::folder::Folder::new();
+    folder.write("game.pgn", SCHOLARS_MATE);
+    folder.write("lichess.pgn", "1. e4 { [%eval 0.2] [%clk 0:01:00] } *");
+    folder.write("book.bin", include_bytes!("../../books/flank.bin"));
+    for name in ["lichess.pgn", "book.bin"] {
+        folder.assert_fails(&format!("analyse game.pgn --depth 1 --output {name}"), "not overwritten");
+    }
+    let runs = [1, 2]
+        .map(|depth| folder.command(&format!("analyse game.pgn --depth {depth} --output ours.pgn")).ok());
+    assert!(runs.iter().all(Result::is_ok), "{runs:?}");
 }
 
 #[test]

@@ -78,6 +78,21 @@ fn a_broken_game_is_a_warning_and_no_other_file_is_overwritten() {
 }
 
 #[test]
+fn a_comment_that_is_never_closed_spoils_only_its_game() {
+    let folder = Folder::new();
+    folder.write("a.pgn", "[Event \"A\"]\n1. d4 { oh\n[dear]\n*\n\n[Event \"B\"]\n1. e4 {\n[%clk 1:00] } *\n\n[Event \"C\"]\n1. c4 *\n");
+    let (_, warnings) = folder.run("book build a.pgn --min-games 1 --output a.bin");
+    let shown = folder.run("book show a.bin").0;
+    assert!(
+        warnings.lines().count() == 1
+            && shown.contains("e4")
+            && shown.contains("c4")
+            && !shown.contains("d4"),
+        "{warnings}{shown}"
+    );
+}
+
+#[test]
 fn merging_adds_weights_or_prefers_the_first_book() {
     let folder = built("");
     folder.write("more.pgn", "1. e4 c6 *\n1. b3 *");
@@ -104,6 +119,7 @@ fn growing_adds_moves_drops_blunders_and_resumes_to_the_same_book() {
         "{replies}"
     );
 
+    folder.assert_fails(&format!("{grow} ./seed.bin"), "must not be the first book");
     folder.run(&format!("{grow} parts.bin --searches 1"));
     assert!(folder.run("book show parts.bin --moves e4.e5").0.contains("Ba6"));
     folder.run(&format!("{grow} parts.bin --searches 50"));

@@ -53,7 +53,16 @@ fn a_failure_is_one_line_that_names_the_cause() {
 
 #[test]
 fn a_closed_pipe_is_a_quiet_exit() {
-    for arguments in [&["bench"][..], &["perft", "2"], &[]] {
+    for arguments in [
+        &["bench"][..],
+        &["perft", "2"],
+        &["explain"],
+        &["analyse", "--depth", "2"],
+        &["book", "show", "main"],
+        &["completions", "bash"],
+        &["man"],
+        &[],
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let mut child =

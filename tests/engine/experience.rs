@@ -10,13 +10,21 @@ fn game(learner: &mut Gui, limits: &str) -> String {
     let (mut opponent, mut moves) = (Gui::start(), String::new());
     for ply in 0..160 {
         let (player, limits) =
-            if ply % 2 == 0 { (&mut *learner, limits) } else { (&mut opponent, "depth 6") };
+            if ply % 2 == 0 { (&mut *learner, limits) } else { (&mut opponent, "depth 8") };
         if player.position(START, &moves).is_game_over() {
             break;
         }
         moves += &format!(" {}", player.go(limits).best_move);
     }
     moves
+}
+
+fn is_lost(moves: &str) -> bool {
+    let mut game = rookery::Game::default();
+    for text in moves.split_whitespace() {
+        game.play(game.position().parse_move(text).unwrap()).unwrap();
+    }
+    game.position().is_checkmate() && game.position().turn() == rookery::Color::White
 }
 
 fn learner(folder: &Folder) -> Gui {
@@ -36,13 +44,16 @@ fn without_learning_a_loss_repeats_itself_and_nothing_is_written() {
 #[test]
 fn a_lost_game_is_not_played_again_even_after_a_restart() {
     for limits in ["depth 1", "nodes 500"] {
-        let (folder, mut games) = (Folder::new(), HashSet::new());
+        let (folder, mut losses) = (Folder::new(), HashSet::new());
         for _ in 0..3 {
             let mut gui = learner(&folder);
-            assert!(games.insert(game(&mut gui, limits)), "{limits}");
-            assert!(games.insert(game(gui.send("ucinewgame"), limits)), "{limits}");
+            let played = [game(&mut gui, limits), game(gui.send("ucinewgame"), limits)];
+            for moves in played.into_iter().filter(|moves| is_lost(moves)) {
+                assert!(losses.insert(moves), "{limits}");
+            }
             assert_eq!(gui.send("quit").exit(), [""; 0]);
         }
+        assert!(losses.len() >= 3, "{limits}");
     }
 }
 

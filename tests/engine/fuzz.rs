@@ -5,9 +5,9 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use rookery::{Control, Engine, Game, Limits, Position, Variant};
 
-use crate::driver::{Gui, count};
+use crate::driver::{Gui, START, count};
 
-fn seeded(cases: u32) -> ProptestConfig {
+pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1),
@@ -45,6 +45,33 @@ fn arbitrary_line() -> impl Strategy<Value = String> {
     prop::string::string_regex(&format!("({command})( ({word})){{0,6}}")).unwrap()
 }
 
+/// A command that a GUI might send at any moment.
+#[derive(Clone, Debug)]
+enum Order {
+    Position(&'static str, &'static str),
+    Other(String),
+}
+
+fn arbitrary_order() -> impl Strategy<Value = Order> {
+    let positions = vec![
+        (START, ""),
+        (START, "e2e4"),
+        (crate::driver::MATE_IN_ONE, ""),
+        (crate::driver::MATE_IN_ONE, "a1a8"),
+        ("7k/8/8/8/8/8/8/K6r w - - 0 1", ""),
+        ("8/2p5/8/1P6/8/8/k7/4K3 b - - 0 1", "c7c5"),
+    ];
+    let go =
+        "go (ponder )?(infinite|depth [1-6]|nodes [0-9]{1,4}|movetime [0-9]|mate [12]|wtime 99 btime 99)";
+    let other = "stop|stop|ponderhit|isready|ucinewgame|setoption name (Clear Hash|(Threads|MultiPV|Hash) value [1-3]|\
+                 (OwnBook|UCI_LimitStrength) value (true|false)|Personality value (Tal|Wren|Default))";
+    prop_oneof![
+        select(positions).prop_map(|(fen, moves)| Order::Position(fen, moves)),
+        go.prop_map(Order::Other),
+        other.prop_map(Order::Other),
+    ]
+}
+
 proptest! {
     #![proptest_config(seeded(300))]
 
@@ -62,7 +89,7 @@ proptest! {
 
     #[test]
     fn a_damaged_fen_is_refused_or_reads_back(place in 0..56_usize, junk in "[ 0-9a-hKk/é-]{0,3}") {
-        let mut fen = crate::driver::START.to_owned();
+        let mut fen = START.to_owned();
         fen.replace_range(place..=place, &junk);
         if let Ok(position) = fen.parse::<Position>() {
             prop_assert_eq!(position.to_string().parse(), Ok(position));
@@ -78,5 +105,32 @@ proptest! {
         let said = Gui::start().send(lines.join("\n")).send("quit").exit();
         prop_assert_eq!(count(&said, "bestmove"), count(&lines, "go"));
         prop_assert_eq!(count(&said, "readyok"), count(&lines, "isready"));
+    }
+
+    /// The driver checks each answer against the position that its `go` was for.
+    #[test]
+    fn however_commands_interleave_every_answer_is_legal(
+        orders in prop::collection::vec((arbitrary_order(), select(vec![0, 0, 0, 1, 5])), 0..40)
+    ) {
+        let (mut gui, mut position, mut asked) = (Gui::start(), (START, ""), Vec::new());
+        for (order, pause) in orders {
+            match order {
+                Order::Position(fen, moves) => {
+                    position = (fen, moves);
+                    gui.position(fen, moves);
+                }
+                Order::Other(line) => {
+                    asked.extend(line.starts_with("go").then_some(position));
+                    gui.send(line);
+                }
+            }
+            std::thread::sleep(std::time::Duration::from_millis(pause));
+        }
+        gui.send("stop");
+        for (fen, moves) in asked {
+            let answer = gui.expect_position(fen, moves).answer();
+            prop_assert_eq!(answer.best_move == "(none)", gui.is_game_over());
+        }
+        prop_assert_eq!(count(&gui.close_input().exit(), "bestmove"), 0);
     }
 }

@@ -6,13 +6,17 @@ mod book;
 mod book_making;
 mod checkpoint;
 mod cli;
+mod clients;
+mod damage;
 mod driver;
 mod experience;
 mod folder;
 mod fuzz;
 mod layering;
 mod limits;
+mod manual;
 mod mates;
+mod network;
 mod options;
 mod output;
 mod page;
@@ -22,11 +26,17 @@ mod play;
 mod positions;
 mod resume;
 mod saved_hash;
+#[cfg(target_os = "linux")]
+mod scarcity;
 mod scheduling;
 mod strength;
 mod style;
 mod syzygy;
 mod weights;
+
+fn in_repository(path: &str) -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
 
 /// The folder of public test data, for the tests that are ignored by default.
 fn test_data(path: &str) -> std::path::PathBuf {

@@ -180,6 +180,16 @@ fn basic_ini_decides_what_is_listed_and_whose_books_count() {
 }
 
 #[test]
+fn learning_needs_no_listed_elo() {
+    let folder = Folder::beside_the_binary();
+    folder.write("basic.ini", "NPS_BLUR");
+    std::fs::hard_link(env!("CARGO_BIN_EXE_rookery"), folder.path("rookery")).unwrap();
+    let mut learn = std::process::Command::new(folder.path("rookery"));
+    learn.args("learn weights --games 1 --nodes 100 --output".split(' ')).arg(folder.path("a.txt"));
+    assert!(learn.output().unwrap().stdout.starts_with(b"1 games: "));
+}
+
+#[test]
 #[ignore = "needs ROOKERY_TEST_DATA"]
 fn rodents_files_load_as_they_are() {
     for (name, warnings) in [

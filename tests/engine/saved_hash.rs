@@ -124,7 +124,7 @@ fn a_save_that_breaks_off_leaves_the_previous_file_whole() {
 /// The file holds a search of a mate in two, which stays valid whatever becomes of the evaluation.
 #[test]
 fn format_version_1_loads() {
-    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.hash");
+    let fixture = crate::in_repository("tests/fixtures/version-1.hash");
     let nodes = |gui: &mut Gui| {
         gui.position("7k/8/5K2/8/8/8/8/R7 w - - 0 1", "").go("depth 6 wtime 100000000").number("nodes")
     };

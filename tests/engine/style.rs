@@ -47,7 +47,10 @@ const FREE_PIECES: &str = "rnbqkbnr/pppppppp/8/8/2BPPB2/2NQ1N2/PPP2PPP/3RR1K1";
 
 /// How much White's evaluation rises with an option, when the engine plays White and when it plays Black.
 fn gain(option: &str, value: i32, board: &str) -> [i32; 2] {
-    let (neutral, mut styled) = (Engine::new().unwrap(), Engine::new().unwrap());
+    let (mut neutral, mut styled) = (Engine::new().unwrap(), Engine::new().unwrap());
+    if option == "EvalBlur" {
+        neutral.set_option("Evaluation", "Classical").unwrap();
+    }
     styled.set_option(option, &value.to_string()).unwrap();
     [("w", 1), ("b", -1)].map(|(turn, sign)| {
         let position: Position = format!("{board} {turn} - -").parse().unwrap();
@@ -75,8 +78,10 @@ fn own_and_opp_options_count_one_sides_pieces() {
             (gain(own, 300, board), gain(opponent, 300, board));
         assert!(white_as_own > 20 && white_as_opponent > 20, "{own}: {white_as_own}, {white_as_opponent}");
         assert!(white_as_own != black_as_own && black_as_opponent != white_as_opponent, "{own}");
+        // Whose turn it is changes the network's value, and so how much the style fades.
+        let are_alike = |first: i32, second: i32| (first - second).abs() < 10 + first.abs() / 4;
         assert!(
-            (white_as_own - white_as_opponent).abs() < 10 && (black_as_own - black_as_opponent).abs() < 10,
+            are_alike(white_as_own, white_as_opponent) && are_alike(black_as_own, black_as_opponent),
             "{own}"
         );
     }
@@ -190,5 +195,17 @@ fn the_most_extreme_styles_still_search() {
             gui.position(&format!("{ATTACK} b - - 0 1"), "").go("nodes 3000").score(),
             Score::Centipawns(-19_000..=19_000)
         ));
+    }
+}
+
+#[test]
+fn no_personality_would_rather_be_less_far_ahead() {
+    let (mut engine, armies) = (Engine::new().unwrap(), ["r1bqkbnr", "rnb1kbnr", "1nb1kbn1", "4k3"]);
+    for name in rookery::personality::built_in::NAMES.iter().filter(|name| **name != "Cuckoo") {
+        engine.set_option("Personality", name).unwrap();
+        let values = armies.map(|army| {
+            engine.evaluate(&format!("{army}/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - -").parse().unwrap())
+        });
+        assert!(values[0] > 0 && values.is_sorted(), "{name}: {values:?}");
     }
 }

@@ -21,11 +21,12 @@ fn material(folder: &Folder) -> String {
 #[test]
 fn the_starting_weights_are_written_and_load_in_everyday_variants() {
     let folder = Folder::new();
+    let classical = Gui::start().set("Evaluation", "Classical").ask(KNIGHT_UP);
     folder.run("learn weights --output default.txt --games 0");
-    assert_eq!(load(&folder.path("default.txt")), (Vec::new(), Gui::start().ask(KNIGHT_UP)));
+    assert_eq!(load(&folder.path("default.txt")), (Vec::new(), classical.clone()));
     let clean = material(&folder);
     let expected = load(&folder.path("material.txt"));
-    assert!(expected.0.is_empty() && expected.1 != Gui::start().ask(KNIGHT_UP));
+    assert!(expected.0.is_empty() && expected.1 != classical);
     for text in [
         format!("\u{feff}{}", clean.replace('\n', "\r\n")),
         format!("My weights\n\n{}", clean.to_lowercase()),
@@ -63,7 +64,7 @@ fn format_version_1_loads() {
     let folder = Folder::new();
     material(&folder);
     assert_eq!(
-        load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.weights")),
+        load(&crate::in_repository("tests/fixtures/version-1.weights")),
         load(&folder.path("material.txt"))
     );
     folder.write("run.txt.checkpoint", include_str!("../fixtures/version-1.learning"));

@@ -1,19 +1,23 @@
 //! Rookery's strength laboratory: one module for each subcommand, and what they share.
 
+mod adam;
 pub mod calibrate;
-pub mod chess960;
+mod chess960;
 pub mod console;
 pub mod data;
 pub mod datagen;
-pub mod engines;
-pub mod files;
-pub mod limits;
+mod engines;
+mod files;
+mod limits;
 pub mod matches;
 pub mod scaling;
-pub mod stats;
+mod share;
+pub mod spsa;
+mod stats;
 pub mod style;
 pub mod suite;
-pub mod table;
+mod table;
+pub mod train;
 pub mod tune;
 pub mod wdl;
-pub mod workers;
+mod workers;

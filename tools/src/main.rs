@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use rookery::client::StopFlag;
-use rookery_tools::{calibrate, console, datagen, matches, scaling, style, suite, tune, wdl};
+use rookery_tools::{calibrate, console, datagen, matches, scaling, spsa, style, suite, train, tune, wdl};
 
 /// Rookery's strength laboratory
 #[derive(Parser)]
@@ -22,6 +22,10 @@ enum Command {
     Scaling(scaling::Options),
     /// Fit the classical evaluation's weights to labelled positions
     Tune(tune::Options),
+    /// Train a network on labelled positions
+    Train(train::Options),
+    /// Tune the search's parameters by playing
+    Spsa(spsa::Options),
     /// Fit the model of wins, draws and losses to Rookery's own games
     Wdl(wdl::Options),
     /// Measure the levels of UCI_Elo and fit the dial, or measure the personalities
@@ -33,13 +37,18 @@ enum Command {
 fn run(command: Command) -> Result<()> {
     let stop = StopFlag::default();
     let raised_by_signal = stop.clone();
-    ctrlc::set_handler(move || raised_by_signal.raise())?;
+    // A fit has no work to save, so a signal may simply end it.
+    if !matches!(command, Command::Wdl(_)) {
+        ctrlc::set_handler(move || raised_by_signal.raise())?;
+    }
     match command {
         Command::Datagen(options) => datagen::run(&options, &stop),
         Command::Match(options) => matches::run(&options, &stop),
         Command::Suite(options) => suite::run(&options, &stop),
         Command::Scaling(options) => scaling::run(&options, &stop),
         Command::Tune(options) => tune::run(&options, &stop),
+        Command::Train(options) => train::run(&options, &stop),
+        Command::Spsa(options) => spsa::run(&options, &stop),
         Command::Wdl(options) => wdl::run(&options),
         Command::Calibrate(options) => calibrate::run(&options, &stop),
         Command::Style(options) => style::run(&options, &stop),

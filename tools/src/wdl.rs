@@ -33,13 +33,11 @@ pub fn run(options: &Options) -> Result<()> {
     let mut observations = Vec::new();
     for path in data::list_chunks(&options.data)? {
         for record in data::read_chunk(&path)?.records {
-            if (-LARGEST_LEAD..=LARGEST_LEAD).contains(&record.white_score()) {
+            if (-LARGEST_LEAD..=LARGEST_LEAD).contains(&record.white_score())
+                && let Some(points) = record.white_result()
+            {
                 let phase = classical::phase(&Position::from_fen(&record.fen(), Variant::Chess960)?.0);
-                observations.push(Observation {
-                    lead: record.white_score().into(),
-                    phase,
-                    points: record.white_result(),
-                });
+                observations.push(Observation { lead: record.white_score().into(), phase, points });
             }
         }
     }

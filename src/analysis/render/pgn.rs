@@ -7,6 +7,7 @@ use crate::analysis::study::{Source, move_number};
 use crate::analysis::verdict::Step;
 use crate::chess::{Color, Variant};
 use crate::eval::score::Score;
+use crate::notation::pgn;
 use crate::notation::pgn_tokens::{Kind, Token};
 
 pub fn annotate(study: &Study, steps: &[Step]) -> Vec<Token> {
@@ -77,7 +78,8 @@ fn is_mark(token: &Token) -> bool {
 
 /// A mate on the board needs none.
 fn evaluation_comment(step: &Step, found: &FoundLine) -> Option<Token> {
-    let comment = format!("{{ [%eval {}] }}", words::figure(found.score, step.position.turn()));
+    let comment =
+        format!("{{ [%eval {},{}] }}", words::figure(found.score, step.position.turn()), step.finding.depth);
     (found.score != Score::Mate(0)).then(|| Token::new(Kind::Comment, comment))
 }
 
@@ -92,19 +94,9 @@ fn variation(line: Vec<String>, step: &Step, found: &FoundLine) -> impl Iterator
 }
 
 fn position_as_game(study: &Study, id: Option<&str>, step: &Step) -> Vec<Token> {
-    let tag = |(name, value): (&str, &str)| {
-        let value = value.replace('\\', r"\\").replace('"', "\\\"").replace(char::is_control, " ");
-        Token::new(Kind::Tag, format!("[{name} \"{value}\"]"))
-    };
+    let tag = |(name, value)| Token::new(Kind::Tag, pgn::tag(name, value));
     let fen = step.position.to_string();
-    let roster = [
-        ("Event", id.unwrap_or("?")),
-        ("Site", "?"),
-        ("Date", "????.??.??"),
-        ("Round", "?"),
-        ("White", "?"),
-        ("Black", "?"),
-    ];
+    let roster = pgn::ROSTER.map(|(name, unknown)| (name, id.filter(|_| name == "Event").unwrap_or(unknown)));
     let variant = (study.variant == Variant::Chess960).then_some(("Variant", "Chess960"));
     let tags =
         roster.into_iter().chain([("Result", "*")]).chain(variant).chain([("SetUp", "1"), ("FEN", &fen)]);

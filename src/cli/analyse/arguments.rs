@@ -27,7 +27,7 @@ pub struct Arguments {
     #[arg(long)]
     nodes: Option<u64>,
     /// Time for each position
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = crate::client::parse_seconds)]
     time: Option<Duration>,
     /// Lines for each position [default: 1]
     #[arg(long, value_name = "LINES")]
@@ -95,10 +95,6 @@ impl Arguments {
             flags.into_iter().chain(options).filter_map(|(flag, value)| Some(format!("--{flag} {}", value?)));
         given.collect::<Vec<_>>().join(" ")
     }
-}
-
-fn seconds(text: &str) -> Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
 #[derive(Clone, Copy)]

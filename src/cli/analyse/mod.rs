@@ -8,14 +8,14 @@ pub use arguments::Arguments;
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
-use std::path::{self, Path};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
 use super::terminal;
 use crate::analysis::Study;
 use crate::engine::Engine;
-use crate::platform;
+use crate::platform::{self, is_same_file};
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let control = terminal::interruptible()?;
@@ -48,13 +48,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
 }
 
-fn is_same_file(first: &Path, second: &Path) -> bool {
-    let [first, second] =
-        [first, second].map(|file| file.canonicalize().or_else(|_| path::absolute(file)).ok());
-    first == second
-}
-
-/// Games, positions or a saved table: what a forgotten argument would otherwise cost.
+/// Games, positions, a book or a saved table: what a forgotten argument would otherwise cost.
 fn is_users_own(path: &Path) -> bool {
     let mut start = Vec::new();
     if path.is_file() {
@@ -63,8 +57,11 @@ fn is_users_own(path: &Path) -> bool {
     let is_source = path
         .extension()
         .is_some_and(|found| ["pgn", "epd", "fen"].iter().any(|kind| found.eq_ignore_ascii_case(kind)));
-    start.starts_with(b"ROOK")
-        || (is_source && !start.is_empty() && !String::from_utf8_lossy(&start).contains("[%eval"))
+    // Lichess's exports have evaluations too, but none with a depth.
+    let text = String::from_utf8_lossy(&start);
+    let has_depth =
+        |comment: &str| comment.split(']').next().is_some_and(|evaluation| evaluation.contains(','));
+    start.contains(&0) || (is_source && !start.is_empty() && !text.split("[%eval").skip(1).any(has_depth))
 }
 
 /// Lets `write` fill the output. A file is put in place only if that succeeds.

@@ -12,6 +12,7 @@ use crate::book::{self, Book};
 use crate::cli::terminal;
 use crate::eval::score::MAX_PLY;
 use crate::learning::growth::{Growth, Searches, Settings};
+use crate::platform::is_same_file;
 
 /// About what a kill can cost.
 const SAVE_INTERVAL: Duration = Duration::from_secs(20);
@@ -46,6 +47,10 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let (control, seed) = (terminal::interruptible()?, Book::open(&arguments.book)?);
     check_output(&arguments.output)?;
+    ensure!(
+        !is_same_file(&arguments.book, &arguments.output),
+        "--output must not be the first book, which a run needs in order to go on"
+    );
     let checkpoint =
         arguments.checkpoint.clone().unwrap_or(arguments.output.with_added_extension("checkpoint"));
     let named = || checkpoint.display().to_string();
@@ -70,10 +75,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     bar.finish_and_clear();
     searches.save(&checkpoint).with_context(named)?;
-    let entries = growth.entries();
-    // Windows cannot replace a file that is mapped, and the output may be the seed.
-    drop(seed);
-    save(&arguments.output, entries)?;
+    save(&arguments.output, growth.entries())?;
     ensure!(!control.is_stopped(), "interrupted; the same command goes on from here");
     Ok(())
 }

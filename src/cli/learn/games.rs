@@ -9,7 +9,9 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
 
 use crate::chess::{Color, Game};
+use crate::cli::arguments::EngineOptions;
 use crate::cli::terminal;
+use crate::engine::Engine;
 use crate::learning::experience::{self, Lesson};
 use crate::learning::review::{self, Judge, Turn};
 use crate::notation;
@@ -33,17 +35,22 @@ pub struct Arguments {
     /// Nodes for each search
     #[arg(long, default_value_t = 100_000, value_parser = value_parser!(u64).range(1..))]
     nodes: u64,
+    #[command(flatten)]
+    options: EngineOptions,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let (control, mut pool) = (terminal::interruptible()?, Pool::new(HASH_MEGABYTES)?);
+    let mut engine = Engine::new()?;
+    arguments.options.apply(&mut engine)?;
     let name = arguments.experience.display();
     let add = |lessons: &[Lesson]| {
         experience::add(&arguments.experience, lessons, FILE_PATIENCE)
             .with_context(|| format!("{name} is left alone"))
     };
     let (mut known, mut learnt, mut failure) = (add(&[])?.len(), 0, None);
-    let judge = &mut |mut request: Request| {
+    let judge = &mut |side: Color, mut request: Request| {
+        request.evaluation = engine.evaluation(side);
         (request.limits.nodes, request.control) = (Some(arguments.nodes), control.clone());
         Some(pool.search(request).best().value).filter(|_| !control.is_stopped())
     };
@@ -69,11 +76,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn lessons(game: &games::Game, is_learner: [bool; 2], judge: &mut Judge) -> Vec<Lesson> {
+fn lessons(
+    game: &games::Game,
+    is_learner: [bool; 2],
+    judge_for: &mut impl FnMut(Color, Request) -> Option<i32>,
+) -> Vec<Lesson> {
     let mut lessons = Vec::new();
     for side in Color::ALL {
         let has_won = game.outcome.winner().is_some_and(|winner| winner.is_white() == (side == Color::White));
         if !has_won && is_learner[side.index()] {
+            let judge: &mut Judge = &mut |request| judge_for(side, request);
             lessons.extend(
                 turns(game, side, judge).and_then(|turns| review::lessons(&turns, judge)).unwrap_or_default(),
             );

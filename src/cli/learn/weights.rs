@@ -167,6 +167,7 @@ fn sparring(arguments: &Arguments) -> Result<Sparring> {
         }
         None => {
             config.program = env::current_exe()?;
+            config.unlisted_options = vec!["UCI_LimitStrength".into(), "UCI_Elo".into()];
             config.set_option("UCI_LimitStrength", "true");
             // The level has a limit of its own.
             Limit::Nodes(u32::MAX.into())

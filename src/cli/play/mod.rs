@@ -92,7 +92,9 @@ fn personalities() -> String {
 fn opponent(arguments: &Arguments) -> Result<(Engine, String)> {
     let (mut engine, mut name) = (Engine::new()?, "Rookery".to_owned());
     engine.load_preferences().into_iter().for_each(terminal::warn);
-    engine.set_option("OwnBook", "true")?;
+    if !arguments.options.sets("OwnBook") {
+        engine.suggest("OwnBook", "true")?;
+    }
     if let Some(wanted) = &arguments.personality {
         let (option, title) = match built_in::NAMES.iter().find(|known| is_same_name(known, wanted)) {
             Some(known) => ("Personality", (*known).into()),

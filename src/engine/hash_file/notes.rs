@@ -3,6 +3,7 @@
 use crate::chess::Move;
 use crate::engine::notebook::{MOST_NOTES, Notebook, Topic};
 use crate::eval::score::{MATE, MAX_PLY};
+use crate::platform::take;
 use crate::search::{Bound, Iteration, Line};
 
 /// A full notebook, with 256 of the longest lines in every note.
@@ -58,10 +59,4 @@ fn decode_line(bytes: &mut &[u8]) -> Option<Line> {
         moves,
     };
     (value.abs() <= MATE && length > 0).then_some(line)
-}
-
-fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
-    let (taken, rest) = bytes.split_first_chunk()?;
-    *bytes = rest;
-    Some(*taken)
 }

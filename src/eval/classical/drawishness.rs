@@ -87,7 +87,7 @@ impl Ending {
 }
 
 #[inline(always)]
-fn cannot_win(position: &Position, leader: Color) -> bool {
+pub fn cannot_win(position: &Position, leader: Color) -> bool {
     let (pawns, officers) = (position.pieces(leader, Pawn), position.officers(leader));
     if pawns.is_empty() {
         // Two knights need an enemy pawn to avoid stalemate.

@@ -22,7 +22,7 @@ mod tuned;
 mod weights;
 pub mod weights_file;
 
-pub use drawishness::{Drawishness, FULL_SCALE};
+pub use drawishness::{Drawishness, FULL_SCALE, cannot_win};
 pub use material::{FULL_PHASE, phase};
 pub use pair::Pair;
 pub use pawn_cache::PawnCache;
@@ -36,17 +36,46 @@ use crate::chess::Color::{Black, White};
 use crate::chess::{Bitboard, Position};
 use crate::eval::score::MAX_EVAL;
 
-/// Centipawns for the side to move. `weights` are White's and Black's, and `cache` has seen no others.
+/// The value for the side to move. `weights` are White's and Black's, and `cache` has seen no others.
 #[inline(always)]
 pub fn evaluate_cached(position: &Position, weights: [&Weights; 2], cache: &mut PawnCache) -> i32 {
+    evaluate_with(position, weights, cached_pawn_entry(position, weights, cache))
+}
+
+/// The value with the first weights less that with the second, for little more than the cost of one.
+/// The position must not be a known ending.
+#[inline(always)]
+pub fn difference(position: &Position, weights: [[&Weights; 2]; 2], caches: [&mut PawnCache; 2]) -> i32 {
+    let ([first, second], [first_cache, second_cache]) = (weights, caches);
+    let pawns = cached_pawn_entry(position, first, first_cache);
+    let mut sums = [
+        Sum { weights: first, total: pawns.total },
+        Sum { weights: second, total: cached_pawn_entry(position, second, second_cache).total },
+    ];
+    count_other_terms(position, pawns.passers, &mut sums);
+    (blend(position, first, sums[0].total) - blend(position, second, sums[1].total)) * position.turn().sign()
+}
+
+/// Whether a rule gives the value, and no weight has a say.
+#[inline(always)]
+pub fn is_known_ending(position: &Position) -> bool {
+    endgames::known_value(position).is_some()
+}
+
+#[inline(always)]
+fn cached_pawn_entry<'a>(
+    position: &Position,
+    weights: [&Weights; 2],
+    cache: &'a mut PawnCache,
+) -> &'a PawnEntry {
     let (key, entry) = cache.slot(position);
     if entry.key != key {
         *entry = pawn_entry(position, weights, key);
     }
-    evaluate_with(position, weights, entry)
+    entry
 }
 
-/// Centipawns for the side to move, without a cache.
+/// The value for the side to move, without a cache.
 pub fn evaluate(position: &Position, weights: [&Weights; 2]) -> i32 {
     evaluate_with(position, weights, &pawn_entry(position, weights, 0))
 }
@@ -68,22 +97,22 @@ fn evaluate_with(position: &Position, weights: [&Weights; 2], pawns: &PawnEntry)
             blend(position, weights, sum.total)
         }
     };
-    for_white.clamp(-MAX_EVAL, MAX_EVAL) * position.turn().sign()
+    for_white * position.turn().sign()
 }
 
-/// Turns the sum of the terms into centipawns for White.
+/// Turns the sum of the terms into a value for White.
 #[inline(always)]
 fn blend(position: &Position, weights: [&Weights; 2], total: Pair) -> i32 {
     let value = total.taper(material::phase(position));
     let leader = if value > 0 { White } else { Black };
     let lead = value.abs() * Drawishness::of(position, leader).scale(weights[leader.index()]) / FULL_SCALE;
-    endgames::below_promotion(position, leader, lead) * leader.sign()
+    endgames::below_promotion(position, leader, lead).min(MAX_EVAL) * leader.sign()
 }
 
 impl Trace {
     /// Everything that the evaluation counts in `position`, or `None` for an ending known without terms.
     pub fn of(position: &Position) -> Option<Self> {
-        if endgames::known_value(position).is_some() {
+        if is_known_ending(position) {
             return None;
         }
         let mut coefficients = Vec::new();

@@ -38,6 +38,18 @@ pub struct Description {
     pub places: std::ops::Range<usize>,
 }
 
+impl Description {
+    pub fn is<const DIMENSIONS: usize>(&self, term: Term<DIMENSIONS>) -> bool {
+        self.places.start == term.start
+    }
+}
+
+/// The tables by number of moves, from the knight's to the queen's.
+pub fn mobility() -> impl Iterator<Item = &'static Description> {
+    let tables = [KNIGHT_MOBILITY, BISHOP_MOBILITY, ROOK_MOBILITY, QUEEN_MOBILITY];
+    ALL.iter().filter(move |term| tables.iter().any(|&table| term.is(table)))
+}
+
 macro_rules! terms {
     ($($group:ident { $($(#[$doc:meta])* $name:ident $([$size:expr])*;)+ })+) => {
         /// The terms that a playing style scales together.

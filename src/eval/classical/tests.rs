@@ -1,10 +1,10 @@
 use super::terms::Group;
 use super::*;
 use crate::chess::{Color, random_games};
-use crate::eval::{Evaluation, Evaluator};
+use crate::eval::Evaluation;
 
 fn evaluate(fen: &str) -> i32 {
-    Evaluation::default().of(&fen.parse().unwrap())
+    Evaluation::classical(Weights::built_in()).of(&fen.parse().unwrap())
 }
 
 /// The same position with the colours exchanged.
@@ -33,17 +33,18 @@ fn traced(fen: &str, side: Color, name: &str) -> i32 {
 
 #[test]
 fn both_colours_are_evaluated_alike() {
-    let mut evaluator = Evaluator::default();
-    random_games::for_each_position(300, |position, _| {
-        assert_eq!(evaluator.evaluate(position), evaluator.evaluate(&flipped(position)), "{position}");
-    });
+    for evaluation in [Evaluation::classical(Weights::built_in()), Evaluation::default()] {
+        random_games::for_each_position(100, |position, _| {
+            assert_eq!(evaluation.of(position), evaluation.of(&flipped(position)), "{position}");
+        });
+    }
 }
 
 #[test]
 fn the_trace_adds_up_to_the_cached_evaluation_and_uses_every_term() {
     let tuned = Weights::default();
     let weights = [&tuned; 2];
-    let mut evaluator = Evaluator::default();
+    let mut cache = PawnCache::default();
     let mut used = [false; terms::WEIGHT_COUNT];
     random_games::for_each_position(300, |position, _| {
         let Some(trace) = Trace::of(position) else { return };
@@ -53,7 +54,11 @@ fn the_trace_adds_up_to_the_cached_evaluation_and_uses_every_term() {
             used[place] = true;
         }
         let for_white = blend(position, weights, sum.total);
-        assert_eq!(evaluator.evaluate(position), for_white * position.turn().sign(), "{position}");
+        assert_eq!(
+            evaluate_cached(position, weights, &mut cache),
+            for_white * position.turn().sign(),
+            "{position}"
+        );
     });
     for term in terms::ALL.iter().filter(|term| term.group != Group::Drawishness) {
         assert!(used[term.places.clone()].contains(&true), "{} is never counted", term.name);

@@ -75,10 +75,9 @@ fn sections(text: &str) -> Result<Vec<Section<'_>>, String> {
         .find_map(|(_, line)| line.to_ascii_lowercase().strip_prefix(HEADER)?.trim().parse::<u32>().ok());
     match version {
         None => return Err(format!("not a weights file: it has no line `{HEADER} {VERSION}`")),
-        Some(version) if version > VERSION => {
-            return Err(format!("format version {version} is newer than this Rookery"));
+        Some(version) => {
+            crate::platform::check_version(version, VERSION).map_err(|error| error.to_string())?
         }
-        Some(_) => {}
     }
     let mut sections: Vec<Section> = Vec::new();
     for (line, content) in lines {

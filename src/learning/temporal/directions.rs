@@ -42,7 +42,7 @@ fn patterns(term: &Description) -> Vec<Vec<(usize, f64)>> {
         (place - term.places.start) / term.shape[axis + 1..].iter().product::<usize>() % term.shape[axis]
     };
     // Each kind of piece has its own good squares.
-    let kinds = if term.name == "PIECE_SQUARE" { term.shape[1] } else { 1 };
+    let kinds = if term.is(terms::PIECE_SQUARE) { term.shape[1] } else { 1 };
     for kind in (0..kinds).filter(|_| size > 1) {
         let places = || term.places.clone().filter(|&place| kinds == 1 || index(place, 1) == kind);
         patterns.push(places().map(|place| (place, 1.0)).collect());

@@ -100,7 +100,7 @@ impl Sparring {
 
     fn think(&mut self, game: &Game, weights: &Arc<Weights>) -> Line {
         let request = Request {
-            evaluation: Evaluation::with_weights(weights.clone()),
+            evaluation: Evaluation::classical(weights.clone()),
             control: self.control.clone(),
             ..Request::new(game.clone(), Limits::nodes(self.nodes))
         };

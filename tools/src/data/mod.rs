@@ -4,7 +4,7 @@
 //! # use rookery_tools::data;
 //! for path in data::list_chunks("data".as_ref())? {
 //!     for record in data::read_chunk(&path)?.records {
-//!         println!("{} {} {}", record.fen(), record.white_score(), record.white_result());
+//!         println!("{} {} {:?}", record.fen(), record.white_score(), record.white_result());
 //!     }
 //! }
 //! # anyhow::Ok(())

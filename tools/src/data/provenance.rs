@@ -12,6 +12,8 @@ pub struct Provenance {
     pub openings: OpeningSettings,
     /// The share of games that were not adjudicated.
     pub play_out_share: f64,
+    /// If Rookery played the games and the labeller did not, what its network had been trained on.
+    pub blitz_network: Option<String>,
     /// Every random choice in the chunk's games follows from this.
     pub seed: u64,
 }

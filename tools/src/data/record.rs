@@ -13,6 +13,7 @@ const ROLES: [Role; 7] =
 const CASTLING_ROOK: u8 = 6;
 const BLACK: u8 = 8;
 const NO_SQUARE: u8 = 64;
+const NO_RESULT: u8 = 3;
 
 /// Numbers are kept as little-endian bytes, so that a record is the same in memory and on every disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
@@ -30,7 +31,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// A record of a drawn game until [`Self::set_outcome`] says otherwise. `score` is in centipawns for
+    /// A record without a result until [`Self::set_outcome`] gives it one. `score` is in centipawns for
     /// the side to move. A composed position with more than 32 pieces has no record.
     pub fn new(position: &Chess, score: i32) -> Option<Self> {
         let board = position.board();
@@ -49,7 +50,7 @@ impl Record {
             halfmove_clock: u8::try_from(position.halfmoves()).unwrap_or(u8::MAX),
             black_to_move: position.turn().is_black().into(),
             en_passant: position.legal_ep_square().map_or(NO_SQUARE, u8::from),
-            white_half_points: 1,
+            white_half_points: NO_RESULT,
         })
     }
 
@@ -58,6 +59,7 @@ impl Record {
     }
 
     /// From a1 to h8.
+    #[inline]
     pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
         self.codes().map(|(square, code)| {
             (square, ROLES[usize::from(code & !BLACK)].of(Color::from_black(code & BLACK != 0)))
@@ -73,9 +75,14 @@ impl Record {
         i16::from_le_bytes(self.white_score)
     }
 
-    /// What White scored in the game: 0, 0.5 or 1.
-    pub fn white_result(&self) -> f32 {
-        f32::from(self.white_half_points) / 2.0
+    /// What White scored in the game: 0, 0.5 or 1. `None` for a blitz game, whose result says little.
+    pub fn white_result(&self) -> Option<f32> {
+        (self.white_half_points != NO_RESULT).then(|| f32::from(self.white_half_points) / 2.0)
+    }
+
+    /// The points that White is expected to score, if the labeller's score alone says `by_score`.
+    pub fn target(&self, by_score: f32, result_share: f32) -> f32 {
+        by_score + result_share * (self.white_result().unwrap_or(by_score) - by_score)
     }
 
     /// The position may be from Chess960, so make it playable with that castling mode.
@@ -102,7 +109,7 @@ impl Record {
     pub(super) fn is_well_formed(&self) -> bool {
         let is_piece = |code: u8| usize::from(code & 7) < ROLES.len();
         self.occupied().count() <= MAX_PIECES
-            && self.white_half_points <= 2
+            && self.white_half_points <= NO_RESULT
             && self.piece_codes.iter().all(|&pair| is_piece(pair) && is_piece(pair >> 4))
     }
 
@@ -148,6 +155,6 @@ mod tests {
         let bytes = bytemuck::bytes_of(&record);
         assert_eq!(bytes[..11], [0x90, 0, 0, 0, 0, 0, 0, 0x10, 0x65, 0x0d, 0]);
         assert_eq!(bytes[24..], [44, 1, 2, 1, 7, 1, 64, 2]);
-        assert_eq!((record.white_score(), record.white_result()), (300, 1.0));
+        assert_eq!((record.white_score(), record.white_result()), (300, Some(1.0)));
     }
 }

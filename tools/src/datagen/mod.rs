@@ -1,11 +1,13 @@
 //! `datagen`: an engine plays itself, and its scores label the positions.
 
+mod blitz;
 mod openings;
 mod selfplay;
 mod store;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
@@ -13,17 +15,21 @@ use clap::Args;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rookery::client::{Limit, StopFlag};
+use rookery::eval::Evaluation;
+use rookery::eval::nnue::Network;
 
-use self::openings::{OpeningOptions, Openings, parse_share};
+use self::openings::{OpeningOptions, Openings};
 use self::selfplay::{Recipe, SelfPlay};
 use self::store::Store;
 use crate::console::{self, Progress};
 use crate::data::{Labeller, Provenance, Record};
 use crate::engines::{EngineOptions, Entrant};
 use crate::limits::LimitOptions;
+use crate::share::parse_share;
 use crate::workers;
 
 const DEFAULT_LIMIT: Limit = Limit::Depth(4);
+const DEFAULT_BLITZ_LIMIT: Limit = Limit::Depth(1);
 /// The most work that a power cut can cost.
 const CHUNK_DURATION: Duration = Duration::from_secs(60);
 /// The table is cleared before every game, and shallow searches cannot fill a larger one.
@@ -46,6 +52,12 @@ pub struct Options {
     /// The share of games played to the end without adjudication
     #[arg(long, value_name = "SHARE", default_value_t = 0.25, value_parser = parse_share)]
     play_out_share: f64,
+    /// Let Rookery play the games at a glance, and the engine only label them [default limit: depth 1]
+    #[arg(long, conflicts_with = "max_opening_score")]
+    blitz: bool,
+    /// The network that plays them [default: the built-in one]
+    #[arg(long, value_name = "FILE", requires = "blitz")]
+    network: Option<PathBuf>,
     /// Games played at once
     #[arg(long, default_value_t = workers::all_cores())]
     concurrency: NonZeroUsize,
@@ -68,8 +80,12 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     if engine.has_option("Hash") && entrant.config.option("Hash").is_none() {
         entrant.config.set_option("Hash", DEFAULT_HASH_MB);
     }
+    let read = |path: &PathBuf| Network::read(path).map(Arc::new).with_context(|| path.display().to_string());
+    let network = options.network.as_ref().map_or_else(|| Ok(Network::built_in()), read)?;
+    let default_limit = if options.blitz { DEFAULT_BLITZ_LIMIT } else { DEFAULT_LIMIT };
     let recipe = Recipe {
-        limit: entrant.limit_or(options.limit.limit().unwrap_or(DEFAULT_LIMIT))?,
+        blitz: options.blitz.then(|| Evaluation { network: Some(network), ..Evaluation::default() }),
+        limit: entrant.limit_or(options.limit.limit().unwrap_or(default_limit))?,
         openings: Openings::load(&options.openings)?,
         play_out_share: options.play_out_share,
         entrant,
@@ -134,6 +150,10 @@ fn provenance(recipe: &Recipe, engine_name: &str) -> Provenance {
         },
         openings: recipe.openings.settings.clone(),
         play_out_share: recipe.play_out_share,
+        blitz_network: recipe
+            .blitz
+            .as_ref()
+            .and_then(|evaluation| Some(evaluation.network.as_ref()?.origin.clone())),
         ..Provenance::default()
     }
 }

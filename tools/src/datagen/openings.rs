@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::Args;
 use rand::prelude::*;
 use rookery::notation::epd;
@@ -10,6 +10,7 @@ use shakmaty::{Chess, Position};
 
 use crate::chess960::{self, ARRANGEMENTS};
 use crate::data::OpeningSettings;
+use crate::share::parse_share;
 
 #[derive(Args)]
 pub struct OpeningOptions {
@@ -37,12 +38,6 @@ impl OpeningOptions {
             max_score: self.max_opening_score,
         }
     }
-}
-
-pub fn parse_share(text: &str) -> Result<f64> {
-    let share = text.parse()?;
-    ensure!((0.0..=1.0).contains(&share), "expected a share from 0 to 1");
-    Ok(share)
 }
 
 pub struct Openings {

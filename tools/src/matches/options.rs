@@ -58,19 +58,19 @@ pub struct Options {
     #[arg(long)]
     no_adjudication: bool,
     /// Adjudicate a win when both engines see one side this far ahead
-    #[arg(long, value_name = "CENTIPAWNS", default_value_t = 700, value_parser = value_parser!(i32).range(1..))]
+    #[arg(long, value_name = "CENTIPAWNS", default_value_t = ResignRule::USUAL.centipawns, value_parser = value_parser!(i32).range(1..))]
     resign_score: i32,
     /// For how many moves each they must see that
-    #[arg(long, value_name = "MOVES", default_value = "3")]
-    resign_moves: NonZeroU32,
+    #[arg(long, value_name = "MOVES", default_value_t = ResignRule::USUAL.moves, value_parser = value_parser!(u32).range(1..))]
+    resign_moves: u32,
     /// Adjudicate a draw when both engines' scores stay within this
-    #[arg(long, value_name = "CENTIPAWNS", default_value_t = 10, value_parser = value_parser!(i32).range(0..))]
+    #[arg(long, value_name = "CENTIPAWNS", default_value_t = DrawRule::USUAL.centipawns, value_parser = value_parser!(i32).range(0..))]
     draw_score: i32,
     /// For how many moves each they must stay there
-    #[arg(long, value_name = "MOVES", default_value = "8")]
-    draw_moves: NonZeroU32,
+    #[arg(long, value_name = "MOVES", default_value_t = DrawRule::USUAL.moves, value_parser = value_parser!(u32).range(1..))]
+    draw_moves: u32,
     /// The move number from which level scores count
-    #[arg(long, value_name = "MOVE", default_value_t = 34)]
+    #[arg(long, value_name = "MOVE", default_value_t = DrawRule::USUAL.from_move)]
     draw_from: u32,
 }
 
@@ -95,12 +95,8 @@ impl Options {
             return Adjudicator::default();
         }
         Adjudicator::new(
-            Some(ResignRule { centipawns: self.resign_score, moves: self.resign_moves.get() }),
-            Some(DrawRule {
-                centipawns: self.draw_score,
-                moves: self.draw_moves.get(),
-                from_move: self.draw_from,
-            }),
+            Some(ResignRule { centipawns: self.resign_score, moves: self.resign_moves }),
+            Some(DrawRule { centipawns: self.draw_score, moves: self.draw_moves, from_move: self.draw_from }),
         )
     }
 }

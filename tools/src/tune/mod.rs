@@ -1,12 +1,10 @@
 //! `tune`: fits the classical weights to labelled positions, through the evaluation's own trace.
 
-mod adam;
 mod model;
 mod sample;
 mod source;
 
 use std::collections::BTreeSet;
-use std::f32::consts::PI;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -17,9 +15,9 @@ use rand::seq::SliceRandom;
 use rookery::client::StopFlag;
 use rookery::eval::classical::Weights;
 
-use self::adam::Adam;
 use self::model::Model;
 use self::sample::Sample;
+use crate::adam::{self, Adam};
 use crate::console::{self, Progress};
 use crate::{data, files};
 
@@ -109,16 +107,17 @@ fn fit(model: &mut Model, samples: &mut [Sample], held_out: &[Sample], options: 
     let mut progress = Progress::new(options.epochs.into(), "epochs");
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut adam = Adam::new(model.parameters.as_flattened().len());
-    let steps = samples.len().div_ceil(BATCH) as f32 * options.epochs as f32;
+    let (mut steps_taken, steps) = (0, samples.len().div_ceil(BATCH) as u64 * u64::from(options.epochs));
     for epoch in 1..=options.epochs {
         samples.shuffle(&mut random);
         for batch in samples.chunks(BATCH) {
             if stop.is_raised() {
                 return;
             }
-            let rate = options.rate * (1.0 + (PI * adam.steps() as f32 / steps).cos()) / 2.0;
+            let rate = options.rate * adam::schedule(steps_taken, steps);
             let gradient = model.gradient(batch, options.shrinkage);
-            adam.step(model.parameters.as_flattened_mut(), gradient.as_flattened(), rate);
+            adam.step(model.parameters.as_flattened_mut(), gradient.as_flattened(), rate, steps_taken);
+            steps_taken += 1;
         }
         progress.update(epoch.into(), format_args!("held-out loss {:.6}", model.loss(held_out)));
     }

@@ -104,7 +104,7 @@ impl Model {
                     // Only a style sets these.
                     Group::Forwardness => [0.0; 2],
                     // The one term that should not be small.
-                    Group::Material if term.name == "PIECE_VALUE" => gradient[place],
+                    Group::Material if term.is(terms::PIECE_VALUE) => gradient[place],
                     _ => [0, 1]
                         .map(|half| gradient[place][half] + 2.0 * shrinkage * self.parameters[place][half]),
                 };
@@ -120,7 +120,7 @@ fn tables_by_piece() -> impl Iterator<Item = (usize, Vec<usize>)> {
         let firsts = [0, 1].map(|wings| terms::PIECE_SQUARE.at([wings, kind, 0, 0]));
         (kind, firsts.into_iter().flat_map(|first| first..first + 64).collect())
     };
-    let mobility = terms::ALL.iter().filter(|term| term.name.ends_with("_MOBILITY"));
+    let mobility = terms::mobility();
     (0..5).map(squares).chain((1..).zip(mobility.map(|term| term.places.clone().collect())))
 }
 
@@ -129,17 +129,18 @@ mod tests {
 
     use rookery::Color;
     use rookery::engine::bench;
-    use rookery::eval::Evaluator;
+    use rookery::eval::Evaluation;
 
     use super::*;
 
     #[test]
     fn the_model_evaluates_as_the_engine_does() {
-        let (model, mut evaluator) = (Model::new(&Weights::default()), Evaluator::default());
+        let (model, evaluation) =
+            (Model::new(&Weights::default()), Evaluation::classical(Weights::built_in()));
         for position in bench::positions() {
             let sign = if position.turn() == Color::White { 1 } else { -1 };
             let (exact, rounded) =
-                (model.evaluate(&Sample::new(&position, 0.5).unwrap()), evaluator.evaluate(&position));
+                (model.evaluate(&Sample::new(&position, 0.5).unwrap()), evaluation.of(&position));
             assert!((exact - (rounded * sign) as f32).abs() < 3.0, "{position}: {exact} and {rounded}");
         }
     }

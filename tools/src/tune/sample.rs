@@ -22,7 +22,7 @@ impl Sample {
     pub fn from_record(record: &Record, result_share: f32) -> Option<Self> {
         let (position, _) = Position::from_fen(&record.fen(), Variant::Chess960).ok()?;
         let by_score = expected_points(record.white_score().into());
-        Self::new(&position, by_score + result_share * (record.white_result() - by_score))
+        Self::new(&position, record.target(by_score, result_share))
     }
 
     pub fn new(position: &Position, target: f32) -> Option<Self> {

@@ -9,6 +9,8 @@ mod matches;
 mod scaling;
 #[cfg(unix)]
 mod signals;
+mod spsa;
 mod style;
 mod suite;
+mod train;
 mod tune;

@@ -1,6 +1,7 @@
 //! A UCI engine for the tests. It mates in one, grabs material and otherwise wanders.
 //!
 //! Its `Fault` option makes it misbehave, and its `Log` option names a file for the commands it gets.
+//! With a `futility_margin` below 150 it forfeits, which gives a tuner something to find.
 
 use std::collections::HashMap;
 use std::fs::OpenOptions;
@@ -37,6 +38,7 @@ fn main() -> Result<()> {
                     "UCI_LimitStrength",
                     "UCI_Elo",
                     "Personality",
+                    "futility_margin",
                 ] {
                     println!("option name {name} type string default");
                 }
@@ -55,7 +57,14 @@ fn main() -> Result<()> {
             ("go", _) => {
                 let mode =
                     CastlingMode::from_chess960(options.get("UCI_Chess960").is_some_and(|on| on == "true"));
-                answer(&position, mode, options.get("Fault").map_or("", String::as_str))?;
+                let margin: Option<i32> =
+                    options.get("futility_margin").map(|text| text.parse()).transpose()?;
+                let fault = options.get("Fault").map_or("", String::as_str);
+                answer(
+                    &position,
+                    mode,
+                    if margin.is_some_and(|margin| margin < 150) { "illegal" } else { fault },
+                )?;
             }
             ("quit", _) => break,
             _ => {}

@@ -20,7 +20,7 @@ const REVIEW_NODES: u64 = 20_000;
 const MOST_TURNS: usize = 1000;
 
 #[derive(Default)]
-pub struct Memory {
+pub struct Experience {
     pub enabled: bool,
     path: PathBuf,
     turns: Vec<Turn>,
@@ -32,7 +32,7 @@ pub struct Memory {
     complaint: Option<String>,
 }
 
-impl Memory {
+impl Experience {
     /// An empty path means the default.
     pub fn set_path(&mut self, path: &str) -> Vec<Event> {
         self.path = if path.is_empty() { DEFAULT_FILE } else { path }.into();
@@ -84,8 +84,8 @@ impl Memory {
 
 impl Engine {
     pub(super) fn review_game(&mut self) -> Vec<Event> {
-        let turns = std::mem::take(&mut self.memory.turns);
-        if !self.memory.enabled {
+        let turns = std::mem::take(&mut self.experience.turns);
+        if !self.experience.enabled {
             return Vec::new();
         }
         let deadline = Instant::now() + REVIEW_TIME;
@@ -94,7 +94,7 @@ impl Engine {
             turns.into_iter().partition(|turn| turn.game.position().turn() == Color::White);
         let mut lessons = Vec::new();
         for turns in [white, black].iter().flat_map(|turns| turns.chunk_by(Turn::leads_to).rev()) {
-            let evaluation = self.evaluation(turns[0].game.position());
+            let evaluation = self.evaluation(turns[0].game.position().turn());
             let judge = &mut |mut request: Request| {
                 request.limits.move_time = Some(deadline.checked_duration_since(Instant::now())?);
                 (request.limits.nodes, request.evaluation) = (Some(REVIEW_NODES), evaluation.clone());
@@ -103,6 +103,6 @@ impl Engine {
             };
             lessons.extend(review::lessons(turns, judge).unwrap_or_default());
         }
-        self.memory.store(&lessons)
+        self.experience.store(&lessons)
     }
 }

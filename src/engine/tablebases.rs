@@ -6,13 +6,13 @@ use super::Event;
 use crate::tablebase::{Tablebase, Tables};
 
 #[derive(Default)]
-pub struct Endgames {
+pub struct Tablebases {
     pub probe_limit: usize,
     pub fifty_move_rule: bool,
     tables: Option<Arc<Tables>>,
 }
 
-impl Endgames {
+impl Tablebases {
     pub fn set_folders(&mut self, folders: &str) -> Vec<Event> {
         let tables = Tables::find(folders);
         let mut events: Vec<_> = tables.take_warnings().into_iter().map(Event::Warning).collect();

@@ -1,0 +1,60 @@
+//! Where the pieces of the side to move are in danger.
+
+use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+use super::{Bitboard, PieceKind, Position, attacks};
+
+/// For each kind of piece, the squares that a cheaper enemy piece attacks. For the king, that is any piece.
+#[derive(Clone, Copy)]
+pub struct Threats([Bitboard; 6]);
+
+impl Threats {
+    pub const NONE: Self = Self([Bitboard::EMPTY; 6]);
+
+    #[inline(always)]
+    pub fn of(position: &Position) -> Self {
+        let (enemy, occupied) = (!position.turn(), position.occupied());
+        let by_pawns = attacks::pawns(enemy, position.pieces(enemy, Pawn));
+        let mut up_to_minors = by_pawns;
+        for square in position.pieces(enemy, Knight) {
+            up_to_minors |= attacks::knight(square);
+        }
+        for square in position.pieces(enemy, Bishop) {
+            up_to_minors |= attacks::bishop(square, occupied);
+        }
+        let mut up_to_rooks = up_to_minors;
+        for square in position.pieces(enemy, Rook) {
+            up_to_rooks |= attacks::rook(square, occupied);
+        }
+        let mut by_any = up_to_rooks | attacks::king(position.king(enemy));
+        for square in position.pieces(enemy, Queen) {
+            by_any |= attacks::bishop(square, occupied) | attacks::rook(square, occupied);
+        }
+        Self([Bitboard::EMPTY, by_pawns, by_pawns, up_to_minors, up_to_rooks, by_any])
+    }
+
+    #[inline(always)]
+    pub fn to(&self, kind: PieceKind) -> Bitboard {
+        self.0[kind.index()]
+    }
+
+    /// Every square that the enemy attacks.
+    #[inline(always)]
+    pub fn all(&self) -> Bitboard {
+        self.to(King)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_piece_is_threatened_by_cheaper_ones_only() {
+        let threats = Threats::of(&"r6k/8/7p/8/8/8/n7/6K1 w - -".parse().unwrap());
+        let squares = |kind| {
+            threats.to(kind).into_iter().map(|square| square.to_string()).collect::<Vec<_>>().join(" ")
+        };
+        assert_eq!([Pawn, Bishop, Rook].map(squares), ["", "g5", "c1 c3 b4 g5"]);
+        assert_eq!([threats.to(Queen).count(), threats.all().count()], [17, 19]);
+    }
+}

@@ -1,0 +1,93 @@
+//! The evaluation that a search is told to use.
+
+use std::sync::Arc;
+
+use super::classical::{self, Weights};
+use super::nnue::Network;
+use super::score::{DRAW, MAX_EVAL};
+use crate::chess::Position;
+
+/// Beyond this a network's value is flattened, to stay below that of the endings that are known to be won.
+const NETWORK_KNEE: i32 = 1200;
+/// Beyond this a style fades. A network's values level off there, and a style that scorns material would outweigh them.
+const DECIDED: i32 = 500;
+/// A king, a bishop and two rook pawns.
+const MOST_MEN_OF_A_DRAWN_LEAD: i32 = 4;
+
+/// All that decides what a position is worth.
+#[derive(Clone, Debug)]
+pub struct Evaluation {
+    /// With one, the weights count only by how they differ from the built-in ones.
+    pub network: Option<Arc<Network>>,
+    /// For White's terms, and for Black's.
+    pub weights: [Arc<Weights>; 2],
+    /// The width of the noise that each position gets.
+    pub blur: i32,
+}
+
+impl Default for Evaluation {
+    fn default() -> Self {
+        Self { network: Some(Network::built_in()), ..Self::classical(Weights::built_in()) }
+    }
+}
+
+impl Evaluation {
+    /// The same weights for both sides, and no network.
+    pub fn classical(weights: Arc<Weights>) -> Self {
+        Self { network: None, weights: [weights.clone(), weights], blur: 0 }
+    }
+
+    /// Tells evaluations apart. Zero for the default.
+    pub fn signature(&self) -> u32 {
+        let parts = |evaluation: &Self| {
+            let [white, black] = evaluation.by_side().map(Weights::checksum);
+            [
+                evaluation.network.as_ref().map_or(0, |network| network.checksum),
+                white,
+                black,
+                evaluation.blur as u32,
+            ]
+        };
+        let [own, default] = [self, &Self::default()]
+            .map(|evaluation| crc32fast::hash(parts(evaluation).map(u32::to_le_bytes).as_flattened()));
+        own ^ default
+    }
+
+    /// The value for the side to move, without a cache.
+    pub fn of(&self, position: &Position) -> i32 {
+        let classical = classical::evaluate(position, self.by_side());
+        match self.network.as_ref().filter(|_| !classical::is_known_ending(position)) {
+            None => self.finished(position, classical),
+            Some(network) => {
+                let style = classical - classical::evaluate(position, [&Weights::built_in(); 2]);
+                self.finished(position, tempered(position, network.evaluate(position), style))
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn by_side(&self) -> [&Weights; 2] {
+        [&self.weights[0], &self.weights[1]]
+    }
+
+    /// The noise comes from the key, so a position has the same each time that it is met.
+    #[inline(always)]
+    pub(super) fn finished(&self, position: &Position, mut value: i32) -> i32 {
+        if self.blur != 0 {
+            value += ((position.key() >> 16) % (self.blur as u64 + 1)) as i32 - self.blur / 2;
+        }
+        value.clamp(-MAX_EVAL, MAX_EVAL)
+    }
+}
+
+/// A network's value and a style's share, with what the rules say about leads that are too small or very large.
+#[inline(always)]
+pub(super) fn tempered(position: &Position, network: i32, style: i32) -> i32 {
+    let value = network + if style == 0 { 0 } else { style * DECIDED / network.abs().max(DECIDED) };
+    let leader = if value > 0 { position.turn() } else { !position.turn() };
+    if position.side(leader).count() <= MOST_MEN_OF_A_DRAWN_LEAD && classical::cannot_win(position, leader) {
+        return DRAW;
+    }
+    let below_knee = value.clamp(-NETWORK_KNEE, NETWORK_KNEE);
+    below_knee + (value - below_knee) / 3
+}

@@ -1,0 +1,149 @@
+//! Games that take milliseconds, played only for their positions.
+//!
+//! A network learns more from many games than from good ones. And a player that goes by the network steers
+//! into the positions that the network overrates, which are the ones that it has most to learn from.
+
+mod glance;
+
+use std::collections::HashSet;
+
+use rand::prelude::*;
+
+use self::glance::Glance;
+use crate::chess::{Move, Position};
+use crate::eval::{Evaluation, Evaluator};
+use crate::platform::{Backend, Cpu, CpuTask};
+
+/// A search meets bad moves too.
+const RANDOM_MOVE_SHARE: f64 = 0.03;
+/// A blunder shows within this many plies, as this much of a swing away from level.
+const BLUNDER_HORIZON: usize = 4;
+const BLUNDER: i32 = 150;
+/// Without these, most games would be decided long before the ending.
+const MOST_TAKEBACKS: u32 = 24;
+/// Unless a game is played out, it ends at this lead.
+const RESIGNING_LEAD: i32 = 600;
+/// After this many plies without a capture or a pawn move, positions bring little that is new.
+const LONGEST_SHUFFLE: u16 = 16;
+
+/// A quiet position, as the one before it and the move that led to it.
+pub struct Step {
+    /// With its halfmove clock at zero, since the search makes its own allowance for that.
+    pub before: Position,
+    pub mv: Move,
+}
+
+pub struct Blitz(Evaluator);
+
+impl Blitz {
+    pub fn new(evaluation: &Evaluation) -> Self {
+        Self(Evaluator::new(evaluation))
+    }
+
+    /// The distinct quiet positions of one game, those of the lines that were taken back included.
+    pub fn play(&mut self, start: Position, plays_out: bool, rng: &mut impl Rng) -> Vec<Step> {
+        Backend::fastest().run(Game { evaluator: &mut self.0, start, plays_out, rng })
+    }
+}
+
+struct Game<'a, R> {
+    evaluator: &'a mut Evaluator,
+    start: Position,
+    plays_out: bool,
+    rng: &'a mut R,
+}
+
+struct Turn {
+    position: Position,
+    /// For the side to move.
+    value: i32,
+    /// The moves that have been played here, the one that stands last.
+    played: Vec<Move>,
+}
+
+impl<R: Rng> CpuTask for Game<'_, R> {
+    type Output = Vec<Step>;
+
+    fn run<C: Cpu>(self, cpu: C) -> Vec<Step> {
+        let Self { evaluator, start, plays_out, rng } = self;
+        let mut glance = Glance::new(cpu, evaluator);
+        let (mut steps, mut taken, mut turns) = (Vec::new(), HashSet::new(), Vec::<Turn>::new());
+        let mut takebacks = rng.random_range(0..=MOST_TAKEBACKS);
+        let (mut position, mut played) = (start, Vec::new());
+        while let Some((best, value)) = glance.best_move(&position, &played, rng) {
+            if played.is_empty() && is_quiet(&position, best) && taken.insert(position.key()) {
+                steps.extend(turns.last().and_then(Turn::step));
+            }
+            if let Some(place) = blunder(&turns, value).filter(|_| takebacks > 0) {
+                takebacks -= 1;
+                turns.truncate(place + 1);
+                Turn { position, played, .. } = turns.remove(place);
+                continue;
+            }
+            let is_over =
+                position.halfmove_clock() >= LONGEST_SHUFFLE || position.has_insufficient_material();
+            if is_over || (value.abs() >= RESIGNING_LEAD && !plays_out) {
+                break;
+            }
+            let random =
+                rng.random_bool(RANDOM_MOVE_SHARE).then(|| position.legal_move_list().choose(rng).copied());
+            let mv = random.flatten().unwrap_or(best);
+            played.push(mv);
+            let next = position.after(mv);
+            turns.push(Turn { position, value, played });
+            (position, played) = (next, Vec::new());
+        }
+        steps
+    }
+}
+
+impl Turn {
+    /// Castling is left out, because engines spell it in two ways.
+    fn step(&self) -> Option<Step> {
+        let mv = *self.played.last().filter(|mv| !mv.is_castling())?;
+        Some(Step { before: self.position.with_fresh_clock(), mv })
+    }
+}
+
+fn is_quiet(position: &Position, best: Move) -> bool {
+    !position.in_check() && !best.is_noisy()
+}
+
+/// The earliest recent turn of the side that is behind at `value`, if it stood much better then.
+fn blunder(turns: &[Turn], value: i32) -> Option<usize> {
+    (turns.len().saturating_sub(BLUNDER_HORIZON)..turns.len()).find(|&place| {
+        let is_same_side = (turns.len() - place).is_multiple_of(2);
+        is_same_side == (value < 0) && value.abs() >= turns[place].value.abs() + BLUNDER
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::rngs::Xoshiro256PlusPlus;
+
+    use super::*;
+    use crate::platform::Portable;
+
+    #[test]
+    fn a_glance_sees_a_mate_and_the_threat_of_one() {
+        let (mut evaluator, mut rng) =
+            (Evaluator::new(&Evaluation::default()), Xoshiro256PlusPlus::seed_from_u64(1));
+        let mut best = |fen: &str| {
+            let found = Glance::new(Portable, &mut evaluator).best_move(&fen.parse().unwrap(), &[], &mut rng);
+            found.map(|(mv, _)| mv.to_uci(crate::chess::Variant::Standard))
+        };
+        assert_eq!(best("6k1/5ppp/8/8/8/8/8/R5K1 w - -").unwrap(), "a1a8");
+        assert_ne!(best("4r1k1/5ppp/8/n7/8/8/5PPP/R5K1 w - -").unwrap(), "a1a5");
+        assert_eq!(best("R5k1/5ppp/8/8/8/8/8/6K1 b - -"), None);
+    }
+
+    #[test]
+    fn games_reach_endings_through_legal_moves_and_positions_without_check() {
+        let (mut blitz, mut rng) = (Blitz::new(&Evaluation::default()), Xoshiro256PlusPlus::seed_from_u64(1));
+        let steps: Vec<_> = (0..20).flat_map(|_| blitz.play(Position::default(), false, &mut rng)).collect();
+        assert!(
+            steps.iter().all(|step| step.before.is_legal(step.mv) && !step.before.after(step.mv).in_check())
+        );
+        assert!(steps.iter().any(|step| step.before.occupied().count() < 12));
+    }
+}

@@ -1,0 +1,42 @@
+//! The frame of our binary files: eight bytes that name the format, its version, the contents and a CRC-32.
+
+use std::io;
+
+pub struct Envelope {
+    pub magic: [u8; 8],
+    /// The one that is written, and the newest that is read.
+    pub version: u32,
+    /// As in "it is not a Rookery network".
+    pub name: &'static str,
+}
+
+impl Envelope {
+    pub fn seal(&self, contents: &[&[u8]]) -> Vec<u8> {
+        let mut bytes = [&[&self.magic[..], &self.version.to_le_bytes()], contents].concat().concat();
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    pub fn open<'a>(&self, bytes: &'a [u8]) -> io::Result<&'a [u8]> {
+        let rest = bytes.strip_prefix(&self.magic).ok_or_else(|| self.foreign())?;
+        let (version, rest) = rest.split_first_chunk().ok_or_else(Self::damaged)?;
+        super::check_version(u32::from_le_bytes(*version), self.version)?;
+        let (contents, checksum) = rest.split_last_chunk().ok_or_else(Self::damaged)?;
+        let is_whole =
+            crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) == u32::from_le_bytes(*checksum);
+        if is_whole { Ok(contents) } else { Err(Self::damaged()) }
+    }
+
+    pub fn foreign(&self) -> io::Error {
+        io::Error::other(format!("it is not a Rookery {}", self.name))
+    }
+
+    pub fn damaged() -> io::Error {
+        io::Error::other("it is damaged or cut short")
+    }
+}
+
+/// The next field of a file's contents.
+pub fn take<const BYTES: usize>(rest: &mut &[u8]) -> Option<[u8; BYTES]> {
+    rest.split_off(..BYTES)?.try_into().ok()
+}

@@ -1,0 +1,50 @@
+//! Draws by rule along the search's path, and those that are one move away.
+
+use super::searcher::Searcher;
+use crate::chess::Position;
+use crate::eval::score::DRAW;
+use crate::platform::Cpu;
+
+impl<C: Cpu> Searcher<'_, C> {
+    /// What a draw is worth to the side to move.
+    #[inline(always)]
+    pub fn draw_value(&self) -> i32 {
+        let contempt = self.job.request.manner.contempt;
+        if self.ply.is_multiple_of(2) { DRAW - contempt } else { DRAW + contempt }
+    }
+
+    #[inline(always)]
+    pub fn is_draw(&self, position: &Position) -> bool {
+        position.is_fifty_move_draw() || position.has_insufficient_material() || self.is_repetition(position)
+    }
+
+    /// Whether the side to move can go back to a position within the tree.
+    #[inline(always)]
+    pub fn can_repeat(&self, position: &Position) -> bool {
+        let mut plies_ago = 3;
+        while plies_ago <= self.frame_before(0).reversible_plies.min(self.ply) {
+            if position.is_one_move_from(self.frame_before(plies_ago).occupied, self.earlier_key(plies_ago)) {
+                return true;
+            }
+            plies_ago += 2;
+        }
+        false
+    }
+
+    /// Within the tree one recurrence is enough, since what was best once is best again. A position from
+    /// before the root has to be there for the third time, as in the rules.
+    #[inline(always)]
+    fn is_repetition(&self, position: &Position) -> bool {
+        let (mut plies_ago, mut seen_before_root) = (4, false);
+        while plies_ago <= self.frame_before(0).reversible_plies {
+            if self.earlier_key(plies_ago) == position.key() {
+                if plies_ago <= self.ply || seen_before_root {
+                    return true;
+                }
+                seen_before_root = true;
+            }
+            plies_ago += 2;
+        }
+        false
+    }
+}

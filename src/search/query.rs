@@ -1,0 +1,45 @@
+//! What a node is asked, and how.
+
+use crate::chess::Move;
+
+/// Whether a node is on the principal variation, as a type, so that each kind gets its own code.
+pub trait NodeKind {
+    const IS_PV: bool;
+}
+
+/// Searched with an open window, for an exact value and a line.
+pub struct Pv;
+/// Searched with a zero window, only to learn on which side of it the value lies.
+pub struct Scout;
+
+impl NodeKind for Pv {
+    const IS_PV: bool = true;
+}
+
+impl NodeKind for Scout {
+    const IS_PV: bool = false;
+}
+
+#[derive(Clone, Copy)]
+pub struct Query {
+    pub alpha: i32,
+    pub beta: i32,
+    pub depth: i32,
+    /// Whether the node is expected to fail high.
+    pub cut_node: bool,
+    /// A move to leave out, to see how good the others are.
+    pub excluded: Option<Move>,
+}
+
+impl Query {
+    #[inline(always)]
+    pub fn window(alpha: i32, beta: i32, depth: i32) -> Self {
+        Self { alpha, beta, depth, cut_node: false, excluded: None }
+    }
+
+    /// Is the position worth at least `beta`?
+    #[inline(always)]
+    pub fn reaches(beta: i32, depth: i32, cut_node: bool) -> Self {
+        Self { alpha: beta - 1, beta, depth, cut_node, excluded: None }
+    }
+}

@@ -1,0 +1,87 @@
+//! `EvalFile` and `Evaluation`.
+
+use crate::driver::{Gui, assert_says};
+use crate::folder::Folder;
+use crate::in_repository;
+
+const EVALUATE: &str = "position fen r1bqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1\neval";
+
+fn with_version_1() -> Gui {
+    let mut gui = Gui::start();
+    gui.set("EvalFile", in_repository("tests/fixtures/version-1.nnue").display());
+    gui
+}
+
+#[test]
+fn format_version_1_loads_and_gives_the_values_that_it_always_has() {
+    let network =
+        rookery::eval::nnue::Network::read(&in_repository("tests/fixtures/version-1.nnue")).unwrap();
+    let fens = [crate::driver::START, "8/5pk1/8/8/2R5/8/1K6/8 b - -"];
+    assert_eq!(fens.map(|fen| network.evaluate(&fen.parse().unwrap())), [64, -432]);
+    assert_eq!(with_version_1().position(crate::driver::MATE_IN_ONE, "").go("depth 4").best_move, "a1a8");
+}
+
+#[test]
+fn the_options_choose_among_three_evaluations() {
+    let built_in = Gui::start().ask(EVALUATE);
+    let classical = Gui::start().set("Evaluation", "classical").ask(EVALUATE);
+    let mut gui = with_version_1();
+    let own = gui.ask(EVALUATE);
+    assert!(own != built_in && own != classical && classical != built_in);
+    assert_eq!(gui.set("Evaluation", "Classical").ask(EVALUATE), classical);
+    let again =
+        format!("setoption name EvalFile value {}", in_repository("tests/fixtures/version-1.nnue").display());
+    assert_says(&gui.ask(again), &["chosen the classical evaluation"]);
+    assert_eq!(gui.set("Evaluation", "Network").ask(EVALUATE), own);
+    assert_eq!(gui.set("EvalFile", "<empty>").ask(EVALUATE), built_in);
+    assert_eq!(
+        gui.set("EvalFile", in_repository("src/eval/nnue/default.nnue").display()).ask(EVALUATE),
+        built_in
+    );
+}
+
+#[test]
+fn a_bad_file_is_an_error_that_keeps_the_network() {
+    let (folder, sound) = (Folder::new(), include_bytes!("../fixtures/version-1.nnue"));
+    let changed = |place: usize| [&sound[..place], &[sound[place] + 1], &sound[place + 1..]].concat();
+    let mut gui = with_version_1();
+    let before = gui.ask(EVALUATE);
+    for (path, cause) in [
+        (folder.path("missing.nnue"), "missing.nnue"),
+        (folder.path(""), "EvalFile"),
+        (folder.write("empty.nnue", ""), "not a Rookery network"),
+        (folder.write("short.nnue", &sound[..1000]), "cut short"),
+        (folder.write("damaged.nnue", changed(14)), "damaged"),
+        (folder.write("newer.nnue", changed(8)), "version 2 is newer"),
+    ] {
+        assert_says(&gui.ask(format!("setoption name EvalFile value {}", path.display())), &["ERROR", cause]);
+        assert_eq!(gui.ask(EVALUATE), before);
+    }
+}
+
+#[test]
+fn no_score_passes_from_one_network_to_another() {
+    let mut gui = Gui::start();
+    gui.go("depth 8");
+    gui.set("EvalFile", in_repository("tests/fixtures/version-1.nnue").display());
+    assert_eq!(gui.go("depth 1").score(), with_version_1().go("depth 1").score());
+}
+
+#[test]
+fn no_level_depends_on_the_network() {
+    for (name, value) in [("UCI_LimitStrength", "true"), ("NpsLimit", "1000"), ("EvalBlur", "50")] {
+        assert_eq!(
+            with_version_1().set(name, value).ask(EVALUATE),
+            Gui::start().set(name, value).ask(EVALUATE)
+        );
+    }
+}
+
+#[test]
+fn a_lead_that_cannot_win_is_no_lead() {
+    let engine = rookery::Engine::new().unwrap();
+    for fen in ["8/8/8/4k3/8/8/8/1NN1K3 w - -", "k7/8/8/P7/8/8/3B4/4K3 b - -", "4k3/8/7p/8/8/8/8/2B1K3 w - -"]
+    {
+        assert!(engine.evaluate(&fen.parse().unwrap()).abs() < 20, "{fen}");
+    }
+}

@@ -1,0 +1,40 @@
+//! The Adam optimiser, which gives rare parameters steps as large as common ones get.
+
+use std::f32::consts::PI;
+
+const MEAN_DECAY: f32 = 0.9;
+const SQUARE_DECAY: f32 = 0.999;
+/// Added to every slope. Means that decayed to subnormal numbers would slow some processors a hundredfold.
+const LEAST_SLOPE: f32 = 1e-17;
+
+/// For each parameter, the running means of its gradient and of the gradient's square.
+pub struct Adam {
+    pub means: Vec<f32>,
+    pub squares: Vec<f32>,
+}
+
+impl Adam {
+    pub fn new(parameters: usize) -> Self {
+        Self { means: vec![0.0; parameters], squares: vec![0.0; parameters] }
+    }
+
+    /// Takes the step that follows `steps_taken` others.
+    #[inline(always)]
+    pub fn step(&mut self, parameters: &mut [f32], gradient: &[f32], rate: f32, steps_taken: u64) {
+        // The means start at zero, which would bias the first steps.
+        let warmth = |decay: f32| 1.0 - decay.powf(steps_taken as f32 + 1.0);
+        let rate = rate * warmth(SQUARE_DECAY).sqrt() / warmth(MEAN_DECAY);
+        let moments = self.means.iter_mut().zip(&mut self.squares);
+        for ((parameter, slope), (mean, square)) in parameters.iter_mut().zip(gradient).zip(moments) {
+            let slope = slope + LEAST_SLOPE;
+            *mean += (1.0 - MEAN_DECAY) * (slope - *mean);
+            *square += (1.0 - SQUARE_DECAY) * (slope * slope - *square);
+            *parameter -= rate * *mean / (square.sqrt() + 1e-11);
+        }
+    }
+}
+
+/// The share of the first rate that is left after `steps_taken` of `steps`: half a cosine wave.
+pub fn schedule(steps_taken: u64, steps: u64) -> f32 {
+    (1.0 + (PI * steps_taken as f32 / steps as f32).cos()) / 2.0
+}

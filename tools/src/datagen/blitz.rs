@@ -1,0 +1,68 @@
+//! One of Rookery's blitz games, and the labeller's scores for its positions.
+
+use anyhow::{Context, Result};
+use rand::prelude::*;
+use rookery::Variant;
+use rookery::client::{Engine, Game, Reply, Score};
+use rookery::learning::blitz::{Blitz, Step};
+use rookery::notation::{from_shakmaty, to_shakmaty};
+use shakmaty::uci::UciMove;
+use shakmaty::{Chess, Position};
+
+use super::selfplay::{PATIENCE, Recipe, label};
+use crate::data::Record;
+
+/// The labeller is asked about the move that led to each position. At depth 1, that takes it a single
+/// evaluation, where the position itself would take one for each of its moves.
+pub fn play(
+    blitz: &mut Blitz,
+    engine: &mut Engine,
+    recipe: &Recipe,
+    rng: &mut impl Rng,
+) -> Result<Vec<Record>> {
+    let (start, plays_out) = (recipe.openings.pick(rng), rng.random_bool(recipe.play_out_share));
+    let steps = blitz.play(from_shakmaty(&start)?, plays_out, rng);
+    let ask = |step: &Step| Some((Game::new(to_shakmaty(&step.before)?), step.mv.to_uci(Variant::Standard)));
+    let questions: Vec<_> = steps.iter().filter_map(ask).collect();
+    engine.set_variant(start.castles().mode())?;
+    let replies = engine.score_moves(&questions, recipe.limit, recipe.limit.timeout(PATIENCE))?;
+    let records = questions.iter().zip(&replies).map(|((game, mv), reply)| {
+        label_move(game.position(), mv, reply).with_context(|| {
+            format!("gave no score and legal line for `searchmoves {mv}` after `{}`", game.position_command())
+        })
+    });
+    records.filter_map(Result::transpose).collect()
+}
+
+/// The record, if any, of the position after `mv`. `None` if the reply is no answer.
+fn label_move(before: &Chess, mv: &str, reply: &Reply) -> Option<Option<Record>> {
+    let legal = |text: &str, position: &Chess| text.parse::<UciMove>().ok()?.to_move(position).ok();
+    let line = reply.main_lines().next().filter(|line| line.pv.first().is_some_and(|first| first == mv))?;
+    let mut position = before.clone();
+    position.play_unchecked(legal(mv, before)?);
+    let answer = line.pv.get(1).map_or(Some(None), |text| legal(text, &position).map(Some))?;
+    Some(match line.score? {
+        Score::Centipawns(score) => label(&position, answer, Score::Centipawns(score.saturating_neg())),
+        Score::Mate(_) => None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use rookery::client::Info;
+    use rookery::notation::epd::Entry;
+
+    use super::*;
+
+    #[test]
+    fn a_move_labels_the_position_after_it_unless_a_capture_follows() {
+        let before = "3r3k/8/8/8/8/8/8/K1R5 w - - 0 1".parse::<Entry>().unwrap().position;
+        let label =
+            |mv, line| label_move(&before, mv, &Reply { lines: vec![Info::parse(line)], ..Reply::default() });
+        let record = label("c1c2", "info score cp 30 pv c1c2").unwrap().unwrap();
+        assert_eq!(record.fen(), "3r3k/8/8/8/8/8/2R5/K7 b - - 1 1");
+        assert_eq!((record.white_score(), record.white_result()), (30, None));
+        assert_eq!(label("c1d1", "info score cp -500 pv c1d1 d8d1"), Some(None));
+        assert_eq!(label("c1c2", "info score cp 30 pv c1c3"), None);
+    }
+}

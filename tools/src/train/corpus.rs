@@ -1,0 +1,86 @@
+//! The labelled positions in memory, and the batches that are drawn from them.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use rand::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+use rookery::eval::nnue::inputs::KingZones;
+
+use super::sample::Sample;
+use crate::console::Progress;
+use crate::data::{self, Record};
+
+/// One position in this many is kept out of training, up to `MOST_HELD_OUT`.
+const HELD_OUT: usize = 25;
+const MOST_HELD_OUT: usize = 1 << 19;
+/// Records are fetched this many at a time, so that their cache misses overlap.
+const FETCHED_AT_ONCE: usize = 512;
+
+pub struct Corpus {
+    records: Vec<Record>,
+    /// The last ones, so that no game but one is on both sides.
+    held_out: Vec<Record>,
+    pub labellers: BTreeSet<String>,
+    result_share: f32,
+}
+
+impl Corpus {
+    pub fn load(folders: &[PathBuf], result_share: f32) -> Result<Self> {
+        let count = folders.iter().map(|folder| data::count_records(folder)).sum::<Result<u64>>()?;
+        let mut progress = Progress::new(count, "positions");
+        let (mut records, mut labellers) = (Vec::new(), BTreeSet::new());
+        records.try_reserve_exact(count as usize)?;
+        for folder in folders {
+            for path in data::list_chunks(folder)? {
+                let chunk = data::read_chunk(&path)?;
+                // A datagen may still be adding chunks.
+                records.extend(chunk.records.iter().take(count as usize - records.len()));
+                labellers.insert(chunk.provenance.labeller.name);
+                progress.update(records.len() as u64, "loading");
+            }
+        }
+        ensure!(records.len() >= HELD_OUT, "{} positions are too few to train on", records.len());
+        let held_out = records.split_off(records.len() - (records.len() / HELD_OUT).min(MOST_HELD_OUT));
+        Ok(Self { records, held_out, labellers, result_share })
+    }
+
+    /// The positions to train on.
+    pub fn positions(&self) -> u64 {
+        self.records.len() as u64
+    }
+
+    /// The `size` samples that follow the first `seen`.
+    pub fn batch(&self, seen: u64, size: usize, zones: &KingZones) -> Vec<Sample> {
+        let (length, stride) = (self.positions(), self.stride(seen / self.positions()));
+        let first = (u128::from(seen) * u128::from(stride) % u128::from(length)) as u64;
+        let places = std::iter::successors(Some(first), |place| Some((place + stride) % length));
+        let places: Vec<_> = places.take(size).collect();
+        let samples = places.par_chunks(FETCHED_AT_ONCE).flat_map_iter(|places| {
+            let records: Vec<_> = places.iter().map(|&place| self.records[place as usize]).collect();
+            records.into_iter().map(|record| Sample::new(&record, zones, self.result_share))
+        });
+        let samples: Vec<_> = samples.collect();
+        let mut order: Vec<_> = samples.iter().map(Sample::order).zip(0_u32..).collect();
+        order.sort_unstable();
+        order.into_iter().map(|(_, index)| samples[index as usize]).collect()
+    }
+
+    pub fn held_out(&self, zones: &KingZones) -> Vec<Sample> {
+        self.held_out.iter().map(|record| Sample::new(record, zones, self.result_share)).collect()
+    }
+
+    /// An epoch walks round the records in steps of this, which reach each of them once. Unlike a shuffle, that
+    /// takes no time and can be taken up anywhere.
+    fn stride(&self, epoch: u64) -> u64 {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(epoch);
+        let strides = std::iter::repeat_with(|| rng.random_range(1..self.positions()));
+        strides.into_iter().find(|&stride| are_coprime(stride, self.positions())).unwrap_or(1)
+    }
+}
+
+fn are_coprime(first: u64, second: u64) -> bool {
+    if second == 0 { first == 1 } else { are_coprime(second, first % second) }
+}

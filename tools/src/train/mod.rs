@@ -1,0 +1,204 @@
+//! `train`: fits a network to labelled positions.
+
+mod checkpoint;
+mod corpus;
+mod model;
+mod quantise;
+mod sample;
+mod tile;
+mod zones;
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, value_parser};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rookery::client::StopFlag;
+use rookery::eval::nnue::inputs::KingZones;
+use rookery::eval::nnue::{Network, WIDEST};
+
+use self::corpus::Corpus;
+use self::model::Model;
+use self::sample::Sample;
+use self::tile::LANES;
+use crate::console::{self, Progress};
+use crate::share::parse_share;
+use crate::{adam, files, workers};
+
+const BATCH: usize = 16_384;
+/// The rate rises over these first steps, while the optimiser's means are still guesses.
+const WARM_UP_STEPS: f32 = 100.0;
+/// The most work that a power cut can cost.
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(120);
+
+#[derive(Args)]
+pub struct Options {
+    /// Folders of chunks from datagen; each position takes 32 bytes of memory
+    #[arg(long, value_name = "DIR", required = true, num_args = 1..)]
+    data: Vec<PathBuf>,
+    /// The network to write. A run goes on from the file of this name and .checkpoint
+    #[arg(long, value_name = "FILE")]
+    output: PathBuf,
+    /// Go on from this network, in its shape
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["width", "king_zones"])]
+    start: Option<PathBuf>,
+    /// Hidden neurons for each side, a multiple of 64
+    #[arg(long, default_value_t = 512, value_parser = parse_width)]
+    width: usize,
+    /// Sets of input weights, of which the own king's square chooses one: 1, 2, 4 or 8
+    #[arg(long, value_name = "N", default_value = "4", value_parser = zones::parse)]
+    king_zones: KingZones,
+    /// Passes over the positions
+    #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..=100_000))]
+    epochs: u32,
+    /// The size of the first steps; it falls to zero
+    #[arg(long, default_value_t = 0.003, value_parser = parse_share)]
+    rate: f64,
+    /// The share of the game's result in a label; the rest is the labeller's score
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = parse_share)]
+    result_share: f64,
+    /// The engine's evaluation for 140 of the labeller's centipawns
+    #[arg(long, default_value_t = 140, value_parser = value_parser!(u16).range(1..))]
+    scale: u16,
+    /// Each takes 64 neurons at a time
+    #[arg(long, default_value_t = workers::all_cores())]
+    threads: NonZeroUsize,
+    /// Decides the first weights
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+}
+
+fn parse_width(text: &str) -> Result<usize> {
+    let width: usize = text.parse()?;
+    ensure!(
+        (1..=WIDEST).contains(&width) && width.is_multiple_of(LANES),
+        "expected a multiple of {LANES} up to {WIDEST}"
+    );
+    Ok(width)
+}
+
+pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
+    files::check_writable(&options.output)?;
+    rayon::ThreadPoolBuilder::new().num_threads(options.threads.get()).build()?.install(|| {
+        let mut training = Training::new(options)?;
+        training.train(stop)?;
+        training.finish()
+    })
+}
+
+struct Training<'a> {
+    options: &'a Options,
+    model: Model,
+    corpus: Corpus,
+    held_out: Vec<Sample>,
+    /// What the first weights were trained on, if anything.
+    ancestry: Option<String>,
+    plan: checkpoint::Plan,
+    /// The samples that the model has learnt from, and will have at the end.
+    seen: u64,
+    goal: u64,
+}
+
+impl<'a> Training<'a> {
+    fn new(options: &'a Options) -> Result<Self> {
+        let read = |path: &PathBuf| Network::read(path).with_context(|| path.display().to_string());
+        let start = options.start.as_ref().map(read).transpose()?;
+        let mut model = match &start {
+            Some(network) => Model::from_network(network),
+            None => Model::random(
+                options.width,
+                options.king_zones,
+                &mut Xoshiro256PlusPlus::seed_from_u64(options.seed),
+            ),
+        };
+        let corpus = Corpus::load(&options.data, options.result_share as f32)?;
+        let (held_out, goal) =
+            (corpus.held_out(&model.zones), corpus.positions() * u64::from(options.epochs));
+        let start_checksum = start.as_ref().map_or(0, |network| network.checksum.into());
+        let plan = [
+            corpus.positions(),
+            goal,
+            options.rate.to_bits(),
+            options.result_share.to_bits(),
+            start_checksum,
+        ];
+        let path = options.output.with_added_extension("checkpoint");
+        let resumed = path.exists().then(|| checkpoint::load(&path, plan, &mut model));
+        let seen = resumed.transpose().with_context(|| path.display().to_string())?.unwrap_or(0);
+        Ok(Self {
+            options,
+            model,
+            corpus,
+            held_out,
+            ancestry: start.map(|network| network.origin),
+            plan,
+            seen,
+            goal,
+        })
+    }
+
+    fn train(&mut self, stop: &StopFlag) -> Result<()> {
+        let mut progress = Progress::new(self.goal, "samples").resumed_at(self.seen);
+        let (start, seen_at_start, mut last_saved) = (Instant::now(), self.seen, Instant::now());
+        let (mut loss, mut held_out_loss) = (None, self.held_out_loss());
+        while self.seen < self.goal && !stop.is_raised() {
+            let steps_taken = self.seen / BATCH as u64;
+            let warmth = ((steps_taken + 1) as f32 / WARM_UP_STEPS).min(1.0);
+            let batch_loss = self.model.learn(&self.corpus.batch(self.seen, BATCH, &self.model.zones));
+            self.model
+                .step(self.options.rate as f32 * warmth * adam::schedule(self.seen, self.goal), steps_taken);
+            self.seen += BATCH as u64;
+            if last_saved.elapsed() >= CHECKPOINT_INTERVAL {
+                self.save_checkpoint()?;
+                (held_out_loss, last_saved) = (self.held_out_loss(), Instant::now());
+            }
+            let loss = *loss.insert(loss.map_or(batch_loss, |loss| loss + (batch_loss - loss) / 64.0));
+            let speed = (self.seen - seen_at_start) as f64 / start.elapsed().as_secs_f64();
+            progress.update(
+                self.seen,
+                format_args!("loss {loss:.6}, held out {held_out_loss:.6}, {speed:.0} a second"),
+            );
+        }
+        let speed = (self.seen - seen_at_start) as f64 / start.elapsed().as_secs_f64();
+        drop(progress);
+        self.save_checkpoint()?;
+        Ok(console::print(format_args!(
+            "Trained on {} samples, {speed:.0} a second",
+            self.seen - seen_at_start
+        ))?)
+    }
+
+    fn finish(mut self) -> Result<()> {
+        if self.seen < self.goal {
+            return Ok(console::print("Stopped. The same command goes on from here.")?);
+        }
+        let labellers = Vec::from_iter(self.corpus.labellers.iter().cloned()).join(", ");
+        let own = format!("{} positions labelled by {labellers}", self.corpus.positions());
+        let origin = Vec::from_iter(self.ancestry.take().into_iter().chain([own])).join(", then ");
+        let network = self.model.quantise(self.options.scale, origin)?;
+        files::write_atomically(&self.options.output, &network.encode())?;
+        let loss = self.held_out_loss();
+        Ok(console::print(format_args!("Held out {}: loss {loss:.6}", self.held_out.len()))?)
+    }
+
+    fn held_out_loss(&mut self) -> f64 {
+        let total: f64 =
+            self.held_out.chunks(BATCH).map(|batch| self.model.loss(batch) * batch.len() as f64).sum();
+        total / self.held_out.len() as f64
+    }
+
+    fn save_checkpoint(&mut self) -> Result<()> {
+        checkpoint::save(
+            &self.options.output.with_added_extension("checkpoint"),
+            self.plan,
+            &mut self.model,
+            self.seen,
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,105 @@
+//! A network in floating point, and its passes over a batch.
+
+use rand::prelude::*;
+use rayon::prelude::*;
+use rookery::eval::nnue::inputs::{KingZones, STAGES};
+
+use super::sample::{Sample, logistic};
+use super::tile::{LANES, Parts, Row, Tile, Work};
+use crate::adam::Adam;
+
+/// A typical position's hidden sums then start well between the clipping points.
+const FIRST_INPUT_WEIGHT: f32 = 0.06;
+const FIRST_BIAS: f32 = 0.15;
+
+pub struct Model {
+    pub zones: KingZones,
+    pub tiles: Vec<Tile>,
+    pub output_biases: [f32; STAGES],
+    pub output_bias_gradient: [f32; STAGES],
+    pub output_bias_adam: Adam,
+}
+
+impl Model {
+    pub fn zeroed(width: usize, zones: KingZones) -> Self {
+        Self {
+            zones,
+            tiles: (0..width / LANES).map(|_| Tile::zeroed(zones.count())).collect(),
+            output_biases: [0.0; STAGES],
+            output_bias_gradient: [0.0; STAGES],
+            output_bias_adam: Adam::new(STAGES),
+        }
+    }
+
+    /// All stages start alike, so that neurons come to mean the same in each.
+    pub fn random(width: usize, zones: KingZones, rng: &mut impl Rng) -> Self {
+        let mut model = Self::zeroed(width, zones);
+        let mut within = |largest: f32| Row(std::array::from_fn(|_| rng.random_range(-largest..largest)));
+        for tile in &mut model.tiles {
+            let Parts { shared, bias, outputs, .. } = Parts::of(&mut tile.parameters);
+            shared.fill_with(|| within(FIRST_INPUT_WEIGHT));
+            bias.fill(Row([FIRST_BIAS; LANES]));
+            outputs.as_chunks_mut().0.fill([(); 2].map(|()| within(4.0 / (width as f32).sqrt())));
+        }
+        model.perform(Work::Merge);
+        model
+    }
+
+    pub fn width(&self) -> usize {
+        self.tiles.len() * LANES
+    }
+
+    pub fn perform(&mut self, work: Work) {
+        self.tiles.par_iter_mut().for_each(|tile| tile.perform(work));
+    }
+
+    pub fn outputs(&mut self, samples: &[Sample]) -> Vec<f32> {
+        self.perform(Work::Forward(samples));
+        let output = |(index, sample): (usize, &Sample)| {
+            self.output_biases[sample.stage()]
+                + self.tiles.iter().map(|tile| tile.outputs[index]).sum::<f32>()
+        };
+        samples.iter().enumerate().map(output).collect()
+    }
+
+    /// The mean squared error in expected points.
+    pub fn loss(&mut self, samples: &[Sample]) -> f64 {
+        let errors = self
+            .outputs(samples)
+            .into_iter()
+            .zip(samples)
+            .map(|(output, sample)| logistic(output) - sample.target);
+        errors.map(|error| f64::from(error).powi(2)).sum::<f64>() / samples.len() as f64
+    }
+
+    /// Adds the loss's gradient to the one that the next step will follow, and returns the loss.
+    pub fn learn(&mut self, samples: &[Sample]) -> f64 {
+        let (mut slopes, mut loss) = (self.outputs(samples), 0.0);
+        for (slope, sample) in slopes.iter_mut().zip(samples) {
+            let points = logistic(*slope);
+            loss += f64::from(points - sample.target).powi(2);
+            *slope = 2.0 * (points - sample.target) * points * (1.0 - points) / samples.len() as f32;
+            self.output_bias_gradient[sample.stage()] += *slope;
+        }
+        self.perform(Work::Backward(samples, &slopes));
+        loss / samples.len() as f64
+    }
+
+    pub fn step(&mut self, rate: f32, steps_taken: u64) {
+        self.perform(Work::Step { rate, steps_taken });
+        let gradient = std::mem::take(&mut self.output_bias_gradient);
+        self.output_bias_adam.step(&mut self.output_biases, &gradient, rate, steps_taken);
+    }
+
+    /// Every number that training goes on from.
+    pub fn state(&mut self) -> Vec<&mut [f32]> {
+        let tiles = self
+            .tiles
+            .iter_mut()
+            .map(|tile| (bytemuck::cast_slice_mut(&mut tile.parameters), &mut tile.adam));
+        let parts = tiles.chain([(&mut self.output_biases[..], &mut self.output_bias_adam)]);
+        parts
+            .flat_map(|(parameters, adam)| [parameters, &mut adam.means[..], &mut adam.squares[..]])
+            .collect()
+    }
+}

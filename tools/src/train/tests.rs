@@ -1,0 +1,107 @@
+use rand::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
+use rookery::{Position, Variant};
+use shakmaty::{Chess, Position as _};
+
+use super::model::Model;
+use super::sample::Sample;
+use super::tile::{Parts, Work};
+use super::{checkpoint, zones};
+use crate::data::Record;
+
+/// Random games, labelled with the lead in men.
+fn records(games: usize) -> Vec<Record> {
+    let (mut rng, mut records) = (Xoshiro256PlusPlus::seed_from_u64(1), Vec::new());
+    for _ in 0..games {
+        let mut position = Chess::default();
+        for _ in 0..200 {
+            let Some(&chess_move) = position.legal_moves().choose(&mut rng) else { break };
+            position.play_unchecked(chess_move);
+            let lead = position.us().count() as i32 - position.them().count() as i32;
+            records.extend(Record::new(&position, 60 * lead));
+        }
+    }
+    records
+}
+
+/// A model some steps into training, so that its zones and stages differ.
+fn trained(records: &[Record], steps: u64) -> (Model, Vec<Sample>) {
+    let mut model = Model::random(128, zones::parse("4").unwrap(), &mut Xoshiro256PlusPlus::seed_from_u64(2));
+    let samples: Vec<_> = records.iter().map(|record| Sample::new(record, &model.zones, 0.0)).collect();
+    for step in 0..steps {
+        model.learn(&samples);
+        model.step(0.005, step);
+    }
+    (model, samples)
+}
+
+#[test]
+fn the_loss_falls() {
+    let [before, after] = [0, 40].map(|steps| {
+        let (mut model, samples) = trained(&records(5), steps);
+        model.loss(&samples)
+    });
+    assert!(after < before / 20.0, "{before} {after}");
+}
+
+#[test]
+fn the_gradient_agrees_with_finite_differences() {
+    let (mut model, samples) = trained(&records(3), 3);
+    model.learn(&samples);
+    let slope = |model: &mut Model, nudge: &dyn Fn(&mut Model, f32)| {
+        let [above, below, _] = [0.004, -0.008, 0.004].map(|amount| {
+            nudge(model, amount);
+            model.perform(Work::Merge);
+            model.loss(&samples)
+        });
+        ((above - below) / 0.008) as f32
+    };
+    let check =
+        |found: f32, expected: f32| assert!((found / expected - 1.0).abs() < 0.03, "{found} {expected}");
+    // In each part of each tile the steepest parameter, where rounding matters least.
+    for tile in 0..model.tiles.len() {
+        let Parts { zoned, shared, bias, outputs } = Parts::of(&mut model.tiles[tile].gradient);
+        let mut start = 0;
+        for part in [zoned, shared, bias, outputs].map(|rows| bytemuck::cast_slice::<_, f32>(rows).to_vec()) {
+            let steepest = (0..part.len()).max_by(|&a, &b| part[a].abs().total_cmp(&part[b].abs())).unwrap();
+            let nudge = |model: &mut Model, amount| model.state()[3 * tile][start + steepest] += amount;
+            check(part[steepest], slope(&mut model, &nudge));
+            start += part.len();
+        }
+    }
+    check(
+        model.output_bias_gradient[7],
+        slope(&mut model, &|model, amount| model.output_biases[7] += amount),
+    );
+}
+
+#[test]
+fn the_engine_gives_the_model_s_values_and_the_model_can_be_had_back() {
+    let records = records(5);
+    let (mut model, samples) = trained(&records, 20);
+    let network = model.quantise(240, String::new()).unwrap();
+    let [before, after] = [model, Model::from_network(&network)].map(|mut model| model.outputs(&samples));
+    let mut total_error = 0.0;
+    for (index, record) in records.iter().enumerate() {
+        let (position, _) = Position::from_fen(&record.fen(), Variant::Standard).unwrap();
+        let value = network.evaluate(&position) as f32;
+        assert!((value - 240.0 * after[index]).abs() < 1.1, "{position}: {value} {}", after[index]);
+        total_error += (value - 240.0 * before[index]).abs();
+    }
+    assert!(total_error / (records.len() as f32) < 6.0, "{total_error}");
+    assert!(before.iter().any(|output| output.abs() > 1.0));
+}
+
+#[test]
+fn a_checkpoint_changes_nothing_about_the_steps_that_follow() {
+    let (records, file) = (records(2), tempfile::NamedTempFile::new().unwrap());
+    let (mut model, samples) = trained(&records, 3);
+    checkpoint::save(file.path(), [1; 5], &mut model, 77).unwrap();
+    let mut resumed = Model::zeroed(128, model.zones);
+    assert_eq!(checkpoint::load(file.path(), [1; 5], &mut resumed).unwrap(), 77);
+    resumed.learn(&samples);
+    resumed.step(0.005, 3);
+    assert!(resumed.state() == trained(&records, 4).0.state());
+    let error = checkpoint::load(file.path(), [1; 5], &mut Model::zeroed(64, model.zones)).unwrap_err();
+    assert!(error.to_string().contains("other positions or settings"));
+}
