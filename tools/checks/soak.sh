@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Plays 2,000 fast games to their ends, and fails on any crash, hang, time loss, illegal move or bad PV.
+# Usage: soak.sh FOLDER_OF_BINARIES OPENINGS SYZYGY_FOLDER. Leave the machine alone meanwhile.
+set -euo pipefail
+binaries=$1 openings=$2 syzygy=$3
+
+# play GAMES FLAGS...
+play() {
+    local report
+    report=$("$binaries/rookery-tools" match --engine "$binaries/rookery" name=First \
+        --engine "$binaries/rookery" name=Second --no-adjudication --seed "$1" --games "$@")
+    if ! grep -qE "^\| First vs Second +\| +$1 \|" <<<"$report" ||
+        [ "$(grep -cE '^\| (First|Second) +(\| +0 )+\|$' <<<"$report")" != 2 ]; then
+        echo "$report"
+        exit 1
+    fi
+    echo "No fault in $*"
+}
+
+play 500 --tc 0.5+0.005 --openings "$openings" --concurrency 2
+play 300 --tc 0.5+0.005 --chess960 --concurrency 2
+play 300 --tc 40/0.6 --openings "$openings" --concurrency 2
+play 200 --tc 0.5+0.005 --each option.OwnBook=true option.GuideBookFile=gambit --concurrency 2
+play 300 --tc 0.5+0.005 --openings "$openings" --each "option.SyzygyPath=$syzygy" --concurrency 2
+play 200 --tc 0.5+0.005 --openings "$openings" --each option.Threads=2 "option.SyzygyPath=$syzygy"
+play 100 --tc 40/0.6 --chess960 --each option.Threads=2
+play 100 --tc 0.5+0.01 --openings "$openings" --each option.Threads=4 option.OwnBook=true
