@@ -36,15 +36,17 @@ impl Engine {
 
     /// Sets an option over any personality, even to its default.
     pub(crate) fn insist_on(&mut self, name: &str, value: &str) -> Applied {
-        let info = options::find(name)?.info;
-        self.layers.user.insert(info.name, info.parse(value)?);
-        self.apply_layers(Vec::new())
+        self.set_in(|layers| &mut layers.user, name, value)
     }
 
     /// Sets an option unless a personality does.
     pub(crate) fn suggest(&mut self, name: &str, value: &str) -> Applied {
+        self.set_in(|layers| &mut layers.base, name, value)
+    }
+
+    fn set_in(&mut self, layer: fn(&mut Layers) -> &mut Layer, name: &str, value: &str) -> Applied {
         let info = options::find(name)?.info;
-        self.layers.base.insert(info.name, info.parse(value)?);
+        layer(&mut self.layers).insert(info.name, info.parse(value)?);
         self.apply_layers(Vec::new())
     }
 

@@ -4,7 +4,9 @@
 //! takes for keywords. Whatever makes play differ between runs is off by default, as rating lists ask.
 
 use std::fs::File;
+use std::io;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -87,12 +89,7 @@ pub static OPTIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         )
         .role(Role::Trait),
         declare("EvalFile", OptionKind::Text, |engine, value| {
-            let read = (!value.text.is_empty()).then(|| Network::read(value.text.as_ref())).transpose();
-            let network = read.map_err(|cause| OptionError::File {
-                name: "EvalFile",
-                path: value.text.clone(),
-                cause,
-            })?;
+            let network = read_named_file("EvalFile", value, Network::read)?;
             engine.persona.traits_mut().network = network.map(Arc::new);
             let is_idle = !value.text.is_empty() && engine.neutral_evaluation().network.is_none();
             let notice = "EvalFile is loaded, but other options have chosen the classical evaluation";
@@ -100,10 +97,7 @@ pub static OPTIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         })
         .role(Role::Action),
         declare("WeightsFile", OptionKind::Text, |engine, value| {
-            let read = (!value.text.is_empty()).then(|| weights_file::read(value.text.as_ref())).transpose();
-            let (weights, warnings) = read
-                .map_err(|cause| OptionError::File { name: "WeightsFile", path: value.text.clone(), cause })?
-                .unzip();
+            let (weights, warnings) = read_named_file("WeightsFile", value, weights_file::read)?.unzip();
             engine.persona.traits_mut().weights = weights.map(Arc::new);
             Ok(warnings.into_iter().flatten().map(Event::Warning).collect())
         })
@@ -207,4 +201,14 @@ fn widened(range: RangeInclusive<i32>) -> RangeInclusive<i64> {
 
 fn file(name: &'static str, open: fn(&mut Engine, &str) -> Vec<Event>) -> Declaration {
     declare(name, OptionKind::Text, move |engine, value| Ok(open(engine, &value.text)))
+}
+
+/// `None` for an empty value.
+fn read_named_file<T>(
+    name: &'static str,
+    value: &Value,
+    read: fn(&Path) -> io::Result<T>,
+) -> Result<Option<T>, OptionError> {
+    let contents = (!value.text.is_empty()).then(|| read(value.text.as_ref())).transpose();
+    contents.map_err(|cause| OptionError::File { name, path: value.text.clone(), cause })
 }

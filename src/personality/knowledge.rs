@@ -4,9 +4,6 @@ use super::draft::Draft;
 use crate::eval::classical::Weights;
 use crate::eval::classical::terms::{self, Group};
 
-/// At this Elo a player would only count material.
-const KNOWS_NOTHING: i32 = 400;
-
 /// The Elo at which a group of terms is fully known.
 fn mastered_at(group: Group) -> i32 {
     match group {
@@ -26,7 +23,7 @@ fn mastered_at(group: Group) -> i32 {
 pub fn limit(draft: &mut Draft, elo: i32) {
     let textbook = Weights::material_only().to_floats();
     for term in terms::ALL {
-        let known = f64::from(elo - KNOWS_NOTHING) / f64::from(mastered_at(term.group) - KNOWS_NOTHING);
+        let known = f64::from(elo) / f64::from(mastered_at(term.group));
         for place in term.places.clone() {
             for (weight, naive) in draft.0[place].iter_mut().zip(textbook[place]) {
                 *weight = naive + (*weight - naive) * known.clamp(0.0, 1.0);

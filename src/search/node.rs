@@ -254,3 +254,9 @@ pub fn toward_beta(value: i32, beta: i32, depth: i32) -> i32 {
         value - (value - beta) / (depth + 2)
     }
 }
+
+/// What a move takes or promotes to, in the evaluation's units.
+#[inline(always)]
+pub fn worth_of_gain(position: &Position, mv: Move) -> i32 {
+    position.material_gain(mv) * params::material_worth_percent() / 100
+}

@@ -1,7 +1,7 @@
 //! Reasons not to search a node, or one of its moves. None of them claims a mate that is not proven.
 
 use super::history::PieceTo;
-use super::node::{Node, best_guess};
+use super::node::{Node, best_guess, worth_of_gain};
 use super::picker::Picker;
 use super::query::{Query, Scout};
 use super::reductions::PLY;
@@ -184,8 +184,7 @@ impl Node<'_> {
     /// The same for a capture, with what it takes.
     #[inline(always)]
     fn wins_too_little(&self, mv: Move, depth: i32) -> bool {
-        let margin = params::noisy_futility_margin() * (depth + 1)
-            + self.position.material_gain(mv) * params::material_worth_percent() / 100;
+        let margin = params::noisy_futility_margin() * (depth + 1) + worth_of_gain(self.position, mv);
         depth < params::noisy_futility_depth()
             && self.static_eval.is_some_and(|eval| self.selectivity.accepts(self.alpha - eval, margin))
             && !self.position.may_give_check(mv)

@@ -1,6 +1,6 @@
 //! The search beyond the horizon: captures and answers to check, until the position is quiet.
 
-use super::node::{answers, best_guess, legal_hash_move, toward_beta};
+use super::node::{answers, best_guess, legal_hash_move, toward_beta, worth_of_gain};
 use super::picker::Picker;
 use super::query::NodeKind;
 use super::searcher::{Searched, Searcher};
@@ -66,7 +66,7 @@ impl<C: Cpu> Searcher<'_, C> {
                 let hope = standing + params::quiescence_futility_margin();
                 let is_ordinary =
                     || !self.frame_before(0).arrival.ends_on(mv.to()) && !position.may_give_check(mv);
-                let most = hope + position.material_gain(mv) * params::material_worth_percent() / 100;
+                let most = hope + worth_of_gain(position, mv);
                 let is_futile = !in_check && most <= alpha;
                 if (is_futile || searched >= params::quiescence_moves()) && is_ordinary() {
                     best_value = if is_futile { best_value.max(most) } else { best_value };

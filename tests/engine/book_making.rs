@@ -144,7 +144,7 @@ fn a_growth_checkpoint_of_format_version_1_is_used() {
 fn the_built_in_books_are_large_enough_small_enough_and_from_their_sources() {
     let books = concat!(env!("CARGO_MANIFEST_DIR"), "/books");
     let main = fs::read(format!("{books}/main.bin")).unwrap();
-    assert!(main.as_chunks::<16>().0.iter().map(|entry| &entry[..8]).collect::<HashSet<_>>().len() >= 3500);
+    assert!(main.as_chunks::<16>().0.iter().map(|entry| &entry[..8]).collect::<HashSet<_>>().len() >= 5000);
     assert!(
         fs::read_dir(books).unwrap().map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>()
             < 1_000_000

@@ -1,9 +1,10 @@
-//! Writing files so that a reader never sees half of one.
+//! Reading and writing files, with errors that name them.
 
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use rookery::eval::nnue::Network;
 use rookery::platform::{self, replace_file};
 
 /// Creates or replaces a file in one step.
@@ -15,4 +16,8 @@ pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
 /// Fails now, rather than after long work, if a file cannot be written.
 pub fn check_writable(path: &Path) -> Result<()> {
     platform::check_writable(path).with_context(|| format!("cannot write {}", path.display()))
+}
+
+pub fn read_network(path: &Path) -> Result<Network> {
+    Network::read(path).with_context(|| path.display().to_string())
 }

@@ -26,7 +26,7 @@ use crate::data::{Labeller, Provenance, Record};
 use crate::engines::{EngineOptions, Entrant};
 use crate::limits::LimitOptions;
 use crate::share::parse_share;
-use crate::workers;
+use crate::{files, workers};
 
 const DEFAULT_LIMIT: Limit = Limit::Depth(4);
 const DEFAULT_BLITZ_LIMIT: Limit = Limit::Depth(1);
@@ -80,8 +80,8 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     if engine.has_option("Hash") && entrant.config.option("Hash").is_none() {
         entrant.config.set_option("Hash", DEFAULT_HASH_MB);
     }
-    let read = |path: &PathBuf| Network::read(path).map(Arc::new).with_context(|| path.display().to_string());
-    let network = options.network.as_ref().map_or_else(|| Ok(Network::built_in()), read)?;
+    let network = options.network.as_deref().map(files::read_network).transpose()?;
+    let network = network.map_or_else(Network::built_in, Arc::new);
     let default_limit = if options.blitz { DEFAULT_BLITZ_LIMIT } else { DEFAULT_LIMIT };
     let recipe = Recipe {
         blitz: options.blitz.then(|| Evaluation { network: Some(network), ..Evaluation::default() }),

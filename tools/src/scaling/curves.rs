@@ -21,10 +21,10 @@ impl Sample {
 /// One engine at one number of threads.
 pub struct Point {
     pub threads: usize,
-    pub kilonodes_a_second: Estimate,
-    pub speed_against_first_engine: Estimate,
+    kilonodes_a_second: Estimate,
+    speed_against_first_engine: Estimate,
     pub speed_gain: Estimate,
-    pub seconds_to_depth: Estimate,
+    seconds_to_depth: Estimate,
     pub time_to_depth_gain: Estimate,
 }
 

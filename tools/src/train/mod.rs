@@ -17,8 +17,8 @@ use clap::{Args, value_parser};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rookery::client::StopFlag;
+use rookery::eval::nnue::WIDEST;
 use rookery::eval::nnue::inputs::KingZones;
-use rookery::eval::nnue::{Network, WIDEST};
 
 use self::corpus::Corpus;
 use self::model::Model;
@@ -104,8 +104,7 @@ struct Training<'a> {
 
 impl<'a> Training<'a> {
     fn new(options: &'a Options) -> Result<Self> {
-        let read = |path: &PathBuf| Network::read(path).with_context(|| path.display().to_string());
-        let start = options.start.as_ref().map(read).transpose()?;
+        let start = options.start.as_deref().map(files::read_network).transpose()?;
         let mut model = match &start {
             Some(network) => Model::from_network(network),
             None => Model::random(
