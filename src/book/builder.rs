@@ -7,7 +7,7 @@ use shakmaty::zobrist::Zobrist64;
 use shakmaty::{EnPassantMode, Position};
 
 use super::entry::{Entry, move_bits};
-use crate::notation::games::Game;
+use crate::notation::games::{Game, Variations};
 
 struct Count {
     key: u64,
@@ -25,13 +25,19 @@ pub struct Builder {
 }
 
 impl Builder {
-    /// A game without a result counts as a draw, and so does any variation.
-    pub fn add(&mut self, game: &Game, plies: usize) {
+    /// A game without a result counts as a draw. In a repertoire, which has its variations read, so does every
+    /// move that did not win, but for those that are marked as mistakes.
+    pub fn add(&mut self, game: &Game, plies: usize, variations: Variations) {
         for step in game.steps.iter().filter(|step| step.ply < plies) {
             let Some(chess_move) = step.chess_move else { continue };
             let Zobrist64(key) = step.before.zobrist_hash(EnPassantMode::PseudoLegal);
             let winner = game.outcome.winner().filter(|_| step.is_main_line);
             let half_points = winner.map_or(1, |winner| 2 * u32::from(winner == step.before.turn()));
+            let half_points = match variations {
+                Variations::Skip => half_points,
+                Variations::Read if game.condemns(step) => 0,
+                Variations::Read => half_points.max(1),
+            };
             self.counts.push(Count { key, move_bits: move_bits(chess_move), games: 1, half_points });
         }
         if self.counts.len() > 2 * self.distinct {

@@ -39,7 +39,7 @@ impl EngineOptions {
 
     /// Returns what the engine had to say.
     pub fn set_on(&self, engine: &mut Engine) -> Result<Vec<Event>> {
-        let events = self.pairs().map(|(name, value)| engine.set_option(name, value).context("--option"));
+        let events = self.pairs().map(|(name, value)| engine.insist_on(name, value).context("--option"));
         Ok(events.collect::<Result<Vec<_>>>()?.concat())
     }
 

@@ -36,7 +36,10 @@ impl Engine {
 
     /// Sets an option over any personality, even to its default.
     pub(crate) fn insist_on(&mut self, name: &str, value: &str) -> Applied {
-        self.set_in(|layers| &mut layers.user, name, value)
+        match options::find(name)?.role {
+            Role::Trait | Role::Book => self.set_in(|layers| &mut layers.user, name, value),
+            Role::Plain | Role::Action => self.set_option(name, value),
+        }
     }
 
     /// Sets an option unless a personality does.
@@ -46,7 +49,7 @@ impl Engine {
 
     fn set_in(&mut self, layer: fn(&mut Layers) -> &mut Layer, name: &str, value: &str) -> Applied {
         let info = options::find(name)?.info;
-        layer(&mut self.layers).insert(info.name, info.parse(value)?);
+        layer(&mut self.layers).insert(info.name, info.parse(value.trim())?);
         self.apply_layers(Vec::new())
     }
 

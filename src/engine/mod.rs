@@ -202,7 +202,8 @@ impl Engine {
             self.limit_on_analysis().map(Event::Notice).into_iter().for_each(&mut on_event);
             self.openings.list(game.position(), self.settings.variant, &mut on_event);
         } else if !limits.ponder
-            && let Some(mv) = self.openings.choose(&request, &mut self.random, &mut on_event)
+            && let Some(mv) =
+                self.openings.choose(&request, self.persona.level(), &mut self.random, &mut on_event)
         {
             on_event(Event::Notice(format!("Book move {}", mv.to_uci(self.settings.variant))));
             learns = false;

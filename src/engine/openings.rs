@@ -7,6 +7,7 @@ use rand::Rng;
 use super::Event;
 use crate::book::{self, Book, BookMove};
 use crate::chess::{Move, Position, Variant};
+use crate::personality::level::Level;
 use crate::search::Request;
 
 /// In the order in which they are asked.
@@ -32,6 +33,10 @@ struct BookFile {
 }
 
 impl BookFile {
+    fn is_built_in(&self) -> bool {
+        self.path.to_str().is_some_and(book::is_built_in)
+    }
+
     fn open(&mut self, on_event: &mut dyn FnMut(Event)) -> Option<Book> {
         let opened = Book::open(&self.path);
         if let (false, Err(error)) = (std::mem::replace(&mut self.failing, opened.is_err()), &opened) {
@@ -59,10 +64,11 @@ impl Openings {
         warnings
     }
 
-    /// A move from the first book that has one to play.
+    /// A move from the first book that has one to play. A `level` knows only so much of the built-in ones.
     pub fn choose(
         &mut self,
         request: &Request,
+        level: Option<Level>,
         random: &mut impl Rng,
         on_event: &mut dyn FnMut(Event),
     ) -> Option<Move> {
@@ -71,7 +77,8 @@ impl Openings {
             return None;
         }
         let allowed = request.root_moves();
-        self.books.iter_mut().find_map(|file| {
+        let is_past_theory = level.is_some_and(|level| game.position().move_number() > level.theory);
+        self.books.iter_mut().filter(|file| !(is_past_theory && file.is_built_in())).find_map(|file| {
             let mut moves = file.moves(game.position(), on_event);
             moves.retain(|entry| allowed.contains(&entry.mv));
             book::drop_rare_moves(&mut moves, self.filter_percent);
@@ -85,7 +92,7 @@ impl Openings {
         for shelf in [Shelf::Guide, Shelf::Main] {
             let file = &mut self.books[shelf as usize];
             // An analyst who has asked for no book is not shown ours.
-            if !self.enabled && file.path.to_str().is_some_and(book::is_built_in) {
+            if !self.enabled && file.is_built_in() {
                 continue;
             }
             let moves = file.moves(position, on_event);

@@ -74,6 +74,15 @@ impl<'a> Game<'a> {
         tag(self.tokens, side.fold_wb("White", "Black")).unwrap_or_default()
     }
 
+    /// Whether the step's move is marked as a mistake or a blunder.
+    pub fn condemns(&self, step: &Step) -> bool {
+        let glyphs = self.tokens[step.token + 1..].iter().take_while(|token| token.kind == Kind::Glyph);
+        std::iter::once(&self.tokens[step.token]).chain(glyphs).any(|token| {
+            let mark = &token.bytes[..];
+            matches!(mark, b"$2" | b"$4") || (mark.ends_with(b"?") && !mark.ends_with(b"!?"))
+        })
+    }
+
     /// The main line, as far as its first null move.
     pub fn moves(&self) -> impl Iterator<Item = Move> {
         self.steps.iter().filter(|step| step.is_main_line).map_while(|step| step.chess_move)

@@ -58,6 +58,10 @@ impl Persona {
         self.traits.limits_strength.then_some(self.traits.elo)
     }
 
+    pub fn level(&self) -> Option<Level> {
+        self.elo().map(Level::of)
+    }
+
     fn base_weights(&self) -> Arc<Weights> {
         self.traits.weights.clone().unwrap_or_else(Weights::built_in)
     }
@@ -95,7 +99,7 @@ impl Persona {
 
     /// Makes a search play as this persona does.
     pub fn shape(&self, request: &mut Request, random: &mut impl Rng) {
-        let (style, level) = (&self.traits.style, self.elo().map(Level::of));
+        let (style, level) = (&self.traits.style, self.level());
         let speed_limit = Some(style[Knob::NpsLimit] as u64).filter(|&limit| limit > 0);
         request.evaluation = self.evaluation(request.game.position().turn());
         request.manner = Manner {

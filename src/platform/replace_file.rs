@@ -21,7 +21,7 @@ pub fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>
     // Temporary files are private by default; this one should get what the umask allows.
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut file = builder.tempfile_in(path.parent().unwrap_or(&path)).map_err(|error| error.kind())?;
+    let mut file = builder.tempfile_in(path.parent().unwrap_or(&path)).map_err(without_temporary_name)?;
     existing.map(|old| file.as_file().set_permissions(old.permissions())).transpose()?;
     write(file.as_file_mut())?;
     file.as_file().sync_all()?;
@@ -38,7 +38,14 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
     }
     tempfile::tempfile_in(std::path::absolute(path)?.parent().unwrap_or(path))
         .map(drop)
-        .map_err(|error| error.kind().into())
+        .map_err(without_temporary_name)
+}
+
+fn without_temporary_name(error: io::Error) -> io::Error {
+    match error.kind() {
+        kind @ io::ErrorKind::NotFound => io::Error::new(kind, "its folder does not exist"),
+        kind => kind.into(),
+    }
 }
 
 #[cfg(all(test, unix))]

@@ -208,3 +208,17 @@ fn a_book_is_the_same_as_polyglots_and_python_chess_reads_it() {
         shown.split(' ').step_by(2).take(2).collect::<Vec<_>>()
     );
 }
+
+#[test]
+fn a_repertoire_keeps_its_lost_main_line_and_drops_its_marked_mistakes() {
+    let folder = Folder::new();
+    folder.write(
+        "a.pgn",
+        "1. e4 c5 (1... f6?) (1... g5 $4 2. d4) (1... b5 ?? $18) (1... a6?!) (1... d5!?) 1-0",
+    );
+    folder.run("book build a.pgn --variations --output a.bin");
+    let shown = folder.run("book show a.bin --moves e4").0;
+    assert_eq!(BTreeSet::from_iter(shown.split(' ').step_by(3)), ["a6", "c5", "d5"].into());
+    assert_eq!(folder.run("book show a.bin --moves e4.g5").0, "d4 100.0% 1");
+    folder.assert_fails("book build a.pgn --output no/a.bin", "its folder does not exist");
+}

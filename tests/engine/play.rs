@@ -109,3 +109,24 @@ fn personalities_are_listed_and_a_wrong_name_says_how() {
     let output = rookery(&["play", "--personality", "Dodo"]).output().unwrap();
     assert!(String::from_utf8(output.stderr).unwrap().contains("--personality list"));
 }
+
+#[test]
+fn a_mated_player_may_take_the_move_back() {
+    let flags = "--fen,r5k1/5ppp/8/8/8/8/1P3PPP/6K1 w - - 0 1,--time,0.05";
+    assert_in_order(&play(flags, "b3\nTakeback\nresign"), &["Checkmate. Type undo", "by resignation"]);
+    assert_in_order(&play(flags, "b3\n\nresign"), &["Checkmate. Type undo", "by checkmate"]);
+}
+
+#[test]
+fn flags_outrank_a_personality_even_at_their_defaults() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("weak.txt");
+    let settings = ["NpsLimit value 64", "EvalBlur value 500", "OwnBook value true", "KeepQueen value 90"];
+    fs::write(&file, settings.map(|setting| format!("setoption name {setting}\n")).concat()).unwrap();
+    let moves = |flags: &str| {
+        let text = play(&format!("--colour,none,--option,OwnBook=false,{flags}"), "");
+        text.rsplit_once("]\n").unwrap().1.to_owned()
+    };
+    let overruled = moves(&format!("--personality,{},--elo,900,--option,KeepQueen=0", file.display()));
+    assert_eq!(overruled, moves("--option,UCI_Elo=900"));
+}

@@ -68,3 +68,29 @@ fn analysis_at_a_level_keeps_to_the_protocol() {
     assert_eq!(count(&gui.ask(""), "bestmove"), 0);
     assert_eq!(count(&[before, gui.send("stop").read_until("bestmove")].concat(), "bestmove"), 1);
 }
+
+#[test]
+fn a_beginner_sometimes_leaves_a_piece_hanging_and_a_club_player_does_not() {
+    let knight_losses = |elo| {
+        let mut gui = at(elo, 1);
+        gui.position("4k3/pp4pp/8/4p3/3N4/8/PP4PP/4K3 w - - 0 1", "");
+        (0..200).filter(|_| !gui.go("depth 9").best_move.starts_with("d4")).count()
+    };
+    assert!((1..40).contains(&knight_losses(600)));
+    assert_eq!(knight_losses(1500), 0);
+}
+
+#[test]
+fn a_beginner_knows_less_theory_than_a_master() {
+    let book_moves = |elo, moves| {
+        count(
+            &at(elo, 1).set("OwnBook", true).position(START, moves).go("depth 9").text,
+            "info string Book move",
+        )
+    };
+    let third_move = "e2e4 e7e5 g1f3 b8c6";
+    assert_eq!(
+        [book_moves(600, "e2e4 e7e5"), book_moves(600, third_move), book_moves(2200, third_move)],
+        [1, 0, 1]
+    );
+}

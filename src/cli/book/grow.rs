@@ -22,6 +22,7 @@ pub struct Arguments {
     /// The book to start from [default: an empty one]
     #[arg(default_value = book::NONE, hide_default_value = true)]
     book: PathBuf,
+    /// The book to write
     #[arg(long, value_name = "BOOK")]
     output: PathBuf,
     /// The searches in all, those of earlier runs included. Each of the first book's positions takes one

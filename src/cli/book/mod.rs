@@ -31,8 +31,10 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Build {
+    /// Files of games
     #[arg(required = true, value_name = "PGN")]
     files: Vec<PathBuf>,
+    /// The book to write
     #[arg(long, value_name = "BOOK")]
     output: PathBuf,
     /// Take this many plies from each game
@@ -59,8 +61,10 @@ pub struct Show {
 
 #[derive(Args)]
 pub struct Merge {
+    /// The books to join
     #[arg(required = true, value_name = "BOOK")]
     books: Vec<PathBuf>,
+    /// The book to write
     #[arg(long, value_name = "BOOK")]
     output: PathBuf,
     /// Take each position from the first book that has it, rather than add up the weights
@@ -93,7 +97,7 @@ fn build(arguments: &Build) -> Result<()> {
         if arguments.variations { (Variations::Read, 1) } else { (Variations::Skip, 3) };
     let (mut builder, min_games) = (Builder::default(), arguments.min_games.unwrap_or(default_games));
     let games = terminal::read_games(&arguments.files, variations, |game| {
-        builder.add(game, arguments.max_ply);
+        builder.add(game, arguments.max_ply, variations);
         ControlFlow::Continue(())
     })?;
     ensure!(games > 0, "no game could be read");

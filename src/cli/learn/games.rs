@@ -16,6 +16,7 @@ use crate::learning::experience::{self, Lesson};
 use crate::learning::review::{self, Judge, Turn};
 use crate::notation;
 use crate::notation::games::{self, Variations};
+use crate::platform;
 use crate::search::Request;
 use crate::smp::Pool;
 
@@ -24,6 +25,7 @@ const FILE_PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Args)]
 pub struct Arguments {
+    /// Files of games
     #[arg(required = true, value_name = "PGN")]
     files: Vec<PathBuf>,
     /// The file to create or add to
@@ -44,11 +46,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut engine = Engine::new()?;
     arguments.options.apply(&mut engine)?;
     let name = arguments.experience.display();
+    let left_alone = || format!("{name} is left alone");
     let add = |lessons: &[Lesson]| {
-        experience::add(&arguments.experience, lessons, FILE_PATIENCE)
-            .with_context(|| format!("{name} is left alone"))
+        experience::add(&arguments.experience, lessons, FILE_PATIENCE).with_context(left_alone)
     };
-    let (mut known, mut learnt, mut failure) = (add(&[])?.len(), 0, None);
+    let stored = platform::check_writable(&arguments.experience)
+        .and_then(|()| experience::read(&arguments.experience));
+    let (mut known, mut learnt, mut failure) = (stored.with_context(left_alone)?.len(), 0, None);
     let judge = &mut |side: Color, mut request: Request| {
         request.evaluation = engine.evaluation(side);
         (request.limits.nodes, request.control) = (Some(arguments.nodes), control.clone());

@@ -92,8 +92,9 @@ fn personalities() -> String {
 fn opponent(arguments: &Arguments) -> Result<(Engine, String)> {
     let (mut engine, mut name) = (Engine::new()?, "Rookery".to_owned());
     engine.load_preferences().into_iter().for_each(terminal::warn);
-    if !arguments.options.sets("OwnBook") {
-        engine.suggest("OwnBook", "true")?;
+    engine.suggest("OwnBook", "true")?;
+    if arguments.options.sets("UCI_Elo") {
+        engine.suggest("UCI_LimitStrength", "true")?;
     }
     if let Some(wanted) = &arguments.personality {
         let (option, title) = match built_in::NAMES.iter().find(|known| is_same_name(known, wanted)) {
@@ -108,12 +109,15 @@ fn opponent(arguments: &Arguments) -> Result<(Engine, String)> {
         engine.set_option(option, wanted)?.into_iter().for_each(terminal::show_warning);
         name += &format!(" {title}");
     }
-    arguments.options.apply(&mut engine)?;
     if let Some(elo) = arguments.elo {
         engine.insist_on("UCI_Elo", &elo.to_string()).context("--elo")?;
-        engine.insist_on("UCI_LimitStrength", "true")?;
+        // A personality's own handicaps would make the level untrue.
+        for (option, value) in [("UCI_LimitStrength", "true"), ("NpsLimit", "0"), ("EvalBlur", "0")] {
+            engine.insist_on(option, value)?;
+        }
         name += &format!(" ({elo})");
     }
+    arguments.options.apply(&mut engine)?;
     Ok((engine, name))
 }
 

@@ -32,7 +32,11 @@ pub fn read(position: &Chess, typed: &str) -> Result<Move, String> {
             }
         }
     }
-    Err(diagnose(position, typed, &wanted))
+    let without_capture = typed.contains(['x', 'X']).then(|| read(position, &wanted).ok()).flatten();
+    Err(match without_capture {
+        Some(meant) => format!("{typed} takes nothing. Do you mean {}?", san::format(position, meant)),
+        None => diagnose(position, typed, &wanted),
+    })
 }
 
 pub fn names(position: &Chess, moves: &[Move], separator: &str) -> String {
@@ -79,7 +83,9 @@ fn diagnose(position: &Chess, typed: &str, wanted: &str) -> String {
     let square_at = |place: usize| lower.get(place..place + 2)?.parse::<Square>().ok();
     let is_castling = ["oo", "ooo"].contains(&lower.as_str());
     let mut moves = position.legal_moves();
-    if !is_castling && (lower.len() > 6 || (0..5).all(|place| square_at(place).is_none())) {
+    if lower.starts_with("castl") {
+        return "Castle with O-O on the king's side, or O-O-O on the queen's.".into();
+    } else if !is_castling && (lower.len() > 6 || (0..5).all(|place| square_at(place).is_none())) {
         let example = moves.first().map(|&first| {
             format!("{} or {}", san::format(position, first), first.to_uci(position.castles().mode()))
         });
@@ -151,7 +157,8 @@ mod tests {
             ("BXC3", "could be Bxc3 or bxc3"),
             ("g8", "could be g8=B or g8=N or g8=Q+ or g8=R+"),
             ("Nd5", "With a knight you can play Na3, Nxc3."),
-            ("Nxa3", "With a knight"),
+            ("Nxa3", "takes nothing. Do you mean Na3?"),
+            ("Castle", "Castle with O-O"),
             ("b2b5", "With the pawn on b2 you can play b3, b4, bxc3."),
             ("c3c2", "no piece on c3"),
             ("Qd1", "no move with a queen"),

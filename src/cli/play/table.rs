@@ -15,6 +15,7 @@ use crate::client;
 use crate::engine::{Engine, Report, Statistics};
 use crate::eval::score::Score;
 use crate::notation::san::{self, move_number};
+use crate::notation::words::is_same_name;
 use crate::search::Limits;
 
 const HELP: &str = "\
@@ -58,7 +59,10 @@ impl Table {
         self.sheet.finish = loop {
             let game = self.sheet.game();
             let finish = match game.ending() {
-                Some(ending) => self.show_board().map(|()| Some(Finish::Rules(ending)))?,
+                Some(ending) => {
+                    self.show_board()?;
+                    (!self.takes_back_mate(game.position())?).then_some(Finish::Rules(ending))
+                }
                 None if self.human == Some(game.position().turn()) => self.ask_player(game.position())?,
                 None => self.ask_engine(game.position())?,
             };
@@ -100,11 +104,8 @@ impl Table {
                 "board" => self.show_board()?,
                 "moves" => say(spelling::names(position, &position.legal_moves(), " "))?,
                 "hint" => say(format_args!("Try {}.", self.hint(position)?))?,
-                "undo" if self.sheet.undo(side) => {
-                    self.searches.pop();
-                    return Ok(None);
-                }
-                "undo" => say("There is no move of yours to take back.")?,
+                _ if is_undo(&line) && self.undo(side) => return Ok(None),
+                _ if is_undo(&line) => say("There is no move of yours to take back.")?,
                 "draw" if self.takes_draw(position) => return Ok(Some(Finish::Agreement)),
                 "draw" => say(format_args!("{} plays on.", self.sheet.names[!side]))?,
                 "resign" => return Ok(Some(Finish::Resignation { loser: side })),
@@ -115,6 +116,20 @@ impl Table {
                 },
             }
         }
+    }
+
+    fn undo(&mut self, side: Color) -> bool {
+        self.sheet.undo(side) && self.searches.pop().is_some()
+    }
+
+    /// A player who has been mated gets one chance to try another move.
+    fn takes_back_mate(&mut self, position: &Chess) -> Result<bool> {
+        if !position.is_checkmate() || self.human != Some(position.turn()) {
+            return Ok(false);
+        }
+        say("Checkmate. Type undo to try another move, or press Enter.")?;
+        let answer = self.keyboard.wait(None);
+        Ok(matches!(answer, Input::Line(line) if is_undo(&line)) && self.undo(position.turn()))
     }
 
     fn prompt(&self, position: &Chess, time_left: Option<Duration>) -> Result<()> {
@@ -195,6 +210,10 @@ impl Table {
             effort(total)
         )
     }
+}
+
+fn is_undo(line: &str) -> bool {
+    ["undo", "takeback"].iter().any(|word| is_same_name(word, line))
 }
 
 fn chosen_move(position: &Chess, report: &Report) -> Result<Move> {
