@@ -76,8 +76,10 @@ impl<'a> Game<'a> {
 
     /// Whether the step's move is marked as a mistake or a blunder.
     pub fn condemns(&self, step: &Step) -> bool {
-        let glyphs = self.tokens[step.token + 1..].iter().take_while(|token| token.kind == Kind::Glyph);
-        std::iter::once(&self.tokens[step.token]).chain(glyphs).any(|token| {
+        let notes = self.tokens[step.token + 1..]
+            .iter()
+            .take_while(|token| matches!(token.kind, Kind::Glyph | Kind::Comment));
+        std::iter::once(&self.tokens[step.token]).chain(notes).any(|token| {
             let mark = &token.bytes[..];
             matches!(mark, b"$2" | b"$4") || (mark.ends_with(b"?") && !mark.ends_with(b"!?"))
         })

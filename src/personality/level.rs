@@ -1,6 +1,6 @@
 //! How far a player of a given strength looks, and how much it errs.
 //!
-//! Nearly all of it follows smoothly from one number, the grade. The dial says which grade plays at which Elo.
+//! Most of it follows smoothly from one number, the grade. The dial says which grade plays at which Elo.
 
 pub use super::dial::GRADES;
 

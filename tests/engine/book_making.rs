@@ -214,7 +214,7 @@ fn a_repertoire_keeps_its_lost_main_line_and_drops_its_marked_mistakes() {
     let folder = Folder::new();
     folder.write(
         "a.pgn",
-        "1. e4 c5 (1... f6?) (1... g5 $4 2. d4) (1... b5 ?? $18) (1... a6?!) (1... d5!?) 1-0",
+        "1. e4 c5 (1... f6?) (1... g5 {weak} $4 2. d4) (1... b5 ?? $18) (1... a6?!) (1... d5!?) 1-0",
     );
     folder.run("book build a.pgn --variations --output a.bin");
     let shown = folder.run("book show a.bin --moves e4").0;

@@ -72,6 +72,9 @@ fn a_damaged_file_is_reported_once_and_never_overwritten() {
     folder.write("games.pgn", "1. e4 *");
     folder.assert_fails("learn games games.pgn --experience lessons", "damaged");
     assert_eq!(folder.read("lessons"), damaged);
+    folder.assert_fails("learn games games.pgn --experience games.pgn", "left alone");
+    folder.assert_fails("learn games games.pgn --experience new --player Nobody", "no game of");
+    assert!(!folder.path("games.pgn.lock").exists() && !folder.path("new").exists());
 }
 
 #[test]

@@ -111,10 +111,21 @@ fn personalities_are_listed_and_a_wrong_name_says_how() {
 }
 
 #[test]
-fn a_mated_player_may_take_the_move_back() {
-    let flags = "--fen,r5k1/5ppp/8/8/8/8/1P3PPP/6K1 w - - 0 1,--time,0.05";
-    assert_in_order(&play(flags, "b3\nTakeback\nresign"), &["Checkmate. Type undo", "by resignation"]);
-    assert_in_order(&play(flags, "b3\n\nresign"), &["Checkmate. Type undo", "by checkmate"]);
+#[ignore = "needs util-linux's script for a terminal"]
+fn only_at_a_terminal_may_a_mated_player_take_the_move_back() {
+    let fen = "r5k1/5ppp/8/8/8/8/1P3PPP/6K1 w - - 0 1";
+    let at_terminal = |typed: &str| {
+        let command = format!("'{}' play --time 0.05 --fen '{fen}'", env!("CARGO_BIN_EXE_rookery"));
+        let mut script = assert_cmd::Command::new("script");
+        String::from_utf8(script.args(["-qec", &command, "/dev/null"]).write_stdin(typed).unwrap().stdout)
+            .unwrap()
+    };
+    assert_in_order(
+        &at_terminal("b3\nudno\nTakeback\nresign\n"),
+        &["Type undo", "Type undo", "by resignation"],
+    );
+    assert_in_order(&at_terminal("b3\n\n"), &["Type undo", "by checkmate"]);
+    assert_in_order(&play(&format!("--fen,{fen},--time,0.05"), "b3\nundo"), &["by checkmate"]);
 }
 
 #[test]

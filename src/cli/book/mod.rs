@@ -43,7 +43,7 @@ pub struct Build {
     /// Keep the moves played in this many games [default: 3, or 1 with --variations]
     #[arg(long, value_name = "N")]
     min_games: Option<u32>,
-    /// Count the moves of variations too, as for a repertoire
+    /// For a repertoire: take the moves of both sides and of variations, unless they are marked ? or ??
     #[arg(long)]
     variations: bool,
 }

@@ -109,6 +109,7 @@ fn opponent(arguments: &Arguments) -> Result<(Engine, String)> {
         engine.set_option(option, wanted)?.into_iter().for_each(terminal::show_warning);
         name += &format!(" {title}");
     }
+    arguments.options.apply(&mut engine)?;
     if let Some(elo) = arguments.elo {
         engine.insist_on("UCI_Elo", &elo.to_string()).context("--elo")?;
         // A personality's own handicaps would make the level untrue.
@@ -117,7 +118,6 @@ fn opponent(arguments: &Arguments) -> Result<(Engine, String)> {
         }
         name += &format!(" ({elo})");
     }
-    arguments.options.apply(&mut engine)?;
     Ok((engine, name))
 }
 

@@ -122,14 +122,20 @@ impl Table {
         self.sheet.undo(side) && self.searches.pop().is_some()
     }
 
-    /// A player who has been mated gets one chance to try another move.
+    /// A person at a terminal may try another move after a mate. A script must not be kept waiting.
     fn takes_back_mate(&mut self, position: &Chess) -> Result<bool> {
-        if !position.is_checkmate() || self.human != Some(position.turn()) {
+        let is_mated = position.is_checkmate() && self.human == Some(position.turn());
+        if !is_mated || !self.keyboard.echoes || self.searches.is_empty() {
             return Ok(false);
         }
-        say("Checkmate. Type undo to try another move, or press Enter.")?;
-        let answer = self.keyboard.wait(None);
-        Ok(matches!(answer, Input::Line(line) if is_undo(&line)) && self.undo(position.turn()))
+        loop {
+            say("Checkmate. Type undo to try another move, or press Enter to finish.")?;
+            match self.keyboard.wait(None) {
+                Input::Line(line) if is_undo(&line) => return Ok(self.undo(position.turn())),
+                Input::Line(line) if !line.is_empty() => {}
+                _ => return Ok(false),
+            }
+        }
     }
 
     fn prompt(&self, position: &Chess, time_left: Option<Duration>) -> Result<()> {
