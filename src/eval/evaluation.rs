@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::classical::{self, Weights};
+use super::classical::{self, Difference, Weights};
 use super::nnue::Network;
 use super::score::{DRAW, MAX_EVAL};
 use crate::chess::Position;
@@ -55,14 +55,16 @@ impl Evaluation {
 
     /// The value for the side to move, without a cache.
     pub fn of(&self, position: &Position) -> i32 {
-        let classical = classical::evaluate(position, self.by_side());
-        match self.network.as_ref().filter(|_| !classical::is_known_ending(position)) {
-            None => self.finished(position, classical),
+        let value = match self.network.as_ref().filter(|_| !classical::is_known_ending(position)) {
+            None => classical::evaluate(position, self.by_side()),
             Some(network) => {
-                let style = classical - classical::evaluate(position, [&Weights::built_in(); 2]);
-                self.finished(position, tempered(position, network.evaluate(position), style))
+                let value = network.evaluate(position);
+                let style =
+                    Difference::new(self.by_side()).map_or(0, |style| style.share(position, value, None));
+                tempered(position, value, style)
             }
-        }
+        };
+        self.finished(position, value)
     }
 
     #[inline(always)]

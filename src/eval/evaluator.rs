@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Evaluation;
-use super::classical::{self, PawnCache, Weights};
+use super::classical::{self, Difference, PawnCache};
 use super::evaluation::tempered;
 use super::nnue::Accumulators;
 use crate::chess::{Move, Position};
@@ -14,20 +14,18 @@ pub struct Evaluator {
     pawn_cache: PawnCache,
     /// If there is a network.
     accumulators: Option<Accumulators>,
-    /// The weights that the network stands in for, and their cache, if the evaluation has others.
-    neutral: Option<(Arc<Weights>, PawnCache)>,
+    /// What the weights add to the network's value, if anything, with a cache of its own.
+    style: Option<(Box<Difference>, PawnCache)>,
 }
 
 impl Evaluator {
     pub fn new(evaluation: &Evaluation) -> Self {
-        let neutral = Weights::built_in();
-        let has_style =
-            evaluation.network.is_some() && evaluation.weights.iter().any(|weights| *weights != neutral);
+        let style = evaluation.network.as_ref().and_then(|_| Difference::new(evaluation.by_side()));
         Self {
             evaluation: evaluation.clone(),
             pawn_cache: PawnCache::default(),
             accumulators: evaluation.network.clone().map(Accumulators::new),
-            neutral: has_style.then(|| (neutral, PawnCache::default())),
+            style: style.map(|style| (Box::new(style), PawnCache::default())),
         }
     }
 
@@ -48,11 +46,12 @@ impl Evaluator {
     /// Adds a move to the path. Null moves are not part of it.
     #[inline(always)]
     pub fn push(&mut self, position: &Position, mv: Move, child: &Position) {
-        if let Some(accumulators) = &mut self.accumulators {
-            accumulators.push(position, mv);
+        match &mut self.accumulators {
+            Some(accumulators) => accumulators.push(position, mv),
+            None => self.pawn_cache.prefetch(child),
         }
-        if self.accumulators.is_none() || self.neutral.is_some() {
-            self.pawn_cache.prefetch(child);
+        if let Some((_, pawn_cache)) = &mut self.style {
+            pawn_cache.prefetch(child);
         }
     }
 
@@ -76,7 +75,8 @@ impl Evaluator {
     fn value(&mut self, cpu: impl Cpu, position: &Position) -> i32 {
         let value = match self.accumulators.as_mut().filter(|_| !classical::is_known_ending(position)) {
             Some(accumulators) => {
-                tempered(position, accumulators.evaluate(cpu, position), self.style(cpu, position))
+                let value = accumulators.evaluate(cpu, position);
+                tempered(position, value, self.style(cpu, position, value))
             }
             None => out_of_line(
                 cpu,
@@ -88,14 +88,12 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    fn style(&mut self, cpu: impl Cpu, position: &Position) -> i32 {
-        let Some((neutral, neutral_cache)) = &mut self.neutral else { return 0 };
-        let (weights, caches) =
-            ([self.evaluation.by_side(), [&**neutral; 2]], [&mut self.pawn_cache, neutral_cache]);
+    fn style(&mut self, cpu: impl Cpu, position: &Position, value: i32) -> i32 {
+        let Some((style, pawn_cache)) = &mut self.style else { return 0 };
         out_of_line(
             cpu,
             #[inline(always)]
-            || classical::difference(position, weights, caches),
+            || style.share(position, value, Some(pawn_cache)),
         )
     }
 }

@@ -15,7 +15,7 @@ export PATH=$toolchain/bin:$PATH
 
 # Builds the standard library from its source, so that no package for the target is needed.
 with_own_std() {
-    RUSTC_BOOTSTRAP=1 cargo -Z build-std=std,panic_abort "$@"
+    RUSTC_BOOTSTRAP=1 cargo "$1" -Z build-std=std,panic_abort "${@:2}"
 }
 
 cargo clippy --quiet --locked --workspace --target x86_64-pc-windows-msvc -- -D warnings

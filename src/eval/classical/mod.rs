@@ -4,6 +4,7 @@
 //! records, so that the tuner fits the very evaluation that plays.
 
 mod attack_map;
+mod difference;
 mod drawishness;
 mod endgames;
 mod king_attack;
@@ -15,6 +16,7 @@ mod pawn_cache;
 mod pawns;
 mod pieces;
 mod shelter;
+mod space;
 mod tally;
 pub mod terms;
 mod threats;
@@ -22,6 +24,7 @@ mod tuned;
 mod weights;
 pub mod weights_file;
 
+pub use difference::Difference;
 pub use drawishness::{Drawishness, FULL_SCALE, cannot_win};
 pub use material::{FULL_PHASE, phase};
 pub use pair::Pair;
@@ -32,6 +35,7 @@ pub use weights::Weights;
 use self::attack_map::AttackMap;
 use self::pawn_cache::PawnEntry;
 use self::tally::{Sum, Tally};
+use self::terms::{Group, Groups};
 use crate::chess::Color::{Black, White};
 use crate::chess::{Bitboard, Position};
 use crate::eval::score::MAX_EVAL;
@@ -40,20 +44,6 @@ use crate::eval::score::MAX_EVAL;
 #[inline(always)]
 pub fn evaluate_cached(position: &Position, weights: [&Weights; 2], cache: &mut PawnCache) -> i32 {
     evaluate_with(position, weights, cached_pawn_entry(position, weights, cache))
-}
-
-/// The value with the first weights less that with the second, for little more than the cost of one.
-/// The position must not be a known ending.
-#[inline(always)]
-pub fn difference(position: &Position, weights: [[&Weights; 2]; 2], caches: [&mut PawnCache; 2]) -> i32 {
-    let ([first, second], [first_cache, second_cache]) = (weights, caches);
-    let pawns = cached_pawn_entry(position, first, first_cache);
-    let mut sums = [
-        Sum { weights: first, total: pawns.total },
-        Sum { weights: second, total: cached_pawn_entry(position, second, second_cache).total },
-    ];
-    count_other_terms(position, pawns.passers, &mut sums);
-    (blend(position, first, sums[0].total) - blend(position, second, sums[1].total)) * position.turn().sign()
 }
 
 /// Whether a rule gives the value, and no weight has a say.
@@ -93,7 +83,7 @@ fn evaluate_with(position: &Position, weights: [&Weights; 2], pawns: &PawnEntry)
         Some(value) => value,
         None => {
             let mut sum = Sum { weights, total: pawns.total };
-            count_other_terms(position, pawns.passers, &mut sum);
+            count_other_terms(position, pawns.passers, Groups::ALL, &mut sum);
             blend(position, weights, sum.total)
         }
     };
@@ -117,7 +107,7 @@ impl Trace {
         }
         let mut coefficients = Vec::new();
         let passers = count_pawn_and_king_terms(position, &mut coefficients);
-        count_other_terms(position, passers, &mut coefficients);
+        count_other_terms(position, passers, Groups::ALL, &mut coefficients);
         let drawishness = [White, Black].map(|leader| Drawishness::of(position, leader));
         Some(Self { coefficients, phase: material::phase(position), drawishness })
     }
@@ -133,23 +123,44 @@ fn count_pawn_and_king_terms(position: &Position, tally: &mut impl Tally) -> Bit
     pawns::count(position, White, tally) | pawns::count(position, Black, tally)
 }
 
+/// The groups whose terms need no officer's attacks.
+const WITHOUT_ATTACKS: Groups = Groups::NONE
+    .with(Group::Material)
+    .with(Group::PawnStructure)
+    .with(Group::PawnShield)
+    .with(Group::PawnStorm);
+
+/// Counts the rest, or at least what of it belongs to the `wanted` groups.
 #[inline(always)]
-fn count_other_terms(position: &Position, passers: Bitboard, tally: &mut impl Tally) {
+fn count_other_terms(position: &Position, passers: Bitboard, wanted: Groups, tally: &mut impl Tally) {
     tally.add(position.turn(), terms::TEMPO.only(), 1);
     material::count(position, White, tally);
     material::count(position, Black, tally);
+    if wanted.is_within(WITHOUT_ATTACKS) {
+        return;
+    }
 
     let mut white = AttackMap::of_pawns_and_king(position, White);
     let mut black = AttackMap::of_pawns_and_king(position, Black);
     pieces::count(position, White, &mut white, &black, tally);
     pieces::count(position, Black, &mut black, &white, tally);
 
-    king_attack::count(position, White, &white, &black, tally);
-    king_attack::count(position, Black, &black, &white, tally);
-    threats::count(position, White, &white, &black, tally);
-    threats::count(position, Black, &black, &white, tally);
-    passers::count_prospects(position, White, passers, &white, &black, tally);
-    passers::count_prospects(position, Black, passers, &black, &white, tally);
+    if wanted.has(Group::KingAttack) {
+        king_attack::count(position, White, &white, &black, tally);
+        king_attack::count(position, Black, &black, &white, tally);
+    }
+    if wanted.has(Group::Mobility) {
+        space::count(position, White, &white, &black, tally);
+        space::count(position, Black, &black, &white, tally);
+    }
+    if wanted.has(Group::Pressure) {
+        threats::count(position, White, &white, &black, tally);
+        threats::count(position, Black, &black, &white, tally);
+    }
+    if wanted.has(Group::PassedPawns) {
+        passers::count_prospects(position, White, passers, &white, &black, tally);
+        passers::count_prospects(position, Black, passers, &black, &white, tally);
+    }
 }
 
 #[cfg(test)]

@@ -27,14 +27,6 @@ impl Tally for Sum<'_> {
     }
 }
 
-impl Tally for [Sum<'_>; 2] {
-    #[inline(always)]
-    fn add(&mut self, side: Color, place: usize, count: i32) {
-        self[0].add(side, place, count);
-        self[1].add(side, place, count);
-    }
-}
-
 /// One report to a tally.
 #[derive(Clone, Copy, Debug)]
 pub struct Coefficient {

@@ -44,6 +44,29 @@ impl Description {
     }
 }
 
+/// A set of groups.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Groups(u32);
+
+impl Groups {
+    pub const NONE: Self = Self(0);
+    pub const ALL: Self = Self(u32::MAX);
+
+    pub const fn with(self, group: Group) -> Self {
+        Self(self.0 | 1 << group as u32)
+    }
+
+    #[inline(always)]
+    pub fn has(self, group: Group) -> bool {
+        self.with(group) == self
+    }
+
+    #[inline(always)]
+    pub fn is_within(self, others: Self) -> bool {
+        self.0 & !others.0 == 0
+    }
+}
+
 /// The tables by number of moves, from the knight's to the queen's.
 pub fn mobility() -> impl Iterator<Item = &'static Description> {
     let tables = [KNIGHT_MOBILITY, BISHOP_MOBILITY, ROOK_MOBILITY, QUEEN_MOBILITY];

@@ -1,12 +1,10 @@
-//! Pressure on enemy pieces, and the fight for space.
+//! Pressure on enemy pieces.
 
 use super::attack_map::AttackMap;
 use super::tally::Tally;
 use super::terms::*;
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position, Square, attacks};
-
-const CENTRE_FILES: Bitboard = Bitboard(0x3C3C_3C3C_3C3C_3C3C);
 
 #[inline(always)]
 pub fn count(position: &Position, us: Color, ours: &AttackMap, theirs: &AttackMap, tally: &mut impl Tally) {
@@ -23,7 +21,6 @@ pub fn count(position: &Position, us: Color, ours: &AttackMap, theirs: &AttackMa
         }
     }
     tally.add(us, HANGING.at([to_move]), (victims & !theirs.once).count());
-    tally.add(us, CONTESTED_SQUARE.only(), (ours.once & theirs.once & !held).count());
 
     let (pawns, empty) = (position.pieces(us, Pawn), !position.occupied());
     let single = pawns.ahead(us) & empty;
@@ -34,11 +31,6 @@ pub fn count(position: &Position, us: Color, ours: &AttackMap, theirs: &AttackMa
         PAWN_PUSH_THREAT.at([to_move]),
         (attacks::pawns(us, safe_pushes) & position.officers(!us)).count(),
     );
-
-    let behind_pawns =
-        pawns.ahead(!us) | pawns.ahead(!us).ahead(!us) | pawns.ahead(!us).ahead(!us).ahead(!us);
-    let space = CENTRE_FILES & Bitboard::ranks_of(us, 1, 3) & behind_pawns & !pawns & !theirs.once;
-    tally.add(us, SPACE.at([position.officers(us).count().min(7) as usize]), space.count());
 
     count_x_rays(position, us, position.king(!us), false, tally);
     for queen in position.pieces(!us, Queen) {

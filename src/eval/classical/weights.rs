@@ -1,6 +1,6 @@
 //! The evaluation's weights, which are data at run time.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{Index, IndexMut, Sub};
 use std::sync::{Arc, LazyLock};
 
 use super::terms::{self, WEIGHT_COUNT};
@@ -60,6 +60,14 @@ impl Default for Weights {
             }
         }
         weights
+    }
+}
+
+impl Sub for &Weights {
+    type Output = Weights;
+
+    fn sub(self, other: Self) -> Weights {
+        Weights(std::array::from_fn(|place| self[place].plus(other[place], -1)))
     }
 }
 

@@ -1,0 +1,96 @@
+//! What other weights than the built-in ones add to a network's value.
+//!
+//! The terms are linear, so one sum over the weights' differences stands for two evaluations, and the groups in
+//! which nothing differs need no counting.
+
+use std::sync::Arc;
+
+use super::tally::Sum;
+use super::terms::Groups;
+use super::{Drawishness, FULL_SCALE, PawnCache, Weights, endgames, material, terms};
+use crate::chess::Position;
+
+pub struct Difference {
+    /// White's and Black's weights, less the built-in ones.
+    weights: [Weights; 2],
+    groups: Groups,
+    built_in: Arc<Weights>,
+}
+
+impl Difference {
+    /// `None` if White's and Black's weights are both the built-in ones.
+    pub fn new(weights: [&Weights; 2]) -> Option<Self> {
+        let built_in = Weights::built_in();
+        let differs = |place| weights.iter().any(|weights| weights[place] != built_in[place]);
+        let changed = terms::ALL.iter().filter(|term| term.places.clone().any(differs));
+        let groups = changed.fold(Groups::NONE, |groups, term| groups.with(term.group));
+        (groups != Groups::NONE).then(|| Self {
+            weights: weights.map(|own| own - &built_in),
+            groups,
+            built_in,
+        })
+    }
+
+    /// The change to `value`, which is the network's for the side to move. `cache` has seen no other weights.
+    #[inline(always)]
+    pub fn share(&self, position: &Position, value: i32, cache: Option<&mut PawnCache>) -> i32 {
+        let weights = self.weights.each_ref();
+        let pawns = match cache {
+            Some(cache) => *super::cached_pawn_entry(position, weights, cache),
+            None => super::pawn_entry(position, weights, 0),
+        };
+        let mut sum = Sum { weights, total: pawns.total };
+        super::count_other_terms(position, pawns.passers, self.groups, &mut sum);
+
+        let leader = if value > 0 { position.turn() } else { !position.turn() };
+        let scale = Drawishness::of(position, leader).scale(&self.built_in);
+        let gain = sum.total.taper(material::phase(position)) * leader.sign() * scale / FULL_SCALE;
+        let flattened = |lead| endgames::below_promotion(position, leader, lead);
+        (flattened(value.abs() + gain) - flattened(value.abs())) * leader.sign() * position.turn().sign()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::random_games;
+    use crate::eval::classical::{self, Pair};
+
+    fn with_changed(term: &terms::Description) -> Weights {
+        let mut weights = Weights::default();
+        term.places
+            .clone()
+            .for_each(|place| weights[place] = weights[place].plus(Pair::new(3, 2), 1 + place as i32 % 5));
+        weights
+    }
+
+    #[test]
+    fn every_term_has_the_share_that_two_evaluations_differ_by() {
+        let (built_in, mut positions) = (Weights::default(), Vec::new());
+        random_games::for_each_position(4, |position, _| positions.push(position.clone()));
+        positions.retain(|position| material::phase(position) > 4 && !classical::is_known_ending(position));
+        for term in terms::ALL.iter().filter(|term| !term.is(terms::SCALE)) {
+            let own = with_changed(term);
+            let difference = Difference::new([&own, &built_in]).unwrap();
+            let mut compared = 0;
+            for position in &positions {
+                let [styled, neutral] =
+                    [&own, &built_in].map(|own| classical::evaluate(position, [own, &built_in]));
+                let has_officers =
+                    crate::chess::Color::ALL.iter().all(|&side| position.officers(side).count() > 1);
+                // Each evaluation is scaled for its own leader, and rounded.
+                if styled.signum() * neutral.signum() == 1 && has_officers {
+                    let share = difference.share(position, neutral, None);
+                    assert!((share - (styled - neutral)).abs() <= 3, "{} in {position}", term.name);
+                    compared += 1;
+                }
+            }
+            assert!(compared > 100);
+        }
+    }
+
+    #[test]
+    fn the_built_in_weights_make_no_difference() {
+        assert!(Difference::new([&Weights::default(); 2]).is_none());
+    }
+}
