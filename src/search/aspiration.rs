@@ -20,19 +20,20 @@ impl<C: Cpu> Deepening<'_, C> {
     pub fn search_line(&mut self, line: usize) -> Searched<()> {
         let (root_depth, best) = (self.searcher.root_depth, &self.moves[0]);
         let lag = (root_depth / params::later_line_depth_per_lag()).min(params::later_line_lag());
+        let mut expected = self.result.lines[line].value;
         // Mates and tablebases have an order of their own.
         if line > 0 && lag > 0 && best.rank.is_none() && !score::is_decisive(best.line.value) {
-            self.search_in_windows(line, root_depth - lag)?;
+            self.search_in_windows(line, root_depth - lag, expected)?;
             if self.moves[line].line.value <= self.moves[0].line.value {
                 return Ok(());
             }
+            expected = self.moves[0].line.value;
         }
-        self.search_in_windows(line, root_depth)
+        self.search_in_windows(line, root_depth, expected)
     }
 
-    /// Starts with a narrow window around the line's last value, which widens on failure.
-    fn search_in_windows(&mut self, line: usize, root_depth: i32) -> Searched<()> {
-        let expected = self.result.lines[line].value;
+    /// Starts with a narrow window around the `expected` value, which widens on failure.
+    fn search_in_windows(&mut self, line: usize, root_depth: i32, expected: i32) -> Searched<()> {
         // Different widths send the threads into different trees.
         let mut margin =
             params::aspiration_window() + (self.searcher.thread % 8) as i32 + expected.abs() / 32;
@@ -60,8 +61,10 @@ impl<C: Cpu> Deepening<'_, C> {
                 }
                 Bound::Lower => {
                     beta = (value + margin).min(INFINITE);
-                    // The move is good already, so a cheaper search may settle how good.
-                    depth = (depth - i32::from(!score::is_decisive(value))).max(root_depth - 3).max(1);
+                    // The move is good already, so a cheaper search may settle how good. But a later
+                    // line must not pass the first on a shallower search.
+                    let may_be_cheaper = line == 0 && !score::is_decisive(value);
+                    depth = (depth - i32::from(may_be_cheaper)).max(root_depth - 3).max(1);
                 }
             }
             self.searcher.time_limit = self.searcher.job.time_limit;

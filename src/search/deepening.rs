@@ -116,7 +116,7 @@ impl<C: Cpu> Deepening<'_, C> {
             usual_value = (2 * usual_value + best.line.value) / 3;
             let (job, earlier_vote) = (self.searcher.job, vote);
             vote = self.has_thought_enough(trend);
-            let is_enough = job.vote_to_stop(earlier_vote, vote);
+            let is_enough = job.vote_to_stop(self.searcher.thread, earlier_vote, vote);
             if is_enough && !job.is_pondering() {
                 job.finish();
                 break;

@@ -181,12 +181,20 @@ impl Job {
         self.node_counts[thread].store(nodes, Relaxed);
     }
 
-    /// Changes a thread's vote on whether the search has gone on long enough, and says whether half think so.
-    pub(super) fn vote_to_stop(&self, before: bool, now: bool) -> bool {
-        let change = i64::from(now) - i64::from(before);
+    /// A depth and a block of lines are promises that only the main thread keeps.
+    pub fn needs_main_result(&self) -> bool {
+        self.request.multi_pv > 1 || self.request.limits.depth.is_some()
+    }
+
+    /// Changes a thread's vote on whether the search has gone on long enough, and says whether half of the
+    /// threads whose results count think so.
+    pub(super) fn vote_to_stop(&self, thread: usize, before: bool, now: bool) -> bool {
         // The other threads of a mate search are busy in the solver.
-        let voters = if self.proofs.is_some() { 1 } else { self.threads() as i64 };
-        2 * (self.stop_votes.fetch_add(change, Relaxed) + change) >= voters
+        if self.needs_main_result() || self.proofs.is_some() {
+            return thread == 0 && now;
+        }
+        let change = i64::from(now) - i64::from(before);
+        2 * (self.stop_votes.fetch_add(change, Relaxed) + change) >= self.threads() as i64
     }
 
     /// Tells every thread to return.
@@ -215,11 +223,18 @@ mod tests {
 
     #[test]
     fn it_takes_half_the_threads_to_stop_and_a_vote_can_be_taken_back() {
-        assert!(job(1).vote_to_stop(false, true));
+        assert!(job(1).vote_to_stop(0, false, true));
         let job = job(6);
         let votes = [(false, true), (false, true), (true, true), (true, false), (false, true), (false, true)];
-        let results = votes.map(|(before, now)| job.vote_to_stop(before, now));
+        let results = votes.map(|(before, now)| job.vote_to_stop(1, before, now));
         assert_eq!(results, [false, false, false, false, false, true]);
+    }
+
+    #[test]
+    fn a_helper_cannot_cut_short_the_block_of_lines_that_will_be_given() {
+        let mut job = job(2);
+        job.request.multi_pv = 3;
+        assert_eq!([1, 0].map(|thread| job.vote_to_stop(thread, false, true)), [false, true]);
     }
 
     #[test]

@@ -22,7 +22,7 @@ pub struct RootMove {
     pub beat_alpha: bool,
     /// The shortest mate that the move has been proven to give.
     pub shortest_mate: Option<Line>,
-    /// The nodes spent on it in the whole search.
+    /// The nodes spent on it in all the searches for the first line.
     pub nodes: u64,
 }
 
@@ -107,7 +107,9 @@ impl<C: Cpu> Searcher<'_, C> {
                     Some(CurrentMove { depth: self.root_depth as u32, mv, number });
             }
             let value = self.search_root_move(&mut node, mv)?;
-            root_move.nodes += self.nodes - nodes_before;
+            if lines_found == 0 {
+                root_move.nodes += self.nodes - nodes_before;
+            }
 
             node.best_value = node.best_value.max(value);
             if value > node.alpha {

@@ -194,10 +194,7 @@ impl Running {
             }
         }
         let mut results: Vec<_> = self.results.drain(..).flatten().collect();
-        // A depth and a block of lines are promises that only the main thread has kept.
-        let request = &self.job.request;
-        let winner =
-            if request.multi_pv == 1 && request.limits.depth.is_none() { vote::winner(&results) } else { 0 };
+        let winner = if self.job.needs_main_result() { 0 } else { vote::winner(&results) };
         // A proven mate holds at any depth.
         let depth = results[0].depth.max(results[winner].depth);
         Update::Finished(Iteration { depth, ..results.swap_remove(winner) })

@@ -4,7 +4,7 @@ set -euo pipefail
 root=$(realpath "$(dirname "$0")/../..")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$scratch/target}
+export CARGO_TARGET_DIR=$scratch/target
 
 # try ENGINE TEXT LINE...: the engine's answer to the lines must hold the text.
 try() {
@@ -18,7 +18,7 @@ try_all() {
     try "$1" "Main book: " "setoption name OwnBook value true" "setoption name MultiPV value 2" "go depth 1"
     try "$1" "bestmove" "setoption name Personality value Tal" "setoption name OwnBook value true" "go depth 8"
     (cd "$scratch/empty" && "$1" explain) | grep '^Network: ' >/dev/null
-    echo "$1: $("$1" bench | tail -n 1)"
+    "$1" bench | tail -n 1 | cut -d ' ' -f 1 | tee "$1.nodes"
 }
 
 mkdir "$scratch/empty"
@@ -36,6 +36,7 @@ mkdir crate
 tar --extract --file packaged/package/rookery-chess-*.crate --directory crate --strip-components 1
 cargo install --quiet --path crate --locked --root from-crate
 try_all "$scratch/from-crate/bin/rookery"
+diff --from-file {locked,unlocked,from-crate}/bin/rookery.nodes
 
 network=$scratch/clone/tests/fixtures/version-1.nnue
 make --silent -C clone/tools -j EXE="$scratch/made" EVALFILE="$network"

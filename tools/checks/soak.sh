@@ -17,7 +17,8 @@ play() {
     echo "No fault in $*"
 }
 
-play 500 --tc 0.5+0.005 --openings "$openings" --concurrency 2
+play 400 --tc 0.5+0.005 --openings "$openings" --concurrency 2
+play 100 --tc 0.5+0.005 --openings "$openings" --each option.MultiPV=3 --concurrency 2
 play 300 --tc 0.5+0.005 --chess960 --concurrency 2
 play 300 --tc 40/0.6 --openings "$openings" --concurrency 2
 play 200 --tc 0.5+0.005 --each option.OwnBook=true option.GuideBookFile=gambit --concurrency 2

@@ -43,7 +43,9 @@ impl Difference {
         super::count_other_terms(position, pawns.passers, self.groups, &mut sum);
 
         let leader = if value > 0 { position.turn() } else { !position.turn() };
-        let scale = Drawishness::of(position, leader).scale(&self.built_in);
+        // In a drawn ending the network's sign is chance, and the scale would jump with it.
+        let scale = Drawishness::of(position, material::richer_side(position).unwrap_or(leader))
+            .scale(&self.built_in);
         let gain = sum.total.taper(material::phase(position)) * leader.sign() * scale / FULL_SCALE;
         let flattened = |lead| endgames::below_promotion(position, leader, lead);
         (flattened(value.abs() + gain) - flattened(value.abs())) * leader.sign() * position.turn().sign()
@@ -56,11 +58,12 @@ mod tests {
     use crate::chess::random_games;
     use crate::eval::classical::{self, Pair};
 
+    /// The built-in weights, with each of a term's changed by an amount of its own.
     fn with_changed(term: &terms::Description) -> Weights {
         let mut weights = Weights::default();
-        term.places
-            .clone()
-            .for_each(|place| weights[place] = weights[place].plus(Pair::new(3, 2), 1 + place as i32 % 5));
+        for place in term.places.clone() {
+            weights[place] = weights[place].plus(Pair::new(15, 10), 1 + place as i32 % 3);
+        }
         weights
     }
 
@@ -68,25 +71,34 @@ mod tests {
     fn every_term_has_the_share_that_two_evaluations_differ_by() {
         let (built_in, mut positions) = (Weights::default(), Vec::new());
         random_games::for_each_position(4, |position, _| positions.push(position.clone()));
-        positions.retain(|position| material::phase(position) > 4 && !classical::is_known_ending(position));
+        positions.push("7k/7p/P7/8/8/8/8/KN6 w - -".parse().unwrap());
+        positions.retain(|position| !classical::is_known_ending(position));
         for term in terms::ALL.iter().filter(|term| !term.is(terms::SCALE)) {
-            let own = with_changed(term);
-            let difference = Difference::new([&own, &built_in]).unwrap();
-            let mut compared = 0;
-            for position in &positions {
-                let [styled, neutral] =
-                    [&own, &built_in].map(|own| classical::evaluate(position, [own, &built_in]));
-                let has_officers =
-                    crate::chess::Color::ALL.iter().all(|&side| position.officers(side).count() > 1);
-                // Each evaluation is scaled for its own leader, and rounded.
-                if styled.signum() * neutral.signum() == 1 && has_officers {
-                    let share = difference.share(position, neutral, None);
-                    assert!((share - (styled - neutral)).abs() <= 3, "{} in {position}", term.name);
-                    compared += 1;
+            let (own, mut largest) = (with_changed(term), 0);
+            for weights in [[&own, &built_in], [&built_in, &own]] {
+                let difference = Difference::new(weights).unwrap();
+                for position in &positions {
+                    let [styled, neutral] =
+                        [weights, [&built_in; 2]].map(|weights| classical::evaluate(position, weights));
+                    // Each evaluation is scaled for its own leader, flattened and rounded.
+                    let leader = if neutral > 0 { position.turn() } else { !position.turn() };
+                    let is_alike = styled * neutral > 0 && material::richer_side(position) != Some(!leader);
+                    if is_alike && (position.officers(leader).any() || neutral.abs() < 500) {
+                        let share = difference.share(position, neutral, None);
+                        assert!((share - (styled - neutral)).abs() <= 3, "{} in {position}", term.name);
+                        largest = largest.max(share.abs());
+                    }
                 }
             }
-            assert!(compared > 100);
+            assert!(largest > 6, "no position shows {}", term.name);
         }
+    }
+
+    #[test]
+    fn a_drawn_ending_stays_drawn_whichever_side_the_network_favours() {
+        let difference = Difference::new([&Weights::material_only(); 2]).unwrap();
+        let knight_against_pawn = "8/8/4k3/2n5/5P2/4K3/8/8 w - -".parse().unwrap();
+        assert_eq!([-20, 20].map(|value| difference.share(&knight_against_pawn, value, None)), [0, 0]);
     }
 
     #[test]

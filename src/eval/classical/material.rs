@@ -28,6 +28,14 @@ pub fn officer_points(position: &Position, side: Color) -> i32 {
     3 * minors.count() + 5 * position.pieces(side, Rook).count() + 9 * position.pieces(side, Queen).count()
 }
 
+/// The side that is ahead by the customary count, if one is.
+#[inline(always)]
+pub fn richer_side(position: &Position) -> Option<Color> {
+    let points = |side| officer_points(position, side) + position.pieces(side, Pawn).count();
+    let lead = points(Color::White) - points(Color::Black);
+    (lead != 0).then_some(if lead > 0 { Color::White } else { Color::Black })
+}
+
 #[inline(always)]
 pub fn has_bishops_on_both_shades(position: &Position, side: Color) -> bool {
     let bishops = position.pieces(side, Bishop);
