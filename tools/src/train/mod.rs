@@ -17,8 +17,8 @@ use clap::{Args, value_parser};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rookery::client::StopFlag;
-use rookery::eval::nnue::WIDEST;
 use rookery::eval::nnue::inputs::KingZones;
+use rookery::eval::nnue::{Network, WIDEST};
 
 use self::corpus::Corpus;
 use self::model::Model;
@@ -45,6 +45,9 @@ pub struct Options {
     /// Go on from this network, in its shape
     #[arg(long, value_name = "FILE", conflicts_with_all = ["width", "king_zones"])]
     start: Option<PathBuf>,
+    /// The share of the starting network in the result, which keeps what other positions taught it
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = parse_share, requires = "start")]
+    start_share: f64,
     /// Hidden neurons for each side, a multiple of 64
     #[arg(long, default_value_t = 512, value_parser = parse_width)]
     width: usize,
@@ -94,8 +97,7 @@ struct Training<'a> {
     model: Model,
     corpus: Corpus,
     held_out: Vec<Sample>,
-    /// What the first weights were trained on, if anything.
-    ancestry: Option<String>,
+    start: Option<Network>,
     plan: checkpoint::Plan,
     /// The samples that the model has learnt from, and will have at the end.
     seen: u64,
@@ -127,16 +129,7 @@ impl<'a> Training<'a> {
         let path = options.output.with_added_extension("checkpoint");
         let resumed = path.exists().then(|| checkpoint::load(&path, plan, &mut model));
         let seen = resumed.transpose().with_context(|| path.display().to_string())?.unwrap_or(0);
-        Ok(Self {
-            options,
-            model,
-            corpus,
-            held_out,
-            ancestry: start.map(|network| network.origin),
-            plan,
-            seen,
-            goal,
-        })
+        Ok(Self { options, model, corpus, held_out, start, plan, seen, goal })
     }
 
     fn train(&mut self, stop: &StopFlag) -> Result<()> {
@@ -175,8 +168,11 @@ impl<'a> Training<'a> {
             return Ok(console::print("Stopped. The same command goes on from here.")?);
         }
         let labellers = Vec::from_iter(self.corpus.labellers.iter().cloned()).join(", ");
-        let own = format!("{} positions labelled by {labellers}", self.corpus.positions());
-        let origin = Vec::from_iter(self.ancestry.take().into_iter().chain([own])).join(", then ");
+        let mut origin = format!("{} positions labelled by {labellers}", self.corpus.positions());
+        if let Some(start) = &self.start {
+            self.model.blend(&Model::from_network(start), self.options.start_share as f32);
+            origin = format!("{}, then {origin}", start.origin);
+        }
         let network = self.model.quantise(self.options.scale, origin)?;
         files::write_atomically(&self.options.output, &network.encode())?;
         let loss = self.held_out_loss();

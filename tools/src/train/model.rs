@@ -91,6 +91,18 @@ impl Model {
         self.output_bias_adam.step(&mut self.output_biases, &gradient, rate, steps_taken);
     }
 
+    /// Moves each weight a `share` of the way to the other model's, whose neurons must mean the same.
+    pub fn blend(&mut self, other: &Self, share: f32) {
+        let blend = |own: &mut [f32], others: &[f32]| {
+            own.iter_mut().zip(others).for_each(|(own, other)| *own += share * (other - *own));
+        };
+        for (tile, other) in self.tiles.iter_mut().zip(&other.tiles) {
+            blend(bytemuck::cast_slice_mut(&mut tile.parameters), bytemuck::cast_slice(&other.parameters));
+        }
+        blend(&mut self.output_biases, &other.output_biases);
+        self.perform(Work::Merge);
+    }
+
     /// Every number that training goes on from.
     pub fn state(&mut self) -> Vec<&mut [f32]> {
         let tiles = self

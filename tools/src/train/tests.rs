@@ -93,6 +93,20 @@ fn the_engine_gives_the_model_s_values_and_the_model_can_be_had_back() {
 }
 
 #[test]
+fn a_blend_goes_from_one_model_to_the_other_as_the_share_grows() {
+    let records = records(2);
+    let (mut other, samples) = trained(&records, 1);
+    let [none, half, whole] = [0.0, 0.5, 1.0].map(|share| {
+        let mut model = trained(&records, 30).0;
+        model.blend(&other, share);
+        model.loss(&samples)
+    });
+    assert_eq!(none, trained(&records, 30).0.loss(&samples));
+    assert!(none < half && half < whole, "{none} {half} {whole}");
+    assert!((whole / other.loss(&samples) - 1.0).abs() < 1e-4);
+}
+
+#[test]
 fn a_checkpoint_changes_nothing_about_the_steps_that_follow() {
     let (records, file) = (records(2), tempfile::NamedTempFile::new().unwrap());
     let (mut model, samples) = trained(&records, 3);

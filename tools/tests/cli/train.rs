@@ -15,8 +15,13 @@ fn a_network_learns_from_a_labeller_that_counts_material_and_can_be_trained_furt
         lab.assert_fails(&changed, "other positions or settings");
     }
 
-    lab.run(&format!("{TRAIN} --start first.nnue --epochs 1 --output second.nnue"));
-    let network = Network::read(&lab.path("second.nnue")).unwrap();
+    let second = format!("{TRAIN} --start first.nnue --epochs 1 --output second.nnue");
+    let read = |name| Network::read(&lab.path(name)).unwrap();
+    lab.run(&format!("{second} --start-share 1"));
+    assert_eq!(read("second.nnue").output_biases, read("first.nnue").output_biases);
+    assert!(lab.run(&second).stdout.starts_with("Trained on 0 samples"));
+    let network = read("second.nnue");
+    assert_ne!(network.output_biases, read("first.nnue").output_biases);
     assert_eq!((network.width(), network.origin.matches("labelled by Mock").count()), (64, 2));
     let value = |turn| {
         let fen = format!("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR {turn} - -");
