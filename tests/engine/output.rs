@@ -47,8 +47,8 @@ fn hashfull_is_the_current_searchs_share() {
 #[test]
 fn a_mate_in_one_is_no_flood_and_its_last_block_is_sent_again() {
     let mut gui = Gui::start();
-    let mut said = gui.position(MATE_IN_ONE, "").send("go infinite").read_until("depth 245 ");
-    said.extend(gui.read_until("depth 245 "));
+    let mut said = gui.position(MATE_IN_ONE, "").send("go infinite").read_until("info depth 245 ");
+    said.extend(gui.read_until("info depth 245 "));
     assert!(count(&gui.send("stop").answer_after(said).text, "info") < 60);
 }
 

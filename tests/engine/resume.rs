@@ -15,7 +15,7 @@ pub fn lines(answer: &Answer) -> Vec<(String, Vec<String>)> {
 #[test]
 fn the_last_lines_come_at_once_and_the_next_iteration_follows() {
     let mut gui = Gui::start();
-    let before = gui.set("MultiPV", 3).send("go infinite").read_until("depth 9 ");
+    let before = gui.set("MultiPV", 3).send("go infinite").read_until("info depth 9 ");
     let stopped = gui.send("stop").answer_after(before);
     let reached = stopped.number("depth");
 

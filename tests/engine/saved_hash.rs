@@ -10,8 +10,9 @@ use crate::resume::{first_depth, lines};
 
 const SAVE: &str = "setoption name Save Hash";
 const LOAD: &str = "setoption name Load Hash";
-/// On the clock nothing is resumed, so the nodes show what the table alone holds.
-const FROM_THE_TABLE: &str = "depth 9 wtime 100000000";
+/// On the clock nothing is resumed, so the nodes show what the table alone holds. The depth is far below
+/// the saved one, since even the side lines' entries must be deep enough to end their searches.
+const FROM_THE_TABLE: &str = "depth 7 wtime 100000000";
 
 fn saved_analysis() -> (TempDir, PathBuf, Answer) {
     let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
@@ -56,7 +57,7 @@ fn a_load_survives_what_a_gui_sends_next_but_only_once() {
 fn a_running_search_is_saved_and_goes_on() {
     let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
     let file = folder.path().join("running.hash");
-    let mut said = gui.send("go infinite").read_until("depth 10 ");
+    let mut said = gui.send("go infinite").read_until("info depth 10 ");
     said.extend(
         gui.send(format!("setoption name HashFile value {}\n{SAVE}", file.display()))
             .read_until("Hash saved"),
