@@ -33,7 +33,8 @@ impl CpuTask for Assignment<'_> {
         let mut searcher = Searcher::new(cpu, self.job, self.thread, self.state);
         let moves = searcher.unsearched_root_moves();
         let width = self.job.request.multi_pv.min(moves.len());
-        let result = Iteration { depth: 1, lines: leading_lines(&moves, width) };
+        // These values do not see a hanging piece, so a helper's must not pass for a search's.
+        let result = Iteration { depth: u32::from(self.thread == 0), lines: leading_lines(&moves, width) };
         let mut deepening =
             Deepening { searcher, moves, width, result, report: self.report, solver_nodes: 0 };
         let depth_reached = self.job.request.resumed.as_ref().map(|earlier| deepening.resume(earlier));

@@ -207,6 +207,11 @@ impl Job {
         self.finished.load(Relaxed)
     }
 
+    /// Whether the rules or the tablebases know the root's result.
+    pub fn is_root_solved(&self) -> bool {
+        self.root_ranks.is_some() || self.request.game.position().has_insufficient_material()
+    }
+
     pub(super) fn is_pondering(&self) -> bool {
         self.request.limits.ponder && !self.request.control.has_ponder_hit()
     }

@@ -40,10 +40,13 @@ impl TimeBudget {
         );
         let income = remaining + increment * (moves - 1.0);
         let per_move = (income - overhead * (moves + 1.0)).max((income - overhead) * LEAST_USABLE) / moves;
-        // A slow mover leaves the overhead of the coming moves untouched too.
-        let reserve = if factor > 1.0 { overhead * (moves + 1.0) } else { overhead };
-        let ceiling = (remaining - reserve) * MOST_OF_CLOCK;
-        let portion = |share: f64| Duration::from_secs_f64((per_move * share * factor).min(ceiling).max(0.0));
+        // Time beyond the usual leaves the coming moves their overhead, and as much again to think.
+        let reserve = overhead + (2.0 * overhead - increment).max(0.0) * moves;
+        let portion = |share: f64| {
+            let usual = (per_move * share * factor.min(1.0)).min((remaining - overhead) * MOST_OF_CLOCK);
+            let slow = (per_move * share * factor).min((remaining - reserve) * MOST_OF_CLOCK);
+            Duration::from_secs_f64(usual.max(slow).max(0.0))
+        };
         let bonus = if may_ponder { PONDER_BONUS } else { 1.0 };
         Self {
             soft: portion(percent(params::time_soft_percent()) * bonus),
@@ -106,6 +109,17 @@ mod tests {
             [half.soft, half.hard].map(|time| (time * 2).as_millis()),
             [whole.soft, whole.hard].map(|time| time.as_millis())
         );
+    }
+
+    #[test]
+    fn a_slower_mover_never_gets_less_time() {
+        for (remaining, increment) in [(6000, 2000), (6000, 0), (400, 100), (600_000, 0)] {
+            let clock = Clock::new(Duration::from_millis(remaining), Duration::from_millis(increment));
+            let budgets = [0.5, 1.0, 1.01, 5.0]
+                .map(|factor| TimeBudget::new(clock, Duration::from_millis(300), false, factor));
+            assert!(budgets.is_sorted_by_key(|budget| budget.soft), "{budgets:?}");
+            assert!(budgets.is_sorted_by_key(|budget| budget.hard), "{budgets:?}");
+        }
     }
 
     #[test]

@@ -10,7 +10,6 @@ use thiserror::Error;
 
 use super::vote;
 use super::worker::{Message, Task, Worker};
-
 use crate::platform::{self, Backend};
 use crate::search::{Corrections, Iteration, Job, Request, Table};
 
@@ -31,7 +30,6 @@ pub enum ResourceError {
 
 pub struct Pool {
     workers: Vec<Worker>,
-
     table: Arc<Table>,
     /// With the signature and the threads of the searches that they come from.
     corrections: Option<((u32, usize), Arc<Corrections>)>,
@@ -69,7 +67,6 @@ impl Pool {
         ensure_memory(threads.saturating_sub(before) * MEGABYTES_PER_THREAD, 0)?;
         self.add_workers(threads).inspect_err(|_| self.workers.truncate(before))?;
         self.workers.truncate(threads);
-
         Ok(())
     }
 

@@ -10,9 +10,10 @@ const BASE_WEIGHT: i64 = 10;
 
 /// The index of the result to play. The shortest proven mate wins. Otherwise each thread votes for its
 /// move with its depth times its value. The result is never shallower than the main thread's, which the
-/// GUI has seen, unless it is a mate.
+/// GUI has seen, unless it is a mate. A thread at depth 0 has searched nothing, and has no say.
 pub fn winner(results: &[Iteration]) -> usize {
-    let lowest = results.iter().map(|result| result.best().value).min().unwrap_or_default();
+    let voters = (0..results.len()).filter(|&index| results[index].depth > 0);
+    let lowest = voters.clone().map(|index| results[index].best().value).min().unwrap_or_default();
     let weight = |result: &Iteration| {
         (i64::from(result.best().value - lowest) + BASE_WEIGHT) * i64::from(result.depth)
     };
@@ -30,7 +31,7 @@ pub fn winner(results: &[Iteration]) -> usize {
             Reverse(index),
         )
     };
-    (0..results.len()).max_by_key(standing).unwrap_or_default()
+    voters.max_by_key(standing).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -28,6 +28,17 @@ fn odd_limits_give_a_legal_move_at_once() {
 }
 
 #[test]
+fn threads_that_had_no_time_to_search_do_not_give_away_the_queen() {
+    let mut gui = Gui::start();
+    gui.position(START, "e2e4 e7e5 d1h5 b8c6");
+    for threads in [1, 2, 4] {
+        for limits in ["nodes 1", "wtime 5 btime 5", "movetime 0"] {
+            assert_ne!(gui.set("Threads", threads).go(limits).best_move, "h5e5", "{threads}: {limits}");
+        }
+    }
+}
+
+#[test]
 fn all_limits_apply_together() {
     let mut gui = Gui::start();
     assert_eq!(gui.go("depth 4 nodes 100000000 movetime 1000000 wtime 100000000").number("depth"), 4);
