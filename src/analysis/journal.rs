@@ -21,11 +21,15 @@ const MAX_LINE_BYTES: u64 = 1 << 20;
 struct Header {
     rookery_checkpoint: u32,
     settings: String,
+    /// Stands for what the settings' files held.
+    evaluation: Option<u32>,
 }
 
 pub struct Journal {
     file: File,
     last_synced: Instant,
+    /// A new release has another too, so this is no reason to refuse the findings.
+    pub began_with_other_evaluation: bool,
 }
 
 /// The findings of an earlier run, in order.
@@ -33,11 +37,16 @@ pub struct Replay(io::Take<BufReader<File>>);
 
 impl Journal {
     /// Opens or starts the checkpoint of a run whose `settings` have to be the same each time.
-    pub fn open(path: &Path, settings: &str) -> io::Result<(Self, Replay)> {
+    pub fn open(path: &Path, settings: &str, evaluation: u32) -> io::Result<(Self, Replay)> {
         let mut file = File::options().create(true).append(true).open(path)?;
         file.try_lock().map_err(|_| io::Error::other("another run is using it"))?;
         if file.metadata()?.len() == 0 {
-            file.write_all(&json_line(&Header { rookery_checkpoint: VERSION, settings: settings.into() })?)?;
+            let header = Header {
+                rookery_checkpoint: VERSION,
+                settings: settings.into(),
+                evaluation: Some(evaluation),
+            };
+            file.write_all(&json_line(&header)?)?;
         }
         let mut reader = BufReader::new(File::open(path)?);
         let first_line = read_line(&mut reader)?.unwrap_or_default();
@@ -58,7 +67,11 @@ impl Journal {
         File::options().write(true).open(path)?.set_len(first_line.len() as u64 + whole_bytes)?;
         let mut reader = BufReader::new(File::open(path)?);
         read_line(&mut reader)?;
-        Ok((Self { file, last_synced: Instant::now() }, Replay(reader.take(whole_bytes))))
+        let began_with_other_evaluation = header.evaluation.is_some_and(|first| first != evaluation);
+        Ok((
+            Self { file, last_synced: Instant::now(), began_with_other_evaluation },
+            Replay(reader.take(whole_bytes)),
+        ))
     }
 
     pub fn add(&mut self, finding: &Finding) -> io::Result<()> {

@@ -11,6 +11,6 @@ mod verdict;
 pub use crew::{Crew, Ending};
 pub use finding::Finding;
 pub use input::{Input, Item};
-pub use journal::Journal;
+pub use journal::{Journal, Replay};
 pub use render::{Format, lines_table};
 pub use study::Study;

@@ -26,7 +26,7 @@ pub struct Archive {
     /// The time searched since the last save, load or clearing, and when that was last added to.
     unsaved: (Duration, Option<Instant>),
     /// The file that holds an earlier state of this very analysis, if any does.
-    continues: Option<PathBuf>,
+    continues: Arc<Mutex<Option<PathBuf>>>,
     /// What finished autosaves have to say.
     news: Arc<Mutex<Vec<Event>>>,
     writer: Arc<Mutex<Option<JoinHandle<()>>>>,
@@ -47,9 +47,6 @@ impl Archive {
         let is_due = !self.autosave_interval.is_zero() && *searched >= self.autosave_interval;
         if is_due && self.writer.lock().as_ref().is_none_or(JoinHandle::is_finished) {
             *searched = Duration::ZERO;
-            if self.continues.replace(self.path.clone()).as_ref() != Some(&self.path) {
-                hash_file::keep_previous(&self.path);
-            }
             let news = self.news.clone();
             saver.save_in_background(move |saved| {
                 news.lock()
@@ -68,7 +65,7 @@ impl Archive {
 
     /// Notes that the table now equals `file`, or that it is empty.
     fn mark_saved(&mut self, file: Option<PathBuf>) {
-        (self.unsaved, self.continues) = (Default::default(), file);
+        (self.unsaved, *self.continues.lock()) = (Default::default(), file);
     }
 }
 
@@ -86,13 +83,18 @@ pub struct Saver {
     table: Arc<Table>,
     notebook: Arc<Mutex<Notebook>>,
     evaluation: u32,
+    continues: Arc<Mutex<Option<PathBuf>>>,
     writer: Arc<Mutex<Option<JoinHandle<()>>>>,
 }
 
 impl Saver {
     pub fn save(&self) -> Result<Event, OptionError> {
         let notebook = self.notebook.lock().clone();
+        if self.continues.lock().as_ref() != Some(&self.path) {
+            hash_file::keep_previous(&self.path);
+        }
         hash_file::save(named(&self.path)?, &self.table, &notebook, self.evaluation)?;
+        *self.continues.lock() = Some(self.path.clone());
         Ok(Event::Notice(format!("Hash saved to {}", self.path.display())))
     }
 
@@ -113,9 +115,14 @@ fn named(path: &Path) -> Result<&Path, OptionError> {
 
 impl Engine {
     pub(crate) fn saver(&self) -> Saver {
-        let Archive { path, notebook, writer, .. } = &self.archive;
-        let (table, evaluation) = (self.pool.table().clone(), self.evaluation_id());
-        Saver { path: path.clone(), table, notebook: notebook.clone(), evaluation, writer: writer.clone() }
+        Saver {
+            path: self.archive.path.clone(),
+            table: self.pool.table().clone(),
+            notebook: self.archive.notebook.clone(),
+            evaluation: self.evaluation_id(),
+            continues: self.archive.continues.clone(),
+            writer: self.archive.writer.clone(),
+        }
     }
 
     pub(super) fn save_hash(&mut self) -> Result<Vec<Event>, OptionError> {

@@ -54,6 +54,8 @@ pub struct Report {
     pub(crate) counters: Counters,
     /// The root's.
     phase: i32,
+    /// Whether the rules or the tablebases know the root's result, so that a score of zero is a sure draw.
+    is_solved: bool,
 }
 
 impl Report {
@@ -61,14 +63,25 @@ impl Report {
         Iteration { depth, lines }: Iteration,
         statistics: Statistics,
         root: &Position,
+        is_solved: bool,
     ) -> Self {
-        Self { depth, lines, statistics, counters: Counters::default(), phase: classical::phase(root) }
+        Self {
+            depth,
+            lines,
+            statistics,
+            counters: Counters::default(),
+            phase: classical::phase(root),
+            is_solved,
+        }
     }
 
     /// The wins, draws and losses per mille that the side to move can expect from one of the lines.
     pub fn win_draw_loss(&self, line: &Line) -> [u32; 3] {
-        let is_stalemate = line.moves().is_empty() && line.score() == Score::Centipawns(0);
-        if is_stalemate { [0, 1000, 0] } else { outlook::win_draw_loss(line.score(), self.phase) }
+        if self.is_solved && line.score() == Score::Centipawns(0) {
+            [0, 1000, 0]
+        } else {
+            outlook::win_draw_loss(line.score(), self.phase)
+        }
     }
 
     /// `None` only if there is no legal move.

@@ -16,7 +16,6 @@ mod tablebases;
 pub(crate) use archive::Saver;
 pub use event::{Event, Report, Statistics};
 pub use hash_file::HashFileError;
-
 pub use options::{OptionError, OptionInfo, OptionKind, all_options};
 
 use std::collections::HashMap;
@@ -161,6 +160,18 @@ impl Engine {
             ^ u32::from(!self.tablebases.fifty_move_rule)
     }
 
+    /// Stands for all that the values of a search depend on.
+    fn signature_of(&self, request: &Request) -> u32 {
+        self.evaluation_id() ^ self.tablebases.signature() << 1 ^ request.signature()
+    }
+
+    /// The same for any search with the present options.
+    pub(crate) fn signature(&self) -> u32 {
+        let mut request = Request::new(Game::default(), Limits::default());
+        self.persona.shape(&mut request, &mut self.random.clone());
+        self.signature_of(&request)
+    }
+
     /// The static evaluation, in centipawns for the side to move.
     pub fn evaluate(&self, position: &Position) -> i32 {
         outlook::centipawns(self.evaluation(position.turn()).of(position))
@@ -227,10 +238,9 @@ impl Engine {
     /// Runs the search and keeps its lines, unless it is a move in a game, a hunt for a mate or weak on purpose.
     fn run(&mut self, mut request: Request, on_event: &mut dyn FnMut(Event)) -> Report {
         let (saver, notebook) = (self.saver(), self.archive.notebook.clone());
-        let evaluation = self.evaluation_id() ^ self.tablebases.signature() << 1 ^ request.signature();
         let is_resumable =
             request.limits.clock.is_none() && request.limits.mate.is_none() && !request.manner.is_handicapped;
-        let topic = is_resumable.then(|| Topic::of(&request, evaluation));
+        let topic = is_resumable.then(|| Topic::of(&request, self.signature_of(&request)));
         topic.inspect(|&topic| notebook.lock().brief(topic, &mut request));
         let note = |report: &Report| {
             // At depth 1 the search may not have begun.
@@ -260,5 +270,5 @@ impl Engine {
 fn game_over(position: &Position) -> Report {
     let value = if position.in_check() { score::mated_in(0) } else { DRAW };
     let line = Line { value, bound: Bound::Exact, selective_depth: 0, moves: Vec::new() };
-    Report::new(Iteration { depth: 0, lines: vec![line] }, Statistics::default(), position)
+    Report::new(Iteration { depth: 0, lines: vec![line] }, Statistics::default(), position, true)
 }

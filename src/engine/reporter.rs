@@ -87,7 +87,8 @@ impl<'a> Reporter<'a> {
         self.paid_off = (self.paid_off.max(now) + cost).min(now + TIME_PER_LINE * BURST_LINES + LONGEST_HOLD);
         self.waiting =
             (new && self.running.job.request.limits.is_endless()).then(|| (iteration.clone(), now + QUIET));
-        let report = Report::new(iteration, self.statistics(nodes), self.running.job.request.game.position());
+        let (statistics, job) = (self.statistics(nodes), &self.running.job);
+        let report = Report::new(iteration, statistics, job.request.game.position(), job.is_root_solved());
         (self.on_event)(Event::Lines(report.clone()));
         self.last_sent.insert(report).clone()
     }

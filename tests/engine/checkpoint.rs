@@ -54,6 +54,18 @@ fn a_checkpoint_of_other_work_is_refused_and_kept() {
 }
 
 #[test]
+fn a_checkpoint_says_when_an_options_file_has_changed() {
+    let input = games();
+    let warns_with = |style| {
+        fs::write(input.folder.path().join("style.txt"), style).unwrap();
+        let output = input.analyse("--depth 2 --checkpoint run --option PersonalityFile=style.txt").unwrap();
+        String::from_utf8(output.stderr).unwrap().contains("run was begun with another")
+    };
+    let styles = ["Material value 90", "Material value 90", "Material value 80", "Contempt value 20"];
+    assert_eq!(styles.map(|style| warns_with(format!("setoption name {style}"))), [false, false, true, true]);
+}
+
+#[test]
 fn format_version_1_is_replayed() {
     let (input, stored) =
         (Input::new("game.pgn", "1. e4 e5 *"), include_str!("../fixtures/version-1.checkpoint"));

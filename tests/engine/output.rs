@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rookery::{Game, Variant};
 
-use crate::driver::{Gui, MATE_IN_ONE, START, count, number};
+use crate::driver::{Gui, MATE_IN_ONE, START, assert_says, count, number};
 
 #[test]
 fn analysis_deepens_in_whole_blocks_with_hashfull() {
@@ -84,4 +84,5 @@ fn wdl_follows_the_score_when_asked_for() {
         gui.set("UCI_ShowWDL", true).go("depth 3").last_block()[0].text.contains("mate 1 wdl 1000 0 0 nodes")
     );
     assert!(gui.position("4k3/pppp4/8/8/8/8/PPPPPPP1/4K3 b - - 0 1", "").go("depth 6").number("wdl") < 100);
+    assert_says(&gui.position("8/8/8/4k3/8/8/8/KN6 w - - 0 1", "").go("depth 2").text, &["wdl 0 1000 0"]);
 }

@@ -146,6 +146,22 @@ fn a_long_search_is_saved_without_being_asked() {
 }
 
 #[test]
+fn a_save_over_analysis_that_was_not_loaded_keeps_it() {
+    for before in ["isready", "go infinite"] {
+        let (mut gui, (_folder, file, _)) = (Gui::start(), saved_analysis());
+        let (whole, previous) = (fs::read(&file).unwrap(), file.with_added_extension("previous"));
+        loaded(&file, 2).ask(SAVE);
+        assert!(!previous.exists());
+        fs::write(&file, &whole).unwrap();
+        gui.set("HashFile", file.display()).send(before);
+        for _ in 0..2 {
+            gui.send(SAVE).read_until("Hash saved");
+            assert!(fs::read(&previous).unwrap() == whole, "{before}");
+        }
+    }
+}
+
+#[test]
 fn a_save_does_not_overtake_a_load() {
     let (mut gui, (_folder, file, _)) = (Gui::start(), saved_analysis());
     gui.set("HashFile", file.display()).ask(format!("go infinite\n{LOAD}\n{SAVE}"));

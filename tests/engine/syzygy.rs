@@ -111,3 +111,11 @@ fn even_the_shallowest_search_converts_a_win() {
         assert_eq!(score, Score::Mate(1), "{fen} {moves}");
     }
 }
+
+#[test]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn a_draw_by_the_tables_has_no_winning_chances() {
+    let mut gui = with_tables();
+    gui.set("UCI_ShowWDL", true).position("8/8/8/3rk3/8/8/8/KR6 b - - 0 1", "");
+    assert!(gui.go("depth 3").last_block()[0].text.contains("cp 0 wdl 0 1000 0"));
+}

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Arguments, is_same_file, position, with_output};
-use crate::analysis::{Crew, Ending, Format, Input, Item, Journal};
+use crate::analysis::{Crew, Ending, Format, Input, Item, Journal, Replay};
 use crate::chess::Variant;
 use crate::cli::terminal;
 use crate::engine::Engine;
@@ -41,9 +41,8 @@ pub fn analyse(arguments: &Arguments, path: &Path, engine: Engine, control: &Con
         |item: &io::Result<Item>| item.as_ref().ok().is_none_or(|item| arguments.shard.has(item.number()));
     let items = first.into_iter().map(Ok).chain(all).filter(in_shard);
 
-    let open_checkpoint =
-        |path: &Path| Journal::open(path, &arguments.signature()).with_context(|| path.display().to_string());
-    let checkpoint = arguments.checkpoint.as_deref().map(open_checkpoint).transpose()?;
+    let checkpoint =
+        arguments.checkpoint.as_ref().map(|path| open_checkpoint(path, arguments, &engine)).transpose()?;
     let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template(
         "{wide_bar} {human_pos}/{human_len} positions, {eta} left",
     )?);
@@ -76,6 +75,18 @@ pub fn analyse(arguments: &Arguments, path: &Path, engine: Engine, control: &Con
     written?;
     ensure!(broken == 0, "{name}: games or positions that could not be analysed: {broken}");
     Ok(())
+}
+
+fn open_checkpoint(path: &Path, arguments: &Arguments, engine: &Engine) -> Result<(Journal, Replay)> {
+    let name = path.display();
+    let (journal, replay) =
+        Journal::open(path, &arguments.signature(), engine.signature()).with_context(|| name.to_string())?;
+    if journal.began_with_other_evaluation {
+        terminal::warn(format!(
+            "{name} was begun with another network, style or tablebases; delete it to analyse its positions again"
+        ));
+    }
+    Ok((journal, replay))
 }
 
 fn read(path: &Path, variant: Variant) -> Result<impl Iterator<Item = io::Result<Item>> + Send> {
