@@ -16,3 +16,5 @@ endif
 engine:
 	+cargo build --release --locked --manifest-path "$(ROOT)/Cargo.toml" --target-dir "$(CARGO_TARGET_DIR)"
 	cp "$(CARGO_TARGET_DIR)/release/rookery$(SUFFIX)" "$(EXE:.exe=)$(SUFFIX)"
+# A bad EVALFILE shows only when the engine starts.
+	"$(CARGO_TARGET_DIR)/release/rookery$(SUFFIX)" explain

@@ -7,7 +7,7 @@ use super::nnue::Network;
 use super::score::{DRAW, MAX_EVAL};
 use crate::chess::Position;
 
-/// Beyond this a network's value is flattened, to stay below that of the endings that are known to be won.
+/// Beyond this a network's value is flattened, so that it seldom outbids an ending that is known to be won.
 const NETWORK_KNEE: i32 = 1200;
 /// Beyond this a style fades. A network's values level off there, and a style that scorns material would outweigh them.
 const DECIDED: i32 = 500;

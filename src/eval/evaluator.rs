@@ -40,7 +40,7 @@ impl Evaluator {
     }
 
     pub fn forget_path(&mut self) {
-        self.accumulators.iter_mut().for_each(Accumulators::restart);
+        self.accumulators.iter_mut().for_each(Accumulators::forget_path);
     }
 
     /// Adds a move to the path. Null moves are not part of it.

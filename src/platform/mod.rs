@@ -1,4 +1,5 @@
-//! What depends on the processor or the operating system. All of the engine's `unsafe` is here.
+//! What depends on the processor or the operating system, and what all our files share. All of the engine's
+//! `unsafe` is here.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Installs the last commit in each way that the manual offers, and tries each binary in an empty folder.
+# Needs git, make and access to the crate registry.
 set -euo pipefail
 root=$(realpath "$(dirname "$0")/../..")
 scratch=$(mktemp -d)
@@ -16,7 +17,7 @@ try() {
 try_all() {
     try "$1" "score mate 2" "position fen 7k/8/5K2/8/8/8/8/R7 w - -" "go depth 12"
     try "$1" "Main book: " "setoption name OwnBook value true" "setoption name MultiPV value 2" "go depth 1"
-    try "$1" "bestmove" "setoption name Personality value Tal" "setoption name OwnBook value true" "go depth 8"
+    try "$1" "Book move " "setoption name Personality value Tal" "setoption name OwnBook value true" "go depth 8"
     (cd "$scratch/empty" && "$1" explain) | grep '^Network: ' >/dev/null
     "$1" bench | tail -n 1 | cut -d ' ' -f 1 | tee "$1.nodes"
 }

@@ -50,7 +50,7 @@ impl Accumulators {
     }
 
     /// Makes the next position that is evaluated or moved from the root.
-    pub fn restart(&mut self) {
+    pub fn forget_path(&mut self) {
         (self.top, self.levels[0]) = (0, Level::default());
     }
 

@@ -23,6 +23,10 @@ impl Network {
         BUILT_IN.clone()
     }
 
+    pub fn allows_width(width: usize) -> bool {
+        (1..=WIDEST).contains(&width) && width.is_multiple_of(Block::LANES)
+    }
+
     pub fn read(path: &Path) -> io::Result<Self> {
         let bytes = platform::map_file(path)?;
         if bytes.len() > MOST_BYTES { Err(ENVELOPE.foreign()) } else { Self::decode(&bytes) }
@@ -79,9 +83,7 @@ impl Header {
         let scale = u16::from_le_bytes(take(&mut rest)?);
         let zones = KingZones(take(&mut rest)?);
         let biases: [[u8; 4]; STAGES] = bytemuck::cast(take::<{ 4 * STAGES }>(&mut rest)?);
-        let is_possible = (1..=WIDEST).contains(&width)
-            && width.is_multiple_of(Block::LANES)
-            && zones.count() <= zones.0.len();
+        let is_possible = Network::allows_width(width) && zones.count() <= zones.0.len();
         is_possible
             .then_some((Self { width, scale, zones, output_biases: biases.map(i32::from_le_bytes) }, rest))
     }

@@ -26,7 +26,7 @@ impl KingZones {
         let is_mirrored = king.file() > 3;
         let zone = self.0[usize::from(king.seen_by(side).rank() * 4 + king.files_from_edge())];
         let flip = side.index() * 56 + usize::from(is_mirrored) * 7;
-        View { zone, turn: (side.index() << 6 | flip) as u8 }
+        View { zone, mask: (side.index() << 6 | flip) as u8 }
     }
 }
 
@@ -35,7 +35,7 @@ impl KingZones {
 pub struct View {
     zone: u8,
     /// What to XOR a piece's colour and square with.
-    turn: u8,
+    mask: u8,
 }
 
 impl View {
@@ -49,13 +49,13 @@ impl View {
 
     #[inline(always)]
     pub(super) fn index(self) -> usize {
-        self.zone() * Self::PER_ZONE + usize::from(self.turn >> 6 << 1 | self.turn & 1)
+        self.zone() * Self::PER_ZONE + usize::from(self.mask >> 6 << 1 | self.mask & 1)
     }
 
     /// The row of weights for a piece: by zone, then kind, then own or not, then square.
     #[inline(always)]
     pub fn row(self, piece: Piece, square: Square) -> usize {
-        let placed = (piece.color.index() << 6 | square.index()) ^ usize::from(self.turn);
+        let placed = (piece.color.index() << 6 | square.index()) ^ usize::from(self.mask);
         self.zone() * ROWS_PER_ZONE + piece.kind.index() * 128 + placed
     }
 }

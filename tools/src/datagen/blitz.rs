@@ -34,14 +34,15 @@ pub fn play(
     records.filter_map(Result::transpose).collect()
 }
 
-/// The record, if any, of the position after `mv`. `None` if the reply is no answer.
-fn label_move(before: &Chess, mv: &str, reply: &Reply) -> Option<Option<Record>> {
-    let legal = |text: &str, position: &Chess| text.parse::<UciMove>().ok()?.to_move(position).ok();
-    let line = reply.main_lines().next().filter(|line| line.pv.first().is_some_and(|first| first == mv))?;
+/// The record of the position after `mv`, if it is one to keep.
+fn label_move(before: &Chess, mv: &str, reply: &Reply) -> Result<Option<Record>> {
+    let legal = |text: &str, position: &Chess| anyhow::Ok(text.parse::<UciMove>()?.to_move(position)?);
+    let line = reply.main_lines().next().filter(|line| line.pv.first().is_some_and(|first| first == mv));
+    let line = line.context("no line starts with that move")?;
     let mut position = before.clone();
     position.play_unchecked(legal(mv, before)?);
-    let answer = line.pv.get(1).map_or(Some(None), |text| legal(text, &position).map(Some))?;
-    Some(match line.score? {
+    let answer = line.pv.get(1).map(|text| legal(text, &position)).transpose()?;
+    Ok(match line.score.context("the line has no score")? {
         Score::Centipawns(score) => label(&position, answer, Score::Centipawns(score.saturating_neg())),
         Score::Mate(_) => None,
     })
@@ -62,7 +63,7 @@ mod tests {
         let record = label("c1c2", "info score cp 30 pv c1c2").unwrap().unwrap();
         assert_eq!(record.fen(), "3r3k/8/8/8/8/8/2R5/K7 b - - 1 1");
         assert_eq!((record.white_score(), record.white_result()), (30, None));
-        assert_eq!(label("c1d1", "info score cp -500 pv c1d1 d8d1"), Some(None));
-        assert_eq!(label("c1c2", "info score cp 30 pv c1c3"), None);
+        assert_eq!(label("c1d1", "info score cp -500 pv c1d1 d8d1").unwrap(), None);
+        assert!(label("c1c2", "info score cp 30 pv c1c3").is_err());
     }
 }

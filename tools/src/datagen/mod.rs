@@ -52,7 +52,7 @@ pub struct Options {
     /// The share of games played to the end without adjudication
     #[arg(long, value_name = "SHARE", default_value_t = 0.25, value_parser = parse_share)]
     play_out_share: f64,
-    /// Let Rookery play the games at a glance, and the engine only label them [default limit: depth 1]
+    /// Let Rookery play the games two plies deep, and the engine only label them [default limit: depth 1]
     #[arg(long, conflicts_with = "max_opening_score")]
     blitz: bool,
     /// The network that plays them [default: the built-in one]

@@ -13,7 +13,17 @@ use crate::files::write_atomically;
 const ENVELOPE: Envelope = Envelope { magic: *b"ROOKTRAI", version: 1, name: "training checkpoint" };
 
 /// The numbers that must stay the same for a run to go on where it was in its schedule.
-pub type Plan = [u64; 5];
+#[derive(Clone, Copy)]
+pub struct Plan {
+    /// The checksum of the positions, in their order.
+    pub corpus: u32,
+    /// The samples to learn from in all.
+    pub goal: u64,
+    pub rate: f64,
+    pub result_share: f64,
+    /// The starting network's checksum, or else the seed.
+    pub first_weights: u64,
+}
 
 pub fn save(path: &Path, plan: Plan, model: &mut Model, seen: u64) -> Result<()> {
     let numbers: Vec<_> = model.state().into_iter().flatten().map(|number| number.to_le_bytes()).collect();
@@ -39,6 +49,8 @@ pub fn load(path: &Path, plan: Plan, model: &mut Model) -> Result<u64> {
 }
 
 fn header(plan: Plan, model: &Model) -> Vec<u8> {
-    [&(model.width() as u16).to_le_bytes()[..], &model.zones.0, plan.map(u64::to_le_bytes).as_flattened()]
+    let Plan { corpus, goal, rate, result_share, first_weights } = plan;
+    let numbers = [corpus.into(), goal, rate.to_bits(), result_share.to_bits(), first_weights];
+    [&(model.width() as u16).to_le_bytes()[..], &model.zones.0, numbers.map(u64::to_le_bytes).as_flattened()]
         .concat()
 }

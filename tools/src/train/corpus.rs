@@ -1,9 +1,9 @@
 //! The labelled positions in memory, and the batches that are drawn from them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
@@ -23,6 +23,7 @@ pub struct Corpus {
     records: Vec<Record>,
     /// The last ones, so that no game but one is on both sides.
     held_out: Vec<Record>,
+    pub checksum: u32,
     pub labellers: BTreeSet<String>,
     result_share: f32,
 }
@@ -32,10 +33,18 @@ impl Corpus {
         let count = folders.iter().map(|folder| data::count_records(folder)).sum::<Result<u64>>()?;
         let mut progress = Progress::new(count, "positions");
         let (mut records, mut labellers) = (Vec::new(), BTreeSet::new());
+        let mut paths_by_seed = HashMap::new();
         records.try_reserve_exact(count as usize)?;
         for folder in folders {
             for path in data::list_chunks(folder)? {
                 let chunk = data::read_chunk(&path)?;
+                if let Some(twin) = paths_by_seed.insert(chunk.provenance.seed, path.clone()) {
+                    bail!(
+                        "{} and {} are the same chunk, which would spoil the held-out loss",
+                        twin.display(),
+                        path.display()
+                    );
+                }
                 // A datagen may still be adding chunks.
                 records.extend(chunk.records.iter().take(count as usize - records.len()));
                 labellers.insert(chunk.provenance.labeller.name);
@@ -43,8 +52,13 @@ impl Corpus {
             }
         }
         ensure!(records.len() >= HELD_OUT, "{} positions are too few to train on", records.len());
+        ensure!(
+            result_share == 0.0 || records.iter().any(|record: &Record| record.white_result().is_some()),
+            "--result-share needs the games' results, and these positions have none"
+        );
+        let checksum = crc32fast::hash(bytemuck::cast_slice(&records));
         let held_out = records.split_off(records.len() - (records.len() / HELD_OUT).min(MOST_HELD_OUT));
-        Ok(Self { records, held_out, labellers, result_share })
+        Ok(Self { records, held_out, checksum, labellers, result_share })
     }
 
     /// The positions to train on.

@@ -19,10 +19,11 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rookery::client::StopFlag;
 use rookery::eval::nnue::inputs::KingZones;
 use rookery::eval::nnue::{Network, WIDEST};
+use rookery::platform::is_same_file;
 
 use self::corpus::Corpus;
 use self::model::Model;
-use self::sample::Sample;
+use self::sample::{CENTIPAWNS_PER_OUTPUT, Sample};
 use self::tile::LANES;
 use crate::console::{self, Progress};
 use crate::share::parse_share;
@@ -46,7 +47,8 @@ pub struct Options {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["width", "king_zones"])]
     start: Option<PathBuf>,
     /// The share of the starting network in the result, which keeps what other positions taught it
-    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = parse_share, requires = "start")]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = parse_share)]
+    #[arg(requires = "start", conflicts_with_all = ["width", "king_zones"])]
     start_share: f64,
     /// Hidden neurons for each side, a multiple of 64
     #[arg(long, default_value_t = 512, value_parser = parse_width)]
@@ -58,15 +60,15 @@ pub struct Options {
     #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..=100_000))]
     epochs: u32,
     /// The size of the first steps; it falls to zero
-    #[arg(long, default_value_t = 0.003, value_parser = parse_share)]
+    #[arg(long, default_value_t = 0.003, value_parser = parse_rate)]
     rate: f64,
     /// The share of the game's result in a label; the rest is the labeller's score
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = parse_share)]
     result_share: f64,
-    /// The engine's evaluation for 140 of the labeller's centipawns
-    #[arg(long, default_value_t = 140, value_parser = value_parser!(u16).range(1..))]
-    scale: u16,
-    /// Each takes 64 neurons at a time
+    /// The engine's evaluation for 140 of the labeller's centipawns [default: the starting network's, or 140]
+    #[arg(long, value_parser = value_parser!(u16).range(1..))]
+    scale: Option<u16>,
+    /// Cores to use; more than the width over 64 gain little
     #[arg(long, default_value_t = workers::all_cores())]
     threads: NonZeroUsize,
     /// Decides the first weights
@@ -74,17 +76,34 @@ pub struct Options {
     seed: u64,
 }
 
+impl Options {
+    fn checkpoint(&self) -> PathBuf {
+        self.output.with_added_extension("checkpoint")
+    }
+}
+
 fn parse_width(text: &str) -> Result<usize> {
     let width: usize = text.parse()?;
-    ensure!(
-        (1..=WIDEST).contains(&width) && width.is_multiple_of(LANES),
-        "expected a multiple of {LANES} up to {WIDEST}"
-    );
+    ensure!(Network::allows_width(width), "expected a multiple of {LANES} up to {WIDEST}");
     Ok(width)
 }
 
+fn parse_rate(text: &str) -> Result<f64> {
+    let rate = text.parse()?;
+    ensure!(rate > 0.0 && rate <= 1.0, "expected a rate above 0 and up to 1");
+    Ok(rate)
+}
+
 pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
-    files::check_writable(&options.output)?;
+    let output = &options.output;
+    files::check_writable(output)?;
+    ensure!(
+        !options.start.as_ref().is_some_and(|start| is_same_file(start, output)),
+        "--start and --output are the same file, but a run needs its start to go on or to be blended"
+    );
+    if output.metadata().is_ok_and(|file| file.len() > 0) {
+        files::read_network(output).context("--output replaces nothing but a network")?;
+    }
     rayon::ThreadPoolBuilder::new().num_threads(options.threads.get()).build()?.install(|| {
         let mut training = Training::new(options)?;
         training.train(stop)?;
@@ -118,15 +137,14 @@ impl<'a> Training<'a> {
         let corpus = Corpus::load(&options.data, options.result_share as f32)?;
         let (held_out, goal) =
             (corpus.held_out(&model.zones), corpus.positions() * u64::from(options.epochs));
-        let start_checksum = start.as_ref().map_or(0, |network| network.checksum.into());
-        let plan = [
-            corpus.positions(),
+        let plan = checkpoint::Plan {
+            corpus: corpus.checksum,
             goal,
-            options.rate.to_bits(),
-            options.result_share.to_bits(),
-            start_checksum,
-        ];
-        let path = options.output.with_added_extension("checkpoint");
+            rate: options.rate,
+            result_share: options.result_share,
+            first_weights: start.as_ref().map_or(options.seed, |network| network.checksum.into()),
+        };
+        let path = options.checkpoint();
         let resumed = path.exists().then(|| checkpoint::load(&path, plan, &mut model));
         let seen = resumed.transpose().with_context(|| path.display().to_string())?.unwrap_or(0);
         Ok(Self { options, model, corpus, held_out, start, plan, seen, goal })
@@ -173,7 +191,8 @@ impl<'a> Training<'a> {
             self.model.blend(&Model::from_network(start), self.options.start_share as f32);
             origin = format!("{}, then {origin}", start.origin);
         }
-        let network = self.model.quantise(self.options.scale, origin)?;
+        let usual_scale = self.start.as_ref().map_or(CENTIPAWNS_PER_OUTPUT, |start| start.scale);
+        let network = self.model.quantise(self.options.scale.unwrap_or(usual_scale), origin)?;
         files::write_atomically(&self.options.output, &network.encode())?;
         let loss = self.held_out_loss();
         Ok(console::print(format_args!("Held out {}: loss {loss:.6}", self.held_out.len()))?)
@@ -186,12 +205,7 @@ impl<'a> Training<'a> {
     }
 
     fn save_checkpoint(&mut self) -> Result<()> {
-        checkpoint::save(
-            &self.options.output.with_added_extension("checkpoint"),
-            self.plan,
-            &mut self.model,
-            self.seen,
-        )
+        checkpoint::save(&self.options.checkpoint(), self.plan, &mut self.model, self.seen)
     }
 }
 

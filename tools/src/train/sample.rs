@@ -6,7 +6,7 @@ use rookery::{Color, Piece, PieceKind, Square};
 use crate::data::Record;
 
 /// The labeller's centipawns for which a network puts out one. The loss weighs errors less beyond them.
-pub const CENTIPAWNS_PER_OUTPUT: f32 = 140.0;
+pub const CENTIPAWNS_PER_OUTPUT: u16 = 140;
 
 #[derive(Clone, Copy)]
 pub struct Sample {
@@ -33,8 +33,10 @@ impl Sample {
         }
         let turn = color(record.side_to_move());
         let views = [zones.view(turn, kings[0]), zones.view(!turn, kings[1])];
-        let for_white =
-            record.target(logistic(f32::from(record.white_score()) / CENTIPAWNS_PER_OUTPUT), result_share);
+        let for_white = record.target(
+            logistic(f32::from(record.white_score()) / f32::from(CENTIPAWNS_PER_OUTPUT)),
+            result_share,
+        );
         Self {
             rows: views.map(|view| placed.map(|(piece, square)| view.row(piece, square) as u16)),
             pieces: pieces as u8,

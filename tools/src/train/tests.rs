@@ -110,12 +110,13 @@ fn a_blend_goes_from_one_model_to_the_other_as_the_share_grows() {
 fn a_checkpoint_changes_nothing_about_the_steps_that_follow() {
     let (records, file) = (records(2), tempfile::NamedTempFile::new().unwrap());
     let (mut model, samples) = trained(&records, 3);
-    checkpoint::save(file.path(), [1; 5], &mut model, 77).unwrap();
+    let plan = checkpoint::Plan { corpus: 1, goal: 100, rate: 0.005, result_share: 0.0, first_weights: 1 };
+    checkpoint::save(file.path(), plan, &mut model, 77).unwrap();
     let mut resumed = Model::zeroed(128, model.zones);
-    assert_eq!(checkpoint::load(file.path(), [1; 5], &mut resumed).unwrap(), 77);
+    assert_eq!(checkpoint::load(file.path(), plan, &mut resumed).unwrap(), 77);
     resumed.learn(&samples);
     resumed.step(0.005, 3);
     assert!(resumed.state() == trained(&records, 4).0.state());
-    let error = checkpoint::load(file.path(), [1; 5], &mut Model::zeroed(64, model.zones)).unwrap_err();
+    let error = checkpoint::load(file.path(), plan, &mut Model::zeroed(64, model.zones)).unwrap_err();
     assert!(error.to_string().contains("other positions or settings"));
 }

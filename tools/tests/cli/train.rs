@@ -8,17 +8,21 @@ const TRAIN: &str = "train --data data --threads 1 --rate 0.02";
 fn a_network_learns_from_a_labeller_that_counts_material_and_can_be_trained_further() {
     let lab = Lab::new();
     lab.run("datagen --output data --concurrency 1 --engine MOCK --positions 8000");
-    let first = format!("{TRAIN} --width 64 --king-zones 1 --epochs 150 --output first.nnue");
+    let first = format!("{TRAIN} --width 64 --king-zones 1 --epochs 150 --scale 170 --output first.nnue");
     lab.run(&first);
     assert!(lab.run(&first).stdout.starts_with("Trained on 0 samples"));
-    for changed in [first.replace("64", "128"), first.replace("150", "151")] {
+    for changed in [first.replace("64", "128"), first.replace("150", "151"), format!("{first} --seed 2")] {
         lab.assert_fails(&changed, "other positions or settings");
     }
 
     let second = format!("{TRAIN} --start first.nnue --epochs 1 --output second.nnue");
     let read = |name| Network::read(&lab.path(name)).unwrap();
     lab.run(&format!("{second} --start-share 1"));
-    assert_eq!(read("second.nnue").output_biases, read("first.nnue").output_biases);
+    let [kept, start] = ["second.nnue", "first.nnue"].map(read);
+    assert_eq!((kept.scale, kept.output_biases), (170, start.output_biases));
+    assert!(
+        kept.hidden_weights.iter().map(|block| block.0).eq(start.hidden_weights.iter().map(|block| block.0))
+    );
     assert!(lab.run(&second).stdout.starts_with("Trained on 0 samples"));
     let network = read("second.nnue");
     assert_ne!(network.output_biases, read("first.nnue").output_biases);
@@ -31,7 +35,19 @@ fn a_network_learns_from_a_labeller_that_counts_material_and_can_be_trained_furt
 }
 
 #[test]
-fn without_positions_or_with_a_bad_start_nothing_is_written() {
+fn a_run_does_not_go_on_with_its_positions_reordered_or_doubled() {
+    let lab = Lab::new();
+    for folder in ["a", "b"] {
+        lab.run(&format!("datagen --output {folder} --concurrency 1 --engine MOCK --positions 200"));
+    }
+    let train = "train --width 64 --epochs 1 --output new.nnue --data";
+    lab.run(&format!("{train} a b"));
+    lab.assert_fails(&format!("{train} b a"), "other positions or settings");
+    lab.assert_fails(&format!("{train} a a"), "the same chunk");
+}
+
+#[test]
+fn without_positions_or_with_bad_flags_nothing_is_written() {
     let lab = Lab::new();
     lab.assert_fails("train --data . --output new.nnue", "too few");
     lab.write("old.nnue", "1. e4 *");
@@ -39,5 +55,22 @@ fn without_positions_or_with_a_bad_start_nothing_is_written() {
         "train --data . --start old.nnue --output new.nnue",
         "old.nnue: it is not a Rookery network",
     );
+    for (flags, cause) in [
+        ("--output old.nnue", "nothing but a network"),
+        ("--output old.nnue --start old.nnue", "the same file"),
+    ] {
+        lab.assert_fails(&format!("train --data . {flags}"), cause);
+    }
     assert!(!lab.path("new.nnue").exists());
+}
+
+#[test]
+fn flags_that_would_do_nothing_are_refused() {
+    for (flags, cause) in
+        [("--rate 0", "a rate above 0"), ("--start-share 0.5 --width 64", "cannot be used with")]
+    {
+        let output =
+            Lab::new().command(&format!("train --data . --output new.nnue {flags}")).output().unwrap();
+        assert!(String::from_utf8(output.stderr).unwrap().contains(cause), "{flags}");
+    }
 }
