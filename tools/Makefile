@@ -17,4 +17,4 @@ engine:
 	+cargo build --release --locked --manifest-path "$(ROOT)/Cargo.toml" --target-dir "$(CARGO_TARGET_DIR)"
 	cp "$(CARGO_TARGET_DIR)/release/rookery$(SUFFIX)" "$(EXE:.exe=)$(SUFFIX)"
 # A bad EVALFILE shows only when the engine starts.
-	"$(CARGO_TARGET_DIR)/release/rookery$(SUFFIX)" explain
+	"$(CARGO_TARGET_DIR)/release/rookery$(SUFFIX)" explain >/dev/null
