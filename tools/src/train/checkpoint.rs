@@ -27,17 +27,18 @@ pub struct Plan {
 
 pub fn save(path: &Path, plan: Plan, model: &mut Model, seen: u64) -> Result<()> {
     let numbers: Vec<_> = model.state().into_iter().flatten().map(|number| number.to_le_bytes()).collect();
-    write_atomically(
-        path,
-        &ENVELOPE.seal(&[&header(plan, model), &seen.to_le_bytes(), numbers.as_flattened()]),
-    )
+    let header = header_fields(plan, model).map(|(_, bytes)| bytes).concat();
+    write_atomically(path, &ENVELOPE.seal(&[&header, &seen.to_le_bytes(), numbers.as_flattened()]))
 }
 
 /// Fills a model of the right shape, and returns the samples that it has seen.
 pub fn load(path: &Path, plan: Plan, model: &mut Model) -> Result<u64> {
     let bytes = fs::read(path)?;
-    let rest = ENVELOPE.open(&bytes)?.strip_prefix(&header(plan, model)[..]);
-    let rest = rest.context("it is of a run with other positions or settings; delete it to start afresh")?;
+    let mut rest = ENVELOPE.open(&bytes)?;
+    for (name, field) in header_fields(plan, model) {
+        let refusal = || format!("it is of a run that differs in {name}; delete it to start afresh");
+        rest = rest.strip_prefix(&field[..]).with_context(refusal)?;
+    }
     let (seen, numbers) = rest.split_first_chunk().ok_or_else(Envelope::damaged)?;
     let state = model.state();
     ensure!(state.iter().map(|part| size_of_val(*part)).sum::<usize>() == numbers.len(), Envelope::damaged());
@@ -48,9 +49,16 @@ pub fn load(path: &Path, plan: Plan, model: &mut Model) -> Result<u64> {
     Ok(u64::from_le_bytes(*seen))
 }
 
-fn header(plan: Plan, model: &Model) -> Vec<u8> {
-    let Plan { corpus, goal, rate, result_share, first_weights } = plan;
-    let numbers = [corpus.into(), goal, rate.to_bits(), result_share.to_bits(), first_weights];
-    [&(model.width() as u16).to_le_bytes()[..], &model.zones.0, numbers.map(u64::to_le_bytes).as_flattened()]
-        .concat()
+/// The bytes of each, with the name that a user knows it by.
+fn header_fields(plan: Plan, model: &Model) -> [(&'static str, Vec<u8>); 7] {
+    let bytes = |number: u64| number.to_le_bytes().to_vec();
+    [
+        ("its width", (model.width() as u16).to_le_bytes().to_vec()),
+        ("its king zones", model.zones.0.to_vec()),
+        ("its positions or their order", bytes(plan.corpus.into())),
+        ("--epochs", bytes(plan.goal)),
+        ("--rate", bytes(plan.rate.to_bits())),
+        ("--result-share", bytes(plan.result_share.to_bits())),
+        ("--start or --seed", bytes(plan.first_weights)),
+    ]
 }

@@ -118,5 +118,5 @@ fn a_checkpoint_changes_nothing_about_the_steps_that_follow() {
     resumed.step(0.005, 3);
     assert!(resumed.state() == trained(&records, 4).0.state());
     let error = checkpoint::load(file.path(), plan, &mut Model::zeroed(64, model.zones)).unwrap_err();
-    assert!(error.to_string().contains("other positions or settings"));
+    assert!(error.to_string().contains("differs in its width"));
 }

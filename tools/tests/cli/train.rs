@@ -11,8 +11,15 @@ fn a_network_learns_from_a_labeller_that_counts_material_and_can_be_trained_furt
     let first = format!("{TRAIN} --width 64 --king-zones 1 --epochs 150 --scale 170 --output first.nnue");
     lab.run(&first);
     assert!(lab.run(&first).stdout.starts_with("Trained on 0 samples"));
-    for changed in [first.replace("64", "128"), first.replace("150", "151"), format!("{first} --seed 2")] {
-        lab.assert_fails(&changed, "other positions or settings");
+    for (changed, cause) in [
+        (first.replace("64", "128"), "differs in its width"),
+        (first.replace("zones 1", "zones 2"), "differs in its king zones"),
+        (first.replace("150", "151"), "differs in --epochs"),
+        (first.replace("0.02", "0.01"), "differs in --rate"),
+        (format!("{first} --result-share 0.5"), "differs in --result-share"),
+        (format!("{first} --seed 2"), "differs in --start or --seed"),
+    ] {
+        lab.assert_fails(&changed, cause);
     }
 
     let second = format!("{TRAIN} --start first.nnue --epochs 1 --output second.nnue");
@@ -42,7 +49,7 @@ fn a_run_does_not_go_on_with_its_positions_reordered_or_doubled() {
     }
     let train = "train --width 64 --epochs 1 --output new.nnue --data";
     lab.run(&format!("{train} a b"));
-    lab.assert_fails(&format!("{train} b a"), "other positions or settings");
+    lab.assert_fails(&format!("{train} b a"), "differs in its positions or their order");
     lab.assert_fails(&format!("{train} a a"), "the same chunk");
 }
 
