@@ -55,6 +55,18 @@ impl Archive {
         }
     }
 
+    /// Why autosaves are bound to fail. Whoever leaves a search running is gone by the time of the first.
+    pub fn obstacle_to_autosave(&self) -> Option<String> {
+        let has_folder = |path: PathBuf| path.parent().is_some_and(Path::is_dir);
+        let cause = match named(&self.path) {
+            _ if self.autosave_interval.is_zero() => return None,
+            Ok(path) if std::path::absolute(path).is_ok_and(has_folder) => return None,
+            Ok(path) => format!("the folder of {} does not exist", path.display()),
+            Err(error) => error.to_string(),
+        };
+        Some(format!("this search cannot be autosaved: {cause}"))
+    }
+
     pub fn pause(&mut self) {
         self.unsaved.1 = None;
     }

@@ -211,6 +211,7 @@ impl Engine {
         if is_analysis || limits.is_endless() {
             learns = false;
             self.limit_on_analysis().map(Event::Notice).into_iter().for_each(&mut on_event);
+            self.archive.obstacle_to_autosave().map(Event::Warning).into_iter().for_each(&mut on_event);
             self.openings.list(game.position(), self.settings.variant, &mut on_event);
         } else if !limits.ponder
             && let Some(mv) =

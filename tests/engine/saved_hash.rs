@@ -101,6 +101,20 @@ fn a_save_that_cannot_be_made_is_an_error_and_harms_no_file() {
     assert_eq!(fs::read_to_string(games).unwrap(), "1. e4 *");
 }
 
+#[test]
+fn analysis_begins_with_a_warning_if_it_cannot_be_autosaved() {
+    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
+    let warnings = |gui: &mut Gui| {
+        let mut said = gui.send("go infinite\nstop").answer().text;
+        said.retain(|line| line.contains("autosave"));
+        said
+    };
+    assert_eq!(warnings(&mut gui), [""; 0]);
+    assert_says(&warnings(gui.set("Autosave Minutes", 30)), &["set HashFile"]);
+    assert_says(&warnings(gui.set("HashFile", folder.path().join("no/such").display())), &["folder", "such"]);
+    assert_eq!(warnings(gui.set("HashFile", "in the working folder.hash")), [""; 0]);
+}
+
 /// A limit on the size of files stands in for a full disk, or for a kill if its signal is not ignored.
 #[cfg(unix)]
 #[test]
