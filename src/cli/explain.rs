@@ -29,7 +29,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Some(trace) => table(&trace, [&engine.evaluation(position.turn()), &engine.neutral_evaluation()]),
         None => "This ending is evaluated by rule, not by terms.\n".into(),
     };
-    Ok(writeln!(io::stdout(), "{}\n\n{table}\n{}", display::diagram(&position), verdict(&engine, &position))?)
+    let (diagram, verdict) = (display::diagram(&position), verdict(&engine, &position));
+    Ok(writeln!(io::stdout(), "{diagram}\n\n{table}\n{verdict}{}", caveat(&position))?)
+}
+
+fn caveat(position: &Position) -> &'static str {
+    match (position.legal_move_list().is_empty(), position.in_check()) {
+        (true, true) => "\nThis is checkmate, which the evaluation does not see.",
+        (true, false) => "\nThis is stalemate, which the evaluation does not see.",
+        (false, _) => "",
+    }
 }
 
 fn verdict(engine: &Engine, position: &Position) -> String {

@@ -102,6 +102,14 @@ fn explain_shows_each_sides_terms() {
 }
 
 #[test]
+fn explain_says_when_the_game_is_over() {
+    let explained = |fen| printed(&["explain", "--fen", fen]);
+    assert!(explained("R5k1/5ppp/8/8/8/8/8/6K1 b - -").contains("This is checkmate"));
+    assert!(explained("7k/5Q2/8/8/8/8/P7/6K1 b - -").contains("This is stalemate"));
+    assert!(!explained("R5k1/5pp1/8/8/8/8/8/6K1 b - -").contains("mate,"));
+}
+
+#[test]
 fn explain_shows_the_styles_share() {
     assert!(printed(&["explain"]).contains("Style's share: +0.00"));
     let text = printed(&["explain", "--option", "KeepQueen=100"]);
