@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod analyse;
+mod bench;
 mod book;
 mod book_making;
 mod checkpoint;
