@@ -8,7 +8,7 @@ use rookery::engine::bench;
 use rookery::eval::classical::Weights;
 use rookery::eval::{Evaluation, Evaluator};
 use rookery::platform::{Backend, Cpu, CpuTask};
-use rookery::search::{Entry, Table};
+use rookery::search::{Entry, TranspositionTable};
 use rookery::{Bound, Control, Engine, Game, Limits, Move, Position};
 
 fn move_generation(criterion: &mut Criterion) {
@@ -71,7 +71,7 @@ fn evaluation(criterion: &mut Criterion) {
 }
 
 fn hash_table(criterion: &mut Criterion) {
-    let table = Table::new(256).expect("there is memory for the table");
+    let table = TranspositionTable::new(256).expect("there is memory for the table");
     table.clear_share(0, 1);
     let entry = Entry {
         best_move: None,

@@ -50,6 +50,7 @@ mod smp;
 #[doc(hidden)]
 pub mod personality;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod client;
 
@@ -59,10 +60,13 @@ pub mod learning;
 #[doc(hidden)]
 pub mod engine;
 
+#[cfg(feature = "cli")]
 mod analysis;
 
+#[cfg(feature = "cli")]
 mod uci;
 
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 

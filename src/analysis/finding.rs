@@ -36,7 +36,7 @@ impl Finding {
     pub fn new(position: &Position, variant: Variant, report: &Report) -> Self {
         let lines = report.lines.iter().map(|line| FoundLine {
             score: line.score(),
-            wdl: report.win_draw_loss(line),
+            wdl: report.wdl(line),
             pv: line.moves().iter().map(|mv| mv.to_uci(variant)).collect(),
         });
         let (nodes, time_ms) = (report.statistics.nodes, report.statistics.time.as_millis() as u64);

@@ -91,5 +91,5 @@ impl Study {
 
 /// `12.` or `12...`
 pub fn move_number(position: &Position) -> String {
-    format!("{}{}", position.move_number(), if position.turn() == Color::White { "." } else { "..." })
+    format!("{}{}", position.fullmove_number(), if position.turn() == Color::White { "." } else { "..." })
 }

@@ -72,7 +72,7 @@ impl fmt::Display for Position {
             Some(square) => write!(out, "{square}")?,
             None => out.write_char('-')?,
         }
-        write!(out, " {} {}", self.halfmove_clock, self.move_number)
+        write!(out, " {} {}", self.halfmove_clock, self.fullmove_number)
     }
 }
 
@@ -109,7 +109,7 @@ fn parse_setup(fen: &str) -> Result<Setup, FenError> {
             name => Some(Square::from_name(name).ok_or_else(|| invalid("en-passant square", 3))?),
         },
         halfmove_clock: counter("halfmove clock", 4)?,
-        move_number: counter("move number", 5)?,
+        fullmove_number: counter("move number", 5)?,
     })
 }
 

@@ -44,7 +44,7 @@ impl CpuTask for Subtree<'_> {
 }
 
 fn leaves<C: Cpu>(cpu: C, position: &Position, depth: u32, should_stop: &dyn Fn() -> bool) -> Option<u64> {
-    cpu.tuned(
+    cpu.with_target_features(
         #[inline(always)]
         || {
             let mut moves = MoveList::new();

@@ -107,7 +107,7 @@ impl Position {
         }
         (self.skipped_square, self.can_take_en_passant) = (None, false);
         self.halfmove_clock = self.halfmove_clock.saturating_add(1);
-        self.move_number = self.move_number.saturating_add(self.turn.index() as u16);
+        self.fullmove_number = self.fullmove_number.saturating_add(self.turn.index() as u16);
         self.turn = !self.turn;
         self.key ^= zobrist::BLACK_TO_MOVE;
     }

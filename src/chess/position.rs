@@ -28,7 +28,7 @@ pub struct Position {
     /// Whether that pawn can legally be taken. Only then does the square count for repetition.
     pub(super) can_take_en_passant: bool,
     pub(super) halfmove_clock: u16,
-    pub(super) move_number: u16,
+    pub(super) fullmove_number: u16,
 }
 
 impl Position {
@@ -56,8 +56,13 @@ impl Position {
     }
 
     /// The number of the move, from 1.
+    pub fn fullmove_number(&self) -> u16 {
+        self.fullmove_number
+    }
+
+    #[deprecated(note = "renamed to `fullmove_number`")]
     pub fn move_number(&self) -> u16 {
-        self.move_number
+        self.fullmove_number()
     }
 
     #[inline(always)]

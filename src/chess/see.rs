@@ -19,7 +19,7 @@ impl Position {
 
     /// Whether the exchange that `mv` starts wins at least `threshold`. Pins are ignored.
     #[inline(always)]
-    pub(crate) fn exchange_wins(&self, mv: Move, threshold: i32) -> bool {
+    pub(crate) fn see_ge(&self, mv: Move, threshold: i32) -> bool {
         // What the side that captured last can lose and still have its way.
         let mut slack = self.material_gain(mv) - threshold;
         if slack < 0 || mv.is_castling() {
@@ -91,8 +91,8 @@ mod tests {
         for (fen, text, value) in cases {
             let position: Position = fen.parse().unwrap();
             let mv = position.parse_move(text).unwrap();
-            assert!(position.exchange_wins(mv, value), "{fen} {text}");
-            assert!(!position.exchange_wins(mv, value + 1), "{fen} {text}");
+            assert!(position.see_ge(mv, value), "{fen} {text}");
+            assert!(!position.see_ge(mv, value + 1), "{fen} {text}");
         }
     }
 }

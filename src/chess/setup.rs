@@ -14,7 +14,7 @@ pub struct Setup {
     pub castling: Vec<char>,
     pub en_passant: Option<Square>,
     pub halfmove_clock: u16,
-    pub move_number: u16,
+    pub fullmove_number: u16,
 }
 
 /// Why a board cannot be played from.
@@ -68,7 +68,8 @@ impl Setup {
 
     fn placement(&self) -> Position {
         let mut position = Position::empty(self.turn);
-        (position.halfmove_clock, position.move_number) = (self.halfmove_clock, self.move_number.max(1));
+        (position.halfmove_clock, position.fullmove_number) =
+            (self.halfmove_clock, self.fullmove_number.max(1));
         for square in Bitboard::FULL {
             if let Some(piece) = self.board[square.index()] {
                 position.put(piece, square);
@@ -111,7 +112,7 @@ impl Position {
             skipped_square: None,
             can_take_en_passant: false,
             halfmove_clock: 0,
-            move_number: 1,
+            fullmove_number: 1,
         }
     }
 

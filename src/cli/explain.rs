@@ -10,7 +10,7 @@ use crate::chess::Position;
 use crate::engine::Engine;
 use crate::eval::classical::terms::{self, Description};
 use crate::eval::classical::{self, FULL_PHASE, Trace};
-use crate::eval::{Evaluation, outlook};
+use crate::eval::{Evaluation, wdl};
 use crate::uci::display;
 
 #[derive(Args)]
@@ -43,10 +43,10 @@ fn caveat(position: &Position) -> &'static str {
 
 fn verdict(engine: &Engine, position: &Position) -> String {
     let (value, turn) = (engine.evaluate(position), position.turn());
-    let neutral = outlook::centipawns(engine.neutral_evaluation().of(position));
+    let neutral = wdl::centipawns(engine.neutral_evaluation().of(position));
     let classical = Evaluation { network: None, ..engine.neutral_evaluation() }.of(position);
     let for_white = |centipawns: i32| f64::from(centipawns * turn.sign()) / 100.0;
-    let mut text = format!("Classical: {:+.2}\n", for_white(outlook::centipawns(classical)));
+    let mut text = format!("Classical: {:+.2}\n", for_white(wdl::centipawns(classical)));
     if engine.neutral_evaluation().network.is_some() && !classical::is_known_ending(position) {
         text += &format!("Network: {:+.2}\n", for_white(neutral));
     }
@@ -66,8 +66,7 @@ fn shares(terms: &[Description], trace: &Trace, evaluation: &Evaluation) -> [f64
             let weight = evaluation.weights[coefficient.side.index()][coefficient.place];
             let blended = f64::from(weight.middlegame()) * middlegame
                 + f64::from(weight.endgame()) * (1.0 - middlegame);
-            shares[coefficient.side.index()] +=
-                blended * f64::from(coefficient.count) / outlook::value_of(1.0);
+            shares[coefficient.side.index()] += blended * f64::from(coefficient.count) / wdl::value_of(1.0);
         }
     }
     shares

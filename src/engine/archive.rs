@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
+use super::analysis_cache::AnalysisCache;
 use super::hash_file::{self, Verified};
-use super::notebook::Notebook;
 use super::{Engine, Event, OptionError};
-use crate::search::Table;
+use crate::search::TranspositionTable;
 
 #[derive(Default)]
 pub struct Archive {
@@ -18,7 +18,7 @@ pub struct Archive {
     pub path: PathBuf,
     /// Zero for never.
     pub autosave_interval: Duration,
-    pub notebook: Arc<Mutex<Notebook>>,
+    pub notebook: Arc<Mutex<AnalysisCache>>,
     /// GUIs send `ucinewgame` before they analyse, which must not undo a load.
     pub survives_new_game: bool,
     /// The file that the table came from, until a search changes it. GUIs may set `Hash` after a load.
@@ -92,8 +92,8 @@ impl Drop for Archive {
 #[derive(Clone)]
 pub struct Saver {
     pub path: PathBuf,
-    table: Arc<Table>,
-    notebook: Arc<Mutex<Notebook>>,
+    table: Arc<TranspositionTable>,
+    notebook: Arc<Mutex<AnalysisCache>>,
     evaluation: u32,
     continues: Arc<Mutex<Option<PathBuf>>>,
     writer: Arc<Mutex<Option<JoinHandle<()>>>>,

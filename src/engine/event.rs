@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::chess::{Move, Position};
 use crate::eval::score::Score;
-use crate::eval::{classical, outlook};
+use crate::eval::{classical, wdl};
 use crate::search::{Counters, CurrentMove, Iteration, Line};
 
 /// News from a running search, or from setting an option.
@@ -76,12 +76,17 @@ impl Report {
     }
 
     /// The wins, draws and losses per mille that the side to move can expect from one of the lines.
-    pub fn win_draw_loss(&self, line: &Line) -> [u32; 3] {
+    pub fn wdl(&self, line: &Line) -> [u32; 3] {
         if self.is_solved && line.score() == Score::Centipawns(0) {
             [0, 1000, 0]
         } else {
-            outlook::win_draw_loss(line.score(), self.phase)
+            wdl::win_draw_loss(line.score(), self.phase)
         }
+    }
+
+    #[deprecated(note = "renamed to `wdl`")]
+    pub fn win_draw_loss(&self, line: &Line) -> [u32; 3] {
+        self.wdl(line)
     }
 
     /// `None` only if there is no legal move.

@@ -1,12 +1,12 @@
 //! The facade that front ends and embedding programs use.
 
+mod analysis_cache;
 mod archive;
 pub mod bench;
 mod event;
 mod experience;
 mod hash_file;
 mod layers;
-mod notebook;
 mod openings;
 mod option_table;
 mod options;
@@ -26,10 +26,10 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use self::analysis_cache::AnalysisKey;
 use self::archive::Archive;
 use self::experience::Experience;
 use self::layers::Layers;
-use self::notebook::Topic;
 use self::openings::Openings;
 use self::reporter::Reporter;
 use self::tablebases::Tablebases;
@@ -37,7 +37,7 @@ use crate::chess::{Color, Game, Position, Variant};
 use crate::eval::classical::Weights;
 use crate::eval::nnue::Network;
 use crate::eval::score::{self, DRAW};
-use crate::eval::{Evaluation, outlook};
+use crate::eval::{Evaluation, wdl};
 use crate::learning::review::Turn;
 use crate::personality::{Persona, Preferences};
 use crate::platform::Backend;
@@ -174,7 +174,7 @@ impl Engine {
 
     /// The static evaluation, in centipawns for the side to move.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        outlook::centipawns(self.evaluation(position.turn()).of(position))
+        wdl::centipawns(self.evaluation(position.turn()).of(position))
     }
 
     /// Searches the game's position until a limit is reached or `control` says stop.
@@ -241,7 +241,7 @@ impl Engine {
         let (saver, notebook) = (self.saver(), self.archive.notebook.clone());
         let is_resumable =
             request.limits.clock.is_none() && request.limits.mate.is_none() && !request.manner.is_handicapped;
-        let topic = is_resumable.then(|| Topic::of(&request, self.signature_of(&request)));
+        let topic = is_resumable.then(|| AnalysisKey::of(&request, self.signature_of(&request)));
         topic.inspect(|&topic| notebook.lock().brief(topic, &mut request));
         let note = |report: &Report| {
             // At depth 1 the search may not have begun.
@@ -270,6 +270,6 @@ impl Engine {
 
 fn game_over(position: &Position) -> Report {
     let value = if position.in_check() { score::mated_in(0) } else { DRAW };
-    let line = Line { value, bound: Bound::Exact, selective_depth: 0, moves: Vec::new() };
+    let line = Line { value, bound: Bound::Exact, seldepth: 0, moves: Vec::new() };
     Report::new(Iteration { depth: 0, lines: vec![line] }, Statistics::default(), position, true)
 }

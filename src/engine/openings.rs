@@ -73,11 +73,11 @@ impl Openings {
         on_event: &mut dyn FnMut(Event),
     ) -> Option<Move> {
         let game = &request.game;
-        if !self.enabled || game.position().move_number() > self.last_move_number {
+        if !self.enabled || game.position().fullmove_number() > self.last_move_number {
             return None;
         }
         let allowed = request.root_moves();
-        let is_past_theory = level.is_some_and(|level| game.position().move_number() > level.theory);
+        let is_past_theory = level.is_some_and(|level| game.position().fullmove_number() > level.theory);
         self.books.iter_mut().filter(|file| !(is_past_theory && file.is_built_in())).find_map(|file| {
             let mut moves = file.moves(game.position(), on_event);
             moves.retain(|entry| allowed.contains(&entry.mv));

@@ -101,5 +101,5 @@ impl Evaluator {
 /// Keeps the classical evaluation's code out of the network's way.
 #[inline(never)]
 fn out_of_line(cpu: impl Cpu, work: impl FnOnce() -> i32) -> i32 {
-    cpu.tuned(work)
+    cpu.with_target_features(work)
 }

@@ -4,8 +4,8 @@ pub mod classical;
 mod evaluation;
 mod evaluator;
 pub mod nnue;
-pub mod outlook;
 pub mod score;
+pub mod wdl;
 
 pub use evaluation::Evaluation;
 pub use evaluator::Evaluator;

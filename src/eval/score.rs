@@ -1,6 +1,6 @@
 //! The scale that evaluation and search share: about a hundred to a pawn for the side to move, with mates at both ends.
 
-use super::outlook;
+use super::wdl;
 
 /// The deepest ply that a search reaches.
 pub const MAX_PLY: usize = 246;
@@ -95,7 +95,7 @@ impl Score {
         } else if is_decisive(value) {
             Self::Centipawns(value)
         } else {
-            Self::Centipawns(outlook::centipawns(value))
+            Self::Centipawns(wdl::centipawns(value))
         }
     }
 }

@@ -4,6 +4,8 @@
 pub mod blitz;
 pub mod checkpoint;
 pub(crate) mod experience;
+#[cfg(feature = "cli")]
 pub(crate) mod growth;
 pub(crate) mod review;
-pub(crate) mod temporal;
+#[cfg(feature = "cli")]
+pub(crate) mod td_leaf;

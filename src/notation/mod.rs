@@ -36,7 +36,7 @@ pub fn to_shakmaty(position: &Position) -> Option<Chess> {
         castling_rights: Bitboard(position.castling_rooks().0),
         ep_square: position.en_passant().map(|square| Square::ALL[square.index()]),
         halfmoves: position.halfmove_clock().into(),
-        fullmoves: u32::from(position.move_number()).try_into().ok()?,
+        fullmoves: u32::from(position.fullmove_number()).try_into().ok()?,
         ..Setup::empty()
     };
     let mode = CastlingMode::detect(&setup);

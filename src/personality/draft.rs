@@ -2,7 +2,7 @@
 
 use crate::eval::classical::terms::{self, Group};
 
-use crate::eval::outlook;
+use crate::eval::wdl;
 
 /// A middlegame and an endgame weight for each place.
 #[derive(Clone)]
@@ -11,7 +11,7 @@ pub struct Draft(pub Vec<[f64; 2]>);
 impl Draft {
     /// Adds centipawns as users see them.
     pub fn add(&mut self, place: usize, centipawns: [f64; 2]) {
-        self.0[place] = [0, 1].map(|half| self.0[place][half] + outlook::value_of(centipawns[half]));
+        self.0[place] = [0, 1].map(|half| self.0[place][half] + wdl::value_of(centipawns[half]));
     }
 
     pub fn scale(&mut self, group: Group, factor: f64) {

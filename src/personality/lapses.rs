@@ -39,7 +39,7 @@ pub fn biases(request: &Request, level: Level, random: &mut impl Rng) -> Vec<(Mo
 
 fn is_obvious_recapture(game: &Game, mv: Move) -> bool {
     let [last, _] = game.last_moves();
-    last.is_some_and(|last| last.is_capture() && last.to() == mv.to()) && game.position().exchange_wins(mv, 1)
+    last.is_some_and(|last| last.is_capture() && last.to() == mv.to()) && game.position().see_ge(mv, 1)
 }
 
 fn is_natural(game: &Game, mv: Move) -> bool {
@@ -50,7 +50,7 @@ fn is_natural(game: &Game, mv: Move) -> bool {
     let spoils_castling = if kind == King { rights.any() } else { rights.contains(mv.from()) };
     let undoes = own_last.is_some_and(|last| (last.from(), last.to()) == (mv.to(), mv.from()));
     let is_aimless = !mv.is_capture() && (spoils_castling || undoes);
-    mv.is_castling() || !(is_aimless || (meets_pawn && !position.exchange_wins(mv, 0)))
+    mv.is_castling() || !(is_aimless || (meets_pawn && !position.see_ge(mv, 0)))
 }
 
 #[cfg(test)]

@@ -24,7 +24,7 @@ use self::level::Level;
 use crate::chess::Color;
 use crate::eval::classical::Weights;
 use crate::eval::nnue::Network;
-use crate::eval::{Evaluation, outlook};
+use crate::eval::{Evaluation, wdl};
 use crate::search::{Manner, Request, Selectivity};
 
 /// What the options say about how to play.
@@ -93,7 +93,7 @@ impl Persona {
         Evaluation {
             network: self.network(),
             weights,
-            blur: outlook::value_of(style[Knob::EvalBlur].into()) as i32,
+            blur: wdl::value_of(style[Knob::EvalBlur].into()) as i32,
         }
     }
 
@@ -103,7 +103,7 @@ impl Persona {
         let speed_limit = Some(style[Knob::NpsLimit] as u64).filter(|&limit| limit > 0);
         request.evaluation = self.evaluation(request.game.position().turn());
         request.manner = Manner {
-            contempt: outlook::value_of(style[Knob::Contempt].into()).round() as i32,
+            contempt: wdl::value_of(style[Knob::Contempt].into()).round() as i32,
             selectivity: Selectivity::times(style.factor(Knob::Selectivity)),
             time_factor: style.factor(Knob::SlowMover),
             speed_limit,

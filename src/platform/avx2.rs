@@ -36,7 +36,7 @@ impl Avx2 {
 
 impl Cpu for Avx2 {
     #[inline(always)]
-    fn tuned<R>(self, work: impl FnOnce() -> R) -> R {
+    fn with_target_features<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx2,popcnt,bmi1,bmi2,lzcnt")]
         fn avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
@@ -49,11 +49,11 @@ impl Cpu for Avx2 {
     fn vectorised<R>(self, work: impl FnOnce(Self) -> R) -> R {
         // Each copy of `work` gets a constant, so that it holds only its own kernels.
         match self.wider {
-            Some(wider) => wider.tuned(
+            Some(wider) => wider.with_target_features(
                 #[inline(always)]
                 move || work(Self { wider: Some(wider) }),
             ),
-            None => self.tuned(
+            None => self.with_target_features(
                 #[inline(always)]
                 move || work(Self { wider: None }),
             ),
@@ -61,9 +61,9 @@ impl Cpu for Avx2 {
     }
 
     #[inline(always)]
-    fn weigh_squares(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32 {
+    fn screlu_dot(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32 {
         if let Some(wider) = self.wider {
-            return wider.weigh_squares(values, weights, ceiling);
+            return wider.screlu_dot(values, weights, ceiling);
         }
         // SAFETY: `self` exists only after `detect` has found AVX2, and these instructions touch no memory.
         let sums: [i32; 8] = bytemuck::cast(unsafe {

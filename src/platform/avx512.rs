@@ -23,7 +23,7 @@ impl Avx512 {
     }
 
     #[inline(always)]
-    pub fn tuned<R>(self, work: impl FnOnce() -> R) -> R {
+    pub fn with_target_features<R>(self, work: impl FnOnce() -> R) -> R {
         #[target_feature(enable = "avx512bw,popcnt,bmi1,bmi2")]
         fn avx512<R>(work: impl FnOnce() -> R) -> R {
             work()
@@ -33,7 +33,7 @@ impl Avx512 {
     }
 
     #[inline(always)]
-    pub fn weigh_squares(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32 {
+    pub fn screlu_dot(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32 {
         // SAFETY: `self` exists only after `detect` has found AVX-512, and these instructions touch no memory.
         unsafe {
             let (floor, ceiling) = (_mm512_setzero_si512(), _mm512_set1_epi16(ceiling));

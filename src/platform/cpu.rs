@@ -15,7 +15,7 @@ pub trait Cpu: Copy {
     /// They reach only code that is inlined into `work`. So mark the closure `#[inline(always)]`, and
     /// call this again in every hot function that recurses or is too large to inline.
     #[inline(always)]
-    fn tuned<R>(self, work: impl FnOnce() -> R) -> R {
+    fn with_target_features<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }
 
@@ -27,7 +27,7 @@ pub trait Cpu: Copy {
 
     /// The sum over two rows of each value's square times its weight, with the values clipped to
     /// `0..=ceiling`. A value times its weight wraps at 16 bits, and the sum at 32.
-    fn weigh_squares(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32;
+    fn screlu_dot(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32;
 }
 
 /// Work that is compiled once for each back end.
@@ -41,7 +41,7 @@ pub struct Portable;
 
 impl Cpu for Portable {
     #[inline(always)]
-    fn weigh_squares(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32 {
+    fn screlu_dot(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32 {
         let mut sum = 0_i32;
         for side in 0..2 {
             let [values, weights] = [values[side], weights[side]].map(bytemuck::cast_slice::<_, i16>);

@@ -12,7 +12,7 @@ pub struct Neon;
 
 impl Cpu for Neon {
     #[inline(always)]
-    fn weigh_squares(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32 {
+    fn screlu_dot(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32 {
         // SAFETY: this file is compiled only for targets with NEON, and these instructions touch no memory.
         unsafe {
             let (floor, ceiling) = (vdupq_n_s16(0), vdupq_n_s16(ceiling));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::deepening::Deepening;
-use super::query::Query;
+use super::node_args::NodeArgs;
 use super::searcher::Searched;
 use super::{Bound, Iteration, Line, params};
 use crate::eval::score::{self, INFINITE};
@@ -44,12 +44,12 @@ impl<C: Cpu> Deepening<'_, C> {
         let mut depth = root_depth;
         let end =
             line + self.moves[line..].iter().take_while(|other| other.rank == self.moves[line].rank).count();
-        self.searcher.selective_depth = 0;
+        self.searcher.seldepth = 0;
         loop {
             let outcome = self.searcher.search_root(
                 &mut self.moves[line..end],
                 line,
-                Query::window(alpha, beta, depth),
+                NodeArgs::window(alpha, beta, depth),
             );
             self.adopt_new_best_move();
             let value = outcome?;

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::history::Quiet;
 use super::node::Node;
-use super::query::NodeKind;
+use super::node_args::NodeKind;
 use super::searcher::Searcher;
 use super::{Bound, Entry, params};
 use crate::chess::Move;

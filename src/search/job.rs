@@ -10,7 +10,8 @@ use parking_lot::Mutex;
 use super::mate::Proofs;
 use super::time::TimeBudget;
 use super::{
-    Control, Corrections, Counters, Floors, Iteration, Landmarks, Limits, Manner, Selectivity, Table,
+    Control, Corrections, Counters, Floors, Iteration, Landmarks, Limits, Manner, Selectivity,
+    TranspositionTable,
 };
 use crate::chess::{Game, Move};
 use crate::eval::Evaluation;
@@ -99,7 +100,7 @@ pub struct Job {
     pub root_moves: Vec<Move>,
     /// For each root move, if the root is in the tablebases.
     pub(super) root_ranks: Option<Vec<Rank>>,
-    pub table: Arc<Table>,
+    pub table: Arc<TranspositionTable>,
     /// Mixed into every key of the table, so that no value passes from one style to another.
     pub(super) salt: u64,
     pub(super) corrections: Arc<Corrections>,
@@ -121,7 +122,12 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn new(request: Request, table: Arc<Table>, corrections: Arc<Corrections>, threads: usize) -> Self {
+    pub fn new(
+        request: Request,
+        table: Arc<TranspositionTable>,
+        corrections: Arc<Corrections>,
+        threads: usize,
+    ) -> Self {
         let budget = request.limits.clock.map(|clock| {
             TimeBudget::new(clock, request.move_overhead, request.may_ponder, request.manner.time_factor)
         });
@@ -223,7 +229,12 @@ mod tests {
 
     fn job(threads: usize) -> Job {
         let request = Request::new(Game::default(), Limits::default());
-        Job::new(request, Arc::new(Table::new(1).unwrap()), Arc::new(Corrections::new(threads)), threads)
+        Job::new(
+            request,
+            Arc::new(TranspositionTable::new(1).unwrap()),
+            Arc::new(Corrections::new(threads)),
+            threads,
+        )
     }
 
     #[test]

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use super::query::{NodeKind, Query};
+use super::node_args::{NodeArgs, NodeKind};
 use super::searcher::Searcher;
 use super::{Bound, Iteration, Line};
 use crate::chess::Position;
@@ -56,23 +56,23 @@ impl Known {
 
     /// The value to return, if searching could not change the answer.
     #[inline(always)]
-    pub fn answer(self, query: Query) -> Option<i32> {
-        if self.at_least >= query.beta || self.at_least == self.at_most {
+    pub fn answer(self, args: NodeArgs) -> Option<i32> {
+        if self.at_least >= args.beta || self.at_least == self.at_most {
             Some(self.at_least)
         } else {
-            (self.at_most <= query.alpha).then_some(self.at_most)
+            (self.at_most <= args.alpha).then_some(self.at_most)
         }
     }
 }
 
 impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
-    pub fn known<K: NodeKind>(&mut self, position: &Position, query: Query) -> Known {
-        if query.excluded.is_some() {
+    pub fn known<K: NodeKind>(&mut self, position: &Position, args: NodeArgs) -> Known {
+        if args.excluded.is_some() {
             return Known::NOTHING;
         }
         if self.job.request.landmarks.may_have(position)
-            && let Some(value) = self.recall_landmark(position, query.depth, K::IS_PV)
+            && let Some(value) = self.recall_landmark(position, args.depth, K::IS_PV)
         {
             return Known::exactly(value);
         }
@@ -122,11 +122,11 @@ impl<C: Cpu> Searcher<'_, C> {
         let is_open = line.moves.iter().all(|&mv| {
             let goes_on = position.is_legal(mv) && !self.is_draw(&position);
             if goes_on {
-                position = self.enter(&position, mv);
+                position = self.make_move(&position, mv);
             }
             goes_on
         });
-        (start..self.ply).for_each(|_| self.leave());
+        (start..self.ply).for_each(|_| self.unmake_move());
         self.nodes = nodes;
         is_open
     }

@@ -9,7 +9,7 @@ use crate::eval::score::Score;
 pub struct Line {
     pub(crate) value: i32,
     pub(crate) bound: Bound,
-    pub(crate) selective_depth: u32,
+    pub(crate) seldepth: u32,
     pub(crate) moves: Vec<Move>,
 }
 
@@ -23,8 +23,13 @@ impl Line {
     }
 
     /// The deepest ply reached in the search for this line.
+    pub fn seldepth(&self) -> u32 {
+        self.seldepth
+    }
+
+    #[deprecated(note = "renamed to `seldepth`")]
     pub fn selective_depth(&self) -> u32 {
-        self.selective_depth
+        self.seldepth()
     }
 
     /// Legal moves from the root on. There are none only if the game is over.

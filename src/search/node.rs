@@ -2,8 +2,8 @@
 
 use super::feedback::Tried;
 use super::history::Predecessors;
+use super::node_args::{NodeArgs, NodeKind};
 use super::picker::Picker;
-use super::query::{NodeKind, Query};
 use super::searcher::{Searched, Searcher};
 use super::singular::Singularity;
 use super::{Bound, Counter, Entry, Selectivity, params};
@@ -43,44 +43,44 @@ pub struct Node<'p> {
 
 impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
-    pub fn search<K: NodeKind>(&mut self, position: &Position, query: Query) -> Searched {
-        if query.depth <= 0 {
-            return self.quiescence::<K>(position, query.alpha, query.beta);
+    pub fn search<K: NodeKind>(&mut self, position: &Position, args: NodeArgs) -> Searched {
+        if args.depth <= 0 {
+            return self.quiescence::<K>(position, args.alpha, args.beta);
         }
-        self.cpu.tuned(
+        self.cpu.with_target_features(
             #[inline(always)]
-            move || self.search_node::<K>(position, query),
+            move || self.search_node::<K>(position, args),
         )
     }
 
     #[inline(always)]
-    fn search_node<K: NodeKind>(&mut self, position: &Position, mut query: Query) -> Searched {
-        if let Some(value) = self.value_without_search::<K>(position, query.beta)? {
+    fn search_node<K: NodeKind>(&mut self, position: &Position, mut args: NodeArgs) -> Searched {
+        if let Some(value) = self.value_without_search::<K>(position, args.beta)? {
             return Ok(value);
         }
 
         // No line from here can beat a shorter mate that is already known.
-        query.alpha = query.alpha.max(score::mated_in(self.ply));
-        query.beta = query.beta.min(score::mate_in(self.ply + 1));
-        if query.alpha >= query.beta {
-            return Ok(query.alpha);
+        args.alpha = args.alpha.max(score::mated_in(self.ply));
+        args.beta = args.beta.min(score::mate_in(self.ply + 1));
+        if args.alpha >= args.beta {
+            return Ok(args.alpha);
         }
 
-        let known = self.known::<K>(position, query);
-        if let Some(value) = known.answer(query) {
+        let known = self.known::<K>(position, args);
+        if let Some(value) = known.answer(args) {
             return Ok(value);
         }
 
         // PV nodes never cut on the table, so that their lines are whole and their mates proven.
-        let entry = if query.excluded.is_none() { self.probe(position) } else { None };
+        let entry = if args.excluded.is_none() { self.probe(position) } else { None };
         if !K::IS_PV
             && let Some(entry) = entry
-            && self.counters.note(Counter::HashCutoff, answers(entry, position, query.depth, query.beta))
+            && self.counters.note(Counter::HashCutoff, answers(entry, position, args.depth, args.beta))
         {
             return Ok(entry.value);
         }
 
-        let mut node = self.assess::<K>(position, query, entry);
+        let mut node = self.assess::<K>(position, args, entry);
         if node.excluded.is_none() {
             self.learn_from_swing();
             node.depth += self.depth_in_hindsight(node.depth);
@@ -154,7 +154,7 @@ impl<C: Cpu> Searcher<'_, C> {
             self.reward_arrival::<K>(&node);
         }
         node.best_value = node.best_value.clamp(known.at_least, known.at_most);
-        self.record_result(&node, best_move, Bound::of(node.best_value, query.alpha, query.beta));
+        self.record_result(&node, best_move, Bound::of(node.best_value, args.alpha, args.beta));
         Ok(node.best_value)
     }
 
@@ -182,13 +182,13 @@ impl<C: Cpu> Searcher<'_, C> {
     pub fn assess<'p, K: NodeKind>(
         &mut self,
         position: &'p Position,
-        query: Query,
+        args: NodeArgs,
         entry: Option<Entry>,
     ) -> Node<'p> {
         self.cutoffs[self.ply + 2] = 0;
         let mut raw_eval = None;
         // With a move excluded this is a second look at the node, and its frame is filled already.
-        if !position.in_check() && query.excluded.is_none() {
+        if !position.in_check() && args.excluded.is_none() {
             let eval = *raw_eval.insert(self.raw_eval(position, entry));
             self.frame().static_eval = Some(self.corrected(position, eval));
             // A node that is pruned stores nothing else, and would be evaluated on every visit.
@@ -203,11 +203,11 @@ impl<C: Cpu> Searcher<'_, C> {
         let earlier_eval = self.frame_before(2).static_eval.or(self.frame_before(4).static_eval);
         Node {
             position,
-            alpha: query.alpha,
-            beta: query.beta,
-            depth: query.depth.min(MAX_PLY as i32),
-            cut_node: query.cut_node,
-            excluded: query.excluded,
+            alpha: args.alpha,
+            beta: args.beta,
+            depth: args.depth.min(MAX_PLY as i32),
+            cut_node: args.cut_node,
+            excluded: args.excluded,
             entry,
             hash_move: legal_hash_move(position, entry),
             was_pv: K::IS_PV || entry.is_some_and(|entry| entry.was_pv),

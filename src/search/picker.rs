@@ -165,5 +165,5 @@ impl Picker {
 #[inline(always)]
 fn is_good_noisy(position: &Position, histories: &Histories, mv: Move) -> bool {
     let record = histories.noisy_score(position, mv) / params::good_noisy_history_per_centipawn();
-    position.exchange_wins(mv, -params::good_noisy_margin() - record)
+    position.see_ge(mv, -params::good_noisy_margin() - record)
 }

@@ -1,10 +1,10 @@
 //! Reasons not to search a node, or one of its moves. None of them claims a mate that is not proven.
 
 use super::history::PieceTo;
+use super::lmr::PLY;
 use super::node::{Node, best_guess, worth_of_gain};
+use super::node_args::{NodeArgs, NonPv};
 use super::picker::Picker;
-use super::query::{Query, Scout};
-use super::reductions::PLY;
 use super::searcher::{Searched, Searcher};
 use super::{Bound, Counter, Entry, params};
 use crate::chess::Move;
@@ -20,7 +20,7 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(None);
         }
         let eval = best_guess(static_eval, node.entry);
-        if self.counters.note(Counter::ReverseFutility, node.is_far_above_beta(eval)) {
+        if self.counters.note(Counter::ReverseFutility, node.reverse_futility(eval)) {
             return Ok(Some((eval + node.beta) / 2));
         }
         if let Some(value) = self.razor(node, eval)? {
@@ -39,7 +39,7 @@ impl<C: Cpu> Searcher<'_, C> {
         {
             return Ok(None);
         }
-        let value = self.quiescence::<Scout>(node.position, node.alpha, node.beta)?;
+        let value = self.quiescence::<NonPv>(node.position, node.alpha, node.beta)?;
         Ok(self.counters.note(Counter::Razoring, value <= node.alpha).then_some(value))
     }
 
@@ -61,9 +61,9 @@ impl<C: Cpu> Searcher<'_, C> {
         let reduction =
             (params::null_move_reduction() + params::null_move_reduction_per_depth() * node.depth) / PLY;
         let depth = node.depth - reduction - ((eval - node.beta) / params::null_move_lead_per_ply()).min(3);
-        let child = self.enter_null_move(position);
-        let value = -self.search::<Scout>(&child, Query::reaches(-node.alpha, depth, !node.cut_node))?;
-        self.leave();
+        let child = self.make_null_move(position);
+        let value = -self.search::<NonPv>(&child, NodeArgs::reaches(-node.alpha, depth, !node.cut_node))?;
+        self.unmake_move();
         if value < node.beta {
             return Ok(None);
         }
@@ -71,7 +71,7 @@ impl<C: Cpu> Searcher<'_, C> {
         // Deep down a zugzwang would cost too much, so a search without null moves has to agree.
         if node.depth >= params::null_move_verification_depth() && self.first_null_move_ply == 0 {
             self.first_null_move_ply = self.ply + 1 + (3 * depth.max(0) / 4) as usize;
-            let verified = self.search::<Scout>(position, Query::reaches(node.beta, depth, false))?;
+            let verified = self.search::<NonPv>(position, NodeArgs::reaches(node.beta, depth, false))?;
             self.first_null_move_ply = 0;
             if verified < node.beta {
                 return Ok(None);
@@ -94,15 +94,16 @@ impl<C: Cpu> Searcher<'_, C> {
         }
         let mut picker = Picker::noisy(node.hash_move);
         while let Some(mv) = self.pick(&mut picker, position) {
-            if !position.exchange_wins(mv, target - static_eval) {
+            if !position.see_ge(mv, target - static_eval) {
                 continue;
             }
-            let child = self.enter(position, mv);
-            let mut value = -self.quiescence::<Scout>(&child, -target, 1 - target)?;
+            let child = self.make_move(position, mv);
+            let mut value = -self.quiescence::<NonPv>(&child, -target, 1 - target)?;
             if value >= target && depth > 0 {
-                value = -self.search::<Scout>(&child, Query::reaches(1 - target, depth, !node.cut_node))?;
+                value =
+                    -self.search::<NonPv>(&child, NodeArgs::reaches(1 - target, depth, !node.cut_node))?;
             }
-            self.leave();
+            self.unmake_move();
             if self.counters.note(Counter::ProbCut, value >= target) {
                 self.store(
                     position,
@@ -119,7 +120,7 @@ impl<C: Cpu> Searcher<'_, C> {
     pub fn next_move(&mut self, node: &Node, picker: &mut Picker) -> Option<Move> {
         if picker.wants_quiet_moves()
             && node.may_prune_moves()
-            && (self.counters.note(Counter::LateMoves, node.has_tried_enough())
+            && (self.counters.note(Counter::LateMoves, node.late_move_pruning())
                 || self.counters.note(Counter::Futility, node.is_futile(self.likely_depth(node, 0))))
         {
             picker.skip_quiet_moves();
@@ -145,7 +146,7 @@ impl<C: Cpu> Searcher<'_, C> {
             }
             params::quiet_exchange_margin() * depth * depth
         };
-        self.counters.note(Counter::Exchange, !node.position.exchange_wins(mv, -acceptable_loss))
+        self.counters.note(Counter::Exchange, !node.position.see_ge(mv, -acceptable_loss))
     }
 }
 
@@ -158,7 +159,7 @@ impl Node<'_> {
 
     /// Reverse futility: the opponent will not win back this much in the plies that are left.
     #[inline(always)]
-    fn is_far_above_beta(&self, eval: i32) -> bool {
+    fn reverse_futility(&self, eval: i32) -> bool {
         let margin = params::reverse_futility_margin() * self.depth
             - params::reverse_futility_improving() * i32::from(self.improving)
             + params::reverse_futility_if_was_pv() * i32::from(self.was_pv);
@@ -168,7 +169,7 @@ impl Node<'_> {
 
     /// Late-move pruning: after this many moves, a quiet one is seldom the best.
     #[inline(always)]
-    fn has_tried_enough(&self) -> bool {
+    fn late_move_pruning(&self) -> bool {
         let enough = (params::late_move_base() + self.depth * self.depth) >> i32::from(!self.improving);
         self.selectivity.accepts(self.move_count, enough)
     }

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use super::node::Node;
+use super::node_args::{NodeArgs, Pv};
 use super::picker::Picker;
-use super::query::{Pv, Query};
 use super::searcher::{Searched, Searcher};
 use super::{Bound, CurrentMove, Line};
 use crate::chess::{Move, Threats};
@@ -48,15 +48,15 @@ impl<C: Cpu> Searcher<'_, C> {
         let position = job.request.game.position();
         let mut moves = Vec::new();
         for (index, &mv) in job.root_moves.iter().enumerate() {
-            let child = self.enter(position, mv);
+            let child = self.make_move(position, mv);
             let value = match (child.legal_move_list().is_empty(), child.in_check()) {
                 (true, true) => score::mate_in(1),
                 (over, _) if over || self.is_draw(&child) => -self.draw_value(),
                 _ => -self.evaluate(&child),
             };
-            self.leave();
+            self.unmake_move();
             let value = score::shifted(value, job.request.manner.bias(mv));
-            let line = Line { value, bound: Bound::Exact, selective_depth: 1, moves: vec![mv] };
+            let line = Line { value, bound: Bound::Exact, seldepth: 1, moves: vec![mv] };
             let rank = job.root_ranks.as_ref().map(|ranks| ranks[index]);
             moves.push(RootMove { mv, rank, line, beat_alpha: false, shortest_mate: None, nodes: 0 });
         }
@@ -67,11 +67,11 @@ impl<C: Cpu> Searcher<'_, C> {
 
     /// Searches `moves` and brings the best to the front, even if the search is aborted on the way.
     /// `lines_found` better moves have been left out.
-    pub fn search_root(&mut self, moves: &mut [RootMove], lines_found: usize, query: Query) -> Searched {
+    pub fn search_root(&mut self, moves: &mut [RootMove], lines_found: usize, args: NodeArgs) -> Searched {
         self.order_root_moves(moves, lines_found);
-        let result = self.cpu.tuned(
+        let result = self.cpu.with_target_features(
             #[inline(always)]
-            || self.search_root_moves(moves, lines_found, query),
+            || self.search_root_moves(moves, lines_found, args),
         );
         // Each move that beat alpha raised it, so the last of them is the best.
         if let Some(best) = moves.iter().rposition(|root_move| root_move.beat_alpha) {
@@ -92,10 +92,10 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     #[inline(always)]
-    fn search_root_moves(&mut self, moves: &mut [RootMove], lines_found: usize, query: Query) -> Searched {
+    fn search_root_moves(&mut self, moves: &mut [RootMove], lines_found: usize, args: NodeArgs) -> Searched {
         let position = self.job.request.game.position();
         let (entry, has_all_moves) = (self.probe(position), moves.len() == position.legal_move_list().len());
-        let mut node = self.assess::<Pv>(position, query, entry);
+        let mut node = self.assess::<Pv>(position, args, entry);
         (node.hash_move, node.threats) = (Some(moves[0].mv), Threats::of(position));
         let mut best_move = None;
         for root_move in moves {
@@ -113,14 +113,8 @@ impl<C: Cpu> Searcher<'_, C> {
 
             node.best_value = node.best_value.max(value);
             if value > node.alpha {
-                let (bound, selective_depth) =
-                    (Bound::of(value, node.alpha, node.beta), self.selective_depth as u32);
-                root_move.take_line(Line {
-                    value,
-                    bound,
-                    selective_depth,
-                    moves: self.extend_line(mv).to_vec(),
-                });
+                let (bound, seldepth) = (Bound::of(value, node.alpha, node.beta), self.seldepth as u32);
+                root_move.take_line(Line { value, bound, seldepth, moves: self.extend_line(mv).to_vec() });
                 (node.alpha, best_move) = (value, Some(mv));
                 if value >= node.beta {
                     break;
@@ -129,7 +123,7 @@ impl<C: Cpu> Searcher<'_, C> {
         }
         // With moves left out or biased, the result is not the position's.
         if has_all_moves && self.job.request.manner.biases.is_empty() {
-            self.record_result(&node, best_move, Bound::of(node.best_value, query.alpha, query.beta));
+            self.record_result(&node, best_move, Bound::of(node.best_value, args.alpha, args.beta));
         }
         Ok(node.best_value)
     }

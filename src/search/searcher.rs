@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use arrayvec::ArrayVec;
 
-use super::frame::Frame;
 use super::history::{Histories, PieceTo, Predecessors};
+use super::lmr::ReductionTable;
 use super::picker::Picker;
-use super::reductions::ReductionTable;
-use super::{Corrections, Counter, Counters, Entry, Job, Table, params};
+use super::stack::StackEntry;
+use super::{Corrections, Counter, Counters, Entry, Job, TranspositionTable, params};
 use crate::chess::{Move, Position};
 use crate::eval::score::{self, DRAW, MAX_EVAL, MAX_PLY};
 use crate::eval::{Evaluation, Evaluator};
@@ -54,7 +54,7 @@ pub struct Searcher<'a, C> {
     pub reductions: ReductionTable,
     pub ply: usize,
     pub root_depth: i32,
-    pub selective_depth: usize,
+    pub seldepth: usize,
     pub nodes: u64,
     pub counters: Counters,
     /// Null moves are off before this ply while one is being verified.
@@ -65,10 +65,10 @@ pub struct Searcher<'a, C> {
     /// Until this many nodes nothing aborts the search.
     pub grace_nodes: u64,
     pub next_poll: u64,
-    table: &'a Table,
+    table: &'a TranspositionTable,
     salt: u64,
     evaluator: &'a mut Evaluator,
-    frames: [Frame; LOOK_BACK + MAX_PLY + 1],
+    frames: [StackEntry; LOOK_BACK + MAX_PLY + 1],
     /// For each ply, the best line from there.
     lines: Vec<ArrayVec<Move, MAX_PLY>>,
     /// The keys of the game and the path, without the current position's.
@@ -83,7 +83,8 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         let game_keys = job.request.game.earlier_keys();
         // Older positions are behind a fifty-move draw.
         let earlier_keys = game_keys[game_keys.len().saturating_sub(100)..].to_vec();
-        let frame = Frame::new(PieceTo::NONE, job.request.game.position().occupied(), earlier_keys.len());
+        let frame =
+            StackEntry::new(PieceTo::NONE, job.request.game.position().occupied(), earlier_keys.len());
         Self {
             cpu,
             job,
@@ -93,7 +94,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             reductions: ReductionTable::new(),
             ply: 0,
             root_depth: 0,
-            selective_depth: 0,
+            seldepth: 0,
             nodes: 0,
             counters: Counters::default(),
             first_null_move_ply: 0,
@@ -111,12 +112,12 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     }
 
     #[inline(always)]
-    pub fn frame(&mut self) -> &mut Frame {
+    pub fn frame(&mut self) -> &mut StackEntry {
         &mut self.frames[LOOK_BACK + self.ply]
     }
 
     #[inline(always)]
-    pub fn frame_before(&self, plies: usize) -> &Frame {
+    pub fn frame_before(&self, plies: usize) -> &StackEntry {
         &self.frames[LOOK_BACK + self.ply - plies]
     }
 
@@ -127,8 +128,8 @@ impl<'a, C: Cpu> Searcher<'a, C> {
 
     #[inline(always)]
     pub fn predecessors_before(&self, plies: usize) -> Predecessors {
-        let arrival = |further: usize| self.frame_before(plies + further).arrival;
-        [arrival(0), arrival(1), arrival(3)]
+        let previous_move = |further: usize| self.frame_before(plies + further).previous_move;
+        [previous_move(0), previous_move(1), previous_move(3)]
     }
 
     /// How much better the side to move stands than the last move's maker thought that it would.
@@ -144,11 +145,14 @@ impl<'a, C: Cpu> Searcher<'a, C> {
 
     /// Steps down the tree. This is what counts as a node.
     #[inline(always)]
-    pub fn enter(&mut self, position: &Position, mv: Move) -> Position {
+    pub fn make_move(&mut self, position: &Position, mv: Move) -> Position {
         self.table.prefetch(position.likely_key_after(mv) ^ self.salt);
         let child = position.after(mv);
         let reversible_plies = (self.frame().reversible_plies + 1).min(usize::from(child.halfmove_clock()));
-        self.push_frame(position, Frame::new(PieceTo::new(position, mv), child.occupied(), reversible_plies));
+        self.push_frame(
+            position,
+            StackEntry::new(PieceTo::new(position, mv), child.occupied(), reversible_plies),
+        );
         self.corrections.prefetch(&child, self.predecessors());
         self.evaluator.push(position, mv, &child);
         self.nodes += 1;
@@ -156,24 +160,24 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     }
 
     #[inline(always)]
-    pub fn enter_null_move(&mut self, position: &Position) -> Position {
+    pub fn make_null_move(&mut self, position: &Position) -> Position {
         let child = position.after_null_move();
         self.table.prefetch(child.key() ^ self.salt);
-        self.push_frame(position, Frame::new(PieceTo::NONE, child.occupied(), 0));
+        self.push_frame(position, StackEntry::new(PieceTo::NONE, child.occupied(), 0));
         child
     }
 
     #[inline(always)]
-    fn push_frame(&mut self, parent: &Position, frame: Frame) {
+    fn push_frame(&mut self, parent: &Position, frame: StackEntry) {
         let double_extensions = self.frame().double_extensions;
         self.earlier_keys.push(parent.key());
         self.ply += 1;
-        *self.frame() = Frame { double_extensions, ..frame };
+        *self.frame() = StackEntry { double_extensions, ..frame };
     }
 
     #[inline(always)]
-    pub fn leave(&mut self) {
-        if self.frame().arrival != PieceTo::NONE {
+    pub fn unmake_move(&mut self) {
+        if self.frame().previous_move != PieceTo::NONE {
             self.evaluator.pop();
         }
         self.earlier_keys.pop();
@@ -183,7 +187,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     #[inline(always)]
     pub fn clear_line(&mut self) {
         self.lines[self.ply].clear();
-        self.selective_depth = self.selective_depth.max(self.ply);
+        self.seldepth = self.seldepth.max(self.ply);
     }
 
     pub fn set_line(&mut self, moves: &[Move]) {
@@ -223,7 +227,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     /// the instruction cache.
     #[inline(never)]
     pub fn pick(&self, picker: &mut Picker, position: &Position) -> Option<Move> {
-        self.cpu.tuned(
+        self.cpu.with_target_features(
             #[inline(always)]
             move || picker.next(position, self.histories, self.predecessors()),
         )

@@ -1,7 +1,7 @@
 //! Singular extensions: a hash move that is much better than every other move is searched deeper.
 
 use super::node::Node;
-use super::query::{NodeKind, Query, Scout};
+use super::node_args::{NodeArgs, NodeKind, NonPv};
 use super::searcher::{Searched, Searcher};
 use super::{Counter, params};
 use crate::chess::Move;
@@ -35,8 +35,9 @@ impl<C: Cpu> Searcher<'_, C> {
         };
 
         let bar = entry.value - node.depth * params::singular_margin_per_16_depth() / 16;
-        let others = Query { excluded: Some(mv), ..Query::reaches(bar, (node.depth - 1) / 2, node.cut_node) };
-        let value = self.search::<Scout>(node.position, others)?;
+        let others =
+            NodeArgs { excluded: Some(mv), ..NodeArgs::reaches(bar, (node.depth - 1) / 2, node.cut_node) };
+        let value = self.search::<NonPv>(node.position, others)?;
         Ok(if self.counters.note(Counter::Singular, value < bar) {
             let margin =
                 params::double_extension_margin() + i32::from(K::IS_PV) * params::double_extension_on_pv();

@@ -11,7 +11,7 @@ use thiserror::Error;
 use super::vote;
 use super::worker::{Message, Task, Worker};
 use crate::platform::{self, Backend};
-use crate::search::{Corrections, Iteration, Job, Request, Table};
+use crate::search::{Corrections, Iteration, Job, Request, TranspositionTable};
 
 /// A generous bound on what one worker touches.
 const MEGABYTES_PER_THREAD: usize = 4;
@@ -30,7 +30,7 @@ pub enum ResourceError {
 
 pub struct Pool {
     workers: Vec<Worker>,
-    table: Arc<Table>,
+    table: Arc<TranspositionTable>,
     /// With the signature and the threads of the searches that they come from.
     corrections: Option<((u32, usize), Arc<Corrections>)>,
     /// Whether anything has been searched since the last clearing.
@@ -47,12 +47,12 @@ impl Pool {
         Ok(pool)
     }
 
-    pub fn table(&self) -> &Arc<Table> {
+    pub fn table(&self) -> &Arc<TranspositionTable> {
         &self.table
     }
 
     /// Forgets all earlier searches, and lends the empty table to be filled from elsewhere.
-    pub fn table_to_fill(&mut self) -> &Table {
+    pub fn table_to_fill(&mut self) -> &TranspositionTable {
         self.clear();
         self.used = true;
         &self.table
@@ -148,8 +148,10 @@ impl Pool {
     }
 }
 
-fn new_table(megabytes: usize) -> Result<Arc<Table>, ResourceError> {
-    Table::new(megabytes).map(Arc::new).map_err(|cause| ResourceError::Allocation { megabytes, cause })
+fn new_table(megabytes: usize) -> Result<Arc<TranspositionTable>, ResourceError> {
+    TranspositionTable::new(megabytes)
+        .map(Arc::new)
+        .map_err(|cause| ResourceError::Allocation { megabytes, cause })
 }
 
 /// Checks that `wanted` megabytes can be had once `released` have been given back.

@@ -42,7 +42,7 @@ mod tests {
 
     fn result(mv: &str, value: i32, depth: u32) -> Iteration {
         let moves = vec![Position::default().parse_move(mv).unwrap()];
-        Iteration { depth, lines: vec![Line { value, bound: Bound::Exact, selective_depth: depth, moves }] }
+        Iteration { depth, lines: vec![Line { value, bound: Bound::Exact, seldepth: depth, moves }] }
     }
 
     #[test]

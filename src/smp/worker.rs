@@ -8,7 +8,7 @@ use crossbeam::channel::{self, Sender};
 use crossbeam::sync::WaitGroup;
 
 use crate::platform::Backend;
-use crate::search::{Assignment, Iteration, Job, Table, ThreadState};
+use crate::search::{Assignment, Iteration, Job, ThreadState, TranspositionTable};
 
 /// Several times what the deepest search needs. Only the pages that are used take memory.
 const STACK_BYTES: usize = 32 << 20;
@@ -21,7 +21,7 @@ pub enum Task {
     },
     /// Forget all earlier searches, and clear this worker's share of the table.
     Clear {
-        table: Arc<Table>,
+        table: Arc<TranspositionTable>,
         shares: usize,
         done: WaitGroup,
     },

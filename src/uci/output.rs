@@ -140,12 +140,12 @@ fn info_line(report: &Report, number: usize, line: &Line, format: Format) -> Str
         Bound::Lower => " lowerbound",
         Bound::Upper => " upperbound",
     };
-    let [win, draw, loss] = report.win_draw_loss(line);
+    let [win, draw, loss] = report.wdl(line);
     let wdl = if format.shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
     let moves: Vec<_> = line.moves().iter().map(|mv| mv.to_uci(format.variant)).collect();
-    let (depth, selective_depth, effort) = (report.depth, line.selective_depth(), effort(&report.statistics));
+    let (depth, seldepth, effort) = (report.depth, line.seldepth(), effort(&report.statistics));
     format!(
-        "info depth {depth} seldepth {selective_depth} multipv {number} score {score}{bound}{wdl} {effort} pv {}",
+        "info depth {depth} seldepth {seldepth} multipv {number} score {score}{bound}{wdl} {effort} pv {}",
         moves.join(" ")
     )
 }

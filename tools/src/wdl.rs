@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use rookery::eval::{classical, outlook};
+use rookery::eval::{classical, wdl};
 use rookery::{Position, Variant};
 
 use crate::{console, data};
@@ -45,9 +45,9 @@ pub fn run(options: &Options) -> Result<()> {
     let [midpoint, endgame, middlegame] = fit(&observations);
     // The games' scores were on the present scale, which the new midpoint replaces.
     Ok(console::print(format_args!(
-        "From {} positions, for src/eval/outlook.rs:\nMIDPOINT = {:.0}\nWIDTH_IN_ENDGAME = {:.1}\nWIDTH_IN_MIDDLEGAME = {:.1}",
+        "From {} positions, for src/eval/wdl.rs:\nMIDPOINT = {:.0}\nWIDTH_IN_ENDGAME = {:.1}\nWIDTH_IN_MIDDLEGAME = {:.1}",
         observations.len(),
-        midpoint * f64::from(outlook::MIDPOINT) / 100.0,
+        midpoint * f64::from(wdl::MIDPOINT) / 100.0,
         endgame * 100.0 / midpoint,
         middlegame * 100.0 / midpoint,
     ))?)
@@ -56,7 +56,7 @@ pub fn run(options: &Options) -> Result<()> {
 fn log_likelihood([midpoint, endgame, middlegame]: Curve, observations: &[Observation]) -> f64 {
     let likelihood = |&Observation { lead, phase, points }: &Observation| {
         let [win, loss] =
-            [lead, -lead].map(|lead| outlook::chance_to_win(lead, phase, midpoint, [endgame, middlegame]));
+            [lead, -lead].map(|lead| wdl::chance_to_win(lead, phase, midpoint, [endgame, middlegame]));
         [loss, 1.0 - win - loss, win][(2.0 * points) as usize].max(1e-9)
     };
     observations.iter().map(|observation| likelihood(observation).ln()).sum()
@@ -95,8 +95,7 @@ mod tests {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
         let game = |_| {
             let (lead, phase) = (random.random_range(-400.0..400.0), random.random_range(0..=24));
-            let [win, loss] =
-                [lead, -lead].map(|lead| outlook::chance_to_win(lead, phase, 170.0, [40.0, 90.0]));
+            let [win, loss] = [lead, -lead].map(|lead| wdl::chance_to_win(lead, phase, 170.0, [40.0, 90.0]));
             let luck: f64 = random.random();
             Observation {
                 lead,

@@ -15,7 +15,7 @@ use crate::chess::Color;
 use crate::cli::terminal;
 use crate::client::{self, EngineConfig, Limit, StopFlag, parse_seconds};
 use crate::eval::classical::{Weights, weights_file};
-use crate::learning::temporal::{Pupil, Sparring};
+use crate::learning::td_leaf::{Pupil, Sparring};
 use crate::platform;
 use crate::smp::Pool;
 

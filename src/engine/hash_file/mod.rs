@@ -12,9 +12,9 @@ use bytemuck::{Pod, Zeroable};
 use crc32fast::Hasher;
 use thiserror::Error;
 
-use super::notebook::Notebook;
+use super::analysis_cache::AnalysisCache;
 use crate::platform;
-use crate::search::{ClusterBytes, Table};
+use crate::search::{ClusterBytes, TranspositionTable};
 
 const MAGIC: [u8; 8] = *b"ROOKHASH";
 const VERSION: u32 = 1;
@@ -57,7 +57,12 @@ struct Header {
 }
 
 /// Replaces the file in one step. The table may be in use.
-pub fn save(path: &Path, table: &Table, notebook: &Notebook, evaluation: u32) -> Result<(), HashFileError> {
+pub fn save(
+    path: &Path,
+    table: &TranspositionTable,
+    notebook: &AnalysisCache,
+    evaluation: u32,
+) -> Result<(), HashFileError> {
     let notes = notes::encode(notebook);
     let header = Header {
         magic: MAGIC,
@@ -131,7 +136,7 @@ pub struct Verified {
     file: File,
     clusters: u64,
     pub evaluation: u32,
-    pub notebook: Notebook,
+    pub notebook: AnalysisCache,
 }
 
 impl Verified {
@@ -177,7 +182,7 @@ impl Verified {
     }
 
     /// Fills an empty table of any size, whose engine has `evaluation`.
-    pub fn load_into(&mut self, table: &Table, evaluation: u32) -> Result<(), HashFileError> {
+    pub fn load_into(&mut self, table: &TranspositionTable, evaluation: u32) -> Result<(), HashFileError> {
         let mut buffer = vec![ClusterBytes::default(); CLUSTERS_AT_A_TIME];
         for first in (0..self.clusters).step_by(CLUSTERS_AT_A_TIME) {
             let part = &mut buffer[..(self.clusters - first).min(CLUSTERS_AT_A_TIME as u64) as usize];

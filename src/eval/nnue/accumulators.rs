@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use super::Network;
-use super::inputs::View;
+use super::inputs::Perspective;
 use crate::chess::{Bitboard, Color, Move, Piece, PieceKind, Position};
 use crate::eval::score::MAX_PLY;
 use crate::platform::{Block, Cpu};
@@ -21,7 +21,7 @@ struct Step {
 #[derive(Clone, Copy, Default)]
 struct Level {
     /// `None` at the root, and after the rare moves that change more than two squares.
-    arrival: Option<Step>,
+    previous_move: Option<Step>,
     has_sums: [bool; 2],
 }
 
@@ -38,7 +38,7 @@ pub struct Accumulators {
 
 impl Accumulators {
     pub fn new(network: Arc<Network>) -> Self {
-        let views = network.zones.count() * View::PER_ZONE;
+        let views = network.zones.count() * Perspective::PER_ZONE;
         Self {
             levels: [Level::default(); _],
             top: 0,
@@ -59,7 +59,7 @@ impl Accumulators {
         let step = Step { mv, mover: position.mover(mv), victim: position.victim(mv) };
         self.top += 1;
         self.levels[self.top] = Level {
-            arrival: (!mv.is_castling() && !mv.is_en_passant()).then_some(step),
+            previous_move: (!mv.is_castling() && !mv.is_en_passant()).then_some(step),
             has_sums: [false; 2],
         };
     }
@@ -90,7 +90,7 @@ impl Accumulators {
                 step.mover != Piece::new(side, PieceKind::King)
                     || self.network.zones.view(side, step.mv.from()) == view
             };
-            if !self.levels[known].arrival.is_some_and(keeps_view) {
+            if !self.levels[known].previous_move.is_some_and(keeps_view) {
                 return self.refresh(position, side, view);
             }
             known -= 1;
@@ -101,8 +101,8 @@ impl Accumulators {
     }
 
     #[inline(always)]
-    fn follow(&mut self, level: usize, side: Color, view: View) {
-        let Some(Step { mv, mover, victim }) = self.levels[level].arrival else { return };
+    fn follow(&mut self, level: usize, side: Color, view: Perspective) {
+        let Some(Step { mv, mover, victim }) = self.levels[level].previous_move else { return };
         let (network, blocks) = (&*self.network, self.network.blocks());
         let (earlier, later) = self.sums.split_at_mut((2 * level + side.index()) * blocks);
         let (before, after) = (&earlier[earlier.len() - 2 * blocks..][..blocks], &mut later[..blocks]);
@@ -124,7 +124,7 @@ impl Accumulators {
 
     /// Gets the sums from those that were last worked out in the same view.
     #[inline(always)]
-    fn refresh(&mut self, position: &Position, side: Color, view: View) {
+    fn refresh(&mut self, position: &Position, side: Color, view: Perspective) {
         let (network, blocks) = (&*self.network, self.network.blocks());
         let (mut added, mut removed) = (ArrayVec::<_, 64>::new(), ArrayVec::<_, 64>::new());
         for color in Color::ALL {

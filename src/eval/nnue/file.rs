@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use super::Network;
-use super::inputs::{KingZones, ROWS_PER_ZONE, STAGES};
+use super::inputs::{KingBuckets, OUTPUT_BUCKETS, ROWS_PER_ZONE};
 use crate::platform::{self, Block, Envelope, HugeSlice, take};
 
 pub const WIDEST: usize = 4096;
@@ -61,7 +61,7 @@ impl Network {
             scale: header.scale,
             hidden_bias: rows(1)?.collect(),
             hidden_weights: HugeSlice::collect(rows(header.zones.count() * ROWS_PER_ZONE)?)?,
-            output_weights: rows(2 * STAGES)?.collect(),
+            output_weights: rows(2 * OUTPUT_BUCKETS)?.collect(),
             output_biases: header.output_biases,
             origin: String::from_utf8_lossy(rest).into_owned(),
             checksum,
@@ -73,16 +73,16 @@ impl Network {
 struct Header {
     width: usize,
     scale: u16,
-    zones: KingZones,
-    output_biases: [i32; STAGES],
+    zones: KingBuckets,
+    output_biases: [i32; OUTPUT_BUCKETS],
 }
 
 impl Header {
     fn parse(mut rest: &[u8]) -> Option<(Self, &[u8])> {
         let width = usize::from(u16::from_le_bytes(take(&mut rest)?));
         let scale = u16::from_le_bytes(take(&mut rest)?);
-        let zones = KingZones(take(&mut rest)?);
-        let biases: [[u8; 4]; STAGES] = bytemuck::cast(take::<{ 4 * STAGES }>(&mut rest)?);
+        let zones = KingBuckets(take(&mut rest)?);
+        let biases: [[u8; 4]; OUTPUT_BUCKETS] = bytemuck::cast(take::<{ 4 * OUTPUT_BUCKETS }>(&mut rest)?);
         let is_possible = Network::allows_width(width) && zones.count() <= zones.0.len();
         is_possible
             .then_some((Self { width, scale, zones, output_biases: biases.map(i32::from_le_bytes) }, rest))

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::inputs::{self, KingZones, STAGES, View};
+use super::inputs::{self, KingBuckets, OUTPUT_BUCKETS, Perspective};
 use crate::chess::{Color, Position};
 use crate::platform::{Block, Cpu, HugeSlice, Portable};
 
@@ -12,7 +12,7 @@ pub const HIDDEN_ONE: i16 = 255;
 pub const OUTPUT_ONE: i16 = 64;
 
 pub struct Network {
-    pub zones: KingZones,
+    pub zones: KingBuckets,
     /// The evaluation for an output of one.
     pub scale: u16,
     /// As many blocks as every row has.
@@ -22,7 +22,7 @@ pub struct Network {
     /// For each stage, a row for the side to move and one for the other.
     pub output_weights: Vec<Block>,
     /// In units of `HIDDEN_ONE` times `OUTPUT_ONE`.
-    pub output_biases: [i32; STAGES],
+    pub output_biases: [i32; OUTPUT_BUCKETS],
     /// What it was trained on.
     pub origin: String,
     /// That of the file that it was read from, which tells it from others.
@@ -58,7 +58,7 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(super) fn view(&self, position: &Position, side: Color) -> View {
+    pub(super) fn view(&self, position: &Position, side: Color) -> Perspective {
         self.zones.view(side, position.king(side))
     }
 
@@ -72,7 +72,7 @@ impl Network {
     pub(super) fn output(&self, cpu: impl Cpu, position: &Position, own: &[Block], other: &[Block]) -> i32 {
         let stage = inputs::stage(position.occupied().count() as usize);
         let (for_own, for_other) = self.output_weights[2 * stage * self.blocks()..].split_at(self.blocks());
-        let sum = cpu.weigh_squares([own, other], [for_own, for_other], HIDDEN_ONE);
+        let sum = cpu.screlu_dot([own, other], [for_own, for_other], HIDDEN_ONE);
         let [hidden_one, output_one] = [HIDDEN_ONE, OUTPUT_ONE].map(i64::from);
         let output = i64::from(sum) + i64::from(self.output_biases[stage]) * hidden_one;
         (output * i64::from(self.scale) / (hidden_one * hidden_one * output_one)).clamp(-1 << 24, 1 << 24)

@@ -4,7 +4,7 @@ use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::Network;
-use super::inputs::{KingZones, ROWS_PER_ZONE, STAGES};
+use super::inputs::{KingBuckets, OUTPUT_BUCKETS, ROWS_PER_ZONE};
 use crate::chess::{Position, random_games};
 use crate::eval::classical::Weights;
 use crate::eval::{Evaluation, Evaluator};
@@ -17,11 +17,11 @@ fn random_network(blocks: usize, zones: u8, largest: i16) -> Network {
         (0..count * blocks).map(block).collect::<Vec<_>>()
     };
     Network {
-        zones: KingZones(std::array::from_fn(|square| square as u8 % zones)),
+        zones: KingBuckets(std::array::from_fn(|square| square as u8 % zones)),
         scale: 100,
         hidden_bias: rows(1),
         hidden_weights: HugeSlice::collect(rows(usize::from(zones) * ROWS_PER_ZONE).into_iter()).unwrap(),
-        output_weights: rows(2 * STAGES),
+        output_weights: rows(2 * OUTPUT_BUCKETS),
         output_biases: [-9000, 1, 2, 3, 4, 5, 6, 9000],
         origin: "Random numbers".into(),
         checksum: 0,

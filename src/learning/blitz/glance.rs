@@ -40,7 +40,7 @@ impl<'a, C: Cpu> Glance<'a, C> {
         self.evaluator.evaluate(self.cpu, position);
         let mut candidates: Vec<(Move, i32)> = Vec::with_capacity(CANDIDATES + 1);
         for &mv in &position.legal_move_list() {
-            if banned.contains(&mv) || (candidates.len() == CANDIDATES && !position.exchange_wins(mv, 0)) {
+            if banned.contains(&mv) || (candidates.len() == CANDIDATES && !position.see_ge(mv, 0)) {
                 continue;
             }
             let bar = candidates.get(CANDIDATES - 1).map_or(-INFINITE, |&(_, value)| value);
@@ -60,7 +60,7 @@ impl<'a, C: Cpu> Glance<'a, C> {
     /// The value of a move, with `depth` plies after it in which quiet moves are tried too.
     #[inline(never)]
     fn value_of(&mut self, position: &Position, mv: Move, alpha: i32, beta: i32, depth: i32) -> i32 {
-        self.cpu.tuned(
+        self.cpu.with_target_features(
             #[inline(always)]
             || {
                 let child = position.after(mv);
@@ -94,7 +94,7 @@ impl<'a, C: Cpu> Glance<'a, C> {
             moves.swap(0, place);
         }
         for &mv in &moves {
-            if best == -MATE || position.in_check() || position.exchange_wins(mv, 0) {
+            if best == -MATE || position.in_check() || position.see_ge(mv, 0) {
                 let value = self.value_of(position, mv, alpha.max(best), beta, depth - 1);
                 if depth > 0 && value > best {
                     self.best_answer = Some(mv);

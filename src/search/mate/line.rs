@@ -18,7 +18,7 @@ impl<C: Cpu> Solver<'_, '_, C> {
             moves.reverse();
             let value =
                 if plies % 2 == 1 { score::mate_in(moves.len()) } else { score::mated_in(moves.len()) };
-            Line { value, bound: Bound::Exact, selective_depth: moves.len() as u32, moves }
+            Line { value, bound: Bound::Exact, seldepth: moves.len() as u32, moves }
         }))
     }
 

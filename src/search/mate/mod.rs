@@ -78,7 +78,7 @@ impl<'s, 'a, C: Cpu> Solver<'s, 'a, C> {
         plies: usize,
         limit: Numbers,
     ) -> Searched<Numbers> {
-        self.searcher.cpu.tuned(
+        self.searcher.cpu.with_target_features(
             #[inline(always)]
             move || self.visit_position(position, key, plies, limit),
         )

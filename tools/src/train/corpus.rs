@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
-use rookery::eval::nnue::inputs::KingZones;
+use rookery::eval::nnue::inputs::KingBuckets;
 
 use super::sample::Sample;
 use crate::console::Progress;
@@ -67,7 +67,7 @@ impl Corpus {
     }
 
     /// The `size` samples that follow the first `seen`.
-    pub fn batch(&self, seen: u64, size: usize, zones: &KingZones) -> Vec<Sample> {
+    pub fn batch(&self, seen: u64, size: usize, zones: &KingBuckets) -> Vec<Sample> {
         let (length, stride) = (self.positions(), self.stride(seen / self.positions()));
         let first = (u128::from(seen) * u128::from(stride) % u128::from(length)) as u64;
         let places = std::iter::successors(Some(first), |place| Some((place + stride) % length));
@@ -82,7 +82,7 @@ impl Corpus {
         order.into_iter().map(|(_, index)| samples[index as usize]).collect()
     }
 
-    pub fn held_out(&self, zones: &KingZones) -> Vec<Sample> {
+    pub fn held_out(&self, zones: &KingBuckets) -> Vec<Sample> {
         self.held_out.iter().map(|record| Sample::new(record, zones, self.result_share)).collect()
     }
 

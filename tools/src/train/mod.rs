@@ -17,7 +17,7 @@ use clap::{Args, value_parser};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rookery::client::StopFlag;
-use rookery::eval::nnue::inputs::KingZones;
+use rookery::eval::nnue::inputs::KingBuckets;
 use rookery::eval::nnue::{Network, WIDEST};
 use rookery::platform::is_same_file;
 
@@ -55,7 +55,7 @@ pub struct Options {
     width: usize,
     /// Sets of input weights, of which the own king's square chooses one: 1, 2, 4 or 8
     #[arg(long, value_name = "N", default_value = "4", value_parser = zones::parse)]
-    king_zones: KingZones,
+    king_zones: KingBuckets,
     /// Passes over the positions
     #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..=100_000))]
     epochs: u32,

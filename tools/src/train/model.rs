@@ -2,7 +2,7 @@
 
 use rand::prelude::*;
 use rayon::prelude::*;
-use rookery::eval::nnue::inputs::{KingZones, STAGES};
+use rookery::eval::nnue::inputs::{KingBuckets, OUTPUT_BUCKETS};
 
 use super::sample::{Sample, logistic};
 use super::tile::{LANES, Parts, Row, Tile, Work};
@@ -13,26 +13,26 @@ const FIRST_INPUT_WEIGHT: f32 = 0.06;
 const FIRST_BIAS: f32 = 0.15;
 
 pub struct Model {
-    pub zones: KingZones,
+    pub zones: KingBuckets,
     pub tiles: Vec<Tile>,
-    pub output_biases: [f32; STAGES],
-    pub output_bias_gradient: [f32; STAGES],
+    pub output_biases: [f32; OUTPUT_BUCKETS],
+    pub output_bias_gradient: [f32; OUTPUT_BUCKETS],
     pub output_bias_adam: Adam,
 }
 
 impl Model {
-    pub fn zeroed(width: usize, zones: KingZones) -> Self {
+    pub fn zeroed(width: usize, zones: KingBuckets) -> Self {
         Self {
             zones,
             tiles: (0..width / LANES).map(|_| Tile::zeroed(zones.count())).collect(),
-            output_biases: [0.0; STAGES],
-            output_bias_gradient: [0.0; STAGES],
-            output_bias_adam: Adam::new(STAGES),
+            output_biases: [0.0; OUTPUT_BUCKETS],
+            output_bias_gradient: [0.0; OUTPUT_BUCKETS],
+            output_bias_adam: Adam::new(OUTPUT_BUCKETS),
         }
     }
 
     /// All stages start alike, so that neurons come to mean the same in each.
-    pub fn random(width: usize, zones: KingZones, rng: &mut impl Rng) -> Self {
+    pub fn random(width: usize, zones: KingBuckets, rng: &mut impl Rng) -> Self {
         let mut model = Self::zeroed(width, zones);
         let mut within = |largest: f32| Row(std::array::from_fn(|_| rng.random_range(-largest..largest)));
         for tile in &mut model.tiles {

@@ -1,6 +1,6 @@
 //! A labelled position, as the rows of weights that it calls on.
 
-use rookery::eval::nnue::inputs::{self, KingZones};
+use rookery::eval::nnue::inputs::{self, KingBuckets};
 use rookery::{Color, Piece, PieceKind, Square};
 
 use crate::data::Record;
@@ -19,7 +19,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    pub fn new(record: &Record, zones: &KingZones, result_share: f32) -> Self {
+    pub fn new(record: &Record, zones: &KingBuckets, result_share: f32) -> Self {
         let color = |color: shakmaty::Color| color.fold_wb(Color::White, Color::Black);
         let mut placed = [(Piece { color: Color::White, kind: PieceKind::Pawn }, Square::from_index(0)); 32];
         let (mut kings, mut pieces) = ([Square::from_index(0); 2], 0);

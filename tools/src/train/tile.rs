@@ -4,7 +4,7 @@
 //! network's would not, and no two threads ever add to the same gradient.
 
 use bytemuck::{Pod, Zeroable};
-use rookery::eval::nnue::inputs::{ROWS_PER_ZONE, STAGES};
+use rookery::eval::nnue::inputs::{OUTPUT_BUCKETS, ROWS_PER_ZONE};
 use rookery::platform::{Backend, Block, Cpu, CpuTask};
 
 use super::sample::Sample;
@@ -39,7 +39,7 @@ pub struct Parts<'a> {
 }
 
 /// The rows of a tile that belong to no zone.
-const OTHER_ROWS: usize = ROWS_PER_ZONE + 1 + 2 * STAGES;
+const OTHER_ROWS: usize = ROWS_PER_ZONE + 1 + 2 * OUTPUT_BUCKETS;
 
 impl<'a> Parts<'a> {
     #[inline(always)]

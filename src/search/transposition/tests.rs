@@ -27,7 +27,7 @@ fn at_depth(depth: i32) -> Entry {
 
 #[test]
 fn entries_come_back_as_they_were_stored() {
-    let table = Table::new(3).unwrap();
+    let table = TranspositionTable::new(3).unwrap();
     for key in (0..5000_u64).map(|index| index.wrapping_mul(0x9E37_79B9_7F4A_7C15)) {
         assert_eq!(table.probe(key), None);
         table.store(key, entry_from(key));
@@ -37,7 +37,7 @@ fn entries_come_back_as_they_were_stored() {
 
 #[test]
 fn a_full_cluster_gives_up_its_shallowest_or_oldest_entry() {
-    let table = Table::new(1).unwrap();
+    let table = TranspositionTable::new(1).unwrap();
     let depths = |keys: [u64; 4]| keys.map(|key| table.probe(key).map(|entry| entry.depth));
     for (key, depth) in [(1, 9), (2, 3), (3, 7), (4, 5)] {
         table.store(key, at_depth(depth));
@@ -51,7 +51,7 @@ fn a_full_cluster_gives_up_its_shallowest_or_oldest_entry() {
 
 #[test]
 fn the_shares_clear_the_whole_table() {
-    let table = Table::new(1).unwrap();
+    let table = TranspositionTable::new(1).unwrap();
     let keys = (0..1 << 15).map(|cluster: u64| cluster << 49 | 1);
     keys.clone().for_each(|key| table.store(key, at_depth(1)));
     (0..7).for_each(|share| table.clear_share(share, 7));
@@ -59,9 +59,9 @@ fn the_shares_clear_the_whole_table() {
 }
 
 /// The table's entries in a table of another size.
-fn transferred(table: &Table, megabytes: usize, same_evaluation: bool) -> Table {
+fn transferred(table: &TranspositionTable, megabytes: usize, same_evaluation: bool) -> TranspositionTable {
     let (copy, mut bytes) =
-        (Table::new(megabytes).unwrap(), vec![ClusterBytes::default(); table.cluster_count()]);
+        (TranspositionTable::new(megabytes).unwrap(), vec![ClusterBytes::default(); table.cluster_count()]);
     table.export(0, &mut bytes);
     copy.import(0, bytes.len() as u64, &bytes, same_evaluation);
     copy
@@ -69,7 +69,7 @@ fn transferred(table: &Table, megabytes: usize, same_evaluation: bool) -> Table 
 
 #[test]
 fn entries_move_into_a_table_of_any_size() {
-    let table = Table::new(3).unwrap();
+    let table = TranspositionTable::new(3).unwrap();
     let keys = (1..5000_u64).map(|index| index.wrapping_mul(0x9E37_79B9_7F4A_7C15));
     keys.clone().for_each(|key| table.store(key, entry_from(key)));
     for megabytes in [1, 2, 3, 7] {
@@ -80,7 +80,7 @@ fn entries_move_into_a_table_of_any_size() {
 
 #[test]
 fn another_evaluation_gets_only_moves_and_mates() {
-    let table = Table::new(1).unwrap();
+    let table = TranspositionTable::new(1).unwrap();
     let [ordinary, mate] = [50, MATE - 5].map(|value| Entry { value, raw_eval: Some(7), ..at_depth(9) });
     table.store(1, ordinary);
     table.store(2, mate);
@@ -91,7 +91,7 @@ fn another_evaluation_gets_only_moves_and_mates() {
 
 #[test]
 fn hashfull_forgets_a_search_even_when_the_ages_wrap_around() {
-    let table = Table::new(1).unwrap();
+    let table = TranspositionTable::new(1).unwrap();
     (0..1 << 15).for_each(|cluster: u64| table.store(cluster << 49, at_depth(1)));
     assert_eq!(table.hashfull(), 333);
     for _ in 0..3 * GENERATIONS {
@@ -102,7 +102,7 @@ fn hashfull_forgets_a_search_even_when_the_ages_wrap_around() {
 
 #[test]
 fn a_torn_entry_is_a_miss_but_for_a_tag_collision() {
-    let table = Table::new(1).unwrap();
+    let table = TranspositionTable::new(1).unwrap();
     let hits = (1..200_000).filter(|&seed| {
         table.clusters[0].write(0, 7, Packed::new(entry_from(0), 0));
         table.clusters[0].payloads[0].store(Packed::new(entry_from(seed), 0).0, Relaxed);
@@ -117,7 +117,7 @@ fn a_torn_entry_is_a_miss_but_for_a_tag_collision() {
 fn hammering_threads_read_mixed_entries_no_more_often_than_tags_collide() {
     const THREADS: usize = 8;
     const ROUNDS: usize = 400_000;
-    let table = Table::new(1).unwrap();
+    let table = TranspositionTable::new(1).unwrap();
     let entries: Vec<_> = (0..8).map(entry_from).collect();
     let (hits, mixed) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let hammer = |seed: usize| {
@@ -145,7 +145,7 @@ fn wrong_entries_do_no_harm() {
     use crate::search::{Assignment, Corrections, Job, Limits, Request, ThreadState};
 
     /// Gives the positions near the root entries that belong to no position.
-    fn poison(table: &Table, position: &Position, plies: u32) {
+    fn poison(table: &TranspositionTable, position: &Position, plies: u32) {
         table.store(position.key(), entry_from(position.key()));
         if plies > 0 {
             position.legal_moves().into_iter().for_each(|mv| poison(table, &position.after(mv), plies - 1));
@@ -154,10 +154,10 @@ fn wrong_entries_do_no_harm() {
 
     let mut state = ThreadState::default();
     random_games::for_each_position(12, |position, _| {
-        if position.move_number() % 16 != 0 || position.legal_moves().is_empty() {
+        if position.fullmove_number() % 16 != 0 || position.legal_moves().is_empty() {
             return;
         }
-        let table = Arc::new(Table::new(2).unwrap());
+        let table = Arc::new(TranspositionTable::new(2).unwrap());
         poison(&table, position, 3);
         let mut game = Game::new(position.clone());
         let job = Job::new(

@@ -9,7 +9,7 @@ pub const MOST_NOTES: usize = 4096;
 
 /// All that has to be the same for a search to continue an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Topic {
+pub struct AnalysisKey {
     pub key: u64,
     /// Stands for the earlier positions that could recur. It is odd if one of them already has.
     pub history: u64,
@@ -21,7 +21,7 @@ pub struct Topic {
     pub lines: u16,
 }
 
-impl Topic {
+impl AnalysisKey {
     pub fn of(request: &Request, evaluation: u32) -> Self {
         let (position, root_moves) = (request.game.position(), request.root_moves());
         let mut searched: Vec<_> = root_moves.iter().map(|mv| mv.bits().to_le_bytes()).collect();
@@ -41,13 +41,13 @@ impl Topic {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Notebook {
+pub struct AnalysisCache {
     /// Oldest first.
-    pub notes: VecDeque<(Topic, Iteration)>,
+    pub notes: VecDeque<(AnalysisKey, Iteration)>,
 }
 
-impl Notebook {
-    pub fn record(&mut self, topic: Topic, found: Iteration) {
+impl AnalysisCache {
+    pub fn record(&mut self, topic: AnalysisKey, found: Iteration) {
         if let Some(place) = self.notes.iter().rposition(|(known, _)| *known == topic) {
             self.notes.remove(place);
         } else if self.notes.len() >= MOST_NOTES {
@@ -57,7 +57,7 @@ impl Notebook {
     }
 
     /// Gives a search its own earlier lines, and those of other positions.
-    pub fn brief(&self, topic: Topic, request: &mut Request) {
+    pub fn brief(&self, topic: AnalysisKey, request: &mut Request) {
         let own = self.notes.iter().rfind(|(known, found)| *known == topic && is_playable(found, request));
         request.resumed = own.map(|(_, found)| found.clone());
         let mut landmarks = Landmarks::default();

@@ -2,14 +2,14 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Cluster, Table, WAYS};
+use super::{Cluster, TranspositionTable, WAYS};
 use crate::eval::score;
 use crate::search::entry::{Entry, GENERATIONS, Packed};
 
 /// Three payloads, three plain tags and two zeros, little-endian. A payload holds its age, not its generation.
 pub type ClusterBytes = [u8; 32];
 
-impl Table {
+impl TranspositionTable {
     pub fn cluster_count(&self) -> usize {
         self.clusters.len()
     }

@@ -4,9 +4,9 @@ use super::history::{PieceTo, Quiet};
 use crate::chess::Bitboard;
 
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub struct StackEntry {
     /// The move that led here.
-    pub arrival: PieceTo,
+    pub previous_move: PieceTo,
     /// The same, if it was a quiet move of the main search.
     pub quiet_arrival: Option<Quiet>,
     /// Its place among its node's moves, from 1.
@@ -22,11 +22,11 @@ pub struct Frame {
     pub occupied: Bitboard,
 }
 
-impl Frame {
+impl StackEntry {
     #[inline(always)]
-    pub fn new(arrival: PieceTo, occupied: Bitboard, reversible_plies: usize) -> Self {
+    pub fn new(previous_move: PieceTo, occupied: Bitboard, reversible_plies: usize) -> Self {
         Self {
-            arrival,
+            previous_move,
             quiet_arrival: None,
             arrival_rank: 0,
             reduction: 0,

@@ -44,15 +44,15 @@ pub fn sums(leaves: &[Leaf], result: f64, weights: usize) -> Vec<f64> {
     let mut sums = vec![0.0; weights];
     let (mut later_outlook, mut later_surprises) = (result, 0.0);
     for (from_end, leaf) in leaves.iter().rev().enumerate() {
-        let outlook = (BETA * leaf.value).tanh();
-        let mut surprise = later_outlook - outlook;
+        let wdl = (BETA * leaf.value).tanh();
+        let mut surprise = later_outlook - wdl;
         // Good news from a reply that was not foreseen is probably the opponent's mistake.
         if from_end > 0 && !leaf.was_predicted {
             surprise = surprise.min(0.0);
         }
-        (later_outlook, later_surprises) = (outlook, surprise + LAMBDA * later_surprises);
+        (later_outlook, later_surprises) = (wdl, surprise + LAMBDA * later_surprises);
         for &(weight, slope) in &leaf.gradient {
-            sums[weight] += (1.0 - outlook * outlook) * slope * later_surprises;
+            sums[weight] += (1.0 - wdl * wdl) * slope * later_surprises;
         }
     }
     sums

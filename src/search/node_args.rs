@@ -10,18 +10,18 @@ pub trait NodeKind {
 /// Searched with an open window, for an exact value and a line.
 pub struct Pv;
 /// Searched with a zero window, only to learn on which side of it the value lies.
-pub struct Scout;
+pub struct NonPv;
 
 impl NodeKind for Pv {
     const IS_PV: bool = true;
 }
 
-impl NodeKind for Scout {
+impl NodeKind for NonPv {
     const IS_PV: bool = false;
 }
 
 #[derive(Clone, Copy)]
-pub struct Query {
+pub struct NodeArgs {
     pub alpha: i32,
     pub beta: i32,
     pub depth: i32,
@@ -31,7 +31,7 @@ pub struct Query {
     pub excluded: Option<Move>,
 }
 
-impl Query {
+impl NodeArgs {
     #[inline(always)]
     pub fn window(alpha: i32, beta: i32, depth: i32) -> Self {
         Self { alpha, beta, depth, cut_node: false, excluded: None }

@@ -3,7 +3,7 @@
 use super::Counter;
 use super::history::Quiet;
 use super::node::Node;
-use super::query::{NodeKind, Pv, Query, Scout};
+use super::node_args::{NodeArgs, NodeKind, NonPv, Pv};
 use super::searcher::{Searched, Searcher};
 use crate::chess::{Move, Position};
 use crate::eval::score::{self, INFINITE};
@@ -20,7 +20,7 @@ impl<C: Cpu> Searcher<'_, C> {
         extension: i32,
         history: i32,
     ) -> Searched {
-        let child = self.enter(node.position, mv);
+        let child = self.make_move(node.position, mv);
         let frame = self.frame();
         frame.quiet_arrival = (!mv.is_noisy()).then(|| Quiet::new(node.position, &node.threats, mv));
         frame.arrival_rank = node.move_count;
@@ -46,17 +46,17 @@ impl<C: Cpu> Searcher<'_, C> {
         if K::IS_PV && value > node.alpha {
             // Quiescence would lose sight of a mate that the table knows.
             let follows_mate = Some(mv) == node.hash_move && node.expects_mate();
-            let query = Query::window(-node.beta, -node.alpha, depth.max(i32::from(follows_mate)));
-            value = -self.search::<Pv>(&child, query)?;
+            let args = NodeArgs::window(-node.beta, -node.alpha, depth.max(i32::from(follows_mate)));
+            value = -self.search::<Pv>(&child, args)?;
         }
-        self.leave();
+        self.unmake_move();
         Ok(value)
     }
 
     /// Is the move that led to `child` better than the node's alpha?
     #[inline(always)]
     fn scout(&mut self, node: &Node, child: &Position, depth: i32, cut_node: bool) -> Searched {
-        Ok(-self.search::<Scout>(child, Query::reaches(-node.alpha, depth, cut_node))?)
+        Ok(-self.search::<NonPv>(child, NodeArgs::reaches(-node.alpha, depth, cut_node))?)
     }
 }
 

@@ -43,13 +43,13 @@ impl Cluster {
     }
 }
 
-pub struct Table {
+pub struct TranspositionTable {
     clusters: HugeSlice<Cluster>,
     generation: AtomicU8,
 }
 
-impl Table {
-    /// An empty table. Its pages take no memory until [`Table::clear_share`] or a search writes them.
+impl TranspositionTable {
+    /// An empty table. Its pages take no memory until [`TranspositionTable::clear_share`] or a search writes them.
     pub fn new(megabytes: usize) -> io::Result<Self> {
         let clusters = megabytes.saturating_mul((1 << 20) / size_of::<Cluster>()).max(SAMPLE);
         Ok(Self { clusters: HugeSlice::zeroed(clusters)?, generation: AtomicU8::new(0) })

@@ -1,8 +1,8 @@
 //! Late-move reductions: the later a move comes and the worse its record, the less deeply it is searched.
 
 use super::node::Node;
+use super::node_args::NodeKind;
 use super::params;
-use super::query::NodeKind;
 use super::searcher::{Searcher, faded};
 use crate::chess::Move;
 use crate::platform::Cpu;
