@@ -149,7 +149,7 @@ fn work(
         });
         let mut finding = Finding::new(game.position(), variant, &report);
         // Earlier in a game, such a draw was not claimed.
-        if is_last && game.earlier_occurrences(game.position()) >= 2 {
+        if is_last && game.repetitions(game.position()) >= 2 {
             finding.lines =
                 vec![FoundLine { score: Score::Centipawns(0), wdl: [0, 1000, 0], pv: Vec::new() }];
         }

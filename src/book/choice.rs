@@ -13,6 +13,6 @@ pub fn drop_rare_moves(moves: &mut Vec<BookMove>, percent: u32) {
 }
 
 /// A move's chance is its share of the weights.
-pub fn draw_by_weight(moves: &[BookMove], random: &mut impl Rng) -> Option<Move> {
+pub fn choose_by_weight(moves: &[BookMove], random: &mut impl Rng) -> Option<Move> {
     moves.choose_weighted(random, |entry| entry.weight).ok().map(|entry| entry.mv)
 }

@@ -10,7 +10,7 @@ mod writer;
 
 pub use builder::Builder;
 pub use built_in::{MAIN, NONE, is_built_in};
-pub use choice::{draw_by_weight, drop_rare_moves};
+pub use choice::{choose_by_weight, drop_rare_moves};
 pub use entry::Entry;
 pub use key::polyglot_key;
 pub use reader::{Book, BookMove};

@@ -18,14 +18,14 @@ use super::{Move, MoveError, Position, Variant};
 #[derive(Clone, Debug, Default)]
 pub struct Game {
     position: Position,
-    earlier_keys: Vec<u64>,
+    key_history: Vec<u64>,
     last_moves: [Option<Move>; 2],
 }
 
 impl Game {
     /// A game that starts from `position`.
     pub fn new(position: Position) -> Self {
-        Self { position, earlier_keys: Vec::new(), last_moves: [None; 2] }
+        Self { position, key_history: Vec::new(), last_moves: [None; 2] }
     }
 
     /// The position now on the board.
@@ -38,11 +38,11 @@ impl Game {
         if !self.position.is_legal(mv) {
             return Err(MoveError::new(&mv.to_uci(Variant::Standard), &self.position));
         }
-        self.earlier_keys.push(self.position.key());
+        self.key_history.push(self.position.key());
         self.position = self.position.after(mv);
         self.last_moves = [Some(mv), self.last_moves[0]];
         if self.position.halfmove_clock() == 0 {
-            self.earlier_keys.clear();
+            self.key_history.clear();
         }
         Ok(())
     }
@@ -63,22 +63,22 @@ impl Game {
     }
 
     /// The keys of the earlier positions that could still recur, oldest first.
-    pub(crate) fn earlier_keys(&self) -> &[u64] {
-        &self.earlier_keys
+    pub(crate) fn key_history(&self) -> &[u64] {
+        &self.key_history
     }
 
     /// Whether the legal move `mv` leads to a position that has been on the board before.
     pub(crate) fn would_repeat(&self, mv: Move) -> bool {
-        self.earlier_occurrences(&self.position.after(mv)) > 0
+        self.repetitions(&self.position.after(mv)) > 0
     }
 
-    pub(crate) fn earlier_occurrences(&self, position: &Position) -> usize {
-        self.earlier_keys.iter().filter(|&&key| key == position.key()).count()
+    pub(crate) fn repetitions(&self, position: &Position) -> usize {
+        self.key_history.iter().filter(|&&key| key == position.key()).count()
     }
 
     /// Whether any position since the last capture or pawn move has occurred twice.
     pub(crate) fn has_repeated(&self) -> bool {
         let mut seen = HashSet::from([self.position.key()]);
-        !self.earlier_keys.iter().all(|&key| seen.insert(key))
+        !self.key_history.iter().all(|&key| seen.insert(key))
     }
 }

@@ -30,12 +30,12 @@ pub fn parse_seconds(text: &str) -> Result<Duration, ParseTimeError> {
 
 /// How a player's thinking is limited throughout a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Pace {
+pub enum SearchLimit {
     Clock(TimeControl),
     Fixed(Limit),
 }
 
-impl fmt::Display for Pace {
+impl fmt::Display for SearchLimit {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Clock(control) => control.fmt(f),

@@ -15,7 +15,7 @@ mod reply;
 mod verdict;
 
 pub use adjudication::{Adjudicator, DrawRule, ResignRule};
-pub use clock::{Pace, ParseTimeError, TimeControl, parse_seconds};
+pub use clock::{ParseTimeError, SearchLimit, TimeControl, parse_seconds};
 pub use engine::{Engine, EngineConfig, EngineError};
 pub use game::{Ending, Game};
 pub use limit::Limit;

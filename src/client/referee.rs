@@ -6,13 +6,13 @@ use shakmaty::{ByColor, Chess, Color, Move, Position};
 
 use super::clock::Clock;
 use super::{
-    Adjudicator, EngineError, Fault, Game, Incident, Pace, Player, ProcessError, Score, Termination,
+    Adjudicator, EngineError, Fault, Game, Incident, Player, ProcessError, Score, SearchLimit, Termination,
     check_reply,
 };
 
 #[derive(Clone, Copy, Debug)]
 pub struct Referee {
-    pub paces: ByColor<Pace>,
+    pub search_limits: ByColor<SearchLimit>,
     pub adjudicator: Adjudicator,
     /// How long past its time an engine is waited for. A late move is a time loss; none at all is a hang.
     pub patience: Duration,
@@ -37,9 +37,9 @@ pub struct GameRecord {
 impl Referee {
     /// Plays a game from `start`. There is no record if the players' stop flag cut it short.
     pub fn play(&self, start: &Chess, players: ByColor<&mut Player>) -> Option<GameRecord> {
-        let clocks = self.paces.map(|pace| match pace {
-            Pace::Clock(control) => Some(Clock::new(control)),
-            Pace::Fixed(_) => None,
+        let clocks = self.search_limits.map(|search_limit| match search_limit {
+            SearchLimit::Clock(control) => Some(Clock::new(control)),
+            SearchLimit::Fixed(_) => None,
         });
         let game = Game::new(start.clone());
         let mut table =
@@ -102,7 +102,7 @@ impl Table<'_> {
 
     /// The words that follow `go`, and how long to wait for the answer.
     fn limits(&self, side: Color) -> (String, Duration) {
-        if let Pace::Fixed(limit) = self.referee.paces[side] {
+        if let SearchLimit::Fixed(limit) = self.referee.search_limits[side] {
             return (limit.to_string(), limit.timeout(self.referee.patience));
         }
         let words =

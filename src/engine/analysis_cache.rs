@@ -30,7 +30,7 @@ impl AnalysisKey {
         Self {
             key: position.key(),
             // The order in which they occurred makes no difference.
-            history: request.game.earlier_keys().iter().fold(0, |sum, key| key.wrapping_add(sum)) << 1
+            history: request.game.key_history().iter().fold(0, |sum, key| key.wrapping_add(sum)) << 1
                 | u64::from(request.game.has_repeated()),
             restriction: if is_restricted { crc32fast::hash(searched.as_flattened()).max(1) } else { 0 },
             evaluation,

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::{Engine, Event};
 use crate::chess::Color;
-use crate::learning::experience::{self, Lesson};
-use crate::learning::review::{self, Turn};
+use crate::learning::experience::{self, ExperienceEntry};
+use crate::learning::review::{self, PlayedMove};
 use crate::search::{Floors, Request};
 
 const DEFAULT_FILE: &str = "rookery.experience";
@@ -23,9 +23,9 @@ const MOST_TURNS: usize = 1000;
 pub struct Experience {
     pub enabled: bool,
     path: PathBuf,
-    turns: Vec<Turn>,
+    turns: Vec<PlayedMove>,
     /// Those that could not be written yet.
-    unsaved: Vec<Lesson>,
+    unsaved: Vec<ExperienceEntry>,
     /// `None` until the file has been read for this game.
     floors: Option<Arc<Floors>>,
     /// The last complaint about the file, which is not repeated.
@@ -47,7 +47,7 @@ impl Experience {
         warnings
     }
 
-    pub fn record(&mut self, turn: Turn) {
+    pub fn record(&mut self, turn: PlayedMove) {
         if self.turns.len() == MOST_TURNS {
             self.turns.remove(0);
         }
@@ -55,7 +55,7 @@ impl Experience {
     }
 
     /// Also takes in what other engines have added.
-    fn store(&mut self, lessons: &[Lesson]) -> Vec<Event> {
+    fn store(&mut self, lessons: &[ExperienceEntry]) -> Vec<Event> {
         self.unsaved = experience::merged(std::mem::take(&mut self.unsaved), lessons);
         let saved = if self.unsaved.is_empty() {
             Ok(())
@@ -93,7 +93,7 @@ impl Engine {
         let (white, black): (Vec<_>, _) =
             turns.into_iter().partition(|turn| turn.game.position().turn() == Color::White);
         let mut lessons = Vec::new();
-        for turns in [white, black].iter().flat_map(|turns| turns.chunk_by(Turn::leads_to).rev()) {
+        for turns in [white, black].iter().flat_map(|turns| turns.chunk_by(PlayedMove::leads_to).rev()) {
             let evaluation = self.evaluation(turns[0].game.position().turn());
             let judge = &mut |mut request: Request| {
                 request.limits.move_time = Some(deadline.checked_duration_since(Instant::now())?);
@@ -101,7 +101,7 @@ impl Engine {
                 request.manner.is_handicapped = true;
                 Some(self.pool.search(request).best().value)
             };
-            lessons.extend(review::lessons(turns, judge).unwrap_or_default());
+            lessons.extend(review::entries_from(turns, judge).unwrap_or_default());
         }
         self.experience.store(&lessons)
     }

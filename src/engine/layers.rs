@@ -9,7 +9,7 @@ use super::options::{self, Applied, Declaration, Role, Value};
 use super::{Engine, Event, OptionError, OptionKind};
 use crate::book::{self, Book};
 use crate::personality::built_in;
-use crate::personality::file::{Reading, Setting};
+use crate::personality::file::{PersonalityFile, Setting};
 
 type Layer = HashMap<&'static str, Value>;
 
@@ -55,7 +55,7 @@ impl Engine {
 
     pub(super) fn choose_personality(&mut self, name: &str) -> Applied {
         let chosen = built_in::ALL.iter().find(|personality| personality.name == name);
-        let reading = chosen.map(|chosen| Reading::of_text(name, chosen.text)).unwrap_or_default();
+        let reading = chosen.map(|chosen| PersonalityFile::of_text(name, chosen.text)).unwrap_or_default();
         let (layer, warnings) = self.layer_of(reading);
         self.layers.personality = layer;
         self.apply_layers(warnings)
@@ -65,9 +65,9 @@ impl Engine {
     pub(super) fn load_personality(&mut self, path: &str) -> Applied {
         let failure = |cause| OptionError::File { name: "PersonalityFile", path: path.into(), cause };
         let reading = if path.is_empty() {
-            Reading::default()
+            PersonalityFile::default()
         } else {
-            Reading::of_file(Path::new(path)).map_err(failure)?
+            PersonalityFile::of_file(Path::new(path)).map_err(failure)?
         };
         let sets_nothing = reading.settings.is_empty();
         let (layer, warnings) = self.layer_of(reading);
@@ -79,7 +79,7 @@ impl Engine {
         self.apply_layers(warnings)
     }
 
-    fn layer_of(&self, mut reading: Reading) -> (Layer, Vec<String>) {
+    fn layer_of(&self, mut reading: PersonalityFile) -> (Layer, Vec<String>) {
         let mut layer = Layer::new();
         for setting in &reading.settings {
             match self.accept(setting) {

@@ -38,8 +38,8 @@ use crate::eval::classical::Weights;
 use crate::eval::nnue::Network;
 use crate::eval::score::{self, DRAW};
 use crate::eval::{Evaluation, wdl};
-use crate::learning::review::Turn;
-use crate::personality::{Persona, Preferences};
+use crate::learning::review::PlayedMove;
+use crate::personality::{Personality, Preferences};
 use crate::platform::Backend;
 use crate::search::{Bound, Control, Iteration, Limits, Line, Request};
 use crate::smp::{Pool, ResourceError};
@@ -56,7 +56,7 @@ pub struct Engine {
     tablebases: Tablebases,
     archive: Archive,
     experience: Experience,
-    persona: Persona,
+    personality: Personality,
     preferences: Preferences,
     /// For the choice of book moves and of errors.
     random: Xoshiro256PlusPlus,
@@ -94,7 +94,7 @@ impl Engine {
             tablebases: Tablebases::default(),
             archive: Archive::default(),
             experience: Experience::default(),
-            persona: Persona::default(),
+            personality: Personality::default(),
             preferences: Preferences::default(),
             random: rand::make_rng(),
             layers: Layers::default(),
@@ -133,16 +133,16 @@ impl Engine {
 
     /// The evaluation of a search in which the engine plays `own`.
     pub(crate) fn evaluation(&self, own: Color) -> Evaluation {
-        self.persona.evaluation(own)
+        self.personality.evaluation(own)
     }
 
     pub(crate) fn neutral_evaluation(&self) -> Evaluation {
-        self.persona.neutral_evaluation()
+        self.personality.neutral_evaluation()
     }
 
     /// What to tell someone who analyses with limited strength, perhaps through a personality.
     pub(crate) fn limit_on_analysis(&self) -> Option<String> {
-        self.persona.elo().map(|elo| format!("Strength is limited to {elo} Elo, in analysis too"))
+        self.personality.elo().map(|elo| format!("Strength is limited to {elo} Elo, in analysis too"))
     }
 
     pub(crate) fn shows_wdl(&self) -> bool {
@@ -168,7 +168,7 @@ impl Engine {
     /// The same for any search with the present options.
     pub(crate) fn signature(&self) -> u32 {
         let mut request = Request::new(Game::default(), Limits::default());
-        self.persona.shape(&mut request, &mut self.random.clone());
+        self.personality.configure_search(&mut request, &mut self.random.clone());
         self.signature_of(&request)
     }
 
@@ -215,14 +215,14 @@ impl Engine {
             self.openings.list(game.position(), self.settings.variant, &mut on_event);
         } else if !limits.ponder
             && let Some(mv) =
-                self.openings.choose(&request, self.persona.level(), &mut self.random, &mut on_event)
+                self.openings.choose(&request, self.personality.level(), &mut self.random, &mut on_event)
         {
             on_event(Event::Notice(format!("Book move {}", mv.to_uci(self.settings.variant))));
             learns = false;
             request.limits.search_moves = vec![mv];
             request.limits.depth = Some(limits.depth.unwrap_or(u32::MAX).min(BOOK_MOVE_DEPTH));
         }
-        self.persona.shape(&mut request, &mut self.random);
+        self.personality.configure_search(&mut request, &mut self.random);
         if learns {
             self.experience.brief(&mut request).into_iter().for_each(&mut on_event);
         }
@@ -231,7 +231,7 @@ impl Engine {
         if let Some(played) =
             report.best_move().filter(|_| learns && (!limits.ponder || control.has_ponder_hit()))
         {
-            self.experience.record(Turn { game: game.clone(), played, value: report.lines[0].value });
+            self.experience.record(PlayedMove { game: game.clone(), played, value: report.lines[0].value });
         }
         report
     }

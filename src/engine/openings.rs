@@ -83,7 +83,7 @@ impl Openings {
             moves.retain(|entry| allowed.contains(&entry.mv));
             book::drop_rare_moves(&mut moves, self.filter_percent);
             moves.retain(|entry| !game.would_repeat(entry.mv));
-            book::draw_by_weight(&moves, random)
+            book::choose_by_weight(&moves, random)
         })
     }
 

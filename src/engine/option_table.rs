@@ -18,7 +18,7 @@ use crate::eval::classical::weights_file;
 use crate::eval::nnue::Network;
 use crate::eval::score::MAX_PLY;
 use crate::personality::level::{HIGHEST_ELO, LOWEST_ELO};
-use crate::personality::{Knob, Listing, built_in};
+use crate::personality::{Listing, StyleOption, built_in};
 
 pub const DEFAULT_HASH: usize = 16;
 const MOST_THREADS: usize = 1024;
@@ -85,12 +85,12 @@ pub static OPTIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         infallible(
             "Evaluation",
             OptionKind::Combo { default: "Network", choices: &["Network", "Classical"] },
-            |engine, value| engine.persona.traits_mut().prefers_classical = value.text == "Classical",
+            |engine, value| engine.personality.settings_mut().prefers_classical = value.text == "Classical",
         )
         .role(Role::Trait),
         declare("EvalFile", OptionKind::Text, |engine, value| {
             let network = read_named_file("EvalFile", value, Network::read)?;
-            engine.persona.traits_mut().network = network.map(Arc::new);
+            engine.personality.settings_mut().network = network.map(Arc::new);
             let is_idle = !value.text.is_empty() && engine.neutral_evaluation().network.is_none();
             let notice = "EvalFile is loaded, but other options have chosen the classical evaluation";
             Ok(Vec::from_iter(is_idle.then(|| Event::Notice(notice.into()))))
@@ -98,7 +98,7 @@ pub static OPTIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         .role(Role::Action),
         declare("WeightsFile", OptionKind::Text, |engine, value| {
             let (weights, warnings) = read_named_file("WeightsFile", value, weights_file::read)?.unzip();
-            engine.persona.traits_mut().weights = weights.map(Arc::new);
+            engine.personality.settings_mut().weights = weights.map(Arc::new);
             Ok(warnings.into_iter().flatten().map(Event::Warning).collect())
         })
         .role(Role::Action),
@@ -124,17 +124,18 @@ pub static OPTIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
         ),
         declare("PersonalityFile", OptionKind::Text, |engine, value| engine.load_personality(&value.text))
             .role(Role::Action),
-        check("UCI_LimitStrength", |engine, on| engine.persona.traits_mut().limits_strength = on)
+        check("UCI_LimitStrength", |engine, on| engine.personality.settings_mut().limits_strength = on)
             .role(Role::Trait)
             .listing(Listing::EloSlider),
         spin("UCI_Elo", 1500, LOWEST_ELO.into()..=HIGHEST_ELO.into(), |engine, elo| {
-            engine.persona.traits_mut().elo = elo as i32
+            engine.personality.settings_mut().elo = elo as i32
         })
         .role(Role::Trait)
         .listing(Listing::EloSlider),
     ];
-    let options = options.into_iter().chain(Knob::ALL.iter().map(|&knob| {
-        let set = move |engine: &mut Engine, value| engine.persona.traits_mut().style[knob] = value as i32;
+    let options = options.into_iter().chain(StyleOption::ALL.iter().map(|&knob| {
+        let set =
+            move |engine: &mut Engine, value| engine.personality.settings_mut().style[knob] = value as i32;
         spin(knob.name(), knob.neutral().into(), widened(knob.range()), set)
             .role(Role::Trait)
             .listing(knob.listing())

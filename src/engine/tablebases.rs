@@ -20,7 +20,7 @@ impl Tablebases {
             events.push(Event::Notice(format!(
                 "Found {} Syzygy tables of up to {} men",
                 tables.count(),
-                tables.most_men()
+                tables.max_pieces()
             )));
             Arc::new(tables)
         });
@@ -33,7 +33,7 @@ impl Tablebases {
 
     /// Differs between settings under which a position can have different values.
     pub fn signature(&self) -> u32 {
-        let of = |tables: &Arc<Tables>| tables.count() << 4 | tables.most_men().min(self.probe_limit) << 1;
+        let of = |tables: &Arc<Tables>| tables.count() << 4 | tables.max_pieces().min(self.probe_limit) << 1;
         self.tables.as_ref().map_or(0, |tables| of(tables) as u32 | u32::from(self.fifty_move_rule))
     }
 }

@@ -16,13 +16,13 @@ const MOST_LESSONS: usize = 100_000;
 
 /// A position has turned out to be worth at least `value` to the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Lesson {
+pub struct ExperienceEntry {
     pub key: u64,
     pub value: i16,
 }
 
 /// Oldest first. A file that is not there has none.
-pub fn read(path: &Path) -> io::Result<Vec<Lesson>> {
+pub fn read(path: &Path) -> io::Result<Vec<ExperienceEntry>> {
     match fs::metadata(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
         Ok(file) if !file.is_file() || file.len() > (2 * MOST_LESSONS * LESSON_BYTES) as u64 => {
@@ -33,7 +33,7 @@ pub fn read(path: &Path) -> io::Result<Vec<Lesson>> {
 }
 
 /// Adds to whatever the file holds by now, and returns it all. A file that cannot be read is left alone.
-pub fn add(path: &Path, lessons: &[Lesson], patience: Duration) -> io::Result<Vec<Lesson>> {
+pub fn add(path: &Path, lessons: &[ExperienceEntry], patience: Duration) -> io::Result<Vec<ExperienceEntry>> {
     let _lock = lock(path, patience)?;
     let all = merged(read(path)?, lessons);
     platform::replace_file(path, |file| file.write_all(&encode(&all)))?;
@@ -41,7 +41,7 @@ pub fn add(path: &Path, lessons: &[Lesson], patience: Duration) -> io::Result<Ve
 }
 
 /// A position that is learnt again becomes the newest, and keeps the higher value.
-pub fn merged(mut known: Vec<Lesson>, fresh: &[Lesson]) -> Vec<Lesson> {
+pub fn merged(mut known: Vec<ExperienceEntry>, fresh: &[ExperienceEntry]) -> Vec<ExperienceEntry> {
     known.extend(fresh);
     let mut highest = HashMap::new();
     for lesson in &known {
@@ -50,10 +50,9 @@ pub fn merged(mut known: Vec<Lesson>, fresh: &[Lesson]) -> Vec<Lesson> {
             .and_modify(|value| *value = lesson.value.max(*value))
             .or_insert(lesson.value);
     }
-    let newest_first = known
-        .iter()
-        .rev()
-        .filter_map(|&Lesson { key, .. }| Some(Lesson { key, value: highest.remove(&key)? }));
+    let newest_first = known.iter().rev().filter_map(|&ExperienceEntry { key, .. }| {
+        Some(ExperienceEntry { key, value: highest.remove(&key)? })
+    });
     let mut kept: Vec<_> = newest_first.take(MOST_LESSONS).collect();
     kept.reverse();
     kept
@@ -74,17 +73,18 @@ fn lock(path: &Path, patience: Duration) -> io::Result<File> {
     }
 }
 
-fn encode(lessons: &[Lesson]) -> Vec<u8> {
-    let bytes = |lesson: &Lesson| lesson.key.to_le_bytes().into_iter().chain(lesson.value.to_le_bytes());
+fn encode(lessons: &[ExperienceEntry]) -> Vec<u8> {
+    let bytes =
+        |lesson: &ExperienceEntry| lesson.key.to_le_bytes().into_iter().chain(lesson.value.to_le_bytes());
     ENVELOPE.seal(&[&lessons.iter().flat_map(bytes).collect::<Vec<_>>()])
 }
 
-fn decode(bytes: &[u8]) -> io::Result<Vec<Lesson>> {
+fn decode(bytes: &[u8]) -> io::Result<Vec<ExperienceEntry>> {
     // A GUI's file dialogue may have created it.
     if bytes.is_empty() {
         return Ok(Vec::new());
     }
-    let lesson = |&[key @ .., low, high]: &[u8; LESSON_BYTES]| Lesson {
+    let lesson = |&[key @ .., low, high]: &[u8; LESSON_BYTES]| ExperienceEntry {
         key: u64::from_le_bytes(key),
         value: i16::from_le_bytes([low, high]),
     };
@@ -95,8 +95,8 @@ fn decode(bytes: &[u8]) -> io::Result<Vec<Lesson>> {
 mod tests {
     use super::*;
 
-    fn lessons(pairs: impl IntoIterator<Item = (u64, i16)>) -> Vec<Lesson> {
-        pairs.into_iter().map(|(key, value)| Lesson { key, value }).collect()
+    fn lessons(pairs: impl IntoIterator<Item = (u64, i16)>) -> Vec<ExperienceEntry> {
+        pairs.into_iter().map(|(key, value)| ExperienceEntry { key, value }).collect()
     }
 
     #[test]

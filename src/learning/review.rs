@@ -1,6 +1,6 @@
 //! Going back over a game that went wrong, so that its refutation reaches the earlier positions.
 
-use super::experience::Lesson;
+use super::experience::ExperienceEntry;
 use crate::chess::{Game, Move};
 use crate::search::{Limits, Request};
 
@@ -18,14 +18,14 @@ const CLEARLY_BETTER: i32 = 100;
 const MOST_VALUE: i32 = 3000;
 
 /// One of the learner's moves.
-pub struct Turn {
+pub struct PlayedMove {
     pub game: Game,
     pub played: Move,
     /// What the learner took the move to be worth.
     pub value: i32,
 }
 
-impl Turn {
+impl PlayedMove {
     fn after(&self) -> Game {
         let mut game = self.game.clone();
         game.play(self.played).expect("the move has been played here");
@@ -41,10 +41,10 @@ impl Turn {
 }
 
 /// Searches a request, whose limits are its own affair. `None` when it has no more time.
-pub type Judge<'a> = dyn FnMut(Request) -> Option<i32> + 'a;
+pub type SearchFn<'a> = dyn FnMut(Request) -> Option<i32> + 'a;
 
 /// What `played` is worth, by a search of the position after it.
-pub fn second_opinion(turn: &Turn, judge: &mut Judge) -> Option<i32> {
+pub fn value_after_move(turn: &PlayedMove, judge: &mut SearchFn) -> Option<i32> {
     let request = Request::new(turn.after(), Limits::default());
     if request.root_moves().is_empty() {
         return Some(if request.game.position().in_check() { MOST_VALUE } else { 0 });
@@ -53,11 +53,11 @@ pub fn second_opinion(turn: &Turn, judge: &mut Judge) -> Option<i32> {
 }
 
 /// The lessons of one side's consecutive turns. There are none if the game went well.
-pub fn lessons(turns: &[Turn], judge: &mut Judge) -> Option<Vec<Lesson>> {
+pub fn entries_from(turns: &[PlayedMove], judge: &mut SearchFn) -> Option<Vec<ExperienceEntry>> {
     let mut values: Vec<_> = turns.iter().map(|turn| turn.value).collect();
     // A shallow search may have been mated without seeing it come.
     let last = values.last_mut()?;
-    *last = second_opinion(turns.last()?, judge)?.min(*last);
+    *last = value_after_move(turns.last()?, judge)?.min(*last);
     let ending = *last;
 
     let well = if values.iter().any(|&value| value >= WINNING) {
@@ -82,7 +82,7 @@ pub fn lessons(turns: &[Turn], judge: &mut Judge) -> Option<Vec<Lesson>> {
         // Where the game is to change at the latest, the played move has to lose clearly.
         let is_pivot = rival.is_some_and(|rival| index <= last_good && rival >= worth);
         let floor = if is_pivot { worth.min(rival.unwrap_or(worth) - CLEARLY_BETTER) } else { worth };
-        lessons.push(Lesson { key: turn.after().position().key(), value: -floor as i16 });
+        lessons.push(ExperienceEntry { key: turn.after().position().key(), value: -floor as i16 });
         if is_pivot {
             break;
         }
@@ -91,7 +91,7 @@ pub fn lessons(turns: &[Turn], judge: &mut Judge) -> Option<Vec<Lesson>> {
     Some(lessons)
 }
 
-fn best_other_move(turn: &Turn, judge: &mut Judge) -> Option<i32> {
+fn best_other_move(turn: &PlayedMove, judge: &mut SearchFn) -> Option<i32> {
     let mut search_moves = turn.game.position().legal_moves();
     search_moves.retain(|&mv| mv != turn.played);
     judge(Request::new(turn.game.clone(), Limits { search_moves, ..Limits::default() }))

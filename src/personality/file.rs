@@ -35,7 +35,7 @@ impl Setting {
 
 /// Reads a file and those that it includes.
 #[derive(Default)]
-pub struct Reading {
+pub struct PersonalityFile {
     /// In order, so that a later one wins.
     pub settings: Vec<Setting>,
     pub warnings: Warnings,
@@ -44,7 +44,7 @@ pub struct Reading {
     includes: usize,
 }
 
-impl Reading {
+impl PersonalityFile {
     pub fn of_file(path: &Path) -> io::Result<Self> {
         let mut reading = Self::default();
         reading.add_file(path)?;

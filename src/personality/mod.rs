@@ -13,7 +13,7 @@ mod style;
 mod tables;
 
 pub use preferences::{Listing, Preferences};
-pub use style::{Knob, Style};
+pub use style::{Style, StyleOption};
 
 use std::sync::{Arc, OnceLock};
 
@@ -29,7 +29,7 @@ use crate::search::{Manner, Request, Selectivity};
 
 /// What the options say about how to play.
 #[derive(Clone, Default)]
-pub struct Traits {
+pub struct PersonalitySettings {
     pub style: Style,
     pub limits_strength: bool,
     pub elo: i32,
@@ -41,14 +41,14 @@ pub struct Traits {
 }
 
 #[derive(Default)]
-pub struct Persona {
-    traits: Traits,
+pub struct Personality {
+    traits: PersonalitySettings,
     /// For the own side and the opponent. Worked out when first needed, since options arrive by the dozen.
     weights: OnceLock<[Arc<Weights>; 2]>,
 }
 
-impl Persona {
-    pub fn traits_mut(&mut self) -> &mut Traits {
+impl Personality {
+    pub fn settings_mut(&mut self) -> &mut PersonalitySettings {
         self.weights.take();
         &mut self.traits
     }
@@ -68,8 +68,10 @@ impl Persona {
 
     /// Weakened play is classical, so that a new network moves no level. So is play with weights from a file.
     fn network(&self) -> Option<Arc<Network>> {
-        let Traits { style, limits_strength, weights, network, prefers_classical, .. } = &self.traits;
-        let is_weakened = *limits_strength || style[Knob::NpsLimit] > 0 || style[Knob::EvalBlur] > 0;
+        let PersonalitySettings { style, limits_strength, weights, network, prefers_classical, .. } =
+            &self.traits;
+        let is_weakened =
+            *limits_strength || style[StyleOption::NpsLimit] > 0 || style[StyleOption::EvalBlur] > 0;
         let is_classical = *prefers_classical || is_weakened || weights.is_some();
         (!is_classical).then(|| network.clone().unwrap_or_else(Network::built_in))
     }
@@ -93,19 +95,19 @@ impl Persona {
         Evaluation {
             network: self.network(),
             weights,
-            blur: wdl::value_of(style[Knob::EvalBlur].into()) as i32,
+            blur: wdl::value_of(style[StyleOption::EvalBlur].into()) as i32,
         }
     }
 
     /// Makes a search play as this persona does.
-    pub fn shape(&self, request: &mut Request, random: &mut impl Rng) {
+    pub fn configure_search(&self, request: &mut Request, random: &mut impl Rng) {
         let (style, level) = (&self.traits.style, self.level());
-        let speed_limit = Some(style[Knob::NpsLimit] as u64).filter(|&limit| limit > 0);
+        let speed_limit = Some(style[StyleOption::NpsLimit] as u64).filter(|&limit| limit > 0);
         request.evaluation = self.evaluation(request.game.position().turn());
         request.manner = Manner {
-            contempt: wdl::value_of(style[Knob::Contempt].into()).round() as i32,
-            selectivity: Selectivity::times(style.factor(Knob::Selectivity)),
-            time_factor: style.factor(Knob::SlowMover),
+            contempt: wdl::value_of(style[StyleOption::Contempt].into()).round() as i32,
+            selectivity: Selectivity::times(style.factor(StyleOption::Selectivity)),
+            time_factor: style.factor(StyleOption::SlowMover),
             speed_limit,
             biases: level.map(|level| lapses::biases(request, level, random)).unwrap_or_default(),
             is_handicapped: level.is_some() || speed_limit.is_some(),

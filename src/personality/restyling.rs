@@ -1,8 +1,8 @@
 //! What each style option does to the weights.
 
-use super::Knob::*;
+use super::StyleOption::*;
 use super::draft::Draft;
-use super::{Knob, Style, tables};
+use super::{Style, StyleOption, tables};
 use crate::eval::classical::Weights;
 use crate::eval::classical::terms::*;
 
@@ -33,7 +33,7 @@ pub fn apply(style: &Style, mut draft: Draft) -> [Weights; 2] {
         draft.scale(group, style.factor(knob));
     }
 
-    let for_side = |attack: Knob, mobility: Knob| {
+    let for_side = |attack: StyleOption, mobility: StyleOption| {
         let mut draft = draft.clone();
         draft.scale(Group::KingAttack, style.factor(attack));
         draft.scale(Group::Mobility, style.factor(mobility));

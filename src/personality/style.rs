@@ -7,9 +7,9 @@ use super::Listing;
 macro_rules! knobs {
     ($($name:ident = $neutral:literal, $range:expr, $listing:ident;)+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Knob { $($name),+ }
+        pub enum StyleOption { $($name),+ }
 
-        impl Knob {
+        impl StyleOption {
             pub const ALL: &[Self] = &[$(Self::$name),+];
 
             pub fn name(self) -> &'static str {
@@ -82,36 +82,36 @@ knobs! {
 
 /// A value for each knob. The default is neutral.
 #[derive(Clone)]
-pub struct Style([i32; Knob::ALL.len()]);
+pub struct Style([i32; StyleOption::ALL.len()]);
 
 impl Default for Style {
     fn default() -> Self {
-        Self(std::array::from_fn(|index| Knob::ALL[index].neutral()))
+        Self(std::array::from_fn(|index| StyleOption::ALL[index].neutral()))
     }
 }
 
 impl Style {
     /// What a knob in centipawns adds.
-    pub(super) fn offset(&self, knob: Knob) -> f64 {
+    pub(super) fn offset(&self, knob: StyleOption) -> f64 {
         f64::from(self[knob] - knob.neutral())
     }
 
     /// What a knob in percent multiplies by.
-    pub(super) fn factor(&self, knob: Knob) -> f64 {
+    pub(super) fn factor(&self, knob: StyleOption) -> f64 {
         f64::from(self[knob]) / f64::from(knob.neutral())
     }
 }
 
-impl Index<Knob> for Style {
+impl Index<StyleOption> for Style {
     type Output = i32;
 
-    fn index(&self, knob: Knob) -> &i32 {
+    fn index(&self, knob: StyleOption) -> &i32 {
         &self.0[knob as usize]
     }
 }
 
-impl IndexMut<Knob> for Style {
-    fn index_mut(&mut self, knob: Knob) -> &mut i32 {
+impl IndexMut<StyleOption> for Style {
+    fn index_mut(&mut self, knob: StyleOption) -> &mut i32 {
         &mut self.0[knob as usize]
     }
 }

@@ -72,7 +72,7 @@ pub struct Searcher<'a, C> {
     /// For each ply, the best line from there.
     lines: Vec<ArrayVec<Move, MAX_PLY>>,
     /// The keys of the game and the path, without the current position's.
-    earlier_keys: Vec<u64>,
+    key_history: Vec<u64>,
 }
 
 impl<'a, C: Cpu> Searcher<'a, C> {
@@ -80,11 +80,10 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         state.evaluator.restart(&job.request.evaluation);
         // Every later position's sums follow from the root's, whose value may come from the table.
         state.evaluator.evaluate(cpu, job.request.game.position());
-        let game_keys = job.request.game.earlier_keys();
+        let game_keys = job.request.game.key_history();
         // Older positions are behind a fifty-move draw.
-        let earlier_keys = game_keys[game_keys.len().saturating_sub(100)..].to_vec();
-        let frame =
-            StackEntry::new(PieceTo::NONE, job.request.game.position().occupied(), earlier_keys.len());
+        let key_history = game_keys[game_keys.len().saturating_sub(100)..].to_vec();
+        let frame = StackEntry::new(PieceTo::NONE, job.request.game.position().occupied(), key_history.len());
         Self {
             cpu,
             job,
@@ -106,7 +105,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             evaluator: &mut state.evaluator,
             frames: [frame; _],
             lines: vec![ArrayVec::new(); MAX_PLY + 1],
-            earlier_keys,
+            key_history,
             next_poll: 0,
         }
     }
@@ -140,7 +139,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
 
     #[inline(always)]
     pub fn earlier_key(&self, plies_ago: usize) -> u64 {
-        self.earlier_keys[self.earlier_keys.len() - plies_ago]
+        self.key_history[self.key_history.len() - plies_ago]
     }
 
     /// Steps down the tree. This is what counts as a node.
@@ -170,7 +169,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     #[inline(always)]
     fn push_frame(&mut self, parent: &Position, frame: StackEntry) {
         let double_extensions = self.frame().double_extensions;
-        self.earlier_keys.push(parent.key());
+        self.key_history.push(parent.key());
         self.ply += 1;
         *self.frame() = StackEntry { double_extensions, ..frame };
     }
@@ -180,7 +179,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         if self.frame().previous_move != PieceTo::NONE {
             self.evaluator.pop();
         }
-        self.earlier_keys.pop();
+        self.key_history.pop();
         self.ply -= 1;
     }
 

@@ -49,7 +49,7 @@ impl Tables {
     }
 
     /// The most men, kings included, of any table.
-    pub fn most_men(&self) -> usize {
+    pub fn max_pieces(&self) -> usize {
         self.syzygy.max_pieces()
     }
 

@@ -20,20 +20,20 @@ pub enum Outcome {
 #[derive(Clone)]
 pub struct Tablebase {
     pub tables: Arc<Tables>,
-    pub(super) most_men: i32,
+    pub(super) max_pieces: i32,
     /// Whether a win that takes more than fifty moves without a capture or pawn move is a draw.
     pub(super) fifty_move_rule: bool,
 }
 
 impl Tablebase {
     pub fn new(tables: Arc<Tables>, probe_limit: usize, fifty_move_rule: bool) -> Self {
-        Self { most_men: tables.most_men().min(probe_limit) as i32, tables, fifty_move_rule }
+        Self { max_pieces: tables.max_pieces().min(probe_limit) as i32, tables, fifty_move_rule }
     }
 
     /// The tables know nothing of castling.
     #[inline(always)]
     pub fn covers(&self, position: &Position) -> bool {
-        position.occupied().count() <= self.most_men && position.castling_rooks().is_empty()
+        position.occupied().count() <= self.max_pieces && position.castling_rooks().is_empty()
     }
 
     /// The result of a covered position whose halfmove clock is zero.

@@ -47,7 +47,7 @@ impl Tablebase {
         if child.is_checkmate() {
             return Some((1, false));
         }
-        if child.is_fifty_move_draw() || game.earlier_occurrences(&child) >= 2 {
+        if child.is_fifty_move_draw() || game.repetitions(&child) >= 2 {
             return Some((0, false));
         }
         let (tables, theirs) = (&self.tables, notation::to_shakmaty(&child)?);

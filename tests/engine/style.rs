@@ -1,7 +1,7 @@
 //! Each style option moves the evaluation or the search in its direction, and for its side.
 
 use rookery::client::Score;
-use rookery::personality::Knob;
+use rookery::personality::StyleOption;
 use rookery::{Engine, Position};
 
 use crate::driver::{Gui, START};
@@ -155,7 +155,7 @@ fn a_speed_limit_holds_but_gives_way_to_stop_and_the_clock() {
 
 #[test]
 fn the_order_of_options_makes_no_difference() {
-    let mut settings: Vec<_> = Knob::ALL
+    let mut settings: Vec<_> = StyleOption::ALL
         .iter()
         .filter(|knob| knob.name() != "NpsLimit")
         .map(|knob| (knob.name(), (knob.neutral() - 1).max(*knob.range().start()).to_string()))
@@ -188,7 +188,7 @@ fn no_score_passes_to_another_style_or_to_the_other_side() {
 fn the_most_extreme_styles_still_search() {
     for end in [0, 1] {
         let mut gui = Gui::start();
-        for knob in Knob::ALL.iter().filter(|knob| knob.name() != "NpsLimit") {
+        for knob in StyleOption::ALL.iter().filter(|knob| knob.name() != "NpsLimit") {
             gui.set(knob.name(), [knob.range().start(), knob.range().end()][end]);
         }
         assert!(matches!(

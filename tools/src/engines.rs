@@ -4,7 +4,7 @@ use std::num::{NonZeroU32, NonZeroU64};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use rookery::client::{Engine, EngineConfig, Limit, Pace, StopFlag, parse_seconds};
+use rookery::client::{Engine, EngineConfig, Limit, SearchLimit, StopFlag, parse_seconds};
 
 const SETTINGS: &str =
     "name=NAME, arg=ARGUMENT, option.NAME=VALUE, tc=CLOCK, movetime=SECONDS, nodes=N, depth=N";
@@ -75,7 +75,7 @@ pub struct Entrant {
     pub name: String,
     pub config: EngineConfig,
     /// Replaces the subcommand's limit for this engine.
-    pub pace: Option<Pace>,
+    pub search_limit: Option<SearchLimit>,
 }
 
 impl Entrant {
@@ -92,10 +92,10 @@ impl Entrant {
 
     /// This engine's limit in a subcommand that has no clocks.
     pub fn limit_or(&self, default: Limit) -> Result<Limit> {
-        match self.pace {
+        match self.search_limit {
             None => Ok(default),
-            Some(Pace::Fixed(limit)) => Ok(limit),
-            Some(Pace::Clock(_)) => {
+            Some(SearchLimit::Fixed(limit)) => Ok(limit),
+            Some(SearchLimit::Clock(_)) => {
                 bail!("{}: only matches have a clock; use movetime, nodes or depth", self.name)
             }
         }
@@ -105,7 +105,7 @@ impl Entrant {
         match setting.split_once('=') {
             Some(("name", name)) => self.name = name.to_owned(),
             Some(("arg", argument)) => self.config.arguments.push(argument.to_owned()),
-            Some(("tc", clock)) => self.pace = Some(Pace::Clock(clock.parse()?)),
+            Some(("tc", clock)) => self.search_limit = Some(SearchLimit::Clock(clock.parse()?)),
             Some(("movetime", time)) => self.fix(Limit::MoveTime(parse_seconds(time)?)),
             Some(("nodes", nodes)) => self.fix(Limit::Nodes(nodes.parse::<NonZeroU64>()?.get())),
             Some(("depth", depth)) => self.fix(Limit::Depth(depth.parse::<NonZeroU32>()?.get())),
@@ -118,6 +118,6 @@ impl Entrant {
     }
 
     fn fix(&mut self, limit: Limit) {
-        self.pace = Some(Pace::Fixed(limit));
+        self.search_limit = Some(SearchLimit::Fixed(limit));
     }
 }

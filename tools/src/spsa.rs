@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use parking_lot::Mutex;
 use rand::prelude::*;
-use rookery::client::{Adjudicator, Pace, Player, Referee, StopFlag, TimeControl};
+use rookery::client::{Adjudicator, Player, Referee, SearchLimit, StopFlag, TimeControl};
 use rookery::learning::checkpoint;
 use rookery::search::params::{TUNABLES, Tunable};
 use serde::{Deserialize, Serialize};
@@ -94,10 +94,13 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     let [entrant] = &options.engine.entrants(stop)?[..] else { bail!("give --engine once") };
     let is_tunable = entrant.start(stop)?.has_option(options.parameters[0].name);
     ensure!(is_tunable, "{} was not built with `--features tunable`", entrant.name);
-    let pace = entrant.pace.or(options.tc.map(Pace::Clock)).or(options.limit.limit().map(Pace::Fixed));
-    let pace = pace.context("give a limit: --tc, --movetime, --nodes or --depth")?;
+    let search_limit = entrant
+        .search_limit
+        .or(options.tc.map(SearchLimit::Clock))
+        .or(options.limit.limit().map(SearchLimit::Fixed));
+    let search_limit = search_limit.context("give a limit: --tc, --movetime, --nodes or --depth")?;
     let referee = Referee {
-        paces: ByColor::new_with(|_| pace),
+        search_limits: ByColor::new_with(|_| search_limit),
         adjudicator: Adjudicator::usual(),
         patience: options.patience.time,
     };

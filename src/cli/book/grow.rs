@@ -11,7 +11,7 @@ use super::{check_output, save};
 use crate::book::{self, Book};
 use crate::cli::terminal;
 use crate::eval::score::MAX_PLY;
-use crate::learning::growth::{Growth, Searches, Settings};
+use crate::learning::growth::{BookGrower, CachedSearches, Settings};
 use crate::platform::is_same_file;
 
 /// About what a kill can cost.
@@ -55,14 +55,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let checkpoint =
         arguments.checkpoint.clone().unwrap_or(arguments.output.with_added_extension("checkpoint"));
     let named = || checkpoint.display().to_string();
-    let mut searches = Searches::new(
+    let mut searches = CachedSearches::new(
         arguments.depth,
         arguments.threads.map_or_else(num_cpus::get, NonZeroUsize::get).min(1024),
     )?;
     searches.load(&checkpoint).and_then(|()| searches.save(&checkpoint)).with_context(named)?;
 
     let mut growth =
-        Growth::new(&seed, Settings { max_ply: arguments.max_ply.into(), limit: arguments.limit });
+        BookGrower::new(&seed, Settings { max_ply: arguments.max_ply.into(), limit: arguments.limit });
     let (bar, mut last_saved) =
         (terminal::progress_bar(arguments.searches as u64, "searches")?, Instant::now());
     while let made @ 1.. =

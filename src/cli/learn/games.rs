@@ -12,8 +12,8 @@ use crate::chess::{Color, Game};
 use crate::cli::arguments::EngineOptions;
 use crate::cli::terminal;
 use crate::engine::Engine;
-use crate::learning::experience::{self, Lesson};
-use crate::learning::review::{self, Judge, Turn};
+use crate::learning::experience::{self, ExperienceEntry};
+use crate::learning::review::{self, PlayedMove, SearchFn};
 use crate::notation;
 use crate::notation::games::{self, Variations};
 use crate::platform;
@@ -47,7 +47,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     arguments.options.apply(&mut engine)?;
     let name = arguments.experience.display();
     let left_alone = || format!("{name} is left alone");
-    let add = |lessons: &[Lesson]| {
+    let add = |lessons: &[ExperienceEntry]| {
         experience::add(&arguments.experience, lessons, FILE_PATIENCE).with_context(left_alone)
     };
     let stored = platform::check_writable(&arguments.experience)
@@ -84,14 +84,16 @@ fn lessons(
     game: &games::Game,
     is_learner: [bool; 2],
     judge_for: &mut impl FnMut(Color, Request) -> Option<i32>,
-) -> Vec<Lesson> {
+) -> Vec<ExperienceEntry> {
     let mut lessons = Vec::new();
     for side in Color::ALL {
         let has_won = game.outcome.winner().is_some_and(|winner| winner.is_white() == (side == Color::White));
         if !has_won && is_learner[side.index()] {
-            let judge: &mut Judge = &mut |request| judge_for(side, request);
+            let judge: &mut SearchFn = &mut |request| judge_for(side, request);
             lessons.extend(
-                turns(game, side, judge).and_then(|turns| review::lessons(&turns, judge)).unwrap_or_default(),
+                turns(game, side, judge)
+                    .and_then(|turns| review::entries_from(&turns, judge))
+                    .unwrap_or_default(),
             );
         }
     }
@@ -99,13 +101,13 @@ fn lessons(
 }
 
 /// One side's moves, each with a search's opinion of it.
-fn turns(record: &games::Game, side: Color, judge: &mut Judge) -> Option<Vec<Turn>> {
+fn turns(record: &games::Game, side: Color, judge: &mut SearchFn) -> Option<Vec<PlayedMove>> {
     let (mut game, mut turns) = (Game::new(record.start.clone()), Vec::new());
     for chess_move in record.moves() {
         let played = notation::from_shakmaty_move(game.position(), chess_move)?;
         if game.position().turn() == side {
-            let turn = Turn { game: game.clone(), played, value: 0 };
-            turns.push(Turn { value: review::second_opinion(&turn, judge)?, ..turn });
+            let turn = PlayedMove { game: game.clone(), played, value: 0 };
+            turns.push(PlayedMove { value: review::value_after_move(&turn, judge)?, ..turn });
         }
         game.play(played).ok()?;
     }

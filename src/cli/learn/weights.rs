@@ -15,7 +15,7 @@ use crate::chess::Color;
 use crate::cli::terminal;
 use crate::client::{self, EngineConfig, Limit, StopFlag, parse_seconds};
 use crate::eval::classical::{Weights, weights_file};
-use crate::learning::td_leaf::{Pupil, Sparring};
+use crate::learning::td_leaf::{Learner, TrainingMatch};
 use crate::platform;
 use crate::smp::Pool;
 
@@ -64,14 +64,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
 
     let mut pupil =
-        Pupil::load(checkpoint).with_context(|| named(checkpoint))?.unwrap_or_else(|| Pupil::new(&start));
+        Learner::load(checkpoint).with_context(|| named(checkpoint))?.unwrap_or_else(|| Learner::new(&start));
     // The output may be the start too, and has then moved on with the run.
     let is_same_run = [pupil.origin, pupil.weights().checksum()].contains(&start.checksum());
     ensure!(is_same_run, "{} is of a run from other weights; delete it to start afresh", named(checkpoint));
     if pupil.games() > 0 {
         writeln!(io::stderr(), "Going on after the {} games in {}", pupil.games(), named(checkpoint))?;
     }
-    let save = |pupil: &Pupil| {
+    let save = |pupil: &Learner| {
         pupil.save(checkpoint).with_context(|| named(checkpoint))?;
         weights_file::write(output, &pupil.weights()).with_context(|| named(output))
     };
@@ -107,9 +107,9 @@ fn starting_weights(start: &Path) -> Result<Weights> {
 
 fn train(
     arguments: &Arguments,
-    pupil: &mut Pupil,
+    pupil: &mut Learner,
     start: &Weights,
-    save: impl Fn(&Pupil) -> Result<()>,
+    save: impl Fn(&Learner) -> Result<()>,
 ) -> Result<()> {
     let mut sparring = sparring(arguments)?;
     let bar = terminal::progress_bar(arguments.games.into(), "games")?.with_position(pupil.games().into());
@@ -140,13 +140,13 @@ fn train(
     Ok(())
 }
 
-fn standing(arguments: &Arguments, pupil: &Pupil) -> String {
+fn standing(arguments: &Arguments, pupil: &Learner) -> String {
     let [losses, draws, wins] = pupil.results;
     let level = arguments.opponent.is_none().then(|| format!(", opponent's level {}", pupil.level));
     format!("+{wins} ={draws} -{losses}{}", level.unwrap_or_default())
 }
 
-fn sparring(arguments: &Arguments) -> Result<Sparring> {
+fn sparring(arguments: &Arguments) -> Result<TrainingMatch> {
     let mut config = EngineConfig::default();
     let opponent_limit = match &arguments.opponent {
         Some(command) => {
@@ -173,7 +173,7 @@ fn sparring(arguments: &Arguments) -> Result<Sparring> {
             Limit::Nodes(u32::MAX.into())
         }
     };
-    Ok(Sparring {
+    Ok(TrainingMatch {
         control: terminal::interruptible()?,
         opponent: client::Engine::start(&config, &StopFlag::default())
             .with_context(|| format!("the opponent {}", config.program.display()))?,

@@ -6,7 +6,7 @@
 mod searches;
 mod weighing;
 
-pub use searches::Searches;
+pub use searches::CachedSearches;
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
@@ -52,14 +52,14 @@ struct Node {
 /// The seed's positions come first, and then the likeliest. The bits of positive floats order as they do.
 type Task = (bool, u64, Reverse<u64>);
 
-pub struct Growth<'a> {
+pub struct BookGrower<'a> {
     seed: &'a Book,
     settings: Settings,
     nodes: HashMap<u64, Node>,
     queue: BinaryHeap<Task>,
 }
 
-impl<'a> Growth<'a> {
+impl<'a> BookGrower<'a> {
     pub fn new(seed: &'a Book, settings: Settings) -> Self {
         let mut growth = Self { seed, settings, nodes: HashMap::new(), queue: BinaryHeap::new() };
         growth.reach(Position::default(), 0, 1.0, true);
@@ -67,7 +67,7 @@ impl<'a> Growth<'a> {
     }
 
     /// Makes up to `most` searches, and returns how many. None means that the book is complete or stopped.
-    pub fn advance(&mut self, most: usize, searches: &mut Searches, control: &Control) -> usize {
+    pub fn advance(&mut self, most: usize, searches: &mut CachedSearches, control: &Control) -> usize {
         let keys: Vec<_> = std::iter::from_fn(|| self.queue.pop())
             .take(most.min(BATCH))
             .map(|(_, _, Reverse(key))| key)

@@ -30,13 +30,13 @@ struct Record {
     answers: BTreeMap<String, (String, i32)>,
 }
 
-pub struct Searches {
+pub struct CachedSearches {
     depth: u32,
     pools: Vec<Pool>,
     record: Record,
 }
 
-impl Searches {
+impl CachedSearches {
     pub fn new(depth: u32, threads: usize) -> Result<Self, ResourceError> {
         let pools = (0..threads).map(|_| Pool::new(HASH_MEGABYTES)).collect::<Result<_, _>>()?;
         Ok(Self { depth, pools, record: Record { rookery_growth: VERSION, answers: BTreeMap::new() } })

@@ -4,7 +4,7 @@ mod credit;
 mod directions;
 mod sparring;
 
-pub use sparring::Sparring;
+pub use sparring::TrainingMatch;
 
 use std::io;
 use std::path::Path;
@@ -28,7 +28,7 @@ const FIRST_LEVEL: i32 = 1700;
 
 /// A learner's whole state, so that a run can be resumed.
 #[derive(Serialize, Deserialize)]
-pub struct Pupil {
+pub struct Learner {
     rookery_learning: u64,
     /// The checksum of the weights that it began with.
     pub origin: u32,
@@ -49,7 +49,7 @@ pub struct Bout {
     result: i32,
 }
 
-impl Pupil {
+impl Learner {
     pub fn new(start: &Weights) -> Self {
         Self {
             rookery_learning: VERSION,

@@ -31,7 +31,7 @@ pub enum OpponentError {
     IllegalMove(String),
 }
 
-pub struct Sparring {
+pub struct TrainingMatch {
     pub pool: Pool,
     /// The learner's, for each move.
     pub nodes: u64,
@@ -55,7 +55,7 @@ impl Boards {
     }
 }
 
-impl Sparring {
+impl TrainingMatch {
     /// `None` if the control has stopped the game.
     pub fn play(
         &mut self,
@@ -65,7 +65,7 @@ impl Sparring {
     ) -> Result<Option<Bout>, OpponentError> {
         let mut boards = Boards { own: Game::default(), referees: client::Game::new(Chess::default()) };
         for _ in 0..OPENING_PLIES {
-            book::draw_by_weight(&self.book.moves(boards.own.position()), random)
+            book::choose_by_weight(&self.book.moves(boards.own.position()), random)
                 .and_then(|mv| boards.play(&mv.to_uci(Variant::Standard)));
         }
         self.pool.clear();
@@ -113,9 +113,8 @@ fn leaf_of(game: &Game, line: &Line, weights: &Weights) -> Option<Leaf> {
     let mut end = game.clone();
     line.moves.iter().try_for_each(|&mv| end.play(mv)).ok()?;
     let position = end.position();
-    let is_drawn = end.earlier_occurrences(position) > 0
-        || position.is_fifty_move_draw()
-        || position.legal_moves().is_empty();
+    let is_drawn =
+        end.repetitions(position) > 0 || position.is_fifty_move_draw() || position.legal_moves().is_empty();
     Leaf::new(position, game.position().turn(), weights)
         .filter(|_| !is_drawn && !score::is_decisive(line.value))
 }

@@ -161,7 +161,7 @@ impl<'s, 'a, C: Cpu> Solver<'s, 'a, C> {
     fn is_drawn(&self, position: &Position) -> bool {
         position.is_fifty_move_draw()
             || position.has_insufficient_material()
-            || self.searcher.job.request.game.earlier_occurrences(position) >= 2
+            || self.searcher.job.request.game.repetitions(position) >= 2
     }
 
     /// The key for the position after `mv`. It has the halfmove clock in it wherever that could run out.

@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 
 use anyhow::{Context, Result};
-use rookery::client::{Pace, StopFlag};
+use rookery::client::{SearchLimit, StopFlag};
 use rookery::personality::level::{ELO_STEP, GRADES, HIGHEST_ELO, LOWEST_ELO};
 
 use super::{NO_HURRY, Options, cell, entrant, fit};
@@ -23,7 +23,8 @@ pub fn measure(options: &Options, stop: &StopFlag) -> Result<()> {
     let mut duels: Vec<_> = lower_levels.map(|elo| [level(elo + ELO_STEP), level(elo)]).collect();
     let mut anchors = Vec::new();
     for (elo, program) in ANCHORS.into_iter().zip(options.anchor.iter().cycle()) {
-        let anchor = entrant(program, &format!("Stockfish {elo}"), Some(elo), Pace::Clock(options.anchor_tc));
+        let anchor =
+            entrant(program, &format!("Stockfish {elo}"), Some(elo), SearchLimit::Clock(options.anchor_tc));
         anchor.start(stop)?;
         anchors.push([level(elo), anchor]);
     }

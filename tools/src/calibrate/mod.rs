@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use rookery::client::{Adjudicator, GameRecord, Limit, Pace, StopFlag, TimeControl};
+use rookery::client::{Adjudicator, GameRecord, Limit, SearchLimit, StopFlag, TimeControl};
 
 use crate::console::Progress;
 use crate::engines::Entrant;
@@ -20,7 +20,7 @@ use crate::matches::standings::Standings;
 use crate::stats::Estimate;
 
 /// A level's own limit on nodes comes long before this, as it does before any ordinary clock.
-const NO_HURRY: Pace = Pace::Fixed(Limit::Nodes(100_000_000));
+const NO_HURRY: SearchLimit = SearchLimit::Fixed(Limit::Nodes(100_000_000));
 
 #[derive(Args)]
 pub struct Options {
@@ -68,8 +68,8 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     }
 }
 
-fn entrant(program: &Path, name: &str, elo: Option<i32>, pace: Pace) -> Entrant {
-    let mut entrant = Entrant { name: name.into(), pace: Some(pace), ..Entrant::default() };
+fn entrant(program: &Path, name: &str, elo: Option<i32>, search_limit: SearchLimit) -> Entrant {
+    let mut entrant = Entrant { name: name.into(), search_limit: Some(search_limit), ..Entrant::default() };
     entrant.config.program = program.into();
     if let Some(elo) = elo {
         entrant.config.set_option("UCI_LimitStrength", "true");
@@ -92,7 +92,8 @@ impl Options {
             return Ok(vec![None; duels.len()]);
         }
         entrants.iter().try_for_each(|entrant| entrant.start(stop).map(drop))?;
-        let paces: Vec<_> = entrants.iter().map(|entrant| entrant.pace.unwrap_or(NO_HURRY)).collect();
+        let search_limits: Vec<_> =
+            entrants.iter().map(|entrant| entrant.search_limit.unwrap_or(NO_HURRY)).collect();
         let pairings: Vec<_> = (0..duels.len()).map(|duel| (2 * duel, 2 * duel + 1)).collect();
         let openings = schedule::load_openings(Some(&self.openings), false, self.seed)?;
         let schedule = &Schedule::new(openings, pairings.clone(), games.get().div_ceil(2));
@@ -100,7 +101,7 @@ impl Options {
         let adjudicator = Adjudicator::default();
         let tournament = Tournament {
             entrants,
-            paces: &paces,
+            search_limits: &search_limits,
             schedule,
             adjudicator,
             patience: self.patience.time,

@@ -1,10 +1,10 @@
 //! Each personality against the neutral style at the same setting of strength.
 
 use anyhow::{Context, Result};
-use rookery::client::{Limit, Pace, StopFlag};
+use rookery::client::{Limit, SearchLimit, StopFlag};
 use rookery::notation::words::is_same_name;
 use rookery::personality::built_in::{self, BuiltIn};
-use rookery::personality::file::Reading;
+use rookery::personality::file::PersonalityFile;
 use shakmaty::Color;
 
 use super::{NO_HURRY, Options, cell, entrant};
@@ -27,10 +27,10 @@ pub fn measure(options: &Options, names: &[String], stop: &StopFlag) -> Result<(
     };
     let duel = |subject: &&BuiltIn| {
         let elo = elo_of(subject);
-        let pace = elo.map_or(Pace::Fixed(Limit::Nodes(options.nodes.get())), |_| NO_HURRY);
-        let mut styled = entrant(&options.engine, subject.name, None, pace);
+        let search_limit = elo.map_or(SearchLimit::Fixed(Limit::Nodes(options.nodes.get())), |_| NO_HURRY);
+        let mut styled = entrant(&options.engine, subject.name, None, search_limit);
         styled.config.set_option("Personality", subject.name);
-        [styled, entrant(&options.engine, built_in::DEFAULT, elo, pace)]
+        [styled, entrant(&options.engine, built_in::DEFAULT, elo, search_limit)]
     };
     let duels: Vec<_> = subjects.iter().map(duel).collect();
 
@@ -67,6 +67,6 @@ pub fn measure(options: &Options, names: &[String], stop: &StopFlag) -> Result<(
 
 /// `None` for full strength.
 fn elo_of(personality: &BuiltIn) -> Option<i32> {
-    let settings = Reading::of_text(personality.name, personality.text).settings;
+    let settings = PersonalityFile::of_text(personality.name, personality.text).settings;
     settings.iter().find(|setting| setting.name == "UCI_Elo")?.value.parse().ok()
 }

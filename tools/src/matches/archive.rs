@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use rookery::client::{GameRecord, Pace, PlayedMove};
+use rookery::client::{GameRecord, PlayedMove, SearchLimit};
 use rookery::notation::pgn::{self, PgnGame};
 use shakmaty::Color;
 
@@ -18,16 +18,16 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 pub struct Archive<'a> {
     path: &'a Path,
     entrants: &'a [Entrant],
-    paces: &'a [Pace],
+    search_limits: &'a [SearchLimit],
     text: Vec<u8>,
     last_saved: Instant,
 }
 
 impl<'a> Archive<'a> {
     /// Writes the file at once, so that a wrong path fails before any game is played.
-    pub fn create(path: &'a Path, entrants: &'a [Entrant], paces: &'a [Pace]) -> Result<Self> {
+    pub fn create(path: &'a Path, entrants: &'a [Entrant], search_limits: &'a [SearchLimit]) -> Result<Self> {
         let text = pgn::earlier_games(path).with_context(|| path.display().to_string())?;
-        let mut archive = Self { path, entrants, paces, text, last_saved: Instant::now() };
+        let mut archive = Self { path, entrants, search_limits, text, last_saved: Instant::now() };
         archive.save()?;
         Ok(archive)
     }
@@ -50,12 +50,13 @@ impl<'a> Archive<'a> {
         for side in Color::ALL {
             game.set_tag(side.fold_wb("White", "Black"), &self.entrants[fixture.engines[side]].name);
         }
-        let paces = fixture.engines.map(|engine| self.paces[engine]);
-        if matches!(paces.white, Pace::Clock(_)) && paces.white == paces.black {
-            game.set_tag("TimeControl", paces.white);
+        let search_limits = fixture.engines.map(|engine| self.search_limits[engine]);
+        if matches!(search_limits.white, SearchLimit::Clock(_)) && search_limits.white == search_limits.black
+        {
+            game.set_tag("TimeControl", search_limits.white);
         } else {
-            game.set_tag("WhiteLimit", paces.white);
-            game.set_tag("BlackLimit", paces.black);
+            game.set_tag("WhiteLimit", search_limits.white);
+            game.set_tag("BlackLimit", search_limits.black);
         }
         game.set_tag("Termination", record.termination.pgn_tag());
         for played in &record.moves {

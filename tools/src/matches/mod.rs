@@ -26,8 +26,11 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     let sprt = options.sprt()?;
     ensure!(entrants.len() >= 2, "a match needs --engine at least twice");
     ensure!(entrants.len() == 2 || sprt.is_none(), "--sprt needs exactly two engines");
-    let paces = entrants.iter().map(|entrant| entrant.pace.or(options.pace())).collect::<Option<Vec<_>>>();
-    let paces = paces.context("give a limit: --tc, --movetime, --nodes or --depth")?;
+    let search_limits = entrants
+        .iter()
+        .map(|entrant| entrant.search_limit.or(options.search_limit()))
+        .collect::<Option<Vec<_>>>();
+    let search_limits = search_limits.context("give a limit: --tc, --movetime, --nodes or --depth")?;
     let openings = schedule::load_openings(options.openings.as_deref(), options.chess960, options.seed)?;
     let schedule = Schedule::new(openings, schedule::pairings(entrants.len()).collect(), options.rounds());
     if schedule.has_chess960() {
@@ -35,13 +38,13 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     }
 
     let mut archive =
-        options.pgn.as_deref().map(|path| Archive::create(path, &entrants, &paces)).transpose()?;
+        options.pgn.as_deref().map(|path| Archive::create(path, &entrants, &search_limits)).transpose()?;
     let mut progress = Progress::new(schedule.games(), "games");
     let mut report =
         Report { entrants: &entrants, standings: Standings::new(entrants.len()), sprt, accepted: None };
     let tournament = Tournament {
         entrants: &entrants,
-        paces: &paces,
+        search_limits: &search_limits,
         schedule: &schedule,
         adjudicator: options.adjudicator(),
         patience: options.patience.time,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, value_parser};
-use rookery::client::{Adjudicator, DrawRule, Pace, ResignRule, TimeControl};
+use rookery::client::{Adjudicator, DrawRule, ResignRule, SearchLimit, TimeControl};
 
 use crate::engines::EngineOptions;
 use crate::limits::{LimitOptions, Patience};
@@ -76,8 +76,8 @@ pub struct Options {
 
 impl Options {
     /// For the engines that have none of their own.
-    pub(super) fn pace(&self) -> Option<Pace> {
-        self.tc.map(Pace::Clock).or(self.limit.limit().map(Pace::Fixed))
+    pub(super) fn search_limit(&self) -> Option<SearchLimit> {
+        self.tc.map(SearchLimit::Clock).or(self.limit.limit().map(SearchLimit::Fixed))
     }
 
     /// How many openings each two engines play.

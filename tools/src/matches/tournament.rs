@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use anyhow::Result;
-use rookery::client::{Adjudicator, GameRecord, Pace, Player, Referee, StopFlag};
+use rookery::client::{Adjudicator, GameRecord, Player, Referee, SearchLimit, StopFlag};
 use shakmaty::ByColor;
 
 use super::schedule::{Fixture, Schedule};
@@ -14,7 +14,7 @@ use crate::workers;
 pub struct Tournament<'a> {
     pub entrants: &'a [Entrant],
     /// One for each entrant.
-    pub paces: &'a [Pace],
+    pub search_limits: &'a [SearchLimit],
     pub schedule: &'a Schedule,
     pub adjudicator: Adjudicator,
     pub patience: Duration,
@@ -42,8 +42,8 @@ impl Tournament<'_> {
         while let Some(fixture) = self.schedule.take_next() {
             let ByColor { white, black } = fixture.engines;
             let [white, black] = players.get_disjoint_mut([white, black]).expect("no engine plays itself");
-            let paces = fixture.engines.map(|engine| self.paces[engine]);
-            let referee = Referee { paces, adjudicator: self.adjudicator, patience: self.patience };
+            let search_limits = fixture.engines.map(|engine| self.search_limits[engine]);
+            let referee = Referee { search_limits, adjudicator: self.adjudicator, patience: self.patience };
             let Some(record) = referee.play(&fixture.opening, ByColor { white, black }) else { return };
             finished((fixture, record));
         }
