@@ -32,8 +32,9 @@ impl Position {
     }
 
     /// Appends the legal moves of a stage.
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn generate<const STAGE: u8>(&self, moves: &mut MoveList) {
+    pub fn generate<const STAGE: u8>(&self, moves: &mut MoveList) {
         let (us, occupied) = (self.turn, self.occupied());
         let (ours, king) = (self.side(us), self.king(us));
         let wanted = match STAGE {

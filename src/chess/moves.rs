@@ -92,8 +92,9 @@ impl Move {
     }
 
     /// Captures and promotions to a queen: the moves that quiescence searches.
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn is_noisy(self) -> bool {
+    pub fn is_noisy(self) -> bool {
         self.bits() >= PROMOTION | 3 << 12
     }
 }

@@ -13,8 +13,9 @@ pub enum Color {
 impl Color {
     pub(crate) const ALL: [Self; 2] = [Self::White, Self::Black];
 
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) const fn index(self) -> usize {
+    pub const fn index(self) -> usize {
         self as usize
     }
 
@@ -64,8 +65,9 @@ impl PieceKind {
     #[doc(hidden)]
     pub const ALL: [Self; 6] = [Self::Pawn, Self::Knight, Self::Bishop, Self::Rook, Self::Queen, Self::King];
 
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) const fn index(self) -> usize {
+    pub const fn index(self) -> usize {
         self as usize
     }
 
@@ -89,8 +91,9 @@ impl Piece {
         Self { color, kind }
     }
 
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) const fn index(self) -> usize {
+    pub const fn index(self) -> usize {
         self.kind.index() * 2 + self.color.index()
     }
 

@@ -5,8 +5,9 @@ use super::{Bitboard, Move, Piece, Position, Square, attacks, castling, zobrist}
 
 impl Position {
     /// The position after a legal move.
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn after(&self, mv: Move) -> Self {
+    pub fn after(&self, mv: Move) -> Self {
         let mut next = self.clone();
         next.apply(mv);
         next
@@ -21,7 +22,8 @@ impl Position {
         next
     }
 
-    pub(crate) fn with_fresh_clock(&self) -> Self {
+    #[doc(hidden)]
+    pub fn with_fresh_clock(&self) -> Self {
         Self { halfmove_clock: 0, ..self.clone() }
     }
 

@@ -71,8 +71,9 @@ impl Position {
     }
 
     /// The piece that a legal move moves.
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn mover(&self, mv: Move) -> Piece {
+    pub fn mover(&self, mv: Move) -> Piece {
         Piece::new(self.turn, self.kind_on(mv.from()).unwrap_or(Pawn))
     }
 
@@ -119,8 +120,9 @@ impl Position {
         self.all(Rook) | self.all(Queen)
     }
 
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn occupied(&self) -> Bitboard {
+    pub fn occupied(&self) -> Bitboard {
         self.by_color[0] | self.by_color[1]
     }
 
@@ -129,14 +131,16 @@ impl Position {
         self.pieces(color, King).first()
     }
 
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn castling_rooks(&self) -> Bitboard {
+    pub fn castling_rooks(&self) -> Bitboard {
         self.castling_rooks
     }
 
     /// The target of a legal capture en passant.
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn en_passant(&self) -> Option<Square> {
+    pub fn en_passant(&self) -> Option<Square> {
         self.skipped_square.filter(|_| self.can_take_en_passant)
     }
 
@@ -146,8 +150,9 @@ impl Position {
     }
 
     /// Equal for positions that are the same under the rules of repetition.
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn key(&self) -> u64 {
+    pub fn key(&self) -> u64 {
         self.key
     }
 
@@ -208,8 +213,9 @@ impl Position {
     }
 
     /// Whether neither side can ever mate: a lone knight, or bishops on one shade, is all that is left.
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn has_insufficient_material(&self) -> bool {
+    pub fn has_insufficient_material(&self) -> bool {
         if (self.all(Pawn) | self.orthogonal_sliders()).any() {
             return false;
         }

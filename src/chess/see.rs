@@ -11,15 +11,17 @@ pub const fn exchange_value(kind: PieceKind) -> i32 {
 
 impl Position {
     /// The material that `mv` wins before any reply.
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn material_gain(&self, mv: Move) -> i32 {
+    pub fn material_gain(&self, mv: Move) -> i32 {
         let promotion = mv.promotion().map_or(0, |kind| exchange_value(kind) - exchange_value(Pawn));
         self.victim(mv).map_or(0, exchange_value) + promotion
     }
 
     /// Whether the exchange that `mv` starts wins at least `threshold`. Pins are ignored.
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn see_ge(&self, mv: Move, threshold: i32) -> bool {
+    pub fn see_ge(&self, mv: Move, threshold: i32) -> bool {
         // What the side that captured last can lose and still have its way.
         let mut slack = self.material_gain(mv) - threshold;
         if slack < 0 || mv.is_castling() {

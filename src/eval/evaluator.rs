@@ -1,4 +1,4 @@
-//! One thread's means of computing an evaluation along the path of its search.
+//! One thread's incremental evaluation: the accumulators and caches that follow its search.
 
 use std::sync::Arc;
 
@@ -7,7 +7,7 @@ use super::classical::{self, Difference, PawnCache};
 use super::evaluation::tempered;
 use super::nnue::Accumulators;
 use crate::chess::{Move, Position};
-use crate::platform::Cpu;
+use crate::platform::{Cpu, Simd, SimdTask};
 
 pub struct Evaluator {
     evaluation: Evaluation,
@@ -36,11 +36,11 @@ impl Evaluator {
             *self = Self::new(evaluation);
         }
         self.evaluation.blur = evaluation.blur;
-        self.forget_path();
+        self.reset();
     }
 
-    pub fn forget_path(&mut self) {
-        self.accumulators.iter_mut().for_each(Accumulators::forget_path);
+    pub fn reset(&mut self) {
+        self.accumulators.iter_mut().for_each(Accumulators::reset);
     }
 
     /// Adds a move to the path. Null moves are not part of it.
@@ -65,17 +65,14 @@ impl Evaluator {
     /// The value, for the side to move, of the position at the end of the path.
     #[inline(never)]
     pub fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> i32 {
-        cpu.vectorised(
-            #[inline(always)]
-            move |cpu| self.value(cpu, position),
-        )
+        cpu.vectorised(Evaluate { evaluator: self, cpu, position })
     }
 
     #[inline(always)]
-    fn value(&mut self, cpu: impl Cpu, position: &Position) -> i32 {
+    fn value(&mut self, cpu: impl Cpu, simd: impl Simd, position: &Position) -> i32 {
         let value = match self.accumulators.as_mut().filter(|_| !classical::is_known_ending(position)) {
             Some(accumulators) => {
-                let value = accumulators.evaluate(cpu, position);
+                let value = accumulators.evaluate(simd, position);
                 tempered(position, value, self.style(cpu, position, value))
             }
             None => out_of_line(
@@ -98,7 +95,22 @@ impl Evaluator {
     }
 }
 
-/// Keeps the classical evaluation's code out of the network's way.
+struct Evaluate<'a, C> {
+    evaluator: &'a mut Evaluator,
+    cpu: C,
+    position: &'a Position,
+}
+
+impl<C: Cpu> SimdTask for Evaluate<'_, C> {
+    type Output = i32;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> i32 {
+        self.evaluator.value(self.cpu, simd, self.position)
+    }
+}
+
+/// Keeps the classical evaluation from being inlined into the network's hot code.
 #[inline(never)]
 fn out_of_line(cpu: impl Cpu, work: impl FnOnce() -> i32) -> i32 {
     cpu.with_target_features(work)

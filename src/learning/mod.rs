@@ -1,7 +1,5 @@
-//! What the engine finds out for itself: lessons from its losses, weights from its games, a deeper book,
-//! and the positions that its network should be taught.
+//! What the engine finds out for itself: lessons from its losses, weights from its games and a deeper book.
 
-pub mod blitz;
 pub mod checkpoint;
 pub(crate) mod experience;
 #[cfg(feature = "cli")]

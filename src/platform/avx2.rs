@@ -1,17 +1,14 @@
 //! The back end for x86-64 processors with AVX2, POPCNT, BMI1, BMI2 and LZCNT.
 
-use std::arch::x86_64::{
-    __m256i, _mm256_add_epi32, _mm256_madd_epi16, _mm256_max_epi16, _mm256_min_epi16, _mm256_mullo_epi16,
-    _mm256_set1_epi16, _mm256_setzero_si256,
-};
+use std::arch::x86_64::*;
 
 use super::avx512::Avx512;
-use super::{Block, Cpu};
+use super::{Cpu, Simd, SimdTask};
 
 /// The private field keeps [`Avx2::detect`] the only way to get one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx2 {
-    /// Only the network gains by it, so the search is not compiled a third time.
+    /// Only the network gains from AVX-512, so the search is not compiled a third time.
     wider: Option<Avx512>,
 }
 
@@ -46,41 +43,78 @@ impl Cpu for Avx2 {
     }
 
     #[inline(always)]
-    fn vectorised<R>(self, work: impl FnOnce(Self) -> R) -> R {
-        // Each copy of `work` gets a constant, so that it holds only its own kernels.
+    fn vectorised<T: SimdTask>(self, task: T) -> T::Output {
         match self.wider {
             Some(wider) => wider.with_target_features(
                 #[inline(always)]
-                move || work(Self { wider: Some(wider) }),
+                move || task.run(wider),
             ),
             None => self.with_target_features(
                 #[inline(always)]
-                move || work(Self { wider: None }),
+                move || task.run(self),
             ),
         }
     }
+}
+
+type Vector = [__m256i; 2];
+
+/// Applies an intrinsic to both halves of its operands, in a method of [`Avx2`].
+macro_rules! both_halves {
+    ($intrinsic:ident($($operand:expr),+)) => {
+        // SAFETY: an `Avx2` exists only after `detect` has found AVX2, and the calls touch no memory.
+        unsafe { [$intrinsic($($operand[0]),+), $intrinsic($($operand[1]),+)] }
+    };
+}
+
+impl Simd for Avx2 {
+    type Vector = Vector;
 
     #[inline(always)]
-    fn screlu_dot(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32 {
-        if let Some(wider) = self.wider {
-            return wider.screlu_dot(values, weights, ceiling);
-        }
-        // SAFETY: `self` exists only after `detect` has found AVX2, and these instructions touch no memory.
-        let sums: [i32; 8] = bytemuck::cast(unsafe {
-            let (floor, ceiling) = (_mm256_setzero_si256(), _mm256_set1_epi16(ceiling));
-            let mut sums = _mm256_setzero_si256();
-            for side in 0..2 {
-                for (&values, &weights) in values[side].iter().zip(weights[side]) {
-                    let [values, weights]: [[__m256i; 4]; 2] = bytemuck::cast([values, weights]);
-                    for (values, weights) in values.into_iter().zip(weights) {
-                        let clipped = _mm256_max_epi16(_mm256_min_epi16(values, ceiling), floor);
-                        let products = _mm256_madd_epi16(_mm256_mullo_epi16(clipped, weights), clipped);
-                        sums = _mm256_add_epi32(sums, products);
-                    }
-                }
-            }
-            sums
-        });
-        sums.into_iter().fold(0, i32::wrapping_add)
+    fn min_i16(self, a: Vector, b: Vector) -> Vector {
+        both_halves!(_mm256_min_epi16(a, b))
+    }
+
+    #[inline(always)]
+    fn max_i16(self, a: Vector, b: Vector) -> Vector {
+        both_halves!(_mm256_max_epi16(a, b))
+    }
+
+    #[inline(always)]
+    fn mul_low_i16(self, a: Vector, b: Vector) -> Vector {
+        both_halves!(_mm256_mullo_epi16(a, b))
+    }
+
+    #[inline(always)]
+    fn mul_high_i16(self, a: Vector, b: Vector) -> Vector {
+        both_halves!(_mm256_mulhi_epi16(a, b))
+    }
+
+    #[inline(always)]
+    fn pack_u8(self, a: Vector, b: Vector) -> Vector {
+        both_halves!(_mm256_packus_epi16(a, b))
+    }
+
+    #[inline(always)]
+    fn add_i32(self, a: Vector, b: Vector) -> Vector {
+        both_halves!(_mm256_add_epi32(a, b))
+    }
+
+    #[inline(always)]
+    fn dot_i16(self, sums: Vector, a: Vector, b: Vector) -> Vector {
+        self.add_i32(sums, both_halves!(_mm256_madd_epi16(a, b)))
+    }
+
+    #[inline(always)]
+    fn dot_u8_i8(self, sums: Vector, inputs: Vector, weights: Vector) -> Vector {
+        self.dot_i16(sums, both_halves!(_mm256_maddubs_epi16(inputs, weights)), self.splat_i16(1))
+    }
+
+    #[inline(always)]
+    fn positive_i32(self, a: Vector) -> u16 {
+        let zero = self.splat_i32(0);
+        let signs: [__m256; 2] = bytemuck::cast(both_halves!(_mm256_cmpgt_epi32(a, zero)));
+        let [low, high] = both_halves!(_mm256_movemask_ps(signs));
+        (low | high << 8) as u16
     }
 }

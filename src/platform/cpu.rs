@@ -2,56 +2,31 @@
 
 use std::fmt;
 
-use super::Block;
 #[cfg(target_arch = "x86_64")]
 use super::avx2::Avx2;
 #[cfg(target_arch = "aarch64")]
 use super::neon::Neon;
+use super::{Portable, SimdTask};
 
 /// A proof that the processor has a set of instructions.
 pub trait Cpu: Copy {
     /// Runs `work` compiled for those instructions.
     ///
-    /// They reach only code that is inlined into `work`. So mark the closure `#[inline(always)]`, and
+    /// Target features reach only the code that is inlined into `work`. So mark the closure `#[inline(always)]`, and
     /// call this again in every hot function that recurses or is too large to inline.
     #[inline(always)]
     fn with_target_features<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }
 
-    /// The same, for work on long rows of numbers, with the widest vectors that there are.
-    #[inline(always)]
-    fn vectorised<R>(self, work: impl FnOnce(Self) -> R) -> R {
-        work(self)
-    }
-
-    /// The sum over two rows of each value's square times its weight, with the values clipped to
-    /// `0..=ceiling`. A value times its weight wraps at 16 bits, and the sum at 32.
-    fn screlu_dot(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32;
+    /// Runs `task` with the widest vector operations that the processor has.
+    fn vectorised<T: SimdTask>(self, task: T) -> T::Output;
 }
 
 /// Work that is compiled once for each back end.
 pub trait CpuTask {
     type Output;
     fn run<C: Cpu>(self, cpu: C) -> Self::Output;
-}
-
-#[derive(Clone, Copy)]
-pub struct Portable;
-
-impl Cpu for Portable {
-    #[inline(always)]
-    fn screlu_dot(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32 {
-        let mut sum = 0_i32;
-        for side in 0..2 {
-            let [values, weights] = [values[side], weights[side]].map(bytemuck::cast_slice::<_, i16>);
-            for (&value, &weight) in values.iter().zip(weights) {
-                let clipped = value.min(ceiling).max(0);
-                sum = sum.wrapping_add(i32::from(clipped.wrapping_mul(weight)) * i32::from(clipped));
-            }
-        }
-        sum
-    }
 }
 
 /// One of the compiled code paths that this processor can run.
@@ -91,6 +66,19 @@ impl Backend {
             #[cfg(target_arch = "aarch64")]
             Self::Neon => task.run(Neon),
         }
+    }
+
+    pub fn run_vectorised<T: SimdTask>(self, task: T) -> T::Output {
+        struct Vectorised<T>(T);
+
+        impl<T: SimdTask> CpuTask for Vectorised<T> {
+            type Output = T::Output;
+
+            fn run<C: Cpu>(self, cpu: C) -> T::Output {
+                cpu.vectorised(self.0)
+            }
+        }
+        self.run(Vectorised(task))
     }
 }
 

@@ -14,12 +14,16 @@ mod mapped_file;
 mod memory;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod portable;
 mod replace_file;
+mod simd;
 
 pub use block::Block;
-pub use cpu::{Backend, Cpu, CpuTask, Portable};
+pub use cpu::{Backend, Cpu, CpuTask};
 pub use envelope::{Envelope, take};
 pub use files::{check_version, is_same_file, open_regular};
 pub use mapped_file::{map_file, mapped_tablebase};
 pub use memory::{HugeSlice, available_memory, prefetch};
+pub use portable::Portable;
 pub use replace_file::{check_writable, replace_file};
+pub use simd::{Simd, SimdTask, VECTOR_BYTES};

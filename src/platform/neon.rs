@@ -1,36 +1,87 @@
 //! The back end for 64-bit Arm processors, all of which have NEON.
 
-use std::arch::aarch64::{
-    int16x8_t, vaddq_s32, vaddvq_s32, vdupq_n_s16, vdupq_n_s32, vget_low_s16, vmaxq_s16, vminq_s16,
-    vmlal_high_s16, vmlal_s16, vmulq_s16,
-};
+use std::arch::aarch64::*;
 
-use super::{Block, Cpu};
+use bytemuck::cast;
+
+use super::{Cpu, Simd, SimdTask};
 
 #[derive(Clone, Copy)]
 pub struct Neon;
 
 impl Cpu for Neon {
     #[inline(always)]
-    fn screlu_dot(self, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32 {
-        // SAFETY: this file is compiled only for targets with NEON, and these instructions touch no memory.
-        unsafe {
-            let (floor, ceiling) = (vdupq_n_s16(0), vdupq_n_s16(ceiling));
-            // Several sums, since each multiplication would otherwise wait for the one before.
-            let mut sums = [[vdupq_n_s32(0); 2]; 4];
-            for side in 0..2 {
-                for (&values, &weights) in values[side].iter().zip(weights[side]) {
-                    let [values, weights]: [[int16x8_t; 8]; 2] = bytemuck::cast([values, weights]);
-                    for index in 0..8 {
-                        let clipped = vmaxq_s16(vminq_s16(values[index], ceiling), floor);
-                        let (weighed, [low, high]) =
-                            (vmulq_s16(clipped, weights[index]), &mut sums[index % 4]);
-                        *low = vmlal_s16(*low, vget_low_s16(weighed), vget_low_s16(clipped));
-                        *high = vmlal_high_s16(*high, weighed, clipped);
-                    }
-                }
-            }
-            sums.into_iter().map(|[low, high]| vaddvq_s32(vaddq_s32(low, high))).fold(0, i32::wrapping_add)
-        }
+    fn vectorised<T: SimdTask>(self, task: T) -> T::Output {
+        task.run(self)
+    }
+}
+
+type Vector = [int16x8_t; 4];
+
+/// Evaluates `$body` for each of the four registers, with the operands cast to the types that it needs.
+macro_rules! each_register {
+    ($($operand:ident),+ => $body:expr) => {
+        std::array::from_fn::<_, 4, _>(|register| {
+            $(let $operand = cast($operand[register]);)+
+            // SAFETY: this file is compiled only for targets with NEON, and `$body` touches no memory.
+            cast(unsafe { $body })
+        })
+    };
+}
+
+impl Simd for Neon {
+    type Vector = Vector;
+
+    #[inline(always)]
+    fn min_i16(self, a: Vector, b: Vector) -> Vector {
+        each_register!(a, b => vminq_s16(a, b))
+    }
+
+    #[inline(always)]
+    fn max_i16(self, a: Vector, b: Vector) -> Vector {
+        each_register!(a, b => vmaxq_s16(a, b))
+    }
+
+    #[inline(always)]
+    fn mul_low_i16(self, a: Vector, b: Vector) -> Vector {
+        each_register!(a, b => vmulq_s16(a, b))
+    }
+
+    #[inline(always)]
+    fn mul_high_i16(self, a: Vector, b: Vector) -> Vector {
+        each_register!(a, b => {
+            let (high, low) = (vmull_high_s16(a, b), vmull_s16(vget_low_s16(a), vget_low_s16(b)));
+            vuzp2q_s16(cast(low), cast(high))
+        })
+    }
+
+    #[inline(always)]
+    fn pack_u8(self, a: Vector, b: Vector) -> Vector {
+        each_register!(a, b => vqmovun_high_s16(vqmovun_s16(a), b))
+    }
+
+    #[inline(always)]
+    fn add_i32(self, a: Vector, b: Vector) -> Vector {
+        each_register!(a, b => vaddq_s32(a, b))
+    }
+
+    #[inline(always)]
+    fn dot_i16(self, sums: Vector, a: Vector, b: Vector) -> Vector {
+        each_register!(sums, a, b => vmlal_high_s16(vmlal_s16(sums, vget_low_s16(a), vget_low_s16(b)), a, b))
+    }
+
+    #[inline(always)]
+    fn dot_u8_i8(self, sums: Vector, inputs: Vector, weights: Vector) -> Vector {
+        each_register!(sums, inputs, weights => {
+            let low = vmull_s8(vget_low_s8(inputs), vget_low_s8(weights));
+            vpadalq_s16(sums, vpaddq_s16(low, vmull_high_s8(inputs, weights)))
+        })
+    }
+
+    #[inline(always)]
+    fn positive_i32(self, a: Vector) -> u16 {
+        let bits: [u32; 4] =
+            each_register!(a => vaddvq_u32(vandq_u32(vcgtzq_s32(a), cast([1_u32, 2, 4, 8]))));
+        (bits[0] | bits[1] << 4 | bits[2] << 8 | bits[3] << 12) as u16
     }
 }

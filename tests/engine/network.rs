@@ -52,7 +52,9 @@ fn a_bad_file_is_an_error_that_keeps_the_network() {
         (folder.write("empty.nnue", ""), "not a Rookery network"),
         (folder.write("short.nnue", &sound[..1000]), "cut short"),
         (folder.write("damaged.nnue", changed(14)), "damaged"),
-        (folder.write("newer.nnue", changed(8)), "version 2 is newer"),
+        (folder.write("newer.nnue", [&sound[..8], &[3], &sound[9..]].concat()), "version 3 is newer"),
+        (folder.write("small.nnue", b"\x20\x2F\xF3\x7A\x92\x3C\x10\x1C"), "another architecture"),
+        (folder.write("large.nnue", b"\x20\x2F\xF3\x7A\xF2\x20\x10\x1C"), "cut short"),
     ] {
         assert_says(&gui.ask(format!("setoption name EvalFile value {}", path.display())), &["ERROR", cause]);
         assert_eq!(gui.ask(EVALUATE), before);

@@ -21,3 +21,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
 pub fn read_network(path: &Path) -> Result<Network> {
     Network::read(path).with_context(|| path.display().to_string())
 }
+
+pub fn write_network(path: &Path, network: &Network) -> Result<()> {
+    write_atomically(path, &network.encode().context("a Stockfish network cannot be written")?)
+}

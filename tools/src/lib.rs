@@ -1,6 +1,7 @@
 //! Rookery's strength laboratory: one module for each subcommand, and what they share.
 
 mod adam;
+mod blitz;
 pub mod calibrate;
 mod chess960;
 pub mod console;
@@ -8,8 +9,10 @@ pub mod data;
 pub mod datagen;
 mod engines;
 mod files;
+mod king_buckets;
 mod limits;
 pub mod matches;
+mod openings;
 pub mod scaling;
 mod share;
 pub mod spsa;
@@ -17,6 +20,7 @@ mod stats;
 pub mod style;
 pub mod suite;
 mod table;
+mod teacher;
 pub mod train;
 pub mod tune;
 pub mod wdl;

@@ -1,66 +1,72 @@
-//! The hidden sums along a search's path, worked out only when a position is evaluated.
+//! The accumulator stack of a search. Updates are lazy: a move is only noted until a position is evaluated.
 
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
 use super::Network;
-use super::inputs::Perspective;
+use super::features::Perspective;
+use super::kernels::Activations;
 use crate::chess::{Bitboard, Color, Move, Piece, PieceKind, Position};
 use crate::eval::score::MAX_PLY;
-use crate::platform::{Block, Cpu};
+use crate::platform::{Block, Simd};
 
-/// A move, with what is needed to follow it without its position.
+/// A move, with what an incremental update needs to know of the position that it was made in.
 #[derive(Clone, Copy)]
-struct Step {
+struct Update {
     mv: Move,
     mover: Piece,
     victim: Option<PieceKind>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Level {
-    /// `None` at the root, and after the rare moves that change more than two squares.
-    previous_move: Option<Step>,
-    has_sums: [bool; 2],
+struct Ply {
+    /// `None` at the root, and after castling and en passant, which are rare enough for a refresh.
+    update: Option<Update>,
+    /// For each side.
+    is_computed: [bool; 2],
 }
 
 pub struct Accumulators {
     network: Arc<Network>,
-    levels: [Level; MAX_PLY + 1],
+    plies: [Ply; MAX_PLY + 1],
     top: usize,
-    /// A row for each level and side.
-    sums: Vec<Block>,
-    /// For each view, the pieces that were last summed in it. Few have moved when a king comes back.
-    remembered_pieces: Vec<[[Bitboard; 6]; 2]>,
-    remembered_sums: Vec<Block>,
+    /// An accumulator for each ply and side.
+    stack: Vec<Block>,
+    /// The refresh cache (Finny table): for each perspective, its last refreshed accumulator and the pieces
+    /// in it. Few have moved when the king comes back to that bucket.
+    cached_accumulators: Vec<Block>,
+    cached_pieces: Vec<[[Bitboard; 6]; 2]>,
+    activations: Box<Activations>,
 }
 
 impl Accumulators {
     pub fn new(network: Arc<Network>) -> Self {
-        let views = network.zones.count() * Perspective::PER_ZONE;
+        let transformer = &network.transformer;
+        let perspectives = transformer.king_buckets.count() * Perspective::PER_KING_BUCKET;
         Self {
-            levels: [Level::default(); _],
+            plies: [Ply::default(); _],
             top: 0,
-            sums: bytemuck::zeroed_vec(2 * (MAX_PLY + 1) * network.blocks()),
-            remembered_pieces: vec![[[Bitboard::EMPTY; 6]; 2]; views],
-            remembered_sums: network.hidden_bias.repeat(views),
+            stack: bytemuck::zeroed_vec(2 * (MAX_PLY + 1) * transformer.blocks()),
+            cached_accumulators: transformer.bias.repeat(perspectives),
+            cached_pieces: vec![[[Bitboard::EMPTY; 6]; 2]; perspectives],
+            activations: bytemuck::zeroed_box(),
             network,
         }
     }
 
-    /// Makes the next position that is evaluated or moved from the root.
-    pub fn forget_path(&mut self) {
-        (self.top, self.levels[0]) = (0, Level::default());
+    /// Empties the stack. The next position that is evaluated or moved from is the root.
+    pub fn reset(&mut self) {
+        (self.top, self.plies[0]) = (0, Ply::default());
     }
 
     #[inline(always)]
     pub fn push(&mut self, position: &Position, mv: Move) {
-        let step = Step { mv, mover: position.mover(mv), victim: position.victim(mv) };
+        let update = Update { mv, mover: position.mover(mv), victim: position.victim(mv) };
         self.top += 1;
-        self.levels[self.top] = Level {
-            previous_move: (!mv.is_castling() && !mv.is_en_passant()).then_some(step),
-            has_sums: [false; 2],
+        self.plies[self.top] = Ply {
+            update: (!mv.is_castling() && !mv.is_en_passant()).then_some(update),
+            is_computed: [false; 2],
         };
     }
 
@@ -69,91 +75,92 @@ impl Accumulators {
         self.top -= 1;
     }
 
-    /// The value for the side to move. `position` is the one at the end of the path, but for whose turn it is.
+    /// The value for the side to move. `position` is the one on top of the stack, or that after a null move.
     #[inline(always)]
-    pub fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> i32 {
+    pub fn evaluate(&mut self, simd: impl Simd, position: &Position) -> i32 {
         for side in Color::ALL {
-            self.catch_up(position, side);
+            self.bring_up_to_date(position, side);
         }
-        let blocks = self.network.blocks();
-        let sums = |side: Color| &self.sums[(2 * self.top + side.index()) * blocks..][..blocks];
-        self.network.output(cpu, position, sums(position.turn()), sums(!position.turn()))
+        let blocks = self.network.transformer.blocks();
+        let accumulator = |side: Color| &self.stack[(2 * self.top + side.index()) * blocks..][..blocks];
+        let accumulators = [accumulator(position.turn()), accumulator(!position.turn())];
+        self.network.head.evaluate(simd, position, accumulators, &mut self.activations)
     }
 
-    /// Follows the moves since the last level that has sums, unless one of them changed the side's view.
+    /// Applies the moves since the last computed accumulator, or refreshes if the king has changed bucket.
     #[inline(always)]
-    fn catch_up(&mut self, position: &Position, side: Color) {
-        let view = self.network.view(position, side);
-        let mut known = self.top;
-        while !self.levels[known].has_sums[side.index()] {
-            let keeps_view = |step: Step| {
-                step.mover != Piece::new(side, PieceKind::King)
-                    || self.network.zones.view(side, step.mv.from()) == view
+    fn bring_up_to_date(&mut self, position: &Position, side: Color) {
+        let transformer = &self.network.transformer;
+        let perspective = transformer.perspective(position, side);
+        let mut computed = self.top;
+        while !self.plies[computed].is_computed[side.index()] {
+            let keeps_perspective = |update: Update| {
+                update.mover != Piece::new(side, PieceKind::King)
+                    || transformer.king_buckets.perspective(side, update.mv.from()) == perspective
             };
-            if !self.levels[known].previous_move.is_some_and(keeps_view) {
-                return self.refresh(position, side, view);
+            if !self.plies[computed].update.is_some_and(keeps_perspective) {
+                return self.refresh(position, side, perspective);
             }
-            known -= 1;
+            computed -= 1;
         }
-        for level in known + 1..self.top + 1 {
-            self.follow(level, side, view);
+        for ply in computed + 1..self.top + 1 {
+            self.update(ply, side, perspective);
         }
     }
 
+    /// The incremental update: the previous ply's accumulator, with the two or three features that changed.
     #[inline(always)]
-    fn follow(&mut self, level: usize, side: Color, view: Perspective) {
-        let Some(Step { mv, mover, victim }) = self.levels[level].previous_move else { return };
-        let (network, blocks) = (&*self.network, self.network.blocks());
-        let (earlier, later) = self.sums.split_at_mut((2 * level + side.index()) * blocks);
+    fn update(&mut self, ply: usize, side: Color, perspective: Perspective) {
+        let Some(Update { mv, mover, victim }) = self.plies[ply].update else { return };
+        let (transformer, blocks) = (&self.network.transformer, self.network.transformer.blocks());
+        let (earlier, later) = self.stack.split_at_mut((2 * ply + side.index()) * blocks);
         let (before, after) = (&earlier[earlier.len() - 2 * blocks..][..blocks], &mut later[..blocks]);
-        let left = network.row(view.row(mover, mv.from()));
-        let arrived =
-            network.row(view.row(Piece { kind: mv.promotion().unwrap_or(mover.kind), ..mover }, mv.to()));
+        let placed = Piece { kind: mv.promotion().unwrap_or(mover.kind), ..mover };
+        let removed = transformer.row(perspective.feature(mover, mv.from()));
+        let added = transformer.row(perspective.feature(placed, mv.to()));
         if let Some(kind) = victim {
-            let taken = network.row(view.row(Piece::new(!mover.color, kind), mv.to()));
+            let captured = transformer.row(perspective.feature(Piece::new(!mover.color, kind), mv.to()));
             for block in 0..blocks {
-                after[block] = before[block] + arrived[block] - left[block] - taken[block];
+                after[block] = before[block] + added[block] - removed[block] - captured[block];
             }
         } else {
             for block in 0..blocks {
-                after[block] = before[block] + arrived[block] - left[block];
+                after[block] = before[block] + added[block] - removed[block];
             }
         }
-        self.levels[level].has_sums[side.index()] = true;
+        self.plies[ply].is_computed[side.index()] = true;
     }
 
-    /// Gets the sums from those that were last worked out in the same view.
+    /// Computes the top accumulator from the cached one, by the pieces in which the two differ.
     #[inline(always)]
-    fn refresh(&mut self, position: &Position, side: Color, view: Perspective) {
-        let (network, blocks) = (&*self.network, self.network.blocks());
+    fn refresh(&mut self, position: &Position, side: Color, perspective: Perspective) {
+        let (transformer, blocks) = (&self.network.transformer, self.network.transformer.blocks());
         let (mut added, mut removed) = (ArrayVec::<_, 64>::new(), ArrayVec::<_, 64>::new());
         for color in Color::ALL {
             for kind in PieceKind::ALL {
                 let now = position.pieces(color, kind);
-                let then = std::mem::replace(
-                    &mut self.remembered_pieces[view.index()][color.index()][kind.index()],
-                    now,
-                );
+                let cached = &mut self.cached_pieces[perspective.index()][color.index()][kind.index()];
+                let then = std::mem::replace(cached, now);
                 for square in now & !then {
-                    added.push(network.row(view.row(Piece::new(color, kind), square)));
+                    added.push(transformer.row(perspective.feature(Piece::new(color, kind), square)));
                 }
                 for square in then & !now {
-                    removed.push(network.row(view.row(Piece::new(color, kind), square)));
+                    removed.push(transformer.row(perspective.feature(Piece::new(color, kind), square)));
                 }
             }
         }
-        let remembered = &mut self.remembered_sums[view.index() * blocks..][..blocks];
-        let sums = &mut self.sums[(2 * self.top + side.index()) * blocks..][..blocks];
+        let cached = &mut self.cached_accumulators[perspective.index() * blocks..][..blocks];
+        let accumulator = &mut self.stack[(2 * self.top + side.index()) * blocks..][..blocks];
         for block in 0..blocks {
-            let mut sum = remembered[block];
+            let mut sum = cached[block];
             for row in &added {
                 sum = sum + row[block];
             }
             for row in &removed {
                 sum = sum - row[block];
             }
-            (remembered[block], sums[block]) = (sum, sum);
+            (cached[block], accumulator[block]) = (sum, sum);
         }
-        self.levels[self.top].has_sums[side.index()] = true;
+        self.plies[self.top].is_computed[side.index()] = true;
     }
 }

@@ -1,18 +1,19 @@
-//! Networks as files. `docs/network.md` has the layout.
+//! Networks as files. `docs/network.md` has the layouts.
 
 use std::io;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use super::Network;
-use super::inputs::{KingBuckets, OUTPUT_BUCKETS, ROWS_PER_ZONE};
+use super::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
+use super::multi_layer::{DenseLayers, L1, MultiLayerHead, SparseLayer};
+use super::single_layer::SingleLayerHead;
+use super::{FeatureTransformer, Head, MAX_WIDTH, Network, stockfish};
 use crate::platform::{self, Block, Envelope, HugeSlice, take};
 
-pub const WIDEST: usize = 4096;
-
-const ENVELOPE: Envelope = Envelope { magic: *b"ROOKNNUE", version: 1, name: "network" };
-/// Above the widest network with a zone for every square.
-const MOST_BYTES: usize = 256 << 20;
+const SINGLE_LAYER: Envelope = Envelope { magic: *b"ROOKNNUE", version: 1, name: "network" };
+const MULTI_LAYER: Envelope = Envelope { version: 2, ..SINGLE_LAYER };
+/// Above the widest network with a king bucket for every square.
+const MAX_BYTES: usize = 256 << 20;
 
 impl Network {
     pub fn built_in() -> Arc<Self> {
@@ -24,67 +25,127 @@ impl Network {
     }
 
     pub fn allows_width(width: usize) -> bool {
-        (1..=WIDEST).contains(&width) && width.is_multiple_of(Block::LANES)
+        (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(Block::LANES)
     }
 
+    /// Reads one of our networks, or Stockfish 17.1's large one.
     pub fn read(path: &Path) -> io::Result<Self> {
         let bytes = platform::map_file(path)?;
-        if bytes.len() > MOST_BYTES { Err(ENVELOPE.foreign()) } else { Self::decode(&bytes) }
+        if bytes.len() > MAX_BYTES { Err(MULTI_LAYER.foreign()) } else { Self::decode(&bytes) }
     }
 
-    pub fn encode(&self) -> Vec<u8> {
-        let blocks =
-            [&self.hidden_bias[..], &self.hidden_weights, &self.output_weights].into_iter().flatten();
-        let weights: Vec<_> = blocks.map(|block| block.0.map(i16::to_le_bytes)).collect();
-        ENVELOPE.seal(&[
-            &(self.width() as u16).to_le_bytes(),
-            &self.scale.to_le_bytes(),
-            &self.zones.0,
-            self.output_biases.map(i32::to_le_bytes).as_flattened(),
-            bytemuck::cast_slice(&weights),
-            self.origin.as_bytes(),
-        ])
+    /// The file of one of our networks. Stockfish's cannot be written.
+    pub fn encode(&self) -> Option<Vec<u8>> {
+        let FeatureTransformer { king_buckets, bias, weights } = &self.transformer;
+        let width = self.transformer.width();
+        let rows = [block_bytes(bias), block_bytes(weights)].concat();
+        let (envelope, scale, layers) = match &self.head {
+            Head::SingleLayer(head) => {
+                let biases = head.biases.map(i32::to_le_bytes);
+                (
+                    SINGLE_LAYER,
+                    head.scale,
+                    [biases.as_flattened(), &rows, &block_bytes(&head.weights)].concat(),
+                )
+            }
+            Head::MultiLayer(head) => {
+                let stacks = head.stacks.iter().flat_map(|(sparse, dense)| stack_bytes(sparse, dense, width));
+                (MULTI_LAYER, head.scale, rows.into_iter().chain(stacks).collect())
+            }
+            Head::Stockfish(_) => return None,
+        };
+        let header = [width as u16, scale].map(u16::to_le_bytes);
+        Some(envelope.seal(&[header.as_flattened(), &king_buckets.0, &layers, self.origin.as_bytes()]))
     }
 
     pub(super) fn decode(bytes: &[u8]) -> io::Result<Self> {
-        let contents = ENVELOPE.open(bytes)?;
-        let checksum = bytes.last_chunk().copied().map_or(0, u32::from_le_bytes);
-        let misshapen = || io::Error::other("its weights do not fit the shape that it states");
-        let (header, mut rest) = Header::parse(contents).ok_or_else(misshapen)?;
-        let mut rows = |count: usize| {
-            let bytes = rest.split_off(..2 * count * header.width).ok_or_else(misshapen)?;
-            let blocks: &[[[u8; 2]; Block::LANES]] = bytemuck::cast_slice(bytes);
-            io::Result::Ok(blocks.iter().map(|block| Block(block.map(i16::from_le_bytes))))
-        };
+        if stockfish::is_stockfish_file(bytes) {
+            return stockfish::decode(bytes);
+        }
+        let mut reader = Reader::new(MULTI_LAYER.open(bytes)?).ok_or_else(misshapen)?;
+        let is_single_layer =
+            bytes[SINGLE_LAYER.magic.len()..].starts_with(&SINGLE_LAYER.version.to_le_bytes());
+        let (transformer, head) = if is_single_layer { reader.single_layer() } else { reader.multi_layer() }?;
         Ok(Self {
-            zones: header.zones,
-            scale: header.scale,
-            hidden_bias: rows(1)?.collect(),
-            hidden_weights: HugeSlice::collect(rows(header.zones.count() * ROWS_PER_ZONE)?)?,
-            output_weights: rows(2 * OUTPUT_BUCKETS)?.collect(),
-            output_biases: header.output_biases,
-            origin: String::from_utf8_lossy(rest).into_owned(),
-            checksum,
+            transformer,
+            head,
+            origin: String::from_utf8_lossy(reader.rest).into_owned(),
+            checksum: bytes.last_chunk().copied().map_or(0, u32::from_le_bytes),
         })
     }
 }
 
-/// What comes before the rows.
-struct Header {
-    width: usize,
-    scale: u16,
-    zones: KingBuckets,
-    output_biases: [i32; OUTPUT_BUCKETS],
+fn block_bytes(blocks: &[Block]) -> Vec<u8> {
+    blocks.iter().flat_map(|block| block.0).flat_map(i16::to_le_bytes).collect()
 }
 
-impl Header {
-    fn parse(mut rest: &[u8]) -> Option<(Self, &[u8])> {
+fn stack_bytes(sparse: &SparseLayer, dense: &DenseLayers, width: usize) -> Vec<u8> {
+    let weights = (0..L1 * width).map(|index| sparse.weight(index / width, index % width) as u8);
+    let floats: &[f32] = bytemuck::cast_slice(std::slice::from_ref(dense));
+    weights.chain(floats.iter().flat_map(|float| float.to_le_bytes())).collect()
+}
+
+fn misshapen() -> io::Error {
+    io::Error::other("its weights do not fit the shape that it states")
+}
+
+/// A file's header, and the bytes that have not been read yet.
+struct Reader<'a> {
+    width: usize,
+    scale: u16,
+    king_buckets: KingBuckets,
+    rest: &'a [u8],
+}
+
+impl<'a> Reader<'a> {
+    fn new(mut rest: &'a [u8]) -> Option<Self> {
         let width = usize::from(u16::from_le_bytes(take(&mut rest)?));
         let scale = u16::from_le_bytes(take(&mut rest)?);
-        let zones = KingBuckets(take(&mut rest)?);
-        let biases: [[u8; 4]; OUTPUT_BUCKETS] = bytemuck::cast(take::<{ 4 * OUTPUT_BUCKETS }>(&mut rest)?);
-        let is_possible = Network::allows_width(width) && zones.count() <= zones.0.len();
-        is_possible
-            .then_some((Self { width, scale, zones, output_biases: biases.map(i32::from_le_bytes) }, rest))
+        let king_buckets = KingBuckets(take(&mut rest)?);
+        let is_possible = Network::allows_width(width) && king_buckets.count() <= king_buckets.0.len();
+        is_possible.then_some(Self { width, scale, king_buckets, rest })
+    }
+
+    fn single_layer(&mut self) -> io::Result<(FeatureTransformer, Head)> {
+        let biases = self.bytes(4 * OUTPUT_BUCKETS)?.as_chunks().0;
+        let biases = std::array::from_fn(|bucket| i32::from_le_bytes(biases[bucket]));
+        let transformer = self.transformer()?;
+        let weights = self.rows(2 * OUTPUT_BUCKETS)?.collect();
+        Ok((transformer, Head::SingleLayer(SingleLayerHead { scale: self.scale, weights, biases })))
+    }
+
+    fn multi_layer(&mut self) -> io::Result<(FeatureTransformer, Head)> {
+        // Each half of an accumulator has to be whole blocks.
+        if !self.width.is_multiple_of(2 * Block::LANES) {
+            return Err(misshapen());
+        }
+        let transformer = self.transformer()?;
+        let stacks = (0..OUTPUT_BUCKETS).map(|_| self.stack()).collect::<io::Result<_>>()?;
+        Ok((transformer, Head::MultiLayer(MultiLayerHead { scale: self.scale, stacks })))
+    }
+
+    fn transformer(&mut self) -> io::Result<FeatureTransformer> {
+        let bias = self.rows(1)?.collect();
+        let weights = HugeSlice::collect(self.rows(self.king_buckets.count() * FEATURES_PER_BUCKET)?)?;
+        Ok(FeatureTransformer { king_buckets: self.king_buckets, bias, weights })
+    }
+
+    fn stack(&mut self) -> io::Result<(SparseLayer, DenseLayers)> {
+        let sparse = SparseLayer::new(bytemuck::cast_slice(self.bytes(L1 * self.width)?));
+        let words = self.bytes(size_of::<DenseLayers>())?.as_chunks().0;
+        let floats: Vec<_> = words.iter().copied().map(f32::from_le_bytes).collect();
+        if !floats.iter().all(|float| float.is_finite()) {
+            return Err(io::Error::other("one of its weights is not a finite number"));
+        }
+        Ok((sparse, bytemuck::cast_slice(&floats)[0]))
+    }
+
+    fn rows(&mut self, count: usize) -> io::Result<impl ExactSizeIterator<Item = Block> + use<'a>> {
+        let blocks: &[[[u8; 2]; Block::LANES]] = bytemuck::cast_slice(self.bytes(2 * count * self.width)?);
+        Ok(blocks.iter().map(|block| Block(block.map(i16::from_le_bytes))))
+    }
+
+    fn bytes(&mut self, count: usize) -> io::Result<&'a [u8]> {
+        self.rest.split_off(..count).ok_or_else(misshapen)
     }
 }

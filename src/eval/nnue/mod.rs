@@ -1,15 +1,20 @@
-//! The neural network: pieces on squares, as each side sees them, into one hidden layer, into one value.
+//! NNUE: a feature transformer, whose accumulators the search updates move by move, and a head that turns
+//! the two accumulators into a value.
 //!
-//! A move changes few inputs, so a search keeps the hidden layer's sums and updates them.
+//! Three architectures share the feature transformer and differ in the head: format version 1 (`single_layer`),
+//! version 2 (`multi_layer`) and Stockfish 17.1's large network (`stockfish`).
 
 mod accumulators;
+pub mod features;
 mod file;
-pub mod inputs;
+mod kernels;
+pub mod multi_layer;
 mod network;
+pub mod single_layer;
+mod stockfish;
 
 pub use accumulators::Accumulators;
-pub use file::WIDEST;
-pub use network::{HIDDEN_ONE, Network, OUTPUT_ONE};
+pub use network::{ACCUMULATOR_ONE, FeatureTransformer, Head, MAX_WIDTH, Network};
 
 #[cfg(test)]
 mod tests;

@@ -1,87 +1,112 @@
-//! A network's weights, and the value that they give.
+//! A network: its feature transformer and its head.
 
 use std::fmt;
 
-use super::inputs::{self, KingBuckets, OUTPUT_BUCKETS, Perspective};
+use super::features::{KingBuckets, Perspective};
+use super::kernels::Activations;
+use super::multi_layer::MultiLayerHead;
+use super::single_layer::SingleLayerHead;
+use super::stockfish::StockfishHead;
 use crate::chess::{Color, Position};
-use crate::platform::{Block, Cpu, HugeSlice, Portable};
+use crate::platform::{Block, HugeSlice, Portable, Simd};
 
-/// A hidden sum of one, at which it is clipped.
-pub const HIDDEN_ONE: i16 = 255;
-/// An output weight of one. Below two, its product with a clipped sum fits 16 bits.
-pub const OUTPUT_ONE: i16 = 64;
+/// An accumulator's value for one, at which it is clipped.
+pub const ACCUMULATOR_ONE: i16 = 255;
+/// The most neurons that an accumulator may have.
+pub const MAX_WIDTH: usize = 4096;
+/// Far beyond any sound network's values, and small enough for the evaluation's arithmetic on them.
+const MAX_VALUE: i32 = 1 << 24;
 
 pub struct Network {
-    pub zones: KingBuckets,
-    /// The evaluation for an output of one.
-    pub scale: u16,
-    /// As many blocks as every row has.
-    pub hidden_bias: Vec<Block>,
-    /// A row for each input.
-    pub hidden_weights: HugeSlice<Block>,
-    /// For each stage, a row for the side to move and one for the other.
-    pub output_weights: Vec<Block>,
-    /// In units of `HIDDEN_ONE` times `OUTPUT_ONE`.
-    pub output_biases: [i32; OUTPUT_BUCKETS],
+    pub transformer: FeatureTransformer,
+    pub head: Head,
     /// What it was trained on.
     pub origin: String,
-    /// That of the file that it was read from, which tells it from others.
+    /// The checksum of its file, which tells it from other networks.
     pub checksum: u32,
 }
 
+/// The first layer. An accumulator is the bias plus a row of weights for each piece.
+pub struct FeatureTransformer {
+    pub king_buckets: KingBuckets,
+    /// As many blocks as each row has.
+    pub bias: Vec<Block>,
+    /// A row for each feature.
+    pub weights: HugeSlice<Block>,
+}
+
+/// The layers after the accumulators.
+#[derive(Clone)]
+pub enum Head {
+    SingleLayer(SingleLayerHead),
+    MultiLayer(MultiLayerHead),
+    Stockfish(StockfishHead),
+}
+
 impl Network {
-    /// The hidden sums for each side.
+    /// The value for the side to move, with both accumulators summed from scratch.
+    pub fn evaluate(&self, position: &Position) -> i32 {
+        let [own, other] =
+            [position.turn(), !position.turn()].map(|side| self.transformer.accumulator(position, side));
+        self.head.evaluate(Portable, position, [&own, &other], &mut bytemuck::zeroed_box())
+    }
+}
+
+impl FeatureTransformer {
+    /// The neurons of one accumulator.
     pub fn width(&self) -> usize {
         self.blocks() * Block::LANES
     }
 
-    /// The value for the side to move, from scratch.
-    pub fn evaluate(&self, position: &Position) -> i32 {
-        let [own, other] = [position.turn(), !position.turn()].map(|side| {
-            let (view, mut sums) = (self.view(position, side), self.hidden_bias.clone());
-            let pieces = position
-                .occupied()
-                .into_iter()
-                .filter_map(|square| Some((position.piece_on(square)?, square)));
-            for (piece, square) in pieces {
-                let row = self.row(view.row(piece, square));
-                sums.iter_mut().zip(row).for_each(|(sum, &weights)| *sum = *sum + weights);
-            }
-            sums
-        });
-        self.output(Portable, position, &own, &other)
+    pub(super) fn accumulator(&self, position: &Position, side: Color) -> Vec<Block> {
+        let (perspective, mut accumulator) = (self.perspective(position, side), self.bias.clone());
+        let squares = position.occupied().into_iter();
+        for (piece, square) in squares.filter_map(|square| Some((position.piece_on(square)?, square))) {
+            let row = self.row(perspective.feature(piece, square));
+            accumulator.iter_mut().zip(row).for_each(|(sum, &weights)| *sum = *sum + weights);
+        }
+        accumulator
     }
 
     #[inline(always)]
     pub(super) fn blocks(&self) -> usize {
-        self.hidden_bias.len()
+        self.bias.len()
     }
 
     #[inline(always)]
-    pub(super) fn view(&self, position: &Position, side: Color) -> Perspective {
-        self.zones.view(side, position.king(side))
+    pub(super) fn perspective(&self, position: &Position, side: Color) -> Perspective {
+        self.king_buckets.perspective(side, position.king(side))
     }
 
     #[inline(always)]
-    pub(super) fn row(&self, row: usize) -> &[Block] {
-        &self.hidden_weights[row * self.blocks()..][..self.blocks()]
+    pub fn row(&self, feature: usize) -> &[Block] {
+        &self.weights[feature * self.blocks()..][..self.blocks()]
     }
+}
 
-    /// The value, given the hidden sums of the side to move and of the other.
+impl Head {
+    /// The value for the side to move, whose accumulator comes first. `activations` is scratch space.
     #[inline(always)]
-    pub(super) fn output(&self, cpu: impl Cpu, position: &Position, own: &[Block], other: &[Block]) -> i32 {
-        let stage = inputs::stage(position.occupied().count() as usize);
-        let (for_own, for_other) = self.output_weights[2 * stage * self.blocks()..].split_at(self.blocks());
-        let sum = cpu.screlu_dot([own, other], [for_own, for_other], HIDDEN_ONE);
-        let [hidden_one, output_one] = [HIDDEN_ONE, OUTPUT_ONE].map(i64::from);
-        let output = i64::from(sum) + i64::from(self.output_biases[stage]) * hidden_one;
-        (output * i64::from(self.scale) / (hidden_one * hidden_one * output_one)).clamp(-1 << 24, 1 << 24)
-            as i32
+    pub(super) fn evaluate(
+        &self,
+        simd: impl Simd,
+        position: &Position,
+        accumulators: [&[Block]; 2],
+        activations: &mut Activations,
+    ) -> i32 {
+        let pieces = position.occupied().count() as usize;
+        let value = match self {
+            Self::SingleLayer(head) => head.evaluate(simd, pieces, accumulators),
+            Self::MultiLayer(head) => head.evaluate(simd, pieces, accumulators, activations),
+            Self::Stockfish(head) => head.evaluate(simd, position, accumulators, activations),
+        };
+        value.clamp(-MAX_VALUE as i64, MAX_VALUE.into()) as i32
     }
 }
 
 impl fmt::Debug for Network {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "Network({} zones, {} wide, {})", self.zones.count(), self.width(), self.origin)
+        let (buckets, width) = (self.transformer.king_buckets.count(), self.transformer.width());
+        write!(out, "Network({buckets} king buckets, {width} wide, {})", self.origin)
     }
 }

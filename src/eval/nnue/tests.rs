@@ -3,29 +3,67 @@ use std::sync::Arc;
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::Network;
-use super::inputs::{KingBuckets, OUTPUT_BUCKETS, ROWS_PER_ZONE};
+use super::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
+use super::kernels::Activations;
+use super::multi_layer::{DenseLayers, L1, MultiLayerHead, SparseLayer};
+use super::single_layer::SingleLayerHead;
+use super::{FeatureTransformer, Head, Network};
 use crate::chess::{Position, random_games};
 use crate::eval::classical::Weights;
 use crate::eval::{Evaluation, Evaluator};
-use crate::platform::{Backend, Block, Cpu, CpuTask, Envelope, HugeSlice};
+use crate::platform::{Backend, Block, Cpu, CpuTask, Envelope, HugeSlice, Portable};
 
-fn random_network(blocks: usize, zones: u8, largest: i16) -> Network {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
-    let mut rows = |count| {
-        let block = |_| Block(std::array::from_fn(|_| rng.random_range(-largest..=largest)));
-        (0..count * blocks).map(block).collect::<Vec<_>>()
-    };
+fn random_blocks(count: usize, largest: i16, rng: &mut impl Rng) -> Vec<Block> {
+    (0..count).map(|_| Block(std::array::from_fn(|_| rng.random_range(-largest..=largest)))).collect()
+}
+
+fn random_network(blocks: usize, king_buckets: u8, largest: i16) -> Network {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(3);
+    let mut rows = |count| random_blocks(count * blocks, largest, rng);
     Network {
-        zones: KingBuckets(std::array::from_fn(|square| square as u8 % zones)),
-        scale: 100,
-        hidden_bias: rows(1),
-        hidden_weights: HugeSlice::collect(rows(usize::from(zones) * ROWS_PER_ZONE).into_iter()).unwrap(),
-        output_weights: rows(2 * OUTPUT_BUCKETS),
-        output_biases: [-9000, 1, 2, 3, 4, 5, 6, 9000],
+        transformer: FeatureTransformer {
+            king_buckets: KingBuckets(std::array::from_fn(|square| square as u8 % king_buckets)),
+            bias: rows(1),
+            weights: HugeSlice::collect(rows(usize::from(king_buckets) * FEATURES_PER_BUCKET).into_iter())
+                .unwrap(),
+        },
+        head: Head::SingleLayer(SingleLayerHead {
+            scale: 100,
+            weights: rows(2 * OUTPUT_BUCKETS),
+            biases: [-9000, 1, 2, 3, 4, 5, 6, 9000],
+        }),
         origin: "Random numbers".into(),
         checksum: 0,
     }
+}
+
+fn random_multi_layer_network(blocks: usize, king_buckets: u8, largest: i16) -> Network {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(5);
+    let stack = |_| {
+        let weights: Vec<i8> = (0..L1 * blocks * Block::LANES).map(|_| rng.random()).collect();
+        let floats: Vec<f32> =
+            (0..size_of::<DenseLayers>() / 4).map(|_| rng.random_range(-0.5..0.5)).collect();
+        (SparseLayer::new(&weights), bytemuck::cast_slice(&floats)[0])
+    };
+    let head =
+        Head::MultiLayer(MultiLayerHead { scale: 100, stacks: (0..OUTPUT_BUCKETS).map(stack).collect() });
+    Network { head, ..random_network(blocks, king_buckets, largest) }
+}
+
+#[test]
+fn the_sparse_layer_gives_the_plain_sums_of_the_pairwise_products() {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(6);
+    let accumulators = [(); 2].map(|()| random_blocks(4, 400, rng));
+    let weights: Vec<i8> = (0..L1 * 256).map(|_| rng.random()).collect();
+    let products = accumulators.iter().flat_map(|accumulator| {
+        let clipped = |neuron: usize| i32::from(accumulator[neuron / 64].0[neuron % 64]).clamp(0, 255);
+        (0..128).map(move |neuron| clipped(neuron) * clipped(128 + neuron) / 512)
+    });
+    let sum = |row: &[i8]| products.clone().zip(row).map(|(input, &weight)| input * i32::from(weight)).sum();
+    let mut activations: Box<Activations> = bytemuck::zeroed_box();
+    activations.compute(Portable, [&accumulators[0], &accumulators[1]], 255);
+    let expected: Vec<i32> = weights.chunks(256).map(sum).collect();
+    assert_eq!(SparseLayer::new(&weights).apply(Portable, &activations), expected[..]);
 }
 
 /// Wanders up and down the tree as a search does, evaluating only now and then.
@@ -68,7 +106,13 @@ fn updates_give_what_a_sum_from_scratch_does_on_every_back_end() {
         weights: [Weights::built_in(), Arc::new(Weights::material_only())],
         ..Evaluation::default()
     };
-    for evaluation in [styled, with(random_network(3, 5, 60)), with(random_network(1, 32, i16::MAX))] {
+    for evaluation in [
+        styled,
+        with(random_network(3, 5, 60)),
+        with(random_network(1, 32, i16::MAX)),
+        with(random_multi_layer_network(4, 5, 60)),
+        with(random_multi_layer_network(2, 2, i16::MAX)),
+    ] {
         Backend::available().into_iter().for_each(|backend| backend.run(Wander(&evaluation)));
     }
 }
@@ -83,18 +127,27 @@ fn a_mirrored_position_has_the_same_value() {
 
 #[test]
 fn a_file_reads_back_and_damage_is_noticed() {
-    let bytes = random_network(1, 1, 500).encode();
-    assert_eq!(Network::decode(&bytes).unwrap().encode(), bytes);
-    for index in (0..100).chain((100..bytes.len()).step_by(997)) {
-        let mut damaged = bytes.clone();
-        damaged[index] ^= 2;
-        assert!(Network::decode(&damaged).is_err() && Network::decode(&bytes[..index]).is_err(), "{index}");
+    for network in [random_network(1, 1, 500), random_multi_layer_network(2, 1, 60)] {
+        let (bytes, start) = (network.encode().unwrap(), Position::default());
+        let read = Network::decode(&bytes).unwrap();
+        assert_eq!(
+            (read.evaluate(&start), read.encode().unwrap()),
+            (network.evaluate(&start), bytes.clone())
+        );
+        for index in (0..100).chain((100..bytes.len()).step_by(997)) {
+            let mut damaged = bytes.clone();
+            damaged[index] ^= 2;
+            assert!(
+                Network::decode(&damaged).is_err() && Network::decode(&bytes[..index]).is_err(),
+                "{index}"
+            );
+        }
     }
 }
 
 #[test]
 fn a_sound_file_of_an_impossible_shape_is_refused() {
-    let bytes = random_network(1, 1, 500).encode();
+    let bytes = random_network(1, 1, 500).encode().unwrap();
     for (place, byte) in [(0, 0), (0, 63), (0, 128), (1, 255), (4, 1), (4, 255)] {
         let mut contents = bytes[12..bytes.len() - 4].to_vec();
         contents[place] = byte;

@@ -54,6 +54,29 @@ impl Record {
         })
     }
 
+    /// The same for a position on the engine's own board.
+    pub fn of_position(position: &rookery::Position, score: i32) -> Option<Self> {
+        let mut piece_codes = [0; MAX_PIECES / 2];
+        for (index, square) in position.occupied().into_iter().enumerate() {
+            let piece = position.piece_on(square)?;
+            let role =
+                if position.castling_rooks().contains(square) { CASTLING_ROOK } else { piece.kind as u8 };
+            *piece_codes.get_mut(index / 2)? |= (role | (piece.color as u8 * BLACK)) << (index % 2 * 4);
+        }
+        let score = score.clamp((-i16::MAX).into(), i16::MAX.into()) as i16;
+        let black_to_move = position.turn() == rookery::Color::Black;
+        Some(Self {
+            occupied: position.occupied().0.to_le_bytes(),
+            piece_codes,
+            white_score: if black_to_move { -score } else { score }.to_le_bytes(),
+            move_number: position.fullmove_number().to_le_bytes(),
+            halfmove_clock: u8::try_from(position.halfmove_clock()).unwrap_or(u8::MAX),
+            black_to_move: black_to_move.into(),
+            en_passant: position.en_passant().map_or(NO_SQUARE, |square| square.index() as u8),
+            white_half_points: NO_RESULT,
+        })
+    }
+
     pub fn set_outcome(&mut self, outcome: KnownOutcome) {
         self.white_half_points = outcome.winner().map_or(1, |winner| winner.fold_wb(2, 0));
     }
@@ -141,6 +164,8 @@ mod tests {
             "1rk3r1/8/8/8/8/8/8/RR1K4 b Bk - 57 300",
         ] {
             assert_eq!(record(fen, 0).unwrap().fen(), fen);
+            let (position, _) = rookery::Position::from_fen(fen, rookery::Variant::Chess960).unwrap();
+            assert_eq!(Record::of_position(&position, 77), record(fen, 77));
         }
         let crowded: Fen = "rnbqkbnr/pppppppp/8/8/4N3/8/PPPPPPPP/RNBQKBNR w - -".parse().unwrap();
         let crowded =

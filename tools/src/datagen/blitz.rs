@@ -1,10 +1,10 @@
 //! One of Rookery's blitz games, and the labeller's scores for its positions.
 
+use crate::blitz::{Blitz, Step};
 use anyhow::{Context, Result};
 use rand::prelude::*;
 use rookery::Variant;
 use rookery::client::{Engine, Game, Reply, Score};
-use rookery::learning::blitz::{Blitz, Step};
 use rookery::notation::{from_shakmaty, to_shakmaty};
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};

@@ -1,7 +1,6 @@
-//! `datagen`: an engine plays itself, and its scores label the positions.
+//! `datagen`: plays games and stores their positions, labelled by an engine or by a teacher network.
 
 mod blitz;
-mod openings;
 mod selfplay;
 mod store;
 
@@ -11,21 +10,23 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use clap::Args;
+use clap::{ArgGroup, Args};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rookery::client::{Limit, StopFlag};
 use rookery::eval::Evaluation;
 use rookery::eval::nnue::Network;
 
-use self::openings::{OpeningOptions, Openings};
 use self::selfplay::{Recipe, SelfPlay};
 use self::store::Store;
+use crate::blitz::Effort;
 use crate::console::{self, Progress};
 use crate::data::{Labeller, Provenance, Record};
 use crate::engines::{EngineOptions, Entrant};
 use crate::limits::LimitOptions;
+use crate::openings::{OpeningOptions, Openings};
 use crate::share::parse_share;
+use crate::teacher::{Generator, TeacherRecipe};
 use crate::{files, workers};
 
 const DEFAULT_LIMIT: Limit = Limit::Depth(4);
@@ -36,6 +37,8 @@ const CHUNK_DURATION: Duration = Duration::from_secs(60);
 const DEFAULT_HASH_MB: &str = "2";
 
 #[derive(Args)]
+#[command(mut_arg("engine", |engine| engine.required(false).required_unless_present("teacher")))]
+#[command(group = ArgGroup::new("own_games").args(["blitz", "teacher"]))]
 pub struct Options {
     #[command(flatten)]
     engine: EngineOptions,
@@ -55,8 +58,14 @@ pub struct Options {
     /// Let Rookery play the games two plies deep, and the engine only label them [default limit: depth 1]
     #[arg(long, conflicts_with = "max_opening_score")]
     blitz: bool,
-    /// The network that plays them [default: the built-in one]
-    #[arg(long, value_name = "FILE", requires = "blitz")]
+    /// Play blitz games, and label them in this process with a network's static evaluation
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["engine", "limit", "max_opening_score"])]
+    teacher: Option<PathBuf>,
+    /// The search behind each move of the teacher's games
+    #[arg(long, value_enum, default_value = "narrow", requires = "teacher")]
+    effort: Effort,
+    /// The network that plays blitz games [default: the built-in one]
+    #[arg(long, value_name = "FILE", requires = "own_games")]
     network: Option<PathBuf>,
     /// Games played at once
     #[arg(long, default_value_t = workers::all_cores())]
@@ -71,6 +80,36 @@ enum Report {
 }
 
 pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
+    let network = options.network.as_deref().map(files::read_network).transpose()?;
+    let network = network.map_or_else(Network::built_in, Arc::new);
+    match &options.teacher {
+        Some(teacher) => label_with_teacher(options, files::read_network(teacher)?, network, stop),
+        None => label_with_engine(options, network, stop),
+    }
+}
+
+fn label_with_teacher(
+    options: &Options,
+    teacher: Network,
+    player: Arc<Network>,
+    stop: &StopFlag,
+) -> Result<()> {
+    let recipe = TeacherRecipe {
+        teacher: Arc::new(teacher),
+        player,
+        effort: options.effort,
+        openings: Openings::load(&options.openings)?,
+        play_out_share: options.play_out_share,
+    };
+    let labeller = Labeller { name: recipe.teacher.origin.clone(), ..Labeller::default() };
+    let provenance = provenance(options, labeller, Some(&recipe.player));
+    fill_folder(options, provenance, stop, |report| {
+        let mut generator = Generator::new(&recipe);
+        generate(stop, report, |rng| generator.next_games(rng))
+    })
+}
+
+fn label_with_engine(options: &Options, network: Arc<Network>, stop: &StopFlag) -> Result<()> {
     let [mut entrant] = <[Entrant; 1]>::try_from(options.engine.entrants(stop)?)
         .map_err(|_| anyhow!("datagen takes one --engine"))?;
     let engine = entrant.start(stop)?;
@@ -80,19 +119,36 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     if engine.has_option("Hash") && entrant.config.option("Hash").is_none() {
         entrant.config.set_option("Hash", DEFAULT_HASH_MB);
     }
-    let network = options.network.as_deref().map(files::read_network).transpose()?;
-    let network = network.map_or_else(Network::built_in, Arc::new);
     let default_limit = if options.blitz { DEFAULT_BLITZ_LIMIT } else { DEFAULT_LIMIT };
     let recipe = Recipe {
-        blitz: options.blitz.then(|| Evaluation { network: Some(network), ..Evaluation::default() }),
+        blitz: options.blitz.then(|| Evaluation { network: Some(network.clone()), ..Evaluation::default() }),
         limit: entrant.limit_or(options.limit.limit().unwrap_or(default_limit))?,
         openings: Openings::load(&options.openings)?,
         play_out_share: options.play_out_share,
         entrant,
     };
-    let mut store = Store::open(&options.output, provenance(&recipe, engine.name()))?;
+    let config = &recipe.entrant.config;
+    let labeller = Labeller {
+        name: engine.name().to_owned(),
+        arguments: config.arguments.clone(),
+        options: config.options.iter().cloned().collect(),
+        limit: recipe.limit.to_string(),
+    };
     drop(engine);
+    fill_folder(options, provenance(options, labeller, options.blitz.then_some(&network)), stop, |report| {
+        let mut self_play = SelfPlay::new(&recipe, stop)?;
+        generate(stop, report, |rng| self_play.next_game(rng, |warning| report(Report::Warning(warning))))
+    })
+}
 
+/// Runs `work` on each thread until the output folder holds enough positions.
+fn fill_folder(
+    options: &Options,
+    provenance: Provenance,
+    stop: &StopFlag,
+    work: impl Fn(&dyn Fn(Report)) -> Result<()> + Sync,
+) -> Result<()> {
+    let mut store = Store::open(&options.output, provenance)?;
     let (start, positions_at_start) = (Instant::now(), store.positions());
     if positions_at_start < options.positions {
         let mut progress = Progress::new(options.positions, "positions").resumed_at(positions_at_start);
@@ -109,7 +165,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
             }
             Ok(())
         };
-        workers::run(options.concurrency, stop, |report| generate(&recipe, stop, report), collect)?;
+        workers::run(options.concurrency, stop, work, collect)?;
     }
     let folder = options.output.display();
     Ok(console::print(format_args!(
@@ -120,40 +176,34 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
 }
 
 /// Fills chunk after chunk until it is stopped.
-fn generate(recipe: &Recipe, stop: &StopFlag, report: &dyn Fn(Report)) -> Result<()> {
-    let mut self_play = SelfPlay::new(recipe, stop)?;
-    loop {
+fn generate(
+    stop: &StopFlag,
+    report: &dyn Fn(Report),
+    mut play: impl FnMut(&mut Xoshiro256PlusPlus) -> Result<Vec<Record>>,
+) -> Result<()> {
+    while !stop.is_raised() {
         // Seeds of 64 random bits keep runs, processes and machines apart without any bookkeeping.
         let seed = rand::random();
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let start = Instant::now();
         let mut played = Ok(());
-        while played.is_ok() && start.elapsed() < CHUNK_DURATION {
-            let game = self_play.next_game(&mut rng, |warning| report(Report::Warning(warning)));
-            played = game.map(|records| report(Report::Game { seed, records }));
+        while played.is_ok() && start.elapsed() < CHUNK_DURATION && !stop.is_raised() {
+            played = play(&mut rng).map(|records| report(Report::Game { seed, records }));
         }
         report(Report::ChunkDone { seed });
         played?;
     }
+    Ok(())
 }
 
 /// All but the seed, which each chunk has its own of.
-fn provenance(recipe: &Recipe, engine_name: &str) -> Provenance {
-    let config = &recipe.entrant.config;
+fn provenance(options: &Options, labeller: Labeller, blitz_network: Option<&Network>) -> Provenance {
     Provenance {
         generator: concat!(env!("CARGO_PKG_NAME"), " ", env!("CARGO_PKG_VERSION")).to_owned(),
-        labeller: Labeller {
-            name: engine_name.to_owned(),
-            arguments: config.arguments.clone(),
-            options: config.options.iter().cloned().collect(),
-            limit: recipe.limit.to_string(),
-        },
-        openings: recipe.openings.settings.clone(),
-        play_out_share: recipe.play_out_share,
-        blitz_network: recipe
-            .blitz
-            .as_ref()
-            .and_then(|evaluation| Some(evaluation.network.as_ref()?.origin.clone())),
+        labeller,
+        openings: options.openings.settings(),
+        play_out_share: options.play_out_share,
+        blitz_network: blitz_network.map(|network| network.origin.clone()),
         ..Provenance::default()
     }
 }

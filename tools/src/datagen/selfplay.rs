@@ -2,17 +2,17 @@
 
 use std::time::Duration;
 
+use crate::blitz::{Blitz, Effort};
 use anyhow::{Context, Result, bail};
 use rand::prelude::*;
 use rookery::client::{Adjudicator, DrawRule, Engine, Game, Limit, ResignRule, Score, StopFlag};
 use rookery::eval::Evaluation;
-use rookery::learning::blitz::Blitz;
 use shakmaty::{Chess, Move, Position};
 
 use super::blitz;
-use super::openings::Openings;
 use crate::data::Record;
 use crate::engines::Entrant;
+use crate::openings::Openings;
 
 const RESIGN: ResignRule = ResignRule { centipawns: 800, moves: 3 };
 const DRAW: DrawRule = DrawRule { centipawns: 5, moves: 6, from_move: 40 };
@@ -43,7 +43,7 @@ impl<'a> SelfPlay<'a> {
             recipe,
             stop,
             engine: recipe.entrant.start(stop)?,
-            blitz: recipe.blitz.as_ref().map(Blitz::new),
+            blitz: recipe.blitz.as_ref().map(|evaluation| Blitz::new(evaluation, Effort::TwoPly)),
         })
     }
 

@@ -54,7 +54,7 @@ fn header_fields(plan: Plan, model: &Model) -> [(&'static str, Vec<u8>); 7] {
     let bytes = |number: u64| number.to_le_bytes().to_vec();
     [
         ("its width", (model.width() as u16).to_le_bytes().to_vec()),
-        ("its king zones", model.zones.0.to_vec()),
+        ("its king buckets", model.king_buckets.0.to_vec()),
         ("its positions or their order", bytes(plan.corpus.into())),
         ("--epochs", bytes(plan.goal)),
         ("--rate", bytes(plan.rate.to_bits())),

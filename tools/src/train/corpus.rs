@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
-use rookery::eval::nnue::inputs::KingBuckets;
+use rookery::eval::nnue::features::KingBuckets;
 
 use super::sample::Sample;
 use crate::console::Progress;
@@ -67,14 +67,14 @@ impl Corpus {
     }
 
     /// The `size` samples that follow the first `seen`.
-    pub fn batch(&self, seen: u64, size: usize, zones: &KingBuckets) -> Vec<Sample> {
+    pub fn batch(&self, seen: u64, size: usize, king_buckets: &KingBuckets) -> Vec<Sample> {
         let (length, stride) = (self.positions(), self.stride(seen / self.positions()));
         let first = (u128::from(seen) * u128::from(stride) % u128::from(length)) as u64;
         let places = std::iter::successors(Some(first), |place| Some((place + stride) % length));
         let places: Vec<_> = places.take(size).collect();
         let samples = places.par_chunks(FETCHED_AT_ONCE).flat_map_iter(|places| {
             let records: Vec<_> = places.iter().map(|&place| self.records[place as usize]).collect();
-            records.into_iter().map(|record| Sample::new(&record, zones, self.result_share))
+            records.into_iter().map(|record| Sample::new(&record, king_buckets, self.result_share))
         });
         let samples: Vec<_> = samples.collect();
         let mut order: Vec<_> = samples.iter().map(Sample::order).zip(0_u32..).collect();
@@ -82,8 +82,8 @@ impl Corpus {
         order.into_iter().map(|(_, index)| samples[index as usize]).collect()
     }
 
-    pub fn held_out(&self, zones: &KingBuckets) -> Vec<Sample> {
-        self.held_out.iter().map(|record| Sample::new(record, zones, self.result_share)).collect()
+    pub fn held_out(&self, king_buckets: &KingBuckets) -> Vec<Sample> {
+        self.held_out.iter().map(|record| Sample::new(record, king_buckets, self.result_share)).collect()
     }
 
     /// An epoch walks round the records in steps of this, which reach each of them once. Unlike a shuffle, that

@@ -1,4 +1,4 @@
-//! `train`: fits a network to labelled positions.
+//! `train`: fits a single-layer network (format version 1) to labelled positions.
 
 mod checkpoint;
 mod corpus;
@@ -6,7 +6,6 @@ mod model;
 mod quantise;
 mod sample;
 mod tile;
-mod zones;
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -17,8 +16,8 @@ use clap::{Args, value_parser};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rookery::client::StopFlag;
-use rookery::eval::nnue::inputs::KingBuckets;
-use rookery::eval::nnue::{Network, WIDEST};
+use rookery::eval::nnue::features::KingBuckets;
+use rookery::eval::nnue::{Head, MAX_WIDTH, Network};
 use rookery::platform::is_same_file;
 
 use self::corpus::Corpus;
@@ -27,7 +26,7 @@ use self::sample::{CENTIPAWNS_PER_OUTPUT, Sample};
 use self::tile::LANES;
 use crate::console::{self, Progress};
 use crate::share::parse_share;
-use crate::{adam, files, workers};
+use crate::{adam, files, king_buckets, workers};
 
 const BATCH: usize = 16_384;
 /// The rate rises over these first steps, while the optimiser's means are still guesses.
@@ -44,18 +43,18 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
     /// Go on from this network, in its shape
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["width", "king_zones"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["width", "king_buckets"])]
     start: Option<PathBuf>,
     /// The share of the starting network in the result, which keeps what other positions taught it
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = parse_share)]
-    #[arg(requires = "start", conflicts_with_all = ["width", "king_zones"])]
+    #[arg(requires = "start", conflicts_with_all = ["width", "king_buckets"])]
     start_share: f64,
     /// Hidden neurons for each side, a multiple of 64
     #[arg(long, default_value_t = 512, value_parser = parse_width)]
     width: usize,
     /// Sets of input weights, of which the own king's square chooses one: 1, 2, 4 or 8
-    #[arg(long, value_name = "N", default_value = "4", value_parser = zones::parse)]
-    king_zones: KingBuckets,
+    #[arg(long, alias = "king-zones", value_name = "N", default_value = "4", value_parser = king_buckets::parse)]
+    king_buckets: KingBuckets,
     /// Passes over the positions
     #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..=100_000))]
     epochs: u32,
@@ -84,7 +83,7 @@ impl Options {
 
 fn parse_width(text: &str) -> Result<usize> {
     let width: usize = text.parse()?;
-    ensure!(Network::allows_width(width), "expected a multiple of {LANES} up to {WIDEST}");
+    ensure!(Network::allows_width(width), "expected a multiple of {LANES} up to {MAX_WIDTH}");
     Ok(width)
 }
 
@@ -127,16 +126,16 @@ impl<'a> Training<'a> {
     fn new(options: &'a Options) -> Result<Self> {
         let start = options.start.as_deref().map(files::read_network).transpose()?;
         let mut model = match &start {
-            Some(network) => Model::from_network(network),
+            Some(network) => Model::from_network(network)?,
             None => Model::random(
                 options.width,
-                options.king_zones,
+                options.king_buckets,
                 &mut Xoshiro256PlusPlus::seed_from_u64(options.seed),
             ),
         };
         let corpus = Corpus::load(&options.data, options.result_share as f32)?;
         let (held_out, goal) =
-            (corpus.held_out(&model.zones), corpus.positions() * u64::from(options.epochs));
+            (corpus.held_out(&model.king_buckets), corpus.positions() * u64::from(options.epochs));
         let plan = checkpoint::Plan {
             corpus: corpus.checksum,
             goal,
@@ -157,7 +156,7 @@ impl<'a> Training<'a> {
         while self.seen < self.goal && !stop.is_raised() {
             let steps_taken = self.seen / BATCH as u64;
             let warmth = ((steps_taken + 1) as f32 / WARM_UP_STEPS).min(1.0);
-            let batch_loss = self.model.learn(&self.corpus.batch(self.seen, BATCH, &self.model.zones));
+            let batch_loss = self.model.learn(&self.corpus.batch(self.seen, BATCH, &self.model.king_buckets));
             self.model
                 .step(self.options.rate as f32 * warmth * adam::schedule(self.seen, self.goal), steps_taken);
             self.seen += BATCH as u64;
@@ -188,12 +187,15 @@ impl<'a> Training<'a> {
         let labellers = Vec::from_iter(self.corpus.labellers.iter().cloned()).join(", ");
         let mut origin = format!("{} positions labelled by {labellers}", self.corpus.positions());
         if let Some(start) = &self.start {
-            self.model.blend(&Model::from_network(start), self.options.start_share as f32);
+            self.model.blend(&Model::from_network(start)?, self.options.start_share as f32);
             origin = format!("{}, then {origin}", start.origin);
         }
-        let usual_scale = self.start.as_ref().map_or(CENTIPAWNS_PER_OUTPUT, |start| start.scale);
+        let usual_scale = match self.start.as_ref().map(|start| &start.head) {
+            Some(Head::SingleLayer(head)) => head.scale,
+            _ => CENTIPAWNS_PER_OUTPUT,
+        };
         let network = self.model.quantise(self.options.scale.unwrap_or(usual_scale), origin)?;
-        files::write_atomically(&self.options.output, &network.encode())?;
+        files::write_network(&self.options.output, &network)?;
         let loss = self.held_out_loss();
         Ok(console::print(format_args!("Held out {}: loss {loss:.6}", self.held_out.len()))?)
     }

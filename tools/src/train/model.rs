@@ -2,7 +2,7 @@
 
 use rand::prelude::*;
 use rayon::prelude::*;
-use rookery::eval::nnue::inputs::{KingBuckets, OUTPUT_BUCKETS};
+use rookery::eval::nnue::features::{KingBuckets, OUTPUT_BUCKETS};
 
 use super::sample::{Sample, logistic};
 use super::tile::{LANES, Parts, Row, Tile, Work};
@@ -13,7 +13,7 @@ const FIRST_INPUT_WEIGHT: f32 = 0.06;
 const FIRST_BIAS: f32 = 0.15;
 
 pub struct Model {
-    pub zones: KingBuckets,
+    pub king_buckets: KingBuckets,
     pub tiles: Vec<Tile>,
     pub output_biases: [f32; OUTPUT_BUCKETS],
     pub output_bias_gradient: [f32; OUTPUT_BUCKETS],
@@ -21,19 +21,19 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn zeroed(width: usize, zones: KingBuckets) -> Self {
+    pub fn zeroed(width: usize, king_buckets: KingBuckets) -> Self {
         Self {
-            zones,
-            tiles: (0..width / LANES).map(|_| Tile::zeroed(zones.count())).collect(),
+            king_buckets,
+            tiles: (0..width / LANES).map(|_| Tile::zeroed(king_buckets.count())).collect(),
             output_biases: [0.0; OUTPUT_BUCKETS],
             output_bias_gradient: [0.0; OUTPUT_BUCKETS],
             output_bias_adam: Adam::new(OUTPUT_BUCKETS),
         }
     }
 
-    /// All stages start alike, so that neurons come to mean the same in each.
-    pub fn random(width: usize, zones: KingBuckets, rng: &mut impl Rng) -> Self {
-        let mut model = Self::zeroed(width, zones);
+    /// All output buckets start alike, so that neurons come to mean the same in each.
+    pub fn random(width: usize, king_buckets: KingBuckets, rng: &mut impl Rng) -> Self {
+        let mut model = Self::zeroed(width, king_buckets);
         let mut within = |largest: f32| Row(std::array::from_fn(|_| rng.random_range(-largest..largest)));
         for tile in &mut model.tiles {
             let Parts { shared, bias, outputs, .. } = Parts::of(&mut tile.parameters);
@@ -56,7 +56,7 @@ impl Model {
     pub fn outputs(&mut self, samples: &[Sample]) -> Vec<f32> {
         self.perform(Work::Forward(samples));
         let output = |(index, sample): (usize, &Sample)| {
-            self.output_biases[sample.stage()]
+            self.output_biases[sample.output_bucket()]
                 + self.tiles.iter().map(|tile| tile.outputs[index]).sum::<f32>()
         };
         samples.iter().enumerate().map(output).collect()
@@ -79,7 +79,7 @@ impl Model {
             let points = logistic(*slope);
             loss += f64::from(points - sample.target).powi(2);
             *slope = 2.0 * (points - sample.target) * points * (1.0 - points) / samples.len() as f32;
-            self.output_bias_gradient[sample.stage()] += *slope;
+            self.output_bias_gradient[sample.output_bucket()] += *slope;
         }
         self.perform(Work::Backward(samples, &slopes));
         loss / samples.len() as f64

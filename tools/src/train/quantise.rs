@@ -1,13 +1,15 @@
 //! Between the trainer's floats and the engine's whole numbers.
 
-use rookery::eval::nnue::inputs::ROWS_PER_ZONE;
-use rookery::eval::nnue::{HIDDEN_ONE, Network, OUTPUT_ONE};
+use anyhow::{Result, bail};
+use rookery::eval::nnue::features::FEATURES_PER_BUCKET;
+use rookery::eval::nnue::single_layer::{OUTPUT_ONE, SingleLayerHead};
+use rookery::eval::nnue::{ACCUMULATOR_ONE, FeatureTransformer, Head, Network};
 use rookery::platform::{Block, HugeSlice};
 
 use super::model::Model;
 use super::tile::{Parts, Row, Work};
 
-const OUTPUT_BIAS_ONE: f32 = HIDDEN_ONE as f32 * OUTPUT_ONE as f32;
+const OUTPUT_BIAS_ONE: f32 = ACCUMULATOR_ONE as f32 * OUTPUT_ONE as f32;
 
 impl Model {
     pub fn quantise(&mut self, scale: u16, origin: String) -> std::io::Result<Network> {
@@ -19,20 +21,27 @@ impl Model {
             outputs.push(&*parts.outputs);
         }
         Ok(Network {
-            zones: self.zones,
-            scale,
-            hidden_bias: joined(&biases, HIDDEN_ONE),
-            hidden_weights: HugeSlice::collect(joined(&inputs, HIDDEN_ONE).into_iter())?,
-            output_weights: joined(&outputs, OUTPUT_ONE),
-            output_biases: self.output_biases.map(|bias| (bias * OUTPUT_BIAS_ONE).round() as i32),
+            transformer: FeatureTransformer {
+                king_buckets: self.king_buckets,
+                bias: joined(&biases, ACCUMULATOR_ONE),
+                weights: HugeSlice::collect(joined(&inputs, ACCUMULATOR_ONE).into_iter())?,
+            },
+            head: Head::SingleLayer(SingleLayerHead {
+                scale,
+                weights: joined(&outputs, OUTPUT_ONE),
+                biases: self.output_biases.map(|bias| (bias * OUTPUT_BIAS_ONE).round() as i32),
+            }),
             origin,
             checksum: 0,
         })
     }
 
-    /// The shared weights become the midpoint of the zones', which leaves both within their limits.
-    pub fn from_network(network: &Network) -> Self {
-        let mut model = Self::zeroed(network.width(), network.zones);
+    /// The shared weights become the midpoint of the king buckets', which leaves both within their limits.
+    pub fn from_network(network: &Network) -> Result<Self> {
+        let Network { transformer, head: Head::SingleLayer(head), .. } = network else {
+            bail!("--start must be a single-layer network; `distil` trains those with hidden layers")
+        };
+        let mut model = Self::zeroed(transformer.width(), transformer.king_buckets);
         let tiles = model.tiles.len();
         for (index, tile) in model.tiles.iter_mut().enumerate() {
             let take = |rows: &mut [Row], blocks: &[Block], one: i16| {
@@ -40,22 +49,22 @@ impl Model {
                     *row = Row(block.0.map(|weight| f32::from(weight) / f32::from(one)));
                 }
             };
-            let Parts { zoned, shared, bias, outputs } = Parts::of(&mut tile.parameters);
-            take(zoned, &network.hidden_weights, HIDDEN_ONE);
-            take(bias, &network.hidden_bias, HIDDEN_ONE);
-            take(outputs, &network.output_weights, OUTPUT_ONE);
-            let (zoned, shared): (&mut [f32], &mut [f32]) =
-                (bytemuck::cast_slice_mut(zoned), bytemuck::cast_slice_mut(shared));
+            let Parts { bucketed, shared, bias, outputs } = Parts::of(&mut tile.parameters);
+            take(bucketed, &transformer.weights, ACCUMULATOR_ONE);
+            take(bias, &transformer.bias, ACCUMULATOR_ONE);
+            take(outputs, &head.weights, OUTPUT_ONE);
+            let (bucketed, shared): (&mut [f32], &mut [f32]) =
+                (bytemuck::cast_slice_mut(bucketed), bytemuck::cast_slice_mut(shared));
             for (place, shared) in shared.iter_mut().enumerate() {
-                let places = (place..zoned.len()).step_by(ROWS_PER_ZONE * Block::LANES);
-                let weights = || places.clone().map(|place| zoned[place]);
+                let places = (place..bucketed.len()).step_by(FEATURES_PER_BUCKET * Block::LANES);
+                let weights = || places.clone().map(|place| bucketed[place]);
                 *shared = weights().fold(f32::MAX, f32::min).midpoint(weights().fold(f32::MIN, f32::max));
-                places.for_each(|place| zoned[place] -= *shared);
+                places.for_each(|place| bucketed[place] -= *shared);
             }
         }
-        model.output_biases = network.output_biases.map(|bias| bias as f32 / OUTPUT_BIAS_ONE);
+        model.output_biases = head.biases.map(|bias| bias as f32 / OUTPUT_BIAS_ONE);
         model.perform(Work::Merge);
-        model
+        Ok(model)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A labelled position, as the rows of weights that it calls on.
 
-use rookery::eval::nnue::inputs::{self, KingBuckets};
+use rookery::eval::nnue::features::{self, KingBuckets};
 use rookery::{Color, Piece, PieceKind, Square};
 
 use crate::data::Record;
@@ -13,13 +13,13 @@ pub struct Sample {
     /// As the side to move sees the pieces, and as the other does.
     rows: [[u16; 32]; 2],
     pieces: u8,
-    zones: [u8; 2],
+    king_buckets: [u8; 2],
     /// The points that the side to move is expected to score.
     pub target: f32,
 }
 
 impl Sample {
-    pub fn new(record: &Record, zones: &KingBuckets, result_share: f32) -> Self {
+    pub fn new(record: &Record, king_buckets: &KingBuckets, result_share: f32) -> Self {
         let color = |color: shakmaty::Color| color.fold_wb(Color::White, Color::Black);
         let mut placed = [(Piece { color: Color::White, kind: PieceKind::Pawn }, Square::from_index(0)); 32];
         let (mut kings, mut pieces) = ([Square::from_index(0); 2], 0);
@@ -32,15 +32,17 @@ impl Sample {
             pieces += 1;
         }
         let turn = color(record.side_to_move());
-        let views = [zones.view(turn, kings[0]), zones.view(!turn, kings[1])];
+        let perspectives =
+            [king_buckets.perspective(turn, kings[0]), king_buckets.perspective(!turn, kings[1])];
         let for_white = record.target(
             logistic(f32::from(record.white_score()) / f32::from(CENTIPAWNS_PER_OUTPUT)),
             result_share,
         );
         Self {
-            rows: views.map(|view| placed.map(|(piece, square)| view.row(piece, square) as u16)),
+            rows: perspectives
+                .map(|perspective| placed.map(|(piece, square)| perspective.feature(piece, square) as u16)),
             pieces: pieces as u8,
-            zones: views.map(|view| view.zone() as u8),
+            king_buckets: perspectives.map(|perspective| perspective.king_bucket() as u8),
             target: if turn == Color::White { for_white } else { 1.0 - for_white },
         }
     }
@@ -52,13 +54,13 @@ impl Sample {
     }
 
     #[inline(always)]
-    pub fn stage(&self) -> usize {
-        inputs::stage(self.pieces.into())
+    pub fn output_bucket(&self) -> usize {
+        features::output_bucket(self.pieces.into())
     }
 
     /// Samples in this order find their rows in the cache, and their loops' lengths predicted.
     pub fn order(&self) -> u32 {
-        u32::from_be_bytes([0, self.zones[0], self.zones[1], self.pieces])
+        u32::from_be_bytes([0, self.king_buckets[0], self.king_buckets[1], self.pieces])
     }
 }
 

@@ -3,13 +3,14 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rookery::{Position, Variant};
 use shakmaty::{Chess, Position as _};
 
+use super::checkpoint;
 use super::model::Model;
 use super::sample::Sample;
 use super::tile::{Parts, Work};
-use super::{checkpoint, zones};
 use crate::data::Record;
+use crate::king_buckets;
 
-/// Random games, labelled with the lead in men.
+/// Random games, labelled with the lead in pieces.
 fn records(games: usize) -> Vec<Record> {
     let (mut rng, mut records) = (Xoshiro256PlusPlus::seed_from_u64(1), Vec::new());
     for _ in 0..games {
@@ -24,10 +25,12 @@ fn records(games: usize) -> Vec<Record> {
     records
 }
 
-/// A model some steps into training, so that its zones and stages differ.
+/// A model some steps into training, so that its king buckets and output buckets differ.
 fn trained(records: &[Record], steps: u64) -> (Model, Vec<Sample>) {
-    let mut model = Model::random(128, zones::parse("4").unwrap(), &mut Xoshiro256PlusPlus::seed_from_u64(2));
-    let samples: Vec<_> = records.iter().map(|record| Sample::new(record, &model.zones, 0.0)).collect();
+    let mut model =
+        Model::random(128, king_buckets::parse("4").unwrap(), &mut Xoshiro256PlusPlus::seed_from_u64(2));
+    let samples: Vec<_> =
+        records.iter().map(|record| Sample::new(record, &model.king_buckets, 0.0)).collect();
     for step in 0..steps {
         model.learn(&samples);
         model.step(0.005, step);
@@ -60,9 +63,11 @@ fn the_gradient_agrees_with_finite_differences() {
         |found: f32, expected: f32| assert!((found / expected - 1.0).abs() < 0.03, "{found} {expected}");
     // In each part of each tile the steepest parameter, where rounding matters least.
     for tile in 0..model.tiles.len() {
-        let Parts { zoned, shared, bias, outputs } = Parts::of(&mut model.tiles[tile].gradient);
+        let Parts { bucketed, shared, bias, outputs } = Parts::of(&mut model.tiles[tile].gradient);
         let mut start = 0;
-        for part in [zoned, shared, bias, outputs].map(|rows| bytemuck::cast_slice::<_, f32>(rows).to_vec()) {
+        for part in
+            [bucketed, shared, bias, outputs].map(|rows| bytemuck::cast_slice::<_, f32>(rows).to_vec())
+        {
             let steepest = (0..part.len()).max_by(|&a, &b| part[a].abs().total_cmp(&part[b].abs())).unwrap();
             let nudge = |model: &mut Model, amount| model.state()[3 * tile][start + steepest] += amount;
             check(part[steepest], slope(&mut model, &nudge));
@@ -80,7 +85,8 @@ fn the_engine_gives_the_model_s_values_and_the_model_can_be_had_back() {
     let records = records(5);
     let (mut model, samples) = trained(&records, 20);
     let network = model.quantise(240, String::new()).unwrap();
-    let [before, after] = [model, Model::from_network(&network)].map(|mut model| model.outputs(&samples));
+    let [before, after] =
+        [model, Model::from_network(&network).unwrap()].map(|mut model| model.outputs(&samples));
     let mut total_error = 0.0;
     for (index, record) in records.iter().enumerate() {
         let (position, _) = Position::from_fen(&record.fen(), Variant::Standard).unwrap();
@@ -112,11 +118,11 @@ fn a_checkpoint_changes_nothing_about_the_steps_that_follow() {
     let (mut model, samples) = trained(&records, 3);
     let plan = checkpoint::Plan { corpus: 1, goal: 100, rate: 0.005, result_share: 0.0, first_weights: 1 };
     checkpoint::save(file.path(), plan, &mut model, 77).unwrap();
-    let mut resumed = Model::zeroed(128, model.zones);
+    let mut resumed = Model::zeroed(128, model.king_buckets);
     assert_eq!(checkpoint::load(file.path(), plan, &mut resumed).unwrap(), 77);
     resumed.learn(&samples);
     resumed.step(0.005, 3);
     assert!(resumed.state() == trained(&records, 4).0.state());
-    let error = checkpoint::load(file.path(), plan, &mut Model::zeroed(64, model.zones)).unwrap_err();
+    let error = checkpoint::load(file.path(), plan, &mut Model::zeroed(64, model.king_buckets)).unwrap_err();
     assert!(error.to_string().contains("differs in its width"));
 }

@@ -4,8 +4,8 @@
 //! network's would not, and no two threads ever add to the same gradient.
 
 use bytemuck::{Pod, Zeroable};
-use rookery::eval::nnue::inputs::{OUTPUT_BUCKETS, ROWS_PER_ZONE};
-use rookery::platform::{Backend, Block, Cpu, CpuTask};
+use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, OUTPUT_BUCKETS};
+use rookery::platform::{Backend, Block, Simd, SimdTask};
 
 use super::sample::Sample;
 use crate::adam::Adam;
@@ -29,25 +29,25 @@ impl Row {
     }
 }
 
-/// A tile's rows, in this order. An input's weight is its zone's plus a shared one, which learns from all zones.
+/// A tile's rows, in this order. An input's weight is its king bucket's plus a shared one, which learns from all king buckets.
 pub struct Parts<'a> {
-    pub zoned: &'a mut [Row],
+    pub bucketed: &'a mut [Row],
     pub shared: &'a mut [Row],
     pub bias: &'a mut [Row],
-    /// For each stage, a row for the side to move and one for the other.
+    /// For each output bucket, a row for the side to move and one for the other.
     pub outputs: &'a mut [Row],
 }
 
-/// The rows of a tile that belong to no zone.
-const OTHER_ROWS: usize = ROWS_PER_ZONE + 1 + 2 * OUTPUT_BUCKETS;
+/// The rows of a tile that belong to no king bucket.
+const OTHER_ROWS: usize = FEATURES_PER_BUCKET + 1 + 2 * OUTPUT_BUCKETS;
 
 impl<'a> Parts<'a> {
     #[inline(always)]
     pub fn of(rows: &'a mut [Row]) -> Self {
-        let (zoned, rest) = rows.split_at_mut(rows.len() - OTHER_ROWS);
-        let (shared, rest) = rest.split_at_mut(ROWS_PER_ZONE);
+        let (bucketed, rest) = rows.split_at_mut(rows.len() - OTHER_ROWS);
+        let (shared, rest) = rest.split_at_mut(FEATURES_PER_BUCKET);
         let (bias, outputs) = rest.split_at_mut(1);
-        Self { zoned, shared, bias, outputs }
+        Self { bucketed, shared, bias, outputs }
     }
 }
 
@@ -96,38 +96,36 @@ pub enum Work<'a> {
 
 struct Task<'a>(&'a mut Tile, Work<'a>);
 
-impl CpuTask for Task<'_> {
+impl SimdTask for Task<'_> {
     type Output = ();
 
-    fn run<C: Cpu>(self, cpu: C) {
+    #[inline(always)]
+    fn run<S: Simd>(self, _: S) {
         let Self(tile, work) = self;
-        cpu.vectorised(
-            #[inline(always)]
-            |_| match work {
-                Work::Forward(samples) => tile.forward(samples),
-                Work::Backward(samples, slopes) => tile.backward(samples, slopes),
-                Work::Step { rate, steps_taken } => tile.step(rate, steps_taken),
-                Work::Merge => tile.merge(),
-            },
-        );
+        match work {
+            Work::Forward(samples) => tile.forward(samples),
+            Work::Backward(samples, slopes) => tile.backward(samples, slopes),
+            Work::Step { rate, steps_taken } => tile.step(rate, steps_taken),
+            Work::Merge => tile.merge(),
+        }
     }
 }
 
 impl Tile {
-    pub fn zeroed(zones: usize) -> Self {
-        let rows = zones * ROWS_PER_ZONE + OTHER_ROWS;
+    pub fn zeroed(king_buckets: usize) -> Self {
+        let rows = king_buckets * FEATURES_PER_BUCKET + OTHER_ROWS;
         Self {
             parameters: bytemuck::zeroed_vec(rows),
             gradient: bytemuck::zeroed_vec(rows),
             adam: Adam::new(rows * LANES),
-            merged: bytemuck::zeroed_vec(zones * ROWS_PER_ZONE),
+            merged: bytemuck::zeroed_vec(king_buckets * FEATURES_PER_BUCKET),
             hidden: Vec::new(),
             outputs: Vec::new(),
         }
     }
 
     pub fn perform(&mut self, work: Work) {
-        Backend::fastest().run(Task(self, work));
+        Backend::fastest().run_vectorised(Task(self, work));
     }
 
     #[inline(always)]
@@ -143,7 +141,7 @@ impl Tile {
                 for &row in sample.rows(side) {
                     sums.add(&self.merged[usize::from(row)]);
                 }
-                let weights = &weights[2 * sample.stage() + side];
+                let weights = &weights[2 * sample.output_bucket() + side];
                 for (lane, hidden) in hidden.iter_mut().enumerate() {
                     let clipped = sums.0[lane].clamp(0.0, 1.0);
                     *hidden = Fraction::new(clipped);
@@ -163,7 +161,7 @@ impl Tile {
         let (weights, gradient) = (Parts::of(&mut self.parameters).outputs, Parts::of(&mut self.gradient));
         for ((sample, hidden), &slope) in samples.iter().zip(&self.hidden).zip(slopes) {
             for (side, hidden) in hidden.iter().enumerate() {
-                let output = 2 * sample.stage() + side;
+                let output = 2 * sample.output_bucket() + side;
                 let (weights, by_weight) = (weights[output], &mut gradient.outputs[output]);
                 let mut by_sum = Row::zeroed();
                 for (lane, hidden) in hidden.iter().enumerate() {
@@ -174,14 +172,14 @@ impl Tile {
                 }
                 gradient.bias[0].add(&by_sum);
                 for &row in sample.rows(side) {
-                    gradient.zoned[usize::from(row)].add(&by_sum);
+                    gradient.bucketed[usize::from(row)].add(&by_sum);
                 }
             }
         }
         gradient.shared.fill(Row::zeroed());
-        for zone in gradient.zoned.chunks(ROWS_PER_ZONE) {
-            for (shared, zoned) in gradient.shared.iter_mut().zip(zone) {
-                shared.add(zoned);
+        for bucket in gradient.bucketed.chunks(FEATURES_PER_BUCKET) {
+            for (shared, bucketed) in gradient.shared.iter_mut().zip(bucket) {
+                shared.add(bucketed);
             }
         }
     }
@@ -199,10 +197,10 @@ impl Tile {
 
     #[inline(always)]
     fn merge(&mut self) {
-        let Parts { zoned, shared, .. } = Parts::of(&mut self.parameters);
+        let Parts { bucketed, shared, .. } = Parts::of(&mut self.parameters);
         for (index, merged) in self.merged.iter_mut().enumerate() {
-            *merged = zoned[index];
-            merged.add(&shared[index % ROWS_PER_ZONE]);
+            *merged = bucketed[index];
+            merged.add(&shared[index % FEATURES_PER_BUCKET]);
         }
     }
 }

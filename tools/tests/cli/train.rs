@@ -1,8 +1,14 @@
-use rookery::eval::nnue::Network;
+use rookery::eval::nnue::single_layer::SingleLayerHead;
+use rookery::eval::nnue::{Head, Network};
 
 use crate::lab::Lab;
 
 const TRAIN: &str = "train --data data --threads 1 --rate 0.02";
+
+fn head(network: &Network) -> &SingleLayerHead {
+    let Head::SingleLayer(head) = &network.head else { panic!("{network:?} has hidden layers") };
+    head
+}
 
 #[test]
 fn a_network_learns_from_a_labeller_that_counts_material_and_can_be_trained_further() {
@@ -13,7 +19,7 @@ fn a_network_learns_from_a_labeller_that_counts_material_and_can_be_trained_furt
     assert!(lab.run(&first).stdout.starts_with("Trained on 0 samples"));
     for (changed, cause) in [
         (first.replace("64", "128"), "differs in its width"),
-        (first.replace("zones 1", "zones 2"), "differs in its king zones"),
+        (first.replace("zones 1", "zones 2"), "differs in its king buckets"),
         (first.replace("150", "151"), "differs in --epochs"),
         (first.replace("0.02", "0.01"), "differs in --rate"),
         (format!("{first} --result-share 0.5"), "differs in --result-share"),
@@ -26,14 +32,12 @@ fn a_network_learns_from_a_labeller_that_counts_material_and_can_be_trained_furt
     let read = |name| Network::read(&lab.path(name)).unwrap();
     lab.run(&format!("{second} --start-share 1"));
     let [kept, start] = ["second.nnue", "first.nnue"].map(read);
-    assert_eq!((kept.scale, kept.output_biases), (170, start.output_biases));
-    assert!(
-        kept.hidden_weights.iter().map(|block| block.0).eq(start.hidden_weights.iter().map(|block| block.0))
-    );
+    assert_eq!((head(&kept).scale, head(&kept).biases), (170, head(&start).biases));
+    assert!(kept.transformer.weights[..] == start.transformer.weights[..]);
     assert!(lab.run(&second).stdout.starts_with("Trained on 0 samples"));
     let network = read("second.nnue");
-    assert_ne!(network.output_biases, read("first.nnue").output_biases);
-    assert_eq!((network.width(), network.origin.matches("labelled by Mock").count()), (64, 2));
+    assert_ne!(head(&network).biases, head(&start).biases);
+    assert_eq!((network.transformer.width(), network.origin.matches("labelled by Mock").count()), (64, 2));
     let value = |turn| {
         let fen = format!("rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR {turn} - -");
         network.evaluate(&fen.parse().unwrap())

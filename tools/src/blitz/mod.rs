@@ -3,16 +3,18 @@
 //! A network learns more from many games than from good ones. And a player that goes by the network steers
 //! into the positions that the network overrates, which are the ones that it has most to learn from.
 
-mod glance;
+mod player;
+
+pub use player::Effort;
 
 use std::collections::HashSet;
 
 use rand::prelude::*;
 
-use self::glance::Glance;
-use crate::chess::{Move, Position};
-use crate::eval::{Evaluation, Evaluator};
-use crate::platform::{Backend, Cpu, CpuTask};
+use self::player::Player;
+use rookery::chess::{Move, Position};
+use rookery::eval::{Evaluation, Evaluator};
+use rookery::platform::{Backend, Cpu, CpuTask};
 
 /// A search meets bad moves too.
 const RANDOM_MOVE_SHARE: f64 = 0.03;
@@ -20,7 +22,7 @@ const RANDOM_MOVE_SHARE: f64 = 0.03;
 const BLUNDER_HORIZON: usize = 4;
 const BLUNDER: i32 = 150;
 /// Without these, most games would be decided long before the ending.
-const MOST_TAKEBACKS: u32 = 24;
+const MAX_TAKEBACKS: u32 = 24;
 /// Unless a game is played out, it ends at this lead.
 const RESIGNING_LEAD: i32 = 600;
 /// After this many plies without a capture or a pawn move, positions bring little that is new.
@@ -33,21 +35,31 @@ pub struct Step {
     pub mv: Move,
 }
 
-pub struct Blitz(Evaluator);
+pub struct Blitz {
+    evaluator: Evaluator,
+    effort: Effort,
+}
 
 impl Blitz {
-    pub fn new(evaluation: &Evaluation) -> Self {
-        Self(Evaluator::new(evaluation))
+    pub fn new(evaluation: &Evaluation, effort: Effort) -> Self {
+        Self { evaluator: Evaluator::new(evaluation), effort }
     }
 
     /// The distinct quiet positions of one game, those of the lines that were taken back included.
     pub fn play(&mut self, start: Position, plays_out: bool, rng: &mut impl Rng) -> Vec<Step> {
-        Backend::fastest().run(Game { evaluator: &mut self.0, start, plays_out, rng })
+        Backend::fastest().run(Game {
+            evaluator: &mut self.evaluator,
+            effort: self.effort,
+            start,
+            plays_out,
+            rng,
+        })
     }
 }
 
 struct Game<'a, R> {
     evaluator: &'a mut Evaluator,
+    effort: Effort,
     start: Position,
     plays_out: bool,
     rng: &'a mut R,
@@ -57,7 +69,7 @@ struct Turn {
     position: Position,
     /// For the side to move.
     value: i32,
-    /// The moves that have been played here, the one that stands last.
+    /// The moves that have been played here, the current one last.
     played: Vec<Move>,
 }
 
@@ -65,12 +77,12 @@ impl<R: Rng> CpuTask for Game<'_, R> {
     type Output = Vec<Step>;
 
     fn run<C: Cpu>(self, cpu: C) -> Vec<Step> {
-        let Self { evaluator, start, plays_out, rng } = self;
-        let mut glance = Glance::new(cpu, evaluator);
+        let Self { evaluator, effort, start, plays_out, rng } = self;
+        let mut player = Player::new(cpu, evaluator, effort);
         let (mut steps, mut taken, mut turns) = (Vec::new(), HashSet::new(), Vec::<Turn>::new());
-        let mut takebacks = rng.random_range(0..=MOST_TAKEBACKS);
+        let mut takebacks = rng.random_range(0..=MAX_TAKEBACKS);
         let (mut position, mut played) = (start, Vec::new());
-        while let Some((best, value)) = glance.best_move(&position, &played, rng) {
+        while let Some((best, value)) = player.best_move(&position, &played, rng) {
             if played.is_empty() && is_quiet(&position, best) && taken.insert(position.key()) {
                 steps.extend(turns.last().and_then(Turn::step));
             }
@@ -86,7 +98,7 @@ impl<R: Rng> CpuTask for Game<'_, R> {
                 break;
             }
             let random =
-                rng.random_bool(RANDOM_MOVE_SHARE).then(|| position.legal_move_list().choose(rng).copied());
+                rng.random_bool(RANDOM_MOVE_SHARE).then(|| position.legal_moves().choose(rng).copied());
             let mv = random.flatten().unwrap_or(best);
             played.push(mv);
             let next = position.after(mv);
@@ -122,15 +134,19 @@ mod tests {
     use rand::rngs::Xoshiro256PlusPlus;
 
     use super::*;
-    use crate::platform::Portable;
+    use rookery::platform::Portable;
 
     #[test]
-    fn a_glance_sees_a_mate_and_the_threat_of_one() {
+    fn two_plies_see_a_mate_and_the_threat_of_one() {
         let (mut evaluator, mut rng) =
             (Evaluator::new(&Evaluation::default()), Xoshiro256PlusPlus::seed_from_u64(1));
         let mut best = |fen: &str| {
-            let found = Glance::new(Portable, &mut evaluator).best_move(&fen.parse().unwrap(), &[], &mut rng);
-            found.map(|(mv, _)| mv.to_uci(crate::chess::Variant::Standard))
+            let found = Player::new(Portable, &mut evaluator, Effort::TwoPly).best_move(
+                &fen.parse().unwrap(),
+                &[],
+                &mut rng,
+            );
+            found.map(|(mv, _)| mv.to_uci(rookery::Variant::Standard))
         };
         assert_eq!(best("6k1/5ppp/8/8/8/8/8/R5K1 w - -").unwrap(), "a1a8");
         assert_ne!(best("4r1k1/5ppp/8/n7/8/8/5PPP/R5K1 w - -").unwrap(), "a1a5");
@@ -139,11 +155,12 @@ mod tests {
 
     #[test]
     fn games_reach_endings_through_legal_moves_and_positions_without_check() {
-        let (mut blitz, mut rng) = (Blitz::new(&Evaluation::default()), Xoshiro256PlusPlus::seed_from_u64(1));
+        let (mut blitz, mut rng) =
+            (Blitz::new(&Evaluation::default(), Effort::Narrow), Xoshiro256PlusPlus::seed_from_u64(1));
         let steps: Vec<_> = (0..20).flat_map(|_| blitz.play(Position::default(), false, &mut rng)).collect();
-        assert!(
-            steps.iter().all(|step| step.before.is_legal(step.mv) && !step.before.after(step.mv).in_check())
-        );
+        assert!(steps.iter().all(
+            |step| step.before.legal_moves().contains(&step.mv) && !step.before.after(step.mv).in_check()
+        ));
         assert!(steps.iter().any(|step| step.before.occupied().count() < 12));
     }
 }

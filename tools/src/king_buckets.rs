@@ -1,9 +1,9 @@
 //! The divisions of the king's half of the board that new networks can have.
 
 use anyhow::{Result, bail};
-use rookery::eval::nnue::inputs::KingBuckets;
+use rookery::eval::nnue::features::KingBuckets;
 
-/// Kings spend most of a game at home, so that is where the zones are small.
+/// Kings spend most of a game at home, so that is where the king buckets are small.
 pub fn parse(count: &str) -> Result<KingBuckets> {
     let nearest_ranks = match count {
         "1" => [[0; 4]; 5],

@@ -1,0 +1,191 @@
+//! The shallow search that plays blitz games. The main search costs too much to start for every move.
+
+use std::cmp::Reverse;
+
+use arrayvec::ArrayVec;
+use clap::ValueEnum;
+use rand::prelude::*;
+use rookery::chess::{MAX_MOVES, Move, MoveList, Position, Threats, stage};
+use rookery::eval::Evaluator;
+use rookery::eval::score::{DRAW, INFINITE, MATE};
+use rookery::platform::Cpu;
+
+/// The moves that look best after one ply and may get a second.
+const CANDIDATES: usize = 3;
+/// The most that chance adds to a candidate's value.
+const NOISE: u32 = 16;
+/// Quiescence ends at this depth.
+const MIN_DEPTH: i32 = -8;
+/// The moves that the narrow player searches, unless they all fall this far below the static evaluation.
+const NARROW_MOVES: usize = 7;
+const NARROW_MARGIN: i32 = 100;
+/// A move's remembered gain is within this. As much noise again lets every move be tried now and then.
+const MAX_GAIN: i32 = 32;
+
+/// How much search a move gets. Each ply is followed by quiescence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Effort {
+    /// One ply, on the few moves that gained most when they were last tried
+    Narrow,
+    /// One ply on every move, and a second on the best three
+    TwoPly,
+}
+
+pub struct Player<'a, C> {
+    cpu: C,
+    evaluator: &'a mut Evaluator,
+    effort: Effort,
+    /// The killer move: the best answer to the last candidate, which often refutes the next.
+    killer: Option<Move>,
+    /// By side, origin and destination: how far the move last raised the evaluation.
+    gains: [[[i8; 64]; 64]; 2],
+}
+
+impl<'a, C: Cpu> Player<'a, C> {
+    pub fn new(cpu: C, evaluator: &'a mut Evaluator, effort: Effort) -> Self {
+        Self { cpu, evaluator, effort, killer: None, gains: [[[MAX_GAIN as i8 / 2; 64]; 64]; 2] }
+    }
+
+    /// The best move but for the `banned` ones, and its value.
+    pub fn best_move(
+        &mut self,
+        position: &Position,
+        banned: &[Move],
+        rng: &mut impl Rng,
+    ) -> Option<(Move, i32)> {
+        self.evaluator.reset();
+        // This also computes the accumulators that every move's are updated from.
+        let static_eval = self.evaluator.evaluate(self.cpu, position);
+        self.cpu.with_target_features(
+            #[inline(always)]
+            || {
+                let mut moves = MoveList::new();
+                position.generate::<{ stage::ALL }>(&mut moves);
+                moves.retain(|mv| !banned.contains(mv));
+                match self.effort {
+                    Effort::Narrow => self.narrow_search(position, &moves, static_eval, rng),
+                    Effort::TwoPly => self.two_ply_search(position, &moves, rng),
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn narrow_search(
+        &mut self,
+        position: &Position,
+        moves: &[Move],
+        static_eval: i32,
+        rng: &mut impl Rng,
+    ) -> Option<(Move, i32)> {
+        let threats = Threats::of(position);
+        let mut ranked = ArrayVec::<_, MAX_MOVES>::new();
+        for (index, &mv) in (0..).zip(moves) {
+            let is_urgent = mv.is_noisy() || threats.to(position.mover(mv).kind).contains(mv.from());
+            let gain = if is_urgent { 2 * MAX_GAIN } else { i32::from(*self.gain(position, mv)) };
+            ranked.push((gain + (rng.next_u32() % (2 * MAX_GAIN as u32)) as i32) << 16 | index);
+        }
+        let (mut best, mut best_value, mut searched) = (None, -INFINITE, 0);
+        while searched < NARROW_MOVES || best_value < static_eval - NARROW_MARGIN {
+            let Some(first) = ranked.iter().copied().max().filter(|&rank| rank > i32::MIN) else { break };
+            let index = usize::from(first as u16);
+            ranked[index] = i32::MIN;
+            let mv = moves[index];
+            if best.is_some() && !position.see_ge(mv, 0) {
+                continue;
+            }
+            searched += 1;
+            let value = self.search_move(position, mv, best_value, INFINITE, 0);
+            *self.gain(position, mv) = (value - static_eval).clamp(-MAX_GAIN, MAX_GAIN) as i8;
+            if value > best_value {
+                (best, best_value) = (Some(mv), value);
+            }
+        }
+        Some((best?, best_value))
+    }
+
+    #[inline(always)]
+    fn gain(&mut self, position: &Position, mv: Move) -> &mut i8 {
+        &mut self.gains[position.turn().index()][mv.from().index()][mv.to().index()]
+    }
+
+    #[inline(always)]
+    fn two_ply_search(
+        &mut self,
+        position: &Position,
+        moves: &[Move],
+        rng: &mut impl Rng,
+    ) -> Option<(Move, i32)> {
+        let mut candidates = ArrayVec::<(Move, i32), { CANDIDATES + 1 }>::new();
+        for &mv in moves {
+            if candidates.len() == CANDIDATES && !position.see_ge(mv, 0) {
+                continue;
+            }
+            let alpha = candidates.get(CANDIDATES - 1).map_or(-INFINITE, |&(_, value)| value);
+            let value = self.search_move(position, mv, alpha, INFINITE, 0);
+            if value > alpha {
+                candidates.insert(candidates.partition_point(|&(_, other)| other >= value), (mv, value));
+                candidates.truncate(CANDIDATES);
+            }
+        }
+        candidates.into_iter().fold(None, |best, (mv, _)| {
+            let (alpha, noise) =
+                (best.map_or(-INFINITE, |(_, value)| value), (rng.next_u32() % NOISE) as i32);
+            let value = self.search_move(position, mv, alpha - noise, INFINITE, 1) + noise;
+            if value > alpha { Some((mv, value)) } else { best }
+        })
+    }
+
+    /// The value of a move, with `depth` full-width plies after it.
+    #[inline(never)]
+    fn search_move(&mut self, position: &Position, mv: Move, alpha: i32, beta: i32, depth: i32) -> i32 {
+        self.cpu.with_target_features(
+            #[inline(always)]
+            || {
+                let child = position.after(mv);
+                self.evaluator.push(position, mv, &child);
+                let value = -self.alpha_beta(&child, -beta, -alpha, depth);
+                self.evaluator.pop();
+                value
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn alpha_beta(&mut self, position: &Position, alpha: i32, beta: i32, depth: i32) -> i32 {
+        let must_move = (depth > 0 || position.in_check()) && depth > MIN_DEPTH;
+        let mut best = if must_move { -MATE } else { self.evaluator.evaluate(self.cpu, position) };
+        if best >= beta || depth <= MIN_DEPTH {
+            return best;
+        }
+        let mut moves = MoveList::new();
+        position.generate::<{ stage::NOISY }>(&mut moves);
+        moves.sort_unstable_by_key(|&mv| Reverse(position.material_gain(mv)));
+        if must_move {
+            position.generate::<{ stage::QUIET }>(&mut moves);
+        }
+        if moves.is_empty() && must_move && !position.in_check() {
+            return DRAW;
+        }
+        if depth > 0
+            && let Some(place) = moves.iter().position(|&mv| Some(mv) == self.killer)
+        {
+            moves.swap(0, place);
+        }
+        // To save time, the narrow player leaves even exchanges to the next move.
+        let least_gain = i32::from(self.effort == Effort::Narrow);
+        for &mv in &moves {
+            if best == -MATE || position.in_check() || position.see_ge(mv, least_gain) {
+                let value = self.search_move(position, mv, alpha.max(best), beta, depth - 1);
+                if depth > 0 && value > best {
+                    self.killer = Some(mv);
+                }
+                best = best.max(value);
+                if best >= beta {
+                    break;
+                }
+            }
+        }
+        best
+    }
+}

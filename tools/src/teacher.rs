@@ -1,0 +1,76 @@
+//! Training positions made in our own process: blitz games, labelled with a teacher network's static evaluation.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use rand::prelude::*;
+use rookery::Position;
+use rookery::eval::Evaluation;
+use rookery::eval::nnue::{Accumulators, Network};
+use rookery::notation::from_shakmaty;
+use rookery::platform::{Backend, Simd, SimdTask};
+
+use crate::blitz::{Blitz, Effort};
+use crate::data::Record;
+use crate::openings::Openings;
+
+/// Games are played and labelled this many at a time, so that the two networks seldom evict each other from the cache.
+const GAMES_AT_ONCE: usize = 64;
+
+/// How positions are made and labelled. Threads share it.
+pub struct TeacherRecipe {
+    pub teacher: Arc<Network>,
+    pub player: Arc<Network>,
+    pub effort: Effort,
+    pub openings: Openings,
+    pub play_out_share: f64,
+}
+
+/// One thread's source of labelled positions.
+pub struct Generator<'a> {
+    recipe: &'a TeacherRecipe,
+    blitz: Blitz,
+    teacher: Accumulators,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(recipe: &'a TeacherRecipe) -> Self {
+        let evaluation = Evaluation { network: Some(recipe.player.clone()), ..Evaluation::default() };
+        Self {
+            recipe,
+            blitz: Blitz::new(&evaluation, recipe.effort),
+            teacher: Accumulators::new(recipe.teacher.clone()),
+        }
+    }
+
+    /// The quiet positions of some more games, in the order played.
+    pub fn next_games(&mut self, rng: &mut impl Rng) -> Result<Vec<Record>> {
+        let mut positions = Vec::new();
+        for _ in 0..GAMES_AT_ONCE {
+            let start = from_shakmaty(&self.recipe.openings.pick(rng))?;
+            let steps = self.blitz.play(start, rng.random_bool(self.recipe.play_out_share), rng);
+            positions.extend(steps.iter().map(|step| step.before.after(step.mv)));
+        }
+        Ok(Backend::fastest().run_vectorised(Labelling { teacher: &mut self.teacher, positions: &positions }))
+    }
+}
+
+struct Labelling<'a> {
+    teacher: &'a mut Accumulators,
+    positions: &'a [Position],
+}
+
+impl SimdTask for Labelling<'_> {
+    type Output = Vec<Record>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Vec<Record> {
+        let mut records = Vec::with_capacity(self.positions.len());
+        for position in self.positions {
+            // A game's positions differ little, so a refresh from the cache costs no more than an update.
+            self.teacher.reset();
+            records.extend(Record::of_position(position, self.teacher.evaluate(simd, position)));
+        }
+        records
+    }
+}
