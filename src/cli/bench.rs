@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 use clap::{Args, value_parser};
 
+use super::arguments::EngineOptions;
 use crate::engine::Report;
 use crate::engine::bench::{self, Bench};
 use crate::eval::score::MAX_PLY;
@@ -29,6 +30,8 @@ pub struct Arguments {
     /// Also show how often each pruning fired, the hash hit rate and the branching factor
     #[arg(long)]
     stats: bool,
+    #[command(flatten)]
+    options: EngineOptions,
 }
 
 fn backend_named(name: &str) -> Result<Backend, String> {
@@ -43,6 +46,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let backend = arguments.backend.unwrap_or_else(Backend::fastest);
     let mut bench = Bench::new(backend)?;
     bench.resize(arguments.threads, arguments.hash)?;
+    arguments.options.apply(bench.engine())?;
     writeln!(io::stdout(), "{}", display::code_path(backend))?;
     let control = Control::new();
     let mut reports = Vec::new();

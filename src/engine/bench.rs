@@ -13,7 +13,7 @@ pub fn positions() -> impl Iterator<Item = Position> {
     include_str!("bench.fen").lines().map(|fen| fen.parse().expect("the bench positions are valid"))
 }
 
-/// An engine of its own, so that neither the user's options nor their hash table is touched.
+/// An engine of its own, so that neither the user's options nor their transposition table is touched.
 pub struct Bench(Engine);
 
 impl Bench {
@@ -24,6 +24,11 @@ impl Bench {
     pub fn resize(&mut self, threads: u32, megabytes: u32) -> Result<(), OptionError> {
         self.0.set_option("Threads", &threads.to_string())?;
         self.0.set_option("Hash", &megabytes.to_string()).map(drop)
+    }
+
+    /// For setting options.
+    pub fn engine(&mut self) -> &mut Engine {
+        &mut self.0
     }
 
     /// Returns the totals.

@@ -116,3 +116,14 @@ fn explain_shows_the_styles_share() {
     let row = text.lines().find(|line| line.trim().starts_with("piece value")).unwrap();
     assert!(row.ends_with("+100.0") && text.contains("Style's share: +1."), "{text}");
 }
+
+#[test]
+fn bench_obeys_options() {
+    let nodes = |options: &[&str]| {
+        let text = printed(&[&["bench", "--depth", "4"], options].concat());
+        text.lines().last().unwrap().split(' ').next().unwrap().to_owned()
+    };
+    assert_eq!(nodes(&["--option", "Evaluation=Network"]), nodes(&[]));
+    assert_ne!(nodes(&["--option", "Evaluation=Classical"]), nodes(&[]));
+    rookery(&["bench", "--option", "Colour=red"]).assert().failure();
+}
