@@ -70,7 +70,7 @@ fn evaluation(criterion: &mut Criterion) {
     }
 }
 
-fn hash_table(criterion: &mut Criterion) {
+fn transposition_table(criterion: &mut Criterion) {
     let table = TranspositionTable::new(256).expect("there is memory for the table");
     table.clear_share(0, 1);
     let entry = Entry {
@@ -82,7 +82,7 @@ fn hash_table(criterion: &mut Criterion) {
         was_pv: false,
     };
     let mut key = 0_u64;
-    criterion.bench_function("hash probe and store", |bencher| {
+    criterion.bench_function("transposition table probe and store", |bencher| {
         bencher.iter(|| {
             key = key.wrapping_add(0x9E37_79B9_7F4A_7C15);
             table.store(key, table.probe(key).unwrap_or(entry));
@@ -115,5 +115,5 @@ fn search(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, move_generation, evaluation, hash_table, search);
+criterion_group!(benches, move_generation, evaluation, transposition_table, search);
 criterion_main!(benches);

@@ -1,4 +1,4 @@
-//! The sliding pieces' attack tables, so that the engine starts without computing them.
+//! Generates the magic bitboard tables at build time, so that the engine does not compute them at start-up.
 
 use std::fmt::Write as _;
 
@@ -38,7 +38,8 @@ fn ray(square: i32, (right, up): (i32, i32)) -> Vec<u64> {
         .collect()
 }
 
-/// The last square of a ray has nothing behind it to block.
+/// The relevant occupancy mask. The last square of a ray is left out, since it has nothing behind it to
+/// block.
 fn blocker_squares(square: i32, directions: Directions) -> u64 {
     directions.into_iter().flat_map(|direction| ray(square, direction).into_iter().rev().skip(1)).sum()
 }
@@ -56,14 +57,15 @@ fn slide(square: i32, directions: Directions, occupied: u64) -> u64 {
     reached
 }
 
-/// Tries sparse factors until one sends no two occupancies with different attacks to the same slot.
+/// Tries random sparse multipliers until one has no destructive collision: no two occupancies with different
+/// attacks share an index.
 fn find_magic(square: i32, directions: Directions, mask: u64, random: &mut Xorshift) -> (u64, Vec<u64>) {
     let subsets = std::iter::successors(Some(mask), |&subset| (subset != 0).then(|| (subset - 1) & mask));
     let cases: Vec<_> = subsets.map(|occupied| (occupied, slide(square, directions, occupied))).collect();
     let mut table = vec![0; cases.len()];
     loop {
         let factor = random.next() & random.next() & random.next();
-        // A factor that leaves the top byte thin cannot spread the occupancies.
+        // A quick rejection: with few bits in the top byte of the product, the indices cannot be spread out.
         if (mask.wrapping_mul(factor) >> 56).count_ones() < 6 {
             continue;
         }

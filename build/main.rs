@@ -1,4 +1,4 @@
-//! Writes the attack tables, and says which network to embed.
+//! The build script: writes the magic bitboard tables, and selects the network to embed.
 
 mod magics;
 

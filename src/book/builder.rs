@@ -1,7 +1,7 @@
-//! Counts the moves of games. Memory grows with the distinct moves, not with the games.
+//! Builds a book by counting the moves of games. Memory grows with the distinct moves, not with the games.
 //!
-//! The counts are a list that is sorted and summed whenever it has doubled. A hash map would miss the cache
-//! for every move, which takes as long as reading the games.
+//! The counts are kept in a vector that is sorted and merged whenever it has doubled in length. A hash map
+//! would cost a cache miss for every move, which takes as long as parsing the games.
 
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{EnPassantMode, Position};
@@ -20,13 +20,13 @@ struct Count {
 #[derive(Default)]
 pub struct Builder {
     counts: Vec<Count>,
-    /// The length of the list when it was last summed.
+    /// The length of `counts` after the last merge.
     distinct: usize,
 }
 
 impl Builder {
-    /// A game without a result counts as a draw. In a repertoire, which has its variations read, so does every
-    /// move that did not win, but for those that are marked as mistakes.
+    /// Counts the first `plies` of a game. A game without a result counts as a draw. In a repertoire
+    /// (`Variations::Read`) every move counts at least as a draw, unless it is marked as a mistake.
     pub fn add(&mut self, game: &Game, plies: usize, variations: Variations) {
         for step in game.steps.iter().filter(|step| step.ply < plies) {
             let Some(chess_move) = step.chess_move else { continue };
@@ -41,13 +41,13 @@ impl Builder {
             self.counts.push(Count { key, move_bits: move_bits(chess_move), games: 1, half_points });
         }
         if self.counts.len() > 2 * self.distinct {
-            self.sum();
+            self.merge_counts();
         }
     }
 
     /// The moves that were played in at least `games` games.
     pub fn into_entries(mut self, games: u32) -> Vec<Entry> {
-        self.sum();
+        self.merge_counts();
         let common = self.counts.iter().filter(|count| count.games >= games);
         common
             .map(|count| Entry {
@@ -58,8 +58,8 @@ impl Builder {
             .collect()
     }
 
-    fn sum(&mut self) {
-        // The stable sort finds that the first half is in order already.
+    fn merge_counts(&mut self) {
+        // The stable sort is adaptive, so it is quick on the first half, which is sorted already.
         self.counts.sort_by_key(|count| u128::from(count.key) << 16 | u128::from(count.move_bits));
         self.counts.dedup_by(|later, first| {
             let is_same = (later.key, later.move_bits) == (first.key, first.move_bits);

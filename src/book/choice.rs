@@ -12,7 +12,7 @@ pub fn drop_rare_moves(moves: &mut Vec<BookMove>, percent: u32) {
     moves.retain(|entry| u64::from(entry.weight) * 100 >= top * u64::from(percent));
 }
 
-/// A move's chance is its share of the weights.
+/// Picks a move at random, with a probability proportional to its weight.
 pub fn choose_by_weight(moves: &[BookMove], random: &mut impl Rng) -> Option<Move> {
     moves.choose_weighted(random, |entry| entry.weight).ok().map(|entry| entry.mv)
 }

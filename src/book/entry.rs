@@ -1,4 +1,4 @@
-//! One move of a book: 16 big-endian bytes of key, move, weight and a field that nothing uses.
+//! A Polyglot entry: 16 big-endian bytes of key, move, weight and an unused learn field.
 
 use shakmaty::uci::UciMove;
 
@@ -12,7 +12,7 @@ pub struct Entry {
     pub key: u64,
     /// Destination, origin and promotion. Castling is the king taking its rook.
     pub move_bits: u16,
-    /// Wider than in a file, where the writer makes it fit.
+    /// A file has only 16 bits for this. The writer scales larger weights down.
     pub weight: u64,
 }
 
@@ -50,7 +50,7 @@ impl Entry {
     }
 }
 
-/// The bits of one of shakmaty's moves.
+/// The Polyglot encoding of a shakmaty move.
 pub fn move_bits(chess_move: shakmaty::Move) -> u16 {
     match UciMove::from_chess960(chess_move) {
         UciMove::Normal { from, to, promotion } => {

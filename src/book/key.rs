@@ -1,4 +1,4 @@
-//! The key under which Polyglot files a position.
+//! The Polyglot Zobrist key, which differs from the search's.
 
 use shakmaty::zobrist::{Zobrist64, ZobristValue};
 use shakmaty::{CastlingSide, File, Role};

@@ -1,4 +1,4 @@
-//! Looks positions up in a mapped book, whose entries are sorted by key.
+//! Probes a memory-mapped book by binary search on its sorted keys.
 
 use std::cmp::Reverse;
 use std::io;
@@ -12,10 +12,10 @@ use super::{built_in, polyglot_key};
 use crate::chess::{Move, Position};
 use crate::platform;
 
-/// The entries checked for order on opening. Reading them all would make a large book slow to open.
+/// How many entries are checked for order on opening. Checking all would make a large book slow to open.
 const SPOT_CHECKS: usize = 16;
-/// Far more entries than a position has moves.
-const MOST_ENTRIES_PER_POSITION: usize = 4096;
+/// Bounds the time of a probe in a damaged book. Far more than a position has moves.
+const MAX_ENTRIES_PER_POSITION: usize = 4096;
 
 #[derive(Debug, Error)]
 pub enum BookError {
@@ -50,13 +50,13 @@ impl Book {
         let map =
             platform::map_file(path).map_err(|cause| BookError::Unreadable { path: path.into(), cause })?;
         let book = Self::Mapped(map);
-        match book.symptom_of_damage() {
+        match book.find_damage() {
             Some(symptom) => Err(BookError::Damaged { path: path.into(), symptom }),
             None => Ok(book),
         }
     }
 
-    fn symptom_of_damage(&self) -> Option<&'static str> {
+    fn find_damage(&self) -> Option<&'static str> {
         let records = self.records();
         let sample = records.iter().step_by(records.len().div_ceil(SPOT_CHECKS).max(1));
         if records.is_empty() && !self.bytes().is_empty() {
@@ -75,24 +75,24 @@ impl Book {
         }
     }
 
-    /// Some real books end in a stray newline, so a partial last entry is passed over.
+    /// Some real books end in a stray newline, so a partial last entry is ignored.
     fn records(&self) -> &[[u8; ENTRY_BYTES]] {
         self.bytes().as_chunks().0
     }
 
-    /// All but a text header and an end marker.
+    /// Every entry, except a text header (key 0) and an end marker (move 0).
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
         self.records().iter().map(Entry::read).filter(|entry| entry.key != 0 && entry.move_bits != 0)
     }
 
-    /// The legal moves that the book gives any weight, heaviest first.
+    /// The book's legal moves with a weight above zero, highest weight first.
     pub fn moves(&self, position: &Position) -> Vec<BookMove> {
         let (key, records) = (polyglot_key(position), self.records());
         let from_first = records[records.partition_point(|record| Entry::read(record).key < key)..]
             .iter()
             .map(Entry::read);
         let mut moves: Vec<BookMove> = Vec::new();
-        for entry in from_first.take(MOST_ENTRIES_PER_POSITION).take_while(|entry| entry.key == key) {
+        for entry in from_first.take(MAX_ENTRIES_PER_POSITION).take_while(|entry| entry.key == key) {
             let (Some(mv), weight) = (entry.move_in(position), entry.weight as u32) else { continue };
             match moves.iter_mut().find(|known| known.mv == mv) {
                 Some(known) => known.weight += weight,

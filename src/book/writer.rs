@@ -1,4 +1,4 @@
-//! Putting entries in order and on disk.
+//! Sorting a book's entries and writing them to a file.
 
 use std::cmp::Reverse;
 use std::io::{self, BufWriter, Write};
@@ -7,10 +7,10 @@ use std::path::Path;
 use super::{Book, Entry};
 use crate::platform;
 
-const MOST_WEIGHT: u64 = u16::MAX as u64;
+const MAX_WEIGHT: u64 = u16::MAX as u64;
 
-/// Replaces the file, and returns the positions and the moves that it has. Entries for the same move are
-/// summed, and those without weight are dropped.
+/// Replaces the file, and returns how many positions and moves it has. Entries for the same move are summed,
+/// and those of weight zero are dropped.
 pub fn write(path: &Path, mut entries: Vec<Entry>) -> io::Result<(usize, usize)> {
     entries.retain(|entry| entry.weight > 0);
     entries.sort_unstable_by_key(|entry| (entry.key, entry.move_bits));
@@ -22,10 +22,10 @@ pub fn write(path: &Path, mut entries: Vec<Entry>) -> io::Result<(usize, usize)>
     let mut positions = 0;
     for moves in entries.chunk_by_mut(|first, second| first.key == second.key) {
         moves.sort_by_key(|entry| Reverse(entry.weight));
-        let top = moves[0].weight.max(MOST_WEIGHT);
+        let top = moves[0].weight.max(MAX_WEIGHT);
         moves
             .iter_mut()
-            .for_each(|entry| entry.weight = ((entry.weight * MOST_WEIGHT + top / 2) / top).max(1));
+            .for_each(|entry| entry.weight = ((entry.weight * MAX_WEIGHT + top / 2) / top).max(1));
         positions += 1;
     }
     platform::replace_file(path, |file| {
@@ -36,9 +36,9 @@ pub fn write(path: &Path, mut entries: Vec<Entry>) -> io::Result<(usize, usize)>
     Ok((positions, entries.len()))
 }
 
-/// Fails now, rather than after long work, if the path is not one for a book.
+/// Checks before long work that `path` is writable and is not some other kind of file.
 pub fn check_replaceable(path: &Path) -> io::Result<()> {
-    // Text can pass for a book of a few entries, but has none of the zeros that every real one has.
+    // A text file can pass the order check, but has no zero bytes, and every real book has some.
     if path.exists()
         && !Book::of_file(path).is_ok_and(|book| book.bytes().is_empty() || book.bytes().contains(&0))
     {

@@ -37,7 +37,7 @@ impl EngineOptions {
         Ok(())
     }
 
-    /// Returns what the engine had to say.
+    /// Sets the options, and returns the engine's notices and warnings.
     pub fn set_on(&self, engine: &mut Engine) -> Result<Vec<Event>> {
         let events = self.pairs().map(|(name, value)| engine.insist_on(name, value).context("--option"));
         Ok(events.collect::<Result<Vec<_>>>()?.concat())

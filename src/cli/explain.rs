@@ -57,13 +57,13 @@ fn verdict(engine: &Engine, position: &Position) -> String {
     )
 }
 
-/// Each side's centipawns from some terms, blended for the phase.
+/// Each side's centipawns from some terms, tapered for the phase.
 fn shares(terms: &[Description], trace: &Trace, evaluation: &Evaluation) -> [f64; 2] {
     let middlegame = f64::from(trace.phase) / f64::from(FULL_PHASE);
     let mut shares = [0.0; 2];
     for coefficient in &trace.coefficients {
-        if terms.iter().any(|term| term.places.contains(&coefficient.place)) {
-            let weight = evaluation.weights[coefficient.side.index()][coefficient.place];
+        if terms.iter().any(|term| term.indices.contains(&coefficient.index)) {
+            let weight = evaluation.weights[coefficient.side.index()][coefficient.index];
             let blended = f64::from(weight.middlegame()) * middlegame
                 + f64::from(weight.endgame()) * (1.0 - middlegame);
             shares[coefficient.side.index()] += blended * f64::from(coefficient.count) / wdl::value_of(1.0);
@@ -72,7 +72,7 @@ fn shares(terms: &[Description], trace: &Trace, evaluation: &Evaluation) -> [f64
     shares
 }
 
-/// `evaluations` are the styled and the neutral one.
+/// `evaluations` are the styled evaluation and the neutral one.
 fn table(trace: &Trace, evaluations: [&Evaluation; 2]) -> String {
     let row = |name: &str, terms: &[Description]| {
         let [[white, black], [neutral_white, neutral_black]] =

@@ -31,15 +31,15 @@ pub fn warn(cause: impl Display) {
     let _ = writeln!(io::stderr(), "warning: {cause}");
 }
 
-/// Other events are passed over.
+/// Prints a warning event, and ignores every other kind.
 pub fn show_warning(event: Event) {
     if let Event::Warning(cause) = event {
         warn(cause);
     }
 }
 
-/// Gives `on_game` every sound game of `files` until it breaks, and warns of the others. Returns how many
-/// it was given.
+/// Calls `on_game` for each valid game of `files` until it breaks, and warns of invalid games. Returns the
+/// number of games passed on.
 pub fn read_games(
     files: &[PathBuf],
     variations: Variations,

@@ -1,4 +1,4 @@
-//! Ends games early when both players agree on how they stand.
+//! Adjudication: ends a game early when both players' scores agree on the result.
 
 use shakmaty::{Chess, Color, KnownOutcome, Position};
 
@@ -47,7 +47,7 @@ impl Adjudicator {
         Self { resign, draw, streak: None }
     }
 
-    /// Takes the score that the side to move gave `position`, and returns the result if that settles it.
+    /// Takes the score that the side to move gave `position`. Returns the result once a rule is met.
     pub fn observe(&mut self, position: &Chess, score: Option<Score>) -> Option<KnownOutcome> {
         let earlier = self.streak.take();
         let (outcome, moves_needed) = self.suggestion(position, score?.centipawns())?;

@@ -28,7 +28,7 @@ pub fn parse_seconds(text: &str) -> Result<Duration, ParseTimeError> {
         .ok_or(ParseTimeError::Seconds)
 }
 
-/// How a player's thinking is limited throughout a game.
+/// How each of a player's searches is limited: by a clock, or by a fixed limit per move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SearchLimit {
     Clock(TimeControl),
@@ -46,7 +46,7 @@ impl fmt::Display for SearchLimit {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TimeControl {
-    /// `base` is added again after each this many moves.
+    /// The moves per period of a repeating time control. `base` is added again after each period.
     period: Option<NonZeroU32>,
     base: Duration,
     increment: Duration,
@@ -97,7 +97,7 @@ impl Clock {
         self.remaining
     }
 
-    /// Charges for a move. The increment is earned only by moving in time; an error is the overrun.
+    /// Deducts a move's time and adds the increment. If the flag fell, the error is the time overrun.
     pub fn spend(&mut self, elapsed: Duration) -> Result<(), Duration> {
         self.remaining = self.remaining.checked_sub(elapsed).ok_or_else(|| elapsed - self.remaining)?;
         self.remaining += self.control.increment;
@@ -108,8 +108,8 @@ impl Clock {
         Ok(())
     }
 
-    /// The words of a `go` command that describe this clock.
-    pub fn go_words(&self, owner: Color, side_to_move: Color) -> String {
+    /// The arguments of `go` that describe this clock.
+    pub fn go_arguments(&self, owner: Color, side_to_move: Color) -> String {
         // Many engines take a time of zero for no limit at all.
         let (side, time) = (owner.char(), self.remaining.as_millis().max(1));
         let mut words = format!("{side}time {time} {side}inc {}", self.control.increment.as_millis());
@@ -138,10 +138,10 @@ mod tests {
     fn a_new_period_adds_to_the_time_left() {
         let mut clock = Clock::new("2/1+0.01".parse().unwrap());
         clock.spend(Duration::from_millis(300)).unwrap();
-        assert_eq!(clock.go_words(Color::White, Color::White), "wtime 710 winc 10 movestogo 1");
+        assert_eq!(clock.go_arguments(Color::White, Color::White), "wtime 710 winc 10 movestogo 1");
         clock.spend(Duration::from_millis(700)).unwrap();
-        assert_eq!(clock.go_words(Color::Black, Color::Black), "btime 1020 binc 10 movestogo 2");
-        assert_eq!(clock.go_words(Color::Black, Color::White), "btime 1020 binc 10");
+        assert_eq!(clock.go_arguments(Color::Black, Color::Black), "btime 1020 binc 10 movestogo 2");
+        assert_eq!(clock.go_arguments(Color::Black, Color::White), "btime 1020 binc 10");
     }
 
     #[test]

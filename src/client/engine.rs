@@ -13,7 +13,7 @@ use super::{Game, Info, ProcessError, Reply, StopFlag};
 
 /// Long enough to load a network or clear a large hash table on a busy machine.
 const TIME_TO_GET_READY: Duration = Duration::from_secs(30);
-/// Few enough to fit into a pipe, so that sending them never waits for the engine.
+/// How many searches are pipelined. Few enough to fit into a pipe's buffer, so that writing never blocks.
 const SEARCHES_AT_ONCE: usize = 128;
 const CHESS960_OPTION: &str = "UCI_Chess960";
 
@@ -23,7 +23,7 @@ pub struct EngineConfig {
     pub arguments: Vec<String>,
     /// Names and values, set in this order.
     pub options: Vec<(String, String)>,
-    /// Options that the engine takes without listing them, as Rookery's `basic.ini` may have it.
+    /// Options that the engine accepts but does not list, such as those that Rookery's `basic.ini` hides.
     pub unlisted_options: Vec<String>,
 }
 
@@ -82,18 +82,19 @@ impl Engine {
         for (name, value) in &config.options {
             engine.set_option(name, value)?;
         }
-        // Playing on with an option that was not taken would measure something else.
-        let is_complaint = |line: &String| {
+        // A rejected option is an error: the games would measure another configuration than the one asked
+        // for.
+        let is_rejection = |line: &String| {
             let line = line.to_ascii_lowercase();
             line.starts_with("info string error") || line.starts_with("info string warning")
         };
-        match engine.ask("isready", "readyok")?.into_iter().find(is_complaint) {
+        match engine.ask("isready", "readyok")?.into_iter().find(is_rejection) {
             Some(complaint) => Err(EngineError::Complaint(complaint)),
             None => Ok(engine),
         }
     }
 
-    /// What the engine calls itself.
+    /// The engine's `id name`.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -102,7 +103,7 @@ impl Engine {
         self.listed_name(name).is_some()
     }
 
-    /// Makes the engine forget earlier games and switches it to the variant of this one.
+    /// Sets `UCI_Chess960` as the game needs, and sends `ucinewgame`.
     pub fn new_game(&mut self, game: &Game) -> Result<(), EngineError> {
         self.set_variant(game.position().castles().mode())?;
         self.process.send("ucinewgame")?;
@@ -127,7 +128,8 @@ impl Engine {
         self.go(&format!("{}\ngo {limits}", game.position_command()), timeout)
     }
 
-    /// Like [`Self::search`], but spends a round trip to keep setting up the position out of the elapsed time.
+    /// Like [`Self::search`], but waits for `readyok` after `position`, so that parsing it is not on the
+    /// clock.
     pub fn timed_search(
         &mut self,
         game: &Game,
@@ -139,8 +141,8 @@ impl Engine {
         self.go(&format!("go {limits}"), timeout)
     }
 
-    /// Searches one move in each game's last position. The engine is sent many searches at once, so that it
-    /// never waits for one, and must take them in turn.
+    /// Scores one move in each game's last position with `searchmoves`. The commands are pipelined so that
+    /// the engine never waits, which needs an engine that runs them in order.
     pub fn score_moves(
         &mut self,
         moves: &[(Game, String)],
@@ -185,7 +187,7 @@ impl Engine {
         }
     }
 
-    /// The protocol ignores the case of option names but some engines do not, so they get their own spelling.
+    /// The option's name as the engine spells it. UCI ignores case, but some engines do not.
     fn listed_name(&self, name: &str) -> Option<&String> {
         self.option_names.iter().find(|listed| listed.eq_ignore_ascii_case(name))
     }

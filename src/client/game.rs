@@ -43,7 +43,7 @@ impl fmt::Display for Ending {
 #[derive(Clone, Debug)]
 pub struct Game {
     position: Chess,
-    /// Of the positions since the last capture or pawn move, the present one included.
+    /// The Zobrist keys of the positions since the last capture or pawn move, the current one included.
     keys: Vec<Zobrist64>,
     position_command: String,
     has_moves: bool,

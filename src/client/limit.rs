@@ -11,7 +11,7 @@ pub enum Limit {
 }
 
 impl Limit {
-    /// The time after which an engine counts as hung. `patience` is all there is to go by for nodes and depth.
+    /// The time after which an engine counts as hung. For nodes and depth that is just `patience`.
     pub fn timeout(self, patience: Duration) -> Duration {
         match self {
             Self::MoveTime(time) => time + patience,

@@ -18,7 +18,7 @@ const MAX_WAITING_BATCHES: usize = 64;
 const STOP_FLAG_INTERVAL: Duration = Duration::from_millis(50);
 const TIME_TO_QUIT: Duration = Duration::from_millis(500);
 
-/// Ends every wait for an engine once it is raised. Clones share the flag.
+/// Once raised, interrupts every wait for an engine. Clones share the flag.
 #[derive(Clone, Debug, Default)]
 pub struct StopFlag(Arc<AtomicBool>);
 
@@ -46,7 +46,7 @@ pub enum ProcessError {
 /// waiting thread once a move rather than once a line.
 pub(super) struct Batch {
     pub lines: Vec<String>,
-    /// Taken as the last line was read, so that the handover is on nobody's clock.
+    /// When the last line was read, so that the delay of the channel is not charged to the engine's clock.
     pub arrival: Instant,
 }
 
@@ -61,7 +61,8 @@ impl Process {
     pub fn spawn(program: &Path, arguments: &[String], stop: &StopFlag) -> io::Result<Self> {
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        // In a group of its own the engine does not get the terminal's Ctrl-C, which would look like a crash.
+        // In its own process group the engine does not get the terminal's Ctrl-C, which would look like a
+        // crash.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         #[cfg(windows)]

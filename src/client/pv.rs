@@ -1,4 +1,4 @@
-//! Checks the lines that an engine claims against the rules.
+//! Checks an engine's principal variations against the rules of chess.
 
 use shakmaty::Position;
 use thiserror::Error;

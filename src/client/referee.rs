@@ -1,4 +1,4 @@
-//! Runs one game between two engines, and trusts neither.
+//! Referees one game between two engines: keeps the clocks, and checks every move and PV.
 
 use std::time::Duration;
 
@@ -14,7 +14,7 @@ use super::{
 pub struct Referee {
     pub search_limits: ByColor<SearchLimit>,
     pub adjudicator: Adjudicator,
-    /// How long past its time an engine is waited for. A late move is a time loss; none at all is a hang.
+    /// How long to wait after an engine's time is up. A move within that is a time loss, and none is a hang.
     pub patience: Duration,
 }
 
@@ -42,11 +42,17 @@ impl Referee {
             SearchLimit::Fixed(_) => None,
         });
         let game = Game::new(start.clone());
-        let mut table =
-            Table { referee: *self, players, clocks, game, moves: Vec::new(), incidents: Vec::new() };
-        let Err(halt) = table.play_game();
+        let mut state = GameInProgress {
+            referee: *self,
+            players,
+            clocks,
+            game,
+            moves: Vec::new(),
+            incidents: Vec::new(),
+        };
+        let Err(halt) = state.play_game();
         let Halt::GameOver(termination) = halt else { return None };
-        Some(GameRecord { start: start.clone(), moves: table.moves, termination, incidents: table.incidents })
+        Some(GameRecord { start: start.clone(), moves: state.moves, termination, incidents: state.incidents })
     }
 }
 
@@ -57,7 +63,7 @@ enum Halt {
 }
 
 /// A game in progress.
-struct Table<'a> {
+struct GameInProgress<'a> {
     referee: Referee,
     players: ByColor<&'a mut Player>,
     clocks: ByColor<Option<Clock>>,
@@ -66,7 +72,7 @@ struct Table<'a> {
     incidents: Vec<Incident>,
 }
 
-impl Table<'_> {
+impl GameInProgress<'_> {
     fn play_game(&mut self) -> Result<std::convert::Infallible, Halt> {
         for side in Color::ALL {
             self.players[side].new_game(&self.game).map_err(|error| self.engine_failed(side, &error))?;
@@ -95,7 +101,7 @@ impl Table<'_> {
             return Err(self.forfeit(side, Fault::IllegalMove, format!("bestmove `{}`", reply.best_move)));
         };
         if let Err((fault, info)) = check_reply(&self.game, &reply) {
-            self.note(side, Fault::BadPv, format!("{fault}: {}", info.text));
+            self.record_incident(side, Fault::BadPv, format!("{fault}: {}", info.text));
         }
         Ok(PlayedMove { chess_move, score: reply.score(), depth: reply.depth(), elapsed: reply.elapsed })
     }
@@ -106,7 +112,7 @@ impl Table<'_> {
             return (limit.to_string(), limit.timeout(self.referee.patience));
         }
         let words =
-            Color::ALL.into_iter().filter_map(|owner| Some(self.clocks[owner]?.go_words(owner, side)));
+            Color::ALL.into_iter().filter_map(|owner| Some(self.clocks[owner]?.go_arguments(owner, side)));
         let remaining = self.clocks[side].map(|clock| clock.remaining()).unwrap_or_default();
         (words.collect::<Vec<_>>().join(" "), remaining + self.referee.patience)
     }
@@ -121,7 +127,7 @@ impl Table<'_> {
     }
 
     fn forfeit(&mut self, loser: Color, fault: Fault, detail: String) -> Halt {
-        self.note(loser, fault, detail);
+        self.record_incident(loser, fault, detail);
         Halt::GameOver(
             if fault == Fault::TimeLoss && self.game.position().has_insufficient_material(!loser) {
                 Termination::TimeoutAgainstInsufficientMaterial
@@ -131,7 +137,7 @@ impl Table<'_> {
         )
     }
 
-    fn note(&mut self, side: Color, fault: Fault, detail: String) {
+    fn record_incident(&mut self, side: Color, fault: Fault, detail: String) {
         let position_command = self.game.position_command().to_owned();
         self.incidents.push(Incident { side, fault, detail, position_command });
     }

@@ -24,7 +24,7 @@ impl Score {
     }
 }
 
-/// As game comments have it: `+0.25`, `-M3`.
+/// The format of PGN comments: `+0.25`, `-M3`.
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match *self {
@@ -122,7 +122,7 @@ impl Reply {
         self.lines.iter().rev().filter(|info| !info.is_alternative)
     }
 
-    /// The engine's last word on the position.
+    /// The score of the last main line.
     pub fn score(&self) -> Option<Score> {
         self.main_lines().find_map(|info| info.score)
     }

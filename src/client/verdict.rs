@@ -6,7 +6,7 @@ use shakmaty::{Color, KnownOutcome};
 
 use super::Ending;
 
-/// All but a bad PV lose the game.
+/// A breach of the protocol or of the rules. Every kind but a bad PV loses the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fault {
     Crash,

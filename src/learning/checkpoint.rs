@@ -1,4 +1,4 @@
-//! The state of a long job, as JSON.
+//! Checkpoints of long jobs, as JSON files.
 
 use std::fs;
 use std::io::{self, BufReader};
@@ -14,7 +14,7 @@ pub fn save(path: &Path, state: &impl Serialize) -> io::Result<()> {
     platform::replace_file(path, |file| io::Write::write_all(file, &text))
 }
 
-/// `None` if there is no such file. Its field `kind` has the format's version.
+/// `None` if there is no such file. The JSON field named by `kind` holds the format's version.
 pub fn load<T: DeserializeOwned>(path: &Path, kind: &str, version: u64) -> io::Result<Option<T>> {
     if !fs::exists(path)? {
         return Ok(None);

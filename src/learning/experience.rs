@@ -10,50 +10,48 @@ use std::time::{Duration, Instant};
 use crate::platform::{self, Envelope};
 
 const ENVELOPE: Envelope = Envelope { magic: *b"ROOKEXPE", version: 1, name: "experience file" };
-const LESSON_BYTES: usize = 10;
-/// A megabyte, and some ten thousand lost games. The oldest give way.
-const MOST_LESSONS: usize = 100_000;
+const ENTRY_BYTES: usize = 10;
+/// About 1 MB, or some ten thousand lost games. The oldest entries are dropped first.
+const MAX_ENTRIES: usize = 100_000;
 
-/// A position has turned out to be worth at least `value` to the side to move.
+/// A lower bound learnt from a game: the position is worth at least `value` to the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ExperienceEntry {
     pub key: u64,
     pub value: i16,
 }
 
-/// Oldest first. A file that is not there has none.
+/// The entries, oldest first. A missing file has none.
 pub fn read(path: &Path) -> io::Result<Vec<ExperienceEntry>> {
     match fs::metadata(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-        Ok(file) if !file.is_file() || file.len() > (2 * MOST_LESSONS * LESSON_BYTES) as u64 => {
+        Ok(file) if !file.is_file() || file.len() > (2 * MAX_ENTRIES * ENTRY_BYTES) as u64 => {
             Err(ENVELOPE.foreign())
         }
         _ => decode(&fs::read(path)?),
     }
 }
 
-/// Adds to whatever the file holds by now, and returns it all. A file that cannot be read is left alone.
-pub fn add(path: &Path, lessons: &[ExperienceEntry], patience: Duration) -> io::Result<Vec<ExperienceEntry>> {
+/// Merges new entries into the file under a lock, and returns all its entries. A file that cannot be read is
+/// left unchanged.
+pub fn add(path: &Path, entries: &[ExperienceEntry], patience: Duration) -> io::Result<Vec<ExperienceEntry>> {
     let _lock = lock(path, patience)?;
-    let all = merged(read(path)?, lessons);
+    let all = merged(read(path)?, entries);
     platform::replace_file(path, |file| file.write_all(&encode(&all)))?;
     Ok(all)
 }
 
-/// A position that is learnt again becomes the newest, and keeps the higher value.
+/// Merges two lists. A position that is in both becomes the newest entry, and keeps the higher bound.
 pub fn merged(mut known: Vec<ExperienceEntry>, fresh: &[ExperienceEntry]) -> Vec<ExperienceEntry> {
     known.extend(fresh);
     let mut highest = HashMap::new();
-    for lesson in &known {
-        highest
-            .entry(lesson.key)
-            .and_modify(|value| *value = lesson.value.max(*value))
-            .or_insert(lesson.value);
+    for entry in &known {
+        highest.entry(entry.key).and_modify(|value| *value = entry.value.max(*value)).or_insert(entry.value);
     }
     let newest_first = known.iter().rev().filter_map(|&ExperienceEntry { key, .. }| {
         Some(ExperienceEntry { key, value: highest.remove(&key)? })
     });
-    let mut kept: Vec<_> = newest_first.take(MOST_LESSONS).collect();
+    let mut kept: Vec<_> = newest_first.take(MAX_ENTRIES).collect();
     kept.reverse();
     kept
 }
@@ -73,44 +71,44 @@ fn lock(path: &Path, patience: Duration) -> io::Result<File> {
     }
 }
 
-fn encode(lessons: &[ExperienceEntry]) -> Vec<u8> {
+fn encode(entries: &[ExperienceEntry]) -> Vec<u8> {
     let bytes =
-        |lesson: &ExperienceEntry| lesson.key.to_le_bytes().into_iter().chain(lesson.value.to_le_bytes());
-    ENVELOPE.seal(&[&lessons.iter().flat_map(bytes).collect::<Vec<_>>()])
+        |entry: &ExperienceEntry| entry.key.to_le_bytes().into_iter().chain(entry.value.to_le_bytes());
+    ENVELOPE.seal(&[&entries.iter().flat_map(bytes).collect::<Vec<_>>()])
 }
 
 fn decode(bytes: &[u8]) -> io::Result<Vec<ExperienceEntry>> {
-    // A GUI's file dialogue may have created it.
+    // An empty file is valid: a GUI's file dialogue may have created it.
     if bytes.is_empty() {
         return Ok(Vec::new());
     }
-    let lesson = |&[key @ .., low, high]: &[u8; LESSON_BYTES]| ExperienceEntry {
+    let entry = |&[key @ .., low, high]: &[u8; ENTRY_BYTES]| ExperienceEntry {
         key: u64::from_le_bytes(key),
         value: i16::from_le_bytes([low, high]),
     };
-    Ok(ENVELOPE.open(bytes)?.as_chunks().0.iter().map(lesson).collect())
+    Ok(ENVELOPE.open(bytes)?.as_chunks().0.iter().map(entry).collect())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn lessons(pairs: impl IntoIterator<Item = (u64, i16)>) -> Vec<ExperienceEntry> {
+    fn entries(pairs: impl IntoIterator<Item = (u64, i16)>) -> Vec<ExperienceEntry> {
         pairs.into_iter().map(|(key, value)| ExperienceEntry { key, value }).collect()
     }
 
     #[test]
-    fn the_oldest_give_way_and_the_worse_news_stays() {
-        let full = lessons((0..MOST_LESSONS as u64).map(|key| (key, 50)));
-        let all = merged(full, &lessons([(0, 20), (u64::MAX, -7), (2, 90)]));
-        assert_eq!((all.len(), all[0].key), (MOST_LESSONS, 3));
-        assert!(all.ends_with(&lessons([(0, 50), (u64::MAX, -7), (2, 90)])));
+    fn merging_drops_the_oldest_entries_and_keeps_the_higher_bound() {
+        let full = entries((0..MAX_ENTRIES as u64).map(|key| (key, 50)));
+        let all = merged(full, &entries([(0, 20), (u64::MAX, -7), (2, 90)]));
+        assert_eq!((all.len(), all[0].key), (MAX_ENTRIES, 3));
+        assert!(all.ends_with(&entries([(0, 50), (u64::MAX, -7), (2, 90)])));
     }
 
     #[test]
     fn any_changed_byte_or_lost_tail_is_noticed() {
-        let bytes = encode(&lessons([(1, -2), (3, 4)]));
-        assert_eq!(decode(&bytes).unwrap(), lessons([(1, -2), (3, 4)]));
+        let bytes = encode(&entries([(1, -2), (3, 4)]));
+        assert_eq!(decode(&bytes).unwrap(), entries([(1, -2), (3, 4)]));
         for index in 0..bytes.len() {
             let mut damaged = bytes.clone();
             damaged[index] ^= 1;
@@ -123,7 +121,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = &folder.path().join("shared");
         let write = |first: u64| {
-            (first..first + 20).for_each(|key| _ = add(path, &lessons([(key, 1)]), Duration::MAX).unwrap())
+            (first..first + 20).for_each(|key| _ = add(path, &entries([(key, 1)]), Duration::MAX).unwrap())
         };
         thread::scope(|scope| [0, 20, 40].map(|first| _ = scope.spawn(move || write(first))));
         assert_eq!(read(path).unwrap().len(), 60);
@@ -133,7 +131,7 @@ mod tests {
     fn format_version_1_loads() {
         assert_eq!(
             decode(include_bytes!("../../tests/fixtures/version-1.experience")).unwrap(),
-            lessons([(0x0123_4567_89AB_CDEF, 312), (7, -40)])
+            entries([(0x0123_4567_89AB_CDEF, 312), (7, -40)])
         );
     }
 }

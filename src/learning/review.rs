@@ -1,27 +1,28 @@
-//! Going back over a game that went wrong, so that its refutation reaches the earlier positions.
+//! Position learning: backs the score of a lost game up through its moves, so that the engine deviates next
+//! time.
 
 use super::experience::ExperienceEntry;
 use crate::chess::{Game, Move};
 use crate::search::{Limits, Request};
 
-/// A side that has been this far ahead should have won.
+/// A side whose score has reached this should have won.
 const WINNING: i32 = 240;
-/// A side stands well if it is no further than this below level, or below how it began.
+/// A score is acceptable down to this far below its reference: `WINNING`, zero, or the opening's score.
 const TOLERABLE: i32 = 40;
-/// A game has gone wrong once it is this far below standing well.
+/// A game is learnt from if it ends this far below an acceptable score.
 const WRONG: i32 = 120;
-/// From this far below, the rest of the game has nothing to teach.
+/// Moves after the score has fallen this far below acceptable are not examined.
 const HOPELESS: i32 = 500;
-/// Another move has to be this much better to be sure of being chosen.
+/// Where the engine should deviate, the played move is stored as this much worse than the alternative.
 const CLEARLY_BETTER: i32 = 100;
-/// A lesson is never a mate, which would need a line to prove it.
-const MOST_VALUE: i32 = 3000;
+/// Stored values stay below mate scores, which would need a line to prove them.
+const MAX_VALUE: i32 = 3000;
 
-/// One of the learner's moves.
+/// One of the learner's moves, with the game before it.
 pub struct PlayedMove {
     pub game: Game,
     pub played: Move,
-    /// What the learner took the move to be worth.
+    /// The score that the learner's search gave the move.
     pub value: i32,
 }
 
@@ -40,59 +41,67 @@ impl PlayedMove {
     }
 }
 
-/// Searches a request, whose limits are its own affair. `None` when it has no more time.
+/// Searches a request under limits of its own choosing, and returns the score. `None` once its time is up.
 pub type SearchFn<'a> = dyn FnMut(Request) -> Option<i32> + 'a;
 
-/// What `played` is worth, by a search of the position after it.
-pub fn value_after_move(turn: &PlayedMove, judge: &mut SearchFn) -> Option<i32> {
+/// The score of the played move, from a search of the position after it.
+pub fn value_after_move(turn: &PlayedMove, search: &mut SearchFn) -> Option<i32> {
     let request = Request::new(turn.after(), Limits::default());
     if request.root_moves().is_empty() {
-        return Some(if request.game.position().in_check() { MOST_VALUE } else { 0 });
+        return Some(if request.game.position().in_check() { MAX_VALUE } else { 0 });
     }
-    judge(request).map(|value| -value)
+    search(request).map(|value| -value)
 }
 
-/// The lessons of one side's consecutive turns. There are none if the game went well.
-pub fn entries_from(turns: &[PlayedMove], judge: &mut SearchFn) -> Option<Vec<ExperienceEntry>> {
+/// The experience entries from one side's consecutive moves. `None` if the game went well.
+pub fn entries_from(turns: &[PlayedMove], search: &mut SearchFn) -> Option<Vec<ExperienceEntry>> {
     let mut values: Vec<_> = turns.iter().map(|turn| turn.value).collect();
     // A shallow search may have been mated without seeing it come.
     let last = values.last_mut()?;
-    *last = value_after_move(turns.last()?, judge)?.min(*last);
-    let ending = *last;
+    *last = value_after_move(turns.last()?, search)?.min(*last);
+    let final_value = *last;
 
-    let well = if values.iter().any(|&value| value >= WINNING) {
+    let acceptable = if values.iter().any(|&value| value >= WINNING) {
         WINNING - TOLERABLE
     } else {
         values[0].clamp(-WRONG, 0) - TOLERABLE
     };
-    if ending > well - WRONG {
+    if final_value > acceptable - WRONG {
         return None;
     }
-    let last_good = values.iter().rposition(|&value| value >= well).unwrap_or(0);
-    let end =
-        (last_good..turns.len()).find(|&index| values[index] < well - HOPELESS).unwrap_or(turns.len() - 1);
+    let last_good = values.iter().rposition(|&value| value >= acceptable).unwrap_or(0);
+    let end = (last_good..turns.len())
+        .find(|&index| values[index] < acceptable - HOPELESS)
+        .unwrap_or(turns.len() - 1);
 
-    let (mut lessons, mut worth) = (Vec::new(), values[end]);
+    let (mut entries, mut backed_up) = (Vec::new(), values[end]);
     for index in (0..=end).rev() {
         let turn = &turns[index];
-        worth = worth.min(values[index]).clamp(-MOST_VALUE, MOST_VALUE);
+        backed_up = backed_up.min(values[index]).clamp(-MAX_VALUE, MAX_VALUE);
         let is_forced = turn.game.position().legal_moves().len() == 1;
-        // Out of time, the other moves are taken to keep the balance.
-        let rival = (!is_forced).then(|| best_other_move(turn, judge).unwrap_or(values[index].min(well)));
-        // Where the game is to change at the latest, the played move has to lose clearly.
-        let is_pivot = rival.is_some_and(|rival| index <= last_good && rival >= worth);
-        let floor = if is_pivot { worth.min(rival.unwrap_or(worth) - CLEARLY_BETTER) } else { worth };
-        lessons.push(ExperienceEntry { key: turn.after().position().key(), value: -floor as i16 });
-        if is_pivot {
+        // Without time for a search, assume that some other move keeps an acceptable score.
+        let alternative =
+            (!is_forced).then(|| best_other_move(turn, search).unwrap_or(values[index].min(acceptable)));
+        // Stop at the last move with an acceptable score that has an alternative, and make that clearly
+        // better.
+        let is_deviation =
+            alternative.is_some_and(|alternative| index <= last_good && alternative >= backed_up);
+        let floor = if is_deviation {
+            backed_up.min(alternative.unwrap_or(backed_up) - CLEARLY_BETTER)
+        } else {
+            backed_up
+        };
+        entries.push(ExperienceEntry { key: turn.after().position().key(), value: -floor as i16 });
+        if is_deviation {
             break;
         }
-        worth = worth.max(rival.unwrap_or(worth));
+        backed_up = backed_up.max(alternative.unwrap_or(backed_up));
     }
-    Some(lessons)
+    Some(entries)
 }
 
-fn best_other_move(turn: &PlayedMove, judge: &mut SearchFn) -> Option<i32> {
+fn best_other_move(turn: &PlayedMove, search: &mut SearchFn) -> Option<i32> {
     let mut search_moves = turn.game.position().legal_moves();
     search_moves.retain(|&mv| mv != turn.played);
-    judge(Request::new(turn.game.clone(), Limits { search_moves, ..Limits::default() }))
+    search(Request::new(turn.game.clone(), Limits { search_moves, ..Limits::default() }))
 }

@@ -1,6 +1,6 @@
 //! The personalities in `personalities/`, which are part of the binary.
 
-/// The name for no personality.
+/// The value of `Personality` that selects the neutral style at full strength.
 pub const DEFAULT: &str = "Default";
 
 pub struct BuiltIn {

@@ -6,11 +6,11 @@ use std::{fs, io};
 use crate::notation::text_file::{self, Warnings};
 use crate::notation::words::{is_same_name, name_and_value, split_word};
 
-const DEEPEST_INCLUDE: usize = 8;
-/// Files that include each other twice over would otherwise be read a vast number of times.
-const MOST_INCLUDES: usize = 64;
+const MAX_INCLUDE_DEPTH: usize = 8;
+/// Bounds the total work: files that each include the next twice would be read exponentially often.
+const MAX_INCLUDES: usize = 64;
 
-/// A line of a file. Whether there is such an option is not known yet.
+/// One `setoption` line. The option's name has not been checked yet.
 pub struct Setting {
     pub name: String,
     pub value: String,
@@ -19,13 +19,13 @@ pub struct Setting {
 }
 
 impl Setting {
-    /// The file and the line, for a message.
+    /// `FILE:LINE`, for messages.
     pub fn place(&self) -> String {
         format!("{}:{}", self.file.display(), self.line)
     }
 
-    /// The file that the value names. Such paths are relative to an install folder, which is the
-    /// personality's own or one above it.
+    /// Resolves the value as a path. Rodent II's paths are relative to its install folder, so the personality
+    /// file's own folder is tried first, and then each folder above it.
     pub fn named_file(&self) -> Option<PathBuf> {
         let (relative, own) =
             (self.value.trim_matches('"').replace('\\', "/"), std::path::absolute(&self.file).ok()?);
@@ -33,28 +33,28 @@ impl Setting {
     }
 }
 
-/// Reads a file and those that it includes.
+/// The settings of a personality file and of the files that it includes.
 #[derive(Default)]
 pub struct PersonalityFile {
-    /// In order, so that a later one wins.
+    /// In file order. A later setting overrides an earlier one.
     pub settings: Vec<Setting>,
     pub warnings: Warnings,
-    /// The chain of files being read.
+    /// The stack of files being read, to detect include cycles.
     open: Vec<PathBuf>,
     includes: usize,
 }
 
 impl PersonalityFile {
     pub fn of_file(path: &Path) -> io::Result<Self> {
-        let mut reading = Self::default();
-        reading.add_file(path)?;
-        Ok(reading)
+        let mut parsed = Self::default();
+        parsed.add_file(path)?;
+        Ok(parsed)
     }
 
     pub fn of_text(name: &str, text: &str) -> Self {
-        let mut reading = Self::default();
-        reading.add_text(Path::new(name), text);
-        reading
+        let mut parsed = Self::default();
+        parsed.add_text(Path::new(name), text);
+        parsed
     }
 
     fn add_file(&mut self, path: &Path) -> io::Result<()> {
@@ -85,8 +85,8 @@ impl PersonalityFile {
 
     fn include(&mut self, setting: &Setting) -> io::Result<()> {
         self.includes += 1;
-        if self.open.len() > DEEPEST_INCLUDE || self.includes > MOST_INCLUDES {
-            let limits = format!("at most {MOST_INCLUDES} files can be, {DEEPEST_INCLUDE} deep");
+        if self.open.len() > MAX_INCLUDE_DEPTH || self.includes > MAX_INCLUDES {
+            let limits = format!("at most {MAX_INCLUDES} files can be, {MAX_INCLUDE_DEPTH} deep");
             return Err(io::Error::other(limits));
         }
         self.add_file(&setting.named_file().ok_or(io::ErrorKind::NotFound)?)

@@ -1,10 +1,10 @@
-//! What a player of a given strength knows about positions.
+//! Limited strength: fades out the evaluation terms that a weaker player would not know.
 
-use super::draft::Draft;
+use super::float_weights::FloatWeights;
 use crate::eval::classical::Weights;
 use crate::eval::classical::terms::{self, Group};
 
-/// The Elo at which a group of terms is fully known.
+/// The Elo from which a group of terms has its full weight.
 fn mastered_at(group: Group) -> i32 {
     match group {
         Group::PassedPawns => 1200,
@@ -19,13 +19,13 @@ fn mastered_at(group: Group) -> i32 {
     }
 }
 
-/// Moves each group towards the textbook's piece values, by as much as is not known of it at `elo`.
-pub fn limit(draft: &mut Draft, elo: i32) {
+/// Interpolates each group's weights between material-only and tuned, in proportion to `elo`.
+pub fn limit(weights: &mut FloatWeights, elo: i32) {
     let textbook = Weights::material_only().to_floats();
     for term in terms::ALL {
         let known = f64::from(elo) / f64::from(mastered_at(term.group));
-        for place in term.places.clone() {
-            for (weight, naive) in draft.0[place].iter_mut().zip(textbook[place]) {
+        for index in term.indices.clone() {
+            for (weight, naive) in weights.0[index].iter_mut().zip(textbook[index]) {
                 *weight = naive + (*weight - naive) * known.clamp(0.0, 1.0);
             }
         }

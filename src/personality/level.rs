@@ -1,33 +1,34 @@
-//! How far a player of a given strength looks, and how much it errs.
+//! Limited strength: the node limit and the error sizes for each `UCI_Elo`.
 //!
-//! Most of it follows smoothly from one number, the grade. The dial says which grade plays at which Elo.
+//! Most are smooth functions of one number, the skill. `calibration.rs` has the measured skill for each Elo.
 
-pub use super::dial::GRADES;
+pub use super::calibration::SKILLS;
 
 pub const LOWEST_ELO: i32 = 600;
 pub const ELO_STEP: i32 = 200;
-pub const HIGHEST_ELO: i32 = LOWEST_ELO + ELO_STEP * (GRADES.len() as i32 - 1);
+pub const HIGHEST_ELO: i32 = LOWEST_ELO + ELO_STEP * (SKILLS.len() as i32 - 1);
 
-/// Beginners leave whole pieces hanging: their blunders may cost this much more, which fades to nothing.
+/// Beginners leave whole pieces hanging, so their blunders may cost this many centipawns more. The extra
+/// falls to zero at `NO_OVERSIGHTS_FROM`.
 const LARGEST_OVERSIGHT: f64 = 350.0;
 const NO_OVERSIGHTS_FROM: i32 = 1400;
 
 #[derive(Clone, Copy)]
 pub struct Level {
-    /// For each move. Unlike time, they are the same on every machine.
+    /// The node limit for each move. Unlike a time limit, it gives the same strength on every machine.
     pub nodes: u64,
-    /// The most that an ordinary move may be worse than the best one seen.
+    /// The largest random bonus of an ordinary move, in centipawns.
     pub move_error: f64,
     pub blunder_error: f64,
     pub blunder_chance: f64,
-    /// The last move number that is known of the built-in books.
+    /// The last move number that is played from the built-in books.
     pub theory: u16,
 }
 
 impl Level {
     pub fn of(elo: i32) -> Self {
-        let above_lowest = grade(elo) - f64::from(LOWEST_ELO);
-        let doubling_every = |grades: f64| (above_lowest / grades).exp2();
+        let above_lowest = skill(elo) - f64::from(LOWEST_ELO);
+        let doubling_every = |skills: f64| (above_lowest / skills).exp2();
         let inexperience = f64::from(NO_OVERSIGHTS_FROM - elo) / f64::from(NO_OVERSIGHTS_FROM - LOWEST_ELO);
         Self {
             nodes: (20.0 * doubling_every(200.0)).ceil() as u64,
@@ -39,10 +40,10 @@ impl Level {
     }
 }
 
-fn grade(elo: i32) -> f64 {
+fn skill(elo: i32) -> f64 {
     let steps = f64::from(elo - LOWEST_ELO) / f64::from(ELO_STEP);
-    let below = (steps as usize).min(GRADES.len() - 2);
-    f64::from(GRADES[below]) + f64::from(GRADES[below + 1] - GRADES[below]) * (steps - below as f64)
+    let below = (steps as usize).min(SKILLS.len() - 2);
+    f64::from(SKILLS[below]) + f64::from(SKILLS[below + 1] - SKILLS[below]) * (steps - below as f64)
 }
 
 #[cfg(test)]

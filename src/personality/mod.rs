@@ -1,11 +1,11 @@
-//! Playing styles and limited strength, turned into plain weights and search settings.
+//! Playing styles and limited strength, implemented as evaluation weights and search settings.
 
+mod blunders;
 pub mod built_in;
-mod dial;
-mod draft;
+mod calibration;
 pub mod file;
+mod float_weights;
 mod knowledge;
-mod lapses;
 pub mod level;
 mod preferences;
 mod restyling;
@@ -19,7 +19,7 @@ use std::sync::{Arc, OnceLock};
 
 use rand::Rng;
 
-use self::draft::Draft;
+use self::float_weights::FloatWeights;
 use self::level::Level;
 use crate::chess::Color;
 use crate::eval::classical::Weights;
@@ -27,35 +27,36 @@ use crate::eval::nnue::Network;
 use crate::eval::{Evaluation, wdl};
 use crate::search::{Manner, Request, Selectivity};
 
-/// What the options say about how to play.
+/// The values of the options that select a style, a level and an evaluation.
 #[derive(Clone, Default)]
 pub struct PersonalitySettings {
     pub style: Style,
     pub limits_strength: bool,
     pub elo: i32,
-    /// `None` for the built-in ones.
+    /// The classical weights from `WeightsFile`. `None` for the built-in ones.
     pub weights: Option<Arc<Weights>>,
-    /// `None` for the built-in one.
+    /// The network from `EvalFile`. `None` for the built-in one.
     pub network: Option<Arc<Network>>,
     pub prefers_classical: bool,
 }
 
 #[derive(Default)]
 pub struct Personality {
-    traits: PersonalitySettings,
-    /// For the own side and the opponent. Worked out when first needed, since options arrive by the dozen.
+    settings: PersonalitySettings,
+    /// The styled weights for the engine's side and for the opponent's. Computed on first use, because a
+    /// personality sets dozens of options in a row.
     weights: OnceLock<[Arc<Weights>; 2]>,
 }
 
 impl Personality {
     pub fn settings_mut(&mut self) -> &mut PersonalitySettings {
         self.weights.take();
-        &mut self.traits
+        &mut self.settings
     }
 
     /// `None` at full strength.
     pub fn elo(&self) -> Option<i32> {
-        self.traits.limits_strength.then_some(self.traits.elo)
+        self.settings.limits_strength.then_some(self.settings.elo)
     }
 
     pub fn level(&self) -> Option<Level> {
@@ -63,13 +64,14 @@ impl Personality {
     }
 
     fn base_weights(&self) -> Arc<Weights> {
-        self.traits.weights.clone().unwrap_or_else(Weights::built_in)
+        self.settings.weights.clone().unwrap_or_else(Weights::built_in)
     }
 
-    /// Weakened play is classical, so that a new network moves no level. So is play with weights from a file.
+    /// `None` selects the classical evaluation. Limited strength uses it so that a new network does not
+    /// change the calibrated levels, and `WeightsFile` implies it.
     fn network(&self) -> Option<Arc<Network>> {
         let PersonalitySettings { style, limits_strength, weights, network, prefers_classical, .. } =
-            &self.traits;
+            &self.settings;
         let is_weakened =
             *limits_strength || style[StyleOption::NpsLimit] > 0 || style[StyleOption::EvalBlur] > 0;
         let is_classical = *prefers_classical || is_weakened || weights.is_some();
@@ -83,9 +85,9 @@ impl Personality {
 
     /// The evaluation when the engine plays `own`.
     pub fn evaluation(&self, own: Color) -> Evaluation {
-        let style = &self.traits.style;
+        let style = &self.settings.style;
         let weights = self.weights.get_or_init(|| {
-            let mut known = Draft(self.base_weights().to_floats());
+            let mut known = FloatWeights(self.base_weights().to_floats());
             if let Some(elo) = self.elo() {
                 knowledge::limit(&mut known, elo);
             }
@@ -99,9 +101,9 @@ impl Personality {
         }
     }
 
-    /// Makes a search play as this persona does.
+    /// Applies this personality's evaluation, search settings and limits to a request.
     pub fn configure_search(&self, request: &mut Request, random: &mut impl Rng) {
-        let (style, level) = (&self.traits.style, self.level());
+        let (style, level) = (&self.settings.style, self.level());
         let speed_limit = Some(style[StyleOption::NpsLimit] as u64).filter(|&limit| limit > 0);
         request.evaluation = self.evaluation(request.game.position().turn());
         request.manner = Manner {
@@ -109,7 +111,7 @@ impl Personality {
             selectivity: Selectivity::times(style.factor(StyleOption::Selectivity)),
             time_factor: style.factor(StyleOption::SlowMover),
             speed_limit,
-            biases: level.map(|level| lapses::biases(request, level, random)).unwrap_or_default(),
+            biases: level.map(|level| blunders::biases(request, level, random)).unwrap_or_default(),
             is_handicapped: level.is_some() || speed_limit.is_some(),
         };
         if let Some(level) = level {

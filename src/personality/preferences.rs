@@ -1,11 +1,11 @@
-//! `basic.ini`, which says what options a GUI gets to see.
+//! `basic.ini`, which selects the options that `uci` lists.
 
 use std::path::Path;
 use std::{env, io};
 
 use crate::notation::text_file::{self, Warnings};
 
-/// When an option is listed. One that is not can still be set.
+/// The `basic.ini` setting under which an option is listed. An unlisted option can still be set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Listing {
     Always,
@@ -32,7 +32,7 @@ pub struct Preferences {
 }
 
 impl Preferences {
-    /// Those of the file beside the executable, if there is one, and any warnings.
+    /// Reads the `basic.ini` beside the executable, if there is one. Also returns any warnings.
     pub fn installed() -> (Self, Vec<String>) {
         env::current_exe().map(|program| Self::read(&program.with_file_name("basic.ini"))).unwrap_or_default()
     }
@@ -42,7 +42,7 @@ impl Preferences {
         match text_file::read(path) {
             Ok(text) => {
                 for (number, line) in text_file::lines(&text) {
-                    if !line.split_whitespace().all(|word| preferences.obey(word)) {
+                    if !line.split_whitespace().all(|word| preferences.apply_keyword(word)) {
                         warnings.add(format!("{}:{number}: unknown setting {line:.40}", path.display()));
                     }
                 }
@@ -53,8 +53,8 @@ impl Preferences {
         (preferences, warnings.into_list())
     }
 
-    /// Returns whether the word is known.
-    fn obey(&mut self, word: &str) -> bool {
+    /// Applies one keyword. Returns false if it is unknown.
+    fn apply_keyword(&mut self, word: &str) -> bool {
         match word.to_ascii_uppercase().as_str() {
             "HIDE_OPTIONS" => self.detail = Detail::Hide,
             "SHOW_OPTIONS" => self.detail = Detail::Show,

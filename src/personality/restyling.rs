@@ -1,7 +1,7 @@
 //! What each style option does to the weights.
 
 use super::StyleOption::*;
-use super::draft::Draft;
+use super::float_weights::FloatWeights;
 use super::{Style, StyleOption, tables};
 use crate::eval::classical::Weights;
 use crate::eval::classical::terms::*;
@@ -9,17 +9,19 @@ use crate::eval::classical::terms::*;
 const MIDDLEGAME: [f64; 2] = [1.0, 0.0];
 const ENDGAME: [f64; 2] = [0.0, 1.0];
 const THROUGHOUT: [f64; 2] = [1.0, 1.0];
-/// Centipawns a step for each officer, from a hundred points of `KingTropism`.
+/// For knight, bishop, rook and queen: the centipawns per square nearer to the enemy king that 100 points of
+/// `KingTropism` add.
 const TROPISM: [f64; 4] = [3.0, 1.0, 2.0, 4.0];
 
-/// The weights for the own side and for the opponent. Centipawns are added before percentages apply.
-pub fn apply(style: &Style, mut draft: Draft) -> [Weights; 2] {
-    tables::restyle_squares(&mut draft, style[PstStyle]);
+/// The styled weights for the engine's side and for the opponent's. Centipawn offsets are added first, and
+/// percentages are applied after.
+pub fn apply(style: &Style, mut weights: FloatWeights) -> [Weights; 2] {
+    tables::restyle_squares(&mut weights, style[PstStyle]);
     if style[MobilityStyle] != MobilityStyle.neutral() {
-        tables::straighten_mobility(&mut draft);
+        tables::straighten_mobility(&mut weights);
     }
-    add_centipawns(style, &mut draft);
-    for (knob, group) in [
+    add_centipawns(style, &mut weights);
+    for (option, group) in [
         (Material, Group::Material),
         (PiecePlacement, Group::Placement),
         (PiecePressure, Group::Pressure),
@@ -30,24 +32,24 @@ pub fn apply(style: &Style, mut draft: Draft) -> [Weights; 2] {
         (PawnShield, Group::PawnShield),
         (PawnStorm, Group::PawnStorm),
     ] {
-        draft.scale(group, style.factor(knob));
+        weights.scale(group, style.factor(option));
     }
 
     let for_side = |attack: StyleOption, mobility: StyleOption| {
-        let mut draft = draft.clone();
-        draft.scale(Group::KingAttack, style.factor(attack));
-        draft.scale(Group::Mobility, style.factor(mobility));
-        draft
+        let mut weights = weights.clone();
+        weights.scale(Group::KingAttack, style.factor(attack));
+        weights.scale(Group::Mobility, style.factor(mobility));
+        weights
     };
     let (mut own, opponent) = (for_side(OwnAttack, OwnMobility), for_side(OppAttack, OppMobility));
-    for (kind, knob) in [KeepPawn, KeepKnight, KeepBishop, KeepRook, KeepQueen].into_iter().enumerate() {
-        own.add(PIECE_VALUE.at([kind]), [style.offset(knob), 0.0]);
+    for (kind, option) in [KeepPawn, KeepKnight, KeepBishop, KeepRook, KeepQueen].into_iter().enumerate() {
+        own.add(PIECE_VALUE.at([kind]), [style.offset(option), 0.0]);
     }
     [own.0, opponent.0].map(Weights::from_floats)
 }
 
-fn add_centipawns(style: &Style, draft: &mut Draft) {
-    for (knob, place, phases) in [
+fn add_centipawns(style: &Style, weights: &mut FloatWeights) {
+    for (option, index, phases) in [
         (PawnValue, PIECE_VALUE.at([0]), THROUGHOUT),
         (KnightValue, PIECE_VALUE.at([1]), THROUGHOUT),
         (BishopValue, PIECE_VALUE.at([2]), THROUGHOUT),
@@ -67,14 +69,14 @@ fn add_centipawns(style: &Style, draft: &mut Draft) {
         (BackwardPawnEg, BACKWARD.only(), ENDGAME),
         (BackwardOnOpenMg, BACKWARD_ON_OPEN_FILE.only(), MIDDLEGAME),
     ] {
-        draft.add(place, phases.map(|share| share * style.offset(knob)));
+        weights.add(index, phases.map(|share| share * style.offset(option)));
     }
-    for (officer, per_step) in TROPISM.into_iter().enumerate() {
-        draft.add(KING_TROPISM.at([officer]), [per_step * style.offset(KingTropism) / 100.0; 2]);
+    for (piece, per_step) in TROPISM.into_iter().enumerate() {
+        weights.add(KING_TROPISM.at([piece]), [per_step * style.offset(KingTropism) / 100.0; 2]);
     }
-    // Two minor pieces and a rook are four units, and get 40.
+    // Phase units: two minor pieces and a rook are four, and get 40 centipawns.
     for units in 1..=12 {
         let bonus = (6 * units + units * units) as f64;
-        draft.add(FORWARDNESS.at([units]), [bonus * style.offset(Forwardness) / 100.0; 2]);
+        weights.add(FORWARDNESS.at([units]), [bonus * style.offset(Forwardness) / 100.0; 2]);
     }
 }

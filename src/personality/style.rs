@@ -4,7 +4,7 @@ use std::ops::{Index, IndexMut, RangeInclusive};
 
 use super::Listing;
 
-macro_rules! knobs {
+macro_rules! style_options {
     ($($name:ident = $neutral:literal, $range:expr, $listing:ident;)+) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum StyleOption { $($name),+ }
@@ -32,7 +32,7 @@ macro_rules! knobs {
     };
 }
 
-knobs! {
+style_options! {
     Contempt = 0, -250..=250, Always;
     PawnValue = 100, 0..=1200, Style;
     KnightValue = 325, 0..=1200, Style;
@@ -80,7 +80,7 @@ knobs! {
     EvalBlur = 0, 0..=5_000_000, NpsBlur;
 }
 
-/// A value for each knob. The default is neutral.
+/// A value for each style option. The default is neutral.
 #[derive(Clone)]
 pub struct Style([i32; StyleOption::ALL.len()]);
 
@@ -91,27 +91,27 @@ impl Default for Style {
 }
 
 impl Style {
-    /// What a knob in centipawns adds.
-    pub(super) fn offset(&self, knob: StyleOption) -> f64 {
-        f64::from(self[knob] - knob.neutral())
+    /// For an option in centipawns: its distance from neutral.
+    pub(super) fn offset(&self, option: StyleOption) -> f64 {
+        f64::from(self[option] - option.neutral())
     }
 
-    /// What a knob in percent multiplies by.
-    pub(super) fn factor(&self, knob: StyleOption) -> f64 {
-        f64::from(self[knob]) / f64::from(knob.neutral())
+    /// For an option in percent: its ratio to neutral.
+    pub(super) fn factor(&self, option: StyleOption) -> f64 {
+        f64::from(self[option]) / f64::from(option.neutral())
     }
 }
 
 impl Index<StyleOption> for Style {
     type Output = i32;
 
-    fn index(&self, knob: StyleOption) -> &i32 {
-        &self.0[knob as usize]
+    fn index(&self, option: StyleOption) -> &i32 {
+        &self.0[option as usize]
     }
 }
 
 impl IndexMut<StyleOption> for Style {
-    fn index_mut(&mut self, knob: StyleOption) -> &mut i32 {
-        &mut self.0[knob as usize]
+    fn index_mut(&mut self, option: StyleOption) -> &mut i32 {
+        &mut self.0[option as usize]
     }
 }

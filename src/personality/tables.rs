@@ -1,21 +1,22 @@
-//! Other shapes for the tuned tables. Each keeps its table's mean, so that no piece changes in value.
+//! Alternative piece-square and mobility tables. Each keeps the tuned table's mean, so that piece values do
+//! not change.
 
-use super::draft::Draft;
+use super::float_weights::FloatWeights;
 use crate::chess::PieceKind::{self, Bishop, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Square};
 use crate::eval::classical::terms::{self, PIECE_SQUARE};
 
 /// Replaces the piece-square tables for a `PstStyle` of 0 or 1.
-pub fn restyle_squares(draft: &mut Draft, pst_style: i32) {
+pub fn restyle_squares(weights: &mut FloatWeights, pst_style: i32) {
     let worth = match pst_style {
-        0 => quirky,
-        1 => classic,
+        0 => advancing,
+        1 => centralising,
         _ => return,
     };
     for (kind, wings) in
         [Pawn, Knight, Bishop, Rook, Queen].into_iter().flat_map(|kind| [(kind, 0), (kind, 1)])
     {
-        let table = &mut draft.0[PIECE_SQUARE.at([wings, kind.index(), 0, 0])..][..64];
+        let table = &mut weights.0[PIECE_SQUARE.at([wings, kind.index(), 0, 0])..][..64];
         let squares = if kind == Pawn { !Bitboard::BACK_RANKS } else { Bitboard::FULL };
         for half in [0, 1] {
             let gap = |square: Square| table[square.index()][half] - f64::from(worth(kind, square)[half]);
@@ -27,13 +28,13 @@ pub fn restyle_squares(draft: &mut Draft, pst_style: i32) {
     }
 }
 
-/// From 0 on the rim to 3 in the centre, along the rank and along the file.
+/// The distance from the edge in files and in ranks, each from 0 to 3.
 fn centrality(square: Square) -> (i32, i32) {
     (square.files_from_edge().into(), square.rank().min(7 - square.rank()).into())
 }
 
-/// Everything belongs in the centre. The values are for the middlegame and the endgame.
-fn classic(kind: PieceKind, square: Square) -> [i32; 2] {
+/// `PstStyle` 1: rewards centralisation. The values are for the middlegame and the endgame.
+fn centralising(kind: PieceKind, square: Square) -> [i32; 2] {
     let ((across, along), rank) = (centrality(square), i32::from(square.rank()));
     match kind {
         Pawn => [3 * (across - 1) * rank.min(4), 2 * rank],
@@ -44,8 +45,8 @@ fn classic(kind: PieceKind, square: Square) -> [i32; 2] {
     }
 }
 
-/// Everything belongs further up the board, rook's pawns too.
-fn quirky(kind: PieceKind, square: Square) -> [i32; 2] {
+/// `PstStyle` 0: rewards advancing every piece, rook pawns included.
+fn advancing(kind: PieceKind, square: Square) -> [i32; 2] {
     let ((across, _), advance) = (centrality(square), i32::from(square.rank()).min(5));
     match kind {
         Pawn => [[9, 4, 4, 6][across as usize] * advance, 3 * advance],
@@ -54,10 +55,10 @@ fn quirky(kind: PieceKind, square: Square) -> [i32; 2] {
     }
 }
 
-/// Replaces each mobility table by the straight line that fits it best.
-pub fn straighten_mobility(draft: &mut Draft) {
+/// Replaces each mobility table by its least-squares straight line.
+pub fn straighten_mobility(weights: &mut FloatWeights) {
     for term in terms::mobility() {
-        let table = &mut draft.0[term.places.clone()];
+        let table = &mut weights.0[term.indices.clone()];
         let count = table.len() as f64;
         let from_middle = |moves: usize| moves as f64 - (count - 1.0) / 2.0;
         let spread: f64 = (0..table.len()).map(|moves| from_middle(moves).powi(2)).sum();

@@ -69,7 +69,7 @@ impl EngineOptions {
     }
 }
 
-/// An engine as the command line describes it.
+/// An engine with its name and settings from the command line.
 #[derive(Clone, Default)]
 pub struct Entrant {
     pub name: String,

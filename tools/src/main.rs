@@ -28,7 +28,7 @@ enum Command {
     Spsa(spsa::Options),
     /// Fit the model of wins, draws and losses to Rookery's own games
     Wdl(wdl::Options),
-    /// Measure the levels of UCI_Elo and fit the dial, or measure the personalities
+    /// Measure the levels of UCI_Elo and fit their calibration, or measure the personalities
     Calibrate(calibrate::Options),
     /// Measure how the players of PGN files play
     Style(style::Options),

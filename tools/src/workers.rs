@@ -38,7 +38,7 @@ pub fn run<T: Send>(
     })
 }
 
-/// Being stopped is no failure.
+/// Turns an interruption into success, since Ctrl-C is a normal way to end a run.
 pub fn unless_interrupted(result: Result<()>) -> Result<()> {
     match result {
         Err(error) if is_interruption(&error) => Ok(()),

@@ -11,7 +11,7 @@ const CHECK: u8 = 167;
 const WHITE_PIECE: u8 = 231;
 const BLACK_PIECE: u8 = 16;
 
-/// With `viewer`'s side at the bottom. In colour on a terminal, unless `NO_COLOR` is set.
+/// Draws the board with `viewer`'s side at the bottom. In colour on a terminal, unless `NO_COLOR` is set.
 pub fn draw(position: &Chess, last_move: Option<Move>, viewer: Color) -> String {
     let is_coloured = AutoStream::choice(&std::io::stdout()) != ColorChoice::Never;
     let files = File::ALL.map(|file| viewer.fold_wb(file, file.flip_horizontal()));
@@ -41,7 +41,7 @@ fn coloured(position: &Chess, last_move: Option<Move>, square: Square) -> String
     } else {
         DARK
     };
-    // The selector keeps the pawn from being drawn as an emoji.
+    // The Unicode variation selector keeps the pawn from being drawn as an emoji.
     let (ink, figure) = position.board().piece_at(square).map_or((BLACK_PIECE, " "), |piece| {
         let figure = ["♟\u{fe0e}", "♞", "♝", "♜", "♛", "♚"][usize::from(piece.role) - 1];
         (piece.color.fold_wb(WHITE_PIECE, BLACK_PIECE), figure)

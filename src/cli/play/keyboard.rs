@@ -1,4 +1,4 @@
-//! What the player types, read on a thread of its own so that a flag can fall in the meantime.
+//! The player's input, read on its own thread so that the clock can run out during the wait.
 
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::thread;
@@ -9,7 +9,7 @@ use crossbeam::channel::{self, Receiver, select};
 
 use crate::search::Control;
 
-const MOST_LINE_BYTES: u64 = 1000;
+const MAX_LINE_BYTES: u64 = 1000;
 
 pub enum Input {
     Line(String),
@@ -23,7 +23,7 @@ pub struct Keyboard {
     interrupts: Receiver<()>,
     /// Stopped by Ctrl-C.
     pub control: Control,
-    /// Whether what is typed shows on the screen by itself.
+    /// Whether the input is a terminal, which echoes what is typed.
     pub echoes: bool,
 }
 
@@ -53,8 +53,8 @@ impl Keyboard {
 
 fn read_line() -> Option<String> {
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
-    input.by_ref().take(MOST_LINE_BYTES).read_until(b'\n', &mut line).ok().filter(|&bytes| bytes > 0)?;
-    if line.len() as u64 == MOST_LINE_BYTES && !line.ends_with(b"\n") {
+    input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line).ok().filter(|&bytes| bytes > 0)?;
+    if line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
         input.skip_until(b'\n').ok()?;
     }
     Some(

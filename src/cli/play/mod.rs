@@ -1,10 +1,10 @@
 //! `rookery play`: a game in the terminal.
 
 mod board;
+mod game_loop;
 mod keyboard;
+mod move_input;
 mod scoresheet;
-mod spelling;
-mod table;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -14,9 +14,9 @@ use anyhow::{Context, Result, bail};
 use clap::{Args, ValueEnum};
 use shakmaty::{ByColor, Color};
 
+use self::game_loop::GameLoop;
 use self::keyboard::Keyboard;
 use self::scoresheet::{ClockSetting, Scoresheet};
-use self::table::Table;
 use super::arguments::{EngineOptions, StartingPosition};
 use super::terminal;
 use crate::client::parse_seconds;
@@ -66,7 +66,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (engine, name) = opponent(arguments)?;
     let start = notation::to_shakmaty(&arguments.position.read(engine.variant())?);
     let start = start.context("--fen: a game cannot be played from this position")?;
-    // Found out now, rather than after the game.
+    // Check now that the file is writable, rather than after the game.
     arguments.pgn.as_deref().map(|path| add_to_file(path, "")).transpose()?;
 
     let human = match arguments.colour {
@@ -76,10 +76,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     let names = ByColor::new_with(|side| if Some(side) == human { "Player".into() } else { name.clone() });
     let sheet = Scoresheet::new(start, names, arguments.clock);
-    let mut table = Table::new(sheet, engine, human, arguments.time, Keyboard::listen()?);
-    let played = table.play();
-    keep(&table.sheet, arguments.pgn.as_deref()).and(played)?;
-    table.engine.end_game().into_iter().for_each(terminal::show_warning);
+    let mut game_loop = GameLoop::new(sheet, engine, human, arguments.time, Keyboard::listen()?);
+    let played = game_loop.play();
+    keep(&game_loop.sheet, arguments.pgn.as_deref()).and(played)?;
+    game_loop.engine.end_game().into_iter().for_each(terminal::show_warning);
     Ok(())
 }
 
@@ -112,7 +112,7 @@ fn opponent(arguments: &Arguments) -> Result<(Engine, String)> {
     arguments.options.apply(&mut engine)?;
     if let Some(elo) = arguments.elo {
         engine.insist_on("UCI_Elo", &elo.to_string()).context("--elo")?;
-        // A personality's own handicaps would make the level untrue.
+        // A personality's own speed limit and noise would make it weaker than the Elo asked for.
         for (option, value) in [("UCI_LimitStrength", "true"), ("NpsLimit", "0"), ("EvalBlur", "0")] {
             engine.insist_on(option, value)?;
         }

@@ -13,7 +13,7 @@ use crate::notation;
 use crate::notation::pgn::PgnGame;
 use crate::search::Clock;
 
-/// As players write it: minutes, and seconds a move.
+/// A time control as players write it: minutes, and an increment in seconds.
 #[derive(Clone, Copy)]
 pub struct ClockSetting(Clock);
 
@@ -30,7 +30,7 @@ impl FromStr for ClockSetting {
 }
 
 #[derive(Clone, Copy)]
-pub enum Finish {
+pub enum Termination {
     Rules(Ending),
     Resignation {
         loser: Color,
@@ -38,26 +38,26 @@ pub enum Finish {
     Flag {
         loser: Color,
     },
-    /// The other side has nothing to mate with.
-    HarmlessFlag,
+    /// A flag fell, but the other side has nothing to mate with.
+    TimeoutAgainstInsufficientMaterial,
     Agreement,
     Abandoned,
 }
 
-impl Finish {
+impl Termination {
     fn outcome(self) -> Outcome {
         match self {
             Self::Rules(ending) => ending.outcome().into(),
             Self::Resignation { loser } | Self::Flag { loser } => {
                 KnownOutcome::Decisive { winner: !loser }.into()
             }
-            Self::HarmlessFlag | Self::Agreement => KnownOutcome::Draw.into(),
+            Self::TimeoutAgainstInsufficientMaterial | Self::Agreement => KnownOutcome::Draw.into(),
             Self::Abandoned => Outcome::Unknown,
         }
     }
 }
 
-impl fmt::Display for Finish {
+impl fmt::Display for Termination {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let verdict =
             self.outcome().winner().map_or("Draw", |winner| winner.fold_wb("White wins", "Black wins"));
@@ -65,7 +65,9 @@ impl fmt::Display for Finish {
             Self::Rules(ending) => write!(out, "{verdict} by {ending}"),
             Self::Resignation { .. } => write!(out, "{verdict} by resignation"),
             Self::Flag { .. } => write!(out, "{verdict} on time"),
-            Self::HarmlessFlag => write!(out, "{verdict}: time is up, but the other side cannot mate"),
+            Self::TimeoutAgainstInsufficientMaterial => {
+                write!(out, "{verdict}: time is up, but the other side cannot mate")
+            }
             Self::Agreement => write!(out, "{verdict} by agreement"),
             Self::Abandoned => out.write_str("The game is unfinished"),
         }
@@ -84,12 +86,12 @@ pub struct Scoresheet {
     pub names: ByColor<String>,
     clock: Option<ClockSetting>,
     turns: Vec<Turn>,
-    pub finish: Finish,
+    pub finish: Termination,
 }
 
 impl Scoresheet {
     pub fn new(start: Chess, names: ByColor<String>, clock: Option<ClockSetting>) -> Self {
-        Self { start, names, clock, turns: Vec::new(), finish: Finish::Abandoned }
+        Self { start, names, clock, turns: Vec::new(), finish: Termination::Abandoned }
     }
 
     /// The game as the referee has it.
@@ -115,7 +117,7 @@ impl Scoresheet {
         self.turns.last().map(|turn| turn.chess_move)
     }
 
-    /// As it stood when `side` last finished a move.
+    /// The clock of `side` as it stood after that side's last move.
     pub fn clock(&self, side: Color) -> Option<Clock> {
         let ClockSetting(Clock { remaining, increment, .. }) = self.clock?;
         let own = self.turns.iter().filter(|turn| turn.side == side);
@@ -131,7 +133,7 @@ impl Scoresheet {
         chess_move: Move,
         elapsed: Duration,
         comment: Option<String>,
-    ) -> Result<(), Finish> {
+    ) -> Result<(), Termination> {
         let side = self.game().position().turn();
         if self.clock(side).is_some_and(|clock| elapsed > clock.remaining) {
             return Err(self.flag(side));
@@ -140,11 +142,11 @@ impl Scoresheet {
         Ok(())
     }
 
-    pub fn flag(&self, loser: Color) -> Finish {
+    pub fn flag(&self, loser: Color) -> Termination {
         if self.game().position().has_insufficient_material(!loser) {
-            Finish::HarmlessFlag
+            Termination::TimeoutAgainstInsufficientMaterial
         } else {
-            Finish::Flag { loser }
+            Termination::Flag { loser }
         }
     }
 
@@ -171,8 +173,8 @@ impl Scoresheet {
             );
         }
         let termination = match self.finish {
-            Finish::Flag { .. } | Finish::HarmlessFlag => "time forfeit",
-            Finish::Abandoned => "unterminated",
+            Termination::Flag { .. } | Termination::TimeoutAgainstInsufficientMaterial => "time forfeit",
+            Termination::Abandoned => "unterminated",
             _ => "normal",
         };
         game.set_tag("Termination", termination);

@@ -1,4 +1,4 @@
-//! What one side attacks, gathered while its pieces are counted and used by the terms that follow.
+//! One side's attack bitboards, filled in during piece evaluation and used by the later terms.
 
 use crate::chess::PieceKind::{King, Pawn};
 use crate::chess::{Bitboard, Color, PieceKind, Position, Square, attacks};
@@ -7,11 +7,11 @@ pub struct AttackMap {
     by_kind: [Bitboard; 6],
     pub once: Bitboard,
     pub twice: Bitboard,
-    /// The squares around the enemy king.
-    pub target_zone: Bitboard,
-    /// The officers that attack the zone.
+    /// The enemy king zone.
+    pub enemy_king_zone: Bitboard,
+    /// The number of non-pawn pieces that attack the enemy king zone.
     pub zone_attackers: i32,
-    /// The attacks on squares of the zone, by officer.
+    /// The number of attacks on squares of that zone, by knight, bishop, rook and queen.
     pub zone_attacks: [i32; 4],
 }
 
@@ -26,19 +26,19 @@ impl AttackMap {
             by_kind,
             once: by_pawns | by_king,
             twice: (advanced.east() & advanced.west()) | (by_pawns & by_king),
-            target_zone: king_zone(position.king(!us)),
+            enemy_king_zone: king_zone(position.king(!us)),
             zone_attackers: 0,
             zone_attacks: [0; 4],
         }
     }
 
     #[inline(always)]
-    pub fn add_officer(&mut self, kind: PieceKind, attacked: Bitboard) {
+    pub fn add_piece(&mut self, kind: PieceKind, attacked: Bitboard) {
         self.by_kind[kind.index()] |= attacked;
         self.twice |= self.once & attacked;
         self.once |= attacked;
-        self.zone_attackers += i32::from(attacked.intersects(self.target_zone));
-        self.zone_attacks[officer_index(kind)] += (attacked & self.target_zone).count();
+        self.zone_attackers += i32::from(attacked.intersects(self.enemy_king_zone));
+        self.zone_attacks[non_pawn_index(kind)] += (attacked & self.enemy_king_zone).count();
     }
 
     #[inline(always)]
@@ -46,20 +46,21 @@ impl AttackMap {
         self.by_kind[kind.index()]
     }
 
-    /// The squares that this side guards with a pawn, or twice where `enemy` does not attack twice.
+    /// Strongly protected squares: defended by a pawn, or defended twice and not attacked twice by `enemy`.
     #[inline(always)]
-    pub fn firmly_held(&self, enemy: &Self) -> Bitboard {
+    pub fn strongly_protected(&self, enemy: &Self) -> Bitboard {
         self.by(Pawn) | (self.twice & !enemy.twice)
     }
 }
 
 /// From 0 for a knight to 3 for a queen.
 #[inline(always)]
-pub fn officer_index(kind: PieceKind) -> usize {
+pub fn non_pawn_index(kind: PieceKind) -> usize {
     kind.index() - 1
 }
 
-/// Nine squares around the king, moved off the rim so that a corner is not safe merely for being small.
+/// The 3 by 3 king zone. It is shifted off the edge, so that a cornered king does not look safer for having a
+/// smaller zone.
 #[inline(always)]
 fn king_zone(king: Square) -> Bitboard {
     let centre = Square::new(king.file().clamp(1, 6), king.rank().clamp(1, 6));

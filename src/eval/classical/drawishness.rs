@@ -1,11 +1,11 @@
-//! How much of its lead a side can expect to turn into a win, given the material that is left.
+//! Endgame scale factors: shrink the evaluation where the remaining material tends to draw.
 
 use super::terms::SCALE;
 use super::{Weights, material};
 use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position, Square};
 
-/// The scale that leaves an evaluation as it is.
+/// The scale factor that leaves an evaluation unchanged.
 pub const FULL_SCALE: i32 = 128;
 
 const QUEENSIDE: Bitboard = Bitboard(0x0F0F_0F0F_0F0F_0F0F);
@@ -14,11 +14,12 @@ const QUEENSIDE: Bitboard = Bitboard(0x0F0F_0F0F_0F0F_0F0F);
 pub enum Drawishness {
     /// The leader cannot force a win.
     Drawn,
-    /// The place of the weight that adjusts the scale.
+    /// The index of the weight that is added to `FULL_SCALE`.
     Scaled(usize),
 }
 
-/// The first index of [`SCALE`]. The others are whether the leader has pawns on both wings, and how many.
+/// The kind of ending, which is the first index of [`SCALE`]. The other two are whether the leading side has
+/// pawns on both wings, and how many pawns it has.
 #[derive(Clone, Copy)]
 enum Ending {
     Pawns,
@@ -32,7 +33,7 @@ enum Ending {
     FarAhead,
     /// Ahead by about a queen.
     Overwhelming,
-    /// Neither ahead in officers nor one of the above.
+    /// Behind in non-pawn material, or level with a mix of pieces not listed above.
     Mixed,
     Middlegame,
 }
@@ -53,7 +54,7 @@ impl Drawishness {
     pub fn scale(self, weights: &Weights) -> i32 {
         match self {
             Self::Drawn => 0,
-            Self::Scaled(place) => (FULL_SCALE + weights[place].endgame()).max(0),
+            Self::Scaled(index) => (FULL_SCALE + weights[index].endgame()).max(0),
         }
     }
 }
@@ -61,11 +62,12 @@ impl Drawishness {
 impl Ending {
     #[inline(always)]
     fn of(position: &Position, leader: Color) -> Self {
-        let officers = position.officers(leader) | position.officers(!leader);
-        if officers.count() > 6 {
+        let pieces = position.officers(leader) | position.officers(!leader);
+        if pieces.count() > 6 {
             return Self::Middlegame;
         }
-        let lead = material::officer_points(position, leader) - material::officer_points(position, !leader);
+        let lead =
+            material::non_pawn_material(position, leader) - material::non_pawn_material(position, !leader);
         let bishops = position.all(Bishop);
         let opposite_bishops = bishops.count() == 2
             && (bishops & position.side(leader)).count() == 1
@@ -75,12 +77,12 @@ impl Ending {
             1..=6 => Self::FarAhead,
             7.. => Self::Overwhelming,
             ..0 => Self::Mixed,
-            0 if officers.is_empty() => Self::Pawns,
-            0 if opposite_bishops && officers == bishops => Self::OppositeBishops,
+            0 if pieces.is_empty() => Self::Pawns,
+            0 if opposite_bishops && pieces == bishops => Self::OppositeBishops,
             0 if opposite_bishops => Self::OppositeBishopsAndMore,
-            0 if officers == position.minors() => Self::MinorPieces,
-            0 if officers == position.all(Rook) => Self::Rooks,
-            0 if officers == position.all(Queen) => Self::Queens,
+            0 if pieces == position.minors() => Self::MinorPieces,
+            0 if pieces == position.all(Rook) => Self::Rooks,
+            0 if pieces == position.all(Queen) => Self::Queens,
             0 => Self::Mixed,
         }
     }
@@ -88,20 +90,20 @@ impl Ending {
 
 #[inline(always)]
 pub fn cannot_win(position: &Position, leader: Color) -> bool {
-    let (pawns, officers) = (position.pieces(leader, Pawn), position.officers(leader));
+    let (pawns, pieces) = (position.pieces(leader, Pawn), position.officers(leader));
     if pawns.is_empty() {
         // Two knights need an enemy pawn to avoid stalemate.
-        let two_knights = officers == position.pieces(leader, Knight) && officers.count() == 2;
-        return material::officer_points(position, leader) <= 3
+        let two_knights = pieces == position.pieces(leader, Knight) && pieces.count() == 2;
+        return material::non_pawn_material(position, leader) <= 3
             || (two_knights && position.all(Pawn).is_empty());
     }
-    // Rook pawns cannot drive the king from a corner that no bishop covers. Enemy pawns on the next
-    // file could be captured, which would change that.
+    // Rook pawns with no bishop or the wrong-coloured one cannot drive the king from the corner. An enemy
+    // pawn on the next file could be captured, which would change that.
     let file = pawns.first().file();
     let (own_file, corner) = (Bitboard::file(file), Square::new(file, 7).seen_by(leader));
     corner.files_from_edge() == 0
         && pawns == pawns & own_file
-        && officers == position.pieces(leader, Bishop) & !Bitboard::shade_of(corner)
+        && pieces == position.pieces(leader, Bishop) & !Bitboard::shade_of(corner)
         && position.king(!leader).distance(corner) <= 1
         && !position.pieces(!leader, Pawn).intersects(own_file.beside())
 }

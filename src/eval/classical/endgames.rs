@@ -1,11 +1,13 @@
-//! Endings whose results are known, and whose evaluation only has to show the way.
+//! Specialised evaluation of endings against a bare king: the KPK bitbase, and mop-up terms that lead to
+//! mate.
 
 use super::{kpk, material};
 use crate::chess::PieceKind::{Bishop, Knight, Pawn};
 use crate::chess::{Bitboard, Color, Position, Square};
 use crate::eval::score::DRAW;
 
-/// Above most of what the terms give for the same material, so that the search heads for these endings.
+/// A known win. Above most ordinary evaluations of the same material, so that the search heads for these
+/// endings.
 const FORCED_MATE: i32 = 1500;
 /// Well below a queen, so that promoting is progress.
 const WON_PAWN_ENDING: i32 = 500;
@@ -22,12 +24,12 @@ pub fn known_value(position: &Position) -> Option<i32> {
     Some(against_bare_king(position, strong)? * strong.sign())
 }
 
-/// Flattens a winning lead that rests on pawns alone. Their terms can add up to more than the queen that
-/// they promise, and the search would then put off promoting.
+/// Compresses a winning lead that rests on pawns alone. Passed-pawn terms can add up to more than a queen,
+/// and the search would then put off promoting.
 #[inline(always)]
-pub fn below_promotion(position: &Position, leader: Color, lead: i32) -> i32 {
-    let is_flattened = lead > WON_PAWN_ENDING && position.officers(leader).is_empty();
-    if is_flattened { WON_PAWN_ENDING + (lead - WON_PAWN_ENDING) / 6 } else { lead }
+pub fn compress_pawn_lead(position: &Position, leader: Color, lead: i32) -> i32 {
+    let is_compressed = lead > WON_PAWN_ENDING && position.officers(leader).is_empty();
+    if is_compressed { WON_PAWN_ENDING + (lead - WON_PAWN_ENDING) / 6 } else { lead }
 }
 
 fn against_bare_king(position: &Position, strong: Color) -> Option<i32> {
@@ -43,21 +45,21 @@ fn against_bare_king(position: &Position, strong: Color) -> Option<i32> {
     }
 
     let bishops = position.all(Bishop);
-    let cornering = if position.orthogonal_sliders().any()
-        || material::has_bishops_on_both_shades(position, strong)
+    let mop_up = if position.orthogonal_sliders().any()
+        || material::has_bishop_pair(position, strong)
         || position.all(Knight).count() >= 3
     {
         20 * steps_from_centre(bare_king)
     } else if bishops.any() && position.all(Knight).any() {
-        // Bishop and knight can mate only in a corner of the bishop's shade.
+        // Bishop and knight can force mate only in a corner of the bishop's colour.
         150 * steps_towards_corners(bare_king, Bitboard::DARK_SQUARES.intersects(bishops))
             + 20 * steps_from_centre(bare_king)
             - 5 * i32::from(position.all(Knight).first().distance(bare_king))
     } else {
         return None;
     };
-    let material = 100 * (material::officer_points(position, strong) + pawns.count());
-    Some(FORCED_MATE + material + cornering - 15 * i32::from(king.distance(bare_king)))
+    let material = 100 * (material::non_pawn_material(position, strong) + pawns.count());
+    Some(FORCED_MATE + material + mop_up - 15 * i32::from(king.distance(bare_king)))
 }
 
 /// From 0 in the centre to 6 in a corner.
@@ -65,7 +67,7 @@ fn steps_from_centre(square: Square) -> i32 {
     6 - i32::from(square.files_from_edge() + square.rank().min(7 - square.rank()))
 }
 
-/// From 0 on the long diagonal of the other shade to 7 in the corners of this one.
+/// From 0 on the long diagonal of the other colour to 7 in the corners of the given colour.
 fn steps_towards_corners(square: Square, dark: bool) -> i32 {
     let square = if dark { square } else { square.mirrored() };
     i32::from((square.file() + square.rank()).abs_diff(7))

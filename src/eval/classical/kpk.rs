@@ -1,4 +1,4 @@
-//! King and pawn against king, solved backwards from promotion.
+//! The KPK bitbase (king and pawn against king), computed by retrograde analysis on first use.
 //!
 //! All 64 squares of the defending king are solved at once as a bitboard, which takes about a millisecond.
 
@@ -35,7 +35,7 @@ pub fn wins(king: Square, pawn: Square, bare_king: Square, white_to_move: bool) 
     wins[king.index()].contains(bare_king)
 }
 
-/// `further` has the solutions for every more advanced pawn.
+/// Solves one pawn square. `further` has the solutions for every more advanced pawn.
 fn solve(pawn: Square, further: &[Solution]) -> Solution {
     let kings = !Bitboard::of(pawn);
     let mut solution =

@@ -1,7 +1,8 @@
-//! The classical evaluation: things counted on the board, each times a middlegame and an endgame weight.
+//! The classical (hand-crafted) evaluation. It is tapered and linear: each term is a count of some feature
+//! times a middlegame and an endgame weight.
 //!
-//! The counting code reports to a [`Tally`]. The engine's tally multiplies and sums, and a [`Trace`]
-//! records, so that the tuner fits the very evaluation that plays.
+//! The terms add their counts to a [`TermSink`]. In play the sink is a weighted sum. For Texel tuning it
+//! records a [`Trace`], so the tuner fits exactly the evaluation that plays.
 
 mod attack_map;
 mod difference;
@@ -10,14 +11,14 @@ mod endgames;
 mod king_attack;
 mod kpk;
 mod material;
-mod pair;
+mod packed_score;
 mod passers;
 mod pawn_cache;
 mod pawns;
 mod pieces;
 mod shelter;
+mod sink;
 mod space;
-mod tally;
 pub mod terms;
 mod threats;
 mod tuned;
@@ -27,26 +28,27 @@ pub mod weights_file;
 pub use difference::Difference;
 pub use drawishness::{Drawishness, FULL_SCALE, cannot_win};
 pub use material::{FULL_PHASE, phase};
-pub use pair::Pair;
+pub use packed_score::PackedScore;
 pub use pawn_cache::PawnCache;
-pub use tally::{Coefficient, Trace};
+pub use sink::{Coefficient, Trace};
 pub use weights::Weights;
 
 use self::attack_map::AttackMap;
 use self::pawn_cache::PawnEntry;
-use self::tally::{Sum, Tally};
+use self::sink::{Sum, TermSink};
 use self::terms::{Group, Groups};
 use crate::chess::Color::{Black, White};
 use crate::chess::{Bitboard, Position};
 use crate::eval::score::MAX_EVAL;
 
-/// The value for the side to move. `weights` are White's and Black's, and `cache` has seen no others.
+/// The value for the side to move. `weights` are White's and Black's. `cache` must hold no entries made with
+/// other weights.
 #[inline(always)]
 pub fn evaluate_cached(position: &Position, weights: [&Weights; 2], cache: &mut PawnCache) -> i32 {
     evaluate_with(position, weights, cached_pawn_entry(position, weights, cache))
 }
 
-/// Whether a rule gives the value, and no weight has a say.
+/// Whether a specialised endgame evaluation applies, in which the weights play no part.
 #[inline(always)]
 pub fn is_known_ending(position: &Position) -> bool {
     endgames::known_value(position).is_some()
@@ -72,7 +74,7 @@ pub fn evaluate(position: &Position, weights: [&Weights; 2]) -> i32 {
 
 #[inline(always)]
 fn pawn_entry(position: &Position, weights: [&Weights; 2], key: u64) -> PawnEntry {
-    let mut sum = Sum { weights, total: Pair::ZERO };
+    let mut sum = Sum { weights, total: PackedScore::ZERO };
     let passers = count_pawn_and_king_terms(position, &mut sum);
     PawnEntry { key, total: sum.total, passers }
 }
@@ -90,17 +92,17 @@ fn evaluate_with(position: &Position, weights: [&Weights; 2], pawns: &PawnEntry)
     for_white * position.turn().sign()
 }
 
-/// Turns the sum of the terms into a value for White.
+/// Tapers the sum of the terms by the phase and applies the scale factor. The result is for White.
 #[inline(always)]
-fn blend(position: &Position, weights: [&Weights; 2], total: Pair) -> i32 {
+fn blend(position: &Position, weights: [&Weights; 2], total: PackedScore) -> i32 {
     let value = total.taper(material::phase(position));
     let leader = if value > 0 { White } else { Black };
     let lead = value.abs() * Drawishness::of(position, leader).scale(weights[leader.index()]) / FULL_SCALE;
-    endgames::below_promotion(position, leader, lead).min(MAX_EVAL) * leader.sign()
+    endgames::compress_pawn_lead(position, leader, lead).min(MAX_EVAL) * leader.sign()
 }
 
 impl Trace {
-    /// Everything that the evaluation counts in `position`, or `None` for an ending known without terms.
+    /// The coefficient of every weight in `position`, or `None` for an ending with a specialised evaluation.
     pub fn of(position: &Position) -> Option<Self> {
         if is_known_ending(position) {
             return None;
@@ -115,51 +117,52 @@ impl Trace {
 
 // Each side has a call of its own, so that its colour is a constant in the inlined code.
 
-/// Counts what depends on pawns and kings alone, and so can be cached. Returns the passed pawns.
+/// Counts the terms that depend only on pawns and kings, which the pawn hash table caches. Returns the passed
+/// pawns.
 #[inline(always)]
-fn count_pawn_and_king_terms(position: &Position, tally: &mut impl Tally) -> Bitboard {
-    shelter::count(position, White, tally);
-    shelter::count(position, Black, tally);
-    pawns::count(position, White, tally) | pawns::count(position, Black, tally)
+fn count_pawn_and_king_terms(position: &Position, sink: &mut impl TermSink) -> Bitboard {
+    shelter::count(position, White, sink);
+    shelter::count(position, Black, sink);
+    pawns::count(position, White, sink) | pawns::count(position, Black, sink)
 }
 
-/// The groups whose terms need no officer's attacks.
+/// The groups whose terms need no attack maps.
 const WITHOUT_ATTACKS: Groups = Groups::NONE
     .with(Group::Material)
     .with(Group::PawnStructure)
     .with(Group::PawnShield)
     .with(Group::PawnStorm);
 
-/// Counts the rest, or at least what of it belongs to the `wanted` groups.
+/// Counts the terms that are not cached. Those outside the `wanted` groups may be skipped.
 #[inline(always)]
-fn count_other_terms(position: &Position, passers: Bitboard, wanted: Groups, tally: &mut impl Tally) {
-    tally.add(position.turn(), terms::TEMPO.only(), 1);
-    material::count(position, White, tally);
-    material::count(position, Black, tally);
+fn count_other_terms(position: &Position, passers: Bitboard, wanted: Groups, sink: &mut impl TermSink) {
+    sink.add(position.turn(), terms::TEMPO.only(), 1);
+    material::count(position, White, sink);
+    material::count(position, Black, sink);
     if wanted.is_within(WITHOUT_ATTACKS) {
         return;
     }
 
     let mut white = AttackMap::of_pawns_and_king(position, White);
     let mut black = AttackMap::of_pawns_and_king(position, Black);
-    pieces::count(position, White, &mut white, &black, tally);
-    pieces::count(position, Black, &mut black, &white, tally);
+    pieces::count(position, White, &mut white, &black, sink);
+    pieces::count(position, Black, &mut black, &white, sink);
 
     if wanted.has(Group::KingAttack) {
-        king_attack::count(position, White, &white, &black, tally);
-        king_attack::count(position, Black, &black, &white, tally);
+        king_attack::count(position, White, &white, &black, sink);
+        king_attack::count(position, Black, &black, &white, sink);
     }
     if wanted.has(Group::Mobility) {
-        space::count(position, White, &white, &black, tally);
-        space::count(position, Black, &black, &white, tally);
+        space::count(position, White, &white, &black, sink);
+        space::count(position, Black, &black, &white, sink);
     }
     if wanted.has(Group::Pressure) {
-        threats::count(position, White, &white, &black, tally);
-        threats::count(position, Black, &black, &white, tally);
+        threats::count(position, White, &white, &black, sink);
+        threats::count(position, Black, &black, &white, sink);
     }
     if wanted.has(Group::PassedPawns) {
-        passers::count_prospects(position, White, passers, &white, &black, tally);
-        passers::count_prospects(position, Black, passers, &black, &white, tally);
+        passers::count_piece_terms(position, White, passers, &white, &black, sink);
+        passers::count_piece_terms(position, Black, passers, &black, &white, sink);
     }
 }
 

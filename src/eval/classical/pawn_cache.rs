@@ -1,8 +1,8 @@
-//! Remembers the terms that depend on pawns and kings alone, since few moves change them.
+//! The pawn hash table: caches the terms that depend only on pawns and kings, since few moves change them.
 
 use bytemuck::Zeroable;
 
-use super::Pair;
+use super::PackedScore;
 use crate::chess::{Bitboard, Color, Position};
 use crate::platform::prefetch;
 
@@ -12,7 +12,7 @@ const ENTRIES: usize = 1 << 14;
 #[repr(align(32))]
 pub struct PawnEntry {
     pub key: u64,
-    pub total: Pair,
+    pub total: PackedScore,
     pub passers: Bitboard,
 }
 
@@ -30,7 +30,7 @@ impl PawnCache {
         prefetch(self.slot(position).1);
     }
 
-    /// The position's key and the entry where it belongs, which may hold another position.
+    /// The position's pawn-and-king key, and the slot for it, which may hold another position's entry.
     #[inline(always)]
     pub(super) fn slot(&mut self, position: &Position) -> (u64, &mut PawnEntry) {
         let kings = position.king(Color::White).index() * 64 + position.king(Color::Black).index();

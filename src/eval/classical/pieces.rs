@@ -1,15 +1,16 @@
-//! Officers: placement, mobility, outposts and lines.
+//! Knights, bishops, rooks and queens: piece-square tables, mobility, outposts and open files.
 
-use super::attack_map::{AttackMap, officer_index};
+use super::attack_map::{AttackMap, non_pawn_index};
 use super::material;
-use super::tally::Tally;
+use super::sink::TermSink;
 use super::terms::*;
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, PieceKind, Position, Square, attacks};
 
 const CENTRE: Bitboard = Bitboard(0x0000_0018_1800_0000);
 
-/// Finds one side's piece-square weights, which go by where the kings are.
+/// Indexes one side's piece-square tables. They are mirrored with the own king, and differ when the kings are
+/// on opposite wings.
 #[derive(Clone, Copy)]
 pub struct PieceSquares {
     us: Color,
@@ -25,15 +26,15 @@ impl PieceSquares {
     }
 
     #[inline(always)]
-    pub fn place(self, kind: PieceKind, square: Square) -> usize {
+    pub fn index(self, kind: PieceKind, square: Square) -> usize {
         let square = if self.mirrored { square.mirrored() } else { square };
         PIECE_SQUARE.at([usize::from(self.opposite_wings), kind.index(), 0, 0])
             + square.seen_by(self.us).index()
     }
 }
 
-/// What is the same for all of one side's officers.
-struct Surroundings<'a> {
+/// The bitboards that the evaluation of each of one side's pieces needs.
+struct PieceContext<'a> {
     position: &'a Position,
     us: Color,
     piece_squares: PieceSquares,
@@ -41,75 +42,76 @@ struct Surroundings<'a> {
     their_pawns: Bitboard,
     blocked_pawns: Bitboard,
     /// The squares that count for mobility.
-    useful: Bitboard,
+    mobility_area: Bitboard,
     /// Advanced squares that no enemy pawn can ever attack.
     outposts: Bitboard,
 }
 
-/// Counts the officers of `us` and adds their attacks to `ours`.
+/// Counts the terms of the non-pawn pieces of `us`, and adds their attacks to `ours`.
 #[inline(always)]
 pub fn count(
     position: &Position,
     us: Color,
     ours: &mut AttackMap,
     theirs: &AttackMap,
-    tally: &mut impl Tally,
+    sink: &mut impl TermSink,
 ) {
     let (our_pawns, their_pawns) = (position.pieces(us, Pawn), position.pieces(!us, Pawn));
     let blocked_pawns = our_pawns & position.occupied().ahead(!us);
     let staying = blocked_pawns | (our_pawns & Bitboard::rank_of(us, 1)) | position.pieces(us, King);
-    let surroundings = Surroundings {
+    let context = PieceContext {
         position,
         us,
         piece_squares: PieceSquares::new(position, us),
         our_pawns,
         their_pawns,
         blocked_pawns,
-        useful: !(staying | theirs.by(Pawn)),
+        mobility_area: !(staying | theirs.by(Pawn)),
         outposts: Bitboard::ranks_of(us, 3, 5) & !their_pawns.front_span(!us).beside(),
     };
-    surroundings.count_all(Knight, ours, tally);
-    surroundings.count_all(Bishop, ours, tally);
-    surroundings.count_all(Rook, ours, tally);
-    surroundings.count_all(Queen, ours, tally);
+    context.count_all(Knight, ours, sink);
+    context.count_all(Bishop, ours, sink);
+    context.count_all(Rook, ours, sink);
+    context.count_all(Queen, ours, sink);
 
     let forward = material::phase_units(position, position.side(us) & Bitboard::ranks_of(us, 4, 7));
-    tally.add(us, FORWARDNESS.at([forward.min(12) as usize]), 1);
+    sink.add(us, FORWARDNESS.at([forward.min(12) as usize]), 1);
     let rights = position.castling_rooks() & position.side(us);
-    tally.add(us, CASTLING_RIGHTS.at([rights.count() as usize]), 1);
+    sink.add(us, CASTLING_RIGHTS.at([rights.count() as usize]), 1);
 }
 
-impl Surroundings<'_> {
+impl PieceContext<'_> {
     #[inline(always)]
-    fn count_all(&self, kind: PieceKind, ours: &mut AttackMap, tally: &mut impl Tally) {
+    fn count_all(&self, kind: PieceKind, ours: &mut AttackMap, sink: &mut impl TermSink) {
         let (position, us) = (self.position, self.us);
         for square in position.pieces(us, kind) {
             let attacked = self.attacks(kind, square);
-            ours.add_officer(kind, attacked);
-            let moves = [(attacked & self.useful).count() as usize];
+            ours.add_piece(kind, attacked);
+            let moves = [(attacked & self.mobility_area).count() as usize];
             let mobility = match kind {
                 Knight => KNIGHT_MOBILITY.at(moves),
                 Bishop => BISHOP_MOBILITY.at(moves),
                 Rook => ROOK_MOBILITY.at(moves),
                 _ => QUEEN_MOBILITY.at(moves),
             };
-            tally.add(us, mobility, 1);
-            tally.add(us, self.piece_squares.place(kind, square), 1);
+            sink.add(us, mobility, 1);
+            sink.add(us, self.piece_squares.index(kind, square), 1);
             let closeness = 4 - i32::from(square.distance(position.king(!us)));
-            tally.add(us, KING_TROPISM.at([officer_index(kind)]), closeness);
+            sink.add(us, KING_TROPISM.at([non_pawn_index(kind)]), closeness);
 
             if kind <= Bishop {
-                self.count_minor(kind, square, attacked, ours.by(Pawn), tally);
+                self.count_minor(kind, square, attacked, ours.by(Pawn), sink);
             }
             if kind == Bishop {
-                self.count_bishop(square, tally);
+                self.count_bishop(square, sink);
             } else if kind == Rook {
-                self.count_rook(square, attacked, tally);
+                self.count_rook(square, attacked, sink);
             }
         }
     }
 
-    /// Bishops and rooks see through queens, and rooks through each other, as a battery does.
+    /// Attacks with x-rays, to credit batteries: bishops and rooks see through queens, and rooks through own
+    /// rooks.
     #[inline(always)]
     fn attacks(&self, kind: PieceKind, square: Square) -> Bitboard {
         let (occupied, queens) = (self.position.occupied(), self.position.all(Queen));
@@ -128,38 +130,38 @@ impl Surroundings<'_> {
         square: Square,
         attacked: Bitboard,
         guarded: Bitboard,
-        tally: &mut impl Tally,
+        sink: &mut impl TermSink,
     ) {
-        let (position, us, minor) = (self.position, self.us, officer_index(kind));
+        let (position, us, minor) = (self.position, self.us, non_pawn_index(kind));
         let outpost =
             [minor, usize::from(guarded.contains(square)), usize::from(square.files_from_edge() == 0)];
-        tally.add_if(us, OUTPOST.at(outpost), self.outposts.contains(square));
+        sink.add_if(us, OUTPOST.at(outpost), self.outposts.contains(square));
         let vacant_outposts = self.outposts & guarded & !position.side(us);
-        tally.add_if(us, OUTPOST_IN_REACH.at([minor]), attacked.intersects(vacant_outposts));
-        tally.add_if(us, MINOR_BEHIND_PAWN.at([minor]), position.all(Pawn).ahead(!us).contains(square));
-        tally.add(us, MINOR_FAR_FROM_KING.at([minor]), i32::from(square.distance(position.king(us))) - 3);
+        sink.add_if(us, OUTPOST_IN_REACH.at([minor]), attacked.intersects(vacant_outposts));
+        sink.add_if(us, MINOR_BEHIND_PAWN.at([minor]), position.all(Pawn).ahead(!us).contains(square));
+        sink.add(us, MINOR_FAR_FROM_KING.at([minor]), i32::from(square.distance(position.king(us))) - 3);
     }
 
     #[inline(always)]
-    fn count_bishop(&self, square: Square, tally: &mut impl Tally) {
-        let (us, same_shade) = (self.us, self.our_pawns & Bitboard::shade_of(square));
-        tally.add(us, BISHOP_PAWNS.at([0]), (same_shade & self.blocked_pawns).count());
-        tally.add(us, BISHOP_PAWNS.at([1]), (same_shade & !self.blocked_pawns).count());
-        tally.add(us, BISHOP_FACING_PAWNS.only(), (attacks::diagonals(square) & self.their_pawns).count());
+    fn count_bishop(&self, square: Square, sink: &mut impl TermSink) {
+        let (us, same_color) = (self.us, self.our_pawns & Bitboard::shade_of(square));
+        sink.add(us, BISHOP_PAWNS.at([0]), (same_color & self.blocked_pawns).count());
+        sink.add(us, BISHOP_PAWNS.at([1]), (same_color & !self.blocked_pawns).count());
+        sink.add(us, BISHOP_FACING_PAWNS.only(), (attacks::diagonals(square) & self.their_pawns).count());
         let seen = attacks::bishop(square, self.position.all(Pawn));
-        tally.add_if(us, BISHOP_ON_LONG_DIAGONAL.only(), (seen & CENTRE).has_several());
+        sink.add_if(us, BISHOP_ON_LONG_DIAGONAL.only(), (seen & CENTRE).has_several());
     }
 
     #[inline(always)]
-    fn count_rook(&self, square: Square, attacked: Bitboard, tally: &mut impl Tally) {
+    fn count_rook(&self, square: Square, attacked: Bitboard, sink: &mut impl TermSink) {
         let (position, us, file) = (self.position, self.us, Bitboard::file(square.file()));
         let (ours_on_file, theirs_on_file) =
             (file.intersects(self.our_pawns), file.intersects(self.their_pawns));
-        tally.add_if(us, ROOK_ON_OPEN_FILE.only(), !ours_on_file & !theirs_on_file);
-        tally.add_if(us, ROOK_ON_HALF_OPEN_FILE.only(), !ours_on_file & theirs_on_file);
-        tally.add_if(us, ROOK_BEHIND_BLOCKED_PAWN.only(), file.intersects(self.blocked_pawns));
-        tally.add_if(us, ROOKS_DOUBLED.only(), (attacked & file).intersects(position.pieces(us, Rook)));
+        sink.add_if(us, ROOK_ON_OPEN_FILE.only(), !ours_on_file & !theirs_on_file);
+        sink.add_if(us, ROOK_ON_HALF_OPEN_FILE.only(), !ours_on_file & theirs_on_file);
+        sink.add_if(us, ROOK_BEHIND_BLOCKED_PAWN.only(), file.intersects(self.blocked_pawns));
+        sink.add_if(us, ROOKS_DOUBLED.only(), (attacked & file).intersects(position.pieces(us, Rook)));
         let confines_king = (square.seen_by(us).rank() == 6) & (position.king(!us).seen_by(us).rank() == 7);
-        tally.add_if(us, ROOK_ON_SEVENTH.only(), confines_king);
+        sink.add_if(us, ROOK_ON_SEVENTH.only(), confines_king);
     }
 }

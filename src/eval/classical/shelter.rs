@@ -1,6 +1,6 @@
-//! The king among the pawns: its square, its shield and the storm against it.
+//! King shelter: the king's square, its pawn shield and the enemy's pawn storm.
 
-use super::tally::Tally;
+use super::sink::TermSink;
 use super::terms::*;
 use crate::chess::PieceKind::Pawn;
 use crate::chess::{Bitboard, Color, Position, Square};
@@ -12,12 +12,12 @@ pub fn wing(king: Square) -> Bitboard {
 }
 
 #[inline(always)]
-pub fn count(position: &Position, us: Color, tally: &mut impl Tally) {
+pub fn count(position: &Position, us: Color, sink: &mut impl TermSink) {
     let king = position.king(us);
     let king_rank = king.seen_by(us).rank();
-    tally.add(us, KING_SQUARE.at([usize::from(king_rank), usize::from(king.files_from_edge())]), 1);
-    tally.add_if(us, KING_ON_PAWNLESS_WING.only(), !wing(king).intersects(position.all(Pawn)));
-    tally.add(us, KING_FAR_FROM_PAWNS.only(), steps_to_nearest(king, position.all(Pawn)));
+    sink.add(us, KING_SQUARE.at([usize::from(king_rank), usize::from(king.files_from_edge())]), 1);
+    sink.add_if(us, KING_ON_PAWNLESS_WING.only(), !wing(king).intersects(position.all(Pawn)));
+    sink.add(us, KING_FAR_FROM_PAWNS.only(), steps_to_nearest(king, position.all(Pawn)));
 
     let not_behind = Bitboard::ranks_of(us, king_rank, 7);
     let middle = king.file().clamp(1, 6);
@@ -29,12 +29,12 @@ pub fn count(position: &Position, us: Color, tally: &mut impl Tally) {
         let (shield, storm) = (nearest_rank(us), nearest_rank(!us));
         let from_edge = usize::from(file.min(7 - file));
         let blocked = (shield != 0) & (storm == shield + 1);
-        tally.add(us, SHIELD.at([usize::from(file == king.file()), from_edge, shield]), 1);
-        tally.add(!us, STORM.at([usize::from(blocked), from_edge, storm]), 1);
+        sink.add(us, SHIELD.at([usize::from(file == king.file()), from_edge, shield]), 1);
+        sink.add(!us, STORM.at([usize::from(blocked), from_edge, storm]), 1);
     }
 }
 
-/// Zero if there are no targets.
+/// The king's distance to the nearest of `targets`, or zero if there are none.
 #[inline(always)]
 fn steps_to_nearest(king: Square, targets: Bitboard) -> i32 {
     let (mut reached, mut steps) = (Bitboard::of(king), 0);

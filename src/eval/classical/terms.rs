@@ -1,6 +1,7 @@
 //! Every term of the evaluation, with its group and the shape of its table of weights.
 //!
-//! Ranks and squares are as the scoring side sees them. An *officer* is a knight, bishop, rook or queen.
+//! Ranks and squares are relative to the side that scores. "Piece" means a knight, bishop, rook or queen. The
+//! names are also the keys of weights files, so they must not change.
 
 /// A table of weights with `DIMENSIONS` indices, as a part of the one flat list of all weights.
 #[derive(Clone, Copy)]
@@ -10,13 +11,13 @@ pub struct Term<const DIMENSIONS: usize> {
 }
 
 impl<const DIMENSIONS: usize> Term<DIMENSIONS> {
-    /// The place of one of the term's weights in the flat list.
+    /// The index of one of the term's weights in the flat list.
     #[inline(always)]
-    pub fn at(self, indices: [usize; DIMENSIONS]) -> usize {
+    pub fn at(self, coordinates: [usize; DIMENSIONS]) -> usize {
         let mut offset = 0;
-        for (index, size) in indices.into_iter().zip(self.shape) {
-            debug_assert!(index < size);
-            offset = offset * size + index;
+        for (coordinate, size) in coordinates.into_iter().zip(self.shape) {
+            debug_assert!(coordinate < size);
+            offset = offset * size + coordinate;
         }
         self.start + offset
     }
@@ -29,18 +30,18 @@ impl Term<0> {
     }
 }
 
-/// A term as tools see it.
+/// A term's name and layout, for the tuner, weights files and `explain`.
 pub struct Description {
     pub name: &'static str,
     pub group: Group,
     pub shape: &'static [usize],
-    /// Its weights' places in the flat list.
-    pub places: std::ops::Range<usize>,
+    /// The indices of the term's weights in the flat list.
+    pub indices: std::ops::Range<usize>,
 }
 
 impl Description {
     pub fn is<const DIMENSIONS: usize>(&self, term: Term<DIMENSIONS>) -> bool {
-        self.places.start == term.start
+        self.indices.start == term.start
     }
 }
 
@@ -67,7 +68,7 @@ impl Groups {
     }
 }
 
-/// The tables by number of moves, from the knight's to the queen's.
+/// The four mobility tables, from the knight's to the queen's.
 pub fn mobility() -> impl Iterator<Item = &'static Description> {
     let tables = [KNIGHT_MOBILITY, BISHOP_MOBILITY, ROOK_MOBILITY, QUEEN_MOBILITY];
     ALL.iter().filter(move |term| tables.iter().any(|&table| term.is(table)))
@@ -94,7 +95,7 @@ macro_rules! terms {
             name: stringify!($name),
             group: Group::$group,
             shape: &[$($size),*],
-            places: $name.start..$name.start + SIZES[Order::$name as usize],
+            indices: $name.start..$name.start + SIZES[Order::$name as usize],
         },)+)+];
     };
 }
@@ -110,7 +111,7 @@ const fn start_of(term: Order) -> usize {
 
 pub const WEIGHT_COUNT: usize = start_of(Order::End);
 
-/// The number of attacking officers, up to four, without and then with a queen on the board.
+/// Attack levels: zero to four pieces attacking the king zone, without and then with a queen on the board.
 const ATTACK_LEVELS: usize = 10;
 
 terms! {
@@ -134,7 +135,7 @@ terms! {
         PIECE_SQUARE[2][5][8][8];
         /// Knight or bishop directly behind a pawn.
         MINOR_BEHIND_PAWN[2];
-        /// By whether the pawn can advance: per own pawn on the bishop's shade.
+        /// Per own pawn on the bishop's colour: blocked pawns, then the others.
         BISHOP_PAWNS[2];
         /// Per enemy pawn on the bishop's diagonals.
         BISHOP_FACING_PAWNS;
@@ -152,22 +153,22 @@ terms! {
         KING_FAR_FROM_PAWNS;
     }
     Mobility {
-        /// These four go by the number of useful squares.
+        /// The four mobility tables are indexed by the number of attacked squares in the mobility area.
         KNIGHT_MOBILITY[9];
         BISHOP_MOBILITY[14];
         ROOK_MOBILITY[15];
         QUEEN_MOBILITY[28];
-        /// By own officers: per safe central square behind the own pawns.
+        /// By the number of own pieces: per safe central square behind the own pawns.
         SPACE[8];
-        /// Per square that both sides attack and the enemy does not hold firmly.
+        /// Per square that both sides attack and that the enemy does not protect strongly.
         CONTESTED_SQUARE;
     }
     Tropism {
-        /// By officer, per step nearer to the enemy king.
+        /// By piece, per square nearer to the enemy king.
         KING_TROPISM[4];
     }
     Forwardness {
-        /// By the officers in the enemy half, weighed as for the phase. Zero unless a style sets it.
+        /// By the phase units of the pieces in the enemy half. Zero unless a style sets it.
         FORWARDNESS[13];
     }
     Outposts {
@@ -193,7 +194,7 @@ terms! {
         ISOLATED_ON_OPEN_FILE;
         BACKWARD;
         BACKWARD_ON_OPEN_FILE;
-        /// These go by whether an enemy pawn is ahead on the file, and by rank.
+        /// Supported and phalanx pawns, by whether an enemy pawn is ahead on the file, and by rank.
         SUPPORTED[2][8];
         SIDE_BY_SIDE[2][8];
         /// By rank, with an enemy pawn directly in front.
@@ -208,18 +209,18 @@ terms! {
         PASSER_CONNECTED[8];
         /// By whether it is guarded, and rank: a pawn that can become passed by exchanges.
         CANDIDATE[2][8];
-        /// These two go by rank and the king's distance from the stop square.
+        /// Both king terms are indexed by rank and by that king's distance from the stop square.
         PASSER_OWN_KING[8][8];
         PASSER_ENEMY_KING[8][8];
         /// By what is on the stop square (nothing, an own piece, an enemy) and rank.
         PASSER_BLOCKER[3][8];
-        /// The next five go by rank.
+        /// The five terms on the passer's path are indexed by rank.
         PASSER_STOP_ATTACKED[8];
         PASSER_STOP_DEFENDED[8];
         PASSER_PATH_FREE[8];
         PASSER_OWN_ROOK_BEHIND[8];
         PASSER_ENEMY_ROOK_BEHIND[8];
-        /// Once, for any that is out of reach of a king that has no officer to help it.
+        /// The rule of the square: once, if a passer outruns an enemy king that has no pieces to help it.
         PASSER_UNSTOPPABLE;
     }
     PawnShield {
@@ -231,13 +232,14 @@ terms! {
         STORM[2][4][8];
     }
     KingAttack {
-        /// By a rough count of all that follows, which lets the whole be more than its parts.
+        /// By whether the attacker has a queen, and by the attack units (a rough sum of the terms below),
+        /// which makes king danger non-linear.
         ATTACK_PRESSURE[2][32];
-        /// By level and officer, per attacked square around the king.
+        /// By attack level and piece, per attacked square of the king zone.
         ZONE_ATTACK[ATTACK_LEVELS][4];
-        /// By level and officer, for a check from a square that is not defended.
+        /// By attack level and piece, for a check from a square that is not defended.
         SAFE_CHECK[ATTACK_LEVELS][4];
-        /// The others go by level, per square.
+        /// The remaining terms are indexed by attack level, and count once per square.
         UNSAFE_CHECK[ATTACK_LEVELS];
         WEAK_SQUARE[ATTACK_LEVELS];
         WING_ATTACK[ATTACK_LEVELS];
@@ -246,9 +248,9 @@ terms! {
         OPEN_LINE_TO_KING[ATTACK_LEVELS];
     }
     Pressure {
-        /// By whether the attacker is to move, whether the victim is firmly held, attacker and victim.
+        /// By whether the attacker is to move, whether the victim is strongly protected, attacker and victim.
         THREAT[2][2][6][5];
-        /// The next four go by whether the attacker is to move.
+        /// The next four terms are indexed by whether the attacker is to move.
         HANGING[2];
         PAWN_PUSH_THREAT[2];
         KNIGHT_CAN_HIT_QUEEN[2];
@@ -260,7 +262,7 @@ terms! {
         TEMPO;
     }
     Drawishness {
-        /// Not a count: the endgame weight is added to the leader's scale. See `drawishness.rs`.
+        /// Not a count: the endgame weight is added to the leading side's scale factor. See `drawishness.rs`.
         SCALE[11][2][8];
     }
 }

@@ -26,7 +26,7 @@ fn traced(fen: &str, side: Color, name: &str) -> i32 {
     trace
         .coefficients
         .iter()
-        .filter(|one| one.side == side && term.places.contains(&one.place))
+        .filter(|one| one.side == side && term.indices.contains(&one.index))
         .map(|one| one.count)
         .sum()
 }
@@ -48,10 +48,10 @@ fn the_trace_adds_up_to_the_cached_evaluation_and_uses_every_term() {
     let mut used = [false; terms::WEIGHT_COUNT];
     random_games::for_each_position(300, |position, _| {
         let Some(trace) = Trace::of(position) else { return };
-        let mut sum = Sum { weights, total: Pair::ZERO };
-        for Coefficient { side, place, count } in trace.coefficients {
-            sum.add(side, place, count);
-            used[place] = true;
+        let mut sum = Sum { weights, total: PackedScore::ZERO };
+        for Coefficient { side, index, count } in trace.coefficients {
+            sum.add(side, index, count);
+            used[index] = true;
         }
         let for_white = blend(position, weights, sum.total);
         assert_eq!(
@@ -61,7 +61,7 @@ fn the_trace_adds_up_to_the_cached_evaluation_and_uses_every_term() {
         );
     });
     for term in terms::ALL.iter().filter(|term| term.group != Group::Drawishness) {
-        assert!(used[term.places.clone()].contains(&true), "{} is never counted", term.name);
+        assert!(used[term.indices.clone()].contains(&true), "{} is never counted", term.name);
     }
 }
 

@@ -4,25 +4,25 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::terms::{self, Description};
-use super::{Pair, Weights};
+use super::{PackedScore, Weights};
 use crate::notation::text_file::{self, Warnings};
 use crate::platform;
 
 const HEADER: &str = "rookery weights";
 const VERSION: u32 = 1;
-const MOST_PER_ROW: usize = 8;
+const MAX_PER_ROW: usize = 8;
 /// Ten queens. Sums of far larger weights would overflow.
 pub const LARGEST: f64 = 10_000.0;
 
 pub fn write(path: &Path, weights: &Weights) -> io::Result<()> {
     let mut text = format!("{HEADER} {VERSION}\n; Each pair is for the middlegame and the endgame.\n");
     for term in terms::ALL {
-        let pair = |place| {
-            format!("{:>10}", format!("{}/{}", weights[place].middlegame(), weights[place].endgame()))
+        let pair = |index| {
+            format!("{:>10}", format!("{}/{}", weights[index].middlegame(), weights[index].endgame()))
         };
-        let pairs: Vec<_> = term.places.clone().map(pair).collect();
+        let pairs: Vec<_> = term.indices.clone().map(pair).collect();
         text += &format!("\n{}\n", term.name);
-        for row in pairs.chunks(term.shape.last().map_or(1, |&length| length.min(MOST_PER_ROW))) {
+        for row in pairs.chunks(term.shape.last().map_or(1, |&length| length.min(MAX_PER_ROW))) {
             text += &(row.join(" ") + "\n");
         }
     }
@@ -50,15 +50,15 @@ fn parse(text: &str) -> Result<(Weights, Vec<String>), String> {
             warnings.add(format!("line {line}: there is no term {name:.40}"));
             continue;
         };
-        if numbers.len() != 2 * term.places.len() {
+        if numbers.len() != 2 * term.indices.len() {
             return Err(format!(
                 "line {line}: {name} needs {} numbers, not {}",
-                2 * term.places.len(),
+                2 * term.indices.len(),
                 numbers.len()
             ));
         }
-        for (place, &[middlegame, endgame]) in term.places.clone().zip(numbers.as_chunks().0) {
-            weights[place] = Pair::new(middlegame, endgame);
+        for (index, &[middlegame, endgame]) in term.indices.clone().zip(numbers.as_chunks().0) {
+            weights[index] = PackedScore::new(middlegame, endgame);
         }
         missing.retain(|other| other.name != term.name);
     }

@@ -1,28 +1,29 @@
-//! Growing a book by search: the likeliest position is searched next, and the scores become weights.
+//! Automatic book expansion, best first: the position most likely to be reached is searched next, and the
+//! scores become weights.
 //!
-//! The order of the searches follows from the seed and their results alone. So a run is resumed by starting
-//! again with the earlier results at hand, and gives the same book on any number of threads.
+//! The order of the searches depends only on the seed book and on their results. So a run is resumed by
+//! replaying it from the cached results, and gives the same book on any number of threads.
 
+mod backup;
 mod searches;
-mod weighing;
 
 pub use searches::CachedSearches;
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
-use self::searches::Question;
+use self::searches::Query;
 use crate::book::{Book, Entry, polyglot_key};
 use crate::chess::{Move, Position};
 use crate::search::Control;
 
 /// The searches that are chosen together, and so can run at once.
 const BATCH: usize = 64;
-/// The chance that a game stays in the book for another ply, beyond the seed.
-const STAYING: f64 = 0.6;
-/// How much less likely each further move of a position is than the one before.
+/// The probability that a game stays in the book for another ply, beyond the seed book.
+const STAY_PROBABILITY: f64 = 0.6;
+/// The probability of each further move of a position, relative to the move before it.
 const BRANCHING: f64 = 0.2;
-/// The share of a move that the seed lacks, in a position that it has.
+/// The probability of a move that the seed book lacks, in a position that the seed book has.
 const NOVELTY: f64 = 0.03;
 
 #[derive(Clone, Copy)]
@@ -34,7 +35,7 @@ pub struct Settings {
 
 struct Branch {
     mv: Move,
-    /// How much it is played, before any score is considered.
+    /// The move's prior probability, before any score is considered.
     share: f64,
     is_seeded: bool,
 }
@@ -42,14 +43,15 @@ struct Branch {
 struct Node {
     position: Position,
     ply: usize,
-    likelihood: f64,
-    /// Centipawns by a search of the position itself.
+    probability: f64,
+    /// The score from a search of the position itself, in centipawns.
     score: Option<i32>,
     branches: Vec<Branch>,
     searches: i32,
 }
 
-/// The seed's positions come first, and then the likeliest. The bits of positive floats order as they do.
+/// A queue entry: whether the seed book reaches the position, its probability as bits (which order like the
+/// positive floats), and its key. The greatest is searched first.
 type Task = (bool, u64, Reverse<u64>);
 
 pub struct BookGrower<'a> {
@@ -66,21 +68,27 @@ impl<'a> BookGrower<'a> {
         growth
     }
 
-    /// Makes up to `most` searches, and returns how many. None means that the book is complete or stopped.
-    pub fn advance(&mut self, most: usize, searches: &mut CachedSearches, control: &Control) -> usize {
+    /// Runs up to `max_searches` searches, and returns how many. Zero means that the book is complete or the
+    /// run was stopped.
+    pub fn advance(
+        &mut self,
+        max_searches: usize,
+        searches: &mut CachedSearches,
+        control: &Control,
+    ) -> usize {
         let keys: Vec<_> = std::iter::from_fn(|| self.queue.pop())
-            .take(most.min(BATCH))
+            .take(max_searches.min(BATCH))
             .map(|(_, _, Reverse(key))| key)
             .collect();
-        let question = |key| {
+        let query = |key| {
             let Node { position, score, branches, .. } = &self.nodes[key];
             let known = branches.iter().map(|branch| branch.mv).filter(|_| score.is_some());
-            Question { position: position.clone(), without: known.collect() }
+            Query { position: position.clone(), excluded: known.collect() }
         };
-        let Some(answers) = searches.answer(&keys.iter().map(question).collect::<Vec<_>>(), control) else {
+        let Some(answers) = searches.answer(&keys.iter().map(query).collect::<Vec<_>>(), control) else {
             return 0;
         };
-        keys.iter().zip(answers).for_each(|(&key, (best, score))| self.take_answer(key, best, score));
+        keys.iter().zip(answers).for_each(|(&key, (best, score))| self.add_result(key, best, score));
         keys.len()
     }
 
@@ -88,10 +96,10 @@ impl<'a> BookGrower<'a> {
     pub fn entries(&self) -> Vec<Entry> {
         let is_searched = |key| self.nodes.get(&key).is_some_and(|node| node.score.is_some());
         let untouched = self.seed.entries().filter(|entry| !is_searched(entry.key));
-        untouched.chain(weighing::entries(&self.nodes, self.settings.limit)).collect()
+        untouched.chain(backup::entries(&self.nodes, self.settings.limit)).collect()
     }
 
-    fn reach(&mut self, position: Position, ply: usize, likelihood: f64, is_seeded: bool) {
+    fn reach(&mut self, position: Position, ply: usize, probability: f64, is_seeded: bool) {
         let key = polyglot_key(&position);
         if self.nodes.contains_key(&key) {
             return;
@@ -102,11 +110,11 @@ impl<'a> BookGrower<'a> {
             .iter()
             .map(|entry| Branch { mv: entry.mv, share: f64::from(entry.weight) / total, is_seeded: true })
             .collect();
-        self.nodes.insert(key, Node { position, ply, likelihood, score: None, branches, searches: 0 });
-        self.queue.push((is_seeded, likelihood.to_bits(), Reverse(key)));
+        self.nodes.insert(key, Node { position, ply, probability, score: None, branches, searches: 0 });
+        self.queue.push((is_seeded, probability.to_bits(), Reverse(key)));
     }
 
-    fn take_answer(&mut self, key: u64, best: Option<Move>, score: i32) {
+    fn add_result(&mut self, key: u64, best: Option<Move>, score: i32) {
         let Settings { max_ply, limit } = self.settings;
         let Some(node) = self.nodes.get_mut(&key) else { return };
         let mut children = Vec::new();
@@ -119,15 +127,15 @@ impl<'a> BookGrower<'a> {
             if node.branches.iter().all(|branch| branch.mv != best) {
                 let share = if self.seed.moves(&node.position).is_empty() { 1.0 } else { NOVELTY };
                 node.branches.push(Branch { mv: best, share, is_seeded: false });
-                children.push((best, STAYING * share * BRANCHING.powi(node.searches), false));
+                children.push((best, STAY_PROBABILITY * share * BRANCHING.powi(node.searches), false));
             }
             node.searches += 1;
-            let next = node.likelihood * STAYING * BRANCHING.powi(node.searches);
+            let next = node.probability * STAY_PROBABILITY * BRANCHING.powi(node.searches);
             self.queue.push((false, next.to_bits(), Reverse(key)));
         }
-        let (position, ply, likelihood) = (node.position.clone(), node.ply, node.likelihood);
+        let (position, ply, probability) = (node.position.clone(), node.ply, node.probability);
         for (mv, share, is_seeded) in children.into_iter().filter(|_| ply < max_ply) {
-            self.reach(position.after(mv), ply + 1, likelihood * share, is_seeded);
+            self.reach(position.after(mv), ply + 1, probability * share, is_seeded);
         }
     }
 }

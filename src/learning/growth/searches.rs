@@ -1,4 +1,4 @@
-//! The searches of a growing book, spread over threads and remembered in a checkpoint.
+//! The searches of a growing book, run in parallel and cached in a checkpoint.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -17,10 +17,10 @@ use crate::smp::{Pool, ResourceError};
 const VERSION: u64 = 1;
 const HASH_MEGABYTES: usize = 16;
 
-/// What is the best move of a position, and its score, if some moves are left out?
-pub struct Question {
+/// A search for the best move and score of a position, with some moves excluded.
+pub struct Query {
     pub position: Position,
-    pub without: Vec<Move>,
+    pub excluded: Vec<Move>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,7 +42,7 @@ impl CachedSearches {
         Ok(Self { depth, pools, record: Record { rookery_growth: VERSION, answers: BTreeMap::new() } })
     }
 
-    /// Takes up the answers in a checkpoint, if there is one.
+    /// Loads the results in a checkpoint, if there is one.
     pub fn load(&mut self, path: &Path) -> io::Result<()> {
         let stored: Option<Record> = checkpoint::load(path, "rookery_growth", VERSION)?;
         self.record.answers.extend(stored.into_iter().flat_map(|record| record.answers));
@@ -53,48 +53,48 @@ impl CachedSearches {
         checkpoint::save(path, &self.record)
     }
 
-    /// `None` if `control` has stopped the work. What was finished by then is remembered.
+    /// The best move and score for each query. `None` if `control` was stopped; finished searches stay
+    /// cached.
     pub(super) fn answer(
         &mut self,
-        questions: &[Question],
+        queries: &[Query],
         control: &Control,
     ) -> Option<Vec<(Option<Move>, i32)>> {
         let depth = self.depth;
-        let open: Vec<_> = questions
-            .iter()
-            .filter(|question| !self.record.answers.contains_key(&question.text(depth)))
-            .collect();
+        let open: Vec<_> =
+            queries.iter().filter(|query| !self.record.answers.contains_key(&query.text(depth))).collect();
         let (open, answers) = (Mutex::new(open), Mutex::new(&mut self.record.answers));
         let next = || open.lock().pop();
         thread::scope(|scope| {
             for pool in &mut self.pools {
                 scope.spawn(|| {
-                    while let Some((question, answer)) =
-                        next().and_then(|question| Some((question, question.search(pool, depth, control)?)))
+                    while let Some((query, answer)) =
+                        next().and_then(|query| Some((query, query.search(pool, depth, control)?)))
                     {
-                        answers.lock().insert(question.text(depth), answer);
+                        answers.lock().insert(query.text(depth), answer);
                     }
                 });
             }
         });
-        let recall = |question: &Question| {
-            let (best, score) = self.record.answers.get(&question.text(depth))?;
-            Some((question.position.parse_move(best).ok(), (*score).clamp(-score::MATE, score::MATE)))
+        let recall = |query: &Query| {
+            let (best, score) = self.record.answers.get(&query.text(depth))?;
+            Some((query.position.parse_move(best).ok(), (*score).clamp(-score::MATE, score::MATE)))
         };
-        questions.iter().map(recall).collect::<Option<_>>().filter(|_| !control.is_stopped())
+        queries.iter().map(recall).collect::<Option<_>>().filter(|_| !control.is_stopped())
     }
 }
 
-impl Question {
+impl Query {
     fn text(&self, depth: u32) -> String {
-        let without = self.without.iter().map(|mv| format!(" -{}", mv.to_uci(Variant::Chess960)));
-        format!("{depth} {}{}", self.position, without.collect::<String>())
+        let excluded = self.excluded.iter().map(|mv| format!(" -{}", mv.to_uci(Variant::Chess960)));
+        format!("{depth} {}{}", self.position, excluded.collect::<String>())
     }
 
-    /// From an empty table, so that the answer does not depend on the thread or on the order.
+    /// Searches from an empty transposition table, so that the result does not depend on the thread or the
+    /// order.
     fn search(&self, pool: &mut Pool, depth: u32, control: &Control) -> Option<(String, i32)> {
         let mut search_moves = self.position.legal_moves();
-        search_moves.retain(|mv| !self.without.contains(mv));
+        search_moves.retain(|mv| !self.excluded.contains(mv));
         if search_moves.is_empty() {
             return Some((String::new(), if self.position.in_check() { -score::MATE } else { score::DRAW }));
         }

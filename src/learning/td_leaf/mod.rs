@@ -1,27 +1,28 @@
-//! TD-Leaf(lambda): the classical weights learn from how the leaves of a game's searches came to be valued.
+//! TD-Leaf(lambda): learns the classical weights from play, by moving the evaluation of each PV leaf towards
+//! those of later moves.
 
-mod credit;
 mod directions;
-mod sparring;
+mod gradient;
+mod training_match;
 
-pub use sparring::TrainingMatch;
+pub use training_match::TrainingMatch;
 
 use std::io;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use self::credit::Leaf;
+use self::gradient::Leaf;
 use super::checkpoint;
 use crate::eval::classical::terms::{self, Group, WEIGHT_COUNT};
 use crate::eval::classical::{Weights, weights_file};
 use crate::personality::level::{HIGHEST_ELO, LOWEST_ELO};
 
 const VERSION: u64 = 1;
-/// The most, in centipawns, by which one game can move the weights in one direction.
+/// The learning rate: the largest step, in centipawns, that one game can cause along one basis vector.
 const STEP: f64 = 4.0;
-/// Keeps a term that has hardly been seen from taking a whole step on no evidence.
-const PRIOR_SQUARE: f64 = 0.1;
+/// AdaGrad's initial accumulator. Keeps a rarely seen term from taking a full step on little evidence.
+const INITIAL_SQUARE: f64 = 0.1;
 /// How far the opponent's level moves after a win or a loss.
 const LEVEL_STEP: i32 = 40;
 const FIRST_LEVEL: i32 = 1700;
@@ -34,16 +35,16 @@ pub struct Learner {
     pub origin: u32,
     /// Losses, draws and wins.
     pub results: [u32; 3],
-    /// The `UCI_Elo` that suits it as an opponent.
+    /// The `UCI_Elo` of the opponent, which follows the learner's results.
     pub level: i32,
-    /// For each place the middlegame and then the endgame weight.
+    /// For each weight index, the middlegame and then the endgame weight.
     weights: Vec<f64>,
-    /// The sum of the squares of each direction's credits. Dividing by its root gives rare terms their share.
+    /// AdaGrad: the sum of squared gradients for each basis vector, which gives rare terms larger steps.
     squares: Vec<f64>,
 }
 
-/// What a game has to teach.
-pub struct Bout {
+/// The PV leaves and the result of one game.
+pub struct TrainingGame {
     leaves: Vec<Leaf>,
     /// For the learner: 1, 0 or -1.
     result: i32,
@@ -64,8 +65,8 @@ impl Learner {
     pub fn load(path: &Path) -> io::Result<Option<Self>> {
         let stored: Option<Self> = checkpoint::load(path, "rookery_learning", VERSION)?;
         match stored {
-            Some(pupil)
-                if [pupil.weights.len(), pupil.squares.len()]
+            Some(learner)
+                if [learner.weights.len(), learner.squares.len()]
                     != [2 * WEIGHT_COUNT, directions::ALL.len()] =>
             {
                 Err(io::Error::other("it is damaged"))
@@ -88,17 +89,17 @@ impl Learner {
         Weights::from_floats(self.weights.as_chunks().0.iter().map(within_range))
     }
 
-    pub fn learn(&mut self, bout: &Bout) {
-        let credits = credit::sums(&bout.leaves, bout.result.into(), self.weights.len());
+    pub fn learn(&mut self, game: &TrainingGame) {
+        let gradients = gradient::of_game(&game.leaves, game.result.into(), self.weights.len());
 
         for (direction, square) in directions::ALL.iter().zip(&mut self.squares) {
-            let credit: f64 = direction.iter().map(|&(weight, part)| part * credits[weight]).sum();
-            *square += credit * credit;
-            let distance = STEP * credit / (*square + PRIOR_SQUARE).sqrt();
+            let gradient: f64 = direction.iter().map(|&(weight, part)| part * gradients[weight]).sum();
+            *square += gradient * gradient;
+            let distance = STEP * gradient / (*square + INITIAL_SQUARE).sqrt();
             direction.iter().for_each(|&(weight, part)| self.weights[weight] += part * distance);
         }
-        self.results[(bout.result + 1) as usize] += 1;
-        self.level = self.level.saturating_add(LEVEL_STEP * bout.result).clamp(LOWEST_ELO, HIGHEST_ELO);
+        self.results[(game.result + 1) as usize] += 1;
+        self.level = self.level.saturating_add(LEVEL_STEP * game.result).clamp(LOWEST_ELO, HIGHEST_ELO);
     }
 
     /// For each group of terms, the root mean square of its weights' changes since `start`.
@@ -111,7 +112,7 @@ impl Learner {
             .map(|(was, is)| (is - was).powi(2))
             .collect();
         let of_group = |group: &[terms::Description]| {
-            let squares = &squares[2 * group[0].places.start..2 * group[group.len() - 1].places.end];
+            let squares = &squares[2 * group[0].indices.start..2 * group[group.len() - 1].indices.end];
             (group[0].group, (squares.iter().sum::<f64>() / squares.len() as f64).sqrt())
         };
         terms::ALL.chunk_by(|first, second| first.group == second.group).map(of_group).collect()

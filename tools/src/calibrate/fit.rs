@@ -1,16 +1,17 @@
-//! From a measured ladder to the grades that would make it even.
+//! Fits the skill values that would put the levels an even 200 Elo apart.
 
 use rookery::personality::level::{ELO_STEP, LOWEST_ELO};
 
-/// `steps` are the Elo from each of the `present` grades to the next. `anchors` are settings of the dial, each
-/// with its lead over a player of that Elo. `None` if strength does not rise with the grade.
-pub fn grades(present: &[i32], steps: &[f64], anchors: &[(f64, f64)]) -> Option<Vec<i32>> {
+/// `steps` are the measured Elo gains from each of the `present` skill values to the next. `anchors` pair a
+/// `UCI_Elo` with its measured lead over a reference player of that Elo. `None` if strength does not rise
+/// with skill.
+pub fn skills(present: &[i32], steps: &[f64], anchors: &[(f64, f64)]) -> Option<Vec<i32>> {
     let present: Vec<_> = present.iter().copied().map(f64::from).collect();
     let nominal: Vec<_> =
         (0..present.len() as i32).map(|level| f64::from(LOWEST_ELO + level * ELO_STEP)).collect();
     let widths: Vec<_> = present.windows(2).map(|pair| pair[1] - pair[0]).collect();
 
-    // A grade's worth changes slowly, so each step's noise is evened out with its neighbours'.
+    // Elo per skill point changes slowly, so each step is smoothed with its neighbours to reduce noise.
     let mut strengths = vec![0.0];
     for (step, width) in widths.iter().enumerate() {
         let around = |values: &[f64]| {
@@ -27,7 +28,7 @@ pub fn grades(present: &[i32], steps: &[f64], anchors: &[(f64, f64)]) -> Option<
     Some(nominal.iter().map(|elo| interpolate(&strengths, &present, elo - offset).round() as i32).collect())
 }
 
-/// The value at `x` of the line through the points, which goes straight on beyond them. `xs` rise.
+/// Piecewise linear interpolation, which extrapolates beyond the ends. `xs` must rise.
 fn interpolate(xs: &[f64], ys: &[f64], x: f64) -> f64 {
     let left = xs.partition_point(|&known| known <= x).clamp(1, xs.len() - 1) - 1;
     ys[left] + (ys[left + 1] - ys[left]) * (x - xs[left]) / (xs[left + 1] - xs[left])
@@ -38,18 +39,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_true_dial_stays_as_it_is() {
-        assert_eq!(grades(&[0, 100, 200, 300], &[200.0; 3], &[]).unwrap(), [0, 100, 200, 300]);
+    fn a_correct_calibration_is_unchanged() {
+        assert_eq!(skills(&[0, 100, 200, 300], &[200.0; 3], &[]).unwrap(), [0, 100, 200, 300]);
     }
 
     #[test]
     fn wide_steps_are_narrowed_around_the_anchor() {
-        // A grade is worth 2 Elo, and grade 200 plays at 900.
-        assert_eq!(grades(&[0, 200, 400, 600], &[400.0; 3], &[(800.0, 100.0)]).unwrap(), [50, 150, 250, 350]);
+        // A skill point is worth 2 Elo, and skill 200 plays at 900.
+        assert_eq!(skills(&[0, 200, 400, 600], &[400.0; 3], &[(800.0, 100.0)]).unwrap(), [50, 150, 250, 350]);
     }
 
     #[test]
     fn a_ladder_that_does_not_rise_has_no_fit() {
-        assert_eq!(grades(&[0, 100, 200], &[-50.0, 20.0], &[]), None);
+        assert_eq!(skills(&[0, 100, 200], &[-50.0, 20.0], &[]), None);
     }
 }

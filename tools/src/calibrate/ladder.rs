@@ -4,9 +4,9 @@ use std::num::NonZeroU32;
 
 use anyhow::{Context, Result};
 use rookery::client::{SearchLimit, StopFlag};
-use rookery::personality::level::{ELO_STEP, GRADES, HIGHEST_ELO, LOWEST_ELO};
+use rookery::personality::level::{ELO_STEP, HIGHEST_ELO, LOWEST_ELO, SKILLS};
 
-use super::{NO_HURRY, Options, cell, entrant, fit};
+use super::{NO_LIMIT, Options, cell, entrant, fit};
 use crate::stats::Estimate;
 use crate::table::Table;
 use crate::{console, files};
@@ -18,7 +18,7 @@ const MORE_GAMES: NonZeroU32 = NonZeroU32::new(3).unwrap();
 
 pub fn measure(options: &Options, stop: &StopFlag) -> Result<()> {
     options.output.as_deref().map(files::check_writable).transpose()?;
-    let level = |elo: i32| entrant(&options.engine, &elo.to_string(), Some(elo), NO_HURRY);
+    let level = |elo: i32| entrant(&options.engine, &elo.to_string(), Some(elo), NO_LIMIT);
     let lower_levels = (LOWEST_ELO..HIGHEST_ELO).step_by(ELO_STEP as usize);
     let mut duels: Vec<_> = lower_levels.map(|elo| [level(elo + ELO_STEP), level(elo)]).collect();
     let mut anchors = Vec::new();
@@ -46,12 +46,12 @@ pub fn measure(options: &Options, stop: &StopFlag) -> Result<()> {
         leads.iter().map(finite).collect::<Option<Vec<_>>>().context("a match was one-sided: play more games")
     };
     let anchored: Vec<_> = ANCHORS.map(f64::from).into_iter().zip(values(&leads)?).collect();
-    let grades =
-        fit::grades(&GRADES, &values(&steps)?, &anchored).context("a level did not beat the one below it")?;
+    let skills =
+        fit::skills(&SKILLS, &values(&steps)?, &anchored).context("a level did not beat the one below it")?;
     let source = format!(
-        "//! The grade for every 200 Elo. `rookery-tools calibrate` writes this file.\n\n\
-         #[rustfmt::skip]\npub const GRADES: [i32; {}] = {grades:?};\n",
-        grades.len()
+        "//! The skill for every 200 Elo. `rookery-tools calibrate` writes this file.\n\n\
+         #[rustfmt::skip]\npub const SKILLS: [i32; {}] = {skills:?};\n",
+        skills.len()
     );
     files::write_atomically(path, source.as_bytes())
 }

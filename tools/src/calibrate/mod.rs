@@ -1,4 +1,4 @@
-//! `calibrate`: measures the levels of `UCI_Elo` and fits the dial, or measures the personalities.
+//! `calibrate`: measures the levels of `UCI_Elo` and fits their calibration, or measures the personalities.
 
 mod fit;
 mod ladder;
@@ -19,8 +19,8 @@ use crate::matches::schedule::{self, Fixture, Schedule};
 use crate::matches::standings::Standings;
 use crate::stats::Estimate;
 
-/// A level's own limit on nodes comes long before this, as it does before any ordinary clock.
-const NO_HURRY: SearchLimit = SearchLimit::Fixed(Limit::Nodes(100_000_000));
+/// A limit that never applies, because every level has a far lower node limit of its own.
+const NO_LIMIT: SearchLimit = SearchLimit::Fixed(Limit::Nodes(100_000_000));
 
 #[derive(Args)]
 pub struct Options {
@@ -33,7 +33,7 @@ pub struct Options {
     /// Games for each personality, or for each step of the ladder; three times as many below 2200
     #[arg(long, default_value = "200")]
     games: NonZeroU32,
-    /// Stockfish, whose UCI_Elo 1500, 2000 and 2500 anchor the scale [default: the present dial's mean]
+    /// Stockfish, whose UCI_Elo 1500, 2000 and 2500 anchor the scale [default: the present levels' mean]
     #[arg(long, value_name = "PROGRAM", conflicts_with = "personalities")]
     anchor: Option<PathBuf>,
     /// Games against each of its levels
@@ -42,7 +42,7 @@ pub struct Options {
     /// Its clock
     #[arg(long, value_name = "CLOCK", default_value = "2+0.02")]
     anchor_tc: TimeControl,
-    /// Write the fitted dial to this Rust file; the built-in one is src/personality/dial.rs
+    /// Write the fitted calibration to this Rust file; the built-in one is src/personality/calibration.rs
     #[arg(long, value_name = "FILE", conflicts_with = "personalities")]
     output: Option<PathBuf>,
     /// Measure these built-in personalities, or all, instead of the ladder
@@ -93,7 +93,7 @@ impl Options {
         }
         entrants.iter().try_for_each(|entrant| entrant.start(stop).map(drop))?;
         let search_limits: Vec<_> =
-            entrants.iter().map(|entrant| entrant.search_limit.unwrap_or(NO_HURRY)).collect();
+            entrants.iter().map(|entrant| entrant.search_limit.unwrap_or(NO_LIMIT)).collect();
         let pairings: Vec<_> = (0..duels.len()).map(|duel| (2 * duel, 2 * duel + 1)).collect();
         let openings = schedule::load_openings(Some(&self.openings), false, self.seed)?;
         let schedule = &Schedule::new(openings, pairings.clone(), games.get().div_ceil(2));

@@ -7,7 +7,7 @@ use rookery::personality::built_in::{self, BuiltIn};
 use rookery::personality::file::PersonalityFile;
 use shakmaty::Color;
 
-use super::{NO_HURRY, Options, cell, entrant};
+use super::{NO_LIMIT, Options, cell, entrant};
 use crate::console;
 use crate::stats::Estimate;
 use crate::style::Profile;
@@ -27,7 +27,7 @@ pub fn measure(options: &Options, names: &[String], stop: &StopFlag) -> Result<(
     };
     let duel = |subject: &&BuiltIn| {
         let elo = elo_of(subject);
-        let search_limit = elo.map_or(SearchLimit::Fixed(Limit::Nodes(options.nodes.get())), |_| NO_HURRY);
+        let search_limit = elo.map_or(SearchLimit::Fixed(Limit::Nodes(options.nodes.get())), |_| NO_LIMIT);
         let mut styled = entrant(&options.engine, subject.name, None, search_limit);
         styled.config.set_option("Personality", subject.name);
         [styled, entrant(&options.engine, built_in::DEFAULT, elo, search_limit)]

@@ -1,7 +1,7 @@
 //! `match`: engines play each other from paired openings.
 
-mod archive;
 mod options;
+mod pgn_file;
 mod report;
 pub mod schedule;
 pub mod standings;
@@ -10,15 +10,15 @@ mod tournament;
 use anyhow::{Context, Result, ensure};
 use rookery::client::StopFlag;
 
-use self::archive::Archive;
 pub use self::options::Options;
+use self::pgn_file::PgnFile;
 use self::report::Report;
 use self::schedule::Schedule;
 use self::standings::Standings;
 pub use self::tournament::Tournament;
 use crate::console::{self, Progress};
 
-/// Of each kind of fault of each engine. One bug can otherwise fill the log.
+/// How many faults of each kind are logged for each engine. One bug could otherwise fill the log.
 const INCIDENTS_SHOWN: u32 = 3;
 
 pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
@@ -37,8 +37,8 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
         entrants.iter().try_for_each(|entrant| entrant.require_chess960(stop))?;
     }
 
-    let mut archive =
-        options.pgn.as_deref().map(|path| Archive::create(path, &entrants, &search_limits)).transpose()?;
+    let mut pgn_file =
+        options.pgn.as_deref().map(|path| PgnFile::create(path, &entrants, &search_limits)).transpose()?;
     let mut progress = Progress::new(schedule.games(), "games");
     let mut report =
         Report { entrants: &entrants, standings: Standings::new(entrants.len()), sprt, accepted: None };
@@ -64,12 +64,12 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
         if report.accepted.is_some() {
             stop.raise();
         }
-        archive.as_mut().map_or(Ok(()), |archive| archive.add(&fixture, &record))
+        pgn_file.as_mut().map_or(Ok(()), |pgn_file| pgn_file.add(&fixture, &record))
     });
     drop(progress);
 
     // Neither a full disk nor a closed pipe may cost the other output.
-    let saved = archive.as_mut().map_or(Ok(()), Archive::save);
+    let saved = pgn_file.as_mut().map_or(Ok(()), PgnFile::save);
     let printed = console::print(report);
     played.and(saved).and(printed.map_err(Into::into))
 }

@@ -75,12 +75,12 @@ pub struct Options {
 }
 
 impl Options {
-    /// For the engines that have none of their own.
+    /// The limit for engines that have none of their own.
     pub(super) fn search_limit(&self) -> Option<SearchLimit> {
         self.tc.map(SearchLimit::Clock).or(self.limit.limit().map(SearchLimit::Fixed))
     }
 
-    /// How many openings each two engines play.
+    /// How many openings each pair of engines plays.
     pub(super) fn rounds(&self) -> u32 {
         let default = if self.sprt.is_empty() { DEFAULT_GAMES } else { DEFAULT_GAMES_WITH_SPRT };
         self.games.map_or(default, NonZeroU32::get).div_ceil(2)

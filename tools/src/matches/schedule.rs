@@ -63,7 +63,7 @@ impl Schedule {
     }
 }
 
-/// Every two engines, the earlier one first.
+/// Every pair of engines, the earlier one first.
 pub fn pairings(engines: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..engines).flat_map(move |first| (first + 1..engines).map(move |second| (first, second)))
 }

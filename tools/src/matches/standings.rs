@@ -13,7 +13,7 @@ use crate::stats::Pentanomial;
 pub struct Results {
     /// Losses, draws and wins, so that the index is the half points earned.
     pub games: [u32; 3],
-    /// Leaves out a game whose partner is unfinished.
+    /// Counts only pairs of games in which both are finished.
     pub pairs: Pentanomial,
 }
 
@@ -21,7 +21,7 @@ pub struct Standings {
     /// By engine and opponent.
     head_to_head: Vec<Vec<Results>>,
     overall: Vec<Results>,
-    /// By pair and engine, the half points from a game whose partner is unfinished.
+    /// By pair and engine, the half points from the first game of a pair whose second is unfinished.
     first_halves: HashMap<(u64, usize), usize>,
     faults: HashMap<(usize, Fault), u32>,
     games: u64,

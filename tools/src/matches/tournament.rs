@@ -29,14 +29,14 @@ impl Tournament<'_> {
         mut on_game: impl FnMut(Fixture, GameRecord) -> Result<()>,
     ) -> Result<()> {
         let work = |finished: &dyn Fn(_)| {
-            self.play_share(stop, finished);
+            self.run_worker(stop, finished);
             Ok(())
         };
         workers::run(self.concurrency, stop, work, |(fixture, record)| on_game(fixture, record))
     }
 
     /// One worker's games, on its own set of engines.
-    fn play_share(&self, stop: &StopFlag, finished: &dyn Fn((Fixture, GameRecord))) {
+    fn run_worker(&self, stop: &StopFlag, finished: &dyn Fn((Fixture, GameRecord))) {
         let mut players: Vec<_> =
             self.entrants.iter().map(|entrant| Player::new(entrant.config.clone(), stop)).collect();
         while let Some(fixture) = self.schedule.take_next() {

@@ -1,4 +1,4 @@
-//! From timed passes to figures with margins.
+//! Turns timed passes into speeds and speed-ups with error margins.
 
 use std::collections::BTreeMap;
 

@@ -89,9 +89,9 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     workers::unless_interrupted(measured)
 }
 
-fn thread_counts(most: usize) -> Vec<usize> {
+fn thread_counts(max_threads: usize) -> Vec<usize> {
     iter::successors(Some(1), |&threads: &usize| {
-        (threads < most).then(|| threads.saturating_mul(2).min(most))
+        (threads < max_threads).then(|| threads.saturating_mul(2).min(max_threads))
     })
     .collect()
 }
@@ -155,7 +155,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn threads_double_up_to_the_most() {
+    fn threads_double_up_to_the_maximum() {
         assert_eq!([1, 8, 12].map(thread_counts), [vec![1], vec![1, 2, 4, 8], vec![1, 2, 4, 8, 12]]);
     }
 }

@@ -39,17 +39,17 @@ fn draw_panel(
     gain: fn(&Point) -> Estimate,
 ) -> Result<()> {
     let thread_counts: Vec<_> = curves.points(0).map(|point| point.threads as i32).collect();
-    let most_threads = thread_counts.last().copied().unwrap_or(1);
+    let max_threads = thread_counts.last().copied().unwrap_or(1);
     let gains =
         (0..curves.names.len()).flat_map(|engine| curves.points(engine)).map(|point| gain(&point).value);
-    let top = 1.15 * gains.fold(most_threads.into(), f64::max);
+    let top = 1.15 * gains.fold(max_threads.into(), f64::max);
 
     let mut chart = ChartBuilder::on(area)
         .caption(title, (FONT, 22))
         .margin(16)
         .x_label_area_size(42)
         .y_label_area_size(52)
-        .build_cartesian_2d((0..most_threads + 1).with_key_points(thread_counts), 0.0..top)?;
+        .build_cartesian_2d((0..max_threads + 1).with_key_points(thread_counts), 0.0..top)?;
     chart
         .configure_mesh()
         .x_desc("Threads")
@@ -61,7 +61,7 @@ fn draw_panel(
         .draw()?;
 
     let swatch = |style: ShapeStyle| move |(x, y)| PathElement::new([(x, y), (x + 20, y)], style);
-    let linear = LineSeries::new([1, most_threads].map(|threads| (threads, threads.into())), LINEAR_COLOUR);
+    let linear = LineSeries::new([1, max_threads].map(|threads| (threads, threads.into())), LINEAR_COLOUR);
     chart.draw_series(linear)?.label("Linear").legend(swatch(LINEAR_COLOUR.into()));
     for ((engine, name), colour) in curves.names.iter().enumerate().zip(COLOURS.iter().cycle()) {
         let points = || curves.points(engine).map(|point| (point.threads as i32, gain(&point)));

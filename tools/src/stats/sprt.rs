@@ -1,10 +1,11 @@
-//! The generalised sequential probability ratio test: play until the results tell two Elo differences apart.
+//! The generalised sequential probability ratio test (SPRT): play until the results tell two Elo differences
+//! apart.
 
 use anyhow::{Result, ensure};
 
 use super::pentanomial::{PAIR_SCORES, Pentanomial, score_of_elo};
 
-/// Stands in for a count of zero, as a kind of pair that has not occurred is still possible.
+/// Replaces a count of zero, since a pair result that has not occurred is still possible.
 const UNSEEN_COUNT: f64 = 1e-3;
 const BISECTIONS: usize = 60;
 const MAX_ELO: f64 = 1000.0;
@@ -57,17 +58,17 @@ impl Sprt {
 /// Up to a constant, the log-likelihood of the counts under the distribution that suits them best among
 /// those with this mean score.
 ///
-/// By Lagrange's method that distribution is `frequency / (1 + tilt * (score - mean))`, for the one tilt
-/// that gives it the right mean. The usual normal approximation is shorter, but overconfident in a test's
-/// first few pairs.
+/// By Lagrange multipliers that distribution is `frequency / (1 + lambda * (score - mean))`, for the one
+/// lambda that gives it the right mean. The usual normal approximation is shorter, but overconfident in a
+/// test's first few pairs.
 fn best_log_likelihood(counts: [f64; 5], mean: f64) -> f64 {
     let terms = || counts.into_iter().zip(PAIR_SCORES.map(|score| score - mean));
     // Outside this range a probability would be negative.
     let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
     for _ in 0..BISECTIONS {
-        let tilt = f64::midpoint(low, high);
-        let excess: f64 = terms().map(|(count, offset)| count * offset / (1.0 + tilt * offset)).sum();
-        if excess > 0.0 { low = tilt } else { high = tilt }
+        let lambda = f64::midpoint(low, high);
+        let excess: f64 = terms().map(|(count, offset)| count * offset / (1.0 + lambda * offset)).sum();
+        if excess > 0.0 { low = lambda } else { high = lambda }
     }
     -terms().map(|(count, offset)| count * (low * offset).ln_1p()).sum::<f64>()
 }

@@ -1,4 +1,4 @@
-//! The things that are counted in one side's play of one game.
+//! The style statistics of one side's play in one game.
 
 use shakmaty::{Bitboard, ByRole, Chess, Color, Move, Position, attacks};
 
@@ -19,7 +19,7 @@ const POINTS: ByRole<i32> = ByRole { pawn: 1, knight: 3, bishop: 3, rook: 5, que
 /// Style shows in the middlegame. A long ending is mostly checks and lost pawns.
 const MIDDLEGAME_MOVES: u32 = 40;
 const EARLY_MOVES: u32 = 20;
-/// Material that is not back after this many plies was given, not exchanged.
+/// Material that is not regained within this many plies counts as sacrificed.
 const PLIES_TO_REGAIN: usize = 8;
 const ATTACKING_PIECES: usize = 3;
 
@@ -60,7 +60,8 @@ fn lead(position: &Chess, side: Color) -> i32 {
         .sum()
 }
 
-/// The plies at which `side`, not being behind, starts to be: from the reply on, for `PLIES_TO_REGAIN`.
+/// The plies at which `side` goes from level or ahead in material to behind, and stays behind for
+/// `PLIES_TO_REGAIN`.
 fn sacrifices(positions: &[Chess], plies: usize, side: Color) -> Vec<usize> {
     let leads: Vec<_> = positions.iter().map(|position| lead(position, side)).collect();
     let (mut found, mut free_from) = (Vec::new(), 0);
@@ -95,8 +96,8 @@ fn gives_exchange(before: &Chess, after: &Chess, side: Color) -> bool {
 fn king_attackers(position: &Chess, side: Color) -> usize {
     let board = position.board();
     let zone = board.king_of(!side).map_or(Bitboard::EMPTY, attacks::king_attacks);
-    let officers = board.by_color(side) & !board.pawns() & !board.kings();
-    officers.into_iter().filter(|&square| board.attacks_from(square).intersects(zone)).count()
+    let pieces = board.by_color(side) & !board.pawns() & !board.kings();
+    pieces.into_iter().filter(|&square| board.attacks_from(square).intersects(zone)).count()
 }
 
 /// The pairs of pawns that block each other.

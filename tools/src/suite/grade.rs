@@ -1,4 +1,4 @@
-//! Judges an engine's answer to a problem.
+//! Grades an engine's answer to a test position.
 
 use std::time::Duration;
 

@@ -1,4 +1,4 @@
-//! `tune`: fits the classical weights to labelled positions, through the evaluation's own trace.
+//! `tune`: Texel tuning of the classical weights on labelled positions, through the evaluation's own trace.
 
 mod model;
 mod sample;

@@ -13,7 +13,7 @@ pub fn expected_points(centipawns: f32) -> f32 {
 }
 
 pub struct Model {
-    /// A middlegame and an endgame weight for each place.
+    /// A middlegame and an endgame weight for each weight index.
     pub parameters: Vec<[f32; 2]>,
 }
 
@@ -21,7 +21,7 @@ pub struct Model {
 struct Factors {
     unscaled: f32,
     scale: f32,
-    scale_place: Option<u16>,
+    scale_index: Option<u16>,
 }
 
 impl Model {
@@ -35,23 +35,23 @@ impl Model {
         Weights::from_floats(self.parameters.iter().map(|pair| pair.map(f64::from)))
     }
 
-    /// Moves what a piece gets on average from a table into its value, where a reader and a style look for
-    /// it. Every piece has exactly one weight in each of these tables, so no evaluation changes.
+    /// Moves the mean of each piece-square and mobility table into the piece's value, where readers and
+    /// styles expect it. Every piece uses exactly one weight of each such table, so no evaluation changes.
     pub fn centre_tables(&mut self, samples: &[Sample]) {
         let mut uses = vec![[0.0_f64; 2]; WEIGHT_COUNT];
         for sample in samples {
-            for &(place, count) in &sample.counts {
-                let sum = &mut uses[usize::from(place)];
+            for &(index, count) in &sample.counts {
+                let sum = &mut uses[usize::from(index)];
                 *sum = [0, 1].map(|half| sum[half] + f64::from(sample.blend[half] * f32::from(count.abs())));
             }
         }
-        for (kind, places) in tables_by_piece() {
+        for (kind, indices) in tables_by_piece() {
             for half in [0, 1] {
-                let total: f64 = places.iter().map(|&place| uses[place][half]).sum();
+                let total: f64 = indices.iter().map(|&index| uses[index][half]).sum();
                 let weighted =
-                    places.iter().map(|&place| uses[place][half] * f64::from(self.parameters[place][half]));
+                    indices.iter().map(|&index| uses[index][half] * f64::from(self.parameters[index][half]));
                 let mean = (weighted.sum::<f64>() / total.max(1.0)) as f32;
-                places.iter().for_each(|&place| self.parameters[place][half] -= mean);
+                indices.iter().for_each(|&index| self.parameters[index][half] -= mean);
                 self.parameters[terms::PIECE_VALUE.at([kind])][half] += mean;
             }
         }
@@ -59,15 +59,15 @@ impl Model {
 
     fn factors(&self, sample: &Sample) -> Factors {
         let mut sums = [0.0; 2];
-        for &(place, count) in &sample.counts {
-            let weight = self.parameters[usize::from(place)];
+        for &(index, count) in &sample.counts {
+            let weight = self.parameters[usize::from(index)];
             sums = [0, 1].map(|half| sums[half] + weight[half] * f32::from(count));
         }
         let unscaled = sums[0] * sample.blend[0] + sums[1] * sample.blend[1];
-        let scale_place = sample.scales[usize::from(unscaled <= 0.0)];
+        let scale_index = sample.scales[usize::from(unscaled <= 0.0)];
         let scale =
-            scale_place.map_or(0.0, |place| 1.0 + self.parameters[usize::from(place)][1] / FULL_SCALE as f32);
-        Factors { unscaled, scale, scale_place }
+            scale_index.map_or(0.0, |index| 1.0 + self.parameters[usize::from(index)][1] / FULL_SCALE as f32);
+        Factors { unscaled, scale, scale_index }
     }
 
     fn evaluate(&self, sample: &Sample) -> f32 {
@@ -81,32 +81,32 @@ impl Model {
         samples.iter().map(|sample| error(sample).powi(2)).sum::<f64>() / samples.len() as f64
     }
 
-    /// The gradient of the loss plus `shrinkage` times the squared weights.
+    /// The gradient of the loss with L2 regularisation: `shrinkage` times the squared weights.
     pub fn gradient(&self, samples: &[Sample], shrinkage: f32) -> Vec<[f32; 2]> {
         let mut gradient = vec![[0.0; 2]; WEIGHT_COUNT];
         for sample in samples {
-            let Factors { unscaled, scale, scale_place } = self.factors(sample);
-            let Some(scale_place) = scale_place else { continue };
+            let Factors { unscaled, scale, scale_index } = self.factors(sample);
+            let Some(scale_index) = scale_index else { continue };
             let points = expected_points(unscaled * scale);
             let slope = 2.0 * (points - sample.target) * points * (1.0 - points)
                 / LOGISTIC_SCALE
                 / samples.len() as f32;
-            gradient[usize::from(scale_place)][1] += slope * unscaled / FULL_SCALE as f32;
+            gradient[usize::from(scale_index)][1] += slope * unscaled / FULL_SCALE as f32;
             let per_count = sample.blend.map(|share| slope * scale * share);
-            for &(place, count) in &sample.counts {
-                let sum = &mut gradient[usize::from(place)];
+            for &(index, count) in &sample.counts {
+                let sum = &mut gradient[usize::from(index)];
                 *sum = [0, 1].map(|half| sum[half] + per_count[half] * f32::from(count));
             }
         }
         for term in terms::ALL {
-            for place in term.places.clone() {
-                gradient[place] = match term.group {
+            for index in term.indices.clone() {
+                gradient[index] = match term.group {
                     // Only a style sets these.
                     Group::Forwardness => [0.0; 2],
-                    // The one term that should not be small.
-                    Group::Material if term.is(terms::PIECE_VALUE) => gradient[place],
+                    // Piece values are large by nature, so they are not regularised.
+                    Group::Material if term.is(terms::PIECE_VALUE) => gradient[index],
                     _ => [0, 1]
-                        .map(|half| gradient[place][half] + 2.0 * shrinkage * self.parameters[place][half]),
+                        .map(|half| gradient[index][half] + 2.0 * shrinkage * self.parameters[index][half]),
                 };
             }
         }
@@ -114,14 +114,14 @@ impl Model {
     }
 }
 
-/// Each kind of piece with the places of its squares, and with those of its mobility.
+/// Each kind of piece with the indices of its piece-square weights, and with those of its mobility weights.
 fn tables_by_piece() -> impl Iterator<Item = (usize, Vec<usize>)> {
     let squares = |kind| {
         let firsts = [0, 1].map(|wings| terms::PIECE_SQUARE.at([wings, kind, 0, 0]));
         (kind, firsts.into_iter().flat_map(|first| first..first + 64).collect())
     };
     let mobility = terms::mobility();
-    (0..5).map(squares).chain((1..).zip(mobility.map(|term| term.places.clone().collect())))
+    (0..5).map(squares).chain((1..).zip(mobility.map(|term| term.indices.clone().collect())))
 }
 
 #[cfg(test)]
@@ -163,15 +163,15 @@ mod tests {
         samples.retain(|sample| model.evaluate(sample).abs() > 5.0);
         let gradient = model.gradient(&samples, 0.0);
         let scale = usize::from(samples[1].scales[usize::from(model.evaluate(&samples[1]) <= 0.0)].unwrap());
-        for (place, half) in [(terms::PIECE_VALUE.at([0]), 0), (terms::TEMPO.only(), 1), (scale, 1)] {
+        for (index, half) in [(terms::PIECE_VALUE.at([0]), 0), (terms::TEMPO.only(), 1), (scale, 1)] {
             let mut loss_after = |change: f32| {
-                model.parameters[place][half] += change;
+                model.parameters[index][half] += change;
                 model.loss(&samples)
             };
             let (above, below) = (loss_after(2.0), loss_after(-4.0));
             loss_after(2.0);
-            let ratio = f64::from(gradient[place][half]) / ((above - below) / 4.0);
-            assert!((ratio - 1.0).abs() < 0.03, "place {place}: {ratio}");
+            let ratio = f64::from(gradient[index][half]) / ((above - below) / 4.0);
+            assert!((ratio - 1.0).abs() < 0.03, "place {index}: {ratio}");
         }
     }
 }

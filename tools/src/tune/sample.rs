@@ -7,11 +7,11 @@ use super::model::expected_points;
 use crate::data::Record;
 
 pub struct Sample {
-    /// A weight's place, and White's count less Black's.
+    /// The trace: a weight's index, and White's count less Black's.
     pub counts: Box<[(u16, i16)]>,
     /// The shares of the middlegame and the endgame weights.
     pub blend: [f32; 2],
-    /// The place of the scale that applies if White leads, and if Black does; `None` for a dead draw.
+    /// The index of the scale factor that applies if White leads, and if Black does. `None` for a dead draw.
     pub scales: [Option<u16>; 2],
     /// The points that White is expected to score.
     pub target: f32,
@@ -27,10 +27,10 @@ impl Sample {
 
     pub fn new(position: &Position, target: f32) -> Option<Self> {
         let mut trace = Trace::of(position)?;
-        trace.coefficients.sort_unstable_by_key(|coefficient| coefficient.place);
-        let counts = trace.coefficients.chunk_by(|first, second| first.place == second.place).map(|same| {
+        trace.coefficients.sort_unstable_by_key(|coefficient| coefficient.index);
+        let counts = trace.coefficients.chunk_by(|first, second| first.index == second.index).map(|same| {
             let signed = same.iter().map(|one| if one.side == Color::White { one.count } else { -one.count });
-            (same[0].place as u16, signed.sum::<i32>() as i16)
+            (same[0].index as u16, signed.sum::<i32>() as i16)
         });
         let middlegame = trace.phase as f32 / FULL_PHASE as f32;
         Some(Self {
@@ -38,7 +38,7 @@ impl Sample {
             blend: [middlegame, 1.0 - middlegame],
             scales: trace.drawishness.map(|drawishness| match drawishness {
                 Drawishness::Drawn => None,
-                Drawishness::Scaled(place) => Some(place as u16),
+                Drawishness::Scaled(index) => Some(index as u16),
             }),
             target,
         })

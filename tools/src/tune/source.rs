@@ -2,7 +2,7 @@
 
 use rookery::eval::classical::{Weights, terms};
 
-const MOST_PER_ROW: usize = 8;
+const MAX_PER_ROW: usize = 8;
 
 pub fn write(weights: &Weights, positions: usize, labellers: &str) -> String {
     let labellers = labellers.escape_debug();
@@ -12,9 +12,9 @@ pub fn write(weights: &Weights, positions: usize, labellers: &str) -> String {
          #[rustfmt::skip]\npub const WEIGHTS: &[(&str, &[(i32, i32)])] = &[\n"
     );
     for term in terms::ALL {
-        let pair = |place| format!("({:4}, {:4}),", weights[place].middlegame(), weights[place].endgame());
-        let pairs: Vec<_> = term.places.clone().map(pair).collect();
-        let row_length = term.shape.last().map_or(1, |&length| length.min(MOST_PER_ROW));
+        let pair = |index| format!("({:4}, {:4}),", weights[index].middlegame(), weights[index].endgame());
+        let pairs: Vec<_> = term.indices.clone().map(pair).collect();
+        let row_length = term.shape.last().map_or(1, |&length| length.min(MAX_PER_ROW));
         text += &format!("    ({:?}, &[\n", term.name);
         for row in pairs.chunks(row_length) {
             text += &format!("        {}\n", row.join(" "));

@@ -1,7 +1,8 @@
-//! The errors of limited strength.
+//! Limited strength: deliberate inaccuracies and blunders.
 //!
-//! Before the search, each root move gets a random bonus. The move that then wins is worse than the best by
-//! less than its bonus, and is searched and reported like any best move. Mates are never biased.
+//! Before the search, each plausible root move gets a random bonus, and the search maximises score plus
+//! bonus. So the move played is worse than the best by less than its bonus, and has a real PV and score. Mate
+//! scores get no bonus.
 
 use rand::seq::IndexedMutRandom;
 use rand::{Rng, RngExt};
@@ -12,16 +13,18 @@ use crate::chess::{Game, Move, attacks};
 use crate::eval::score::HEADROOM;
 use crate::search::Request;
 
-/// A move that no one would consider is played only if it is this much better than the others.
-const MOST_RELUCTANCE: f64 = 50.0;
-/// The moves that a blunder tempts with.
-const TEMPTATIONS: usize = 2;
-/// Even a beginner can drive a bare king to the edge, which takes small steps in the evaluation.
-const CARE_AGAINST_BARE_KING: f64 = 4.0;
+/// The cap on the base bonus that all plausible moves get. An implausible move is played only if it is better
+/// by more than that.
+const MAX_BASE_BONUS: f64 = 50.0;
+/// How many random moves get the large bonus when a blunder is due.
+const BLUNDER_CANDIDATES: usize = 2;
+/// Bonuses are divided by this against a bare king. Even a beginner can drive it to the edge, but each step
+/// gains so little that the full bonuses would drown it.
+const BARE_KING_DIVISOR: f64 = 4.0;
 
 pub fn biases(request: &Request, level: Level, random: &mut impl Rng) -> Vec<(Move, i32)> {
     let (game, position) = (&request.game, request.game.position());
-    let care = if position.side(!position.turn()).has_several() { 1.0 } else { CARE_AGAINST_BARE_KING };
+    let divisor = if position.side(!position.turn()).has_several() { 1.0 } else { BARE_KING_DIVISOR };
     let moves = request.root_moves();
     let must_recapture = moves.iter().any(|&mv| is_obvious_recapture(game, mv));
     let plausible = moves
@@ -29,12 +32,15 @@ pub fn biases(request: &Request, level: Level, random: &mut impl Rng) -> Vec<(Mo
         .filter(|&mv| if must_recapture { is_obvious_recapture(game, mv) } else { is_natural(game, mv) });
     let mut errors: Vec<_> = plausible.map(|mv| (mv, level.move_error * random.random::<f64>())).collect();
     if random.random_bool(level.blunder_chance) {
-        for _ in 0..TEMPTATIONS {
+        for _ in 0..BLUNDER_CANDIDATES {
             errors.choose_mut(random).into_iter().for_each(|(_, error)| *error = level.blunder_error);
         }
     }
-    let reluctance = level.move_error.min(MOST_RELUCTANCE);
-    errors.into_iter().map(|(mv, error)| (mv, (((reluctance + error) / care) as i32).min(HEADROOM))).collect()
+    let base_bonus = level.move_error.min(MAX_BASE_BONUS);
+    errors
+        .into_iter()
+        .map(|(mv, error)| (mv, (((base_bonus + error) / divisor) as i32).min(HEADROOM)))
+        .collect()
 }
 
 fn is_obvious_recapture(game: &Game, mv: Move) -> bool {

@@ -15,7 +15,7 @@ use crate::files::write_atomically;
 /// The file is replaced whole, so that it never holds half a game. That is too slow to do after each.
 const SAVE_INTERVAL: Duration = Duration::from_secs(30);
 
-pub struct Archive<'a> {
+pub struct PgnFile<'a> {
     path: &'a Path,
     entrants: &'a [Entrant],
     search_limits: &'a [SearchLimit],
@@ -23,13 +23,13 @@ pub struct Archive<'a> {
     last_saved: Instant,
 }
 
-impl<'a> Archive<'a> {
+impl<'a> PgnFile<'a> {
     /// Writes the file at once, so that a wrong path fails before any game is played.
     pub fn create(path: &'a Path, entrants: &'a [Entrant], search_limits: &'a [SearchLimit]) -> Result<Self> {
         let text = pgn::earlier_games(path).with_context(|| path.display().to_string())?;
-        let mut archive = Self { path, entrants, search_limits, text, last_saved: Instant::now() };
-        archive.save()?;
-        Ok(archive)
+        let mut pgn_file = Self { path, entrants, search_limits, text, last_saved: Instant::now() };
+        pgn_file.save()?;
+        Ok(pgn_file)
     }
 
     pub fn add(&mut self, fixture: &Fixture, record: &GameRecord) -> Result<()> {

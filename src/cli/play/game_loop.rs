@@ -1,4 +1,4 @@
-//! The course of a game: whose turn it is, what is shown, and what the player's commands do.
+//! The game loop: whose turn it is, what is shown, and what the player's commands do.
 
 use std::io::Write;
 use std::time::{Duration, Instant};
@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use shakmaty::{Chess, Color, Move, Position};
 
 use super::keyboard::{Input, Keyboard};
-use super::scoresheet::{Finish, Scoresheet};
-use super::{board, spelling};
+use super::scoresheet::{Scoresheet, Termination};
+use super::{board, move_input};
 use crate::chess::Variant;
 use crate::cli::terminal;
 use crate::client;
@@ -25,16 +25,16 @@ Type a move as Nf3, exd5, O-O, e8=Q or g1f3, or one of these:
   draw    offer a draw            resign  give up
   quit    leave the game unfinished";
 const HINT_NODES: u64 = 200_000;
-/// The engine takes a draw from this move on, if it does not think itself better.
+/// The engine accepts a draw offer from this move on, if its score is not positive.
 const FIRST_MOVE_FOR_DRAW: u32 = 20;
 
-pub struct Table {
+pub struct GameLoop {
     pub sheet: Scoresheet,
     pub engine: Engine,
     human: Option<Color>,
     move_time: Duration,
     keyboard: Keyboard,
-    /// The depth, the effort and the score of each of the engine's moves.
+    /// The depth, statistics and score of each of the engine's moves.
     searches: Vec<(u32, Statistics, client::Score)>,
 }
 
@@ -42,7 +42,7 @@ fn say(text: impl std::fmt::Display) -> Result<()> {
     Ok(writeln!(anstream::stdout(), "{text}")?)
 }
 
-impl Table {
+impl GameLoop {
     pub fn new(
         sheet: Scoresheet,
         engine: Engine,
@@ -61,7 +61,7 @@ impl Table {
             let finish = match game.ending() {
                 Some(ending) => {
                     self.show_board()?;
-                    (!self.takes_back_mate(game.position())?).then_some(Finish::Rules(ending))
+                    (!self.takes_back_mate(game.position())?).then_some(Termination::Rules(ending))
                 }
                 None if self.human == Some(game.position().turn()) => self.ask_player(game.position())?,
                 None => self.ask_engine(game.position())?,
@@ -83,7 +83,7 @@ impl Table {
     }
 
     /// Returns when the position has changed or the game is over.
-    fn ask_player(&mut self, position: &Chess) -> Result<Option<Finish>> {
+    fn ask_player(&mut self, position: &Chess) -> Result<Option<Termination>> {
         self.show_board()?;
         let (side, started) = (position.turn(), Instant::now());
         loop {
@@ -93,7 +93,7 @@ impl Table {
             let line = match self.keyboard.wait(time_left) {
                 Input::Line(line) => line,
                 Input::TimeIsUp => return say("").map(|()| Some(self.sheet.flag(side))),
-                Input::Gone => return say("").map(|()| Some(Finish::Abandoned)),
+                Input::Gone => return say("").map(|()| Some(Termination::Abandoned)),
             };
             if !self.keyboard.echoes {
                 say(&line)?;
@@ -102,15 +102,15 @@ impl Table {
                 "" => {}
                 "help" | "?" => say(HELP)?,
                 "board" => self.show_board()?,
-                "moves" => say(spelling::names(position, &position.legal_moves(), " "))?,
+                "moves" => say(move_input::names(position, &position.legal_moves(), " "))?,
                 "hint" => say(format_args!("Try {}.", self.hint(position)?))?,
                 _ if is_undo(&line) && self.undo(side) => return Ok(None),
                 _ if is_undo(&line) => say("There is no move of yours to take back.")?,
-                "draw" if self.takes_draw(position) => return Ok(Some(Finish::Agreement)),
+                "draw" if self.takes_draw(position) => return Ok(Some(Termination::Agreement)),
                 "draw" => say(format_args!("{} plays on.", self.sheet.names[!side]))?,
-                "resign" => return Ok(Some(Finish::Resignation { loser: side })),
-                "quit" | "exit" => return Ok(Some(Finish::Abandoned)),
-                _ => match spelling::read(position, &line) {
+                "resign" => return Ok(Some(Termination::Resignation { loser: side })),
+                "quit" | "exit" => return Ok(Some(Termination::Abandoned)),
+                _ => match move_input::read(position, &line) {
                     Ok(chess_move) => return Ok(self.sheet.add(chess_move, started.elapsed(), None).err()),
                     Err(reply) => say(reply)?,
                 },
@@ -148,7 +148,7 @@ impl Table {
         Ok(screen.flush()?)
     }
 
-    /// From an engine of its own, at full strength whatever the opponent's is.
+    /// Searches with a separate engine, so that the hint is at full strength whatever the opponent's level.
     fn hint(&self, position: &Chess) -> Result<String> {
         let report = Engine::new()?.search(
             &self.sheet.engine_game()?,
@@ -164,7 +164,7 @@ impl Table {
         is_content && position.fullmoves().get() >= FIRST_MOVE_FOR_DRAW
     }
 
-    fn ask_engine(&mut self, position: &Chess) -> Result<Option<Finish>> {
+    fn ask_engine(&mut self, position: &Chess) -> Result<Option<Termination>> {
         if self.human.is_none() {
             self.show_board()?;
         }
@@ -178,7 +178,7 @@ impl Table {
             terminal::show_warning,
         );
         if self.keyboard.control.is_stopped() {
-            return Ok(Some(Finish::Abandoned));
+            return Ok(Some(Termination::Abandoned));
         }
         let score = match report.lines[0].score() {
             Score::Centipawns(lead) => client::Score::Centipawns(lead),

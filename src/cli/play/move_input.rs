@@ -1,4 +1,4 @@
-//! Moves as people type them, and what to say when they are none.
+//! Lenient parsing of typed moves, with an explanation when the input is not a legal move.
 
 use shakmaty::san::San;
 use shakmaty::{CastlingMode, Chess, Move, Position, Role, Square};
@@ -9,7 +9,7 @@ use crate::notation::san;
 pub fn read(position: &Chess, typed: &str) -> Result<Move, String> {
     let (wanted, legal) = (bare(typed), position.legal_moves());
     let full = |chess_move| full_spellings(position, chess_move);
-    // Case comes first, since it is all that tells bxc3 from Bxc3.
+    // Exact case is tried first, since only case tells bxc3 from Bxc3.
     let tests: [&dyn Fn(Move) -> bool; 3] = [
         &|chess_move| full(chess_move).contains(&wanted),
         &|chess_move| full(chess_move).iter().any(|spelling| spelling.eq_ignore_ascii_case(&wanted)),
@@ -18,7 +18,7 @@ pub fn read(position: &Chess, typed: &str) -> Result<Move, String> {
         },
     ];
     for test in tests {
-        // A capture sign is optional, but is not passed over where nothing is taken.
+        // The capture sign is optional, but a move that has one must be a capture.
         let fits =
             |chess_move: &Move| test(*chess_move) && (chess_move.is_capture() || !typed.contains(['x', 'X']));
         match legal.iter().copied().filter(fits).collect::<Vec<_>>()[..] {
@@ -45,7 +45,7 @@ pub fn names(position: &Chess, moves: &[Move], separator: &str) -> String {
     names.join(separator)
 }
 
-/// Without a move number, and without the signs that say nothing of which move it is.
+/// Strips the move number and the signs that do not identify the move.
 fn bare(text: &str) -> String {
     let text = text.trim_end_matches("e.p.");
     let unnumbered = text
@@ -62,7 +62,7 @@ fn full_spellings(position: &Chess, chess_move: Move) -> [String; 4] {
     [bare(&San::from_move(position, chess_move).to_string()), standard, chess960, long]
 }
 
-/// Spellings that say too little or too much of where the piece comes from, or leave out a promotion.
+/// Spellings with missing or needless disambiguation, or without the promotion piece.
 fn vague_spellings(chess_move: Move) -> Vec<String> {
     let Some(from) = chess_move.from().filter(|_| !chess_move.is_castle()) else { return Vec::new() };
     let (piece, to) = (chess_move.role().upper_char(), chess_move.to());

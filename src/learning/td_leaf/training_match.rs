@@ -7,8 +7,8 @@ use rand::Rng;
 use shakmaty::Chess;
 use thiserror::Error;
 
-use super::Bout;
-use super::credit::Leaf;
+use super::TrainingGame;
+use super::gradient::Leaf;
 use crate::book::{self, Book};
 use crate::chess::{Color, Game, Move, Variant};
 use crate::client::{self, EngineError, Limit};
@@ -17,10 +17,10 @@ use crate::eval::{Evaluation, score};
 use crate::search::{Control, Limits, Line, Request};
 use crate::smp::Pool;
 
-/// From the book, so that no two games are alike.
+/// Random book plies at the start, so that the games differ.
 const OPENING_PLIES: usize = 8;
 /// A longer game is a draw.
-const MOST_PLIES: usize = 400;
+const MAX_PLIES: usize = 400;
 const PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Debug, Error)]
@@ -33,7 +33,7 @@ pub enum OpponentError {
 
 pub struct TrainingMatch {
     pub pool: Pool,
-    /// The learner's, for each move.
+    /// The learner's node limit for each move.
     pub nodes: u64,
     pub control: Control,
     pub book: Book,
@@ -62,7 +62,7 @@ impl TrainingMatch {
         weights: Weights,
         learner: Color,
         random: &mut impl Rng,
-    ) -> Result<Option<Bout>, OpponentError> {
+    ) -> Result<Option<TrainingGame>, OpponentError> {
         let mut boards = Boards { own: Game::default(), referees: client::Game::new(Chess::default()) };
         for _ in 0..OPENING_PLIES {
             book::choose_by_weight(&self.book.moves(boards.own.position()), random)
@@ -72,7 +72,7 @@ impl TrainingMatch {
         self.opponent.new_game(&boards.referees)?;
 
         let (weights, mut leaves, mut expected) = (Arc::new(weights), Vec::<Leaf>::new(), None);
-        for _ in 0..MOST_PLIES {
+        for _ in 0..MAX_PLIES {
             if self.control.is_stopped() {
                 return Ok(None);
             } else if boards.referees.ending().is_some() {
@@ -95,7 +95,7 @@ impl TrainingMatch {
         }
         let end = boards.own.position();
         let result = if end.is_checkmate() { -end.turn().sign() * learner.sign() } else { 0 };
-        Ok(Some(Bout { leaves, result }))
+        Ok(Some(TrainingGame { leaves, result }))
     }
 
     fn think(&mut self, game: &Game, weights: &Arc<Weights>) -> Line {

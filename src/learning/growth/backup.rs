@@ -1,4 +1,4 @@
-//! Backing the searches' scores up through the book, and turning them into weights.
+//! Backs the scores up through the book by minimax, and turns them into weights with a softmax.
 
 use std::collections::HashMap;
 
@@ -32,14 +32,15 @@ impl Backup<'_> {
         if let Some(&known) = self.values.get(&key) {
             return Some(known);
         }
-        // Stands while the branches are followed, for any that lead back here.
+        // A provisional value, which ends the recursion if a line leads back to this position.
         self.values.insert(key, own);
         let best = node
             .branches
             .iter()
             .filter_map(|branch| self.value(child_key(node, branch)).map(|value| -value))
             .max();
-        // The book may lack the best move, and a long line gathers noise. So the position's own search has a say.
+        // Averaged with the position's own search, because the book may lack the best move and a long line
+        // gathers noise.
         let value = best.map_or(own, |best| (best + own) / 2);
         self.values.insert(key, value);
         Some(value)
@@ -47,7 +48,7 @@ impl Backup<'_> {
 
     fn weigh(&mut self, key: u64, node: &Node, limit: i32) -> Vec<Entry> {
         let (own, value) = (node.score.unwrap_or_default(), self.value(key).unwrap_or_default());
-        let mut appeal = |branch: &Branch| {
+        let mut priority = |branch: &Branch| {
             let child = child_key(node, branch);
             let Some(backed_up) = self.value(child) else { return branch.is_seeded.then_some(branch.share) };
             let (direct, loss) = (-self.nodes[&child].score?, (value + backed_up).max(0));
@@ -55,12 +56,14 @@ impl Backup<'_> {
             let is_level = direct >= -limit && (direct <= limit || own > limit);
             (is_level && loss <= limit).then(|| branch.share * (-f64::from(loss) / TEMPERATURE).exp())
         };
-        let appeals: Vec<_> =
-            node.branches.iter().filter_map(|branch| Some((branch.mv, appeal(branch)?))).collect();
-        let top = appeals.iter().map(|&(_, appeal)| appeal).fold(0.0, f64::max);
-        appeals
+        let priorities: Vec<_> =
+            node.branches.iter().filter_map(|branch| Some((branch.mv, priority(branch)?))).collect();
+        let top = priorities.iter().map(|&(_, priority)| priority).fold(0.0, f64::max);
+        priorities
             .iter()
-            .map(|&(mv, appeal)| Entry::new(&node.position, mv, (TOP_WEIGHT * appeal / top).ceil() as u64))
+            .map(|&(mv, priority)| {
+                Entry::new(&node.position, mv, (TOP_WEIGHT * priority / top).ceil() as u64)
+            })
             .collect()
     }
 }

@@ -1,4 +1,4 @@
-//! A middlegame and an endgame value that are added and multiplied as one.
+//! A middlegame and an endgame score packed into one integer, so that one operation adds or multiplies both.
 
 use bytemuck::Zeroable;
 
@@ -6,9 +6,9 @@ use super::FULL_PHASE;
 
 /// Each half has 32 bits, so that neither composed positions nor extreme weights overflow it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]
-pub struct Pair(i64);
+pub struct PackedScore(i64);
 
-impl Pair {
+impl PackedScore {
     pub const ZERO: Self = Self(0);
 
     pub const fn new(middlegame: i32, endgame: i32) -> Self {
@@ -31,7 +31,8 @@ impl Pair {
         Self(self.0 + weight.0 * count as i64)
     }
 
-    /// The blend for `phase`, which falls from `FULL_PHASE` to zero as pieces leave the board.
+    /// Tapered evaluation: interpolates by `phase`, which falls from `FULL_PHASE` to zero as pieces leave the
+    /// board.
     #[inline(always)]
     pub(super) const fn taper(self, phase: i32) -> i32 {
         (self.middlegame() * phase + self.endgame() * (FULL_PHASE - phase)) / FULL_PHASE

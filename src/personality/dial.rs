@@ -1,4 +1,0 @@
-//! The grade for every 200 Elo. `rookery-tools calibrate` writes this file.
-
-#[rustfmt::skip]
-pub const GRADES: [i32; 12] = [1095, 1255, 1400, 1528, 1676, 1815, 1949, 2082, 2225, 2377, 2540, 2725];
