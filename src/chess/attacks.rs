@@ -1,10 +1,11 @@
-//! The squares that a piece attacks, and the lines between squares.
+//! Attack tables, and the rays between squares.
 //!
-//! Sliders use magic multiplication rather than PEXT, which is slow on Zen 1 and Zen 2.
+//! Sliders use magic bitboards rather than PEXT, which is slow on Zen 1 and Zen 2.
 
 use super::{Bitboard, Color, Piece, PieceKind, Square};
 
-/// Maps the blockers around one square to a slot of `SLIDER_ATTACKS`. The build script finds these.
+/// One square's magic: hashes the blockers to an index into `SLIDER_ATTACKS`. The build script finds the
+/// magics.
 #[repr(align(32))]
 struct Magic {
     mask: u64,
@@ -23,19 +24,19 @@ impl Magic {
     }
 }
 
-/// Files to the right and ranks up.
+/// A direction, as (file offset, rank offset).
 type Step = (i8, i8);
 
 const KING_STEPS: [Step; 8] = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)];
 
-static KING: [Bitboard; 64] = leaps(&KING_STEPS);
+static KING: [Bitboard; 64] = leaper_attacks(&KING_STEPS);
 static KNIGHT: [Bitboard; 64] =
-    leaps(&[(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)]);
-static PAWN: [[Bitboard; 64]; 2] = [leaps(&[(-1, 1), (1, 1)]), leaps(&[(-1, -1), (1, -1)])];
+    leaper_attacks(&[(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)]);
+static PAWN: [[Bitboard; 64]; 2] = [leaper_attacks(&[(-1, 1), (1, 1)]), leaper_attacks(&[(-1, -1), (1, -1)])];
 static DIAGONALS: [Bitboard; 64] = rays(&[(1, 1), (1, -1), (-1, -1), (-1, 1)]);
 static ORTHOGONALS: [Bitboard; 64] = rays(&[(0, 1), (1, 0), (0, -1), (-1, 0)]);
-static BETWEEN: [[Bitboard; 64]; 64] = paths(false);
-static THROUGH: [[Bitboard; 64]; 64] = paths(true);
+static BETWEEN: [[Bitboard; 64]; 64] = ray_table(false);
+static THROUGH: [[Bitboard; 64]; 64] = ray_table(true);
 
 #[inline(always)]
 pub fn pawn(color: Color, square: Square) -> Bitboard {
@@ -92,40 +93,40 @@ pub fn orthogonals(square: Square) -> Bitboard {
     ORTHOGONALS[square.index()]
 }
 
-/// The squares strictly between two on a rank, file or diagonal; otherwise none.
+/// The squares strictly between two squares on a rank, file or diagonal. Empty if they are not aligned.
 #[inline(always)]
 pub fn between(from: Square, to: Square) -> Bitboard {
     BETWEEN[from.index()][to.index()]
 }
 
-/// The squares from `from`, which is left out, through `to` to the edge of the board.
+/// The ray that starts at `from` (excluded) and runs through `to` to the edge of the board.
 #[inline(always)]
 pub fn through(from: Square, to: Square) -> Bitboard {
     THROUGH[from.index()][to.index()]
 }
 
-/// The squares reached by repeating `step` up to `most` times.
-const fn walk(from: usize, (right, up): Step, most: usize) -> u64 {
+/// The squares reached by repeating a step up to `max_steps` times.
+const fn walk(from: usize, (right, up): Step, max_steps: usize) -> u64 {
     let (mut file, mut rank) = ((from % 8) as i8 + right, (from / 8) as i8 + up);
     let mut reached: u64 = 0;
-    while file >= 0 && file < 8 && rank >= 0 && rank < 8 && (reached.count_ones() as usize) < most {
+    while file >= 0 && file < 8 && rank >= 0 && rank < 8 && (reached.count_ones() as usize) < max_steps {
         reached |= 1 << (rank * 8 + file);
         (file, rank) = (file + right, rank + up);
     }
     reached
 }
 
-const fn walks(steps: &[Step], most: usize) -> [Bitboard; 64] {
+const fn walks(steps: &[Step], max_steps: usize) -> [Bitboard; 64] {
     let mut table = [Bitboard::EMPTY; 64];
     let mut case = 0;
     while case < 64 * steps.len() {
-        table[case % 64].0 |= walk(case % 64, steps[case / 64], most);
+        table[case % 64].0 |= walk(case % 64, steps[case / 64], max_steps);
         case += 1;
     }
     table
 }
 
-const fn leaps(steps: &[Step]) -> [Bitboard; 64] {
+const fn leaper_attacks(steps: &[Step]) -> [Bitboard; 64] {
     walks(steps, 1)
 }
 
@@ -133,7 +134,7 @@ const fn rays(steps: &[Step]) -> [Bitboard; 64] {
     walks(steps, 7)
 }
 
-const fn paths(to_the_edge: bool) -> [[Bitboard; 64]; 64] {
+const fn ray_table(to_the_edge: bool) -> [[Bitboard; 64]; 64] {
     let mut table = [[Bitboard::EMPTY; 64]; 64];
     let mut case = 0;
     while case < 64 * 8 * 7 {

@@ -33,7 +33,7 @@ impl Bitboard {
 
     /// The ranks from `first` to `last`, counted from `color`'s side.
     #[inline(always)]
-    pub const fn ranks_of(color: Color, first: u8, last: u8) -> Self {
+    pub const fn relative_ranks(color: Color, first: u8, last: u8) -> Self {
         let for_white = (!0 << (8 * first)) & (!0_u64 >> (8 * (7 - last)));
         match color {
             Color::White => Self(for_white),
@@ -43,13 +43,13 @@ impl Bitboard {
 
     /// One rank, counted from `color`'s side.
     #[inline(always)]
-    pub const fn rank_of(color: Color, rank: u8) -> Self {
-        Self::ranks_of(color, rank, rank)
+    pub const fn relative_rank(color: Color, rank: u8) -> Self {
+        Self::relative_ranks(color, rank, rank)
     }
 
-    /// All the squares of the same shade as `square`.
+    /// All light squares or all dark squares, whichever `square` is one of.
     #[inline(always)]
-    pub fn shade_of(square: Square) -> Self {
+    pub fn color_complex(square: Square) -> Self {
         if Self::DARK_SQUARES.contains(square) { Self::DARK_SQUARES } else { !Self::DARK_SQUARES }
     }
 
@@ -64,7 +64,7 @@ impl Bitboard {
     }
 
     #[inline(always)]
-    pub const fn has_several(self) -> bool {
+    pub const fn more_than_one(self) -> bool {
         self.0 & self.0.wrapping_sub(1) != 0
     }
 
@@ -95,11 +95,11 @@ impl Bitboard {
     pub const fn rearmost(self, color: Color) -> Square {
         match color {
             Color::White => self.first(),
-            Color::Black => Self(self.0.swap_bytes()).first().seen_by(Color::Black),
+            Color::Black => Self(self.0.swap_bytes()).first().relative_to(Color::Black),
         }
     }
 
-    /// Every square moved one step in the direction of `color`'s pawns.
+    /// The set shifted one rank forward, in the direction of `color`'s pawns.
     #[inline(always)]
     pub const fn ahead(self, color: Color) -> Self {
         match color {
@@ -118,13 +118,13 @@ impl Bitboard {
         Self((self.0 & !Self::file(0).0) >> 1)
     }
 
-    /// The squares to the left and right.
+    /// The squares directly to the left and right of the set's squares.
     #[inline(always)]
     pub const fn beside(self) -> Self {
         Self(self.east().0 | self.west().0)
     }
 
-    /// Every square in front of these on their files, as `color` sees it.
+    /// The front span: every square ahead of the set's squares on their files, from `color`'s side.
     #[inline(always)]
     pub const fn front_span(self, color: Color) -> Self {
         let mut span = self.ahead(color).0;
@@ -139,7 +139,7 @@ impl Bitboard {
         Self(span)
     }
 
-    /// The whole files of these squares.
+    /// The file fill: every square on a file that has a square of the set.
     #[inline(always)]
     pub const fn files(self) -> Self {
         Self(self.0 | self.front_span(Color::White).0 | self.front_span(Color::Black).0)

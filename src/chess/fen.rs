@@ -27,13 +27,15 @@ pub enum FenError {
 }
 
 impl Position {
-    /// Reads a FEN of four to six fields, and says which rights were dropped because the board
-    /// contradicts them. `str::parse` does the same for ordinary chess without saying.
+    /// Reads a FEN of four to six fields. Castling and en-passant rights that the board contradicts are
+    /// dropped and returned as repairs. `str::parse` does the same for standard chess and discards the
+    /// repairs.
     pub fn from_fen(fen: &str, variant: Variant) -> Result<(Self, Vec<Repair>), FenError> {
         parse_setup(fen)?.into_position(variant).map_err(FenError::Impossible)
     }
 
-    /// `KQkq` in ordinary chess, and the rook's file wherever those letters would need Chess960 mode.
+    /// `KQkq` where king and rook are on their standard squares, and otherwise the rook's file
+    /// (Shredder-FEN).
     fn castling_field(&self) -> String {
         let mut field = String::new();
         for color in Color::ALL {
@@ -41,7 +43,8 @@ impl Position {
             let rooks: Vec<_> = (self.castling_rooks & self.side(color)).into_iter().collect();
             for &rook in rooks.iter().rev() {
                 let wing = if rook > king { 'k' } else { 'q' };
-                let letter = if castling::is_orthodox(king, rook) { wing } else { rook.file_letter() };
+                let letter =
+                    if castling::has_standard_squares(king, rook) { wing } else { rook.file_letter() };
                 field.push(if color == Color::White { letter.to_ascii_uppercase() } else { letter });
             }
         }

@@ -1,4 +1,4 @@
-//! A position together with the history that repetition depends on.
+//! A position with the history that repetition detection needs.
 
 use std::collections::HashSet;
 
@@ -47,10 +47,10 @@ impl Game {
         Ok(())
     }
 
-    /// Plays a move in UCI notation, or passes for `0000`.
+    /// Plays a move in UCI notation, or a null move for `0000`.
     pub fn play_uci(&mut self, text: &str) -> Result<(), MoveError> {
         if text == "0000" && !self.position.in_check() {
-            // A pass is no move of chess, so nothing repeats across it.
+            // A null move is not a legal move, so repetitions are not counted across one.
             *self = Self::new(self.position.after_null_move());
             return Ok(());
         }
@@ -62,7 +62,8 @@ impl Game {
         self.last_moves
     }
 
-    /// The keys of the earlier positions that could still recur, oldest first.
+    /// The Zobrist keys of the positions since the last capture or pawn move, oldest first, without the
+    /// current position's.
     pub(crate) fn key_history(&self) -> &[u64] {
         &self.key_history
     }

@@ -4,14 +4,15 @@ use super::PieceKind::{King, Pawn};
 use super::{Bitboard, Move, Position, Square, attacks};
 
 impl Position {
-    /// Whether `mv` can be played here. It may come from any position, or from a colliding hash entry.
+    /// Whether `mv` is legal here. Any move is safe to test, even one from another position or from a
+    /// transposition-table collision.
     #[inline(always)]
     pub fn is_legal(&self, mv: Move) -> bool {
         let (us, from, to) = (self.turn, mv.from(), mv.to());
         if !self.side(us).contains(from) {
             return false;
         }
-        let piece = self.mover(mv);
+        let piece = self.moved_piece(mv);
         if mv.is_castling() {
             return piece.kind == King
                 && (self.castling_rooks & self.side(us)).contains(to)
@@ -41,24 +42,25 @@ impl Position {
         } else if piece.kind == King {
             self.is_safe_for_king(to)
         } else {
-            (self.check_answers() & self.pin_ray(from)).contains(to)
+            (self.check_mask() & self.pin_ray(from)).contains(to)
         }
     }
 
-    /// The squares that `pawns` reach by one step and by two.
+    /// The targets of the single pushes and of the double pushes of `pawns`.
     #[inline(always)]
     pub(super) fn pawn_pushes(&self, pawns: Bitboard) -> (Bitboard, Bitboard) {
         let single = pawns.ahead(self.turn) & !self.occupied();
-        let double = (single & Bitboard::rank_of(self.turn, 2)).ahead(self.turn) & !self.occupied();
+        let double = (single & Bitboard::relative_rank(self.turn, 2)).ahead(self.turn) & !self.occupied();
         (single, double)
     }
 
-    /// Where a piece other than the king must land to deal with any check.
+    /// The squares on which a piece other than the king captures the checker or blocks the check. All squares
+    /// if there is no check, and none in a double check.
     #[inline(always)]
-    pub(super) fn check_answers(&self) -> Bitboard {
+    pub(super) fn check_mask(&self) -> Bitboard {
         if self.checkers.is_empty() {
             Bitboard::FULL
-        } else if self.checkers.has_several() {
+        } else if self.checkers.more_than_one() {
             Bitboard::EMPTY
         } else {
             attacks::between(self.king(self.turn), self.checkers.first()) | self.checkers
@@ -73,11 +75,12 @@ impl Position {
 
     #[inline(always)]
     pub(super) fn is_safe_for_king(&self, to: Square) -> bool {
-        // The king does not shield the squares behind it.
+        // The king is taken off, so that a slider's attack extends through the king's square.
         !self.is_attacked(to, !self.turn, self.occupied() ^ self.pieces(self.turn, King))
     }
 
-    /// Two pawns leave their squares, so the pins do not tell: the capture is tried out.
+    /// En passant removes two pawns from one rank, which the pin masks do not cover. So the capture is made
+    /// on a copy of the occupancy and tested for check.
     #[inline(always)]
     pub(super) fn is_en_passant_safe(&self, from: Square, to: Square) -> bool {
         let victim = Bitboard::of(to.ahead(!self.turn));

@@ -1,6 +1,7 @@
 //! The rules of chess and Chess960.
 //!
-//! Whatever the search calls is `#[inline(always)]`, so that it is compiled for the search's back end.
+//! Every function that the search calls is `#[inline(always)]`, so that it is compiled with the target
+//! features of the search's back end.
 
 pub mod attacks;
 mod bitboard;
@@ -31,7 +32,7 @@ pub use moves::Move;
 pub use perft::{MAX_PERFT_DEPTH, PerftCounts, perft};
 pub use piece::{Color, Piece, PieceKind};
 pub use position::Position;
-pub use see::exchange_value;
+pub use see::see_value;
 pub use setup::{ImpossiblePosition, Repair};
 pub use square::Square;
 pub use threats::Threats;

@@ -21,8 +21,10 @@ impl MoveError {
 impl Move {
     /// The move as `e2e4` or `e7e8q`.
     pub fn to_uci(self, variant: Variant) -> String {
-        // From other squares the king's destination could be mistaken for a plain move.
-        if self.is_castling() && variant == Variant::Standard && castling::is_orthodox(self.from(), self.to())
+        // With king or rook on other squares, the king's destination could be read as an ordinary king move.
+        if self.is_castling()
+            && variant == Variant::Standard
+            && castling::has_standard_squares(self.from(), self.to())
         {
             return self.as_king_move();
         }
@@ -37,8 +39,8 @@ impl Move {
 }
 
 impl Position {
-    /// Finds the legal move that `text` names, in either case. Castling may be written as the king taking
-    /// its rook or, where no plain move reads the same, as the king's own move.
+    /// Parses a legal move in UCI notation, in upper or lower case. Castling may be written as the king
+    /// taking its rook (`e1h1`), or as the king's move (`e1g1`) unless that is also an ordinary move.
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         let lower = text.to_ascii_lowercase();
         let mut moves = self.legal_move_list();

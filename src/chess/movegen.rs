@@ -1,4 +1,4 @@
-//! Generation of legal moves, in stages.
+//! Legal move generation, in stages: noisy moves and quiet moves.
 
 use arrayvec::ArrayVec;
 
@@ -42,13 +42,13 @@ impl Position {
             stage::QUIET => !occupied,
             _ => !ours,
         };
-        let answers = self.check_answers();
-        let targets = wanted & answers;
+        let check_mask = self.check_mask();
+        let targets = wanted & check_mask;
 
         let pawns = self.pieces(us, Pawn);
-        self.add_pawn_moves::<STAGE>(pawns & !self.pinned, answers, moves);
+        self.add_pawn_moves::<STAGE>(pawns & !self.pinned, check_mask, moves);
         for from in pawns & self.pinned {
-            self.add_pawn_moves::<STAGE>(Bitboard::of(from), answers & self.pin_ray(from), moves);
+            self.add_pawn_moves::<STAGE>(Bitboard::of(from), check_mask & self.pin_ray(from), moves);
         }
         if let Some(to) = self.en_passant().filter(|_| STAGE != stage::QUIET) {
             for from in attacks::pawn(!us, to) & pawns {
@@ -97,7 +97,7 @@ impl Position {
         }
     }
 
-    /// All moves of `pawns` that end in `allowed`, but for en passant.
+    /// Adds the moves of `pawns` that end on an `allowed` square, except en passant.
     #[inline(always)]
     fn add_pawn_moves<const STAGE: u8>(&self, pawns: Bitboard, allowed: Bitboard, moves: &mut MoveList) {
         let (us, back) = (self.turn, -self.turn.pawn_step());

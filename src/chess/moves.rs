@@ -1,4 +1,4 @@
-//! Moves in sixteen bits.
+//! The 16-bit move encoding.
 
 use std::fmt;
 use std::num::NonZeroU16;
@@ -11,7 +11,7 @@ pub struct Move(NonZeroU16);
 
 // Bits 0-5 hold the destination and bits 6-11 the origin.
 const CAPTURE: u16 = 1 << 15;
-/// With this flag, bits 12 and 13 hold the new piece.
+/// With this flag, bits 12 and 13 hold the promotion piece.
 const PROMOTION: u16 = 1 << 14;
 const CASTLING: u16 = 1 << 12;
 const EN_PASSANT: u16 = CAPTURE | 1 << 13;
@@ -47,7 +47,7 @@ impl Move {
         Self::pack(king, rook, CASTLING)
     }
 
-    /// Any bits make a move; only `Position::is_legal` can say whether it may be played.
+    /// Decodes a move without validating it. Check it with `Position::is_legal` before making it.
     #[inline(always)]
     pub(crate) fn from_bits(bits: u16) -> Option<Self> {
         NonZeroU16::new(bits).map(Self)

@@ -1,4 +1,4 @@
-//! Counting the leaves of the move tree, which checks move generation against known totals.
+//! Perft: counts the leaves of the move tree, to check move generation against known totals.
 
 use super::{Move, MoveList, Position, stage};
 use crate::platform::{Backend, Cpu, CpuTask};
@@ -6,7 +6,7 @@ use crate::platform::{Backend, Cpu, CpuTask};
 /// Far beyond what can finish, and low enough for any thread's stack.
 pub const MAX_PERFT_DEPTH: u32 = 32;
 
-/// Subtrees shallower than this are counted in a few milliseconds, without asking whether to stop.
+/// Subtrees shallower than this take a few milliseconds, so they do not poll `should_stop`.
 const POLLING_DEPTH: u32 = 3;
 
 pub struct PerftCounts {
@@ -14,7 +14,7 @@ pub struct PerftCounts {
     pub total: u64,
 }
 
-/// Counts the leaves `depth` plies below `position`. `None` if `should_stop` said so.
+/// Counts the leaves `depth` plies below `position`. `None` if `should_stop` returned true.
 pub fn perft(
     backend: Backend,
     position: &Position,

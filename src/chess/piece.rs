@@ -19,13 +19,13 @@ impl Color {
         self as usize
     }
 
-    /// What a step forward adds to a square's index.
+    /// The change in square index of a pawn push.
     #[inline(always)]
     pub(crate) const fn pawn_step(self) -> i8 {
         8 - 16 * self as i8
     }
 
-    /// Turns a score for White into one for this side, and back.
+    /// 1 for White and -1 for Black: converts a score between White's view and this side's.
     #[inline(always)]
     pub(crate) const fn sign(self) -> i32 {
         1 - 2 * self as i32

@@ -1,4 +1,4 @@
-//! Making moves, with the keys, checkers and pins kept up to date.
+//! Making moves (copy-make), with incremental updates of the Zobrist keys.
 
 use super::PieceKind::{King, Knight, Pawn, Rook};
 use super::{Bitboard, Move, Piece, Position, Square, attacks, castling, zobrist};
@@ -13,7 +13,7 @@ impl Position {
         next
     }
 
-    /// The position after the side to move, which is not in check, passes.
+    /// The position after a null move. The side to move must not be in check.
     #[inline(always)]
     pub(crate) fn after_null_move(&self) -> Self {
         let mut next = self.clone();
@@ -23,16 +23,17 @@ impl Position {
     }
 
     #[doc(hidden)]
-    pub fn with_fresh_clock(&self) -> Self {
+    pub fn with_halfmove_clock_reset(&self) -> Self {
         Self { halfmove_clock: 0, ..self.clone() }
     }
 
-    /// The key after `mv`, ready before the move is made. It is wrong for the rare moves that change
-    /// more than two squares or a right, so it is good for prefetching only.
+    /// The Zobrist key after `mv`, for prefetching the transposition table before the move is made. Wrong for
+    /// castling, en passant, promotions and moves that change a castling or en-passant right.
     #[inline(always)]
-    pub(crate) fn likely_key_after(&self, mv: Move) -> u64 {
-        let piece = self.mover(mv);
-        let taken = self.victim(mv).map_or(0, |kind| zobrist::piece(Piece::new(!self.turn, kind), mv.to()));
+    pub(crate) fn approximate_key_after(&self, mv: Move) -> u64 {
+        let piece = self.moved_piece(mv);
+        let taken =
+            self.captured_kind(mv).map_or(0, |kind| zobrist::piece(Piece::new(!self.turn, kind), mv.to()));
         self.key
             ^ zobrist::BLACK_TO_MOVE
             ^ zobrist::piece(piece, mv.from())
@@ -40,21 +41,22 @@ impl Position {
             ^ taken
     }
 
-    /// The key after a legal move, for most moves without making it.
+    /// The exact Zobrist key after a legal move. Only the rare moves that need it are made on a copy.
     #[inline(always)]
     pub(crate) fn key_after(&self, mv: Move) -> u64 {
-        let is_double_step = self.mover(mv).kind == Pawn && mv.from().index() ^ mv.to().index() == 16;
-        let touches_rights = self.castling_rooks.any() || self.skipped_square.is_some() || is_double_step;
+        let is_double_step = self.moved_piece(mv).kind == Pawn && mv.from().index() ^ mv.to().index() == 16;
+        let touches_rights = self.castling_rooks.any() || self.en_passant_square.is_some() || is_double_step;
         if touches_rights || mv.promotion().is_some() {
             self.after(mv).key
         } else {
-            self.likely_key_after(mv)
+            self.approximate_key_after(mv)
         }
     }
 
-    /// Whether a reversible move leads to the valid position that has these squares occupied and this key.
+    /// Whether one reversible move leads to the position with this occupancy and key. The search uses this to
+    /// detect upcoming repetitions.
     #[inline(always)]
-    pub(crate) fn is_one_move_from(&self, occupied: Bitboard, key: u64) -> bool {
+    pub(crate) fn has_reversible_move_to(&self, occupied: Bitboard, key: u64) -> bool {
         let changed = self.occupied() ^ occupied;
         let (left, reached) = (changed & self.side(self.turn), changed & occupied);
         if changed.count() != 2 || left.is_empty() || reached.is_empty() {
@@ -68,14 +70,18 @@ impl Position {
 
     #[inline(always)]
     pub(crate) fn halfmove_clock_after(&self, mv: Move) -> u16 {
-        if mv.is_capture() || self.mover(mv).kind == Pawn { 0 } else { self.halfmove_clock.saturating_add(1) }
+        if mv.is_capture() || self.moved_piece(mv).kind == Pawn {
+            0
+        } else {
+            self.halfmove_clock.saturating_add(1)
+        }
     }
 
     #[inline(always)]
     fn apply(&mut self, mv: Move) {
         let (us, from, to) = (self.turn, mv.from(), mv.to());
-        let piece = self.mover(mv);
-        let (victim, halfmove_clock) = (self.victim(mv), self.halfmove_clock_after(mv));
+        let piece = self.moved_piece(mv);
+        let (victim, halfmove_clock) = (self.captured_kind(mv), self.halfmove_clock_after(mv));
         self.end_turn();
         self.halfmove_clock = halfmove_clock;
 
@@ -92,12 +98,12 @@ impl Position {
             self.put(Piece::new(us, mv.promotion().unwrap_or(piece.kind)), to);
         }
 
-        let vacated = if piece.kind == King { Bitboard::rank_of(us, 0) } else { Bitboard::of(from) };
+        let vacated = if piece.kind == King { Bitboard::relative_rank(us, 0) } else { Bitboard::of(from) };
         for rook in self.castling_rooks & (vacated | Bitboard::of(to)) {
             self.toggle_castling_right(rook);
         }
         if piece.kind == Pawn && from.index() ^ to.index() == 16 {
-            self.offer_en_passant(from.ahead(us));
+            self.set_en_passant_square(from.ahead(us));
         }
         self.find_checks_and_pins();
     }
@@ -107,7 +113,7 @@ impl Position {
         if let Some(square) = self.en_passant() {
             self.key ^= zobrist::en_passant(square);
         }
-        (self.skipped_square, self.can_take_en_passant) = (None, false);
+        (self.en_passant_square, self.can_take_en_passant) = (None, false);
         self.halfmove_clock = self.halfmove_clock.saturating_add(1);
         self.fullmove_number = self.fullmove_number.saturating_add(self.turn.index() as u16);
         self.turn = !self.turn;
@@ -134,7 +140,7 @@ impl Position {
         let pawn_key = if piece.kind == Pawn { key } else { 0 };
         self.key ^= key;
         self.pawn_key ^= pawn_key;
-        self.piece_keys[piece.color.index()] ^= key ^ pawn_key;
+        self.non_pawn_keys[piece.color.index()] ^= key ^ pawn_key;
     }
 
     #[inline(always)]
@@ -143,11 +149,11 @@ impl Position {
         self.key ^= zobrist::castling_rook(rook);
     }
 
-    /// Records that the opponent's pawn has just jumped over `skipped`.
+    /// Sets the en-passant square after the opponent's double push over `skipped`, if a pawn attacks it.
     #[inline(always)]
-    pub(super) fn offer_en_passant(&mut self, skipped: Square) {
+    pub(super) fn set_en_passant_square(&mut self, skipped: Square) {
         for taker in attacks::pawn(!self.turn, skipped) & self.pieces(self.turn, Pawn) {
-            self.skipped_square = Some(skipped);
+            self.en_passant_square = Some(skipped);
             self.can_take_en_passant |= self.is_en_passant_safe(taker, skipped);
         }
         if self.can_take_en_passant {
@@ -166,7 +172,7 @@ impl Position {
             let blockers = attacks::between(king, slider) & self.occupied();
             if blockers.is_empty() {
                 checkers |= Bitboard::of(slider);
-            } else if !blockers.has_several() {
+            } else if !blockers.more_than_one() {
                 pinned |= blockers;
             }
         }

@@ -1,4 +1,4 @@
-//! A valid position and the questions that can be asked of it.
+//! The board representation (bitboards and a mailbox), and queries on it.
 
 use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use super::{Bitboard, Color, Move, Piece, PieceKind, Square, attacks};
@@ -8,7 +8,7 @@ const FIFTY_MOVES: u16 = 100;
 
 /// A position that can be searched. It prints as FEN.
 ///
-/// Making a move gives a new position, so there is nothing to unmake.
+/// Moves are made by copy-make: each gives a new position, so there is nothing to unmake.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Position {
     pub(super) by_kind: [Bitboard; 6],
@@ -16,16 +16,17 @@ pub struct Position {
     pub(super) board: [Option<PieceKind>; 64],
     pub(super) castling_rooks: Bitboard,
     pub(super) checkers: Bitboard,
-    /// The pieces of the side to move that shield their king.
+    /// The pieces of the side to move that are pinned to their king.
     pub(super) pinned: Bitboard,
     pub(super) key: u64,
     pub(super) pawn_key: u64,
-    /// For each side, the key of everything but its pawns.
-    pub(super) piece_keys: [u64; 2],
+    /// For each side, the Zobrist key of its king and non-pawn pieces, for correction history.
+    pub(super) non_pawn_keys: [u64; 2],
     pub(super) turn: Color,
     /// The square behind a pawn that has just advanced two, if an enemy pawn attacks it.
-    pub(super) skipped_square: Option<Square>,
-    /// Whether that pawn can legally be taken. Only then does the square count for repetition.
+    pub(super) en_passant_square: Option<Square>,
+    /// Whether the en-passant capture is legal. Only then is the square part of the Zobrist key, as the
+    /// repetition rule requires.
     pub(super) can_take_en_passant: bool,
     pub(super) halfmove_clock: u16,
     pub(super) fullmove_number: u16,
@@ -55,7 +56,7 @@ impl Position {
         self.halfmove_clock
     }
 
-    /// The number of the move, from 1.
+    /// The FEN's move number, from 1.
     pub fn fullmove_number(&self) -> u16 {
         self.fullmove_number
     }
@@ -73,14 +74,14 @@ impl Position {
     /// The piece that a legal move moves.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn mover(&self, mv: Move) -> Piece {
+    pub fn moved_piece(&self, mv: Move) -> Piece {
         Piece::new(self.turn, self.kind_on(mv.from()).unwrap_or(Pawn))
     }
 
-    /// The piece that a legal move takes.
+    /// The kind of piece that a legal move captures.
     #[inline(always)]
-    pub(crate) fn victim(&self, mv: Move) -> Option<PieceKind> {
-        // The square is empty for en passant.
+    pub(crate) fn captured_kind(&self, mv: Move) -> Option<PieceKind> {
+        // The destination of an en-passant capture is empty.
         mv.is_capture().then(|| self.kind_on(mv.to()).unwrap_or(Pawn))
     }
 
@@ -101,7 +102,7 @@ impl Position {
 
     /// Knights, bishops, rooks and queens.
     #[inline(always)]
-    pub(crate) fn officers(&self, color: Color) -> Bitboard {
+    pub(crate) fn non_pawn_pieces(&self, color: Color) -> Bitboard {
         self.side(color) & !(self.all(Pawn) | self.all(King))
     }
 
@@ -141,15 +142,15 @@ impl Position {
     #[doc(hidden)]
     #[inline(always)]
     pub fn en_passant(&self) -> Option<Square> {
-        self.skipped_square.filter(|_| self.can_take_en_passant)
+        self.en_passant_square.filter(|_| self.can_take_en_passant)
     }
 
     /// The target of a capture en passant, even if the pawn that would take is pinned.
     pub(crate) fn pseudo_legal_en_passant(&self) -> Option<Square> {
-        self.skipped_square
+        self.en_passant_square
     }
 
-    /// Equal for positions that are the same under the rules of repetition.
+    /// The Zobrist key. Equal for positions that are the same under the repetition rule.
     #[doc(hidden)]
     #[inline(always)]
     pub fn key(&self) -> u64 {
@@ -162,11 +163,11 @@ impl Position {
     }
 
     #[inline(always)]
-    pub(crate) fn piece_key(&self, color: Color) -> u64 {
-        self.piece_keys[color.index()]
+    pub(crate) fn non_pawn_key(&self, color: Color) -> u64 {
+        self.non_pawn_keys[color.index()]
     }
 
-    /// The pieces of both sides that attack `square` when `occupied` is what blocks.
+    /// The pieces of both sides that attack `square`, with sliders blocked by `occupied`.
     #[inline(always)]
     pub(crate) fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
         (attacks::pawn(Color::White, square) & self.pieces(Color::Black, Pawn))
@@ -198,7 +199,7 @@ impl Position {
         ]
     }
 
-    /// True for every legal move that gives check, and for a few that do not.
+    /// A cheap test for checks: true for every legal move that gives check, and for a few that do not.
     #[inline(always)]
     pub(crate) fn may_give_check(&self, mv: Move) -> bool {
         let king = self.king(!self.turn);
@@ -206,13 +207,13 @@ impl Position {
         let sliders = (attacks::bishop(king, occupied) & self.diagonal_sliders())
             | (attacks::rook(king, occupied) & self.orthogonal_sliders());
         sliders.intersects(self.side(self.turn))
-            || attacks::of(self.mover(mv), mv.to(), occupied).contains(king)
+            || attacks::of(self.moved_piece(mv), mv.to(), occupied).contains(king)
             || mv.is_castling()
             || mv.is_en_passant()
             || mv.promotion().is_some()
     }
 
-    /// Whether neither side can ever mate: a lone knight, or bishops on one shade, is all that is left.
+    /// Whether neither side can ever mate: only a single knight, or only bishops on squares of one colour.
     #[doc(hidden)]
     #[inline(always)]
     pub fn has_insufficient_material(&self) -> bool {
@@ -220,7 +221,7 @@ impl Position {
             return false;
         }
         let minors = self.minors();
-        !minors.has_several() || minors == self.all(Bishop) & Bitboard::shade_of(minors.first())
+        !minors.more_than_one() || minors == self.all(Bishop) & Bitboard::color_complex(minors.first())
     }
 
     /// Whether the fifty-move rule has drawn the game. A mate on the last move takes precedence.

@@ -8,7 +8,7 @@ use shakmaty::{Board, CastlingMode, Chess, EnPassantMode, Position as _};
 
 use super::{Position, Variant};
 
-const MOST_PLIES: usize = 200;
+const MAX_PLIES: usize = 200;
 
 /// Calls `visit` for every position of `games` games, every second one of double Chess960.
 pub fn for_each_position(games: u64, mut visit: impl FnMut(&Position, &Chess)) {
@@ -16,7 +16,7 @@ pub fn for_each_position(games: u64, mut visit: impl FnMut(&Position, &Chess)) {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut oracle = if seed % 2 == 0 { Chess::default() } else { double_chess960(&mut random) };
         let mut position = Position::from_fen(&fen_of(&oracle), Variant::Chess960).unwrap().0;
-        for _ in 0..MOST_PLIES {
+        for _ in 0..MAX_PLIES {
             visit(&position, &oracle);
             let Some(&mv) = oracle.legal_moves().choose(&mut random) else { break };
             position =

@@ -1,11 +1,11 @@
-//! Static exchange evaluation: what a move wins once both sides have finished capturing on its square.
+//! Static exchange evaluation (SEE): the material that a move wins after all captures on its square.
 
 use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use super::{Bitboard, Move, PieceKind, Position, attacks};
 
-/// A piece's worth in exchanges, in centipawns.
+/// A piece's value for SEE, in centipawns.
 #[inline(always)]
-pub const fn exchange_value(kind: PieceKind) -> i32 {
+pub const fn see_value(kind: PieceKind) -> i32 {
     [100, 330, 330, 520, 1000, 0][kind.index()]
 }
 
@@ -14,21 +14,21 @@ impl Position {
     #[doc(hidden)]
     #[inline(always)]
     pub fn material_gain(&self, mv: Move) -> i32 {
-        let promotion = mv.promotion().map_or(0, |kind| exchange_value(kind) - exchange_value(Pawn));
-        self.victim(mv).map_or(0, exchange_value) + promotion
+        let promotion = mv.promotion().map_or(0, |kind| see_value(kind) - see_value(Pawn));
+        self.captured_kind(mv).map_or(0, see_value) + promotion
     }
 
-    /// Whether the exchange that `mv` starts wins at least `threshold`. Pins are ignored.
+    /// Whether the SEE of `mv` is at least `threshold`. Pins are ignored.
     #[doc(hidden)]
     #[inline(always)]
     pub fn see_ge(&self, mv: Move, threshold: i32) -> bool {
-        // What the side that captured last can lose and still have its way.
-        let mut slack = self.material_gain(mv) - threshold;
-        if slack < 0 || mv.is_castling() {
-            return slack >= 0;
+        // The material that the last side to capture can lose and still be on its side of the threshold.
+        let mut balance = self.material_gain(mv) - threshold;
+        if balance < 0 || mv.is_castling() {
+            return balance >= 0;
         }
-        let mut exposed = mv.promotion().unwrap_or(self.mover(mv).kind);
-        if exchange_value(exposed) <= slack {
+        let mut exposed = mv.promotion().unwrap_or(self.moved_piece(mv).kind);
+        if see_value(exposed) <= balance {
             return true;
         }
 
@@ -39,20 +39,20 @@ impl Position {
         }
         let mut attackers = self.attackers(to, occupied);
         let mut last_to_capture = self.turn;
-        while exchange_value(exposed) > slack {
+        while see_value(exposed) > balance {
             attackers &= occupied;
-            let repliers = attackers & self.side(!last_to_capture);
-            if repliers.is_empty() {
+            let recapturers = attackers & self.side(!last_to_capture);
+            if recapturers.is_empty() {
                 break;
             }
-            let kind = self.cheapest_of(repliers);
+            let kind = self.least_valuable(recapturers);
             if kind == King && attackers.intersects(self.side(last_to_capture)) {
                 break;
             }
             // One less, because a tie at the threshold goes to the side that moved first.
-            slack = exchange_value(exposed) - slack - 1;
+            balance = see_value(exposed) - balance - 1;
             (exposed, last_to_capture) = (kind, !last_to_capture);
-            occupied ^= Bitboard::of((repliers & self.all(kind)).first());
+            occupied ^= Bitboard::of((recapturers & self.all(kind)).first());
             attackers |= (attacks::bishop(to, occupied) & self.diagonal_sliders())
                 | (attacks::rook(to, occupied) & self.orthogonal_sliders());
         }
@@ -60,7 +60,7 @@ impl Position {
     }
 
     #[inline(always)]
-    fn cheapest_of(&self, pieces: Bitboard) -> PieceKind {
+    fn least_valuable(&self, pieces: Bitboard) -> PieceKind {
         for kind in [Pawn, Knight, Bishop, Rook, Queen] {
             if pieces.intersects(self.all(kind)) {
                 return kind;
@@ -75,7 +75,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn exchanges_have_their_worked_values() {
+    fn see_matches_worked_values() {
         let cases = [
             ("4k3/8/8/3p4/4P3/8/8/4K3 w - -", "e4d5", 100),
             ("4k3/8/2p5/3p4/4P3/8/8/4K3 w - -", "e4d5", 0),

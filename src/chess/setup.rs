@@ -1,4 +1,4 @@
-//! A board as someone described it, and the checks that turn it into a position.
+//! Validation of a parsed FEN, which turns it into a `Position`.
 
 use thiserror::Error;
 
@@ -31,7 +31,7 @@ pub enum ImpossiblePosition {
     TooManyCheckers,
 }
 
-/// A claim of a FEN that the board contradicts, and that was left out.
+/// A castling or en-passant right that was dropped from a FEN because the board contradicts it.
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 #[non_exhaustive]
 pub enum Repair {
@@ -42,7 +42,7 @@ pub enum Repair {
 }
 
 impl Setup {
-    /// Refuses what cannot be searched and drops the rights that the board contradicts.
+    /// Refuses an impossible position, and drops the rights that the board contradicts.
     pub fn into_position(self, variant: Variant) -> Result<(Position, Vec<Repair>), ImpossiblePosition> {
         let mut position = self.placement();
         position.check_placement()?;
@@ -55,7 +55,9 @@ impl Setup {
             }
         }
         match self.en_passant {
-            Some(square) if position.pawn_could_have_skipped(square) => position.offer_en_passant(square),
+            Some(square) if position.is_plausible_en_passant_square(square) => {
+                position.set_en_passant_square(square)
+            }
             Some(square) => repairs.push(Repair::EnPassant(square)),
             None => {}
         }
@@ -85,8 +87,8 @@ impl Default for Position {
         let mut position = Self::empty(Color::White);
         for color in Color::ALL {
             for (file, kind) in (0..).zip([Rook, Knight, Bishop, Queen, King, Bishop, Knight, Rook]) {
-                position.put(Piece::new(color, kind), Square::new(file, 0).seen_by(color));
-                position.put(Piece::new(color, Pawn), Square::new(file, 1).seen_by(color));
+                position.put(Piece::new(color, kind), Square::new(file, 0).relative_to(color));
+                position.put(Piece::new(color, Pawn), Square::new(file, 1).relative_to(color));
             }
         }
         for rook in position.all(Rook) {
@@ -107,9 +109,9 @@ impl Position {
             pinned: Bitboard::EMPTY,
             key: if turn == Color::Black { zobrist::BLACK_TO_MOVE } else { 0 },
             pawn_key: 0,
-            piece_keys: [0; 2],
+            non_pawn_keys: [0; 2],
             turn,
-            skipped_square: None,
+            en_passant_square: None,
             can_take_en_passant: false,
             halfmove_clock: 0,
             fullmove_number: 1,
@@ -135,8 +137,9 @@ impl Position {
     /// The rook that a castling letter names, if it can have that right.
     fn rook_for_right(&self, letter: char, variant: Variant) -> Option<Square> {
         let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
-        let (king, home) = (self.king(color), Bitboard::rank_of(color, 0));
-        let fits = |&rook: &Square| variant == Variant::Chess960 || castling::is_orthodox(king, rook);
+        let (king, home) = (self.king(color), Bitboard::relative_rank(color, 0));
+        let fits =
+            |&rook: &Square| variant == Variant::Chess960 || castling::has_standard_squares(king, rook);
         let mut rooks = (self.pieces(color, Rook) & home).into_iter();
         let rook = match letter.to_ascii_lowercase() {
             'k' => rooks.last().filter(|&rook| rook > king).filter(fits),
@@ -148,8 +151,8 @@ impl Position {
         (home.contains(king) && !wing_taken).then_some(rook)
     }
 
-    fn pawn_could_have_skipped(&self, square: Square) -> bool {
-        Bitboard::rank_of(self.turn, 5).contains(square)
+    fn is_plausible_en_passant_square(&self, square: Square) -> bool {
+        Bitboard::relative_rank(self.turn, 5).contains(square)
             && self.pieces(!self.turn, Pawn).contains(square.ahead(!self.turn))
             && !self.occupied().intersects(Bitboard::of(square) | Bitboard::of(square.ahead(self.turn)))
     }

@@ -47,13 +47,13 @@ impl Square {
         (self.0 >> 3) & 7
     }
 
-    /// The square as `color` sees it, with its own back rank first.
+    /// The square from `color`'s side: flipped vertically for Black.
     #[inline(always)]
-    pub(crate) const fn seen_by(self, color: Color) -> Self {
+    pub(crate) const fn relative_to(self, color: Color) -> Self {
         Self(self.0 ^ (color as u8 * 56))
     }
 
-    /// The square with the a- and h-files exchanged.
+    /// The square mirrored horizontally, so that the a-file becomes the h-file.
     #[inline(always)]
     pub(crate) const fn mirrored(self) -> Self {
         Self(self.0 ^ 7)
@@ -70,7 +70,7 @@ impl Square {
         self.offset(color.pawn_step())
     }
 
-    /// The number of king moves between two squares.
+    /// The Chebyshev distance: the number of king moves between two squares.
     #[inline(always)]
     pub(crate) fn distance(self, other: Self) -> u8 {
         DISTANCES[other.index()][self.index()]

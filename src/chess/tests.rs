@@ -1,4 +1,4 @@
-//! The board against shakmaty.
+//! Differential tests of the board against shakmaty.
 
 use std::collections::HashMap;
 
@@ -15,7 +15,7 @@ fn sorted(moves: impl IntoIterator<Item = Move>) -> Vec<String> {
 }
 
 #[test]
-fn moves_and_verdicts_are_shakmatys() {
+fn legal_moves_checks_and_insufficient_material_match_shakmaty() {
     for_each_position(300, |position, oracle| {
         let mut expected: Vec<_> =
             oracle.legal_moves().iter().map(|mv| mv.to_uci(CastlingMode::Chess960).to_string()).collect();
@@ -68,7 +68,7 @@ fn keys_are_equal_exactly_when_shakmatys_are() {
 }
 
 #[test]
-fn what_is_foreseen_of_a_move_comes_true() {
+fn key_after_and_may_give_check_agree_with_making_the_move() {
     for_each_position(100, |position, _| {
         for mv in position.legal_moves() {
             let child = position.after(mv);
@@ -85,7 +85,7 @@ fn only_a_legal_capture_en_passant_changes_the_key() {
     assert_eq!(key("k3r3/8/8/3pP3/8/8/8/4K3 w - d6"), key("k3r3/8/8/3pP3/8/8/8/4K3 w - -"));
 }
 
-/// Stored hash tables depend on it.
+/// Saved transposition tables depend on the keys.
 #[test]
 fn the_key_of_the_starting_position_never_changes() {
     assert_eq!(Position::default().key(), 1_916_151_113_443_658_109);

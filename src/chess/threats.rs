@@ -1,9 +1,10 @@
-//! Where the pieces of the side to move are in danger.
+//! Threat bitboards for move ordering: the squares on which the side to move's pieces would be attacked.
 
 use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use super::{Bitboard, PieceKind, Position, attacks};
 
-/// For each kind of piece, the squares that a cheaper enemy piece attacks. For the king, that is any piece.
+/// For each kind of piece, the squares that a less valuable enemy piece attacks. For the king, all attacked
+/// squares.
 #[derive(Clone, Copy)]
 pub struct Threats([Bitboard; 6]);
 

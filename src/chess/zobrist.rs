@@ -1,6 +1,6 @@
-//! The random numbers that are XORed into a position's key.
+//! Zobrist keys: the random numbers that are XORed together into a position's hash key.
 //!
-//! They must never change: stored hash tables are indexed by them.
+//! They must never change, because saved transposition tables and experience files are indexed by them.
 
 use super::{Piece, Square};
 

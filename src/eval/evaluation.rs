@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::classical::{self, Difference, Weights};
+use super::classical::{self, StyleDelta, Weights};
 use super::nnue::Network;
 use super::score::{DRAW, MAX_EVAL};
 use crate::chess::Position;
@@ -60,7 +60,7 @@ impl Evaluation {
             Some(network) => {
                 let value = network.evaluate(position);
                 let style =
-                    Difference::new(self.by_side()).map_or(0, |style| style.share(position, value, None));
+                    StyleDelta::new(self.by_side()).map_or(0, |style| style.value(position, value, None));
                 tempered(position, value, style)
             }
         };

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Evaluation;
-use super::classical::{self, Difference, PawnCache};
+use super::classical::{self, PawnCache, StyleDelta};
 use super::evaluation::tempered;
 use super::nnue::Accumulators;
 use crate::chess::{Move, Position};
@@ -15,12 +15,12 @@ pub struct Evaluator {
     /// If there is a network.
     accumulators: Option<Accumulators>,
     /// What the weights add to the network's value, if anything, with a cache of its own.
-    style: Option<(Box<Difference>, PawnCache)>,
+    style: Option<(Box<StyleDelta>, PawnCache)>,
 }
 
 impl Evaluator {
     pub fn new(evaluation: &Evaluation) -> Self {
-        let style = evaluation.network.as_ref().and_then(|_| Difference::new(evaluation.by_side()));
+        let style = evaluation.network.as_ref().and_then(|_| StyleDelta::new(evaluation.by_side()));
         Self {
             evaluation: evaluation.clone(),
             pawn_cache: PawnCache::default(),
@@ -90,7 +90,7 @@ impl Evaluator {
         out_of_line(
             cpu,
             #[inline(always)]
-            || style.share(position, value, Some(pawn_cache)),
+            || style.value(position, value, Some(pawn_cache)),
         )
     }
 }

@@ -7,9 +7,9 @@ use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::platform::{self, Envelope};
+use crate::platform::{self, FileFormat};
 
-const ENVELOPE: Envelope = Envelope { magic: *b"ROOKEXPE", version: 1, name: "experience file" };
+const FORMAT: FileFormat = FileFormat { magic: *b"ROOKEXPE", version: 1, name: "experience file" };
 const ENTRY_BYTES: usize = 10;
 /// About 1 MB, or some ten thousand lost games. The oldest entries are dropped first.
 const MAX_ENTRIES: usize = 100_000;
@@ -26,7 +26,7 @@ pub fn read(path: &Path) -> io::Result<Vec<ExperienceEntry>> {
     match fs::metadata(path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
         Ok(file) if !file.is_file() || file.len() > (2 * MAX_ENTRIES * ENTRY_BYTES) as u64 => {
-            Err(ENVELOPE.foreign())
+            Err(FORMAT.wrong_format())
         }
         _ => decode(&fs::read(path)?),
     }
@@ -74,7 +74,7 @@ fn lock(path: &Path, patience: Duration) -> io::Result<File> {
 fn encode(entries: &[ExperienceEntry]) -> Vec<u8> {
     let bytes =
         |entry: &ExperienceEntry| entry.key.to_le_bytes().into_iter().chain(entry.value.to_le_bytes());
-    ENVELOPE.seal(&[&entries.iter().flat_map(bytes).collect::<Vec<_>>()])
+    FORMAT.encode(&[&entries.iter().flat_map(bytes).collect::<Vec<_>>()])
 }
 
 fn decode(bytes: &[u8]) -> io::Result<Vec<ExperienceEntry>> {
@@ -86,7 +86,7 @@ fn decode(bytes: &[u8]) -> io::Result<Vec<ExperienceEntry>> {
         key: u64::from_le_bytes(key),
         value: i16::from_le_bytes([low, high]),
     };
-    Ok(ENVELOPE.open(bytes)?.as_chunks().0.iter().map(entry).collect())
+    Ok(FORMAT.decode(bytes)?.as_chunks().0.iter().map(entry).collect())
 }
 
 #[cfg(test)]

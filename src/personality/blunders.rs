@@ -24,7 +24,7 @@ const BARE_KING_DIVISOR: f64 = 4.0;
 
 pub fn biases(request: &Request, level: Level, random: &mut impl Rng) -> Vec<(Move, i32)> {
     let (game, position) = (&request.game, request.game.position());
-    let divisor = if position.side(!position.turn()).has_several() { 1.0 } else { BARE_KING_DIVISOR };
+    let divisor = if position.side(!position.turn()).more_than_one() { 1.0 } else { BARE_KING_DIVISOR };
     let moves = request.root_moves();
     let must_recapture = moves.iter().any(|&mv| is_obvious_recapture(game, mv));
     let plausible = moves
@@ -50,7 +50,7 @@ fn is_obvious_recapture(game: &Game, mv: Move) -> bool {
 
 fn is_natural(game: &Game, mv: Move) -> bool {
     let position = game.position();
-    let (us, kind, [_, own_last]) = (position.turn(), position.mover(mv).kind, game.last_moves());
+    let (us, kind, [_, own_last]) = (position.turn(), position.moved_piece(mv).kind, game.last_moves());
     let meets_pawn = attacks::pawn(us, mv.to()).intersects(position.pieces(!us, Pawn));
     let rights = position.castling_rooks() & position.side(us);
     let spoils_castling = if kind == King { rights.any() } else { rights.contains(mv.from()) };

@@ -8,7 +8,7 @@ mod avx2;
 mod avx512;
 mod block;
 mod cpu;
-mod envelope;
+mod file_format;
 mod files;
 mod mapped_file;
 mod memory;
@@ -20,7 +20,7 @@ mod simd;
 
 pub use block::Block;
 pub use cpu::{Backend, Cpu, CpuTask};
-pub use envelope::{Envelope, take};
+pub use file_format::{FileFormat, take};
 pub use files::{check_version, is_same_file, open_regular};
 pub use mapped_file::{map_file, mapped_tablebase};
 pub use memory::{HugeSlice, available_memory, prefetch};

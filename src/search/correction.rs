@@ -54,8 +54,8 @@ impl Corrections {
         };
         [
             slot(0, position.pawn_key()),
-            slot(1, position.piece_key(Color::White)),
-            slot(2, position.piece_key(Color::Black)),
+            slot(1, position.non_pawn_key(Color::White)),
+            slot(2, position.non_pawn_key(Color::Black)),
             slot(3, moves),
         ]
     }

@@ -23,7 +23,9 @@ impl<C: Cpu> Searcher<'_, C> {
     pub fn can_repeat(&self, position: &Position) -> bool {
         let mut plies_ago = 3;
         while plies_ago <= self.frame_before(0).reversible_plies.min(self.ply) {
-            if position.is_one_move_from(self.frame_before(plies_ago).occupied, self.earlier_key(plies_ago)) {
+            if position
+                .has_reversible_move_to(self.frame_before(plies_ago).occupied, self.earlier_key(plies_ago))
+            {
                 return true;
             }
             plies_ago += 2;

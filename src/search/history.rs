@@ -19,7 +19,7 @@ impl PieceTo {
 
     #[inline(always)]
     pub fn new(position: &Position, mv: Move) -> Self {
-        Self((position.mover(mv).index() * 64 + mv.to().index()) as u16)
+        Self((position.moved_piece(mv).index() * 64 + mv.to().index()) as u16)
     }
 
     #[inline(always)]
@@ -120,7 +120,7 @@ impl Histories {
 #[inline(always)]
 fn victim_index(position: &Position, mv: Move) -> usize {
     // No king is ever taken, so its index is free for promotions that take nothing.
-    position.victim(mv).map_or(5, |kind| kind.index())
+    position.captured_kind(mv).map_or(5, |kind| kind.index())
 }
 
 #[inline(always)]

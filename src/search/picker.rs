@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::history::{Histories, Predecessors, Quiet};
 use super::params;
-use crate::chess::{MAX_MOVES, Move, MoveList, Position, Threats, exchange_value, stage};
+use crate::chess::{MAX_MOVES, Move, MoveList, Position, Threats, see_value, stage};
 
 /// The low bits of a rank hold the move's index, so that one vectorised maximum finds the best move.
 const INDEX_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
@@ -109,13 +109,13 @@ impl Picker {
                 self.rank_by(
                     #[inline(always)]
                     |mv| {
-                        let kind = position.mover(mv).kind;
+                        let kind = position.moved_piece(mv).kind;
                         let checks = checking_squares[kind.index()].contains(mv.to());
                         let is_unsafe = |square| i32::from(threats.to(kind).contains(square));
                         histories.quiet_score(Quiet::new(position, &threats, mv), predecessors)
                             + i32::from(checks) * params::check_order_bonus()
                             + (is_unsafe(mv.from()) - is_unsafe(mv.to()))
-                                * exchange_value(kind)
+                                * see_value(kind)
                                 * params::threat_order_weight()
                     },
                 );

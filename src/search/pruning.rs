@@ -54,7 +54,7 @@ impl<C: Cpu> Searcher<'_, C> {
             && node.predecessors[0] != PieceTo::NONE
             && self.ply >= self.first_null_move_ply
             // With pawns alone, passing is often better than any move.
-            && position.officers(position.turn()).any();
+            && position.non_pawn_pieces(position.turn()).any();
         if !worth_trying {
             return Ok(None);
         }
@@ -154,7 +154,7 @@ impl Node<'_> {
     /// While every move so far is mated any move may be the defence, and in pawn endings each one counts.
     #[inline(always)]
     fn may_prune_moves(&self) -> bool {
-        !score::is_loss(self.best_value) && self.position.officers(self.position.turn()).any()
+        !score::is_loss(self.best_value) && self.position.non_pawn_pieces(self.position.turn()).any()
     }
 
     /// Reverse futility: the opponent will not win back this much in the plies that are left.

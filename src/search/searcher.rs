@@ -145,7 +145,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     /// Steps down the tree. This is what counts as a node.
     #[inline(always)]
     pub fn make_move(&mut self, position: &Position, mv: Move) -> Position {
-        self.table.prefetch(position.likely_key_after(mv) ^ self.salt);
+        self.table.prefetch(position.approximate_key_after(mv) ^ self.salt);
         let child = position.after(mv);
         let reversible_plies = (self.frame().reversible_plies + 1).min(usize::from(child.halfmove_clock()));
         self.push_frame(

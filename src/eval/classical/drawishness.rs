@@ -62,7 +62,7 @@ impl Drawishness {
 impl Ending {
     #[inline(always)]
     fn of(position: &Position, leader: Color) -> Self {
-        let pieces = position.officers(leader) | position.officers(!leader);
+        let pieces = position.non_pawn_pieces(leader) | position.non_pawn_pieces(!leader);
         if pieces.count() > 6 {
             return Self::Middlegame;
         }
@@ -73,7 +73,7 @@ impl Ending {
             && (bishops & position.side(leader)).count() == 1
             && (bishops & Bitboard::DARK_SQUARES).count() == 1;
         match lead {
-            1..=3 if position.officers(!leader).any() => Self::SlightlyAhead,
+            1..=3 if position.non_pawn_pieces(!leader).any() => Self::SlightlyAhead,
             1..=6 => Self::FarAhead,
             7.. => Self::Overwhelming,
             ..0 => Self::Mixed,
@@ -90,7 +90,7 @@ impl Ending {
 
 #[inline(always)]
 pub fn cannot_win(position: &Position, leader: Color) -> bool {
-    let (pawns, pieces) = (position.pieces(leader, Pawn), position.officers(leader));
+    let (pawns, pieces) = (position.pieces(leader, Pawn), position.non_pawn_pieces(leader));
     if pawns.is_empty() {
         // Two knights need an enemy pawn to avoid stalemate.
         let two_knights = pieces == position.pieces(leader, Knight) && pieces.count() == 2;
@@ -100,10 +100,10 @@ pub fn cannot_win(position: &Position, leader: Color) -> bool {
     // Rook pawns with no bishop or the wrong-coloured one cannot drive the king from the corner. An enemy
     // pawn on the next file could be captured, which would change that.
     let file = pawns.first().file();
-    let (own_file, corner) = (Bitboard::file(file), Square::new(file, 7).seen_by(leader));
+    let (own_file, corner) = (Bitboard::file(file), Square::new(file, 7).relative_to(leader));
     corner.files_from_edge() == 0
         && pawns == pawns & own_file
-        && pieces == position.pieces(leader, Bishop) & !Bitboard::shade_of(corner)
+        && pieces == position.pieces(leader, Bishop) & !Bitboard::color_complex(corner)
         && position.king(!leader).distance(corner) <= 1
         && !position.pieces(!leader, Pawn).intersects(own_file.beside())
 }

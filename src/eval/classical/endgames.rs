@@ -15,12 +15,12 @@ const WON_PAWN_ENDING: i32 = 500;
 /// The value for White, if the ending is one of those known.
 #[inline(always)]
 pub fn known_value(position: &Position) -> Option<i32> {
-    let strong = match [position.side(Color::White).has_several(), position.side(Color::Black).has_several()]
-    {
-        [true, true] => return None,
-        [true, false] => Color::White,
-        [false, _] => Color::Black,
-    };
+    let strong =
+        match [position.side(Color::White).more_than_one(), position.side(Color::Black).more_than_one()] {
+            [true, true] => return None,
+            [true, false] => Color::White,
+            [false, _] => Color::Black,
+        };
     Some(against_bare_king(position, strong)? * strong.sign())
 }
 
@@ -28,7 +28,7 @@ pub fn known_value(position: &Position) -> Option<i32> {
 /// and the search would then put off promoting.
 #[inline(always)]
 pub fn compress_pawn_lead(position: &Position, leader: Color, lead: i32) -> i32 {
-    let is_compressed = lead > WON_PAWN_ENDING && position.officers(leader).is_empty();
+    let is_compressed = lead > WON_PAWN_ENDING && position.non_pawn_pieces(leader).is_empty();
     if is_compressed { WON_PAWN_ENDING + (lead - WON_PAWN_ENDING) / 6 } else { lead }
 }
 
@@ -38,8 +38,9 @@ fn against_bare_king(position: &Position, strong: Color) -> Option<i32> {
     if position.has_insufficient_material() {
         return Some(DRAW);
     }
-    if position.officers(strong).is_empty() && !pawns.has_several() {
-        let [king, pawn, bare_king] = [king, pawns.first(), bare_king].map(|square| square.seen_by(strong));
+    if position.non_pawn_pieces(strong).is_empty() && !pawns.more_than_one() {
+        let [king, pawn, bare_king] =
+            [king, pawns.first(), bare_king].map(|square| square.relative_to(strong));
         let wins = kpk::wins(king, pawn, bare_king, position.turn() == strong);
         return Some(if wins { WON_PAWN_ENDING + 20 * i32::from(pawn.rank()) } else { DRAW });
     }

@@ -40,7 +40,7 @@ pub fn count(position: &Position, us: Color, ours: &AttackMap, theirs: &AttackMa
     }
 
     let weak_squares = (weak & ours.enemy_king_zone).count();
-    let camp = shelter::wing(king) & Bitboard::ranks_of(!us, 0, 4);
+    let camp = shelter::wing(king) & Bitboard::relative_ranks(!us, 0, 4);
     sink.add(us, UNSAFE_CHECK.at([level]), unsafe_checks.count());
     sink.add(us, WEAK_SQUARE.at([level]), weak_squares);
     sink.add(us, WING_ATTACK.at([level]), (ours.once & camp).count() + (ours.twice & camp).count());

@@ -5,7 +5,6 @@
 //! records a [`Trace`], so the tuner fits exactly the evaluation that plays.
 
 mod attack_map;
-mod difference;
 mod drawishness;
 mod endgames;
 mod king_attack;
@@ -19,18 +18,19 @@ mod pieces;
 mod shelter;
 mod sink;
 mod space;
+mod style_delta;
 pub mod terms;
 mod threats;
 mod tuned;
 mod weights;
 pub mod weights_file;
 
-pub use difference::Difference;
 pub use drawishness::{Drawishness, FULL_SCALE, cannot_win};
 pub use material::{FULL_PHASE, phase};
 pub use packed_score::PackedScore;
 pub use pawn_cache::PawnCache;
 pub use sink::{Coefficient, Trace};
+pub use style_delta::StyleDelta;
 pub use weights::Weights;
 
 use self::attack_map::AttackMap;

@@ -16,7 +16,7 @@ pub fn count_pawn_and_king_terms(
     sink: &mut impl TermSink,
 ) {
     for square in passed {
-        let rank = usize::from(square.seen_by(us).rank());
+        let rank = usize::from(square.relative_to(us).rank());
         let distance = |side| usize::from(position.king(side).distance(square.ahead(us)));
         sink.add(us, PASSER.at([rank]), 1);
         sink.add(us, PASSER_FILE.at([usize::from(square.files_from_edge())]), 1);
@@ -35,7 +35,7 @@ pub fn count_candidates(position: &Position, us: Color, unopposed: Bitboard, sin
         let sentries = theirs & pawn.front_span(us).beside();
         let guards = ours & attacks::pawn(!us, square);
         let helpers = guards | (ours & pawn.beside());
-        let index = CANDIDATE.at([usize::from(guards.any()), usize::from(square.seen_by(us).rank())]);
+        let index = CANDIDATE.at([usize::from(guards.any()), usize::from(square.relative_to(us).rank())]);
         sink.add_if(us, index, helpers.count() >= sentries.count());
     }
 }
@@ -51,9 +51,9 @@ pub fn count_piece_terms(
     sink: &mut impl TermSink,
 ) {
     let mut has_runner = false;
-    for square in passers & position.side(us) & Bitboard::ranks_of(us, 2, 6) {
-        let (rank, stop) = (usize::from(square.seen_by(us).rank()), square.ahead(us));
-        let queening = Square::new(square.file(), 7).seen_by(us);
+    for square in passers & position.side(us) & Bitboard::relative_ranks(us, 2, 6) {
+        let (rank, stop) = (usize::from(square.relative_to(us).rank()), square.ahead(us));
+        let queening = Square::new(square.file(), 7).relative_to(us);
         let path = attacks::through(square, stop);
         let blocker =
             usize::from(position.occupied().contains(stop)) + usize::from(position.side(!us).contains(stop));
@@ -67,7 +67,7 @@ pub fn count_piece_terms(
         sink.add_if(us, PASSER_OWN_ROOK_BEHIND.at([rank]), backers.intersects(position.side(us)));
         sink.add_if(us, PASSER_ENEMY_ROOK_BEHIND.at([rank]), backers.intersects(position.side(!us)));
 
-        if position.officers(!us).is_empty() {
+        if position.non_pawn_pieces(!us).is_empty() {
             let head_start = u8::from(position.turn() != us);
             let outruns_king = square.distance(queening) + head_start < position.king(!us).distance(queening);
             has_runner |= outruns_king;

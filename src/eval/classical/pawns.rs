@@ -30,7 +30,8 @@ pub fn count(position: &Position, us: Color, sink: &mut impl TermSink) -> Bitboa
 
     let piece_squares = PieceSquares::new(position, us);
     for square in ours {
-        let (rank, opposed) = (usize::from(square.seen_by(us).rank()), usize::from(opposed.contains(square)));
+        let (rank, opposed) =
+            (usize::from(square.relative_to(us).rank()), usize::from(opposed.contains(square)));
         sink.add(us, piece_squares.index(Pawn, square), 1);
         sink.add_if(us, SUPPORTED.at([opposed, rank]), supported.contains(square));
         sink.add_if(us, SIDE_BY_SIDE.at([opposed, rank]), side_by_side.contains(square));

@@ -29,7 +29,7 @@ impl PieceSquares {
     pub fn index(self, kind: PieceKind, square: Square) -> usize {
         let square = if self.mirrored { square.mirrored() } else { square };
         PIECE_SQUARE.at([usize::from(self.opposite_wings), kind.index(), 0, 0])
-            + square.seen_by(self.us).index()
+            + square.relative_to(self.us).index()
     }
 }
 
@@ -58,7 +58,7 @@ pub fn count(
 ) {
     let (our_pawns, their_pawns) = (position.pieces(us, Pawn), position.pieces(!us, Pawn));
     let blocked_pawns = our_pawns & position.occupied().ahead(!us);
-    let staying = blocked_pawns | (our_pawns & Bitboard::rank_of(us, 1)) | position.pieces(us, King);
+    let staying = blocked_pawns | (our_pawns & Bitboard::relative_rank(us, 1)) | position.pieces(us, King);
     let context = PieceContext {
         position,
         us,
@@ -67,14 +67,14 @@ pub fn count(
         their_pawns,
         blocked_pawns,
         mobility_area: !(staying | theirs.by(Pawn)),
-        outposts: Bitboard::ranks_of(us, 3, 5) & !their_pawns.front_span(!us).beside(),
+        outposts: Bitboard::relative_ranks(us, 3, 5) & !their_pawns.front_span(!us).beside(),
     };
     context.count_all(Knight, ours, sink);
     context.count_all(Bishop, ours, sink);
     context.count_all(Rook, ours, sink);
     context.count_all(Queen, ours, sink);
 
-    let forward = material::phase_units(position, position.side(us) & Bitboard::ranks_of(us, 4, 7));
+    let forward = material::phase_units(position, position.side(us) & Bitboard::relative_ranks(us, 4, 7));
     sink.add(us, FORWARDNESS.at([forward.min(12) as usize]), 1);
     let rights = position.castling_rooks() & position.side(us);
     sink.add(us, CASTLING_RIGHTS.at([rights.count() as usize]), 1);
@@ -144,12 +144,12 @@ impl PieceContext<'_> {
 
     #[inline(always)]
     fn count_bishop(&self, square: Square, sink: &mut impl TermSink) {
-        let (us, same_color) = (self.us, self.our_pawns & Bitboard::shade_of(square));
+        let (us, same_color) = (self.us, self.our_pawns & Bitboard::color_complex(square));
         sink.add(us, BISHOP_PAWNS.at([0]), (same_color & self.blocked_pawns).count());
         sink.add(us, BISHOP_PAWNS.at([1]), (same_color & !self.blocked_pawns).count());
         sink.add(us, BISHOP_FACING_PAWNS.only(), (attacks::diagonals(square) & self.their_pawns).count());
         let seen = attacks::bishop(square, self.position.all(Pawn));
-        sink.add_if(us, BISHOP_ON_LONG_DIAGONAL.only(), (seen & CENTRE).has_several());
+        sink.add_if(us, BISHOP_ON_LONG_DIAGONAL.only(), (seen & CENTRE).more_than_one());
     }
 
     #[inline(always)]
@@ -161,7 +161,8 @@ impl PieceContext<'_> {
         sink.add_if(us, ROOK_ON_HALF_OPEN_FILE.only(), !ours_on_file & theirs_on_file);
         sink.add_if(us, ROOK_BEHIND_BLOCKED_PAWN.only(), file.intersects(self.blocked_pawns));
         sink.add_if(us, ROOKS_DOUBLED.only(), (attacked & file).intersects(position.pieces(us, Rook)));
-        let confines_king = (square.seen_by(us).rank() == 6) & (position.king(!us).seen_by(us).rank() == 7);
+        let confines_king =
+            (square.relative_to(us).rank() == 6) & (position.king(!us).relative_to(us).rank() == 7);
         sink.add_if(us, ROOK_ON_SEVENTH.only(), confines_king);
     }
 }

@@ -14,17 +14,17 @@ pub fn wing(king: Square) -> Bitboard {
 #[inline(always)]
 pub fn count(position: &Position, us: Color, sink: &mut impl TermSink) {
     let king = position.king(us);
-    let king_rank = king.seen_by(us).rank();
+    let king_rank = king.relative_to(us).rank();
     sink.add(us, KING_SQUARE.at([usize::from(king_rank), usize::from(king.files_from_edge())]), 1);
     sink.add_if(us, KING_ON_PAWNLESS_WING.only(), !wing(king).intersects(position.all(Pawn)));
     sink.add(us, KING_FAR_FROM_PAWNS.only(), steps_to_nearest(king, position.all(Pawn)));
 
-    let not_behind = Bitboard::ranks_of(us, king_rank, 7);
+    let not_behind = Bitboard::relative_ranks(us, king_rank, 7);
     let middle = king.file().clamp(1, 6);
     for file in middle - 1..middle + 2 {
         let nearest_rank = |side| {
             let pawns = position.pieces(side, Pawn) & not_behind & Bitboard::file(file);
-            if pawns.any() { usize::from(pawns.rearmost(us).seen_by(us).rank()) } else { 0 }
+            if pawns.any() { usize::from(pawns.rearmost(us).relative_to(us).rank()) } else { 0 }
         };
         let (shield, storm) = (nearest_rank(us), nearest_rank(!us));
         let from_edge = usize::from(file.min(7 - file));

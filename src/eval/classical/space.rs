@@ -19,6 +19,6 @@ pub fn count(position: &Position, us: Color, ours: &AttackMap, theirs: &AttackMa
     let pawns = position.pieces(us, Pawn);
     let behind_pawns =
         pawns.ahead(!us) | pawns.ahead(!us).ahead(!us) | pawns.ahead(!us).ahead(!us).ahead(!us);
-    let space = CENTRE_FILES & Bitboard::ranks_of(us, 1, 3) & behind_pawns & !pawns & !theirs.once;
-    sink.add(us, SPACE.at([position.officers(us).count().min(7) as usize]), space.count());
+    let space = CENTRE_FILES & Bitboard::relative_ranks(us, 1, 3) & behind_pawns & !pawns & !theirs.once;
+    sink.add(us, SPACE.at([position.non_pawn_pieces(us).count().min(7) as usize]), space.count());
 }

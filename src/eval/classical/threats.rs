@@ -24,12 +24,12 @@ pub fn count(position: &Position, us: Color, ours: &AttackMap, theirs: &AttackMa
 
     let (pawns, empty) = (position.pieces(us, Pawn), !position.occupied());
     let single = pawns.ahead(us) & empty;
-    let pushes = single | ((single & Bitboard::rank_of(us, 2)).ahead(us) & empty);
+    let pushes = single | ((single & Bitboard::relative_rank(us, 2)).ahead(us) & empty);
     let safe_pushes = pushes & !theirs.by(Pawn) & (ours.once | !theirs.once);
     sink.add(
         us,
         PAWN_PUSH_THREAT.at([to_move]),
-        (attacks::pawns(us, safe_pushes) & position.officers(!us)).count(),
+        (attacks::pawns(us, safe_pushes) & position.non_pawn_pieces(!us)).count(),
     );
 
     count_x_rays(position, us, position.king(!us), false, sink);

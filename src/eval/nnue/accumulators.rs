@@ -62,7 +62,7 @@ impl Accumulators {
 
     #[inline(always)]
     pub fn push(&mut self, position: &Position, mv: Move) {
-        let update = Update { mv, mover: position.mover(mv), victim: position.victim(mv) };
+        let update = Update { mv, mover: position.moved_piece(mv), victim: position.captured_kind(mv) };
         self.top += 1;
         self.plies[self.top] = Ply {
             update: (!mv.is_castling() && !mv.is_en_passant()).then_some(update),

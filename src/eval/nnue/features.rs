@@ -24,7 +24,7 @@ impl KingBuckets {
     #[inline(always)]
     pub fn perspective(&self, side: Color, king: Square) -> Perspective {
         let is_mirrored = king.file() > 3;
-        let king_bucket = self.0[usize::from(king.seen_by(side).rank() * 4 + king.files_from_edge())];
+        let king_bucket = self.0[usize::from(king.relative_to(side).rank() * 4 + king.files_from_edge())];
         let flip = side.index() * 56 + usize::from(is_mirrored) * 7;
         Perspective { king_bucket, mask: (side.index() << 6 | flip) as u8 }
     }

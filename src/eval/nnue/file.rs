@@ -8,10 +8,10 @@ use super::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
 use super::multi_layer::{DenseLayers, L1, MultiLayerHead, SparseLayer};
 use super::single_layer::SingleLayerHead;
 use super::{FeatureTransformer, Head, MAX_WIDTH, Network, stockfish};
-use crate::platform::{self, Block, Envelope, HugeSlice, take};
+use crate::platform::{self, Block, FileFormat, HugeSlice, take};
 
-const SINGLE_LAYER: Envelope = Envelope { magic: *b"ROOKNNUE", version: 1, name: "network" };
-const MULTI_LAYER: Envelope = Envelope { version: 2, ..SINGLE_LAYER };
+const SINGLE_LAYER: FileFormat = FileFormat { magic: *b"ROOKNNUE", version: 1, name: "network" };
+const MULTI_LAYER: FileFormat = FileFormat { version: 2, ..SINGLE_LAYER };
 /// Above the widest network with a king bucket for every square.
 const MAX_BYTES: usize = 256 << 20;
 
@@ -31,7 +31,7 @@ impl Network {
     /// Reads one of our networks, or Stockfish 17.1's large one.
     pub fn read(path: &Path) -> io::Result<Self> {
         let bytes = platform::map_file(path)?;
-        if bytes.len() > MAX_BYTES { Err(MULTI_LAYER.foreign()) } else { Self::decode(&bytes) }
+        if bytes.len() > MAX_BYTES { Err(MULTI_LAYER.wrong_format()) } else { Self::decode(&bytes) }
     }
 
     /// The file of one of our networks. Stockfish's cannot be written.
@@ -55,14 +55,14 @@ impl Network {
             Head::Stockfish(_) => return None,
         };
         let header = [width as u16, scale].map(u16::to_le_bytes);
-        Some(envelope.seal(&[header.as_flattened(), &king_buckets.0, &layers, self.origin.as_bytes()]))
+        Some(envelope.encode(&[header.as_flattened(), &king_buckets.0, &layers, self.origin.as_bytes()]))
     }
 
     pub(super) fn decode(bytes: &[u8]) -> io::Result<Self> {
         if stockfish::is_stockfish_file(bytes) {
             return stockfish::decode(bytes);
         }
-        let mut reader = Reader::new(MULTI_LAYER.open(bytes)?).ok_or_else(misshapen)?;
+        let mut reader = Reader::new(MULTI_LAYER.decode(bytes)?).ok_or_else(misshapen)?;
         let is_single_layer =
             bytes[SINGLE_LAYER.magic.len()..].starts_with(&SINGLE_LAYER.version.to_le_bytes());
         let (transformer, head) = if is_single_layer { reader.single_layer() } else { reader.multi_layer() }?;

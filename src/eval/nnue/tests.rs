@@ -11,7 +11,7 @@ use super::{FeatureTransformer, Head, Network};
 use crate::chess::{Position, random_games};
 use crate::eval::classical::Weights;
 use crate::eval::{Evaluation, Evaluator};
-use crate::platform::{Backend, Block, Cpu, CpuTask, Envelope, HugeSlice, Portable};
+use crate::platform::{Backend, Block, Cpu, CpuTask, FileFormat, HugeSlice, Portable};
 
 fn random_blocks(count: usize, largest: i16, rng: &mut impl Rng) -> Vec<Block> {
     (0..count).map(|_| Block(std::array::from_fn(|_| rng.random_range(-largest..=largest)))).collect()
@@ -151,7 +151,7 @@ fn a_sound_file_of_an_impossible_shape_is_refused() {
     for (place, byte) in [(0, 0), (0, 63), (0, 128), (1, 255), (4, 1), (4, 255)] {
         let mut contents = bytes[12..bytes.len() - 4].to_vec();
         contents[place] = byte;
-        let sealed = Envelope { magic: *b"ROOKNNUE", version: 1, name: "" }.seal(&[&contents]);
+        let sealed = FileFormat { magic: *b"ROOKNNUE", version: 1, name: "" }.encode(&[&contents]);
         assert!(Network::decode(&sealed).unwrap_err().to_string().contains("shape"), "{place} {byte}");
     }
 }

@@ -113,7 +113,7 @@ impl Turn {
     /// Castling is left out, because engines spell it in two ways.
     fn step(&self) -> Option<Step> {
         let mv = *self.played.last().filter(|mv| !mv.is_castling())?;
-        Some(Step { before: self.position.with_fresh_clock(), mv })
+        Some(Step { before: self.position.with_halfmove_clock_reset(), mv })
     }
 }
 

@@ -81,7 +81,7 @@ impl<'a, C: Cpu> Player<'a, C> {
         let threats = Threats::of(position);
         let mut ranked = ArrayVec::<_, MAX_MOVES>::new();
         for (index, &mv) in (0..).zip(moves) {
-            let is_urgent = mv.is_noisy() || threats.to(position.mover(mv).kind).contains(mv.from());
+            let is_urgent = mv.is_noisy() || threats.to(position.moved_piece(mv).kind).contains(mv.from());
             let gain = if is_urgent { 2 * MAX_GAIN } else { i32::from(*self.gain(position, mv)) };
             ranked.push((gain + (rng.next_u32() % (2 * MAX_GAIN as u32)) as i32) << 16 | index);
         }

@@ -4,13 +4,13 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use rookery::platform::Envelope;
+use rookery::platform::FileFormat;
 
 use super::model::Model;
 use super::tile::Work;
 use crate::files::write_atomically;
 
-const ENVELOPE: Envelope = Envelope { magic: *b"ROOKTRAI", version: 1, name: "training checkpoint" };
+const FORMAT: FileFormat = FileFormat { magic: *b"ROOKTRAI", version: 1, name: "training checkpoint" };
 
 /// The numbers that must stay the same for a run to go on where it was in its schedule.
 #[derive(Clone, Copy)]
@@ -28,20 +28,23 @@ pub struct Plan {
 pub fn save(path: &Path, plan: Plan, model: &mut Model, seen: u64) -> Result<()> {
     let numbers: Vec<_> = model.state().into_iter().flatten().map(|number| number.to_le_bytes()).collect();
     let header = header_fields(plan, model).map(|(_, bytes)| bytes).concat();
-    write_atomically(path, &ENVELOPE.seal(&[&header, &seen.to_le_bytes(), numbers.as_flattened()]))
+    write_atomically(path, &FORMAT.encode(&[&header, &seen.to_le_bytes(), numbers.as_flattened()]))
 }
 
 /// Fills a model of the right shape, and returns the samples that it has seen.
 pub fn load(path: &Path, plan: Plan, model: &mut Model) -> Result<u64> {
     let bytes = fs::read(path)?;
-    let mut rest = ENVELOPE.open(&bytes)?;
+    let mut rest = FORMAT.decode(&bytes)?;
     for (name, field) in header_fields(plan, model) {
         let refusal = || format!("it is of a run that differs in {name}; delete it to start afresh");
         rest = rest.strip_prefix(&field[..]).with_context(refusal)?;
     }
-    let (seen, numbers) = rest.split_first_chunk().ok_or_else(Envelope::damaged)?;
+    let (seen, numbers) = rest.split_first_chunk().ok_or_else(FileFormat::damaged)?;
     let state = model.state();
-    ensure!(state.iter().map(|part| size_of_val(*part)).sum::<usize>() == numbers.len(), Envelope::damaged());
+    ensure!(
+        state.iter().map(|part| size_of_val(*part)).sum::<usize>() == numbers.len(),
+        FileFormat::damaged()
+    );
     for (number, bytes) in state.into_iter().flatten().zip(numbers.as_chunks().0) {
         *number = f32::from_le_bytes(*bytes);
     }

@@ -6,7 +6,7 @@ use super::{L1_HIDDEN, L2, LayerStack, StockfishHead, WIDTH, psqt_block};
 use crate::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
 use crate::eval::nnue::kernels::{GroupWeights, SPARSE_OUTPUTS, SparseLayer};
 use crate::eval::nnue::{FeatureTransformer, Head, Network};
-use crate::platform::{Block, Envelope, HugeSlice, take};
+use crate::platform::{Block, FileFormat, HugeSlice, take};
 
 /// The format's version, whose three high bytes all of Stockfish's networks have.
 const VERSION: u32 = 0x7AF3_2F20;
@@ -36,7 +36,7 @@ pub fn decode(bytes: &[u8]) -> io::Result<Network> {
         ));
     }
     let mut weights = HugeSlice::zeroed(KING_BUCKETS * FEATURES_PER_BUCKET * ROW_BLOCKS)?;
-    let (bias, stacks) = read_layers(rest, &mut weights).ok_or_else(Envelope::damaged)?;
+    let (bias, stacks) = read_layers(rest, &mut weights).ok_or_else(FileFormat::damaged)?;
     let king_buckets = KingBuckets(std::array::from_fn(|square| square as u8));
     Ok(Network {
         transformer: FeatureTransformer { king_buckets, bias, weights },

@@ -11,14 +11,14 @@ use super::terms::Groups;
 use super::{Drawishness, FULL_SCALE, PawnCache, Weights, endgames, material, terms};
 use crate::chess::Position;
 
-pub struct Difference {
+pub struct StyleDelta {
     /// White's and Black's weights, less the built-in ones.
     weights: [Weights; 2],
     groups: Groups,
     built_in: Arc<Weights>,
 }
 
-impl Difference {
+impl StyleDelta {
     /// `None` if White's and Black's weights are both the built-in ones.
     pub fn new(weights: [&Weights; 2]) -> Option<Self> {
         let built_in = Weights::built_in();
@@ -35,7 +35,7 @@ impl Difference {
     /// The amount to add to `value`, the network's output for the side to move. `cache` must hold no entries
     /// made with other weights.
     #[inline(always)]
-    pub fn share(&self, position: &Position, value: i32, cache: Option<&mut PawnCache>) -> i32 {
+    pub fn value(&self, position: &Position, value: i32, cache: Option<&mut PawnCache>) -> i32 {
         let weights = self.weights.each_ref();
         let pawns = match cache {
             Some(cache) => *super::cached_pawn_entry(position, weights, cache),
@@ -79,7 +79,7 @@ mod tests {
         for term in terms::ALL.iter().filter(|term| !term.is(terms::SCALE)) {
             let (own, mut largest) = (with_changed(term), 0);
             for weights in [[&own, &built_in], [&built_in, &own]] {
-                let delta = Difference::new(weights).unwrap();
+                let delta = StyleDelta::new(weights).unwrap();
                 for position in &positions {
                     let [styled, neutral] =
                         [weights, [&built_in; 2]].map(|weights| classical::evaluate(position, weights));
@@ -88,8 +88,8 @@ mod tests {
                     let leader = if neutral > 0 { position.turn() } else { !position.turn() };
                     let is_alike =
                         styled * neutral > 0 && material::side_with_more_material(position) != Some(!leader);
-                    if is_alike && (position.officers(leader).any() || neutral.abs() < 500) {
-                        let change = delta.share(position, neutral, None);
+                    if is_alike && (position.non_pawn_pieces(leader).any() || neutral.abs() < 500) {
+                        let change = delta.value(position, neutral, None);
                         assert!((change - (styled - neutral)).abs() <= 3, "{} in {position}", term.name);
                         largest = largest.max(change.abs());
                     }
@@ -101,13 +101,13 @@ mod tests {
 
     #[test]
     fn a_drawn_ending_stays_drawn_whichever_side_the_network_favours() {
-        let delta = Difference::new([&Weights::material_only(); 2]).unwrap();
+        let delta = StyleDelta::new([&Weights::material_only(); 2]).unwrap();
         let knight_against_pawn = "8/8/4k3/2n5/5P2/4K3/8/8 w - -".parse().unwrap();
-        assert_eq!([-20, 20].map(|value| delta.share(&knight_against_pawn, value, None)), [0, 0]);
+        assert_eq!([-20, 20].map(|value| delta.value(&knight_against_pawn, value, None)), [0, 0]);
     }
 
     #[test]
     fn the_built_in_weights_make_no_difference() {
-        assert!(Difference::new([&Weights::default(); 2]).is_none());
+        assert!(StyleDelta::new([&Weights::default(); 2]).is_none());
     }
 }

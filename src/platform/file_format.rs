@@ -1,24 +1,24 @@
-//! The frame of our binary files: eight bytes that name the format, its version, the contents and a CRC-32.
+//! The container of our binary files: an 8-byte magic, a version, the contents and a CRC-32.
 
 use std::io;
 
-pub struct Envelope {
+pub struct FileFormat {
     pub magic: [u8; 8],
-    /// The one that is written, and the newest that is read.
+    /// The version that is written, which is also the newest that can be read.
     pub version: u32,
-    /// As in "it is not a Rookery network".
+    /// For errors, as in "it is not a Rookery network".
     pub name: &'static str,
 }
 
-impl Envelope {
-    pub fn seal(&self, contents: &[&[u8]]) -> Vec<u8> {
+impl FileFormat {
+    pub fn encode(&self, contents: &[&[u8]]) -> Vec<u8> {
         let mut bytes = [&[&self.magic[..], &self.version.to_le_bytes()], contents].concat().concat();
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
-    pub fn open<'a>(&self, bytes: &'a [u8]) -> io::Result<&'a [u8]> {
-        let rest = bytes.strip_prefix(&self.magic).ok_or_else(|| self.foreign())?;
+    pub fn decode<'a>(&self, bytes: &'a [u8]) -> io::Result<&'a [u8]> {
+        let rest = bytes.strip_prefix(&self.magic).ok_or_else(|| self.wrong_format())?;
         let (version, rest) = rest.split_first_chunk().ok_or_else(Self::damaged)?;
         super::check_version(u32::from_le_bytes(*version), self.version)?;
         let (contents, checksum) = rest.split_last_chunk().ok_or_else(Self::damaged)?;
@@ -27,7 +27,7 @@ impl Envelope {
         if is_whole { Ok(contents) } else { Err(Self::damaged()) }
     }
 
-    pub fn foreign(&self) -> io::Error {
+    pub fn wrong_format(&self) -> io::Error {
         io::Error::other(format!("it is not a Rookery {}", self.name))
     }
 
@@ -36,7 +36,7 @@ impl Envelope {
     }
 }
 
-/// The next field of a file's contents.
+/// Splits the next fixed-size field off the front of `rest`.
 pub fn take<const BYTES: usize>(rest: &mut &[u8]) -> Option<[u8; BYTES]> {
     rest.split_off(..BYTES)?.try_into().ok()
 }
