@@ -5,7 +5,7 @@ use std::process::Command;
 use assert_cmd::prelude::*;
 
 #[test]
-#[ignore = "needs PyPI's chess and the public test data"]
+#[ignore = "needs PyPI's chess and ROOKERY_TEST_DATA"]
 fn python_chess_plays_ponders_and_analyses() {
     let script = crate::in_repository("tests/clients/python_chess.py");
     let mut python = Command::new("python3");

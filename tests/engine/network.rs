@@ -79,13 +79,17 @@ fn no_level_depends_on_the_network() {
     }
 }
 
+/// On fixed evaluations, so that a new built-in network cannot move the values.
 #[test]
 fn a_lead_that_cannot_win_is_no_lead() {
-    let engine = rookery::Engine::new().unwrap();
-    let value = |fen: &str| engine.evaluate(&fen.parse().unwrap());
-    for fen in ["8/8/8/4k3/8/8/8/1NN1K3 w - -", "k7/8/8/P7/8/8/3B4/4K3 b - -"] {
-        assert!(value(fen).abs() < 20, "{fen}");
+    let network = in_repository("tests/fixtures/version-1.nnue").display().to_string();
+    for (option, value) in [("EvalFile", network.as_str()), ("Evaluation", "Classical")] {
+        let mut engine = rookery::Engine::new().unwrap();
+        engine.set_option(option, value).unwrap();
+        for fen in
+            ["8/8/8/4k3/8/8/8/1NN1K3 w - -", "k7/8/8/P7/8/8/3B4/4K3 b - -", "4k3/8/7p/8/8/8/8/2B1K3 w - -"]
+        {
+            assert!(engine.evaluate(&fen.parse().unwrap()).abs() < 20, "{option}: {fen}");
+        }
     }
-    // Only the pawn can win here, so the network may give it a little.
-    assert!((-50..=0).contains(&value("4k3/8/7p/8/8/8/8/2B1K3 w - -")));
 }
