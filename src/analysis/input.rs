@@ -1,6 +1,5 @@
 //! A PGN, EPD or FEN file as a stream of studies.
 
-use std::fs::File;
 use std::io;
 use std::path::Path;
 
@@ -8,9 +7,10 @@ use shakmaty::Position as _;
 
 use super::Study;
 use crate::chess::Variant;
-use crate::notation::pgn_tokens::{self, MAX_GAME_BYTES, Token};
-use crate::notation::scanner::{Scanner, ends_line};
-use crate::notation::{self, epd, games};
+use crate::notation::buffer::Buffer;
+use crate::notation::pgn_reader::{PgnReader, RecordKind};
+use crate::notation::source::{self, Source};
+use crate::notation::{self, epd};
 
 pub enum Item {
     Study(Box<Study>),
@@ -18,10 +18,10 @@ pub enum Item {
     Broken {
         number: u64,
         message: String,
-        tokens: Vec<Token>,
+        bytes: Vec<u8>,
     },
     /// A title or comment between games.
-    Text(Vec<Token>),
+    Text(Vec<u8>),
 }
 
 impl Item {
@@ -40,7 +40,8 @@ impl Item {
 }
 
 pub struct Input {
-    scanner: Scanner<File>,
+    buffer: Buffer<Source>,
+    pgn: PgnReader,
     pub is_pgn: bool,
     /// For what does not say which it is.
     variant: Variant,
@@ -51,19 +52,19 @@ pub struct Input {
 impl Input {
     /// The extension decides the kind of file or, failing that, whether a line near the top starts with a board.
     pub fn open(path: &Path, variant: Variant) -> io::Result<Self> {
-        let mut scanner = Scanner::new(File::open(path)?)?;
+        let mut buffer = Buffer::new(source::open(path, None)?);
         let is_board =
             |line: &str| line.split_whitespace().next().is_some_and(|word| word.matches('/').count() == 7);
         let is_pgn =
             match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
                 Some("pgn") => true,
                 Some("epd" | "fen") => false,
-                _ => !String::from_utf8_lossy(scanner.ahead()?)
+                _ => !String::from_utf8_lossy(buffer.peek(1 << 14)?)
                     .lines()
                     .take_while(|line| !line.contains("[Event"))
                     .any(is_board),
             };
-        Ok(Self { scanner, is_pgn, variant, items: 0, lines: 0 })
+        Ok(Self { buffer, pgn: PgnReader::default(), is_pgn, variant, items: 0, lines: 0 })
     }
 
     pub fn next_item(&mut self) -> io::Result<Option<Item>> {
@@ -75,26 +76,25 @@ impl Input {
     }
 
     fn next_game(&mut self) -> io::Result<Option<Item>> {
-        let tokens = pgn_tokens::read_game(&mut self.scanner)?;
-        if !games::is_game(&tokens) {
-            return Ok((!tokens.is_empty()).then_some(Item::Text(tokens)));
+        let Some(record) = self.pgn.next_record(&mut self.buffer)? else { return Ok(None) };
+        if record.kind == RecordKind::Text {
+            return Ok(Some(Item::Text(record.bytes)));
         }
         self.items += 1;
         let number = self.items;
-        Ok(Some(match Study::of_game(number, tokens, self.variant) {
+        Ok(Some(match Study::of_game(number, record, self.variant) {
             Ok(study) => Item::Study(study.into()),
-            Err((tokens, message)) => Item::Broken { number, message, tokens },
+            Err((bytes, message)) => Item::Broken { number, message, bytes },
         }))
     }
 
     fn next_position(&mut self) -> io::Result<Option<Item>> {
-        while self.scanner.peek()?.is_some() {
-            let line = self.scanner.take_while(MAX_GAME_BYTES, |line, next| match line.last() {
-                Some(b'\r') => next == b'\n',
-                last => !last.copied().is_some_and(ends_line),
-            })?;
+        while let Some(line) = self.buffer.read_line(epd::MAX_LINE_BYTES + 1)? {
             self.lines += 1;
-            let Some(entry) = epd::parse_line(&String::from_utf8_lossy(&line)) else { continue };
+            let line = source::decode(&line);
+            let Some(entry) = epd::content(&line, self.items == 0).map(str::parse::<epd::Entry>) else {
+                continue;
+            };
             self.items += 1;
             let number = self.items;
             return Ok(Some(
@@ -103,7 +103,7 @@ impl Input {
                     Err(cause) => Item::Broken {
                         number,
                         message: format!("line {}: {cause}", self.lines),
-                        tokens: Vec::new(),
+                        bytes: Vec::new(),
                     },
                 },
             ));

@@ -3,7 +3,8 @@
 use crate::chess::{Color, Game, Move, Position, Variant};
 use crate::notation;
 use crate::notation::games::{self, Variations};
-use crate::notation::pgn_tokens::Token;
+use crate::notation::pgn_reader::Record;
+use crate::notation::token::Token;
 
 pub struct Study {
     /// Which game or position of its file it is, from 1.
@@ -38,8 +39,8 @@ impl Study {
     }
 
     /// Follows the main line. On failure, returns the tokens and a warning.
-    pub fn of_game(number: u64, tokens: Vec<Token>, variant: Variant) -> Result<Self, (Vec<Token>, String)> {
-        let read = games::Game::of(&tokens, variant, Variations::Skip).map(|game| {
+    pub fn of_game(number: u64, record: Record, variant: Variant) -> Result<Self, (Vec<u8>, String)> {
+        let read = games::Game::of(&record, variant, Variations::Skip).map(|game| {
             let mut position = game.start.clone();
             let follow = |step: &games::Step| {
                 let mv = step.chess_move.and_then(|mv| notation::from_shakmaty_move(&position, mv));
@@ -48,11 +49,11 @@ impl Study {
             };
             (game.steps.iter().map(follow).collect(), game.start, game.variant)
         });
-        match read.map_err(|cause| games::warning(number, &tokens, &cause)) {
+        match read.map_err(|cause| games::warning(number, &record.tokens, &cause)) {
             Ok((moves, start, variant)) => {
-                Ok(Self { number, variant, start, moves, source: Source::Game(tokens) })
+                Ok(Self { number, variant, start, moves, source: Source::Game(record.tokens) })
             }
-            Err(warning) => Err((tokens, warning)),
+            Err(warning) => Err((record.bytes, warning)),
         }
     }
 

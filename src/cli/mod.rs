@@ -5,6 +5,7 @@ mod arguments;
 mod bench;
 mod book;
 mod explain;
+mod game_files;
 mod install;
 mod learn;
 mod perft;

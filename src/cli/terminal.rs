@@ -2,21 +2,18 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::ops::ControlFlow;
-use std::path::PathBuf;
 
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::Event;
-use crate::notation::games::{self, Game, Variations};
 use crate::search::Control;
 
 /// A control that Ctrl-C stops.
 pub fn interruptible() -> Result<Control> {
     let control = Control::new();
     let interrupt = control.clone();
-    ctrlc::set_handler(move || interrupt.stop())?;
+    crate::platform::on_termination(move || interrupt.stop())?;
     Ok(control)
 }
 
@@ -36,28 +33,4 @@ pub fn show_warning(event: Event) {
     if let Event::Warning(cause) = event {
         warn(cause);
     }
-}
-
-/// Calls `on_game` for each valid game of `files` until it breaks, and warns of invalid games. Returns the
-/// number of games passed on.
-pub fn read_games(
-    files: &[PathBuf],
-    variations: Variations,
-    mut on_game: impl FnMut(&Game) -> ControlFlow<()>,
-) -> Result<u64> {
-    let counter =
-        ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{spinner} {human_pos} games")?);
-    let mut flow = ControlFlow::Continue(());
-    for path in files {
-        if flow.is_continue() {
-            games::read_file(path, variations, |game| {
-                match game {
-                    Ok(game) => flow = on_game(game).map_continue(|()| counter.inc(1)),
-                    Err(warning) => counter.suspend(|| warn(format_args!("{warning}; the game is left out"))),
-                }
-                flow
-            })?;
-        }
-    }
-    Ok(counter.position())
 }

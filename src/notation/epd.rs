@@ -1,14 +1,16 @@
 //! Files of positions, one a line: FEN, or EPD with operations such as `bm Qg6; id "first";`.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::{fs, io};
 
 use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::{CastlingMode, Chess, Move, PositionError};
 use thiserror::Error;
 
-use super::{MOST_MEN, is_crowded, san, text_file};
+use super::buffer::Buffer;
+use super::token::unescape;
+use super::{MAX_PIECES, is_crowded, san, source};
 
 pub const MAX_LINE_BYTES: usize = 4096;
 const COMMENT_MARKS: [&str; 4] = ["#", ";", "%", "//"];
@@ -23,7 +25,7 @@ pub enum FileError {
     Empty { path: PathBuf },
 }
 
-#[derive(Debug, Error)]
+#[derive(Clone, Debug, Error)]
 pub enum LineError {
     #[error("longer than {MAX_LINE_BYTES} bytes")]
     TooLong,
@@ -33,7 +35,7 @@ pub enum LineError {
     Fen(#[from] ParseFenError),
     #[error("{0}")]
     Impossible(Box<PositionError<Chess>>),
-    #[error("a side has more than {MOST_MEN} men")]
+    #[error("a side has more than {MAX_PIECES} men")]
     Crowded,
     #[error("a quotation mark is not closed")]
     OpenQuote,
@@ -43,10 +45,10 @@ pub enum LineError {
     BadMate(String),
 }
 
-/// One line of a file. Operations other than these are passed over.
+/// One line of a file.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Entry {
-    /// Where it stands in its file, counted from 1.
+    /// The line number, from 1.
     pub line: usize,
     /// In Chess960 mode only if its castling rights need that.
     pub position: Chess,
@@ -57,51 +59,66 @@ pub struct Entry {
     pub avoid_moves: Vec<Move>,
     /// From `bm #N` or `dm N`: moves to mate, negative if the side to move is mated.
     pub mate: Option<i32>,
+    /// Every opcode with its operands, as text.
+    pub operations: Vec<(String, String)>,
 }
 
 /// Reads a whole file, which must hold at least one position.
 pub fn read(path: &Path) -> Result<Vec<Entry>, FileError> {
-    let bytes = fs::read(path)
-        .and_then(|bytes| text_file::check_encoding(&bytes).map(|()| bytes))
-        .map_err(|cause| FileError::Unreadable { path: path.into(), cause })?;
-    let text = String::from_utf8_lossy(&bytes);
-    let mut entries = Vec::new();
-    for (line, content) in (1..).zip(text.lines().flat_map(|line| line.trim_end().split('\r'))) {
-        let Some(entry) = parse_line(content) else { continue };
-        let entry = entry.map_err(|cause| FileError::BadLine { path: path.into(), line, cause })?;
-        entries.push(Entry { line, ..entry });
+    let unreadable = |cause| FileError::Unreadable { path: path.into(), cause };
+    let mut buffer = Buffer::new(source::open(path, None).map_err(unreadable)?);
+    let (mut entries, mut line) = (Vec::new(), 0);
+    while let Some(bytes) = buffer.read_line(MAX_LINE_BYTES + 1).map_err(unreadable)? {
+        line += 1;
+        if let Some(content) = content(&source::decode(&bytes), entries.is_empty()) {
+            let entry =
+                content.parse().map_err(|cause| FileError::BadLine { path: path.into(), line, cause })?;
+            entries.push(Entry { line, ..entry });
+        }
     }
     if entries.is_empty() { Err(FileError::Empty { path: path.into() }) } else { Ok(entries) }
 }
 
-/// `None` for an empty line or a comment.
-pub fn parse_line(line: &str) -> Option<Result<Entry, LineError>> {
-    let line = line.trim_start_matches('\u{feff}').trim();
-    (!line.is_empty() && !COMMENT_MARKS.iter().any(|mark| line.starts_with(mark))).then(|| line.parse())
+/// The line without surrounding space. `None` for an empty line, a comment or, at the top of a file, a title.
+pub fn content(line: &str, is_at_top: bool) -> Option<&str> {
+    let content = line.trim_start_matches('\u{feff}').trim();
+    let is_comment = COMMENT_MARKS.iter().any(|mark| content.starts_with(mark));
+    // A date has two slashes, and a board seven.
+    let is_title = is_at_top && content.matches('/').count() < 3;
+    (!content.is_empty() && !is_comment && !is_title).then_some(content)
 }
 
 impl FromStr for Entry {
     type Err = LineError;
 
     fn from_str(line: &str) -> Result<Self, LineError> {
+        let (entry, bad_operation) = Self::parse_leniently(line)?;
+        bad_operation.map_or(Ok(entry), Err)
+    }
+}
+
+impl Entry {
+    /// For a caller that needs only the position: the first fault in `bm`, `am` or `dm` comes with the entry.
+    pub fn parse_leniently(line: &str) -> Result<(Self, Option<LineError>), LineError> {
         if line.len() > MAX_LINE_BYTES {
             return Err(LineError::TooLong);
         }
         let mut clauses = split_clauses(line)?;
         let fen_fields = take_fen_fields(&mut clauses[0])?;
         let mut entry = Entry { position: parse_position(&fen_fields, &clauses)?, ..Entry::default() };
+        let mut bad_operation = None;
         for (opcode, operands) in clauses.iter().filter_map(|clause| clause.split_first()) {
-            entry.apply(&opcode.to_ascii_lowercase(), operands)?;
+            bad_operation = bad_operation.or(entry.apply(&opcode.to_ascii_lowercase(), operands).err());
         }
-        Ok(entry)
+        Ok((entry, bad_operation))
     }
-}
 
-impl Entry {
     fn apply(&mut self, opcode: &str, operands: &[&str]) -> Result<(), LineError> {
+        let text = unescape(&operands.join(" "));
         if opcode == "id" {
-            self.id = Some(operands.join(" "));
+            self.id = Some(text.clone());
         }
+        self.operations.push((opcode.into(), text));
         for operand in operands.iter().flat_map(|operand| operand.split_terminator(',')) {
             let legal_move =
                 || san::parse(&self.position, operand).ok_or_else(|| LineError::BadMove(operand.into()));
@@ -129,7 +146,7 @@ fn split_clauses(line: &str) -> Result<Vec<Vec<&str>>, LineError> {
             continue;
         }
         let (word, after) = match rest.strip_prefix('"') {
-            Some(quoted) => quoted.split_once('"').ok_or(LineError::OpenQuote)?,
+            Some(quoted) => split_string(quoted).ok_or(LineError::OpenQuote)?,
             None => rest.split_at(rest.find(|c: char| c == ';' || c.is_whitespace()).unwrap_or(rest.len())),
         };
         words.push(word);
@@ -137,6 +154,14 @@ fn split_clauses(line: &str) -> Result<Vec<Vec<&str>>, LineError> {
     }
     clauses.push(words);
     Ok(clauses)
+}
+
+/// Splits at the quotation mark that closes a string. If all are escaped, the first one ends a path such as `C:\`.
+fn split_string(text: &str) -> Option<(&str, &str)> {
+    let is_escaped =
+        |index: usize| text[..index].bytes().rev().take_while(|&byte| byte == b'\\').count() % 2 == 1;
+    let end = text.match_indices('"').map(|(index, _)| index).find(|&index| !is_escaped(index));
+    end.map(|end| (&text[..end], &text[end + 1..])).or_else(|| text.split_once('"'))
 }
 
 /// Takes the four fields of an EPD position, and the two counters of a FEN if they follow.

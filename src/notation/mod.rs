@@ -1,13 +1,22 @@
 //! Chess as people write it, through shakmaty: EPD and FEN files, SAN and PGN. Unstable.
 
+pub mod buffer;
 pub mod epd;
 pub mod games;
+mod languages;
+mod lexer;
+mod move_lists;
+pub mod movetext;
+pub mod nag;
 pub mod pgn;
-pub mod pgn_tokens;
+pub mod pgn_reader;
 pub mod san;
-pub mod scanner;
+pub mod source;
 pub mod text_file;
+pub mod token;
 pub mod words;
+
+pub use move_lists::{UnknownMove, parse_alternatives, parse_move, parse_moves};
 
 use shakmaty::fen::Fen;
 use shakmaty::{
@@ -17,8 +26,8 @@ use shakmaty::{
 
 use crate::chess::{Color, FenError, Move, PieceKind, Position, Variant};
 
-/// With more to a side, a position can have more moves than shakmaty has room for.
-const MOST_MEN: usize = 16;
+/// With more pieces on one side, a position can have more moves than shakmaty has room for.
+const MAX_PIECES: usize = 16;
 
 /// The position in FEN, with X-FEN castling rights.
 pub fn fen(position: &Chess) -> String {
@@ -49,7 +58,7 @@ pub fn from_shakmaty_move(position: &Position, chess_move: shakmaty::Move) -> Op
     position.parse_move(&chess_move.to_uci(CastlingMode::Chess960).to_string()).ok()
 }
 
-/// In SAN, or in coordinates if the position is beyond shakmaty.
+/// In SAN, or in coordinates if shakmaty does not accept the position.
 pub fn move_name(position: &Position, mv: Move) -> String {
     let uci = mv.to_uci(Variant::Chess960);
     to_shakmaty(position)
@@ -63,5 +72,5 @@ pub fn from_shakmaty(position: &Chess) -> Result<Position, FenError> {
 }
 
 fn is_crowded(board: &Board) -> bool {
-    board.white().count().max(board.black().count()) > MOST_MEN
+    board.white().count().max(board.black().count()) > MAX_PIECES
 }

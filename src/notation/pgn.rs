@@ -4,17 +4,16 @@ use std::path::Path;
 use std::time::SystemTime;
 use std::{fmt, fs, io};
 
-use shakmaty::san::SanPlus;
-use shakmaty::{Chess, Color, Move, Outcome, Position};
+use shakmaty::{Chess, Move, Outcome, Position};
 
 use super::fen;
+use super::movetext::Movetext;
 
-const LINE_WIDTH: usize = 79;
-/// The standard's required tags but for `Result`, in its order, with its values for "unknown".
+/// The Seven Tag Roster without `Result`, in the standard's order, each with its value for "unknown".
 pub const ROSTER: [(&str, &str); 6] =
     [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
 
-/// A tag's line, in which any value stays text.
+/// A tag's line, with its value escaped.
 pub fn tag(name: &str, value: &str) -> String {
     let value = value.replace('\\', r"\\").replace('"', "\\\"").replace(char::is_control, " ");
     format!("[{name} \"{value}\"]")
@@ -26,16 +25,13 @@ pub struct PgnGame {
     tags: Vec<(&'static str, String)>,
     position: Chess,
     outcome: Outcome,
-    words: Vec<String>,
-    /// Black's move is numbered only where it does not directly follow White's.
-    follows_a_move: bool,
+    moves: Movetext,
 }
 
 impl PgnGame {
     pub fn new(start: &Chess, outcome: Outcome) -> Self {
         let tags = ROSTER.map(|(name, unknown)| (name, unknown.to_owned())).to_vec();
-        let mut game =
-            Self { tags, position: start.clone(), outcome, words: Vec::new(), follows_a_move: false };
+        let mut game = Self { tags, position: start.clone(), outcome, moves: Movetext::default() };
         game.set_tag("Result", outcome);
         let is_chess960 = start.castles().mode().is_chess960();
         if is_chess960 {
@@ -66,21 +62,12 @@ impl PgnGame {
 
     /// Adds a legal move.
     pub fn play(&mut self, chess_move: Move) {
-        let number = match self.position.turn() {
-            Color::White => format!("{}. ", self.position.fullmoves()),
-            Color::Black if self.follows_a_move => String::new(),
-            Color::Black => format!("{}... ", self.position.fullmoves()),
-        };
-        let san = SanPlus::from_move_and_play_unchecked(&mut self.position, chess_move);
-        self.words.push(format!("{number}{san}"));
-        self.follows_a_move = true;
+        self.moves.play(&self.position, Some(chess_move));
+        self.position.play_unchecked(chess_move);
     }
 
     pub fn comment(&mut self, text: &str) {
-        // PGN has no way to escape a brace inside a comment.
-        let text = text.replace('{', "(").replace('}', ")").replace(char::is_control, " ");
-        self.words.push(format!("{{{text}}}"));
-        self.follows_a_move = false;
+        self.moves.comment(text.replace('{', "(").replace(char::is_control, " "));
     }
 }
 
@@ -89,17 +76,11 @@ impl fmt::Display for PgnGame {
         for (name, value) in &self.tags {
             writeln!(f, "{}", tag(name, value))?;
         }
-        let mut column = LINE_WIDTH;
-        for word in self.words.iter().map(String::as_str).chain([self.outcome.as_str()]) {
-            let fits = column + 1 + word.len() <= LINE_WIDTH;
-            write!(f, "{}{word}", if fits { ' ' } else { '\n' })?;
-            column = word.len() + if fits { column + 1 } else { 0 };
-        }
-        f.write_str("\n\n")
+        write!(f, "\n{}", String::from_utf8_lossy(&self.moves.clone().finish(self.outcome.as_str())))
     }
 }
 
-/// What a file holds, ready for more games to be added. One that is not there holds none.
+/// The contents of a PGN file, ending in an empty line so that games can be appended. A missing file is empty.
 pub fn earlier_games(path: &Path) -> io::Result<Vec<u8>> {
     let earlier = if path.exists() { fs::read(path)? } else { Vec::new() };
     match earlier.trim_ascii_end() {

@@ -16,6 +16,8 @@ mod memory;
 mod neon;
 mod portable;
 mod replace_file;
+#[cfg(feature = "cli")]
+mod signals;
 mod simd;
 
 pub use block::Block;
@@ -26,4 +28,6 @@ pub use mapped_file::{map_file, mapped_tablebase};
 pub use memory::{HugeSlice, available_memory, prefetch};
 pub use portable::Portable;
 pub use replace_file::{check_writable, replace_file};
+#[cfg(feature = "cli")]
+pub use signals::on_termination;
 pub use simd::{Simd, SimdTask, VECTOR_BYTES};

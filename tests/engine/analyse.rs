@@ -162,7 +162,7 @@ fn nesting_is_free_but_a_games_size_is_limited() {
     let output =
         Input::new("long.pgn", format!("1. e4 {{{}", "x".repeat(5 << 20))).analyse("--depth 1").output();
     assert!(
-        String::from_utf8(output.unwrap().stderr).unwrap().contains("long.pgn: game 1: a line or comment")
+        String::from_utf8(output.unwrap().stderr).unwrap().contains("long.pgn: game 1: it is longer than")
     );
 }
 

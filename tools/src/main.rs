@@ -39,7 +39,7 @@ fn run(command: Command) -> Result<()> {
     let raised_by_signal = stop.clone();
     // A fit has no work to save, so a signal may simply end it.
     if !matches!(command, Command::Wdl(_)) {
-        ctrlc::set_handler(move || raised_by_signal.raise())?;
+        rookery::platform::on_termination(move || raised_by_signal.raise())?;
     }
     match command {
         Command::Datagen(options) => datagen::run(&options, &stop),

@@ -7,7 +7,7 @@ use crate::analysis::Study;
 use crate::analysis::study::move_number;
 use crate::analysis::verdict::{self, Step};
 use crate::chess::Color;
-use crate::notation::pgn_tokens::{Kind, Token};
+use crate::notation::token::{Kind, Token};
 
 const GRAPH_HEIGHT: f64 = 100.0;
 

@@ -11,7 +11,6 @@ pub use text::lines_table;
 use std::io::{self, Write};
 
 use super::{Finding, Item, verdict};
-use crate::notation::pgn_tokens;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -35,14 +34,12 @@ impl Format {
                 match self {
                     Self::Text => output.write_all(text::render(study, &steps).as_bytes()),
                     Self::Json => json::write(study, &steps, output),
-                    Self::Pgn => pgn_tokens::write_game(&pgn::annotate(study, &steps), output),
+                    Self::Pgn => pgn::write_game(&pgn::annotate(study, &steps), output),
                     Self::Html => output.write_all(html::render(study, &steps).as_bytes()),
                 }
             }
             // The output may replace the input, so nothing is left out of it.
-            (Item::Broken { tokens, .. } | Item::Text(tokens), Self::Pgn) if !tokens.is_empty() => {
-                pgn_tokens::write_game(tokens, output)
-            }
+            (Item::Broken { bytes, .. } | Item::Text(bytes), Self::Pgn) => output.write_all(bytes),
             _ => Ok(()),
         }
     }

@@ -1,5 +1,7 @@
 //! The game as it was written, with evaluations, marks and better lines added.
 
+use std::io::{self, Write};
+
 use super::words;
 use crate::analysis::Study;
 use crate::analysis::finding::FoundLine;
@@ -8,7 +10,7 @@ use crate::analysis::verdict::Step;
 use crate::chess::{Color, Variant};
 use crate::eval::score::Score;
 use crate::notation::pgn;
-use crate::notation::pgn_tokens::{Kind, Token};
+use crate::notation::token::{Kind, Token};
 
 pub fn annotate(study: &Study, steps: &[Step]) -> Vec<Token> {
     let source = match &study.source {
@@ -109,4 +111,25 @@ fn position_as_game(study: &Study, id: Option<&str>, step: &Step) -> Vec<Token> 
         step.finding.lines[1..].iter().flat_map(|found| variation(whole(found), step, found)),
     );
     tags.map(tag).chain(line).chain([Token::new(Kind::Result, "*")]).collect()
+}
+
+const LINE_WIDTH: usize = 79;
+
+/// Writes a game and the empty line after it. Only the space between tokens is chosen anew.
+pub fn write_game(tokens: &[Token], output: &mut dyn Write) -> io::Result<()> {
+    let mut column = 0;
+    for (index, token) in tokens.iter().enumerate() {
+        let gap = match (index.checked_sub(1).map(|before| tokens[before].kind), token.kind) {
+            (None, _) => "",
+            (Some(Kind::Tag | Kind::LineComment), Kind::Tag) | (Some(Kind::LineComment), _) => "\n",
+            (Some(Kind::Tag), _) => "\n\n",
+            (Some(Kind::StartOfVariation), _) | (_, Kind::EndOfVariation) if column < LINE_WIDTH => "",
+            _ if token.bytes.starts_with(b"%") || column + 1 + token.bytes.len() > LINE_WIDTH => "\n",
+            _ => " ",
+        };
+        column = token.bytes.len() + if gap.contains('\n') { 0 } else { column + gap.len() };
+        output.write_all(gap.as_bytes())?;
+        output.write_all(&token.bytes)?;
+    }
+    output.write_all(b"\n\n")
 }

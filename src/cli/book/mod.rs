@@ -11,11 +11,11 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 
 use super::arguments::StartingPosition;
-use super::terminal;
+use super::game_files::GameFiles;
 use crate::book::{self, Book, Builder, Entry};
-use crate::chess::{Position, Variant};
+use crate::chess::Variant;
+use crate::notation;
 use crate::notation::games::Variations;
-use crate::notation::{self, san};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -31,9 +31,8 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Build {
-    /// Files of games
-    #[arg(required = true, value_name = "PGN")]
-    files: Vec<PathBuf>,
+    #[command(flatten)]
+    files: GameFiles,
     /// The book to write
     #[arg(long, value_name = "BOOK")]
     output: PathBuf,
@@ -96,7 +95,7 @@ fn build(arguments: &Build) -> Result<()> {
     let (variations, default_games) =
         if arguments.variations { (Variations::Read, 1) } else { (Variations::Skip, 3) };
     let (mut builder, min_games) = (Builder::default(), arguments.min_games.unwrap_or(default_games));
-    let games = terminal::read_games(&arguments.files, variations, |game| {
+    let games = arguments.files.read(variations, |game| {
         builder.add(game, arguments.max_ply, variations);
         ControlFlow::Continue(())
     })?;
@@ -108,17 +107,10 @@ fn build(arguments: &Build) -> Result<()> {
 
 fn show(arguments: &Show) -> Result<()> {
     let book = Book::open(&arguments.book)?;
-    let mut position = arguments.position.read(Variant::Standard)?;
-    let board =
-        |position: &Position| notation::to_shakmaty(position).context("no game can have this position");
-    for text in
-        arguments.moves.split([' ', '.']).filter(|word| !word.bytes().all(|byte| byte.is_ascii_digit()))
-    {
-        let mv =
-            san::parse(&board(&position)?, text).and_then(|mv| notation::from_shakmaty_move(&position, mv));
-        position = position.after(mv.with_context(|| format!("--moves: {text:?} is not a legal move"))?);
-    }
-    board(&position)?;
+    let start = arguments.position.read(Variant::Standard)?;
+    let line = notation::parse_moves(&start, &arguments.moves).context("--moves")?;
+    let position = line.into_iter().fold(start, |position, mv| position.after(mv));
+    notation::to_shakmaty(&position).context("no game can have this position")?;
     let moves = book.moves(&position);
     let total: f64 = moves.iter().map(|entry| f64::from(entry.weight)).sum();
     if moves.is_empty() {

@@ -10,6 +10,7 @@ use clap::{Args, value_parser};
 
 use crate::chess::{Color, Game};
 use crate::cli::arguments::EngineOptions;
+use crate::cli::game_files::GameFiles;
 use crate::cli::terminal;
 use crate::engine::Engine;
 use crate::learning::experience::{self, ExperienceEntry};
@@ -25,9 +26,8 @@ const FILE_PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Files of games
-    #[arg(required = true, value_name = "PGN")]
-    files: Vec<PathBuf>,
+    #[command(flatten)]
+    files: GameFiles,
     /// The file to create or add to
     #[arg(long, value_name = "FILE")]
     experience: PathBuf,
@@ -59,7 +59,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Some(pool.search(request).best().value).filter(|_| !control.is_stopped())
     };
     let (player, mut has_played) = (arguments.player.to_lowercase(), false);
-    let games = terminal::read_games(&arguments.files, Variations::Skip, |game| {
+    let games = arguments.files.read(Variations::Skip, |game| {
         let is_learner = shakmaty::Color::ALL.map(|side| game.player(side).to_lowercase().contains(&player));
         has_played |= is_learner.contains(&true);
         let lessons = lessons(game, is_learner, judge);

@@ -32,7 +32,7 @@ impl Keyboard {
         let ((typed, lines), (interrupt, interrupts)) = (channel::bounded(0), channel::bounded(1));
         let control = Control::new();
         let stopped = control.clone();
-        ctrlc::set_handler(move || {
+        crate::platform::on_termination(move || {
             stopped.stop();
             let _ = interrupt.try_send(());
         })?;

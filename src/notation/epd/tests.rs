@@ -5,7 +5,7 @@ const BACK_RANK: &str = "6k1/5ppp/8/8/8/8/8/R5K1 w - -";
 
 fn read_text(text: &str) -> Result<Vec<Entry>, FileError> {
     let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, text).unwrap();
+    std::fs::write(&file, text).unwrap();
     read(file.path())
 }
 
@@ -16,6 +16,16 @@ fn operations_are_understood() {
     assert_eq!(names(&entry.best_moves), ["Ra8#", "Ra7"]);
     assert_eq!(names(&entry.avoid_moves), ["Rb1"]);
     assert_eq!((entry.mate, entry.id.as_deref()), (Some(1), Some("a; b")));
+}
+
+#[test]
+fn escapes_in_strings_are_undone() {
+    for (written, id) in
+        [(r#"the \"quiet\" move"#, r#"the "quiet" move"#), (r"a\\b", r"a\b"), (r"C:\", r"C:\")]
+    {
+        let entry: Entry = format!("{BACK_RANK} id \"{written}\"; c0 x;").parse().unwrap();
+        assert_eq!(entry.operations, [("id".into(), id.into()), ("c0".into(), "x".into())]);
+    }
 }
 
 #[test]
@@ -30,7 +40,9 @@ fn counters_come_from_fields_or_operations() {
 fn a_file_saved_on_another_system_reads_the_same() {
     for end in ["\n", "\r\n", "\r"] {
         let shouted = BACK_RANK.replace(" w ", "\tW  ");
-        let entries = read_text(&format!("\u{feff}# Mates{end}{end} {shouted} {end}{BACK_RANK}")).unwrap();
+        let entries =
+            read_text(&format!("\u{feff}# Mates{end}Set of 1/2/2026{end} {shouted} {end}{BACK_RANK}"))
+                .unwrap();
         let found: Vec<_> = entries.iter().map(|entry| (entry.line, fen(&entry.position))).collect();
         assert_eq!(found, [3, 4].map(|line| (line, format!("{BACK_RANK} 0 1"))));
     }

@@ -56,7 +56,10 @@ fn a_broken_game_is_named_and_the_next_is_read() {
             "[White \"A\"][Black \"B\"] 1. e4 e4 2. d4".into(),
             "game 1 (A - B): move 1... \"e4\" is not a legal move",
         ),
-        ("1. d4 d5 2. Sf3 Sf6 3. c4".into(), "move 2. \"Sf3\""),
+        ("1. d4 d5 2. Sf3 Sf5 3. c4".into(), "move 2... \"Sf5\" is not a legal move (German or"),
+        ("1. d4 d5 2. Nf3 Sf6 3. c4".into(), "move 2... \"Sf6\""),
+        (format!("1. e4 {{{}}} e5", "x ".repeat(MAX_GAME_BYTES)), "longer than 4194304 bytes"),
+        ("1. e4 {oops e5".into(), "comment that is not closed"),
         ("[FEN \"8/8 w - -\"] 1. e4".into(), "game 1: FEN: "),
         ("[Variant \"Atomic\"] 1. e4".into(), "is not chess"),
         ("1. e4 (1. d4".into(), "( that is not closed"),
@@ -75,8 +78,53 @@ fn chess960_needs_no_tag() {
 #[test]
 fn no_game_runs_into_the_next_unnoticed() {
     assert_eq!(games("1. e4 {x} 1. ... e5\n\n1. d4", Variations::Skip), ["0:e4 1:e5 *", "0:d4 *"]);
+    let moves = "[Event \"B\"]\n[White \"b\"]\n\n1. d4 *";
+    for tags in ["[Event \"A\"]\n", "[White \"a\"]\n\n", "[Event \"A\"]\n[Result \"0-0\"]\n0-0\n"] {
+        assert_eq!(games(&format!("{tags}{moves}"), Variations::Skip), ["*", "0:d4 *"], "{tags}");
+    }
     assert!(
         games("1. e4 {oops 1-0\n\n[White \"c\"]\n\n1. c4 {x} c5 *", Variations::Skip)[0]
             .contains("comment that is not closed")
     );
+}
+
+#[test]
+fn moves_are_read_as_people_write_them() {
+    let expected =
+        games("1. e4 Nf6 2. e5 d5 3. exd6 Qxd6 4. Nf3 e5 5. Bb5+ c6 6. O-O -- 7. Re1 1-0", Variations::Skip);
+    assert!(expected[0].ends_with("10:O-O 11:-- 12:Re1 1-0"), "{expected:?}");
+    for text in [
+        "1.e4 ♞f6 2.e5 d5 3.exd6e.p. ♛×d6 4.♘f3 4…e5 5.♗b5+!? c6+/- 6.0–0 <> 7.♖e1 1–0",
+        "1 e4 Nf6, 2 e5 d5, 3 ed6 ep Qd6+= 4Nf3± ...e5 5. Bb5++- c6 N 6. OO Z0 7. Re1+-1-0",
+        "1. e2-e4 g8-f6 2. e4-e5 d7-d5 3. e5:d6ep Q:d6 4. Ng1–f3 e5 5. Bb5 + c6 6. o-o 0000 7. Re1 1:0",
+        "1. e4 Sf6 2. e5 d5 3. exd6 Dxd6 4. Sf3 e5 5. Lb5+ c6 6. 0-0 -- 7. Te1 1-0",
+        "1. e4 Cf6 2. e5 d5 3. exd6 Dxd6 4. Cf3 e5 5. Fb5+ c6 6. 0-0 -- 7. Te1 1-0",
+        "1. e4 Кf6 2. e5 d5 3. exd6 Ф:d6 4. Кf3 e5 5. Сb5+ c6 6. 0-0 -- 7. Лe1 1-0",
+    ] {
+        assert_eq!(games(text, Variations::Skip), expected, "{text}");
+    }
+}
+
+#[test]
+fn tags_are_read_however_they_are_quoted() {
+    for (written, value) in [
+        (r#"[White "a [\"b\"] c"]"#, r#"a ["b"] c"#),
+        (r#"[White "a "b" c"]"#, r#"a "b" c"#),
+        (r#"[White "C:\"]"#, r"C:\"),
+        (r#"[White "a\\"]"#, r"a\"),
+        ("[ White\r\n\"a\"\n]", "a"),
+        ("[White \"a\nb\"]", "a b"),
+        ("[White “a”]", "a"),
+        ("[White \"a", "a"),
+    ] {
+        let mut seen = Vec::new();
+        let text = format!("{written}\n[Black \"z\"]\n\n1. e4 {{x\n[see \"Book\"]\n[Event \"quoted\"]}} e5*");
+        let on_game = |game: Result<&Game, String>| {
+            let game = game.unwrap();
+            seen.push((game.tag("White").unwrap(), game.tag("Black").unwrap(), game.steps.len()));
+            Continue(())
+        };
+        read(text.as_bytes(), Variations::Skip, on_game).unwrap();
+        assert_eq!(seen, [(value.into(), "z".into(), 2)], "{written}");
+    }
 }

@@ -1,0 +1,61 @@
+//! The files of games that a subcommand reads.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::terminal::warn;
+use crate::notation::games::{self, Game, Variations};
+use crate::notation::source::Encoding;
+
+#[derive(Args)]
+pub struct GameFiles {
+    /// Files of games, which may be compressed with gzip or zstd; - is standard input
+    #[arg(required = true, value_name = "PGN")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    encoding: EncodingFlag,
+}
+
+#[derive(Args)]
+pub struct EncodingFlag {
+    /// The encoding of the files, such as windows-1251 or shift_jis [default: detected]
+    #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
+    pub encoding: Option<&'static Encoding>,
+}
+
+fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    Encoding::for_label_no_replacement(name.as_bytes())
+        .ok_or("expected a name such as utf-8, utf-16le, latin1, windows-1250 or shift_jis")
+}
+
+impl GameFiles {
+    /// Gives `on_game` every readable game until it breaks, and warns of the others. Returns how many it
+    /// was given.
+    pub fn read(
+        &self,
+        variations: Variations,
+        mut on_game: impl FnMut(&Game) -> ControlFlow<()>,
+    ) -> Result<u64> {
+        let style = ProgressStyle::with_template("{spinner} {human_pos} games")?;
+        let counter = ProgressBar::new_spinner().with_style(style);
+        let mut flow = ControlFlow::Continue(());
+        for path in &self.files {
+            if flow.is_continue() {
+                games::read_encoded_file(path, self.encoding.encoding, variations, |game| {
+                    match game {
+                        Ok(game) => flow = on_game(game).map_continue(|()| counter.inc(1)),
+                        Err(warning) => {
+                            counter.suspend(|| warn(format_args!("{warning}; the game is left out")))
+                        }
+                    }
+                    flow
+                })?;
+            }
+        }
+        Ok(counter.position())
+    }
+}

@@ -1,0 +1,184 @@
+//! Splits a PGN stream into games and the text between them.
+
+use std::io::{self, Read};
+
+use super::buffer::{Buffer, is_line_end};
+use super::token::{Kind, Token};
+use super::{lexer, san};
+
+/// A hundred times a heavily annotated game.
+pub const MAX_GAME_BYTES: usize = 4 << 20;
+/// How far past a token the lexer looks to see whether the next game begins.
+const LOOK_AHEAD: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RecordKind {
+    Game,
+    /// The first part of a game of more than [`MAX_GAME_BYTES`]. Its other parts follow as `Text`.
+    OversizedGame,
+    /// A title or a comment between games.
+    Text,
+}
+
+/// A piece of a PGN file. Writing the `bytes` of all records gives back all that the file held.
+pub struct Record {
+    pub kind: RecordKind,
+    pub bytes: Vec<u8>,
+    pub tokens: Vec<Token>,
+}
+
+#[derive(Default)]
+pub struct PgnReader {
+    is_in_oversized_game: bool,
+}
+
+impl PgnReader {
+    pub fn next_record(&mut self, buffer: &mut Buffer<impl Read>) -> io::Result<Option<Record>> {
+        loop {
+            let text = buffer.peek(MAX_GAME_BYTES + 2 * LOOK_AHEAD)?;
+            if text.is_empty() {
+                return Ok(None);
+            } else if self.is_in_oversized_game {
+                return self.skip_to_next_game(buffer).map(Some);
+            }
+            let (mut tokens, length) = Splitter::default().read(text);
+            if length > MAX_GAME_BYTES && !tokens.is_empty() {
+                tokens.retain(|token| token.kind == Kind::Tag);
+                let bytes = text[..MAX_GAME_BYTES].to_vec();
+                buffer.consume(bytes.len());
+                self.is_in_oversized_game = true;
+                return Ok(Some(Record { kind: RecordKind::OversizedGame, bytes, tokens }));
+            }
+            let bytes = [text[..length].trim_ascii(), b"\n\n"].concat();
+            buffer.consume(length);
+            if !tokens.is_empty() {
+                mark_irregular_result(&mut tokens);
+                let kind = if is_game(&tokens) { RecordKind::Game } else { RecordKind::Text };
+                return Ok(Some(Record { kind, bytes, tokens }));
+            }
+        }
+    }
+
+    /// The next part of an oversized game, which ends before a line that begins another game.
+    fn skip_to_next_game(&mut self, buffer: &mut Buffer<impl Read>) -> io::Result<Record> {
+        let text = buffer.peek(MAX_GAME_BYTES + LOOK_AHEAD)?;
+        let searched = text.len().min(MAX_GAME_BYTES);
+        let end = (1..=searched).find(|&index| {
+            let rest = &text[index..];
+            is_line_end(text[index - 1])
+                && (lexer::starts_with_header_tag(rest)
+                    || (starts_with_first_move(rest) && ends_with_empty_line(&text[..index])))
+        });
+        let bytes = text[..end.unwrap_or(searched)].to_vec();
+        buffer.consume(bytes.len());
+        self.is_in_oversized_game = end.is_none();
+        Ok(Record { kind: RecordKind::Text, bytes, tokens: Vec::new() })
+    }
+}
+
+/// Finds the end of one record. Not every game has tags, moves or a result.
+#[derive(Default)]
+struct Splitter {
+    tokens: Vec<Token>,
+    has_moves: bool,
+    variation_depth: usize,
+    /// For each of [`UNIQUE_TAGS`], the index of its token.
+    unique_tags: [Option<usize>; UNIQUE_TAGS.len()],
+    /// The token index and the offset of the last tag that followed an empty line.
+    last_paragraph: (usize, usize),
+}
+
+/// A second tag of one of these names belongs to another game.
+const UNIQUE_TAGS: [&str; 4] = ["Event", "White", "Black", "FEN"];
+
+impl Splitter {
+    /// The tokens of the record at the start of `text`, and its length.
+    fn read(mut self, text: &[u8]) -> (Vec<Token>, usize) {
+        let mut offset = 0;
+        loop {
+            let spaces = text[offset..].iter().take_while(|&&byte| lexer::is_space(byte)).count();
+            let (before, rest) = text.split_at(offset + spaces);
+            // Space before a game must not count towards its size.
+            let is_leading_space = self.tokens.is_empty() && before.len() > LOOK_AHEAD;
+            if rest.is_empty() || is_leading_space || self.is_next_game(rest) {
+                return (self.tokens, before.len());
+            }
+            let first = self.tokens.len();
+            offset = before.len() + lexer::read_tokens(rest, &mut self.tokens);
+            if rest[0] == b'[' {
+                if let Some((tokens, length)) = self.end_at_repeated_tag(before) {
+                    self.tokens.truncate(tokens);
+                    return (self.tokens, length);
+                }
+            } else if self.follow(first) {
+                return (self.tokens, offset);
+            }
+        }
+    }
+
+    fn is_next_game(&self, rest: &[u8]) -> bool {
+        if rest[0] != b'[' {
+            // The lines of a typed repertoire have neither tags nor results.
+            return self.has_moves && self.variation_depth == 0 && starts_with_first_move(rest);
+        }
+        let is_after_title = self.tokens.first().is_some_and(|token| token.kind != Kind::Tag);
+        self.has_moves || is_after_title || self.tokens.last().is_some_and(Token::is_unclosed_comment)
+    }
+
+    /// Where a game without moves ends, if the tag just read repeats one of its own.
+    fn end_at_repeated_tag(&mut self, before: &[u8]) -> Option<(usize, usize)> {
+        let index = self.tokens.len() - 1;
+        if ends_with_empty_line(before) {
+            self.last_paragraph = (index, before.len());
+        }
+        let name = UNIQUE_TAGS.iter().position(|name| self.tokens[index].is_tag(name))?;
+        let earlier = self.unique_tags[name].replace(index)?;
+        Some(if self.last_paragraph.0 > earlier { self.last_paragraph } else { (index, before.len()) })
+    }
+
+    /// Takes note of the tokens from index `first` on, and returns whether they end the game.
+    fn follow(&mut self, first: usize) -> bool {
+        for token in &self.tokens[first..] {
+            match token.kind {
+                Kind::Move => self.has_moves = true,
+                Kind::StartOfVariation => self.variation_depth += 1,
+                Kind::EndOfVariation => self.variation_depth = self.variation_depth.saturating_sub(1),
+                Kind::Result if self.variation_depth == 0 => return true,
+                _ => {}
+            }
+        }
+        false
+    }
+}
+
+fn starts_with_first_move(text: &[u8]) -> bool {
+    let rest = text[..text.len().min(LOOK_AHEAD)].strip_prefix(b"1.").unwrap_or_default();
+    rest.trim_ascii_start().first().is_some_and(u8::is_ascii_alphabetic)
+}
+
+fn ends_with_empty_line(text: &[u8]) -> bool {
+    let spaces = &text[text.trim_ascii_end().len()..];
+    [b'\n', b'\r'].iter().any(|end| spaces.iter().filter(|&byte| byte == end).count() > 1)
+}
+
+/// Forfeits are written `0-0`, `+/-` or `--`, which only the `Result` tag tells from a move or a glyph.
+fn mark_irregular_result(tokens: &mut [Token]) {
+    let Some(last) = tokens.iter().rposition(|token| token.comment().is_none()) else { return };
+    if matches!(tokens[last].kind, Kind::Move | Kind::Glyph)
+        && super::games::tag(tokens, "Result")
+            .is_some_and(|result| result.replace(san::DASHES, "-") == tokens[last].text())
+    {
+        tokens[last].kind = Kind::Result;
+    }
+}
+
+/// Whether the tokens are more than a title or a comment between games.
+fn is_game(tokens: &[Token]) -> bool {
+    let has_words = tokens.iter().any(|token| token.kind == Kind::Move);
+    tokens.iter().any(|token| match token.kind {
+        Kind::Tag => token.text().contains(['"', '“', '”']),
+        Kind::Result => !has_words,
+        Kind::Move => san::looks_like_move(&token.text()),
+        _ => false,
+    })
+}
