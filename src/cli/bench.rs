@@ -72,7 +72,7 @@ fn statistics(reports: &[Report]) -> String {
         let rate = 1000.0 * counters[counter] as f64 / nodes as f64;
         text += &format!("{label:<24}{:>12}{rate:>16.1}\n", counters[counter]);
     }
-    let hit_rate = 100.0 * counters[Counter::HashHit] as f64 / counters[Counter::HashProbe] as f64;
+    let hit_rate = 100.0 * counters[Counter::TtHit] as f64 / counters[Counter::TtProbe] as f64;
     // The factor by which the tree would have to grow at every ply to reach its size.
     let growth: f64 =
         reports.iter().map(|report| (report.statistics.nodes as f64).ln() / f64::from(report.depth)).sum();

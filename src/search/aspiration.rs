@@ -1,4 +1,4 @@
-//! The search for one line of an iteration, in aspiration windows.
+//! Aspiration windows: the search for one MultiPV line of an iteration.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use super::{Bound, Iteration, Line, params};
 use crate::eval::score::{self, INFINITE};
 use crate::platform::Cpu;
 
-/// Before this, a result is along too soon for a bound to be news.
+/// Fail highs and fail lows are reported only from this time on; before it, the exact result soon follows.
 const REPORT_BOUNDS_AFTER: Duration = Duration::from_secs(3);
 
 impl<C: Cpu> Deepening<'_, C> {
@@ -34,7 +34,7 @@ impl<C: Cpu> Deepening<'_, C> {
 
     /// Starts with a narrow window around the `expected` value, which widens on failure.
     fn search_in_windows(&mut self, line: usize, root_depth: i32, expected: i32) -> Searched<()> {
-        // Different widths send the threads into different trees.
+        // Lazy SMP: different window widths make the threads search different trees.
         let mut margin =
             params::aspiration_window() + (self.searcher.thread % 8) as i32 + expected.abs() / 32;
         let (mut alpha, mut beta) = (-INFINITE, INFINITE);
@@ -73,7 +73,7 @@ impl<C: Cpu> Deepening<'_, C> {
         }
     }
 
-    /// A single line can use a part of an iteration. Several lines have to be of one depth.
+    /// With one line, an unfinished iteration's best move replaces the last iteration's.
     fn adopt_new_best_move(&mut self) {
         let best = &self.moves[0];
         let is_news = best.line.bound == Bound::Exact || best.mv != self.result.best().moves[0];

@@ -14,9 +14,9 @@ macro_rules! counters {
 }
 
 counters! {
-    HashProbe => "hash probes",
-    HashHit => "hash hits",
-    HashCutoff => "hash cutoffs",
+    TtProbe => "hash probes",
+    TtHit => "hash hits",
+    TtCutoff => "hash cutoffs",
     ReverseFutility => "reverse futility",
     Razoring => "razoring",
     NullMove => "null move",
@@ -25,7 +25,7 @@ counters! {
     LateMoves => "late-move pruning",
     Futility => "futility",
     History => "history pruning",
-    Exchange => "exchange pruning",
+    See => "exchange pruning",
     Singular => "singular extensions",
     Reduction => "late-move reductions",
     Research => "re-searches",
@@ -35,7 +35,7 @@ counters! {
 pub struct Counters([u64; Counter::ALL.len()]);
 
 impl Counters {
-    /// Counts `counter` if it `fired`, and passes that on.
+    /// Counts `counter` if it `fired`, and returns `fired`.
     #[inline(always)]
     pub(super) fn note(&mut self, counter: Counter, fired: bool) -> bool {
         self.0[counter as usize] += u64::from(fired);

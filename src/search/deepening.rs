@@ -33,7 +33,7 @@ impl CpuTask for Assignment<'_> {
         let mut searcher = Searcher::new(cpu, self.job, self.thread, self.state);
         let moves = searcher.unsearched_root_moves();
         let width = self.job.request.multi_pv.min(moves.len());
-        // These values do not see a hanging piece, so a helper's must not pass for a search's.
+        // These are static values, so a helper's result has depth 0, which keeps it out of the vote.
         let result = Iteration { depth: u32::from(self.thread == 0), lines: leading_lines(&moves, width) };
         let mut deepening =
             Deepening { searcher, moves, width, result, report: self.report, solver_nodes: 0 };
@@ -61,7 +61,7 @@ pub struct Deepening<'a, C> {
 }
 
 impl<C: Cpu> Deepening<'_, C> {
-    /// Takes up an earlier search's lines, and returns the depth that they have.
+    /// Resumes from an earlier search's lines, and returns their depth.
     fn resume(&mut self, earlier: &Iteration) -> u32 {
         for line in earlier.lines.iter().rev() {
             if let Some(place) = self.moves.iter().position(|root_move| root_move.mv == line.moves[0]) {
@@ -138,7 +138,7 @@ impl<C: Cpu> Deepening<'_, C> {
                 root_move.line.value = -INFINITE;
             }
         }
-        self.moves.sort_by_key(|root_move| Reverse(root_move.standing()));
+        self.moves.sort_by_key(|root_move| Reverse(root_move.sort_key()));
     }
 
     fn has_met_goal(&self) -> bool {

@@ -1,4 +1,4 @@
-//! Draws by rule along the search's path, and those that are one move away.
+//! Draws by rule on the path from the root, and upcoming repetitions.
 
 use super::searcher::Searcher;
 use crate::chess::Position;
@@ -18,13 +18,13 @@ impl<C: Cpu> Searcher<'_, C> {
         position.is_fifty_move_draw() || position.has_insufficient_material() || self.is_repetition(position)
     }
 
-    /// Whether the side to move can go back to a position within the tree.
+    /// Upcoming repetition: whether one move leads back to a position within the tree, so that a draw can be forced.
     #[inline(always)]
-    pub fn can_repeat(&self, position: &Position) -> bool {
+    pub fn has_upcoming_repetition(&self, position: &Position) -> bool {
         let mut plies_ago = 3;
-        while plies_ago <= self.frame_before(0).reversible_plies.min(self.ply) {
+        while plies_ago <= self.stack_before(0).reversible_plies.min(self.ply) {
             if position
-                .has_reversible_move_to(self.frame_before(plies_ago).occupied, self.earlier_key(plies_ago))
+                .has_reversible_move_to(self.stack_before(plies_ago).occupied, self.earlier_key(plies_ago))
             {
                 return true;
             }
@@ -38,7 +38,7 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     fn is_repetition(&self, position: &Position) -> bool {
         let (mut plies_ago, mut seen_before_root) = (4, false);
-        while plies_ago <= self.frame_before(0).reversible_plies {
+        while plies_ago <= self.stack_before(0).reversible_plies {
             if self.earlier_key(plies_ago) == position.key() {
                 if plies_ago <= self.ply || seen_before_root {
                     return true;

@@ -1,4 +1,4 @@
-//! What the hash table knows about a position, and how that fits into 64 bits.
+//! A transposition-table entry, and its packing into 64 bits.
 
 use crate::chess::Move;
 use crate::eval::score;
@@ -99,7 +99,7 @@ impl Packed {
         (self.0 >> 59) as u8
     }
 
-    /// The entry with the least is the first to be replaced.
+    /// The replacement priority: the entry with the lowest is replaced first.
     #[inline(always)]
     pub fn worth(self, generation: u8) -> i32 {
         self.unpack().depth - DEPTH_PER_AGE * i32::from(self.age(generation))
@@ -118,7 +118,7 @@ impl Packed {
 }
 
 impl Entry {
-    /// The table counts a mate from the position itself, and the search from the root. `plies` is the
+    /// Mate-score adjustment. The table counts a mate from the position itself, and the search from the root. `plies` is the
     /// position's distance from the root to store an entry, and its negative to use one.
     #[inline(always)]
     pub(super) fn with_mate_nearer_by(self, plies: i32) -> Self {
@@ -133,7 +133,7 @@ impl Entry {
 
     /// Whether the position is worth at least `value`.
     #[inline(always)]
-    pub(super) fn is_floor(&self) -> bool {
+    pub(super) fn is_lower_bound(&self) -> bool {
         matches!(self.bound, Some(Bound::Lower | Bound::Exact))
     }
 }

@@ -1,6 +1,6 @@
 //! What experience says that positions are worth at least, to the side to move.
 //!
-//! In the hash table such values would be lost: PV nodes do not cut on it, and overwrite it as they go.
+//! In the transposition table such values would be lost: PV nodes do not cut on it, and overwrite it as they go.
 
 use std::collections::HashMap;
 

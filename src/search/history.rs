@@ -1,4 +1,4 @@
-//! One thread's record of which moves have worked, for ordering, pruning and reducing.
+//! History heuristics: one thread's statistics of which moves caused cutoffs, for ordering, pruning and LMR.
 
 use bytemuck::Zeroable;
 
@@ -14,7 +14,7 @@ pub struct PieceTo(u16);
 
 impl PieceTo {
     const COUNT: usize = Piece::COUNT * 64 + 1;
-    /// Stands for a null move, and for the moves before the root.
+    /// A null move, or a move before the root.
     pub const NONE: Self = Self(Self::COUNT as u16 - 1);
 
     #[inline(always)]
@@ -34,27 +34,27 @@ impl PieceTo {
 }
 
 /// The moves made one, two and four plies ago.
-pub type Predecessors = [PieceTo; 3];
+pub type PreviousMoves = [PieceTo; 3];
 
-/// A quiet move, as all that it is filed under besides its predecessors.
+/// A quiet move's indices into the histories.
 #[derive(Clone, Copy)]
 pub struct Quiet {
-    /// The side, whether the origin and the destination are attacked, and those squares.
-    route: u16,
+    /// The butterfly index: the side, whether the origin and the destination are attacked, and those squares.
+    butterfly: u16,
     piece_to: PieceTo,
     pawn_structure: u16,
 }
 
 impl Quiet {
-    const ROUTES: usize = 1 << 15;
+    const BUTTERFLY_SLOTS: usize = 1 << 15;
 
     #[inline(always)]
     pub fn new(position: &Position, threats: &Threats, mv: Move) -> Self {
-        let [flees, ventures] =
+        let [from_attacked, to_attacked] =
             [mv.from(), mv.to()].map(|square| usize::from(threats.all().contains(square)));
-        let situation = position.turn().index() << 2 | flees << 1 | ventures;
+        let situation = position.turn().index() << 2 | from_attacked << 1 | to_attacked;
         Self {
-            route: (situation << 12 | mv.from().index() << 6 | mv.to().index()) as u16,
+            butterfly: (situation << 12 | mv.from().index() << 6 | mv.to().index()) as u16,
             piece_to: PieceTo::new(position, mv),
             pawn_structure: (position.pawn_key() as usize % PAWN_STRUCTURES) as u16,
         }
@@ -63,48 +63,49 @@ impl Quiet {
 
 #[derive(Zeroable)]
 pub struct Histories {
-    by_route: [i16; Quiet::ROUTES],
-    by_pawn_structure: [[i16; PieceTo::COUNT]; PAWN_STRUCTURES],
-    /// By an earlier move and this one.
+    butterfly: [i16; Quiet::BUTTERFLY_SLOTS],
+    /// Pawn history: by pawn structure, and piece and destination.
+    pawn: [[i16; PieceTo::COUNT]; PAWN_STRUCTURES],
+    /// Continuation history: by an earlier move and this one.
     continuation: [[i16; PieceTo::COUNT]; PieceTo::COUNT],
-    /// By piece and destination, and victim.
-    noisy: [[i16; 6]; PieceTo::COUNT],
+    /// Capture history: by piece and destination, and victim.
+    capture: [[i16; 6]; PieceTo::COUNT],
 }
 
 impl Histories {
     #[inline(always)]
-    pub fn quiet_score(&self, quiet: Quiet, predecessors: Predecessors) -> i32 {
+    pub fn quiet_score(&self, quiet: Quiet, previous_moves: PreviousMoves) -> i32 {
         let piece_to = quiet.piece_to.index();
         let following = |earlier: PieceTo| i32::from(self.continuation[earlier.index()][piece_to]);
-        let structure = i32::from(self.by_pawn_structure[usize::from(quiet.pawn_structure)][piece_to]);
-        i32::from(self.by_route[usize::from(quiet.route)])
+        let structure = i32::from(self.pawn[usize::from(quiet.pawn_structure)][piece_to]);
+        i32::from(self.butterfly[usize::from(quiet.butterfly)])
             + structure * params::pawn_history_eighths() / 8
-            + following(predecessors[0])
-            + following(predecessors[1])
-            + following(predecessors[2]) / 2
+            + following(previous_moves[0])
+            + following(previous_moves[1])
+            + following(previous_moves[2]) / 2
     }
 
     #[inline(always)]
-    pub fn noisy_score(&self, position: &Position, mv: Move) -> i32 {
-        i32::from(self.noisy[PieceTo::new(position, mv).index()][victim_index(position, mv)])
+    pub fn capture_score(&self, position: &Position, mv: Move) -> i32 {
+        i32::from(self.capture[PieceTo::new(position, mv).index()][victim_index(position, mv)])
     }
 
-    /// Rewards a move or, if `bonus` is negative, marks it down. So do the others.
+    /// A negative `bonus` is a malus, here and in the other updates.
     #[inline(always)]
-    pub fn update_quiet(&mut self, quiet: Quiet, predecessors: Predecessors, bonus: i32) {
-        self.update_route(quiet, bonus);
-        add(&mut self.by_pawn_structure[usize::from(quiet.pawn_structure)][quiet.piece_to.index()], bonus);
-        self.update_continuations(quiet, predecessors, bonus);
-    }
-
-    #[inline(always)]
-    pub fn update_route(&mut self, quiet: Quiet, bonus: i32) {
-        add(&mut self.by_route[usize::from(quiet.route)], bonus);
+    pub fn update_quiet(&mut self, quiet: Quiet, previous_moves: PreviousMoves, bonus: i32) {
+        self.update_butterfly(quiet, bonus);
+        add(&mut self.pawn[usize::from(quiet.pawn_structure)][quiet.piece_to.index()], bonus);
+        self.update_continuations(quiet, previous_moves, bonus);
     }
 
     #[inline(always)]
-    pub fn update_continuations(&mut self, quiet: Quiet, predecessors: Predecessors, bonus: i32) {
-        for earlier in predecessors {
+    pub fn update_butterfly(&mut self, quiet: Quiet, bonus: i32) {
+        add(&mut self.butterfly[usize::from(quiet.butterfly)], bonus);
+    }
+
+    #[inline(always)]
+    pub fn update_continuations(&mut self, quiet: Quiet, previous_moves: PreviousMoves, bonus: i32) {
+        for earlier in previous_moves {
             if earlier != PieceTo::NONE {
                 add(&mut self.continuation[earlier.index()][quiet.piece_to.index()], bonus);
             }
@@ -112,8 +113,8 @@ impl Histories {
     }
 
     #[inline(always)]
-    pub fn update_noisy(&mut self, position: &Position, mv: Move, bonus: i32) {
-        add(&mut self.noisy[PieceTo::new(position, mv).index()][victim_index(position, mv)], bonus);
+    pub fn update_capture(&mut self, position: &Position, mv: Move, bonus: i32) {
+        add(&mut self.capture[PieceTo::new(position, mv).index()][victim_index(position, mv)], bonus);
     }
 }
 
@@ -128,7 +129,7 @@ fn add(slot: &mut i16, bonus: i32) {
     *slot = with_gravity(*slot, bonus, LIMIT);
 }
 
-/// Adds `bonus`, less the nearer `value` is to `limit` already, so that old results fade.
+/// History gravity: adds less of `bonus` the nearer `value` is to `limit`, so that old results fade.
 #[inline(always)]
 pub fn with_gravity(value: i16, bonus: i32, limit: i32) -> i16 {
     let value = i32::from(value);

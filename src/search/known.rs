@@ -13,7 +13,7 @@ use crate::tablebase::Outcome;
 
 const FILTER_BITS: usize = 1 << 14;
 
-/// Positions that have been the root of an analysis, with what it found. The hash table would lose that:
+/// Positions that have been the root of an analysis, with what it found. The transposition table would lose that:
 /// PV nodes do not cut on it, and so overwrite deep entries in their first shallow iterations.
 #[derive(Clone, Default)]
 pub struct Landmarks {
@@ -111,7 +111,7 @@ impl<C: Cpu> Searcher<'_, C> {
             return None;
         }
         if wants_line {
-            self.set_line(&line.moves);
+            self.set_pv(&line.moves);
         }
         Some(score::nearer_by(line.value, -(self.ply as i32)))
     }

@@ -1,9 +1,9 @@
-//! Late-move reductions: the later a move comes and the worse its record, the less deeply it is searched.
+//! Late-move reductions (LMR): the later a move comes and the worse its history, the shallower its first search.
 
 use super::node::Node;
 use super::node_args::NodeKind;
 use super::params;
-use super::searcher::{Searcher, faded};
+use super::searcher::{Searcher, fifty_move_damped};
 use crate::chess::Move;
 use crate::platform::Cpu;
 
@@ -13,14 +13,14 @@ pub const PLY: i32 = 1024;
 const LOGARITHM_ONE: i32 = 256;
 
 /// Natural logarithms, in units of `LOGARITHM_ONE`.
-pub struct ReductionTable([i32; 64]);
+pub struct LmrTable([i32; 64]);
 
-impl ReductionTable {
+impl LmrTable {
     pub fn new() -> Self {
         Self(std::array::from_fn(|number| ((number.max(1) as f64).ln() * f64::from(LOGARITHM_ONE)) as i32))
     }
 
-    /// The reduction that depth and lateness alone call for.
+    /// The reduction for the depth and the move count alone.
     #[inline(always)]
     fn base(&self, node: &Node) -> i32 {
         let logarithm = |number: i32| self.0[(number as usize).min(63)];
@@ -30,24 +30,26 @@ impl ReductionTable {
 }
 
 impl<C: Cpu> Searcher<'_, C> {
-    /// Roughly the depth that a quiet move would get, for pruning to go by.
+    /// Roughly the depth that LMR would leave a quiet move. Pruning margins scale with it.
     #[inline(always)]
-    pub fn likely_depth(&self, node: &Node, history: i32) -> i32 {
-        let reduction = self.reductions.base(node) - history * params::reduction_quiet_history() / PLY;
+    pub fn lmr_depth(&self, node: &Node, history: i32) -> i32 {
+        let reduction = self.lmr_table.base(node) - history * params::reduction_quiet_history() / PLY;
         (node.depth - 1 - reduction / PLY).max(0)
     }
 
-    /// The plies to add to a node that was reduced, now that its evaluation shows how the move turned out.
+    /// Hindsight adjustment: a reduced node gets a ply back if its evaluation shows that the move was good,
+    /// and loses another if the move was bad.
     #[inline(always)]
-    pub fn depth_in_hindsight(&mut self, depth: i32) -> i32 {
-        let (reduction, Some(swing)) = (std::mem::take(&mut self.frame().reduction), self.swing()) else {
+    pub fn hindsight_adjustment(&mut self, depth: i32) -> i32 {
+        let (reduction, Some(swing)) = (std::mem::take(&mut self.stack_top().reduction), self.eval_swing())
+        else {
             return 0;
         };
         i32::from(reduction >= params::hindsight_reduction() && swing <= 0)
             - i32::from(reduction > 0 && depth > 1 && swing > params::hindsight_swing())
     }
 
-    /// The depth for the first look at a late move, just made, whose full search would have `depth`.
+    /// The LMR depth of the move just made, whose unreduced search would have `depth`.
     #[inline(always)]
     pub fn reduced_depth<K: NodeKind>(
         &self,
@@ -60,18 +62,21 @@ impl<C: Cpu> Searcher<'_, C> {
         let when = |condition: bool, amount: i32| i32::from(condition) * amount;
         let history_weight =
             if mv.is_noisy() { params::reduction_noisy_history() } else { params::reduction_quiet_history() };
-        // The more the evaluation has had to be corrected, the less the position is understood.
+        // A large correction marks a position that the evaluation judges badly, so it is reduced less.
         let correction = node
             .static_eval
             .zip(node.raw_eval)
-            .map_or(0, |(eval, raw)| (eval - faded(node.position, raw)).abs().min(140));
+            .map_or(0, |(eval, raw)| (eval - fifty_move_damped(node.position, raw)).abs().min(140));
         let entry = node.entry.filter(|entry| node.was_pv && entry.bound.is_some());
-        let reduction = self.reductions.base(node)
-            + when(self.cutoffs[self.ply] > params::many_cutoffs(), params::reduction_after_many_cutoffs())
+        let reduction = self.lmr_table.base(node)
+            + when(
+                self.cutoff_counts[self.ply] > params::many_cutoffs(),
+                params::reduction_after_many_cutoffs(),
+            )
             - correction * params::reduction_less_per_correction()
             + when(node.cut_node, params::reduction_at_cut_node())
             + when(!node.improving, params::reduction_if_not_improving())
-            + when(node.hash_move.is_some_and(Move::is_noisy), params::reduction_if_hash_move_noisy())
+            + when(node.tt_move.is_some_and(Move::is_noisy), params::reduction_if_hash_move_noisy())
             - when(mv.is_noisy(), params::reduction_less_if_noisy())
             - when(K::IS_PV, params::reduction_less_on_pv())
             - when(node.was_pv, params::reduction_less_if_was_pv())
@@ -93,7 +98,7 @@ impl Node<'_> {
     /// A reduced move that beat the best so far by much is searched again a ply deeper, and one that
     /// barely did a ply shallower.
     #[inline(always)]
-    pub fn depth_earned_by(&self, value: i32) -> i32 {
+    pub fn research_adjustment(&self, value: i32) -> i32 {
         let lead = value - self.best_value;
         i32::from(lead > params::deeper_margin() + 2 * self.depth)
             - i32::from(lead < params::shallower_margin())

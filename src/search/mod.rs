@@ -1,15 +1,15 @@
-//! One thread's search. Start reading at `deepening.rs`, then `aspiration.rs`, `root.rs` and `node.rs`.
+//! One thread's alpha-beta search. Start reading at `deepening.rs`, then `aspiration.rs`, `root.rs` and `node.rs`.
 
 mod aspiration;
 mod control;
-mod correction;
+mod correction_history;
 mod counters;
 mod deepening;
 mod draws;
 mod entry;
-mod feedback;
 mod floors;
 mod history;
+mod history_updates;
 mod job;
 mod known;
 mod limits;
@@ -17,10 +17,10 @@ mod line;
 mod lmr;
 mod manner;
 mod mate;
+mod move_picker;
 mod node;
 mod node_args;
 pub mod params;
-mod picker;
 mod polling;
 mod pruning;
 mod pvs;
@@ -34,7 +34,7 @@ mod time;
 mod transposition;
 
 pub use control::Control;
-pub use correction::Corrections;
+pub use correction_history::Corrections;
 pub use counters::{Counter, Counters};
 pub use deepening::Assignment;
 pub use entry::{Bound, Entry};

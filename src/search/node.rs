@@ -1,18 +1,18 @@
-//! The principal-variation search of one node below the root.
+//! The alpha-beta search of one node below the root. Each technique is a named function in a file nearby.
 
-use super::feedback::Tried;
-use super::history::Predecessors;
+use super::history::PreviousMoves;
+use super::history_updates::SearchedMoves;
+use super::move_picker::MovePicker;
 use super::node_args::{NodeArgs, NodeKind};
-use super::picker::Picker;
 use super::searcher::{Searched, Searcher};
-use super::singular::Singularity;
+use super::singular::Extension;
 use super::{Bound, Counter, Entry, Selectivity, params};
 use crate::chess::{Move, Position, Threats};
 use crate::eval::score::{self, INFINITE, MAX_PLY};
 use crate::platform::Cpu;
 
-/// Near the fifty-move draw, values stored under another clock are too far off to cut with.
-const HASH_CUTOFF_CLOCK: u16 = 90;
+/// No transposition-table cutoffs from this halfmove clock on: values stored under another clock are too far off.
+const TT_CUTOFF_CLOCK: u16 = 90;
 
 /// What pruning, extensions and reductions know about the node that they decide for.
 pub struct Node<'p> {
@@ -23,17 +23,17 @@ pub struct Node<'p> {
     pub cut_node: bool,
     pub excluded: Option<Move>,
     pub entry: Option<Entry>,
-    /// Known to be legal.
-    pub hash_move: Option<Move>,
-    /// Whether the position is, or once was, on a principal variation.
+    /// The transposition table's move, if it is legal.
+    pub tt_move: Option<Move>,
+    /// Whether the position is on the PV, or the transposition table says that it once was (ttPv).
     pub was_pv: bool,
     pub raw_eval: Option<i32>,
-    /// The corrected evaluation; `None` in check.
+    /// The evaluation with its correction history; `None` in check.
     pub static_eval: Option<i32>,
-    /// Whether that is better than on this side's previous turn.
+    /// Whether the static evaluation is better than on this side's previous turn.
     pub improving: bool,
-    pub predecessors: Predecessors,
-    /// Worked out only once moves are to be tried.
+    pub previous_moves: PreviousMoves,
+    /// Computed only once the move loop is reached.
     pub threats: Threats,
     pub selectivity: Selectivity,
     pub best_value: i32,
@@ -59,7 +59,7 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(value);
         }
 
-        // No line from here can beat a shorter mate that is already known.
+        // Mate-distance pruning: no line from here can beat a shorter mate that is already known.
         args.alpha = args.alpha.max(score::mated_in(self.ply));
         args.beta = args.beta.min(score::mate_in(self.ply + 1));
         if args.alpha >= args.beta {
@@ -71,19 +71,19 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(value);
         }
 
-        // PV nodes never cut on the table, so that their lines are whole and their mates proven.
+        // Transposition-table cutoff. PV nodes never take one, so that their lines are whole and their mates proven.
         let entry = if args.excluded.is_none() { self.probe(position) } else { None };
         if !K::IS_PV
             && let Some(entry) = entry
-            && self.counters.note(Counter::HashCutoff, answers(entry, position, args.depth, args.beta))
+            && self.counters.note(Counter::TtCutoff, is_tt_cutoff(entry, position, args.depth, args.beta))
         {
             return Ok(entry.value);
         }
 
-        let mut node = self.assess::<K>(position, args, entry);
+        let mut node = self.new_node::<K>(position, args, entry);
         if node.excluded.is_none() {
-            self.learn_from_swing();
-            node.depth += self.depth_in_hindsight(node.depth);
+            self.update_history_by_eval();
+            node.depth += self.hindsight_adjustment(node.depth);
         }
         if !K::IS_PV
             && let Some(value) = self.prune_node(&node)?
@@ -91,17 +91,15 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(value);
         }
 
-        // Without a hash move the ordering is poor. A cheaper search now leaves one for the next visit.
-        if (K::IS_PV || node.cut_node)
-            && node.hash_move.is_none()
-            && node.depth >= params::unsorted_node_depth()
-        {
+        // Internal iterative reduction (IIR): without a TT move the ordering is poor, and a cheaper search
+        // leaves one for the next visit.
+        if (K::IS_PV || node.cut_node) && node.tt_move.is_none() && node.depth >= params::iir_depth() {
             node.depth -= i32::from(node.excluded.is_none());
         }
 
         node.threats = Threats::of(position);
-        let mut picker = Picker::all(node.hash_move, node.threats);
-        let mut tried = Tried::new();
+        let mut picker = MovePicker::all(node.tt_move, node.threats);
+        let mut tried = SearchedMoves::new();
         let mut best_move = None;
         while let Some(mv) = self.next_move(&node, &mut picker) {
             if Some(mv) == node.excluded {
@@ -109,12 +107,12 @@ impl<C: Cpu> Searcher<'_, C> {
             }
             node.move_count += 1;
             let history = self.history_score(&node, mv);
-            if self.is_hopeless(&node, mv, history) {
+            if self.prune_move(&node, mv, history) {
                 continue;
             }
-            let extension = match self.singularity::<K>(&node, mv)? {
-                Singularity::Extend(plies) => plies,
-                Singularity::MultiCut(value) => return Ok(value),
+            let extension = match self.singular_extension::<K>(&node, mv)? {
+                Extension::Plies(plies) => plies,
+                Extension::MultiCut(value) => return Ok(value),
             };
 
             let value = self.search_move::<K>(&node, mv, extension, history)?;
@@ -123,26 +121,26 @@ impl<C: Cpu> Searcher<'_, C> {
             if value > node.alpha {
                 best_move = Some(mv);
                 if K::IS_PV {
-                    self.extend_line(mv);
+                    self.update_pv(mv);
                 }
                 if value >= node.beta {
-                    self.cutoffs[self.ply] += 1;
+                    self.cutoff_counts[self.ply] += 1;
                     node.best_value = toward_beta(value, node.beta, node.depth);
                     break;
                 }
                 node.alpha = value;
-                // With one good move found, the others get less time to be better.
+                // Alpha reduction: with one good move found, the remaining moves are searched a ply shallower.
                 node.depth -= i32::from(
-                    (3..params::settled_node_depth()).contains(&node.depth) && !score::is_decisive(value),
+                    (3..params::alpha_reduction_depth()).contains(&node.depth) && !score::is_decisive(value),
                 );
             } else {
-                // Moves beyond the list's capacity merely go unpunished.
+                // Moves beyond the list's capacity get no history malus.
                 let _ = tried.try_push(mv);
             }
         }
 
         if let Some(best) = best_move {
-            self.reward_best_move(&node, best, &tried);
+            self.update_histories(&node, best, &tried);
         }
         if node.excluded.is_some() {
             return Ok(if node.move_count == 0 { node.alpha } else { node.best_value });
@@ -151,14 +149,14 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(if position.in_check() { score::mated_in(self.ply) } else { self.draw_value() });
         }
         if best_move.is_none() {
-            self.reward_arrival::<K>(&node);
+            self.reward_previous_move::<K>(&node);
         }
         node.best_value = node.best_value.clamp(known.at_least, known.at_most);
-        self.record_result(&node, best_move, Bound::of(node.best_value, args.alpha, args.beta));
+        self.store_result(&node, best_move, Bound::of(node.best_value, args.alpha, args.beta));
         Ok(node.best_value)
     }
 
-    /// What every node does first: heeds the limits, and ends the line at a draw or at the greatest depth.
+    /// What every node does first: checks the limits, and ends the line at a draw or at the maximum ply.
     #[inline(always)]
     pub fn value_without_search<K: NodeKind>(
         &mut self,
@@ -167,31 +165,31 @@ impl<C: Cpu> Searcher<'_, C> {
     ) -> Searched<Option<i32>> {
         self.check_limits()?;
         if K::IS_PV {
-            self.clear_line();
+            self.clear_pv();
         }
         let draw_suffices = !K::IS_PV && self.draw_value() >= beta;
-        Ok(if self.is_draw(position) || (draw_suffices && self.can_repeat(position)) {
+        Ok(if self.is_draw(position) || (draw_suffices && self.has_upcoming_repetition(position)) {
             Some(self.draw_value())
         } else {
             (self.ply >= MAX_PLY).then(|| self.evaluate(position))
         })
     }
 
-    /// Gathers what is known before any move is tried.
+    /// Evaluates the position, and gathers what is known before any move is tried.
     #[inline(always)]
-    pub fn assess<'p, K: NodeKind>(
+    pub fn new_node<'p, K: NodeKind>(
         &mut self,
         position: &'p Position,
         args: NodeArgs,
         entry: Option<Entry>,
     ) -> Node<'p> {
-        self.cutoffs[self.ply + 2] = 0;
+        self.cutoff_counts[self.ply + 2] = 0;
         let mut raw_eval = None;
-        // With a move excluded this is a second look at the node, and its frame is filled already.
+        // A singular search revisits its node, whose stack entry is filled already.
         if !position.in_check() && args.excluded.is_none() {
             let eval = *raw_eval.insert(self.raw_eval(position, entry));
-            self.frame().static_eval = Some(self.corrected(position, eval));
-            // A node that is pruned stores nothing else, and would be evaluated on every visit.
+            self.stack_top().static_eval = Some(self.corrected(position, eval));
+            // Cache the evaluation now: a node that is pruned stores nothing later.
             if entry.is_none() {
                 self.store(
                     position,
@@ -199,8 +197,8 @@ impl<C: Cpu> Searcher<'_, C> {
                 );
             }
         }
-        let static_eval = self.frame().static_eval;
-        let earlier_eval = self.frame_before(2).static_eval.or(self.frame_before(4).static_eval);
+        let static_eval = self.stack_top().static_eval;
+        let earlier_eval = self.stack_before(2).static_eval.or(self.stack_before(4).static_eval);
         Node {
             position,
             alpha: args.alpha,
@@ -209,13 +207,13 @@ impl<C: Cpu> Searcher<'_, C> {
             cut_node: args.cut_node,
             excluded: args.excluded,
             entry,
-            hash_move: legal_hash_move(position, entry),
+            tt_move: legal_tt_move(position, entry),
             was_pv: K::IS_PV || entry.is_some_and(|entry| entry.was_pv),
             raw_eval,
             static_eval,
             // `None` orders below any value, so a side in check is never improving.
             improving: static_eval > earlier_eval,
-            predecessors: self.predecessors(),
+            previous_moves: self.previous_moves(),
             threats: Threats::NONE,
             selectivity: self.job.request.manner.selectivity,
             best_value: -INFINITE,
@@ -224,28 +222,28 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 }
 
-/// Whether an entry says as much as a zero-window search to `depth` would.
+/// Whether a transposition-table entry decides a zero-window search to `depth`.
 #[inline(always)]
-pub fn answers(entry: Entry, position: &Position, depth: i32, beta: i32) -> bool {
-    entry.depth >= depth && entry.settles(beta) && position.halfmove_clock() < HASH_CUTOFF_CLOCK
+pub fn is_tt_cutoff(entry: Entry, position: &Position, depth: i32, beta: i32) -> bool {
+    entry.depth >= depth && entry.settles(beta) && position.halfmove_clock() < TT_CUTOFF_CLOCK
 }
 
 #[inline(always)]
-pub fn legal_hash_move(position: &Position, entry: Option<Entry>) -> Option<Move> {
+pub fn legal_tt_move(position: &Position, entry: Option<Entry>) -> Option<Move> {
     let mv = entry?.best_move?;
     position.is_legal(mv).then_some(mv)
 }
 
-/// The static evaluation, or the table's value where that is known to be nearer the truth.
+/// The static evaluation, or the transposition table's value if its bound shows that to be nearer the truth.
 #[inline(always)]
-pub fn best_guess(static_eval: i32, entry: Option<Entry>) -> i32 {
+pub fn tt_adjusted_eval(static_eval: i32, entry: Option<Entry>) -> i32 {
     match entry {
         Some(entry) if entry.settles(static_eval) && !score::is_decisive(entry.value) => entry.value,
         _ => static_eval,
     }
 }
 
-/// A value far above beta is partly luck, and the more so the less `depth` stands behind it.
+/// Pulls a fail-high value towards beta, more at low depth, because its excess is partly noise.
 #[inline(always)]
 pub fn toward_beta(value: i32, beta: i32, depth: i32) -> i32 {
     if score::is_decisive(value) || score::is_decisive(beta) {
@@ -257,6 +255,6 @@ pub fn toward_beta(value: i32, beta: i32, depth: i32) -> i32 {
 
 /// What a move takes or promotes to, in the evaluation's units.
 #[inline(always)]
-pub fn worth_of_gain(position: &Position, mv: Move) -> i32 {
+pub fn material_gain_value(position: &Position, mv: Move) -> i32 {
     position.material_gain(mv) * params::material_worth_percent() / 100
 }

@@ -1,4 +1,4 @@
-//! What a node is asked, and how.
+//! The kinds of node, and the arguments of a node's search.
 
 use crate::chess::Move;
 
@@ -27,7 +27,7 @@ pub struct NodeArgs {
     pub depth: i32,
     /// Whether the node is expected to fail high.
     pub cut_node: bool,
-    /// A move to leave out, to see how good the others are.
+    /// The move that a singular search leaves out.
     pub excluded: Option<Move>,
 }
 
@@ -37,9 +37,9 @@ impl NodeArgs {
         Self { alpha, beta, depth, cut_node: false, excluded: None }
     }
 
-    /// Is the position worth at least `beta`?
+    /// Asks only whether the position is worth at least `beta`.
     #[inline(always)]
-    pub fn reaches(beta: i32, depth: i32, cut_node: bool) -> Self {
+    pub fn zero_window(beta: i32, depth: i32, cut_node: bool) -> Self {
         Self { alpha: beta - 1, beta, depth, cut_node, excluded: None }
     }
 }

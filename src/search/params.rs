@@ -1,7 +1,7 @@
 //! Every tunable number of the search, one to a line: name = default, range, step.
 //!
-//! They are constants, unless the `tunable` feature makes each a UCI option. Margins are in centipawns,
-//! reductions in 1024ths of a ply.
+//! They are constants, unless the `tunable` feature makes each a UCI option. Margins are in the evaluation's
+//! units, LMR's reductions in 1024ths of a ply.
 
 #[cfg(feature = "tunable")]
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
@@ -9,6 +9,8 @@ use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 /// A parameter as a tuning run sees it.
 pub struct Tunable {
     pub name: &'static str,
+    /// The name in an earlier release, which scripts and SPSA checkpoints may still use.
+    former_name: Option<&'static str>,
     pub default: i32,
     pub range: std::ops::RangeInclusive<i32>,
     /// A change large enough to make a difference.
@@ -17,15 +19,20 @@ pub struct Tunable {
     value: &'static AtomicI32,
 }
 
-#[cfg(feature = "tunable")]
 impl Tunable {
+    /// The present name, and any former one.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        [self.name].into_iter().chain(self.former_name)
+    }
+
+    #[cfg(feature = "tunable")]
     pub fn set(&self, value: i32) {
         self.value.store(value, Relaxed);
     }
 }
 
 macro_rules! tunables {
-    ($($name:ident = $default:literal, $min:literal..=$max:literal, $step:literal;)+) => {
+    ($($name:ident $(formerly $former:ident)? = $default:literal, $min:literal..=$max:literal, $step:literal;)+) => {
         $(
             #[inline(always)]
             pub fn $name() -> i32 {
@@ -46,6 +53,7 @@ macro_rules! tunables {
         pub static TUNABLES: &[Tunable] = &[$(
             Tunable {
                 name: stringify!($name),
+                former_name: [$(Some(stringify!($former)),)? None][0],
                 default: $default,
                 range: $min..=$max,
                 step: $step,
@@ -80,8 +88,8 @@ tunables! {
     probcut_margin = 150, 60..=400, 12;
     probcut_improving = 35, 0..=120, 6;
     probcut_reduction = 4, 3..=6, 1;
-    unsorted_node_depth = 4, 2..=10, 1;
-    settled_node_depth = 12, 0..=20, 1;
+    iir_depth formerly unsorted_node_depth = 4, 2..=10, 1;
+    alpha_reduction_depth formerly settled_node_depth = 12, 0..=20, 1;
 
     late_move_base = 3, 1..=8, 1;
     futility_depth = 8, 3..=14, 1;
@@ -92,10 +100,10 @@ tunables! {
     material_worth_percent = 140, 60..=220, 10;
     history_pruning_depth = 5, 1..=8, 1;
     history_pruning_per_depth = 3000, 800..=8000, 300;
-    quiet_exchange_margin = 22, 5..=60, 3;
-    noisy_exchange_margin = 95, 40..=200, 8;
+    quiet_see_margin formerly quiet_exchange_margin = 22, 5..=60, 3;
+    noisy_see_margin formerly noisy_exchange_margin = 95, 40..=200, 8;
     quiescence_futility_margin = 110, 30..=400, 12;
-    quiescence_exchange_margin = 20, 0..=120, 10;
+    quiescence_see_margin formerly quiescence_exchange_margin = 20, 0..=120, 10;
     quiescence_moves = 2, 1..=8, 1;
 
     singular_depth = 6, 4..=10, 1;
@@ -130,9 +138,9 @@ tunables! {
     history_bonus_limit = 1900, 800..=4000, 150;
     history_malus_per_depth = 260, 80..=600, 20;
     history_malus_limit = 1600, 800..=4000, 150;
-    arrival_bonus_percent = 50, 0..=150, 10;
-    late_arrival_rank = 8, 2..=20, 1;
-    arrival_surprise_margin = 55, 0..=250, 8;
+    previous_move_bonus_percent formerly arrival_bonus_percent = 50, 0..=150, 10;
+    late_previous_move_count formerly late_arrival_rank = 8, 2..=20, 1;
+    unexpected_fail_low_margin formerly arrival_surprise_margin = 55, 0..=250, 8;
     research_bonus_percent = 60, 0..=150, 12;
     swing_history_weight = 12, 0..=36, 2;
     usual_swing = 20, 0..=100, 6;

@@ -1,4 +1,4 @@
-//! Looking up from the search now and then, at the limits and the caller's signals.
+//! Polling the node limit, the clock and the stop flag during a search.
 
 use std::thread;
 use std::time::Duration;
@@ -9,7 +9,7 @@ use crate::platform::Cpu;
 /// About a millisecond of nodes.
 const POLL_INTERVAL: u64 = 1024;
 /// A search with a speed limit sleeps no longer than this at a time.
-const NAP: Duration = Duration::from_millis(2);
+const MAX_SLEEP: Duration = Duration::from_millis(2);
 
 impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
@@ -39,7 +39,7 @@ impl<C: Cpu> Searcher<'_, C> {
 
     fn sleep_until(&self, due: Duration) {
         while let Some(ahead) = due.checked_sub(self.job.elapsed()).filter(|_| !self.must_stop()) {
-            thread::sleep(ahead.min(NAP));
+            thread::sleep(ahead.min(MAX_SLEEP));
         }
     }
 

@@ -1,10 +1,10 @@
-//! Reasons not to search a node, or one of its moves. None of them claims a mate that is not proven.
+//! Forward pruning of whole nodes and of single moves. None of it claims a mate that is not proven.
 
 use super::history::PieceTo;
 use super::lmr::PLY;
-use super::node::{Node, best_guess, worth_of_gain};
+use super::move_picker::MovePicker;
+use super::node::{Node, material_gain_value, tt_adjusted_eval};
 use super::node_args::{NodeArgs, NonPv};
-use super::picker::Picker;
 use super::searcher::{Searched, Searcher};
 use super::{Bound, Counter, Entry, params};
 use crate::chess::Move;
@@ -19,22 +19,22 @@ impl<C: Cpu> Searcher<'_, C> {
         if node.excluded.is_some() || score::is_decisive(node.beta) {
             return Ok(None);
         }
-        let eval = best_guess(static_eval, node.entry);
+        let eval = tt_adjusted_eval(static_eval, node.entry);
         if self.counters.note(Counter::ReverseFutility, node.reverse_futility(eval)) {
             return Ok(Some((eval + node.beta) / 2));
         }
-        if let Some(value) = self.razor(node, eval)? {
+        if let Some(value) = self.razoring(node, eval)? {
             return Ok(Some(value));
         }
-        if let Some(value) = self.try_null_move(node, static_eval, eval)? {
+        if let Some(value) = self.null_move_pruning(node, static_eval, eval)? {
             return Ok(Some(value));
         }
-        self.try_probcut(node, static_eval)
+        self.probcut(node, static_eval)
     }
 
     /// Razoring: so far below alpha that only winning material could help, which quiescence can tell.
     #[inline(always)]
-    fn razor(&mut self, node: &Node, eval: i32) -> Searched<Option<i32>> {
+    fn razoring(&mut self, node: &Node, eval: i32) -> Searched<Option<i32>> {
         if node.depth > params::razoring_depth() || eval + params::razoring_margin() * node.depth > node.alpha
         {
             return Ok(None);
@@ -43,17 +43,17 @@ impl<C: Cpu> Searcher<'_, C> {
         Ok(self.counters.note(Counter::Razoring, value <= node.alpha).then_some(value))
     }
 
-    /// Null move: a side that stays above beta even after passing has no need to try its moves.
+    /// Null-move pruning: a side that stays above beta even after passing has no need to try its moves.
     #[inline(always)]
-    fn try_null_move(&mut self, node: &Node, static_eval: i32, eval: i32) -> Searched<Option<i32>> {
+    fn null_move_pruning(&mut self, node: &Node, static_eval: i32, eval: i32) -> Searched<Option<i32>> {
         let position = node.position;
         let margin = params::null_move_margin() - params::null_move_margin_per_depth() * node.depth;
         let worth_trying = node.depth >= params::null_move_depth()
             && eval >= node.beta
             && static_eval >= node.beta + margin
-            && node.predecessors[0] != PieceTo::NONE
+            && node.previous_moves[0] != PieceTo::NONE
             && self.ply >= self.first_null_move_ply
-            // With pawns alone, passing is often better than any move.
+            // With pawns alone, zugzwang is common.
             && position.non_pawn_pieces(position.turn()).any();
         if !worth_trying {
             return Ok(None);
@@ -62,16 +62,17 @@ impl<C: Cpu> Searcher<'_, C> {
             (params::null_move_reduction() + params::null_move_reduction_per_depth() * node.depth) / PLY;
         let depth = node.depth - reduction - ((eval - node.beta) / params::null_move_lead_per_ply()).min(3);
         let child = self.make_null_move(position);
-        let value = -self.search::<NonPv>(&child, NodeArgs::reaches(-node.alpha, depth, !node.cut_node))?;
+        let value =
+            -self.search::<NonPv>(&child, NodeArgs::zero_window(-node.alpha, depth, !node.cut_node))?;
         self.unmake_move();
         if value < node.beta {
             return Ok(None);
         }
 
-        // Deep down a zugzwang would cost too much, so a search without null moves has to agree.
+        // Verification: at high depth a missed zugzwang costs too much, so a search without null moves has to agree.
         if node.depth >= params::null_move_verification_depth() && self.first_null_move_ply == 0 {
             self.first_null_move_ply = self.ply + 1 + (3 * depth.max(0) / 4) as usize;
-            let verified = self.search::<NonPv>(position, NodeArgs::reaches(node.beta, depth, false))?;
+            let verified = self.search::<NonPv>(position, NodeArgs::zero_window(node.beta, depth, false))?;
             self.first_null_move_ply = 0;
             if verified < node.beta {
                 return Ok(None);
@@ -83,7 +84,7 @@ impl<C: Cpu> Searcher<'_, C> {
 
     /// ProbCut: a capture that is well above beta in a shallow search is above it in a deep one.
     #[inline(always)]
-    fn try_probcut(&mut self, node: &Node, static_eval: i32) -> Searched<Option<i32>> {
+    fn probcut(&mut self, node: &Node, static_eval: i32) -> Searched<Option<i32>> {
         let position = node.position;
         let target =
             node.beta + params::probcut_margin() - params::probcut_improving() * i32::from(node.improving);
@@ -92,7 +93,7 @@ impl<C: Cpu> Searcher<'_, C> {
         if node.depth < params::probcut_depth() || node.entry.is_some_and(refuted) {
             return Ok(None);
         }
-        let mut picker = Picker::noisy(node.hash_move);
+        let mut picker = MovePicker::noisy(node.tt_move);
         while let Some(mv) = self.pick(&mut picker, position) {
             if !position.see_ge(mv, target - static_eval) {
                 continue;
@@ -100,8 +101,8 @@ impl<C: Cpu> Searcher<'_, C> {
             let child = self.make_move(position, mv);
             let mut value = -self.quiescence::<NonPv>(&child, -target, 1 - target)?;
             if value >= target && depth > 0 {
-                value =
-                    -self.search::<NonPv>(&child, NodeArgs::reaches(1 - target, depth, !node.cut_node))?;
+                value = -self
+                    .search::<NonPv>(&child, NodeArgs::zero_window(1 - target, depth, !node.cut_node))?;
             }
             self.unmake_move();
             if self.counters.note(Counter::ProbCut, value >= target) {
@@ -115,38 +116,39 @@ impl<C: Cpu> Searcher<'_, C> {
         Ok(None)
     }
 
-    /// The next move of a node. Quiet moves are given up as a whole, if possible before they are generated.
+    /// The node's next move. Late-move and futility pruning skip all remaining quiet moves, if possible
+    /// before they are generated.
     #[inline(always)]
-    pub fn next_move(&mut self, node: &Node, picker: &mut Picker) -> Option<Move> {
+    pub fn next_move(&mut self, node: &Node, picker: &mut MovePicker) -> Option<Move> {
         if picker.wants_quiet_moves()
             && node.may_prune_moves()
             && (self.counters.note(Counter::LateMoves, node.late_move_pruning())
-                || self.counters.note(Counter::Futility, node.is_futile(self.likely_depth(node, 0))))
+                || self.counters.note(Counter::Futility, node.futility(self.lmr_depth(node, 0))))
         {
             picker.skip_quiet_moves();
         }
         self.pick(picker, node.position)
     }
 
-    /// Whether a move's record, which is `history`, or the material that it loses rules it out.
+    /// Whether capture futility, history pruning or SEE pruning skips the move.
     #[inline(always)]
-    pub fn is_hopeless(&mut self, node: &Node, mv: Move, history: i32) -> bool {
+    pub fn prune_move(&mut self, node: &Node, mv: Move, history: i32) -> bool {
         if !node.may_prune_moves() {
             return false;
         }
         let acceptable_loss = if mv.is_noisy() {
-            if self.counters.note(Counter::Futility, node.wins_too_little(mv, self.likely_depth(node, 0))) {
+            if self.counters.note(Counter::Futility, node.capture_futility(mv, self.lmr_depth(node, 0))) {
                 return true;
             }
-            params::noisy_exchange_margin() * node.depth
+            params::noisy_see_margin() * node.depth
         } else {
-            let depth = self.likely_depth(node, history);
-            if self.counters.note(Counter::History, node.has_bad_record(history, depth)) {
+            let depth = self.lmr_depth(node, history);
+            if self.counters.note(Counter::History, node.history_pruning(history, depth)) {
                 return true;
             }
-            params::quiet_exchange_margin() * depth * depth
+            params::quiet_see_margin() * depth * depth
         };
-        self.counters.note(Counter::Exchange, !node.position.see_ge(mv, -acceptable_loss))
+        self.counters.note(Counter::See, !node.position.see_ge(mv, -acceptable_loss))
     }
 }
 
@@ -157,7 +159,7 @@ impl Node<'_> {
         !score::is_loss(self.best_value) && self.position.non_pawn_pieces(self.position.turn()).any()
     }
 
-    /// Reverse futility: the opponent will not win back this much in the plies that are left.
+    /// Reverse futility pruning: the opponent will not win back this much in the plies that are left.
     #[inline(always)]
     fn reverse_futility(&self, eval: i32) -> bool {
         let margin = params::reverse_futility_margin() * self.depth
@@ -174,18 +176,18 @@ impl Node<'_> {
         self.selectivity.accepts(self.move_count, enough)
     }
 
-    /// Futility: a quiet move searched to `depth` will not make up the distance to alpha.
+    /// Futility pruning: a quiet move searched to `depth` will not make up the distance to alpha.
     #[inline(always)]
-    fn is_futile(&self, depth: i32) -> bool {
+    fn futility(&self, depth: i32) -> bool {
         let margin = params::futility_margin() + params::futility_margin_per_depth() * depth;
         depth <= params::futility_depth()
             && self.static_eval.is_some_and(|eval| self.selectivity.accepts(self.alpha - eval, margin))
     }
 
-    /// The same for a capture, with what it takes.
+    /// Futility pruning of a capture, which adds its victim's value to the margin.
     #[inline(always)]
-    fn wins_too_little(&self, mv: Move, depth: i32) -> bool {
-        let margin = params::noisy_futility_margin() * (depth + 1) + worth_of_gain(self.position, mv);
+    fn capture_futility(&self, mv: Move, depth: i32) -> bool {
+        let margin = params::noisy_futility_margin() * (depth + 1) + material_gain_value(self.position, mv);
         depth < params::noisy_futility_depth()
             && self.static_eval.is_some_and(|eval| self.selectivity.accepts(self.alpha - eval, margin))
             && !self.position.may_give_check(mv)
@@ -193,7 +195,7 @@ impl Node<'_> {
 
     /// History pruning: the move has failed too often elsewhere.
     #[inline(always)]
-    fn has_bad_record(&self, history: i32, depth: i32) -> bool {
+    fn history_pruning(&self, history: i32, depth: i32) -> bool {
         depth <= params::history_pruning_depth()
             && self.selectivity.accepts(-history, params::history_pruning_per_depth() * self.depth + 1)
     }

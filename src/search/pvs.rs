@@ -1,4 +1,4 @@
-//! The searches that one move gets.
+//! Principal variation search (PVS): the reduced, zero-window and full-window searches of one move.
 
 use super::Counter;
 use super::history::Quiet;
@@ -11,7 +11,8 @@ use crate::platform::Cpu;
 
 impl<C: Cpu> Searcher<'_, C> {
     /// The first move gets the node's full window. The others only have to be shown no better, which a
-    /// reduced zero-window search usually does; each time it fails to, the move is searched more fully.
+    /// zero-window search with LMR usually does. One that beats alpha is re-searched at full depth, and at a
+    /// PV node then with the full window.
     #[inline(always)]
     pub fn search_move<K: NodeKind>(
         &mut self,
@@ -21,31 +22,31 @@ impl<C: Cpu> Searcher<'_, C> {
         history: i32,
     ) -> Searched {
         let child = self.make_move(node.position, mv);
-        let frame = self.frame();
-        frame.quiet_arrival = (!mv.is_noisy()).then(|| Quiet::new(node.position, &node.threats, mv));
-        frame.arrival_rank = node.move_count;
-        frame.double_extensions += i32::from(extension >= 2);
+        let entry = self.stack_top();
+        entry.previous_quiet = (!mv.is_noisy()).then(|| Quiet::new(node.position, &node.threats, mv));
+        entry.previous_move_count = node.move_count;
+        entry.double_extensions += i32::from(extension >= 2);
         let mut depth = node.depth - 1 + extension;
 
         let mut value = INFINITE;
         if node.move_count > 1 && node.depth > 1 {
             let reduced = self.reduced_depth::<K>(node, mv, history, child.in_check(), depth);
-            self.frame().reduction = depth - reduced;
-            value = self.scout(node, &child, reduced, true)?;
-            self.frame().reduction = 0;
+            self.stack_top().reduction = depth - reduced;
+            value = self.zero_window_search(node, &child, reduced, true)?;
+            self.stack_top().reduction = 0;
             if self.counters.note(Counter::Reduction, reduced < depth) && value > node.alpha {
-                depth += node.depth_earned_by(value);
+                depth += node.research_adjustment(value);
                 if self.counters.note(Counter::Research, reduced < depth) {
-                    value = self.scout(node, &child, depth, !node.cut_node)?;
-                    self.learn_from_research(node, value);
+                    value = self.zero_window_search(node, &child, depth, !node.cut_node)?;
+                    self.update_history_after_research(node, value);
                 }
             }
         } else if !K::IS_PV || node.move_count > 1 {
-            value = self.scout(node, &child, depth, !node.cut_node)?;
+            value = self.zero_window_search(node, &child, depth, !node.cut_node)?;
         }
         if K::IS_PV && value > node.alpha {
-            // Quiescence would lose sight of a mate that the table knows.
-            let follows_mate = Some(mv) == node.hash_move && node.expects_mate();
+            // Do not drop into quiescence on the way to a mate that the transposition table has: it would be lost.
+            let follows_mate = Some(mv) == node.tt_move && node.expects_mate();
             let args = NodeArgs::window(-node.beta, -node.alpha, depth.max(i32::from(follows_mate)));
             value = -self.search::<Pv>(&child, args)?;
         }
@@ -55,8 +56,8 @@ impl<C: Cpu> Searcher<'_, C> {
 
     /// Is the move that led to `child` better than the node's alpha?
     #[inline(always)]
-    fn scout(&mut self, node: &Node, child: &Position, depth: i32, cut_node: bool) -> Searched {
-        Ok(-self.search::<NonPv>(child, NodeArgs::reaches(-node.alpha, depth, cut_node))?)
+    fn zero_window_search(&mut self, node: &Node, child: &Position, depth: i32, cut_node: bool) -> Searched {
+        Ok(-self.search::<NonPv>(child, NodeArgs::zero_window(-node.alpha, depth, cut_node))?)
     }
 }
 

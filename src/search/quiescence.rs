@@ -1,8 +1,8 @@
-//! The search beyond the horizon: captures and answers to check, until the position is quiet.
+//! Quiescence search: captures and check evasions, until the position is quiet.
 
-use super::node::{answers, best_guess, legal_hash_move, toward_beta, worth_of_gain};
+use super::move_picker::MovePicker;
+use super::node::{is_tt_cutoff, legal_tt_move, material_gain_value, toward_beta, tt_adjusted_eval};
 use super::node_args::NodeKind;
-use super::picker::Picker;
 use super::searcher::{Searched, Searcher};
 use super::{Bound, Counter, Entry, params};
 use crate::chess::{Position, Threats};
@@ -26,16 +26,16 @@ impl<C: Cpu> Searcher<'_, C> {
         let entry = self.probe(position);
         if !K::IS_PV
             && let Some(entry) = entry
-            && self.counters.note(Counter::HashCutoff, answers(entry, position, 0, beta))
+            && self.counters.note(Counter::TtCutoff, is_tt_cutoff(entry, position, 0, beta))
         {
             return Ok(entry.value);
         }
 
-        // A side that is not in check may decline every capture and stand on its evaluation.
+        // Stand pat: a side that is not in check may decline every capture.
         let in_check = position.in_check();
         let raw_eval = (!in_check).then(|| self.raw_eval(position, entry));
         let stand_pat = match raw_eval {
-            Some(eval) => best_guess(self.corrected(position, eval), entry),
+            Some(eval) => tt_adjusted_eval(self.corrected(position, eval), entry),
             None => score::mated_in(self.ply),
         };
         let stand_pat = stand_pat.max(self.floor(position));
@@ -55,26 +55,30 @@ impl<C: Cpu> Searcher<'_, C> {
         alpha = alpha.max(stand_pat);
 
         let (mut best_value, mut best_move, mut searched) = (stand_pat, None, 0);
-        let hash_move = legal_hash_move(position, entry);
-        let mut picker =
-            if in_check { Picker::all(hash_move, Threats::of(position)) } else { Picker::noisy(hash_move) };
+        let tt_move = legal_tt_move(position, entry);
+        let mut picker = if in_check {
+            MovePicker::all(tt_move, Threats::of(position))
+        } else {
+            MovePicker::noisy(tt_move)
+        };
         while let Some(mv) = self.pick(&mut picker, position) {
             if !score::is_loss(best_value) {
                 if !mv.is_noisy() {
                     break;
                 }
-                let hope = stand_pat + params::quiescence_futility_margin();
+                // Delta pruning and a move-count limit, but for recaptures and checks.
+                let futility_base = stand_pat + params::quiescence_futility_margin();
                 let is_ordinary =
-                    || !self.frame_before(0).previous_move.ends_on(mv.to()) && !position.may_give_check(mv);
-                let most = hope + worth_of_gain(position, mv);
-                let is_futile = !in_check && most <= alpha;
+                    || !self.stack_before(0).previous_move.ends_on(mv.to()) && !position.may_give_check(mv);
+                let futility_value = futility_base + material_gain_value(position, mv);
+                let is_futile = !in_check && futility_value <= alpha;
                 if (is_futile || searched >= params::quiescence_moves()) && is_ordinary() {
-                    best_value = if is_futile { best_value.max(most) } else { best_value };
+                    best_value = if is_futile { best_value.max(futility_value) } else { best_value };
                     continue;
                 }
-                // Well behind alpha, an even exchange is no help.
-                let must_win = !in_check && hope <= alpha;
-                if !position.see_ge(mv, if must_win { 1 } else { -params::quiescence_exchange_margin() }) {
+                // SEE pruning. Far below alpha, even an equal exchange is no help.
+                let must_win = !in_check && futility_base <= alpha;
+                if !position.see_ge(mv, if must_win { 1 } else { -params::quiescence_see_margin() }) {
                     continue;
                 }
             }
@@ -87,7 +91,7 @@ impl<C: Cpu> Searcher<'_, C> {
             if value > alpha {
                 (alpha, best_move) = (value, Some(mv));
                 if K::IS_PV {
-                    self.extend_line(mv);
+                    self.update_pv(mv);
                 }
                 if value >= beta {
                     best_value = toward_beta(value, beta, 0);

@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
+use super::move_picker::MovePicker;
 use super::node::Node;
 use super::node_args::{NodeArgs, Pv};
-use super::picker::Picker;
 use super::searcher::{Searched, Searcher};
 use super::{Bound, CurrentMove, Line};
 use crate::chess::{Move, Threats};
@@ -18,7 +18,7 @@ pub struct RootMove {
     pub rank: Option<Rank>,
     /// The line from the last time that the move beat alpha.
     pub line: Line,
-    /// Whether it did so in the latest pass over the moves.
+    /// Whether it beat alpha in the latest pass over the moves.
     pub beat_alpha: bool,
     /// The shortest mate that the move has been proven to give.
     pub shortest_mate: Option<Line>,
@@ -27,8 +27,8 @@ pub struct RootMove {
 }
 
 impl RootMove {
-    /// Orders the moves: a mate first, then as the tablebases say, and only then by value.
-    pub fn standing(&self) -> impl Ord + use<> {
+    /// The order of root moves: a mate first, then as the tablebases say, and only then by value.
+    pub fn sort_key(&self) -> impl Ord + use<> {
         (self.shortest_mate.as_ref().map(|mate| mate.value), self.rank, self.line.value)
     }
 
@@ -61,7 +61,7 @@ impl<C: Cpu> Searcher<'_, C> {
             moves.push(RootMove { mv, rank, line, beat_alpha: false, shortest_mate: None, nodes: 0 });
         }
         self.nodes = nodes;
-        moves.sort_by_key(|root_move| Reverse(root_move.standing()));
+        moves.sort_by_key(|root_move| Reverse(root_move.sort_key()));
         moves
     }
 
@@ -83,7 +83,7 @@ impl<C: Cpu> Searcher<'_, C> {
     /// The lines to be reported stay in front, and the rest are ordered as in any other node.
     fn order_root_moves(&mut self, moves: &mut [RootMove], lines_found: usize) {
         let position = self.job.request.game.position();
-        let mut picker = Picker::all(None, Threats::of(position));
+        let mut picker = MovePicker::all(None, Threats::of(position));
         let order: Vec<_> = std::iter::from_fn(|| self.pick(&mut picker, position)).collect();
         let first_unreported = (self.job.request.multi_pv - lines_found).min(moves.len());
         moves[first_unreported..]
@@ -95,8 +95,8 @@ impl<C: Cpu> Searcher<'_, C> {
     fn search_root_moves(&mut self, moves: &mut [RootMove], lines_found: usize, args: NodeArgs) -> Searched {
         let position = self.job.request.game.position();
         let (entry, has_all_moves) = (self.probe(position), moves.len() == position.legal_move_list().len());
-        let mut node = self.assess::<Pv>(position, args, entry);
-        (node.hash_move, node.threats) = (Some(moves[0].mv), Threats::of(position));
+        let mut node = self.new_node::<Pv>(position, args, entry);
+        (node.tt_move, node.threats) = (Some(moves[0].mv), Threats::of(position));
         let mut best_move = None;
         for root_move in moves {
             let (mv, nodes_before) = (root_move.mv, self.nodes);
@@ -114,7 +114,7 @@ impl<C: Cpu> Searcher<'_, C> {
             node.best_value = node.best_value.max(value);
             if value > node.alpha {
                 let (bound, seldepth) = (Bound::of(value, node.alpha, node.beta), self.seldepth as u32);
-                root_move.take_line(Line { value, bound, seldepth, moves: self.extend_line(mv).to_vec() });
+                root_move.take_line(Line { value, bound, seldepth, moves: self.update_pv(mv).to_vec() });
                 (node.alpha, best_move) = (value, Some(mv));
                 if value >= node.beta {
                     break;
@@ -123,7 +123,7 @@ impl<C: Cpu> Searcher<'_, C> {
         }
         // With moves left out or biased, the result is not the position's.
         if has_all_moves && self.job.request.manner.biases.is_empty() {
-            self.record_result(&node, best_move, Bound::of(node.best_value, args.alpha, args.beta));
+            self.store_result(&node, best_move, Bound::of(node.best_value, args.alpha, args.beta));
         }
         Ok(node.best_value)
     }

@@ -1,12 +1,12 @@
-//! A thread's state during a search: the path from the root, and its access to what is shared.
+//! A thread's state during a search: the search stack, making moves, and access to the shared tables.
 
 use std::time::Duration;
 
 use arrayvec::ArrayVec;
 
-use super::history::{Histories, PieceTo, Predecessors};
-use super::lmr::ReductionTable;
-use super::picker::Picker;
+use super::history::{Histories, PieceTo, PreviousMoves};
+use super::lmr::LmrTable;
+use super::move_picker::MovePicker;
 use super::stack::StackEntry;
 use super::{Corrections, Counter, Counters, Entry, Job, TranspositionTable, params};
 use crate::chess::{Move, Position};
@@ -16,17 +16,17 @@ use crate::platform::{Cpu, HugeSlice};
 
 /// The main thread may use this many nodes to finish its first iteration, whatever the limits say.
 const GRACE_NODES: u64 = 4096;
-/// The frames before the root, so that looking back needs no test.
+/// Stack entries before the root, so that looking back needs no bounds test.
 const LOOK_BACK: usize = 4;
 
-/// The search has to end, and the value being computed is void.
+/// The search has to end. As an error, it keeps the values of unfinished nodes from being used.
 pub struct Aborted;
 
 pub type Searched<T = i32> = Result<T, Aborted>;
 
 /// What a thread keeps from one search to the next.
 pub struct ThreadState {
-    /// Just one, which nearly fills a huge page.
+    /// A slice of one, so that the tables lie on a huge page.
     histories: HugeSlice<Histories>,
     evaluator: Evaluator,
 }
@@ -39,7 +39,7 @@ impl Default for ThreadState {
 }
 
 impl ThreadState {
-    /// Forgets what earlier searches taught.
+    /// Clears the histories.
     pub fn forget(&mut self) {
         bytemuck::fill_zeroes(&mut self.histories);
     }
@@ -51,16 +51,16 @@ pub struct Searcher<'a, C> {
     pub thread: usize,
     pub histories: &'a mut Histories,
     pub corrections: &'a Corrections,
-    pub reductions: ReductionTable,
+    pub lmr_table: LmrTable,
     pub ply: usize,
     pub root_depth: i32,
     pub seldepth: usize,
     pub nodes: u64,
     pub counters: Counters,
-    /// Null moves are off before this ply while one is being verified.
+    /// During a null-move verification search, null moves are off before this ply.
     pub first_null_move_ply: usize,
-    /// For each ply, those since the node two plies above was entered.
-    pub cutoffs: [i32; MAX_PLY + 2],
+    /// Beta cutoffs per ply, reset by the grandparent node. LMR reduces more after many.
+    pub cutoff_counts: [i32; MAX_PLY + 2],
     pub time_limit: Option<Duration>,
     /// Until this many nodes nothing aborts the search.
     pub grace_nodes: u64,
@@ -68,9 +68,9 @@ pub struct Searcher<'a, C> {
     table: &'a TranspositionTable,
     salt: u64,
     evaluator: &'a mut Evaluator,
-    frames: [StackEntry; LOOK_BACK + MAX_PLY + 1],
-    /// For each ply, the best line from there.
-    lines: Vec<ArrayVec<Move, MAX_PLY>>,
+    stack: [StackEntry; LOOK_BACK + MAX_PLY + 1],
+    /// The triangular PV table: for each ply, the best line from there.
+    pv_table: Vec<ArrayVec<Move, MAX_PLY>>,
     /// The keys of the game and the path, without the current position's.
     key_history: Vec<u64>,
 }
@@ -78,63 +78,63 @@ pub struct Searcher<'a, C> {
 impl<'a, C: Cpu> Searcher<'a, C> {
     pub fn new(cpu: C, job: &'a Job, thread: usize, state: &'a mut ThreadState) -> Self {
         state.evaluator.restart(&job.request.evaluation);
-        // Every later position's sums follow from the root's, whose value may come from the table.
+        // Computes the root's accumulators, which all others are updated from, even if its value is cached.
         state.evaluator.evaluate(cpu, job.request.game.position());
         let game_keys = job.request.game.key_history();
         // Older positions are behind a fifty-move draw.
         let key_history = game_keys[game_keys.len().saturating_sub(100)..].to_vec();
-        let frame = StackEntry::new(PieceTo::NONE, job.request.game.position().occupied(), key_history.len());
+        let entry = StackEntry::new(PieceTo::NONE, job.request.game.position().occupied(), key_history.len());
         Self {
             cpu,
             job,
             thread,
             histories: &mut state.histories[0],
             corrections: &job.corrections,
-            reductions: ReductionTable::new(),
+            lmr_table: LmrTable::new(),
             ply: 0,
             root_depth: 0,
             seldepth: 0,
             nodes: 0,
             counters: Counters::default(),
             first_null_move_ply: 0,
-            cutoffs: [0; _],
+            cutoff_counts: [0; _],
             time_limit: job.time_limit,
             grace_nodes: if thread == 0 { GRACE_NODES } else { 0 },
             table: &job.table,
             salt: job.salt,
             evaluator: &mut state.evaluator,
-            frames: [frame; _],
-            lines: vec![ArrayVec::new(); MAX_PLY + 1],
+            stack: [entry; _],
+            pv_table: vec![ArrayVec::new(); MAX_PLY + 1],
             key_history,
             next_poll: 0,
         }
     }
 
     #[inline(always)]
-    pub fn frame(&mut self) -> &mut StackEntry {
-        &mut self.frames[LOOK_BACK + self.ply]
+    pub fn stack_top(&mut self) -> &mut StackEntry {
+        &mut self.stack[LOOK_BACK + self.ply]
     }
 
     #[inline(always)]
-    pub fn frame_before(&self, plies: usize) -> &StackEntry {
-        &self.frames[LOOK_BACK + self.ply - plies]
+    pub fn stack_before(&self, plies: usize) -> &StackEntry {
+        &self.stack[LOOK_BACK + self.ply - plies]
     }
 
     #[inline(always)]
-    pub fn predecessors(&self) -> Predecessors {
-        self.predecessors_before(0)
+    pub fn previous_moves(&self) -> PreviousMoves {
+        self.previous_moves_before(0)
     }
 
     #[inline(always)]
-    pub fn predecessors_before(&self, plies: usize) -> Predecessors {
-        let previous_move = |further: usize| self.frame_before(plies + further).previous_move;
+    pub fn previous_moves_before(&self, plies: usize) -> PreviousMoves {
+        let previous_move = |further: usize| self.stack_before(plies + further).previous_move;
         [previous_move(0), previous_move(1), previous_move(3)]
     }
 
-    /// How much better the side to move stands than the last move's maker thought that it would.
+    /// How much the last move changed the static evaluation, in favour of the side now to move.
     #[inline(always)]
-    pub fn swing(&self) -> Option<i32> {
-        Some(self.frame_before(0).static_eval? + self.frame_before(1).static_eval?)
+    pub fn eval_swing(&self) -> Option<i32> {
+        Some(self.stack_before(0).static_eval? + self.stack_before(1).static_eval?)
     }
 
     #[inline(always)]
@@ -142,17 +142,18 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         self.key_history[self.key_history.len() - plies_ago]
     }
 
-    /// Steps down the tree. This is what counts as a node.
+    /// Copy-make: returns the child, and pushes the move on the stack. Each call counts as a node.
     #[inline(always)]
     pub fn make_move(&mut self, position: &Position, mv: Move) -> Position {
         self.table.prefetch(position.approximate_key_after(mv) ^ self.salt);
         let child = position.after(mv);
-        let reversible_plies = (self.frame().reversible_plies + 1).min(usize::from(child.halfmove_clock()));
-        self.push_frame(
+        let reversible_plies =
+            (self.stack_top().reversible_plies + 1).min(usize::from(child.halfmove_clock()));
+        self.push_entry(
             position,
             StackEntry::new(PieceTo::new(position, mv), child.occupied(), reversible_plies),
         );
-        self.corrections.prefetch(&child, self.predecessors());
+        self.corrections.prefetch(&child, self.previous_moves());
         self.evaluator.push(position, mv, &child);
         self.nodes += 1;
         child
@@ -162,21 +163,21 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     pub fn make_null_move(&mut self, position: &Position) -> Position {
         let child = position.after_null_move();
         self.table.prefetch(child.key() ^ self.salt);
-        self.push_frame(position, StackEntry::new(PieceTo::NONE, child.occupied(), 0));
+        self.push_entry(position, StackEntry::new(PieceTo::NONE, child.occupied(), 0));
         child
     }
 
     #[inline(always)]
-    fn push_frame(&mut self, parent: &Position, frame: StackEntry) {
-        let double_extensions = self.frame().double_extensions;
+    fn push_entry(&mut self, parent: &Position, entry: StackEntry) {
+        let double_extensions = self.stack_top().double_extensions;
         self.key_history.push(parent.key());
         self.ply += 1;
-        *self.frame() = StackEntry { double_extensions, ..frame };
+        *self.stack_top() = StackEntry { double_extensions, ..entry };
     }
 
     #[inline(always)]
     pub fn unmake_move(&mut self) {
-        if self.frame().previous_move != PieceTo::NONE {
+        if self.stack_top().previous_move != PieceTo::NONE {
             self.evaluator.pop();
         }
         self.key_history.pop();
@@ -184,18 +185,18 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     }
 
     #[inline(always)]
-    pub fn clear_line(&mut self) {
-        self.lines[self.ply].clear();
+    pub fn clear_pv(&mut self) {
+        self.pv_table[self.ply].clear();
         self.seldepth = self.seldepth.max(self.ply);
     }
 
-    pub fn set_line(&mut self, moves: &[Move]) {
-        self.lines[self.ply] = moves.iter().copied().collect();
+    pub fn set_pv(&mut self, moves: &[Move]) {
+        self.pv_table[self.ply] = moves.iter().copied().collect();
     }
 
-    /// Makes `mv`, followed by the line just found below it, the best line from here.
-    pub fn extend_line(&mut self, mv: Move) -> &[Move] {
-        let (own, below) = self.lines.split_at_mut(self.ply + 1);
+    /// Makes `mv`, followed by the child's PV, this ply's PV.
+    pub fn update_pv(&mut self, mv: Move) -> &[Move] {
+        let (own, below) = self.pv_table.split_at_mut(self.ply + 1);
         let line = &mut own[self.ply];
         line.clear();
         line.push(mv);
@@ -203,12 +204,12 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         line
     }
 
-    /// The table's entry for the position, with its value as this ply sees it.
+    /// The transposition table's entry, with a mate score counted from the root.
     #[inline(always)]
     pub fn probe(&mut self, position: &Position) -> Option<Entry> {
-        self.counters.note(Counter::HashProbe, true);
+        self.counters.note(Counter::TtProbe, true);
         let entry = self.table.probe(position.key() ^ self.salt)?;
-        self.counters.note(Counter::HashHit, true);
+        self.counters.note(Counter::TtHit, true);
         // The key leaves out the halfmove clock, so a stored win may come too late here.
         let plies_left = (position.plies_to_fifty_move_draw() as usize).min(MAX_PLY - self.ply);
         if score::plies_to_result(entry.value) > plies_left {
@@ -225,14 +226,14 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     /// The picker's next move. One copy of move generation, rather than one for each caller, spares
     /// the instruction cache.
     #[inline(never)]
-    pub fn pick(&self, picker: &mut Picker, position: &Position) -> Option<Move> {
+    pub fn pick(&self, picker: &mut MovePicker, position: &Position) -> Option<Move> {
         self.cpu.with_target_features(
             #[inline(always)]
-            move || picker.next(position, self.histories, self.predecessors()),
+            move || picker.next(position, self.histories, self.previous_moves()),
         )
     }
 
-    /// The evaluation, from the table if it is there.
+    /// The uncorrected evaluation, from the transposition table if it is there.
     #[inline(always)]
     pub fn raw_eval(&mut self, position: &Position, entry: Option<Entry>) -> i32 {
         entry.and_then(|entry| entry.raw_eval).unwrap_or_else(|| self.evaluate(position))
@@ -243,20 +244,20 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         self.evaluator.evaluate(self.cpu, position)
     }
 
-    /// The evaluation, faded as the fifty-move rule nears and corrected by what searches have found.
+    /// The evaluation, damped as the fifty-move rule nears, plus its correction history.
     #[inline(always)]
     pub fn corrected(&self, position: &Position, raw_eval: i32) -> i32 {
         // A known draw has no error, whatever positions with the same pawns had.
         if raw_eval == DRAW {
             return DRAW;
         }
-        (faded(position, raw_eval) + self.corrections.get(position, self.predecessors()))
+        (fifty_move_damped(position, raw_eval) + self.corrections.get(position, self.previous_moves()))
             .clamp(-MAX_EVAL, MAX_EVAL)
     }
 }
 
 #[inline(always)]
-pub fn faded(position: &Position, raw_eval: i32) -> i32 {
+pub fn fifty_move_damped(position: &Position, raw_eval: i32) -> i32 {
     let span = params::fifty_move_damping_plies();
     raw_eval * (span - i32::from(position.halfmove_clock().min(100))) / span
 }

@@ -1,4 +1,4 @@
-//! Singular extensions: a hash move that is much better than every other move is searched deeper.
+//! Singular extensions: a TT move that is much better than every other move is searched deeper.
 
 use super::node::Node;
 use super::node_args::{NodeArgs, NodeKind, NonPv};
@@ -11,48 +11,52 @@ use crate::platform::Cpu;
 /// How much shallower than the node its entry may be.
 const ENTRY_DEPTH_SLACK: i32 = 3;
 
-pub enum Singularity {
-    /// Plies to add to the move's search; negative if other moves are as good.
-    Extend(i32),
-    /// Another move beats beta too, so the node fails high with this value.
+pub enum Extension {
+    /// Plies to add to the move's search. A negative extension means that other moves are as good.
+    Plies(i32),
+    /// Multi-cut: another move beats beta too, so the node fails high with this value.
     MultiCut(i32),
 }
 
 impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
-    pub fn singularity<K: NodeKind>(&mut self, node: &Node, mv: Move) -> Searched<Singularity> {
+    pub fn singular_extension<K: NodeKind>(&mut self, node: &Node, mv: Move) -> Searched<Extension> {
         // The bounds on the ply and on double extensions make sure that every iteration ends.
-        let eligible = Some(mv) == node.hash_move
+        let eligible = Some(mv) == node.tt_move
             && node.depth >= params::singular_depth()
             && (self.ply as i32) < 2 * self.root_depth;
         let Some(entry) = node.entry.filter(|entry| {
             eligible
-                && entry.is_floor()
+                && entry.is_lower_bound()
                 && entry.depth + ENTRY_DEPTH_SLACK >= node.depth
                 && !score::is_decisive(entry.value)
         }) else {
-            return Ok(Singularity::Extend(0));
+            return Ok(Extension::Plies(0));
         };
 
-        let bar = entry.value - node.depth * params::singular_margin_per_16_depth() / 16;
-        let others =
-            NodeArgs { excluded: Some(mv), ..NodeArgs::reaches(bar, (node.depth - 1) / 2, node.cut_node) };
+        let singular_beta = entry.value - node.depth * params::singular_margin_per_16_depth() / 16;
+        let others = NodeArgs {
+            excluded: Some(mv),
+            ..NodeArgs::zero_window(singular_beta, (node.depth - 1) / 2, node.cut_node)
+        };
         let value = self.search::<NonPv>(node.position, others)?;
-        Ok(if self.counters.note(Counter::Singular, value < bar) {
+        Ok(if self.counters.note(Counter::Singular, value < singular_beta) {
             let margin =
                 params::double_extension_margin() + i32::from(K::IS_PV) * params::double_extension_on_pv();
-            let double =
-                value < bar - margin && self.frame().double_extensions < params::double_extensions_per_line();
-            let triple =
-                double && !K::IS_PV && !mv.is_noisy() && value < bar - params::triple_extension_margin();
-            Singularity::Extend(1 + i32::from(double) + i32::from(triple))
+            let double = value < singular_beta - margin
+                && self.stack_top().double_extensions < params::double_extensions_per_line();
+            let triple = double
+                && !K::IS_PV
+                && !mv.is_noisy()
+                && value < singular_beta - params::triple_extension_margin();
+            Extension::Plies(1 + i32::from(double) + i32::from(triple))
         } else if !K::IS_PV && value >= node.beta && !score::is_decisive(value) {
             self.counters.note(Counter::MultiCut, true);
-            Singularity::MultiCut(value)
+            Extension::MultiCut(value)
         } else if entry.value >= node.beta || node.cut_node {
-            Singularity::Extend(-2 + i32::from(K::IS_PV))
+            Extension::Plies(-2 + i32::from(K::IS_PV))
         } else {
-            Singularity::Extend(0)
+            Extension::Plies(0)
         })
     }
 }

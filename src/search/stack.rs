@@ -1,4 +1,4 @@
-//! What the search remembers about each ply of its path.
+//! The search stack: what is kept for each ply from the root.
 
 use super::history::{PieceTo, Quiet};
 use crate::chess::Bitboard;
@@ -7,17 +7,17 @@ use crate::chess::Bitboard;
 pub struct StackEntry {
     /// The move that led here.
     pub previous_move: PieceTo,
-    /// The same, if it was a quiet move of the main search.
-    pub quiet_arrival: Option<Quiet>,
-    /// Its place among its node's moves, from 1.
-    pub arrival_rank: i32,
-    /// The plies by which it was reduced.
+    /// That move's history indices, if it was a quiet move outside quiescence.
+    pub previous_quiet: Option<Quiet>,
+    /// That move's place in the parent's move loop, from 1.
+    pub previous_move_count: i32,
+    /// The plies by which LMR reduced that move.
     pub reduction: i32,
     /// `None` in check.
     pub static_eval: Option<i32>,
-    /// Those on the path up to here.
+    /// The double extensions from the root to here, which are capped.
     pub double_extensions: i32,
-    /// How many of the positions before this one could be the same as it.
+    /// The plies since the last irreversible move or null move: how far back a repetition can lie.
     pub reversible_plies: usize,
     pub occupied: Bitboard,
 }
@@ -27,8 +27,8 @@ impl StackEntry {
     pub fn new(previous_move: PieceTo, occupied: Bitboard, reversible_plies: usize) -> Self {
         Self {
             previous_move,
-            quiet_arrival: None,
-            arrival_rank: 0,
+            previous_quiet: None,
+            previous_move_count: 0,
             reduction: 0,
             static_eval: None,
             double_extensions: 0,

@@ -1,4 +1,4 @@
-//! How much of the clock one move gets.
+//! Time management: a soft and a hard limit for one move.
 
 use std::time::Duration;
 
@@ -15,9 +15,9 @@ const SETTLED_AFTER: u32 = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct TimeBudget {
-    /// No iteration starts after this, give or take what [`Trend`] says.
+    /// No iteration starts after the soft limit, which the [`Trend`] scales.
     soft: Duration,
-    /// The search is cut off here.
+    /// The search is aborted at the hard limit.
     pub hard: Duration,
 }
 

@@ -1,4 +1,4 @@
-//! The hash table that all threads share without locks.
+//! The transposition table (TT), which all threads share without locks.
 //!
 //! Every word is an atomic, so there is no data race, but an entry is two words and a reader may see the
 //! tag of one write with the payload of another. The tag is therefore stored XORed with a fold of its
@@ -69,7 +69,7 @@ impl TranspositionTable {
         }
     }
 
-    /// Makes every entry one search older.
+    /// Starts a new generation, which makes every entry one search older.
     pub fn start_search(&self) {
         let previous = self.generation.load(Relaxed);
         let generation = (previous + 1) % GENERATIONS;

@@ -1,8 +1,9 @@
-//! How far searches have ended from the static evaluation in similar positions. All threads share it.
+//! Correction history: how far search results have been from the static evaluation in similar positions.
+//! All threads share it.
 
 use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
 
-use super::history::{Predecessors, with_gravity};
+use super::history::{PreviousMoves, with_gravity};
 use super::params;
 use crate::chess::{Color, Position};
 use crate::platform::prefetch;
@@ -10,7 +11,7 @@ use crate::platform::prefetch;
 const LIMIT: i32 = 1024;
 const SLOTS_PER_THREAD: usize = 1 << 17;
 
-/// One table for four notions of similar: the same pawns, white pieces, black pieces or last two moves.
+/// One table for four keys: the pawns, White's other pieces, Black's, and the last two moves.
 pub struct Corrections(Box<[AtomicI16]>);
 
 impl Corrections {
@@ -19,16 +20,16 @@ impl Corrections {
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, position: &Position, predecessors: Predecessors) {
-        for slot in self.slots(position, predecessors) {
+    pub(super) fn prefetch(&self, position: &Position, previous_moves: PreviousMoves) {
+        for slot in self.slots(position, previous_moves) {
             prefetch(slot);
         }
     }
 
-    /// The centipawns to add to the evaluation.
+    /// What to add to the evaluation.
     #[inline(always)]
-    pub(super) fn get(&self, position: &Position, predecessors: Predecessors) -> i32 {
-        let [pawns, white, black, moves] = self.slots(position, predecessors);
+    pub(super) fn get(&self, position: &Position, previous_moves: PreviousMoves) -> i32 {
+        let [pawns, white, black, moves] = self.slots(position, previous_moves);
         let read = |slot: &AtomicI16| i32::from(slot.load(Relaxed));
         let weighted = read(pawns) * params::pawn_correction_weight()
             + (read(white) + read(black)) * params::piece_correction_weight()
@@ -38,19 +39,19 @@ impl Corrections {
 
     /// Learns that a search of `depth` found the position `error` better than its corrected evaluation.
     #[inline(always)]
-    pub(super) fn learn(&self, position: &Position, predecessors: Predecessors, error: i32, depth: i32) {
+    pub(super) fn learn(&self, position: &Position, previous_moves: PreviousMoves, error: i32, depth: i32) {
         let bonus = (error * depth * 3 / 16).clamp(-LIMIT / 4, LIMIT / 4);
-        for slot in self.slots(position, predecessors) {
+        for slot in self.slots(position, previous_moves) {
             // A racing thread's update may be lost, which costs less than a locked instruction.
             slot.store(with_gravity(slot.load(Relaxed), bonus, LIMIT), Relaxed);
         }
     }
 
     #[inline(always)]
-    fn slots(&self, position: &Position, [last, before, _]: Predecessors) -> [&AtomicI16; 4] {
+    fn slots(&self, position: &Position, [last, before, _]: PreviousMoves) -> [&AtomicI16; 4] {
         let moves = ((last.index() << 10 | before.index()) as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
-        let slot = |notion: usize, key: u64| {
-            &self.0[((key as usize) << 3 | notion << 1 | position.turn().index()) & (self.0.len() - 1)]
+        let slot = |kind: usize, key: u64| {
+            &self.0[((key as usize) << 3 | kind << 1 | position.turn().index()) & (self.0.len() - 1)]
         };
         [
             slot(0, position.pawn_key()),

@@ -1,8 +1,8 @@
-//! Hands out a node's moves, likeliest first, and generates none before it is needed.
+//! Staged move ordering: the TT move, good captures, quiet moves, bad captures. No stage is generated before it is needed.
 
 use arrayvec::ArrayVec;
 
-use super::history::{Histories, Predecessors, Quiet};
+use super::history::{Histories, PreviousMoves, Quiet};
 use super::params;
 use crate::chess::{MAX_MOVES, Move, MoveList, Position, Threats, see_value, stage};
 
@@ -12,16 +12,16 @@ const INDEX_MASK: i32 = (1 << INDEX_BITS) - 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    HashMove,
+    TtMove,
     GenerateNoisy,
     GoodNoisy,
     Quiet,
     BadNoisy,
 }
 
-pub struct Picker {
+pub struct MovePicker {
     stage: Stage,
-    hash_move: Option<Move>,
+    tt_move: Option<Move>,
     wants_quiet: bool,
     /// Whether noisy moves that lose material wait until after the quiet ones.
     defers_bad_noisy: bool,
@@ -32,24 +32,24 @@ pub struct Picker {
     bad_noisy_picked: usize,
 }
 
-impl Picker {
-    /// Picks every legal move. `hash_move` must be one.
+impl MovePicker {
+    /// Picks every legal move. `tt_move` must be one.
     #[inline(always)]
-    pub fn all(hash_move: Option<Move>, threats: Threats) -> Self {
-        Self::new(hash_move, true, threats)
+    pub fn all(tt_move: Option<Move>, threats: Threats) -> Self {
+        Self::new(tt_move, true, threats)
     }
 
     /// Picks the captures and promotions.
     #[inline(always)]
-    pub fn noisy(hash_move: Option<Move>) -> Self {
-        Self::new(hash_move, false, Threats::NONE)
+    pub fn noisy(tt_move: Option<Move>) -> Self {
+        Self::new(tt_move, false, Threats::NONE)
     }
 
     #[inline(always)]
-    fn new(hash_move: Option<Move>, wants_quiet: bool, threats: Threats) -> Self {
+    fn new(tt_move: Option<Move>, wants_quiet: bool, threats: Threats) -> Self {
         Self {
-            stage: Stage::HashMove,
-            hash_move: hash_move.filter(|mv| wants_quiet || mv.is_noisy()),
+            stage: Stage::TtMove,
+            tt_move: tt_move.filter(|mv| wants_quiet || mv.is_noisy()),
             wants_quiet,
             defers_bad_noisy: wants_quiet,
             threats,
@@ -75,12 +75,12 @@ impl Picker {
         &mut self,
         position: &Position,
         histories: &Histories,
-        predecessors: Predecessors,
+        previous_moves: PreviousMoves,
     ) -> Option<Move> {
-        if self.stage == Stage::HashMove {
+        if self.stage == Stage::TtMove {
             self.stage = Stage::GenerateNoisy;
-            if self.hash_move.is_some() {
-                return self.hash_move;
+            if self.tt_move.is_some() {
+                return self.tt_move;
             }
         }
         if self.stage == Stage::GenerateNoisy {
@@ -90,7 +90,7 @@ impl Picker {
                 #[inline(always)]
                 |mv| {
                     position.material_gain(mv) * params::victim_order_weight()
-                        + histories.noisy_score(position, mv)
+                        + histories.capture_score(position, mv)
                 },
             );
         }
@@ -104,7 +104,7 @@ impl Picker {
             self.stage = Stage::Quiet;
             if self.wants_quiet {
                 position.generate::<{ stage::QUIET }>(&mut self.moves);
-                // Histories know nothing of the king, and a check that comes late is pruned or reduced.
+                // Checks get a bonus, since no history knows where the enemy king is. So do escapes from a threat.
                 let (checking_squares, threats) = (position.checking_squares(), self.threats);
                 self.rank_by(
                     #[inline(always)]
@@ -112,7 +112,7 @@ impl Picker {
                         let kind = position.moved_piece(mv).kind;
                         let checks = checking_squares[kind.index()].contains(mv.to());
                         let is_unsafe = |square| i32::from(threats.to(kind).contains(square));
-                        histories.quiet_score(Quiet::new(position, &threats, mv), predecessors)
+                        histories.quiet_score(Quiet::new(position, &threats, mv), previous_moves)
                             + i32::from(checks) * params::check_order_bonus()
                             + (is_unsafe(mv.from()) - is_unsafe(mv.to()))
                                 * see_value(kind)
@@ -140,7 +140,7 @@ impl Picker {
         }
     }
 
-    /// Most nodes need only a few moves, so selecting beats sorting.
+    /// Selection sort: most nodes cut off after a few moves, so sorting them all would be wasted.
     #[inline(always)]
     fn take_best(&mut self) -> Option<Move> {
         while let Some(last) = self.ranks.pop() {
@@ -153,7 +153,7 @@ impl Picker {
                 *gap = last & !INDEX_MASK | index;
             }
             let mv = self.moves.swap_remove(index as usize);
-            if Some(mv) != self.hash_move {
+            if Some(mv) != self.tt_move {
                 return Some(mv);
             }
         }
@@ -161,9 +161,9 @@ impl Picker {
     }
 }
 
-/// A capture with a good record may lose a little.
+/// A good capture passes SEE, with a threshold that a good capture history lowers.
 #[inline(always)]
 fn is_good_noisy(position: &Position, histories: &Histories, mv: Move) -> bool {
-    let record = histories.noisy_score(position, mv) / params::good_noisy_history_per_centipawn();
-    position.see_ge(mv, -params::good_noisy_margin() - record)
+    let allowance = histories.capture_score(position, mv) / params::good_noisy_history_per_centipawn();
+    position.see_ge(mv, -params::good_noisy_margin() - allowance)
 }

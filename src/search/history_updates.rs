@@ -1,4 +1,4 @@
-//! What a finished node teaches the histories, the corrections and the hash table.
+//! What a node's result updates: the histories, the correction history and the transposition table.
 
 use arrayvec::ArrayVec;
 
@@ -12,21 +12,21 @@ use crate::eval::score;
 use crate::platform::Cpu;
 
 /// The moves that a node searched without raising alpha.
-pub type Tried = ArrayVec<Move, 48>;
+pub type SearchedMoves = ArrayVec<Move, 48>;
 
 impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     pub fn history_score(&self, node: &Node, mv: Move) -> i32 {
         if mv.is_noisy() {
-            self.histories.noisy_score(node.position, mv)
+            self.histories.capture_score(node.position, mv)
         } else {
-            self.histories.quiet_score(Quiet::new(node.position, &node.threats, mv), node.predecessors)
+            self.histories.quiet_score(Quiet::new(node.position, &node.threats, mv), node.previous_moves)
         }
     }
 
-    /// Rewards a node's best move, and marks down those that were tried in vain.
+    /// Gives a node's best move a bonus, and the other searched moves a malus.
     #[inline(always)]
-    pub fn reward_best_move(&mut self, node: &Node, best: Move, tried: &Tried) {
+    pub fn update_histories(&mut self, node: &Node, best: Move, tried: &SearchedMoves) {
         self.update_history(node, best, bonus(node.depth));
         for &mv in tried {
             // That a capture was best says nothing against the quiet moves.
@@ -36,35 +36,35 @@ impl<C: Cpu> Searcher<'_, C> {
         }
     }
 
-    /// A node that fails low speaks for the move that led to it, and more so if that comes as a surprise.
+    /// A fail low earns the opponent's last move a bonus, which is larger if the fail low was unexpected.
     #[inline(always)]
-    pub fn reward_arrival<K: NodeKind>(&mut self, node: &Node) {
-        let frame = *self.frame();
-        let Some(quiet) = frame.quiet_arrival else { return };
+    pub fn reward_previous_move<K: NodeKind>(&mut self, node: &Node) {
+        let entry = *self.stack_top();
+        let Some(quiet) = entry.previous_quiet else { return };
         let surprises = i32::from(K::IS_PV || node.cut_node)
-            + i32::from(frame.arrival_rank > params::late_arrival_rank())
-            + i32::from(node.static_eval > Some(node.best_value + params::arrival_surprise_margin()));
-        let bonus = bonus(node.depth) * surprises * params::arrival_bonus_percent() / 100;
-        self.histories.update_quiet(quiet, self.predecessors_before(1), bonus);
+            + i32::from(entry.previous_move_count > params::late_previous_move_count())
+            + i32::from(node.static_eval > Some(node.best_value + params::unexpected_fail_low_margin()));
+        let bonus = bonus(node.depth) * surprises * params::previous_move_bonus_percent() / 100;
+        self.histories.update_quiet(quiet, self.previous_moves_before(1), bonus);
     }
 
-    /// A quiet move that raised its side's evaluation is likely to do so elsewhere.
+    /// A quiet move that raised its side's static evaluation gets a bonus, since it is likely to do so elsewhere.
     #[inline(always)]
-    pub fn learn_from_swing(&mut self) {
-        if let (Some(quiet), Some(swing)) = (self.frame().quiet_arrival, self.swing()) {
+    pub fn update_history_by_eval(&mut self) {
+        if let (Some(quiet), Some(swing)) = (self.stack_top().previous_quiet, self.eval_swing()) {
             let gain = (params::usual_swing() - swing).clamp(-params::swing_limit(), params::swing_limit());
-            self.histories.update_route(quiet, gain * params::swing_history_weight());
+            self.histories.update_butterfly(quiet, gain * params::swing_history_weight());
         }
     }
 
-    /// Called below a reduced move that had to be searched again, and then had `value`.
+    /// Updates the continuation history of the move just made by the `value` of its LMR re-search.
     #[inline(always)]
-    pub fn learn_from_research(&mut self, node: &Node, value: i32) {
-        if let Some(quiet) = self.frame().quiet_arrival {
+    pub fn update_history_after_research(&mut self, node: &Node, value: i32) {
+        if let Some(quiet) = self.stack_top().previous_quiet {
             let bonus = if value > node.alpha { bonus(node.depth) } else { -malus(node.depth) };
             self.histories.update_continuations(
                 quiet,
-                node.predecessors,
+                node.previous_moves,
                 bonus * params::research_bonus_percent() / 100,
             );
         }
@@ -73,27 +73,27 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     fn update_history(&mut self, node: &Node, mv: Move, bonus: i32) {
         if mv.is_noisy() {
-            self.histories.update_noisy(node.position, mv, bonus);
+            self.histories.update_capture(node.position, mv, bonus);
         } else {
             self.histories.update_quiet(
                 Quiet::new(node.position, &node.threats, mv),
-                node.predecessors,
+                node.previous_moves,
                 bonus,
             );
         }
     }
 
     #[inline(always)]
-    pub fn record_result(&mut self, node: &Node, best_move: Option<Move>, bound: Bound) {
+    pub fn store_result(&mut self, node: &Node, best_move: Option<Move>, bound: Bound) {
         let value = node.best_value;
         self.store(node.position, node.entry_for(best_move, value, bound));
-        // Winning material is no fault of the evaluation, which is not meant to see it.
+        // A capture's gain is no error of the static evaluation, so it does not go into the correction history.
         if let Some(static_eval) = node.static_eval
             && bound.settles(value, static_eval)
             && !best_move.is_some_and(Move::is_noisy)
             && !score::is_decisive(value)
         {
-            self.corrections.learn(node.position, node.predecessors, value - static_eval, node.depth);
+            self.corrections.learn(node.position, node.previous_moves, value - static_eval, node.depth);
         }
     }
 }
