@@ -2,6 +2,8 @@
 
 use std::f32::consts::PI;
 
+use anyhow::{Result, ensure};
+
 const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.999;
 /// Added to every slope. Means that decayed to subnormal numbers would slow some processors a hundredfold.
@@ -37,4 +39,10 @@ impl Adam {
 /// The share of the first rate that is left after `steps_taken` of `steps`: half a cosine wave.
 pub fn schedule(steps_taken: u64, steps: u64) -> f32 {
     (1.0 + (PI * steps_taken as f32 / steps as f32).cos()) / 2.0
+}
+
+pub fn parse_rate(text: &str) -> Result<f64> {
+    let rate = text.parse()?;
+    ensure!(rate > 0.0 && rate <= 1.0, "expected a rate above 0 and up to 1");
+    Ok(rate)
 }

@@ -60,7 +60,10 @@ pub struct Options {
 }
 
 fn tunable_named(name: &str) -> Result<&'static Tunable> {
-    TUNABLES.iter().find(|tunable| tunable.name == name).context("src/search/params.rs has no such parameter")
+    TUNABLES
+        .iter()
+        .find(|tunable| tunable.names().any(|known| known == name))
+        .context("src/search/params.rs has no such parameter")
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -74,7 +77,7 @@ type Nudges = Vec<(&'static Tunable, f64)>;
 
 impl Run {
     fn value(&self, tunable: &Tunable) -> f64 {
-        self.values.get(tunable.name).copied().unwrap_or(tunable.default.into())
+        tunable.names().find_map(|name| self.values.get(name)).copied().unwrap_or(tunable.default.into())
     }
 
     fn moved(&self, tunable: &Tunable, by: f64) -> f64 {

@@ -20,17 +20,20 @@ pub struct GroupWeights(pub [[i8; 4]; SPARSE_OUTPUTS]);
 #[inline(always)]
 pub fn screlu_dot<S: Simd>(simd: S, values: [&[Block]; 2], weights: [&[Block]; 2], ceiling: i16) -> i32 {
     let (zero, ceiling) = (simd.splat_i16(0), simd.splat_i16(ceiling));
-    let mut sums = zero;
-    for side in 0..2 {
+    // Four independent sums hide the latency of the dot product.
+    let mut sums = [[zero; 2]; 2];
+    for (side, sums) in sums.iter_mut().enumerate() {
         for (&values, &weights) in values[side].iter().zip(weights[side]) {
             let [values, weights]: [[S::Vector; 2]; 2] = bytemuck::cast([values, weights]);
-            for (values, weights) in values.into_iter().zip(weights) {
-                let clipped = simd.max_i16(simd.min_i16(values, ceiling), zero);
-                sums = simd.dot_i16(sums, simd.mul_low_i16(clipped, weights), clipped);
+            for half in 0..2 {
+                let clipped = simd.max_i16(simd.min_i16(values[half], ceiling), zero);
+                sums[half] = simd.dot_i16(sums[half], simd.mul_low_i16(clipped, weights[half]), clipped);
             }
         }
     }
-    bytemuck::cast::<_, [i32; 16]>(sums).into_iter().fold(0, i32::wrapping_add)
+    let [[a, b], [c, d]] = sums;
+    let total: [i32; 16] = bytemuck::cast(simd.add_i32(simd.add_i32(a, b), simd.add_i32(c, d)));
+    total.into_iter().fold(0, i32::wrapping_add)
 }
 
 /// The pairwise activations of both accumulators as bytes, with a list of the groups that are not all zero.
@@ -74,7 +77,10 @@ impl Activations {
                 );
                 self.groups[first_group % MAX_GROUPS..][..16].copy_from_slice(bytemuck::cast_slice(&[bytes]));
                 for mask in simd.positive_i32(bytes).to_le_bytes() {
-                    let indices = SET_BITS[usize::from(mask)].map(|bit| bit + first_group as u16);
+                    // Four indices to an addition: none carries into the next.
+                    let [low, high]: [u64; 2] = bytemuck::cast(SET_BITS[usize::from(mask)]);
+                    let offsets = first_group as u64 * 0x0001_0001_0001_0001;
+                    let indices: [u16; 8] = bytemuck::cast([low + offsets, high + offsets]);
                     self.nonzero[count % MAX_GROUPS..][..8].copy_from_slice(&indices);
                     count += mask.count_ones() as usize;
                     first_group += 8;

@@ -17,7 +17,7 @@ const NOISE: u32 = 16;
 /// Quiescence ends at this depth.
 const MIN_DEPTH: i32 = -8;
 /// The moves that the narrow player searches, unless they all fall this far below the static evaluation.
-const NARROW_MOVES: usize = 7;
+const NARROW_MOVES: usize = 5;
 const NARROW_MARGIN: i32 = 100;
 /// A move's remembered gain is within this. As much noise again lets every move be tried now and then.
 const MAX_GAIN: i32 = 32;
@@ -61,7 +61,9 @@ impl<'a, C: Cpu> Player<'a, C> {
             || {
                 let mut moves = MoveList::new();
                 position.generate::<{ stage::ALL }>(&mut moves);
-                moves.retain(|mv| !banned.contains(mv));
+                if !banned.is_empty() {
+                    moves.retain(|mv| !banned.contains(mv));
+                }
                 match self.effort {
                     Effort::Narrow => self.narrow_search(position, &moves, static_eval, rng),
                     Effort::TwoPly => self.two_ply_search(position, &moves, rng),
@@ -78,16 +80,21 @@ impl<'a, C: Cpu> Player<'a, C> {
         static_eval: i32,
         rng: &mut impl Rng,
     ) -> Option<(Move, i32)> {
-        let threats = Threats::of(position);
+        let (threats, salt) = (Threats::of(position), rng.next_u32() | 1);
         let mut ranked = ArrayVec::<_, MAX_MOVES>::new();
         for (index, &mv) in (0..).zip(moves) {
             let is_urgent = mv.is_noisy() || threats.to(position.moved_piece(mv).kind).contains(mv.from());
             let gain = if is_urgent { 2 * MAX_GAIN } else { i32::from(*self.gain(position, mv)) };
-            ranked.push((gain + (rng.next_u32() % (2 * MAX_GAIN as u32)) as i32) << 16 | index);
+            // A multiplicative hash, from 0 to 63, is much cheaper than a random number for each move.
+            let noise = salt.wrapping_mul(index as u32 + 1) >> 26;
+            ranked.push((gain + noise as i32) << 16 | index);
         }
         let (mut best, mut best_value, mut searched) = (None, -INFINITE, 0);
         while searched < NARROW_MOVES || best_value < static_eval - NARROW_MARGIN {
-            let Some(first) = ranked.iter().copied().max().filter(|&rank| rank > i32::MIN) else { break };
+            let first = ranked.iter().fold(i32::MIN, |first, &rank| first.max(rank));
+            if first == i32::MIN {
+                break;
+            }
             let index = usize::from(first as u16);
             ranked[index] = i32::MIN;
             let mv = moves[index];

@@ -9,9 +9,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 use rookery::eval::nnue::features::KingBuckets;
 
-use super::sample::Sample;
 use crate::console::Progress;
 use crate::data::{self, Record};
+use crate::sample::Sample;
 
 /// One position in this many is kept out of training, up to `MOST_HELD_OUT`.
 const HELD_OUT: usize = 25;

@@ -4,7 +4,6 @@ mod checkpoint;
 mod corpus;
 mod model;
 mod quantise;
-mod sample;
 mod tile;
 
 use std::num::NonZeroUsize;
@@ -18,13 +17,12 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rookery::client::StopFlag;
 use rookery::eval::nnue::features::KingBuckets;
 use rookery::eval::nnue::{Head, MAX_WIDTH, Network};
-use rookery::platform::is_same_file;
 
 use self::corpus::Corpus;
 use self::model::Model;
-use self::sample::{CENTIPAWNS_PER_OUTPUT, Sample};
 use self::tile::LANES;
 use crate::console::{self, Progress};
+use crate::sample::{SCORE_PER_OUTPUT, Sample};
 use crate::share::parse_share;
 use crate::{adam, files, king_buckets, workers};
 
@@ -52,14 +50,14 @@ pub struct Options {
     /// Hidden neurons for each side, a multiple of 64
     #[arg(long, default_value_t = 512, value_parser = parse_width)]
     width: usize,
-    /// Sets of input weights, of which the own king's square chooses one: 1, 2, 4 or 8
+    /// Sets of input weights, of which the own king's square chooses one: 1, 2, 4, 8 or 16
     #[arg(long, alias = "king-zones", value_name = "N", default_value = "4", value_parser = king_buckets::parse)]
     king_buckets: KingBuckets,
     /// Passes over the positions
     #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..=100_000))]
     epochs: u32,
     /// The size of the first steps; it falls to zero
-    #[arg(long, default_value_t = 0.003, value_parser = parse_rate)]
+    #[arg(long, default_value_t = 0.003, value_parser = adam::parse_rate)]
     rate: f64,
     /// The share of the game's result in a label; the rest is the labeller's score
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = parse_share)]
@@ -87,22 +85,8 @@ fn parse_width(text: &str) -> Result<usize> {
     Ok(width)
 }
 
-fn parse_rate(text: &str) -> Result<f64> {
-    let rate = text.parse()?;
-    ensure!(rate > 0.0 && rate <= 1.0, "expected a rate above 0 and up to 1");
-    Ok(rate)
-}
-
 pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
-    let output = &options.output;
-    files::check_writable(output)?;
-    ensure!(
-        !options.start.as_ref().is_some_and(|start| is_same_file(start, output)),
-        "--start and --output are the same file, but a run needs its start to go on or to be blended"
-    );
-    if output.metadata().is_ok_and(|file| file.len() > 0) {
-        files::read_network(output).context("--output replaces nothing but a network")?;
-    }
+    files::check_network_output(&options.output, options.start.as_deref())?;
     rayon::ThreadPoolBuilder::new().num_threads(options.threads.get()).build()?.install(|| {
         let mut training = Training::new(options)?;
         training.train(stop)?;
@@ -192,7 +176,7 @@ impl<'a> Training<'a> {
         }
         let usual_scale = match self.start.as_ref().map(|start| &start.head) {
             Some(Head::SingleLayer(head)) => head.scale,
-            _ => CENTIPAWNS_PER_OUTPUT,
+            _ => SCORE_PER_OUTPUT,
         };
         let network = self.model.quantise(self.options.scale.unwrap_or(usual_scale), origin)?;
         files::write_network(&self.options.output, &network)?;

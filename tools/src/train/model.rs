@@ -4,9 +4,9 @@ use rand::prelude::*;
 use rayon::prelude::*;
 use rookery::eval::nnue::features::{KingBuckets, OUTPUT_BUCKETS};
 
-use super::sample::{Sample, logistic};
 use super::tile::{LANES, Parts, Row, Tile, Work};
 use crate::adam::Adam;
+use crate::sample::{Sample, logistic};
 
 /// A typical position's hidden sums then start well between the clipping points.
 const FIRST_INPUT_WEIGHT: f32 = 0.06;

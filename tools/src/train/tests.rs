@@ -1,29 +1,14 @@
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rookery::{Position, Variant};
-use shakmaty::{Chess, Position as _};
 
 use super::checkpoint;
 use super::model::Model;
-use super::sample::Sample;
 use super::tile::{Parts, Work};
 use crate::data::Record;
 use crate::king_buckets;
-
-/// Random games, labelled with the lead in pieces.
-fn records(games: usize) -> Vec<Record> {
-    let (mut rng, mut records) = (Xoshiro256PlusPlus::seed_from_u64(1), Vec::new());
-    for _ in 0..games {
-        let mut position = Chess::default();
-        for _ in 0..200 {
-            let Some(&chess_move) = position.legal_moves().choose(&mut rng) else { break };
-            position.play_unchecked(chess_move);
-            let lead = position.us().count() as i32 - position.them().count() as i32;
-            records.extend(Record::new(&position, 60 * lead));
-        }
-    }
-    records
-}
+use crate::sample::Sample;
+use crate::sample::tests::random_games;
 
 /// A model some steps into training, so that its king buckets and output buckets differ.
 fn trained(records: &[Record], steps: u64) -> (Model, Vec<Sample>) {
@@ -41,7 +26,7 @@ fn trained(records: &[Record], steps: u64) -> (Model, Vec<Sample>) {
 #[test]
 fn the_loss_falls() {
     let [before, after] = [0, 40].map(|steps| {
-        let (mut model, samples) = trained(&records(5), steps);
+        let (mut model, samples) = trained(&random_games(5), steps);
         model.loss(&samples)
     });
     assert!(after < before / 20.0, "{before} {after}");
@@ -49,7 +34,7 @@ fn the_loss_falls() {
 
 #[test]
 fn the_gradient_agrees_with_finite_differences() {
-    let (mut model, samples) = trained(&records(3), 3);
+    let (mut model, samples) = trained(&random_games(3), 3);
     model.learn(&samples);
     let slope = |model: &mut Model, nudge: &dyn Fn(&mut Model, f32)| {
         let [above, below, _] = [0.004, -0.008, 0.004].map(|amount| {
@@ -82,7 +67,7 @@ fn the_gradient_agrees_with_finite_differences() {
 
 #[test]
 fn the_engine_gives_the_model_s_values_and_the_model_can_be_had_back() {
-    let records = records(5);
+    let records = random_games(5);
     let (mut model, samples) = trained(&records, 20);
     let network = model.quantise(240, String::new()).unwrap();
     let [before, after] =
@@ -100,7 +85,7 @@ fn the_engine_gives_the_model_s_values_and_the_model_can_be_had_back() {
 
 #[test]
 fn a_blend_goes_from_one_model_to_the_other_as_the_share_grows() {
-    let records = records(2);
+    let records = random_games(2);
     let (mut other, samples) = trained(&records, 1);
     let [none, half, whole] = [0.0, 0.5, 1.0].map(|share| {
         let mut model = trained(&records, 30).0;
@@ -114,7 +99,7 @@ fn a_blend_goes_from_one_model_to_the_other_as_the_share_grows() {
 
 #[test]
 fn a_checkpoint_changes_nothing_about_the_steps_that_follow() {
-    let (records, file) = (records(2), tempfile::NamedTempFile::new().unwrap());
+    let (records, file) = (random_games(2), tempfile::NamedTempFile::new().unwrap());
     let (mut model, samples) = trained(&records, 3);
     let plan = checkpoint::Plan { corpus: 1, goal: 100, rate: 0.005, result_share: 0.0, first_weights: 1 };
     checkpoint::save(file.path(), plan, &mut model, 77).unwrap();

@@ -7,8 +7,8 @@ use bytemuck::{Pod, Zeroable};
 use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, OUTPUT_BUCKETS};
 use rookery::platform::{Backend, Block, Simd, SimdTask};
 
-use super::sample::Sample;
 use crate::adam::Adam;
+use crate::sample::Sample;
 
 pub const LANES: usize = Block::LANES;
 /// No weight goes beyond this, so that neither a product nor the sum of 32 merged rows passes 16 bits in the engine.
@@ -138,7 +138,7 @@ impl Tile {
             let mut totals = [0.0_f32; 16];
             for (side, hidden) in hidden.iter_mut().enumerate() {
                 let mut sums = bias[0];
-                for &row in sample.rows(side) {
+                for &row in sample.features(side) {
                     sums.add(&self.merged[usize::from(row)]);
                 }
                 let weights = &weights[2 * sample.output_bucket() + side];
@@ -171,7 +171,7 @@ impl Tile {
                         if clipped < 1.0 { 2.0 * slope * clipped } else { 0.0 } * weights.0[lane];
                 }
                 gradient.bias[0].add(&by_sum);
-                for &row in sample.rows(side) {
+                for &row in sample.features(side) {
                     gradient.bucketed[usize::from(row)].add(&by_sum);
                 }
             }

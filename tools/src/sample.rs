@@ -1,21 +1,23 @@
-//! A labelled position, as the rows of weights that it calls on.
+//! A labelled position, as its active features.
 
 use rookery::eval::nnue::features::{self, KingBuckets};
 use rookery::{Color, Piece, PieceKind, Square};
 
 use crate::data::Record;
 
-/// The labeller's centipawns for which a network puts out one. The loss weighs errors less beyond them.
-pub const CENTIPAWNS_PER_OUTPUT: u16 = 140;
+/// The label for which a network's output is one. The loss weighs errors less beyond them.
+pub const SCORE_PER_OUTPUT: u16 = 140;
 
 #[derive(Clone, Copy)]
 pub struct Sample {
     /// As the side to move sees the pieces, and as the other does.
-    rows: [[u16; 32]; 2],
+    features: [[u16; 32]; 2],
     pieces: u8,
     king_buckets: [u8; 2],
     /// The points that the side to move is expected to score.
     pub target: f32,
+    /// The label for the side to move, as an output.
+    pub score: f32,
 }
 
 impl Sample {
@@ -34,28 +36,31 @@ impl Sample {
         let turn = color(record.side_to_move());
         let perspectives =
             [king_buckets.perspective(turn, kings[0]), king_buckets.perspective(!turn, kings[1])];
-        let for_white = record.target(
-            logistic(f32::from(record.white_score()) / f32::from(CENTIPAWNS_PER_OUTPUT)),
-            result_share,
-        );
+        let white_score = f32::from(record.white_score()) / f32::from(SCORE_PER_OUTPUT);
+        let for_white = record.target(logistic(white_score), result_share);
         Self {
-            rows: perspectives
+            features: perspectives
                 .map(|perspective| placed.map(|(piece, square)| perspective.feature(piece, square) as u16)),
             pieces: pieces as u8,
             king_buckets: perspectives.map(|perspective| perspective.king_bucket() as u8),
             target: if turn == Color::White { for_white } else { 1.0 - for_white },
+            score: if turn == Color::White { white_score } else { -white_score },
         }
     }
 
     /// `side` is 0 for the side to move.
     #[inline(always)]
-    pub fn rows(&self, side: usize) -> &[u16] {
-        &self.rows[side][..self.pieces.into()]
+    pub fn features(&self, side: usize) -> &[u16] {
+        &self.features[side][..self.pieces.into()]
     }
 
     #[inline(always)]
     pub fn output_bucket(&self) -> usize {
         features::output_bucket(self.pieces.into())
+    }
+
+    pub fn king_bucket(&self, side: usize) -> usize {
+        self.king_buckets[side].into()
     }
 
     /// Samples in this order find their rows in the cache, and their loops' lengths predicted.
@@ -66,4 +71,28 @@ impl Sample {
 
 pub fn logistic(output: f32) -> f32 {
     1.0 / (1.0 + (-output).exp())
+}
+
+#[cfg(test)]
+pub mod tests {
+    use rand::prelude::*;
+    use rand::rngs::Xoshiro256PlusPlus;
+    use shakmaty::{Chess, Position};
+
+    use super::Record;
+
+    /// Random games, labelled with the lead in pieces.
+    pub fn random_games(games: usize) -> Vec<Record> {
+        let (mut rng, mut records) = (Xoshiro256PlusPlus::seed_from_u64(1), Vec::new());
+        for _ in 0..games {
+            let mut position = Chess::default();
+            for _ in 0..200 {
+                let Some(&chess_move) = position.legal_moves().choose(&mut rng) else { break };
+                position.play_unchecked(chess_move);
+                let lead = position.us().count() as i32 - position.them().count() as i32;
+                records.extend(Record::new(&position, 60 * lead));
+            }
+        }
+        records
+    }
 }

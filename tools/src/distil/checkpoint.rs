@@ -1,0 +1,41 @@
+//! A run's state on disk: how far it has got, and the model with the optimiser's means. It holds no positions.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use rookery::platform::FileFormat;
+
+use super::model::Model;
+use super::tile::Tile;
+use crate::files::write_atomically;
+
+const FORMAT: FileFormat = FileFormat { magic: *b"ROOKDIST", version: 1, name: "distillation checkpoint" };
+
+pub fn save(path: &Path, model: &mut Model, samples: u64) -> Result<()> {
+    let numbers: Vec<_> = model.state().into_iter().flatten().map(|number| number.to_le_bytes()).collect();
+    write_atomically(path, &FORMAT.encode(&[&shape(model), &samples.to_le_bytes(), numbers.as_flattened()]))
+}
+
+/// Fills a model of the same shape, and returns the samples that it has learnt from.
+pub fn load(path: &Path, model: &mut Model) -> Result<u64> {
+    let bytes = fs::read(path)?;
+    let rest = FORMAT.decode(&bytes)?.strip_prefix(&shape(model)[..]);
+    let rest =
+        rest.context("it is of a run with another --width or --king-buckets; delete it to start afresh")?;
+    let (samples, numbers) = rest.split_first_chunk().ok_or_else(FileFormat::damaged)?;
+    let state = model.state();
+    ensure!(
+        state.iter().map(|part| size_of_val(*part)).sum::<usize>() == numbers.len(),
+        FileFormat::damaged()
+    );
+    for (number, bytes) in state.into_iter().flatten().zip(numbers.as_chunks().0) {
+        *number = f32::from_le_bytes(*bytes);
+    }
+    model.tiles.iter_mut().for_each(Tile::quantise);
+    Ok(u64::from_le_bytes(*samples))
+}
+
+fn shape(model: &Model) -> Vec<u8> {
+    [&(model.width() as u16).to_le_bytes()[..], &model.king_buckets.0].concat()
+}

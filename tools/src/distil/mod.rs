@@ -1,0 +1,176 @@
+//! `distil`: trains a network with hidden layers (format version 2) on a stream of positions that a teacher labels.
+
+mod batch;
+mod checkpoint;
+mod head;
+mod model;
+mod options;
+mod parameters;
+mod stream;
+mod tile;
+mod weights;
+
+pub use options::Options;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rookery::client::StopFlag;
+use rookery::eval::nnue::Network;
+
+use self::batch::Batch;
+use self::model::Model;
+use self::parameters::Step;
+use self::stream::{ShuffleBuffer, Source};
+use crate::console::{self, Progress};
+use crate::openings::Openings;
+use crate::teacher::TeacherRecipe;
+use crate::{data, files};
+
+const BATCH: usize = 16_384;
+/// The learning rate rises over these first steps, while the optimiser's means are still guesses.
+const WARM_UP_STEPS: f64 = 200.0;
+/// The most work that a power cut can cost.
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(180);
+const MAX_VALIDATION_POSITIONS: usize = 1 << 19;
+
+pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
+    files::check_network_output(&options.output, options.start.as_deref())?;
+    let start = options.start.as_deref().map(files::read_network).transpose()?.map(Arc::new);
+    let recipe = options.teacher.as_deref().map(|teacher| {
+        anyhow::Ok(TeacherRecipe {
+            teacher: Arc::new(files::read_network(teacher)?),
+            player: start.clone().unwrap_or_else(Network::built_in),
+            effort: options.effort,
+            openings: Openings::load(&options.openings)?,
+            play_out_share: options.play_out_share,
+        })
+    });
+    let recipe = recipe.transpose()?;
+    rayon::ThreadPoolBuilder::new().num_threads(options.threads.get()).build()?.install(|| {
+        let mut training = Training::new(options, start.as_deref(), recipe.as_ref())?;
+        training.fill_buffer(stop)?;
+        training.train(stop)
+    })
+}
+
+struct Training<'a> {
+    options: &'a Options,
+    start: Option<&'a Network>,
+    model: Model,
+    buffer: ShuffleBuffer<'a>,
+    validation: Vec<Batch>,
+    /// Those learnt from so far.
+    samples: u64,
+}
+
+impl<'a> Training<'a> {
+    fn new(
+        options: &'a Options,
+        start: Option<&'a Network>,
+        recipe: Option<&'a TeacherRecipe>,
+    ) -> Result<Self> {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(options.seed);
+        let mut model = Model::random(options.width, options.king_buckets, &mut rng);
+        start.map_or(Ok(()), |start| model.start_from(start, &mut rng))?;
+        let path = options.checkpoint();
+        let resumed = path.exists().then(|| checkpoint::load(&path, &mut model));
+        let samples = resumed.transpose().with_context(|| path.display().to_string())?.unwrap_or(0);
+
+        // A resumed run must not play the same games again.
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(options.seed ^ samples.rotate_left(24));
+        let source = recipe.map_or(Source::folders(&options.data), |recipe| Source::games(recipe, &mut rng));
+        let buffer = ShuffleBuffer::new(source, options.buffer.get(), options.reuse(), rng)?;
+        Ok(Self { options, start, model, buffer, validation: validation_batches(options)?, samples })
+    }
+
+    fn fill_buffer(&mut self, stop: &StopFlag) -> Result<()> {
+        // A short run needs no more positions than it will draw.
+        let goal = self.options.buffer.get().min(self.options.samples.saturating_sub(self.samples) as usize);
+        let mut progress = Progress::new(goal as u64, "positions");
+        while !stop.is_raised() {
+            let filled = self.buffer.fill(BATCH)?;
+            progress.update(filled as u64, "filling the shuffle buffer");
+            if filled >= goal {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn train(&mut self, stop: &StopFlag) -> Result<()> {
+        let mut progress = Progress::new(self.options.samples, "samples").resumed_at(self.samples);
+        let (start, samples_at_start, mut last_saved) = (Instant::now(), self.samples, Instant::now());
+        let (mut loss, mut validation) = (None, self.validate());
+        while self.samples < self.options.samples && !stop.is_raised() {
+            let batch = Batch::new(&self.buffer.draw(BATCH)?, &self.model.king_buckets);
+            let batch_loss =
+                self.model.learn(&batch, self.options.sparsity_penalty as f32, self.step()) / BATCH as f64;
+            self.samples += BATCH as u64;
+            if last_saved.elapsed() >= CHECKPOINT_INTERVAL {
+                self.save()?;
+                (validation, last_saved) = (self.validate(), Instant::now());
+            }
+            let loss = *loss.insert(loss.map_or(batch_loss, |loss| loss + (batch_loss - loss) / 64.0));
+            let speed = (self.samples - samples_at_start) as f64 / start.elapsed().as_secs_f64();
+            progress.update(self.samples, format_args!("loss {loss:.6}{validation}, {speed:.0} a second"));
+        }
+        drop(progress);
+        self.save()?;
+        console::print(format_args!(
+            "Trained on {} samples{}",
+            self.samples - samples_at_start,
+            self.validate()
+        ))?;
+        if self.samples < self.options.samples {
+            console::print("Stopped. The same command goes on from here.")?;
+        }
+        Ok(())
+    }
+
+    /// Warm-up, a constant rate, then linear decay. Until the decay begins a run can be lengthened at no cost.
+    fn step(&self) -> Step {
+        let steps_taken = self.samples / BATCH as u64;
+        let warm_up = ((steps_taken + 1) as f64 / WARM_UP_STEPS).min(1.0);
+        let share_left = 1.0 - self.samples as f64 / self.options.samples as f64;
+        let decay = (share_left / self.options.decay_share).min(1.0);
+        Step { rate: (self.options.rate * warm_up * decay) as f32, steps_taken }
+    }
+
+    /// The validation figures as they are shown, or nothing without `--validation`.
+    fn validate(&mut self) -> String {
+        let positions: usize = self.validation.iter().map(|batch| batch.accumulators() / 2).sum();
+        if positions == 0 {
+            return String::new();
+        }
+        let loss = self.validation.iter().map(|batch| self.model.loss(batch)).sum::<f64>() / positions as f64;
+        let density =
+            self.model.tiles.iter().map(|tile| tile.density()).sum::<f64>() / self.model.tiles.len() as f64;
+        format!(", validation loss {loss:.6}, {:.0}% of input groups active", 100.0 * density)
+    }
+
+    /// Writes the checkpoint, and the network as it is now, so that a long run can be tried in matches.
+    fn save(&mut self) -> Result<()> {
+        checkpoint::save(&self.options.checkpoint(), &mut self.model, self.samples)?;
+        let own = self.buffer.source.describe(self.samples / u64::from(self.options.reuse()));
+        let origin = self.start.map_or(own.clone(), |start| format!("{}, then {own}", start.origin));
+        files::write_network(&self.options.output, &self.model.to_network(self.options.scale, origin)?)
+    }
+}
+
+fn validation_batches(options: &Options) -> Result<Vec<Batch>> {
+    let mut records = Vec::new();
+    for path in options.validation.as_deref().map(data::list_chunks).transpose()?.unwrap_or_default() {
+        if records.len() < MAX_VALIDATION_POSITIONS {
+            records.extend(data::read_chunk(&path)?.records);
+        }
+    }
+    records.truncate(MAX_VALIDATION_POSITIONS);
+    Ok(records.chunks(BATCH).map(|records| Batch::new(records, &options.king_buckets)).collect())
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,97 @@
+//! The flags of `distil`.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::{ArgGroup, Args, value_parser};
+use rookery::eval::nnue::MAX_WIDTH;
+use rookery::eval::nnue::features::KingBuckets;
+
+use super::tile::PAIRS;
+use crate::blitz::Effort;
+use crate::openings::OpeningOptions;
+use crate::sample::SCORE_PER_OUTPUT;
+use crate::share::parse_share;
+use crate::{adam, king_buckets, workers};
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("source").args(["teacher", "data"]).required(true))]
+#[command(mut_arg("max_opening_score", |score| score.hide(true).conflicts_with_all(["teacher", "data"])))]
+pub struct Options {
+    /// Play blitz games while training, and label them with this network
+    #[arg(long, value_name = "FILE")]
+    pub(super) teacher: Option<PathBuf>,
+    /// Stream these folders of chunks from datagen instead, pass after pass
+    #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with_all = ["effort", "play_out_share", "OpeningOptions"])]
+    pub(super) data: Vec<PathBuf>,
+    /// The network to write. A run goes on from the file of this name and .checkpoint
+    #[arg(long, value_name = "FILE")]
+    pub(super) output: PathBuf,
+    /// The samples to learn from in all. A run may be resumed with another number
+    #[arg(long, value_parser = value_parser!(u64).range(1..))]
+    pub(super) samples: u64,
+    /// Start from this network, of either format version. It also plays the games [default: random weights]
+    #[arg(long, value_name = "FILE")]
+    pub(super) start: Option<PathBuf>,
+    /// Neurons in an accumulator, a multiple of 128
+    #[arg(long, default_value_t = 1024, value_parser = parse_width)]
+    pub(super) width: usize,
+    /// Sets of feature weights, of which the own king's square chooses one: 1, 2, 4, 8 or 16
+    #[arg(long, value_name = "N", default_value = "8", value_parser = king_buckets::parse)]
+    pub(super) king_buckets: KingBuckets,
+    /// The learning rate before its decay
+    #[arg(long, default_value_t = 0.001, value_parser = adam::parse_rate)]
+    pub(super) rate: f64,
+    /// The last share of the run, over which the learning rate falls linearly to zero
+    #[arg(long, value_name = "SHARE", default_value_t = 0.7, value_parser = parse_share)]
+    pub(super) decay_share: f64,
+    /// The loss for a mean activation of one. More makes the network faster and less exact
+    #[arg(long, value_name = "LOSS", default_value_t = 0.003, value_parser = parse_share)]
+    pub(super) sparsity_penalty: f64,
+    /// The positions in the shuffle buffer, at 33 bytes each
+    #[arg(long, value_name = "POSITIONS", default_value = "30000000")]
+    pub(super) buffer: NonZeroUsize,
+    /// How often a position is drawn before it leaves the buffer [default: 3 with --teacher, else 1]
+    #[arg(long, value_name = "TIMES", value_parser = value_parser!(u8).range(1..))]
+    pub(super) reuse: Option<u8>,
+    /// A folder of chunks that is not trained on, and whose loss is shown
+    #[arg(long, value_name = "DIR")]
+    pub(super) validation: Option<PathBuf>,
+    /// The engine's evaluation for a label of 140
+    #[arg(long, default_value_t = SCORE_PER_OUTPUT, value_parser = value_parser!(u16).range(1..))]
+    pub(super) scale: u16,
+    /// The search behind each move of the games
+    #[arg(long, value_enum, default_value = "narrow")]
+    pub(super) effort: Effort,
+    /// The share of games played to the end without adjudication
+    #[arg(long, value_name = "SHARE", default_value_t = 0.1, value_parser = parse_share)]
+    pub(super) play_out_share: f64,
+    #[command(flatten)]
+    pub(super) openings: OpeningOptions,
+    /// Cores to use. All play games; at most the width over 128 train
+    #[arg(long, default_value_t = workers::all_cores())]
+    pub(super) threads: NonZeroUsize,
+    /// Decides the first weights, the games and the batches
+    #[arg(long, default_value_t = 1)]
+    pub(super) seed: u64,
+}
+
+impl Options {
+    pub(super) fn checkpoint(&self) -> PathBuf {
+        self.output.with_added_extension("checkpoint")
+    }
+
+    pub(super) fn reuse(&self) -> u8 {
+        self.reuse.unwrap_or(if self.teacher.is_some() { 3 } else { 1 })
+    }
+}
+
+fn parse_width(text: &str) -> Result<usize> {
+    let (width, step): (usize, _) = (text.parse()?, 2 * PAIRS);
+    ensure!(
+        (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(step),
+        "expected a multiple of {step} up to {MAX_WIDTH}"
+    );
+    Ok(width)
+}

@@ -1,0 +1,111 @@
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rookery::eval::nnue::Network;
+use rookery::{Position, Variant};
+
+use super::batch::Batch;
+use super::model::Model;
+use super::parameters::Step;
+use super::{checkpoint, head};
+use crate::data::Record;
+use crate::king_buckets;
+use crate::sample::SCORE_PER_OUTPUT;
+use crate::sample::tests::random_games;
+
+fn random_model(width: usize, buckets: &str) -> Model {
+    Model::random(width, king_buckets::parse(buckets).unwrap(), &mut Xoshiro256PlusPlus::seed_from_u64(2))
+}
+
+fn train(model: &mut Model, batch: &Batch, steps: std::ops::Range<u64>) {
+    steps.for_each(|steps_taken| _ = model.learn(batch, 0.003, Step { rate: 0.003, steps_taken }));
+}
+
+fn values(network: &Network, records: &[Record]) -> Vec<i32> {
+    let position = |record: &Record| Position::from_fen(&record.fen(), Variant::Standard).unwrap().0;
+    records.iter().map(|record| network.evaluate(&position(record))).collect()
+}
+
+#[test]
+fn the_feature_transformer_alone_can_bring_the_loss_down() {
+    let mut model = random_model(256, "4");
+    let batch = Batch::new(&random_games(8), &model.king_buckets);
+    train(&mut model, &batch, 0..10);
+    let (before, dense) = (model.loss(&batch), model.dense.values.clone());
+    let sparse: Vec<_> = model.tiles.iter().map(|tile| tile.sparse.values.clone()).collect();
+    for step in 10..60 {
+        train(&mut model, &batch, step..step + 1);
+        model.dense.values.clone_from(&dense);
+        for (tile, sparse) in model.tiles.iter_mut().zip(&sparse) {
+            tile.sparse.values.clone_from(sparse);
+            tile.quantise();
+        }
+    }
+    assert!(model.loss(&batch) < before / 5.0, "{before} {}", model.loss(&batch));
+}
+
+#[test]
+fn the_dense_gradient_agrees_with_finite_differences() {
+    let layers = random_model(128, "1").dense.values[0];
+    let sums = std::array::from_fn(|neuron| 700 * neuron as i32 - 4000);
+    let mut backpropagation = head::Backpropagation::new(&layers);
+    let pass = layers.forward(sums);
+    backpropagation.add(&pass, head::loss(pass.output, 2.0).1);
+    let gradient: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&backpropagation.gradient));
+    for (index, &slope) in gradient.iter().enumerate() {
+        let [above, below] = [0.001, -0.001].map(|nudge| {
+            let mut nudged = [layers];
+            bytemuck::cast_slice_mut::<_, f32>(&mut nudged)[index] += nudge;
+            head::loss(nudged[0].forward(sums).output, 2.0).0
+        });
+        assert!(((above - below) / 0.002 - slope).abs() < 3e-4, "{index}: {slope}");
+    }
+    assert!(gradient.iter().filter(|slope| slope.abs() > 3e-3).count() > 100);
+}
+
+#[test]
+fn the_engine_computes_what_was_trained() {
+    let (mut model, records) = (random_model(256, "8"), random_games(8));
+    let batch = Batch::new(&records, &model.king_buckets);
+    train(&mut model, &batch, 0..20);
+    let network = model.to_network(10_000, String::new()).unwrap();
+    let engine_loss = values(&network, &records).into_iter().zip(&records).map(|(value, record)| {
+        let label = record.side_to_move().fold_wb(record.white_score(), -record.white_score());
+        f64::from(head::loss(value as f32 / 10_000.0, f32::from(label) / f32::from(SCORE_PER_OUTPUT)).0)
+    });
+    assert!((engine_loss.sum::<f64>() / model.loss(&batch) - 1.0).abs() < 1e-3);
+}
+
+#[test]
+fn a_wider_model_with_more_king_buckets_starts_with_a_network_s_values() {
+    let (mut model, records) = (random_model(128, "4"), random_games(2));
+    let batch = Batch::new(&records, &model.king_buckets);
+    train(&mut model, &batch, 0..20);
+    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/version-1.nnue");
+    // A single-layer network's activations are rounded more coarsely once they are pairwise.
+    let starts =
+        [(model.to_network(140, String::new()).unwrap(), 0), (Network::read(fixture.as_ref()).unwrap(), 15)];
+    for (start, tolerance) in starts {
+        let mut wider = random_model(384, "8");
+        wider.start_from(&start, &mut Xoshiro256PlusPlus::seed_from_u64(3)).unwrap();
+        let [old, new] =
+            [start, wider.to_network(140, String::new()).unwrap()].map(|net| values(&net, &records));
+        let error: i32 = old.iter().zip(&new).map(|(old, new)| (old - new).abs()).sum();
+        assert!(error <= tolerance * old.len() as i32, "{error} in {}", old.len());
+        assert!(old.iter().any(|value| value.abs() > 100));
+    }
+}
+
+#[test]
+fn a_checkpoint_changes_nothing_about_the_steps_that_follow() {
+    let (mut model, file) = (random_model(128, "2"), tempfile::NamedTempFile::new().unwrap());
+    let batch = Batch::new(&random_games(2), &model.king_buckets);
+    train(&mut model, &batch, 0..3);
+    checkpoint::save(file.path(), &mut model, 77).unwrap();
+    let mut resumed = random_model(128, "2");
+    assert_eq!(checkpoint::load(file.path(), &mut resumed).unwrap(), 77);
+    train(&mut model, &batch, 3..4);
+    train(&mut resumed, &batch, 3..4);
+    assert!(resumed.state() == model.state());
+    let error = checkpoint::load(file.path(), &mut random_model(256, "2")).unwrap_err();
+    assert!(error.to_string().contains("another --width"));
+}

@@ -1,0 +1,237 @@
+//! Sixty-four pairs of accumulator neurons, with the weights that lead to and from them.
+//!
+//! A thread takes a whole batch through one tile at a time: a tile's weights fit the cache where the
+//! network's would not, and no two threads add to the same gradient. The forward pass uses the quantised
+//! weights and the engine's integer arithmetic, and the gradient passes straight through the rounding.
+
+use bytemuck::{Pod, Zeroable};
+use rookery::eval::nnue::ACCUMULATOR_ONE;
+use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, OUTPUT_BUCKETS};
+use rookery::eval::nnue::multi_layer::{ACTIVATION_UNIT, L1, L1_WEIGHT_ONE};
+use rookery::platform::{Block, Simd};
+
+use super::batch::{Batch, RUN_LENGTH, Run, SEGMENT_LENGTH, Segment};
+use super::parameters::{Parameters, Step, add_scaled, rounded};
+
+pub const PAIRS: usize = Block::LANES;
+/// The sparse layer has weights for each output bucket and each perspective.
+pub const WEIGHT_SETS: usize = 2 * OUTPUT_BUCKETS;
+const ONE: f32 = ACCUMULATOR_ONE as f32;
+
+/// A number for each pair, aligned for the vector loads.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Lanes(pub [f32; PAIRS]);
+
+/// A feature's weights to the first neuron of each pair, and to the second.
+pub type Row = [Lanes; 2];
+/// For each neuron of the sparse layer, its weights from the pairs.
+pub type WeightSet = [Lanes; L1];
+
+/// The gradients of each pair's two neurons as bfloat16, which halves the memory that backpropagation reads.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+struct PackedGradient([u32; PAIRS]);
+
+pub struct Tile {
+    /// A feature's weight is its king bucket's plus the factoriser's, which learns from all buckets.
+    pub bucketed: Vec<Parameters<Row>>,
+    pub factoriser: Parameters<Row>,
+    /// Not trained: the own king's features, of which one is always active, can stand in for it.
+    pub bias: Parameters<Row>,
+    pub sparse: Parameters<WeightSet>,
+    /// The weights as the engine will have them. Those of the sparse layer are by groups of four inputs.
+    pub quantised_rows: Vec<[Block; 2]>,
+    pub quantised_bias: [Block; 2],
+    pub quantised_sparse: Vec<[[[i8; 4]; L1]; PAIRS / 4]>,
+    /// For each accumulator of the batch, from the forward pass.
+    clipped: Vec<[[u8; PAIRS]; 2]>,
+}
+
+/// One thread's working memory for backpropagation.
+#[derive(Zeroable)]
+pub struct Gradients {
+    pub bucketed: [Row; FEATURES_PER_BUCKET],
+    pub factoriser: [Row; FEATURES_PER_BUCKET],
+    pub sparse: [WeightSet; WEIGHT_SETS],
+    accumulators: [PackedGradient; SEGMENT_LENGTH],
+    activations: [Lanes; RUN_LENGTH],
+}
+
+/// What comes back from the layers after the tiles.
+#[derive(Clone, Copy)]
+pub struct Upstream<'a> {
+    /// For each accumulator, the loss's slope by each neuron of the sparse layer.
+    pub slopes: &'a [[f32; L1]],
+    /// An L1 penalty on each activation. Fewer active neurons make the engine's sparse layer faster.
+    pub sparsity_penalty: f32,
+}
+
+impl Tile {
+    pub fn zeroed(king_buckets: usize) -> Self {
+        Self {
+            bucketed: (0..king_buckets).map(|_| Parameters::zeroed(FEATURES_PER_BUCKET)).collect(),
+            factoriser: Parameters::zeroed(FEATURES_PER_BUCKET),
+            bias: Parameters::zeroed(1),
+            sparse: Parameters::zeroed(WEIGHT_SETS),
+            quantised_rows: bytemuck::zeroed_vec(king_buckets * FEATURES_PER_BUCKET),
+            quantised_bias: Zeroable::zeroed(),
+            quantised_sparse: bytemuck::zeroed_vec(WEIGHT_SETS),
+            clipped: Vec::new(),
+        }
+    }
+
+    /// Adds this tile's part of the sparse layer's sums to `sums`, which has an entry for each accumulator.
+    #[inline(always)]
+    pub fn forward<S: Simd>(&mut self, simd: S, batch: &Batch, sums: &mut [[i32; L1]]) {
+        self.clipped.resize(batch.accumulators(), [[0; _]; 2]);
+        let mut products = [[0_i32; PAIRS / 4]; RUN_LENGTH];
+        for segment in &batch.segments {
+            let rows =
+                &self.quantised_rows[segment.king_bucket * FEATURES_PER_BUCKET..][..FEATURES_PER_BUCKET];
+            for run in &segment.runs {
+                for (accumulator, products) in run.accumulators.clone().zip(&mut products) {
+                    let [mut first, mut second] = self.quantised_bias;
+                    for &feature in batch.features(accumulator) {
+                        let row = &rows[usize::from(feature)];
+                        (first, second) = (first + row[0], second + row[1]);
+                    }
+                    let (clipped, bytes) = (&mut self.clipped[accumulator], bytemuck::bytes_of_mut(products));
+                    for pair in 0..PAIRS {
+                        let a = first.0[pair].clamp(0, ACCUMULATOR_ONE) as u16;
+                        let b = second.0[pair].clamp(0, ACCUMULATOR_ONE) as u16;
+                        (clipped[0][pair], clipped[1][pair], bytes[pair]) =
+                            (a as u8, b as u8, ((a * b) >> 9) as u8);
+                    }
+                }
+                let weights = &self.quantised_sparse[run.weight_set];
+                for (sums, products) in sums[run.accumulators.clone()].iter_mut().zip(&products) {
+                    let mut halves = [bytemuck::cast(*sums), simd.splat_i32(0)];
+                    for group in 0..PAIRS / 4 {
+                        let (inputs, weights) =
+                            (simd.splat_i32(products[group]), bytemuck::cast(weights[group]));
+                        halves[group % 2] = simd.dot_u8_i8(halves[group % 2], inputs, weights);
+                    }
+                    *sums = bytemuck::cast(simd.add_i32(halves[0], halves[1]));
+                }
+            }
+        }
+    }
+
+    /// Backpropagates the last forward pass, and takes the optimiser's step. Each king bucket steps as soon
+    /// as its gradient is complete and still in the cache.
+    #[inline(always)]
+    pub fn learn(&mut self, batch: &Batch, upstream: Upstream, gradients: &mut Gradients, step: Step) {
+        bytemuck::fill_zeroes(&mut gradients.factoriser);
+        bytemuck::fill_zeroes(&mut gradients.sparse);
+        for segments in batch.segments.chunk_by(|a, b| a.king_bucket == b.king_bucket) {
+            bytemuck::fill_zeroes(&mut gradients.bucketed);
+            for segment in segments {
+                for run in &segment.runs {
+                    self.backward_through_activation(run, segment.accumulators.start, upstream, gradients);
+                }
+                backward_through_features(segment, gradients);
+            }
+            for (shared, own) in
+                gradients.factoriser.as_flattened_mut().iter_mut().zip(gradients.bucketed.as_flattened())
+            {
+                add_scaled(&mut shared.0, 1.0, &own.0);
+            }
+            self.bucketed[segments[0].king_bucket].descend(&gradients.bucketed, step);
+        }
+        self.factoriser.descend(&gradients.factoriser, step);
+        self.sparse.descend(&gradients.sparse, step);
+        self.quantise();
+    }
+
+    /// Adds to the sparse layer's gradient, and leaves the accumulators' gradients for the segment that starts at `first`.
+    #[inline(always)]
+    fn backward_through_activation(
+        &self,
+        run: &Run,
+        first: usize,
+        upstream: Upstream,
+        gradients: &mut Gradients,
+    ) {
+        let (weights, slopes) =
+            (&self.sparse.values[run.weight_set], &upstream.slopes[run.accumulators.clone()]);
+        let packed = &mut gradients.accumulators[run.accumulators.start - first..];
+        let inputs = self.clipped[run.accumulators.clone()].iter().zip(slopes);
+        for ((clipped, slopes), (packed, activations)) in
+            inputs.zip(packed.iter_mut().zip(&mut gradients.activations))
+        {
+            let mut by_activation = [upstream.sparsity_penalty; PAIRS];
+            for (&slope, weights) in slopes.iter().zip(weights) {
+                add_scaled(&mut by_activation, slope, &weights.0);
+            }
+            for (pair, by_activation) in by_activation.into_iter().enumerate() {
+                let (a, b) = (i32::from(clipped[0][pair]), i32::from(clipped[1][pair]));
+                activations.0[pair] = ((a * b) >> 9) as f32 * ACTIVATION_UNIT;
+                let slope = |own: i32, partner: i32| {
+                    let factor = if own > 0 && own < ACCUMULATOR_ONE.into() { partner } else { 0 };
+                    (by_activation * (1.0 / ONE) * factor as f32).to_bits()
+                };
+                packed.0[pair] = slope(a, b) & 0xFFFF_0000 | slope(b, a) >> 16;
+            }
+        }
+        for (neuron, gradient) in gradients.sparse[run.weight_set].iter_mut().enumerate() {
+            let mut sum = gradient.0;
+            for (slopes, activations) in slopes.iter().zip(&gradients.activations) {
+                add_scaled(&mut sum, slopes[neuron], &activations.0);
+            }
+            gradient.0 = sum;
+        }
+    }
+
+    /// Makes the quantised weights those of the parameters.
+    #[inline(always)]
+    pub fn quantise(&mut self) {
+        for (bucket, quantised) in
+            self.bucketed.iter().zip(self.quantised_rows.chunks_mut(FEATURES_PER_BUCKET))
+        {
+            let rows = bucket.values.as_flattened().iter().zip(self.factoriser.values.as_flattened());
+            for ((own, shared), quantised) in rows.zip(quantised.as_flattened_mut()) {
+                for pair in 0..PAIRS {
+                    quantised.0[pair] = rounded((own.0[pair] + shared.0[pair]) * ONE);
+                }
+            }
+        }
+        self.quantised_bias = self.bias.values[0].map(|lanes| Block(lanes.0.map(|bias| rounded(bias * ONE))));
+        for (weights, quantised) in self.sparse.values.iter().zip(&mut self.quantised_sparse) {
+            for (neuron, weights) in weights.iter().enumerate() {
+                for (pair, weight) in weights.0.iter().enumerate() {
+                    quantised[pair / 4][neuron][pair % 4] = rounded(weight * L1_WEIGHT_ONE) as i8;
+                }
+            }
+        }
+    }
+
+    /// The share of the last batch's groups of four activations that were not all zero.
+    pub fn density(&self) -> f64 {
+        let is_active = |[a, b]: &[[u8; PAIRS]; 2], group: usize| {
+            (4 * group..4 * group + 4).any(|pair| u16::from(a[pair]) * u16::from(b[pair]) >= 512)
+        };
+        let count = |clipped| (0..PAIRS / 4).filter(|&group| is_active(clipped, group)).count();
+        self.clipped.iter().map(count).sum::<usize>() as f64 / (self.clipped.len() * PAIRS / 4) as f64
+    }
+}
+
+/// Adds each accumulator's gradient to the rows of its features.
+#[inline(always)]
+fn backward_through_features(segment: &Segment, gradients: &mut Gradients) {
+    for (feature, row) in gradients.bucketed.iter_mut().enumerate() {
+        let users = segment.users(feature);
+        if users.is_empty() {
+            continue;
+        }
+        let [Lanes(mut first), Lanes(mut second)] = *row;
+        for &user in users {
+            let packed = &gradients.accumulators[usize::from(user) % SEGMENT_LENGTH];
+            for pair in 0..PAIRS {
+                first[pair] += f32::from_bits(packed.0[pair] & 0xFFFF_0000);
+                second[pair] += f32::from_bits(packed.0[pair] << 16);
+            }
+        }
+        *row = [Lanes(first), Lanes(second)];
+    }
+}
