@@ -1,4 +1,4 @@
-//! `rookery completions` and `rookery man`: files for a shell and for `man`, made from the flags themselves.
+//! `rookery completions` and `rookery man`: files for a shell and for `man`, made from the flags and the option table.
 
 use std::fs;
 use std::io::{self, Write};
@@ -8,7 +8,9 @@ use anyhow::{Context, Result};
 use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
+use clap_mangen::roff::{Roff, bold, roman};
 
+use crate::engine::{OptionKind, all_options};
 use crate::platform;
 
 pub fn print_completions(mut command: Command, shell: Shell) -> Result<()> {
@@ -22,13 +24,37 @@ pub fn print_completions(mut command: Command, shell: Shell) -> Result<()> {
 pub fn man(command: Command, folder: Option<&Path>) -> Result<()> {
     let mut command = command.disable_help_subcommand(true);
     command.build();
-    let Some(folder) = folder else { return Ok(Man::new(command).render(&mut io::stdout())?) };
+    let Some(folder) = folder else { return Ok(write_page(&command, &mut io::stdout())?) };
     let written = fs::create_dir_all(folder).and_then(|()| write_pages(&command, folder));
     written.with_context(|| format!("cannot write to {}", folder.display()))
 }
 
 fn write_pages(command: &Command, folder: &Path) -> io::Result<()> {
-    let page = Man::new(command.clone());
-    platform::replace_file(&folder.join(page.get_filename()), |file| page.render(file))?;
+    let name = Man::new(command.clone()).get_filename();
+    platform::replace_file(&folder.join(name), |file| write_page(command, file))?;
     command.get_subcommands().try_for_each(|subcommand| write_pages(subcommand, folder))
+}
+
+/// The main page ends with the UCI options.
+fn write_page(command: &Command, output: &mut dyn Write) -> io::Result<()> {
+    Man::new(command.clone()).render(output)?;
+    if command.get_name() == "rookery" { uci_options().to_writer(output) } else { Ok(()) }
+}
+
+fn uci_options() -> Roff {
+    let mut section = Roff::new();
+    section.control("SH", ["UCI OPTIONS"]);
+    section.text([roman("Set them with setoption name NAME value VALUE, or with --option NAME=VALUE.")]);
+    for option in all_options() {
+        let values = match option.kind {
+            OptionKind::Check { default } => format!("true or false; default {default}"),
+            OptionKind::Spin { default, min, max } => format!("{min} to {max}; default {default}"),
+            OptionKind::Combo { default, choices } => format!("{}; default {default}", choices.join(", ")),
+            OptionKind::Text => "text".into(),
+            OptionKind::Button => "button".into(),
+        };
+        section.control("TP", []).text([bold(option.name), roman(format!(" ({values})"))]);
+        section.text([roman(option.description)]);
+    }
+    section
 }

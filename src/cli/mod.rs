@@ -61,6 +61,7 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    crate::platform::conserve_address_space();
     let outcome = match Arguments::parse().command {
         None => uci::run().map_err(anyhow::Error::from_boxed),
         Some(Command::Analyse(arguments)) => analyse::run(&arguments),

@@ -7,13 +7,13 @@ use crate::eval::score::Score;
 use crate::eval::{classical, wdl};
 use crate::search::{Counters, CurrentMove, Iteration, Line};
 
-/// News from a running search, or from setting an option.
+/// A message from a running search, or from setting an option.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
     /// The best lines so far.
     Lines(Report),
-    /// A sign of life, about once a second.
+    /// The root move being searched, about once a second.
     #[non_exhaustive]
     Progress {
         statistics: Statistics,
@@ -31,7 +31,7 @@ pub struct Statistics {
     /// One for each move made.
     pub nodes: u64,
     pub time: Duration,
-    /// The share of the hash table, per mille, that this search has written.
+    /// The share of the transposition table, per mille, that this search has written.
     pub hashfull: u32,
     pub tablebase_hits: u64,
 }
@@ -52,7 +52,7 @@ pub struct Report {
     pub lines: Vec<Line>,
     pub statistics: Statistics,
     pub(crate) counters: Counters,
-    /// The root's.
+    /// The root's game phase, for the WDL model.
     phase: i32,
     /// Whether the rules or the tablebases know the root's result, so that a score of zero is a sure draw.
     is_solved: bool,

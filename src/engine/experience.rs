@@ -12,55 +12,55 @@ use crate::learning::review::{self, PlayedMove};
 use crate::search::{Floors, Request};
 
 const DEFAULT_FILE: &str = "rookery.experience";
-/// With the wait for the file, these keep `ucinewgame` and `quit` under a second.
+/// Together, these two keep `ucinewgame` and `quit` under a second.
 const REVIEW_TIME: Duration = Duration::from_millis(500);
-const FILE_PATIENCE: Duration = Duration::from_millis(200);
+const LOCK_TIMEOUT: Duration = Duration::from_millis(200);
 const REVIEW_NODES: u64 = 20_000;
-/// For a GUI that never sends `ucinewgame`.
-const MOST_TURNS: usize = 1000;
+/// Bounds the memory used under a GUI that never sends `ucinewgame`.
+const MAX_PLAYED_MOVES: usize = 1000;
 
 #[derive(Default)]
 pub struct Experience {
     pub enabled: bool,
     path: PathBuf,
-    turns: Vec<PlayedMove>,
-    /// Those that could not be written yet.
+    played: Vec<PlayedMove>,
+    /// Entries that could not be written yet.
     unsaved: Vec<ExperienceEntry>,
     /// `None` until the file has been read for this game.
     floors: Option<Arc<Floors>>,
-    /// The last complaint about the file, which is not repeated.
-    complaint: Option<String>,
+    /// The last warning about the file, which is not repeated.
+    last_warning: Option<String>,
 }
 
 impl Experience {
     /// An empty path means the default.
     pub fn set_path(&mut self, path: &str) -> Vec<Event> {
         self.path = if path.is_empty() { DEFAULT_FILE } else { path }.into();
-        (self.floors, self.complaint) = (None, None);
+        (self.floors, self.last_warning) = (None, None);
         if path.is_empty() { Vec::new() } else { self.load(Ok(())) }
     }
 
-    /// Gives a search the lessons so far, and returns any warning.
-    pub fn brief(&mut self, request: &mut Request) -> Vec<Event> {
+    /// Gives a search the experience so far, and returns any warning.
+    pub fn prepare(&mut self, request: &mut Request) -> Vec<Event> {
         let warnings = if self.floors.is_none() { self.load(Ok(())) } else { Vec::new() };
         request.floors = self.floors.clone().filter(|floors| !floors.is_empty());
         warnings
     }
 
-    pub fn record(&mut self, turn: PlayedMove) {
-        if self.turns.len() == MOST_TURNS {
-            self.turns.remove(0);
+    pub fn record(&mut self, played: PlayedMove) {
+        if self.played.len() == MAX_PLAYED_MOVES {
+            self.played.remove(0);
         }
-        self.turns.push(turn);
+        self.played.push(played);
     }
 
-    /// Also takes in what other engines have added.
-    fn store(&mut self, lessons: &[ExperienceEntry]) -> Vec<Event> {
-        self.unsaved = experience::merged(std::mem::take(&mut self.unsaved), lessons);
+    /// Adds `entries` to the file, and reads back what other engines have added.
+    fn store(&mut self, entries: &[ExperienceEntry]) -> Vec<Event> {
+        self.unsaved = experience::merged(std::mem::take(&mut self.unsaved), entries);
         let saved = if self.unsaved.is_empty() {
             Ok(())
         } else {
-            experience::add(&self.path, &self.unsaved, FILE_PATIENCE).map(drop)
+            experience::add(&self.path, &self.unsaved, LOCK_TIMEOUT).map(drop)
         };
         if saved.is_ok() {
             self.unsaved.clear();
@@ -72,37 +72,38 @@ impl Experience {
     fn load(&mut self, saved: io::Result<()>) -> Vec<Event> {
         let stored = experience::read(&self.path);
         let failure = stored.as_ref().err().or(saved.as_ref().err());
-        let complaint = failure
+        let warning = failure
             .map(|cause| format!("the experience file {} is left alone: {cause}", self.path.display()));
-        let lessons = experience::merged(stored.unwrap_or_default(), &self.unsaved);
+        let entries = experience::merged(stored.unwrap_or_default(), &self.unsaved);
         self.floors =
-            Some(Arc::new(lessons.iter().map(|lesson| (lesson.key, lesson.value.into())).collect()));
-        let is_news = std::mem::replace(&mut self.complaint, complaint.clone()) != complaint;
-        complaint.filter(|_| is_news).map(Event::Warning).into_iter().collect()
+            Some(Arc::new(entries.iter().map(|lesson| (lesson.key, lesson.value.into())).collect()));
+        let is_new = std::mem::replace(&mut self.last_warning, warning.clone()) != warning;
+        warning.filter(|_| is_new).map(Event::Warning).into_iter().collect()
     }
 }
 
 impl Engine {
     pub(super) fn review_game(&mut self) -> Vec<Event> {
-        let turns = std::mem::take(&mut self.experience.turns);
+        let played = std::mem::take(&mut self.experience.played);
         if !self.experience.enabled {
             return Vec::new();
         }
         let deadline = Instant::now() + REVIEW_TIME;
         // One engine may have played both sides, or several games. The latest come first.
         let (white, black): (Vec<_>, _) =
-            turns.into_iter().partition(|turn| turn.game.position().turn() == Color::White);
-        let mut lessons = Vec::new();
-        for turns in [white, black].iter().flat_map(|turns| turns.chunk_by(PlayedMove::leads_to).rev()) {
-            let evaluation = self.evaluation(turns[0].game.position().turn());
-            let judge = &mut |mut request: Request| {
+            played.into_iter().partition(|played| played.game.position().turn() == Color::White);
+        let mut entries = Vec::new();
+        for played in [white, black].iter().flat_map(|played| played.chunk_by(PlayedMove::leads_to).rev()) {
+            let evaluation = self.evaluation(played[0].game.position().turn());
+            let search = &mut |mut request: Request| {
                 request.limits.move_time = Some(deadline.checked_duration_since(Instant::now())?);
                 (request.limits.nodes, request.evaluation) = (Some(REVIEW_NODES), evaluation.clone());
                 request.manner.is_handicapped = true;
+                request.unsalted_signature = self.store.unsalted_signature();
                 Some(self.pool.search(request).best().value)
             };
-            lessons.extend(review::entries_from(turns, judge).unwrap_or_default());
+            entries.extend(review::entries_from(played, search).unwrap_or_default());
         }
-        self.experience.store(&lessons)
+        self.experience.store(&entries)
     }
 }

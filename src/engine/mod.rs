@@ -1,22 +1,22 @@
 //! The facade that front ends and embedding programs use.
 
-mod analysis_cache;
-mod archive;
 pub mod bench;
+mod declaration;
 mod event;
 mod experience;
-mod hash_file;
 mod layers;
 mod openings;
 mod option_table;
 mod options;
 mod reporter;
+mod store;
 mod tablebases;
 
-pub(crate) use archive::Saver;
 pub use event::{Event, Report, Statistics};
-pub use hash_file::HashFileError;
 pub use options::{OptionError, OptionInfo, OptionKind, all_options};
+#[cfg(feature = "cli")]
+pub(crate) use store::Saver;
+pub use store::{HashFileError, saved_table_megabytes};
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -26,16 +26,13 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use self::analysis_cache::AnalysisKey;
-use self::archive::Archive;
 use self::experience::Experience;
 use self::layers::Layers;
 use self::openings::Openings;
 use self::reporter::Reporter;
+use self::store::{AnalysisStore, Scoring};
 use self::tablebases::Tablebases;
 use crate::chess::{Color, Game, Position, Variant};
-use crate::eval::classical::Weights;
-use crate::eval::nnue::Network;
 use crate::eval::score::{self, DRAW};
 use crate::eval::{Evaluation, wdl};
 use crate::learning::review::PlayedMove;
@@ -47,22 +44,22 @@ use crate::smp::{Pool, ResourceError};
 /// A book move is searched this far, to give it a score and a move to ponder on.
 const BOOK_MOVE_DEPTH: u32 = 5;
 
-/// A chess engine: its options, its threads and its hash table. See the crate's example.
+/// A chess engine: its options, its threads and its transposition table. See the crate's example.
 pub struct Engine {
     pool: Pool,
     backend: Backend,
     settings: Settings,
     openings: Openings,
     tablebases: Tablebases,
-    archive: Archive,
+    store: AnalysisStore,
     experience: Experience,
     personality: Personality,
     preferences: Preferences,
-    /// For the choice of book moves and of errors.
+    /// For book moves and the deliberate errors of limited strength.
     random: Xoshiro256PlusPlus,
     layers: Layers,
-    /// The value that each option has.
-    in_force: HashMap<&'static str, options::Value>,
+    /// The current value of each option.
+    values: HashMap<&'static str, options::Value>,
 }
 
 /// The options that only have to be remembered until the next search.
@@ -92,13 +89,13 @@ impl Engine {
             settings: Settings::default(),
             openings: Openings::default(),
             tablebases: Tablebases::default(),
-            archive: Archive::default(),
+            store: AnalysisStore::default(),
             experience: Experience::default(),
             personality: Personality::default(),
             preferences: Preferences::default(),
             random: rand::make_rng(),
             layers: Layers::default(),
-            in_force: HashMap::new(),
+            values: HashMap::new(),
         };
         engine.apply_defaults();
         Ok(engine)
@@ -109,24 +106,37 @@ impl Engine {
         self.settings.variant
     }
 
-    /// Forgets everything that earlier searches found, but for the first time after `Load Hash`.
-    /// Returns any warnings.
+    /// Clears the transposition table and the lines of earlier searches. The first call after `Load Hash`
+    /// keeps both. Returns any warnings.
     pub fn new_game(&mut self) -> Vec<Event> {
         let warnings = self.end_game();
-        if !std::mem::take(&mut self.archive.survives_new_game) {
-            self.clear_hash();
-        }
+        self.store.new_game(&mut self.pool);
         warnings
     }
 
     /// With `Learning` on, learns from the game that has just been played, in under a second. Waits for any
     /// autosave. [`Engine::new_game`] does this too. Returns any notices and warnings.
     pub fn end_game(&mut self) -> Vec<Event> {
-        self.archive.finish_saving();
-        [self.archive.take_news(), self.review_game()].concat()
+        [self.store.finish_saving(), self.review_game()].concat()
     }
 
-    /// Zero is for fresh randomness.
+    /// With `Autosave Minutes` set, saves what has been searched since the last save. Dropping the engine
+    /// does this too, but cannot report a failure. Returns any notices.
+    pub fn save_before_exit(&mut self) -> Result<Vec<Event>, OptionError> {
+        self.store.save_before_exit(&self.pool)
+    }
+
+    pub(crate) fn autosaves(&self) -> bool {
+        self.store.autosaves()
+    }
+
+    /// For `Save Hash` during a search.
+    #[cfg(feature = "cli")]
+    pub(crate) fn saver(&self) -> Saver {
+        self.store.saver(&self.pool)
+    }
+
+    /// Zero seeds from the operating system.
     fn set_seed(&mut self, seed: u64) {
         self.random = if seed == 0 { rand::make_rng() } else { Xoshiro256PlusPlus::seed_from_u64(seed) };
     }
@@ -140,7 +150,7 @@ impl Engine {
         self.personality.neutral_evaluation()
     }
 
-    /// What to tell someone who analyses with limited strength, perhaps through a personality.
+    /// The notice for someone who analyses with limited strength, which a personality may have set.
     pub(crate) fn limit_on_analysis(&self) -> Option<String> {
         self.personality.elo().map(|elo| format!("Strength is limited to {elo} Elo, in analysis too"))
     }
@@ -153,23 +163,24 @@ impl Engine {
         self.settings.debug_log.clone()
     }
 
-    /// Equal for engines whose hash entries mean the same.
-    fn evaluation_id(&self) -> u32 {
-        Network::built_in().checksum
-            ^ Weights::built_in().checksum()
-            ^ u32::from(!self.tablebases.fifty_move_rule)
+    fn scoring_of(&self, request: &Request) -> Scoring {
+        Scoring {
+            signature: request.signature(),
+            tablebases: self.tablebases.signature(),
+            fifty_move_rule: self.tablebases.fifty_move_rule,
+        }
     }
 
-    /// Stands for all that the values of a search depend on.
-    fn signature_of(&self, request: &Request) -> u32 {
-        self.evaluation_id() ^ self.tablebases.signature() << 1 ^ request.signature()
-    }
-
-    /// The same for any search with the present options.
-    pub(crate) fn signature(&self) -> u32 {
+    /// That of a search with the present options and White to move.
+    fn scoring(&self) -> Scoring {
         let mut request = Request::new(Game::default(), Limits::default());
         self.personality.configure_search(&mut request, &mut self.random.clone());
-        self.signature_of(&request)
+        self.scoring_of(&request)
+    }
+
+    /// A checksum of the options that scores depend on: the evaluation, the style and the tablebases.
+    pub(crate) fn signature(&self) -> u32 {
+        self.scoring().checksum()
     }
 
     /// The static evaluation, in centipawns for the side to move.
@@ -179,7 +190,7 @@ impl Engine {
 
     /// Searches the game's position until a limit is reached or `control` says stop.
     ///
-    /// A search without a clock or a `mate` limit continues an earlier one of the same position, history and settings.
+    /// A search without a clock or a `mate` limit resumes an earlier one of the same position, history and settings.
     ///
     /// `on_event` is called on this thread. The result repeats the last [`Event::Lines`].
     pub fn search(
@@ -205,13 +216,13 @@ impl Engine {
             control.wait_for_release(limits, None);
             return report;
         }
-        // A book move could not head a whole, sorted block of lines.
+        self.take_unused_book_notice().into_iter().for_each(&mut on_event);
+        // MultiPV counts as analysis, since a book move need not be the best of the sorted lines.
         let is_analysis = self.settings.analyse_mode || request.multi_pv > 1 || limits.mate.is_some();
         let mut learns = self.experience.enabled;
         if is_analysis || limits.is_endless() {
             learns = false;
             self.limit_on_analysis().map(Event::Notice).into_iter().for_each(&mut on_event);
-            self.archive.obstacle_to_autosave().map(Event::Warning).into_iter().for_each(&mut on_event);
             self.openings.list(game.position(), self.settings.variant, &mut on_event);
         } else if !limits.ponder
             && let Some(mv) =
@@ -224,7 +235,7 @@ impl Engine {
         }
         self.personality.configure_search(&mut request, &mut self.random);
         if learns {
-            self.experience.brief(&mut request).into_iter().for_each(&mut on_event);
+            self.experience.prepare(&mut request).into_iter().for_each(&mut on_event);
         }
         let report = self.run(request, &mut on_event);
         // After a ponder miss, the position never arose.
@@ -236,35 +247,19 @@ impl Engine {
         report
     }
 
-    /// Runs the search and keeps its lines, unless it is a move in a game, a hunt for a mate or weak on purpose.
+    /// Runs the search on the thread pool, with the store recording its results.
     fn run(&mut self, mut request: Request, on_event: &mut dyn FnMut(Event)) -> Report {
-        let (saver, notebook) = (self.saver(), self.archive.notebook.clone());
-        let is_resumable =
-            request.limits.clock.is_none() && request.limits.mate.is_none() && !request.manner.is_handicapped;
-        let topic = is_resumable.then(|| AnalysisKey::of(&request, self.signature_of(&request)));
-        topic.inspect(|&topic| notebook.lock().brief(topic, &mut request));
-        let note = |report: &Report| {
-            // At depth 1 the search may not have begun.
-            if let Some(topic) = topic.filter(|_| report.depth > 1) {
-                notebook.lock().record(topic, Iteration { depth: report.depth, lines: report.lines.clone() });
-            }
-        };
-        self.archive.loaded_from = None;
-        let running = self.pool.start(request, self.backend);
-        let follow = &mut |event| {
-            // Noted as they come, because the notebook may be saved at any moment.
-            if let Event::Lines(report) = &event
-                && report.lines[0].bound() == Bound::Exact
-            {
-                note(report);
-            }
-            on_event(event);
-            self.archive.autosave(&saver, on_event);
-        };
-        let report = Reporter::new(running, follow).follow();
-        note(&report);
-        self.archive.pause();
-        report
+        let scoring = self.scoring_of(&request);
+        let (recorder, events) =
+            self.store.start_search(&mut self.pool, &mut request, scoring, self.settings.variant);
+        events.into_iter().for_each(&mut *on_event);
+        Reporter::new(self.pool.start(request, self.backend), recorder, on_event).follow()
+    }
+}
+
+impl Drop for Engine {
+    fn drop(&mut self) {
+        let _ = self.save_before_exit();
     }
 }
 

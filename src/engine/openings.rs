@@ -12,7 +12,7 @@ use crate::search::Request;
 
 /// In the order in which they are asked.
 #[derive(Clone, Copy, Debug)]
-pub enum Shelf {
+pub enum BookSlot {
     Guide,
     Main,
 }
@@ -28,8 +28,8 @@ pub struct Openings {
 #[derive(Default)]
 struct BookFile {
     path: PathBuf,
-    /// Whether the last attempt to open it failed, which has then been reported.
-    failing: bool,
+    /// Set while the file cannot be opened, so that the warning is not repeated.
+    has_warned: bool,
 }
 
 impl BookFile {
@@ -39,7 +39,7 @@ impl BookFile {
 
     fn open(&mut self, on_event: &mut dyn FnMut(Event)) -> Option<Book> {
         let opened = Book::open(&self.path);
-        if let (false, Err(error)) = (std::mem::replace(&mut self.failing, opened.is_err()), &opened) {
+        if let (false, Err(error)) = (std::mem::replace(&mut self.has_warned, opened.is_err()), &opened) {
             on_event(Event::Warning(error.to_string()));
         }
         opened.ok()
@@ -52,19 +52,20 @@ impl BookFile {
 
 impl Openings {
     /// Returns warnings. An empty path means no guide, or the built-in main book.
-    pub fn set_book(&mut self, shelf: Shelf, path: &str) -> Vec<Event> {
-        let path = match (path, shelf) {
-            ("", Shelf::Guide) => book::NONE,
-            ("", Shelf::Main) => book::MAIN,
+    pub fn set_book(&mut self, slot: BookSlot, path: &str) -> Vec<Event> {
+        let path = match (path, slot) {
+            ("", BookSlot::Guide) => book::NONE,
+            ("", BookSlot::Main) => book::MAIN,
             _ => path,
         };
         let mut warnings = Vec::new();
-        self.books[shelf as usize] = BookFile { path: path.into(), failing: false };
-        self.books[shelf as usize].open(&mut |warning| warnings.push(warning));
+        self.books[slot as usize] = BookFile { path: path.into(), has_warned: false };
+        self.books[slot as usize].open(&mut |warning| warnings.push(warning));
         warnings
     }
 
-    /// A move from the first book that has one to play. A `level` knows only so much of the built-in ones.
+    /// A move from the first book that has one to play. Limited strength follows the built-in
+    /// books only as far as its `level` knows theory.
     pub fn choose(
         &mut self,
         request: &Request,
@@ -89,8 +90,8 @@ impl Openings {
 
     /// Tells an analyst what the books would play.
     pub fn list(&mut self, position: &Position, variant: Variant, on_event: &mut dyn FnMut(Event)) {
-        for shelf in [Shelf::Guide, Shelf::Main] {
-            let file = &mut self.books[shelf as usize];
+        for slot in [BookSlot::Guide, BookSlot::Main] {
+            let file = &mut self.books[slot as usize];
             // An analyst who has asked for no book is not shown ours.
             if !self.enabled && file.is_built_in() {
                 continue;
@@ -102,7 +103,7 @@ impl Openings {
             };
             if !moves.is_empty() {
                 let shares: Vec<_> = moves.iter().map(share).collect();
-                on_event(Event::Notice(format!("{shelf:?} book: {}", shares.join(", "))));
+                on_event(Event::Notice(format!("{slot:?} book: {}", shares.join(", "))));
             }
         }
     }

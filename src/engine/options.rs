@@ -2,9 +2,10 @@
 
 use thiserror::Error;
 
+use super::declaration::{Declaration, Role};
 use super::{Engine, Event, HashFileError, option_table};
 use crate::notation::words::is_same_name;
-use crate::personality::{Listing, Preferences};
+use crate::personality::Preferences;
 use crate::smp::ResourceError;
 
 /// An option as a GUI needs to know it.
@@ -13,6 +14,8 @@ use crate::smp::ResourceError;
 pub struct OptionInfo {
     pub name: &'static str,
     pub kind: OptionKind,
+    /// What the option does, in a sentence or two.
+    pub description: &'static str,
 }
 
 /// An option's type and default.
@@ -27,7 +30,7 @@ pub enum OptionKind {
         min: i64,
         max: i64,
     },
-    /// Empty by default, which stands for whatever is built in.
+    /// Empty by default, which means none, or the built-in file.
     Text,
     Button,
     Combo {
@@ -59,7 +62,7 @@ pub enum OptionError {
 /// A value that fits its option's kind.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Value {
-    /// Of a spin, or one for a check that is on.
+    /// A spin's value; 1 or 0 for a check.
     pub number: i64,
     pub text: String,
 }
@@ -70,30 +73,8 @@ impl Value {
     }
 }
 
-/// What there is to say about setting an option.
-pub type Applied = Result<Vec<Event>, OptionError>;
-
-type Apply = dyn Fn(&mut Engine, &Value) -> Applied + Send + Sync;
-
-/// A row of the option table.
-pub struct Declaration {
-    pub info: OptionInfo,
-    pub apply: Box<Apply>,
-    pub listing: Listing,
-    pub role: Role,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    /// Only the user can set it.
-    Plain,
-    /// Acts each time that it is set, even to the value that it has.
-    Action,
-    /// A personality can set it too.
-    Trait,
-    /// The same, unless `basic.ini` keeps personalities away from the books.
-    Book,
-}
+/// The notices and warnings from setting an option, or why it was left as it was.
+pub type OptionResult = Result<Vec<Event>, OptionError>;
 
 impl OptionInfo {
     pub(super) fn default_value(&self) -> Value {
@@ -129,7 +110,7 @@ impl OptionInfo {
     }
 }
 
-/// Listed or not.
+/// Every option, also those that `uci` does not list.
 pub fn all_options() -> impl Iterator<Item = OptionInfo> {
     option_table::OPTIONS.iter().map(|option| option.info)
 }
@@ -156,24 +137,25 @@ impl Engine {
         let option = find(name)?;
         let value = option.info.parse(value.trim())?;
         match option.role {
-            Role::Plain => self.put_in_force(option, value),
+            Role::Plain => self.apply_option(option, value),
             Role::Action => (option.apply)(self, &value),
-            Role::Trait | Role::Book => self.set_over_personality(option, value),
+            Role::Style | Role::Book => self.set_over_personality(option, value),
         }
     }
 
-    pub(super) fn put_in_force(&mut self, option: &Declaration, value: Value) -> Applied {
-        if self.in_force.get(option.info.name) == Some(&value) {
+    /// Does nothing if the option has that value already.
+    pub(super) fn apply_option(&mut self, option: &Declaration, value: Value) -> OptionResult {
+        if self.values.get(option.info.name) == Some(&value) {
             return Ok(Vec::new());
         }
         let events = (option.apply)(self, &value)?;
-        self.in_force.insert(option.info.name, value);
+        self.values.insert(option.info.name, value);
         Ok(events)
     }
 
     pub(super) fn apply_defaults(&mut self) {
         for option in option_table::OPTIONS.iter().filter(|option| option.role != Role::Action) {
-            let applied = self.put_in_force(option, option.info.default_value());
+            let applied = self.apply_option(option, option.info.default_value());
             applied.expect("a default asks for nothing that a new engine lacks");
         }
     }

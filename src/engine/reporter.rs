@@ -1,43 +1,46 @@
-//! Follows a search and turns it into events at a pace that GUIs can take: never silent, never a flood.
+//! Turns a running search into events, rate-limited for GUIs: at least one a second, and no flood of lines.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use super::store::Recorder;
 use super::{Event, Report, Statistics};
 use crate::search::Iteration;
 use crate::smp::{Running, Update};
 
-/// The longest silence.
-const QUIET: Duration = Duration::from_secs(1);
-/// This many lines can go out at once. After that each has to wait its turn, and newer lines overtake.
+const MAX_SILENCE: Duration = Duration::from_secs(1);
+/// A token bucket: this many lines may go out at once, and then one per [`TIME_PER_LINE`]. A delayed block
+/// is replaced by any newer one.
 const BURST_LINES: u32 = 36;
 const TIME_PER_LINE: Duration = Duration::from_millis(25);
-/// However large a block of lines was, the next is held back no longer than this.
-const LONGEST_HOLD: Duration = Duration::from_millis(500);
+/// However large a block of lines was, the next is delayed no longer than this.
+const MAX_DELAY: Duration = Duration::from_millis(500);
 
 pub struct Reporter<'a> {
     running: Running,
+    recorder: Recorder<'a>,
     on_event: &'a mut dyn FnMut(Event),
-    /// When the lines sent so far would all have gone out at the steady pace.
-    paid_off: Instant,
+    /// When the token bucket will be full again.
+    budget_used_until: Instant,
     /// Lines that wait to be sent, and when they are due.
-    waiting: Option<(Iteration, Instant)>,
+    pending: Option<(Iteration, Instant)>,
     last_sent: Option<Report>,
     next_progress: Instant,
-    /// The highest count given out, below which no later one may be.
+    /// The highest node count reported, so that counts never decrease.
     nodes: u64,
 }
 
 impl<'a> Reporter<'a> {
-    pub fn new(running: Running, on_event: &'a mut dyn FnMut(Event)) -> Self {
+    pub fn new(running: Running, recorder: Recorder<'a>, on_event: &'a mut dyn FnMut(Event)) -> Self {
         let now = Instant::now();
         Self {
             running,
+            recorder,
             on_event,
-            paid_off: now,
-            waiting: None,
+            budget_used_until: now,
+            pending: None,
             last_sent: None,
-            next_progress: now + QUIET,
+            next_progress: now + MAX_SILENCE,
             nodes: 0,
         }
     }
@@ -46,36 +49,41 @@ impl<'a> Reporter<'a> {
     pub fn follow(mut self) -> Report {
         loop {
             let due =
-                self.waiting.as_ref().map_or(self.next_progress, |&(_, due)| due.min(self.next_progress));
+                self.pending.as_ref().map_or(self.next_progress, |&(_, due)| due.min(self.next_progress));
             match self.running.next_update(due) {
-                Update::Report(iteration, nodes) => self.offer(iteration, nodes),
+                Update::Report(iteration, nodes) => {
+                    self.recorder.record(&iteration);
+                    self.offer(iteration, nodes);
+                }
                 Update::Nothing => {}
                 Update::Finished(result) => return self.conclude(result),
             }
+            self.recorder.autosave().into_iter().for_each(&mut self.on_event);
             let now = Instant::now();
-            if let Some((iteration, _)) = self.waiting.take_if(|(_, due)| *due <= now) {
+            if let Some((iteration, _)) = self.pending.take_if(|(_, due)| *due <= now) {
                 let is_new = !self.has_sent(&iteration);
                 self.send(iteration, self.running.job.nodes(), is_new);
             }
             if now >= self.next_progress {
-                self.next_progress = now + QUIET;
+                self.next_progress = now + MAX_SILENCE;
                 self.send_progress();
             }
         }
     }
 
     fn offer(&mut self, iteration: Iteration, nodes: u64) {
-        let hold = self.paid_off.duration_since(Instant::now()).saturating_sub(TIME_PER_LINE * BURST_LINES);
-        if hold.is_zero() {
+        let delay =
+            self.budget_used_until.duration_since(Instant::now()).saturating_sub(TIME_PER_LINE * BURST_LINES);
+        if delay.is_zero() {
             self.send(iteration, nodes, true);
         } else {
-            self.waiting = Some((iteration, Instant::now() + hold));
+            self.pending = Some((iteration, Instant::now() + delay));
         }
     }
 
-    /// Some GUIs drop lines that come in a burst, so an endless search sends `new` lines once more
+    /// Some GUIs drop lines that come in a burst, so an endless search sends new lines once more
     /// if nothing has followed them.
-    fn send(&mut self, iteration: Iteration, nodes: u64, new: bool) -> Report {
+    fn send(&mut self, iteration: Iteration, nodes: u64, is_new: bool) -> Report {
         let tablebase = self.running.job.request.tablebase.as_ref();
         tablebase
             .into_iter()
@@ -84,9 +92,10 @@ impl<'a> Reporter<'a> {
             .for_each(&mut self.on_event);
         let now = Instant::now();
         let cost = TIME_PER_LINE * iteration.lines.len() as u32;
-        self.paid_off = (self.paid_off.max(now) + cost).min(now + TIME_PER_LINE * BURST_LINES + LONGEST_HOLD);
-        self.waiting =
-            (new && self.running.job.request.limits.is_endless()).then(|| (iteration.clone(), now + QUIET));
+        self.budget_used_until =
+            (self.budget_used_until.max(now) + cost).min(now + TIME_PER_LINE * BURST_LINES + MAX_DELAY);
+        self.pending = (is_new && self.running.job.request.limits.is_endless())
+            .then(|| (iteration.clone(), now + MAX_SILENCE));
         let (statistics, job) = (self.statistics(nodes), &self.running.job);
         let report = Report::new(iteration, statistics, job.request.game.position(), job.is_root_solved());
         (self.on_event)(Event::Lines(report.clone()));
@@ -110,14 +119,18 @@ impl<'a> Reporter<'a> {
     fn conclude(mut self, result: Iteration) -> Report {
         let job = self.running.job.clone();
         let (control, limits, nodes) = (&job.request.control, &job.request.limits, job.nodes());
+        self.recorder.finish(&result, nodes);
+        self.recorder.record_mates(&job.mated_lines.lock());
         let mut report = match self.last_sent.clone() {
             Some(sent) if self.has_sent(&result) && sent.statistics.nodes == nodes => sent,
             _ => self.send(result.clone(), nodes, false),
         };
         if let Some(moves) = limits.mate.filter(|_| job.mate_refuted.load(Relaxed)) {
-            (self.on_event)(Event::Notice(format!("There is no mate in {moves} for either side")));
+            let is_restricted = job.root_moves.len() < job.request.game.position().legal_moves().len();
+            let scope = if is_restricted { "among these moves" } else { "for either side" };
+            (self.on_event)(Event::Notice(format!("There is no mate in {moves} {scope}")));
         }
-        control.wait_for_release(limits, Some(QUIET));
+        control.wait_for_release(limits, Some(MAX_SILENCE));
         if control.holds_back(limits) {
             report = self.send(result, nodes, false);
             control.wait_for_release(limits, None);

@@ -31,7 +31,7 @@ impl Tablebases {
         Some(Tablebase::new(self.tables.clone()?, self.probe_limit, self.fifty_move_rule))
     }
 
-    /// Differs between settings under which a position can have different values.
+    /// Differs between settings that can give a position different scores. Zero without tables.
     pub fn signature(&self) -> u32 {
         let of = |tables: &Arc<Tables>| tables.count() << 4 | tables.max_pieces().min(self.probe_limit) << 1;
         self.tables.as_ref().map_or(0, |tables| of(tables) as u32 | u32::from(self.fifty_move_rule))

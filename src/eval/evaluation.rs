@@ -37,20 +37,14 @@ impl Evaluation {
         Self { network: None, weights: [weights.clone(), weights], blur: 0 }
     }
 
-    /// Tells evaluations apart. Zero for the default.
+    /// Tells evaluations apart. Hash files and checkpoints store it, so it must not depend on which network
+    /// is built in. It is zero for the default of release 0.1.0.
     pub fn signature(&self) -> u32 {
-        let parts = |evaluation: &Self| {
-            let [white, black] = evaluation.by_side().map(Weights::checksum);
-            [
-                evaluation.network.as_ref().map_or(0, |network| network.checksum),
-                white,
-                black,
-                evaluation.blur as u32,
-            ]
-        };
-        let [own, default] = [self, &Self::default()]
-            .map(|evaluation| crc32fast::hash(parts(evaluation).map(u32::to_le_bytes).as_flattened()));
-        own ^ default
+        const FIRST_RELEASE: u32 = 0x7B77_9DEF;
+        let [white, black] = self.by_side().map(Weights::checksum);
+        let network = self.network.as_ref().map_or(0, |network| network.checksum);
+        let parts = [network, white, black, self.blur as u32];
+        crc32fast::hash(parts.map(u32::to_le_bytes).as_flattened()) ^ FIRST_RELEASE
     }
 
     /// The value for the side to move, without a cache.

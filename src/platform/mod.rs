@@ -2,6 +2,7 @@
 //! `unsafe` is here.
 #![allow(unsafe_code)]
 
+mod address_space;
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
@@ -20,6 +21,7 @@ mod replace_file;
 mod signals;
 mod simd;
 
+pub use address_space::{Reservation, conserve_address_space};
 pub use block::Block;
 pub use cpu::{Backend, Cpu, CpuTask};
 pub use file_format::{FileFormat, take};
@@ -27,7 +29,7 @@ pub use files::{check_version, is_same_file, open_regular};
 pub use mapped_file::{map_file, mapped_tablebase};
 pub use memory::{HugeSlice, available_memory, prefetch};
 pub use portable::Portable;
-pub use replace_file::{check_writable, replace_file};
+pub use replace_file::{StagedFile, check_writable, replace_file, room_for_file};
 #[cfg(feature = "cli")]
 pub use signals::on_termination;
 pub use simd::{Simd, SimdTask, VECTOR_BYTES};

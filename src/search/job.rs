@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 
-use super::mate::Proofs;
+use super::mate::ProofTable;
 use super::time::TimeBudget;
 use super::{
-    Control, Corrections, Counters, Floors, Iteration, Landmarks, Limits, Manner, Selectivity,
+    AnalysedPositions, Control, Corrections, Counters, Floors, Iteration, Limits, Line, Manner, Selectivity,
     TranspositionTable,
 };
 use crate::chess::{Game, Move};
@@ -35,8 +35,10 @@ pub struct Request {
     pub tablebase: Option<Tablebase>,
     /// Where an earlier search of the same kind got to.
     pub resumed: Option<Iteration>,
-    pub landmarks: Landmarks,
+    pub analysed: AnalysedPositions,
     pub floors: Option<Arc<Floors>>,
+    /// The signature whose keys have no salt in the transposition table, without its top bit.
+    pub unsalted_signature: u32,
 }
 
 impl Request {
@@ -55,12 +57,13 @@ impl Request {
             depth_step: 1,
             tablebase: None,
             resumed: None,
-            landmarks: Landmarks::default(),
+            analysed: AnalysedPositions::default(),
             floors: None,
+            unsalted_signature: 0,
         }
     }
 
-    /// Stands for all in which this search's values differ from the default's, so it is zero for that.
+    /// A checksum of the evaluation and the style. Hash files store it, so its formula must not change.
     pub fn signature(&self) -> u32 {
         let white_contempt = self.manner.contempt * self.game.position().turn().sign();
         let selectivity = self.manner.selectivity.0 - Selectivity::NEUTRAL.0;
@@ -73,6 +76,16 @@ impl Request {
             [0, 0, 0, 0] => 0,
             traits => crc32fast::hash(traits.map(u32::to_le_bytes).as_flattened()),
         }
+    }
+
+    /// Mixed into every key of the transposition table, so that no score passes from one signature to another.
+    fn salt(&self) -> u64 {
+        let seed = match self.signature() {
+            signature if signature << 1 == self.unsalted_signature << 1 => 0,
+            0 => u32::MAX,
+            signature => signature,
+        };
+        u64::from(seed).wrapping_mul(0x9E37_79B9_7F4A_7C15)
     }
 
     /// The moves to choose among.
@@ -101,13 +114,14 @@ pub struct Job {
     /// For each root move, if the root is in the tablebases.
     pub(super) root_ranks: Option<Vec<Rank>>,
     pub table: Arc<TranspositionTable>,
-    /// Mixed into every key of the table, so that no value passes from one style to another.
     pub(super) salt: u64,
     pub(super) corrections: Arc<Corrections>,
     /// The mate solver's table, if a mate is asked for.
-    pub(super) proofs: Option<Proofs>,
+    pub(super) proofs: Option<ProofTable>,
     /// Set once the solver has shown that there is no such mate.
     pub mate_refuted: AtomicBool,
+    /// The solver's line for every root move, best first, once it has proven that the side to move is mated.
+    pub mated_lines: Mutex<Vec<Line>>,
     pub(super) budget: Option<TimeBudget>,
     /// How long the search may run, by the clock or by `move_time`.
     pub(super) time_limit: Option<Duration>,
@@ -136,9 +150,10 @@ impl Job {
             request.tablebase.as_ref().and_then(|tablebase| tablebase.rank_moves(&request.game, &root_moves));
         Self {
             started,
-            salt: u64::from(request.signature()).wrapping_mul(0x9E37_79B9_7F4A_7C15),
-            proofs: request.limits.mate.map(|_| Proofs::new(threads)),
+            salt: request.salt(),
+            proofs: request.limits.mate.map(|_| ProofTable::new(threads)),
             mate_refuted: AtomicBool::new(false),
+            mated_lines: Mutex::default(),
             tablebase_hits: AtomicU64::new(root_ranks.as_ref().map_or(0, Vec::len) as u64).into(),
             root_moves,
             root_ranks,

@@ -1,43 +1,13 @@
 //! Results that the search is given rather than finds: tablebases, experience, and earlier analysis
 //! further down the line.
 
-use std::collections::HashMap;
-
+use super::Line;
 use super::node_args::{NodeArgs, NodeKind};
 use super::searcher::Searcher;
-use super::{Bound, Iteration, Line};
 use crate::chess::Position;
 use crate::eval::score::{self, INFINITE, MAX_PLY};
 use crate::platform::Cpu;
 use crate::tablebase::Outcome;
-
-const FILTER_BITS: usize = 1 << 14;
-
-/// Positions that have been the root of an analysis, with what it found. The transposition table would lose that:
-/// PV nodes do not cut on it, and so overwrite deep entries in their first shallow iterations.
-#[derive(Clone, Default)]
-pub struct Landmarks {
-    /// By key and halfmove clock: the depth, and the best line.
-    found: HashMap<(u64, u16), (u32, Line)>,
-    /// Spares nearly all nodes a look into the map.
-    filter: Vec<bool>,
-}
-
-impl Landmarks {
-    pub fn add(&mut self, key: u64, halfmove_clock: u16, found: &Iteration) {
-        let is_deeper = self.found.get(&(key, halfmove_clock)).is_none_or(|(depth, _)| found.depth > *depth);
-        if is_deeper && found.best().bound == Bound::Exact {
-            self.found.insert((key, halfmove_clock), (found.depth, found.best().clone()));
-            self.filter.resize(FILTER_BITS, false);
-            self.filter[key as usize % FILTER_BITS] = true;
-        }
-    }
-
-    #[inline(always)]
-    fn may_have(&self, position: &Position) -> bool {
-        self.filter.get(position.key() as usize % FILTER_BITS) == Some(&true)
-    }
-}
 
 /// What is known of a node's value before it is searched.
 #[derive(Clone, Copy)]
@@ -71,10 +41,10 @@ impl<C: Cpu> Searcher<'_, C> {
         if args.excluded.is_some() {
             return Known::NOTHING;
         }
-        if self.job.request.landmarks.may_have(position)
-            && let Some(value) = self.recall_landmark(position, args.depth, K::IS_PV)
+        if self.job.request.analysed.may_have(position)
+            && let Some(known) = self.recall_analysis(position, args.depth, K::IS_PV)
         {
-            return Known::exactly(value);
+            return known;
         }
         // The tables tell nothing of a running clock, but every way into them resets it.
         match self.job.tablebase_in_search() {
@@ -100,14 +70,38 @@ impl<C: Cpu> Searcher<'_, C> {
         self.job.request.floors.as_ref().and_then(|floors| floors.of(position)).unwrap_or(-INFINITE)
     }
 
+    /// Brings a searched node's value within what is known. If a proven mate replaces the value, its line
+    /// replaces the PV.
+    #[inline(always)]
+    pub fn clamp_to_known<K: NodeKind>(&mut self, position: &Position, value: i32, known: Known) -> i32 {
+        let clamped = value.clamp(known.at_least, known.at_most);
+        if K::IS_PV && clamped != value && score::is_mate(clamped) {
+            self.recall_mate(position, true);
+        }
+        clamped
+    }
+
     #[cold]
-    fn recall_landmark(&mut self, position: &Position, depth: i32, wants_line: bool) -> Option<i32> {
-        let job = self.job;
-        let (found_depth, line) =
-            job.request.landmarks.found.get(&(position.key(), position.halfmove_clock()))?;
-        let is_deep_enough = *found_depth as i32 >= depth;
+    fn recall_analysis(&mut self, position: &Position, depth: i32, wants_line: bool) -> Option<Known> {
+        let line = self.job.request.analysed.line(position, depth);
+        let value = line.and_then(|line| self.adopt_line(position, line, wants_line));
+        value.map(Known::exactly).or_else(|| self.recall_mate(position, wants_line))
+    }
+
+    #[cold]
+    fn recall_mate(&mut self, position: &Position, wants_line: bool) -> Option<Known> {
+        let value = self.adopt_line(position, self.job.request.analysed.mate(position)?, wants_line)?;
+        Some(if value > 0 {
+            Known { at_least: value, ..Known::NOTHING }
+        } else {
+            Known { at_most: value, ..Known::NOTHING }
+        })
+    }
+
+    /// The line's value at this ply, if the line can be played from here.
+    fn adopt_line(&mut self, position: &Position, line: &Line, wants_line: bool) -> Option<i32> {
         let fits = self.ply + line.moves.len().max(score::plies_to_result(line.value)) <= MAX_PLY;
-        if !is_deep_enough || !fits || !self.can_follow(position, line) {
+        if !fits || !self.can_follow(position, line) {
             return None;
         }
         if wants_line {

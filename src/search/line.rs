@@ -1,8 +1,8 @@
 //! The results of a search.
 
 use super::Bound;
-use crate::chess::Move;
-use crate::eval::score::Score;
+use crate::chess::{Move, Position};
+use crate::eval::score::{self, Score};
 
 /// A principal variation and its score.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +35,39 @@ impl Line {
     /// Legal moves from the root on. There are none only if the game is over.
     pub fn moves(&self) -> &[Move] {
         &self.moves
+    }
+
+    pub(crate) fn is_exact_mate(&self) -> bool {
+        self.bound == Bound::Exact && score::is_mate(self.value)
+    }
+
+    /// Whether the moves are legal from `root`, and end in the mate that the score states.
+    pub(crate) fn is_whole_mate(&self, root: &Position) -> bool {
+        let plies = self.moves.len();
+        let end =
+            self.moves.iter().try_fold(root.clone(), |now, &mv| now.is_legal(mv).then(|| now.after(mv)));
+        self.value == if plies % 2 == 1 { score::mate_in(plies) } else { score::mated_in(plies) }
+            && end.is_some_and(|end| end.is_checkmate())
+    }
+
+    /// The same exact line from the position after its first move. `None` if no move would be left.
+    pub(crate) fn without_first_move(&self) -> Option<Self> {
+        (self.bound == Bound::Exact && self.moves.len() > 1).then(|| Self {
+            value: -score::nearer_by(self.value, 1),
+            bound: Bound::Exact,
+            seldepth: self.seldepth.saturating_sub(1),
+            moves: self.moves[1..].to_vec(),
+        })
+    }
+
+    /// The same exact line from the position before `mv`.
+    pub(crate) fn with_first_move(&self, mv: Move) -> Self {
+        Self {
+            value: -score::nearer_by(self.value, -1),
+            bound: Bound::Exact,
+            seldepth: self.seldepth + 1,
+            moves: [&[mv], &self.moves[..]].concat(),
+        }
     }
 }
 

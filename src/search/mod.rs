@@ -1,5 +1,6 @@
 //! One thread's alpha-beta search. Start reading at `deepening.rs`, then `aspiration.rs`, `root.rs` and `node.rs`.
 
+mod analysed_positions;
 mod aspiration;
 mod control;
 mod correction_history;
@@ -33,6 +34,7 @@ mod stack;
 mod time;
 mod transposition;
 
+pub use analysed_positions::AnalysedPositions;
 pub use control::Control;
 pub use correction_history::Corrections;
 pub use counters::{Counter, Counters};
@@ -40,9 +42,9 @@ pub use deepening::Assignment;
 pub use entry::{Bound, Entry};
 pub use floors::Floors;
 pub use job::{CurrentMove, Job, Request};
-pub use known::Landmarks;
 pub use limits::{Clock, Limits};
 pub use line::{Iteration, Line};
 pub use manner::{Manner, Selectivity};
+pub use mate::{MAX_MATE, MateProver, Stopped};
 pub use searcher::ThreadState;
 pub use transposition::{ClusterBytes, TranspositionTable};

@@ -151,7 +151,7 @@ impl<C: Cpu> Searcher<'_, C> {
         if best_move.is_none() {
             self.reward_previous_move::<K>(&node);
         }
-        node.best_value = node.best_value.clamp(known.at_least, known.at_most);
+        node.best_value = self.clamp_to_known::<K>(position, node.best_value, known);
         self.store_result(&node, best_move, Bound::of(node.best_value, args.alpha, args.beta));
         Ok(node.best_value)
     }

@@ -58,7 +58,12 @@ impl<C: Cpu> Searcher<'_, C> {
             let value = score::shifted(value, job.request.manner.bias(mv));
             let line = Line { value, bound: Bound::Exact, seldepth: 1, moves: vec![mv] };
             let rank = job.root_ranks.as_ref().map(|ranks| ranks[index]);
-            moves.push(RootMove { mv, rank, line, beat_alpha: false, shortest_mate: None, nodes: 0 });
+            let mut root_move = RootMove { mv, rank, line, beat_alpha: false, shortest_mate: None, nodes: 0 };
+            // Pruning could hide a mate that an earlier search has proven.
+            if let Some(mate) = job.request.analysed.mate(&child) {
+                root_move.take_line(mate.with_first_move(mv));
+            }
+            moves.push(root_move);
         }
         self.nodes = nodes;
         moves.sort_by_key(|root_move| Reverse(root_move.sort_key()));

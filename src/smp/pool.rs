@@ -1,20 +1,21 @@
-//! The workers and the tables that they share.
+//! The thread pool: the workers, and the transposition table and correction history that they share.
 
 use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Receiver, RecvTimeoutError};
-use crossbeam::sync::WaitGroup;
 use thiserror::Error;
 
 use super::vote;
 use super::worker::{Message, Task, Worker};
-use crate::platform::{self, Backend};
-use crate::search::{Corrections, Iteration, Job, Request, TranspositionTable};
+use crate::platform::{self, Backend, Reservation};
+use crate::search::{Corrections, Iteration, Job, Request, ThreadState, TranspositionTable};
 
-/// A generous bound on what one worker touches.
+/// A generous bound on the memory that one worker touches, and on what it allocates during a search.
 const MEGABYTES_PER_THREAD: usize = 4;
+/// What a search allocates whatever the threads: the mate solver's table, and stacks for input and saving.
+const MEGABYTES_PER_SEARCH: usize = 32;
 
 /// The system would not give the memory or the threads asked for.
 #[derive(Debug, Error)]
@@ -26,24 +27,28 @@ pub enum ResourceError {
     Allocation { megabytes: usize, cause: io::Error },
     #[error("cannot start thread {number}: {cause}")]
     Thread { number: usize, cause: io::Error },
+    /// Another process took the memory in the middle of a resize.
+    #[error("{0}, and entries of the old table were lost in the attempt")]
+    EntriesLost(Box<ResourceError>),
 }
 
 pub struct Pool {
     workers: Vec<Worker>,
     table: Arc<TranspositionTable>,
-    /// With the signature and the threads of the searches that they come from.
+    /// With the signature and the thread count of the searches that filled it.
     corrections: Option<((u32, usize), Arc<Corrections>)>,
-    /// Whether anything has been searched since the last clearing.
+    /// Whether there has been a search or a load since the last clearing.
     used: bool,
 }
 
 impl Pool {
     /// A pool of one thread.
     pub fn new(megabytes: usize) -> Result<Self, ResourceError> {
+        let _headroom = reserve_for_search(1)?;
         let mut pool =
             Self { workers: Vec::new(), table: new_table(megabytes)?, corrections: None, used: false };
         pool.add_workers(1)?;
-        pool.clear_tables();
+        pool.clear_table(&pool.table);
         Ok(pool)
     }
 
@@ -51,76 +56,110 @@ impl Pool {
         &self.table
     }
 
-    /// Forgets all earlier searches, and lends the empty table to be filled from elsewhere.
+    pub fn is_table_empty(&self) -> bool {
+        !self.used
+    }
+
+    /// Forgets all earlier searches, and lends the empty table to be filled from a file.
     pub fn table_to_fill(&mut self) -> &TranspositionTable {
         self.clear();
         self.used = true;
         &self.table
     }
 
-    /// Keeps the hash table. On failure the threads are as they were.
+    /// Keeps the transposition table. On failure the threads are as they were.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), ResourceError> {
         let before = self.workers.len();
-        if threads == before {
-            return Ok(());
+        if threads > before {
+            ensure_memory((threads - before) * MEGABYTES_PER_THREAD, 0)?;
+            let _headroom = reserve_for_search(threads)?;
+            self.add_workers(threads).inspect_err(|_| self.workers.truncate(before))?;
         }
-        ensure_memory(threads.saturating_sub(before) * MEGABYTES_PER_THREAD, 0)?;
-        self.add_workers(threads).inspect_err(|_| self.workers.truncate(before))?;
         self.workers.truncate(threads);
         Ok(())
     }
 
     fn add_workers(&mut self, total: usize) -> Result<(), ResourceError> {
-        let ready = WaitGroup::new();
         for thread in self.workers.len()..total {
-            let worker = Worker::spawn(thread, ready.clone());
+            let worker = Worker::spawn(thread);
             self.workers.push(worker.map_err(|cause| ResourceError::Thread { number: thread + 1, cause })?);
         }
-        ready.wait();
         Ok(())
     }
 
-    /// On failure there is a working table of the old size.
-    pub fn resize_table(&mut self, megabytes: usize) -> Result<(), ResourceError> {
+    /// Carries the entries over into a table of another size, and returns how many did not fit. On failure
+    /// the table is as it was, unless the error says otherwise.
+    pub fn resize_table(&mut self, megabytes: usize) -> Result<u64, ResourceError> {
         let before = self.table.megabytes();
         if megabytes == before {
-            return Ok(());
+            return Ok(0);
         }
-        // A mapping can succeed and the process still be killed on touching it, so ask first.
         ensure_memory(megabytes, before)?;
-        // The old table goes first, since there may be no room for both.
-        self.table = new_table(0)?;
-        let outcome = new_table(megabytes).map(|table| self.table = table);
-        if outcome.is_err() {
-            self.table = new_table(before)?;
+        let _headroom = reserve_for_search(self.workers.len())?;
+        let refusal = match self.move_to_new_table(megabytes) {
+            Ok(dropped) => return Ok(dropped),
+            Err(refusal) => refusal,
+        };
+        // There is no room for both tables. The entries pass through the largest table that fits beside each.
+        let growth = megabytes.saturating_sub(before);
+        let mut sizes =
+            std::iter::successors(Some(before.min(megabytes)), |&size| (size > 0).then_some(size / 2));
+        let interim = sizes.find(|size| has_room_for(size + growth)).ok_or(refusal)?;
+        let dropped = self.move_to_new_table(interim)?;
+        self.move_to_new_table(megabytes).map(|more| dropped + more).map_err(|refusal| {
+            let _ = self.move_to_new_table(before);
+            ResourceError::EntriesLost(refusal.into())
+        })
+    }
+
+    /// Returns the number of entries that did not fit.
+    fn move_to_new_table(&mut self, megabytes: usize) -> Result<u64, ResourceError> {
+        ensure_memory(megabytes, 0)?;
+        let new = new_table(megabytes)?;
+        self.clear_table(&new);
+        let old = std::mem::replace(&mut self.table, new.clone());
+        if !self.used {
+            return Ok(0);
         }
-        self.clear_tables();
-        outcome
+        Ok(self.on_each_worker(move |_, share, shares| new.import_share(&old, share, shares)).iter().sum())
     }
 
     /// Forgets all earlier searches.
     pub fn clear(&mut self) {
-        if self.used {
-            self.clear_tables();
+        if std::mem::take(&mut self.used) {
+            self.on_each_worker(|state, _, _| state.forget());
+            self.clear_table(&self.table);
+            self.corrections = None;
         }
     }
 
     /// Sharing the work also spreads a new table's pages over the workers' NUMA nodes.
-    fn clear_tables(&mut self) {
-        let done = WaitGroup::new();
-        for worker in &self.workers {
-            worker.assign(Task::Clear {
-                table: self.table.clone(),
-                shares: self.workers.len(),
-                done: done.clone(),
-            });
-        }
-        self.corrections = None;
-        self.used = false;
-        done.wait();
+    fn clear_table(&self, table: &Arc<TranspositionTable>) {
+        let table = table.clone();
+        self.on_each_worker(move |_, share, shares| table.clear_share(share, shares));
     }
 
-    /// Searches until a limit is reached, without any news on the way.
+    /// Drops the table's scores and static evaluations, for a search with another evaluation.
+    pub fn keep_only_moves_and_mates(&mut self) {
+        let table = self.table.clone();
+        self.on_each_worker(move |_, share, shares| table.keep_only_moves_and_mates(share, shares));
+    }
+
+    /// Calls `work` on every worker with its state, its index and the number of workers, and waits for all.
+    fn on_each_worker<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut ThreadState, usize, usize) -> T + Clone + Send + 'static,
+    ) -> Vec<T> {
+        let (count, (sender, results)) = (self.workers.len(), channel::unbounded());
+        for (index, worker) in self.workers.iter().enumerate() {
+            let (work, sender) = (work.clone(), sender.clone());
+            worker.assign(Task::Run(Box::new(move |state| _ = sender.send(work(state, index, count)))));
+        }
+        drop(sender);
+        results.into_iter().collect()
+    }
+
+    /// Searches until a limit is reached, without reports on the way.
     pub fn search(&mut self, request: Request) -> Iteration {
         let mut running = self.start(request, Backend::fastest());
         loop {
@@ -154,7 +193,20 @@ fn new_table(megabytes: usize) -> Result<Arc<TranspositionTable>, ResourceError>
         .map_err(|cause| ResourceError::Allocation { megabytes, cause })
 }
 
-/// Checks that `wanted` megabytes can be had once `released` have been given back.
+/// Held while threads or a table are allocated, so that a search still has room afterwards.
+fn reserve_for_search(threads: usize) -> Result<Reservation, ResourceError> {
+    let megabytes = MEGABYTES_PER_SEARCH + threads * MEGABYTES_PER_THREAD;
+    Reservation::new(megabytes).map_err(|cause| ResourceError::Allocation { megabytes, cause })
+}
+
+/// Whether a table of `megabytes` could be allocated now, with a margin for the alignment of a second one.
+fn has_room_for(megabytes: usize) -> bool {
+    let with_margin = megabytes + 8;
+    ensure_memory(with_margin, 0).is_ok() && Reservation::new(with_margin).is_ok()
+}
+
+/// Checks that `wanted` megabytes are free once `released` have been given back. A mapping can succeed and
+/// the process still be killed when it touches the pages.
 fn ensure_memory(wanted: usize, released: usize) -> Result<(), ResourceError> {
     match platform::available_memory().map(|bytes| (bytes >> 20) as usize + released) {
         Some(available) if wanted > available => Err(ResourceError::TooLittleMemory { wanted, available }),
@@ -162,7 +214,7 @@ fn ensure_memory(wanted: usize, released: usize) -> Result<(), ResourceError> {
     }
 }
 
-/// A search under way.
+/// A search in progress.
 pub struct Running {
     pub job: Arc<Job>,
     messages: Receiver<Message>,
@@ -175,7 +227,7 @@ pub enum Update {
     Report(Iteration, u64),
     /// The deadline came first.
     Nothing,
-    /// Every thread has returned, and this is what they agree on.
+    /// Every thread has returned, and this is the result of their vote.
     Finished(Iteration),
 }
 
@@ -194,7 +246,7 @@ impl Running {
         }
         let mut results: Vec<_> = self.results.drain(..).flatten().collect();
         let winner = if self.job.needs_main_result() { 0 } else { vote::winner(&results) };
-        // A proven mate holds at any depth.
+        // Only a mate wins the vote from a lower depth, and a mate holds at any depth.
         let depth = results[0].depth.max(results[winner].depth);
         Update::Finished(Iteration { depth, ..results.swap_remove(winner) })
     }

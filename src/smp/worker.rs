@@ -4,14 +4,15 @@ use std::io;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
-use crossbeam::channel::{self, Sender};
-use crossbeam::sync::WaitGroup;
+use crossbeam::channel::{self, Receiver, Sender};
 
-use crate::platform::Backend;
-use crate::search::{Assignment, Iteration, Job, ThreadState, TranspositionTable};
+use crate::platform::{Backend, Reservation};
+use crate::search::{Assignment, Iteration, Job, ThreadState};
 
 /// Several times what the deepest search needs. Only the pages that are used take memory.
-const STACK_BYTES: usize = 32 << 20;
+const STACK_MEGABYTES: usize = 32;
+/// A generous bound on the address space of a [`ThreadState`].
+const STATE_MEGABYTES: usize = 16;
 
 pub enum Task {
     Search {
@@ -19,12 +20,8 @@ pub enum Task {
         backend: Backend,
         messages: Sender<Message>,
     },
-    /// Forget all earlier searches, and clear this worker's share of the table.
-    Clear {
-        table: Arc<TranspositionTable>,
-        shares: usize,
-        done: WaitGroup,
-    },
+    /// Work between searches, such as clearing a share of the transposition table.
+    Run(Box<dyn FnOnce(&mut ThreadState) + Send>),
     Exit,
 }
 
@@ -43,40 +40,50 @@ pub struct Worker {
 }
 
 impl Worker {
-    /// Starts the thread, which drops `ready` once it has its state.
-    pub fn spawn(thread: usize, ready: WaitGroup) -> io::Result<Self> {
+    /// Starts the thread, and waits until it has its state.
+    ///
+    /// A failed allocation aborts the process, so the room for each step is tested before the step.
+    pub fn spawn(thread: usize) -> io::Result<Self> {
+        Reservation::new(STACK_MEGABYTES + STATE_MEGABYTES)?;
         let (tasks, inbox) = channel::unbounded();
-        let builder = thread::Builder::new().name(format!("search {thread}")).stack_size(STACK_BYTES);
+        let (ready, readiness) = channel::bounded(1);
+        let builder =
+            thread::Builder::new().name(format!("search {thread}")).stack_size(STACK_MEGABYTES << 20);
         let handle = builder.spawn(move || {
-            // Made here, so that its pages are on this thread's NUMA node.
-            let mut state = ThreadState::default();
-            drop(ready);
-            for task in inbox {
-                // Each task lets go of the table before it signals, so that the pool can then free it.
-                match task {
-                    Task::Search { job, backend, messages } => {
-                        let report = &mut |found: &Iteration| {
-                            _ = messages.send(Message::Report(found.clone(), job.nodes()))
-                        };
-                        let result = backend.run(Assignment { job: &job, thread, state: &mut state, report });
-                        drop(job);
-                        let _ = messages.send(Message::Finished { thread, result });
-                    }
-                    Task::Clear { table, shares, done } => {
-                        state.forget();
-                        table.clear_share(thread, shares);
-                        drop((table, done));
-                    }
-                    Task::Exit => break,
+            // Tested again, since the allocator may have taken an arena for this thread. The state is made
+            // here so that its pages are on this thread's NUMA node.
+            match Reservation::new(STATE_MEGABYTES).map(drop).map(|()| ThreadState::default()) {
+                Ok(state) => {
+                    let _ = ready.send(Ok(()));
+                    serve(thread, state, &inbox);
                 }
+                Err(cause) => _ = ready.send(Err(cause)),
             }
         })?;
-        Ok(Self { tasks, handle: Some(handle) })
+        let worker = Self { tasks, handle: Some(handle) };
+        readiness.recv().map_err(io::Error::other)?.map(|()| worker)
     }
 
     pub fn assign(&self, task: Task) {
-        // This fails only if the thread has panicked, which has been reported already.
+        // This fails only if the thread has ended, which has been reported already.
         let _ = self.tasks.send(task);
+    }
+}
+
+fn serve(thread: usize, mut state: ThreadState, tasks: &Receiver<Task>) {
+    for task in tasks {
+        match task {
+            Task::Search { job, backend, messages } => {
+                let report =
+                    &mut |found: &Iteration| _ = messages.send(Message::Report(found.clone(), job.nodes()));
+                let result = backend.run(Assignment { job: &job, thread, state: &mut state, report });
+                // The job holds the transposition table, which the pool may free once it has the result.
+                drop(job);
+                let _ = messages.send(Message::Finished { thread, result });
+            }
+            Task::Run(work) => work(&mut state),
+            Task::Exit => break,
+        }
     }
 }
 

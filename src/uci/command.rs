@@ -28,15 +28,15 @@ pub enum Command {
     TooLong {
         was_position: bool,
     },
-    /// The line that the next command came from, for the log.
-    Heard(String),
+    /// The text of the next command, for the debug log.
+    Log(String),
     EndOfInput,
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Work {
     Search(Box<Go>),
-    /// With the depth as it was typed.
+    /// With the depth as text, so that a bad one is reported in its turn.
     Perft(String),
     Bench,
 }

@@ -1,4 +1,4 @@
-//! The answers to the commands beside the protocol, which the command line gives too.
+//! The output of the non-standard commands `d`, `eval`, `go perft` and `bench`. The command line shares it.
 
 use crate::chess::{Color, PerftCounts, Position, Square, Variant};
 use crate::engine::{Report, Statistics};

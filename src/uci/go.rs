@@ -20,10 +20,10 @@ const KEYWORDS: [&str; 12] = [
     "infinite",
 ];
 
-/// A `go` before it is known whose move it is.
+/// A parsed `go`. It holds both clocks, since the position is read only when its turn comes.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Go {
-    /// All but the clock and the moves.
+    /// All limits but the clock and `searchmoves`.
     limits: Limits,
     remaining: [Option<Duration>; 2],
     increments: [Duration; 2],
@@ -73,9 +73,9 @@ impl Go {
     /// The limits without `searchmoves`.
     pub fn limits_for(&self, turn: Color) -> Limits {
         // Given only the opponent's clock, the sender still expects a move.
-        let stand_in =
+        let empty_clock =
             self.remaining[(!turn).index()].filter(|_| self.limits.is_endless()).map(|_| Duration::ZERO);
-        let clock = self.remaining[turn.index()].or(stand_in).map(|remaining| Clock {
+        let clock = self.remaining[turn.index()].or(empty_clock).map(|remaining| Clock {
             remaining,
             increment: self.increments[turn.index()],
             moves_to_go: self.moves_to_go,

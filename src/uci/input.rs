@@ -31,11 +31,11 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<Command>>> {
     }
     let text = String::from_utf8_lossy(&line);
     let command = Command::parse(text.trim_start_matches('\u{feff}'));
-    let mut commands = vec![Command::Heard(text.into_owned())];
+    let mut commands = vec![Command::Log(text.into_owned())];
     if line.len() > MAX_LINE_BYTES && !line.ends_with(b"\n") {
         input.skip_until(b'\n')?;
         commands.push(Command::TooLong { was_position: matches!(command, Command::Position(_)) });
-        // Even a refused `go` is owed its `bestmove`.
+        // Even a refused `go` must get a `bestmove`.
         commands
             .extend(matches!(command, Command::Start(Work::Search(_))).then(|| Command::parse("go depth 1")));
     } else {

@@ -1,4 +1,4 @@
-//! The protocol's side of what the engine says, as text.
+//! The engine's events and options as UCI text.
 
 use std::fmt::Display;
 use std::fs::File;
@@ -49,7 +49,7 @@ impl Output {
         }
     }
 
-    /// Writes one or more lines in one piece. If nobody listens any more, the engine quits.
+    /// Writes one or more lines in one piece. If the GUI has closed the pipe, the engine quits.
     pub fn line(&self, text: &str) {
         self.log("<<", text);
         if io::stdout().write_all(format!("{text}\n").as_bytes()).is_err() {
@@ -77,9 +77,9 @@ impl Output {
 
 /// Messages quote input, in which a control character could pass for the end of the line.
 fn info_string(message: &str) -> String {
-    const MOST_CHARACTERS: usize = 2000;
+    const MAX_CHARACTERS: usize = 2000;
     let printable = message.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
-    "info string ".chars().chain(printable.take(MOST_CHARACTERS)).collect()
+    "info string ".chars().chain(printable.take(MAX_CHARACTERS)).collect()
 }
 
 pub(super) fn error(cause: impl Display) -> String {
@@ -93,7 +93,7 @@ pub(super) fn warning(cause: &str) -> String {
 pub(super) fn introduction(options: &[OptionInfo]) -> String {
     let mut text =
         format!("id name Rookery {}\nid author the Rookery developers\n", env!("CARGO_PKG_VERSION"));
-    for OptionInfo { name, kind } in options {
+    for OptionInfo { name, kind, .. } in options {
         let kind = match kind {
             OptionKind::Check { default } => format!("check default {default}"),
             OptionKind::Spin { default, min, max } => format!("spin default {default} min {min} max {max}"),
@@ -118,7 +118,7 @@ fn event_text(event: &Event, format: Format) -> String {
         Event::Progress { statistics, current } => format!(
             "info depth {} {} currmove {} currmovenumber {}",
             current.depth,
-            effort(statistics),
+            statistics_text(statistics),
             current.mv.to_uci(format.variant),
             current.number
         ),
@@ -143,14 +143,14 @@ fn info_line(report: &Report, number: usize, line: &Line, format: Format) -> Str
     let [win, draw, loss] = report.wdl(line);
     let wdl = if format.shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
     let moves: Vec<_> = line.moves().iter().map(|mv| mv.to_uci(format.variant)).collect();
-    let (depth, seldepth, effort) = (report.depth, line.seldepth(), effort(&report.statistics));
+    let (depth, seldepth, statistics) = (report.depth, line.seldepth(), statistics_text(&report.statistics));
     format!(
-        "info depth {depth} seldepth {seldepth} multipv {number} score {score}{bound}{wdl} {effort} pv {}",
+        "info depth {depth} seldepth {seldepth} multipv {number} score {score}{bound}{wdl} {statistics} pv {}",
         moves.join(" ")
     )
 }
 
-fn effort(statistics: &Statistics) -> String {
+fn statistics_text(statistics: &Statistics) -> String {
     let Statistics { nodes, time, hashfull, tablebase_hits } = statistics;
     format!(
         "nodes {nodes} nps {} hashfull {hashfull} tbhits {tablebase_hits} time {}",

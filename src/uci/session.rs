@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::thread;
 
-use crossbeam::channel;
+use crossbeam::channel::{self, Sender};
 
 use super::command::{Command, Work};
 use super::display;
@@ -14,40 +14,42 @@ use super::output::{self, Format, Output};
 use crate::chess::{self, Color, Game, MAX_PERFT_DEPTH, Position};
 use crate::engine::Engine;
 use crate::engine::bench::{self, Bench};
-use crate::platform::Backend;
+use crate::platform::{self, Backend};
 use crate::search::Control;
 
 /// Speaks UCI on standard input and output until told to quit, or until either is closed.
 pub fn run() -> Result<(), Box<dyn Error + Send + Sync>> {
     let (sender, commands) = channel::unbounded();
     input::spawn_reader(sender.clone())?;
-    let output = &Output::new(sender);
+    let output = &Output::new(sender.clone());
     let mut inbox = Inbox::new(commands, output.clone());
     let mut session = Session {
         engine: Engine::new()?,
         game: Some(Game::default()),
         output,
         preference_warnings: Vec::new(),
+        quit_on_signal: Some(sender),
     };
     session.preference_warnings = session.engine.load_preferences();
     loop {
         match inbox.next() {
             (Command::Quit | Command::EndOfInput, _) => {
                 output.events(&session.engine.end_game());
+                output.events(&session.engine.save_before_exit().inspect_err(|error| output.error(error))?);
                 return Ok(());
             }
             (Command::Start(work), control) => thread::scope(|scope| {
                 let (working, done) = channel::bounded::<()>(0);
                 let saver = session.engine.saver();
                 let run = || {
-                    let last_words = session.work(&work, &control);
-                    // Before the GUI hears of it, so that its next `isready` finds the engine idle.
+                    let last_line = session.work(&work, &control);
+                    // Before the GUI gets `bestmove`, so that its next `isready` finds the engine idle.
                     control.stop();
-                    output.line(&last_words.unwrap_or_else(output::error));
+                    output.line(&last_line.unwrap_or_else(output::error));
                     drop(working);
                 };
                 thread::Builder::new().spawn_scoped(scope, run)?;
-                inbox.attend(&control, &done, saver);
+                inbox.run_alongside(&control, &done, saver);
                 std::io::Result::Ok(())
             })?,
             (command, _) => session.execute(command),
@@ -62,6 +64,8 @@ struct Session<'a> {
     output: &'a Output,
     /// Kept for `uci`, since a GUI listens to nothing before it.
     preference_warnings: Vec<String>,
+    /// Where a signal is to send `quit`. `None` once the handler is installed.
+    quit_on_signal: Option<Sender<Command>>,
 }
 
 impl Session<'_> {
@@ -80,6 +84,7 @@ impl Session<'_> {
                     Err(error) => output.error(error),
                 }
                 output.log_to(self.engine.debug_log());
+                self.catch_signals_if_autosaving();
             }
             Command::Position(text) => {
                 let parsed = text.to_game(self.engine.variant()).inspect_err(|error| output.error(error));
@@ -98,7 +103,16 @@ impl Session<'_> {
             }
             // These have had their effect in the inbox or the loop.
             Command::Stop | Command::PonderHit | Command::Start(_) | Command::Quit | Command::EndOfInput => {}
-            Command::Heard(_) | Command::Nothing => {}
+            Command::Log(_) | Command::Nothing => {}
+        }
+    }
+
+    /// With autosave on, SIGINT, SIGTERM and SIGHUP act as `quit`, so that the analysis is saved.
+    fn catch_signals_if_autosaving(&mut self) {
+        if let Some(commands) = self.quit_on_signal.take_if(|_| self.engine.autosaves())
+            && let Err(cause) = platform::on_termination(move || _ = commands.send(Command::Quit))
+        {
+            self.output.warnings(&[format!("a signal will end the engine without a save: {cause}")]);
         }
     }
 

@@ -64,11 +64,20 @@ impl Gui {
     }
 
     pub fn of(program: impl AsRef<std::ffi::OsStr>) -> Self {
-        let mut child = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self::of_command(&mut Command::new(program))
+    }
+
+    pub fn of_command(command: &mut Command) -> Self {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (sender, output) = mpsc::channel();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
         thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
         Self { input: child.stdin.take(), child, output, game: game_after(START, "") }
+    }
+
+    #[cfg(unix)]
+    pub fn process_id(&self) -> u32 {
+        self.child.id()
     }
 
     /// Sends lines in one write.

@@ -13,6 +13,7 @@ mod driver;
 mod experience;
 mod folder;
 mod fuzz;
+mod hash_file;
 mod layering;
 mod limits;
 mod manual;
@@ -26,6 +27,8 @@ mod personality_files;
 mod play;
 mod positions;
 mod resume;
+mod safe_saves;
+mod save_model;
 mod saved_hash;
 #[cfg(target_os = "linux")]
 mod scarcity;

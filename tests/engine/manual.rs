@@ -67,6 +67,19 @@ fn every_link_leads_to_a_file_and_a_heading() {
 }
 
 #[test]
+fn the_man_page_describes_every_uci_option() {
+    let page = printed(&["man"]).replace(r"\-", "-").replace(r"\*(Aq", "'");
+    let (_, section) = page.split_once("UCI OPTIONS").unwrap();
+    for option in rookery::engine::all_options() {
+        let entry = section.split(".TP").find(|entry| entry.contains(&format!(r"\fB{}\fR", option.name)));
+        assert!(
+            option.description.ends_with('.') && entry.unwrap().contains(option.description),
+            "{option:?}"
+        );
+    }
+}
+
+#[test]
 fn completions_and_man_pages_know_the_flags() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         assert!(printed(&["completions", shell]).contains("multipv"), "{shell}");

@@ -66,6 +66,38 @@ fn the_solver_heeds_the_clock_the_history_and_searchmoves() {
 }
 
 #[test]
+fn a_restricted_search_speaks_only_of_its_own_moves() {
+    let mut gui = Gui::start();
+    gui.position("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", "");
+    assert_says(&gui.go("mate 2 searchmoves a1a2 a1b1").text, &["There is no mate in 2 among these moves"]);
+    assert_says(&gui.go("mate 1").text, &["There is no mate in 1 for either side"]);
+}
+
+#[test]
+fn multipv_lists_the_cooks() {
+    for (threads, lines) in [(1, 2), (1, 4), (3, 4)] {
+        let mut gui = Gui::start();
+        gui.set("Threads", threads)
+            .set("MultiPV", lines)
+            .position("8/5k1b/P2K4/4QB2/6Np/8/8/8 w - - 0 1", "");
+        let answer = gui.go("mate 2");
+        let keys: Vec<_> =
+            answer.last_block().iter().filter(|line| line.score == Some(Score::Mate(2))).collect();
+        assert_eq!(keys.len(), lines.min(3), "{answer:#?}");
+        assert!(keys.iter().all(|line| ["g4h6", "e5f6", "f5h7"].contains(&line.pv[0].as_str())));
+    }
+}
+
+#[test]
+fn a_side_that_is_mated_has_a_whole_line_for_every_move_and_keeps_them() {
+    let (mut gui, fen) = (Gui::start(), "kbK5/pp6/RP6/8/8/8/8/8 b - - 1 1");
+    for (lines, limits) in [(1, "mate 1"), (5, "mate 1"), (7, "depth 2")] {
+        let answer = gui.set("MultiPV", lines).position(fen, "").go(limits);
+        assert!(answer.last_block().iter().all(|line| line.score == Some(Score::Mate(-1))), "{answer:#?}");
+    }
+}
+
+#[test]
 fn a_mate_once_found_is_kept_and_never_grows_longer() {
     for fen in ["8/7B/8/4R3/3k1P2/1K1P4/3P4/8 w - - 0 1", "8/8/8/3k4/8/8/8/Q3K3 w - - 0 1"] {
         for lines in [1, 2] {

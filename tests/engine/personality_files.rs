@@ -207,3 +207,24 @@ fn rodents_files_load_as_they_are() {
         assert_ne!(gui.go("movetime 20").best_move, "(none)");
     }
 }
+
+#[test]
+fn uci_elo_replaces_a_personalitys_level_only_with_its_box_ticked() {
+    let mut gui = Gui::start();
+    gui.set("UCI_LimitStrength", false).set("UCI_Elo", 2400).set("Personality", "Duckling");
+    assert_says(&gui.send("go infinite\nstop").answer().text, &["limited to 650 Elo"]);
+    gui.set("UCI_LimitStrength", true);
+    assert_says(&gui.send("go infinite\nstop").answer().text, &["limited to 2400 Elo"]);
+}
+
+#[test]
+fn a_personality_files_book_without_own_book_draws_one_notice() {
+    let (folder, mut gui) = (Folder::new(), Gui::start());
+    gui.set(
+        "PersonalityFile",
+        folder.write("style.txt", "setoption name GuideBookFile value sharp").display(),
+    );
+    let notices =
+        [(); 2].map(|()| gui.go("depth 2").text.iter().filter(|line| line.contains("OwnBook")).count());
+    assert_eq!(notices, [1, 0]);
+}

@@ -2,7 +2,7 @@
 
 use rookery::client::Score;
 
-use crate::driver::{Answer, Gui, START, number};
+use crate::driver::{Answer, Gui, START, assert_says, number};
 
 pub fn first_depth(answer: &Answer) -> u32 {
     answer.blocks[0][0].depth.unwrap()
@@ -91,4 +91,95 @@ fn a_draw_by_repetition_stays_with_its_history() {
             .centipawns()
             > 500
     );
+}
+
+/// Morphy's problem: the key is a quiet sacrifice that leads to zugzwang, which null-move pruning hides.
+const MORPHY: &str = "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1";
+
+/// A new process with the analysis of `gui`.
+fn through_a_file(gui: &mut Gui) -> Gui {
+    let (folder, mut next) = (crate::folder::Folder::new(), Gui::start());
+    gui.set("HashFile", folder.path("a").display()).ask(crate::saved_hash::SAVE);
+    next.set("HashFile", folder.path("a").display()).ask(crate::saved_hash::LOAD);
+    next
+}
+
+#[test]
+fn an_unfinished_iteration_is_searched_again() {
+    let answer = Gui::start().go("depth 9");
+    let finished_at = |depth| answer.blocks.iter().rfind(|block| block[0].depth == Some(depth));
+    for depth in [7, 8, 9] {
+        // Just short of the iteration's end, when its first move has long been searched.
+        let nodes = number(&finished_at(depth).unwrap()[0].text, "nodes") - 3;
+        let mut gui = Gui::start();
+        gui.go(&format!("nodes {nodes}"));
+        for mut gui in [through_a_file(&mut gui), gui] {
+            let resumed = gui.go(&format!("depth {depth}"));
+            assert!(first_depth(&resumed) == depth - 1 && resumed.number("nodes") > 0, "{resumed:#?}");
+        }
+    }
+}
+
+#[test]
+fn fewer_lines_come_at_once_and_more_lines_keep_the_earlier_ones() {
+    let mut gui = Gui::start();
+    let three = gui.set("MultiPV", 3).go("depth 11");
+    let mut gui = through_a_file(&mut gui);
+    for wanted in [1, 2] {
+        let fewer = gui.set("MultiPV", wanted).go("depth 11");
+        assert_eq!((&lines(&fewer)[..], fewer.number("nodes")), (&lines(&three)[..wanted], 0));
+    }
+    let more = gui.set("MultiPV", 20).go("depth 6");
+    assert_says(&more.text, &["Kept from depth 11", &three.best_move]);
+    assert!(lines(&three).iter().all(|line| lines(&more).contains(line)), "{more:#?}");
+}
+
+#[test]
+fn a_proven_mate_stays_for_every_later_search_and_is_saved() {
+    let mut gui = Gui::start();
+    gui.position(MORPHY, "").go("mate 2");
+    for mut gui in [through_a_file(&mut gui), gui] {
+        for (option, value, limits) in [
+            ("MultiPV", "1", "nodes 1"),
+            ("MultiPV", "1", "depth 14"),
+            ("MultiPV", "1", "wtime 1000 depth 8"),
+            ("MultiPV", "1", "depth 8 searchmoves a1a6 c8d7"),
+            ("MultiPV", "3", "depth 8"),
+            ("Evaluation", "Classical", "depth 8"),
+        ] {
+            let answer = gui.set(option, value).position(MORPHY, "").go(limits);
+            assert_eq!((answer.score(), answer.best_move.as_str()), (Score::Mate(2), "a1a6"), "{limits}");
+        }
+    }
+}
+
+#[test]
+fn a_proven_mate_is_seen_from_earlier_positions() {
+    let (mut gui, earlier) = (Gui::start(), "k1K5/ppb5/1P6/8/8/8/8/R7 b - - 0 1");
+    gui.position(earlier, "c7b8").go("mate 2");
+    assert_eq!(gui.position(earlier, "").go("depth 12 searchmoves c7b8").score(), Score::Mate(-2));
+}
+
+#[test]
+fn stepping_back_from_a_mate_does_not_replay_the_old_line() {
+    let mut gui = Gui::start();
+    assert_ne!(gui.position(MORPHY, "").go("depth 2").best_move, "a1a6");
+    assert_eq!(gui.position(MORPHY, "a1a6").go("depth 16").score(), Score::Mate(-1));
+    let back = gui.position(MORPHY, "").go("depth 2");
+    assert_eq!((back.score(), back.best_move.as_str()), (Score::Mate(2), "a1a6"));
+}
+
+/// What `h3a3` is worth takes far more than two plies to see.
+#[test]
+fn stepping_back_from_a_refutation_searches_again() {
+    let fen = "2kr3r/pp1q1ppp/5n2/1Nb5/2Pp1B2/7Q/P4PPP/1R3RK1 w - - 0 1";
+    let limits = "depth 2 searchmoves h3a3";
+    let mut gui = Gui::start();
+    let hopeful = gui.set("Evaluation", "Classical").position(fen, "").go(limits);
+    let refuted = gui.position(fen, "h3a3").go("depth 10");
+    let back = gui.position(fen, "").go(limits);
+    assert!((hopeful.score().centipawns() + refuted.score().centipawns()).abs() > 100, "{hopeful:#?}");
+    assert_says(&back.text, &["depth 2 are searched again", "after h3a3"]);
+    assert_eq!(back.score().centipawns(), -refuted.score().centipawns());
+    assert_eq!(gui.go(limits).number("nodes"), 0);
 }

@@ -1,21 +1,29 @@
 //! `Save Hash` and `Load Hash`.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
+use rookery::client::Score;
 use tempfile::TempDir;
 
 use crate::driver::{Answer, Gui, MATE_IN_ONE, START, assert_says, count};
 use crate::resume::{first_depth, lines};
 
-const SAVE: &str = "setoption name Save Hash";
-const LOAD: &str = "setoption name Load Hash";
-/// On the clock nothing is resumed, so the nodes show what the table alone holds. The depth is far below
-/// the saved one, since even the side lines' entries must be deep enough to end their searches.
-const FROM_THE_TABLE: &str = "depth 7 wtime 100000000";
+pub const SAVE: &str = "setoption name Save Hash";
+pub const LOAD: &str = "setoption name Load Hash";
+/// On the clock nothing is resumed, so the nodes show what the table alone holds.
+const FROM_THE_TABLE: &str = "depth 9 wtime 100000000";
+
+/// With the classical evaluation, a new network cannot change the node counts.
+fn classical() -> Gui {
+    let mut gui = Gui::start();
+    gui.set("Evaluation", "Classical");
+    gui
+}
 
 fn saved_analysis() -> (TempDir, PathBuf, Answer) {
-    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
+    let (mut gui, folder) = (classical(), TempDir::new().unwrap());
     let file = folder.path().join("my analysis.hash");
     let answer = gui.set("Hash", 2).set("HashFile", file.display()).go("depth 13");
     assert_says(&gui.ask(SAVE), &["info string Hash saved to", "my analysis.hash"]);
@@ -23,7 +31,7 @@ fn saved_analysis() -> (TempDir, PathBuf, Answer) {
 }
 
 fn loaded(file: &Path, megabytes: u32) -> Gui {
-    let mut gui = Gui::start();
+    let mut gui = classical();
     assert_says(
         &gui.set("Hash", megabytes).set("HashFile", file.display()).ask(LOAD),
         &["info string Hash loaded"],
@@ -34,7 +42,7 @@ fn loaded(file: &Path, megabytes: u32) -> Gui {
 #[test]
 fn lines_and_table_come_back_in_a_table_of_any_size() {
     let (_folder, file, saved) = saved_analysis();
-    let fresh = Gui::start().go(FROM_THE_TABLE).number("nodes");
+    let fresh = classical().go(FROM_THE_TABLE).number("nodes");
     for megabytes in [1, 2, 5] {
         let mut gui = loaded(&file, megabytes);
         let replayed = gui.go("depth 13");
@@ -55,7 +63,7 @@ fn a_load_survives_what_a_gui_sends_next_but_only_once() {
 
 #[test]
 fn a_running_search_is_saved_and_goes_on() {
-    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
+    let (mut gui, folder) = (classical(), TempDir::new().unwrap());
     let file = folder.path().join("running.hash");
     let mut said = gui.send("go infinite").read_until("info depth 10 ");
     said.extend(
@@ -101,20 +109,6 @@ fn a_save_that_cannot_be_made_is_an_error_and_harms_no_file() {
     assert_eq!(fs::read_to_string(games).unwrap(), "1. e4 *");
 }
 
-#[test]
-fn analysis_begins_with_a_warning_if_it_cannot_be_autosaved() {
-    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
-    let warnings = |gui: &mut Gui| {
-        let mut said = gui.send("go infinite\nstop").answer().text;
-        said.retain(|line| line.contains("autosave"));
-        said
-    };
-    assert_eq!(warnings(&mut gui), [""; 0]);
-    assert_says(&warnings(gui.set("Autosave Minutes", 30)), &["set HashFile"]);
-    assert_says(&warnings(gui.set("HashFile", folder.path().join("no/such").display())), &["folder", "such"]);
-    assert_eq!(warnings(gui.set("HashFile", "in the working folder.hash")), [""; 0]);
-}
-
 /// A limit on the size of files stands in for a full disk, or for a kill if its signal is not ignored.
 #[cfg(unix)]
 #[test]
@@ -136,20 +130,85 @@ fn a_save_that_breaks_off_leaves_the_previous_file_whole() {
     }
 }
 
-/// The file holds a search of a mate in two, which stays valid whatever becomes of the evaluation.
+/// The fixture holds a search to depth 8 of a mate in two, by an evaluation that no release has.
 #[test]
-fn format_version_1_loads() {
+fn format_version_1_loads_and_resumes() {
+    const MATE_IN_TWO: &str = "7k/8/5K2/8/8/8/8/R7 w - - 0 1";
     let fixture = crate::in_repository("tests/fixtures/version-1.hash");
-    let nodes = |gui: &mut Gui| {
-        gui.position("7k/8/5K2/8/8/8/8/R7 w - - 0 1", "").go("depth 6 wtime 100000000").number("nodes")
+    let with_network = |file: &Path| {
+        let mut gui = loaded(file, 1);
+        gui.set("Evaluation", "Network").position(MATE_IN_TWO, "");
+        gui
     };
-    assert!(nodes(&mut loaded(&fixture, 1)) < nodes(Gui::start().set("Hash", 1)));
+    let foreign = with_network(&fixture).go("depth 1");
+    assert_says(&foreign.text, &["only its moves and mates are used"]);
+    assert_eq!((foreign.score(), foreign.number("depth")), (Score::Mate(2), 1));
+
+    // A copy gets today's two checksums of the evaluation: the table's, and that of the kept lines.
+    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
+    let copy = folder.path().join("copy.hash");
+    gui.set("Hash", 1).set("HashFile", copy.display()).go("depth 2");
+    gui.ask(SAVE);
+    let (today, mut bytes) = (fs::read(&copy).unwrap(), fs::read(&fixture).unwrap());
+    for field in [12..16, 52..56] {
+        bytes[field.clone()].copy_from_slice(&today[field]);
+    }
+    let (body, checksum) = bytes.split_last_chunk_mut().unwrap();
+    *checksum = crc32fast::hash(body).to_le_bytes();
+    fs::write(&copy, bytes).unwrap();
+    let resumed = with_network(&copy).go("depth 1");
+    assert_eq!((resumed.score(), resumed.number("depth"), resumed.number("nodes")), (Score::Mate(2), 8, 0));
+    assert_eq!(resumed.last_block()[0].pv, ["f6g6", "h8g8", "a1a8"]);
+}
+
+/// Release 0.1.0 searched 1. e4 to depth 10 with each of three evaluations, and saved the result in 1 MB.
+fn file_of_the_first_release() -> (TempDir, PathBuf) {
+    let packed = File::open(crate::in_repository("tests/fixtures/release-0.1.0.hash.gz")).unwrap();
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("release.hash");
+    io::copy(&mut flate2::read::GzDecoder::new(packed), &mut File::create(&file).unwrap()).unwrap();
+    (folder, file)
+}
+
+/// The nodes of a search of 1. e4 that has only the table's help.
+fn nodes_after_e4(gui: &mut Gui) -> u64 {
+    gui.position(START, "e2e4").go("depth 7 wtime 100000000 btime 100000000").number("nodes")
+}
+
+#[test]
+fn an_unchanged_evaluation_finds_its_analysis_whatever_network_is_built_in() {
+    let (_folder, file) = file_of_the_first_release();
+    let (mut bytes, other_build) = (fs::read(&file).unwrap(), file.with_extension("other"));
+    // The header's checksum of the built-in evaluation is all that another build would have written differently.
+    bytes[14] ^= 0xFF;
+    let (body, checksum) = bytes.split_last_chunk_mut().unwrap();
+    *checksum = crc32fast::hash(body).to_le_bytes();
+    fs::write(&other_build, bytes).unwrap();
+    let network = crate::in_repository("tests/fixtures/version-1.nnue").display().to_string();
+    for (option, value) in [("Evaluation", "Classical"), ("EvalFile", &network)] {
+        let fresh = nodes_after_e4(Gui::start().set("Hash", 1).set(option, value));
+        for file in [&file, &other_build] {
+            let mut gui = loaded(file, 1);
+            gui.set("Evaluation", "Network").set(option, value);
+            assert!(nodes_after_e4(&mut gui) < fresh * 2 / 3, "{option}");
+            let resumed = gui.go("depth 1");
+            assert_eq!((resumed.number("depth"), resumed.number("nodes")), (10, 0), "{option}");
+        }
+    }
+}
+
+#[test]
+fn the_built_in_network_uses_the_first_releases_entries() {
+    let (_folder, file) = file_of_the_first_release();
+    // With or without its scores, the saved table changes the search.
+    let fresh = nodes_after_e4(Gui::start().set("Hash", 1));
+    assert_ne!(nodes_after_e4(loaded(&file, 1).set("Evaluation", "Network")), fresh);
 }
 
 #[test]
 #[ignore = "takes a minute"]
 fn a_long_search_is_saved_without_being_asked() {
-    let (mut gui, (_folder, file, _)) = (Gui::start(), saved_analysis());
+    let (mut gui, (_folder, file, _)) = (classical(), saved_analysis());
     gui.set("HashFile", file.display())
         .set("Autosave Minutes", 1)
         .set("MultiPV", 2)
@@ -162,7 +221,7 @@ fn a_long_search_is_saved_without_being_asked() {
 #[test]
 fn a_save_over_analysis_that_was_not_loaded_keeps_it() {
     for before in ["isready", "go infinite"] {
-        let (mut gui, (_folder, file, _)) = (Gui::start(), saved_analysis());
+        let (mut gui, (_folder, file, _)) = (classical(), saved_analysis());
         let (whole, previous) = (fs::read(&file).unwrap(), file.with_added_extension("previous"));
         loaded(&file, 2).ask(SAVE);
         assert!(!previous.exists());
@@ -177,7 +236,7 @@ fn a_save_over_analysis_that_was_not_loaded_keeps_it() {
 
 #[test]
 fn a_save_does_not_overtake_a_load() {
-    let (mut gui, (_folder, file, _)) = (Gui::start(), saved_analysis());
+    let (mut gui, (_folder, file, _)) = (classical(), saved_analysis());
     gui.set("HashFile", file.display()).ask(format!("go infinite\n{LOAD}\n{SAVE}"));
     gui.send("stop").read_until("Hash saved");
     assert_eq!(first_depth(&loaded(&file, 2).go("depth 1")), 13);

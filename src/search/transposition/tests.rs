@@ -58,13 +58,23 @@ fn the_shares_clear_the_whole_table() {
     assert_eq!(keys.filter_map(|key| table.probe(key)).count(), 0);
 }
 
-/// The table's entries in a table of another size.
-fn transferred(table: &TranspositionTable, megabytes: usize, same_evaluation: bool) -> TranspositionTable {
-    let (copy, mut bytes) =
-        (TranspositionTable::new(megabytes).unwrap(), vec![ClusterBytes::default(); table.cluster_count()]);
-    table.export(0, &mut bytes);
-    copy.import(0, bytes.len() as u64, &bytes, same_evaluation);
-    copy
+/// The table's entries in a table of another size, and the number that did not fit.
+fn resized(table: &TranspositionTable, megabytes: usize) -> (TranspositionTable, u64) {
+    let copy = TranspositionTable::new(megabytes).unwrap();
+    let dropped = (0..3).map(|share| copy.import_share(table, share, 3)).sum();
+    (copy, dropped)
+}
+
+#[test]
+fn a_resize_counts_the_entries_that_it_drops() {
+    let table = TranspositionTable::new(2).unwrap();
+    // Two neighbouring clusters, which become one in half the size.
+    let keys = [1, 2, 3, 1 << 48 | 4, 1 << 48 | 5];
+    (1..).zip(keys).for_each(|(depth, key)| table.store(key, at_depth(depth)));
+    let (small, dropped) = resized(&table, 1);
+    assert_eq!((keys.map(|key| small.probe(key).is_some()), dropped), ([false, false, true, true, true], 2));
+    let (there_and_back, dropped) = resized(&resized(&table, 8).0, 2);
+    assert_eq!((keys.map(|key| there_and_back.probe(key).is_some()), dropped), ([true; 5], 0));
 }
 
 #[test]
@@ -73,7 +83,7 @@ fn entries_move_into_a_table_of_any_size() {
     let keys = (1..5000_u64).map(|index| index.wrapping_mul(0x9E37_79B9_7F4A_7C15));
     keys.clone().for_each(|key| table.store(key, entry_from(key)));
     for megabytes in [1, 2, 3, 7] {
-        let copy = transferred(&table, megabytes, true);
+        let (copy, _) = resized(&table, megabytes);
         assert!(keys.clone().all(|key| copy.probe(key) == Some(entry_from(key))), "{megabytes} MB");
     }
 }
@@ -84,9 +94,9 @@ fn another_evaluation_gets_only_moves_and_mates() {
     let [ordinary, mate] = [50, MATE - 5].map(|value| Entry { value, raw_eval: Some(7), ..at_depth(9) });
     table.store(1, ordinary);
     table.store(2, mate);
-    let copy = transferred(&table, 1, false);
-    assert_eq!(copy.probe(1), Some(Entry { bound: None, raw_eval: None, ..ordinary }));
-    assert_eq!(copy.probe(2), Some(Entry { raw_eval: None, ..mate }));
+    table.keep_only_moves_and_mates(0, 1);
+    assert_eq!(table.probe(1), Some(Entry { bound: None, raw_eval: None, ..ordinary }));
+    assert_eq!(table.probe(2), Some(Entry { raw_eval: None, ..mate }));
 }
 
 #[test]

@@ -1,5 +1,6 @@
-//! The table's clusters as bytes, for saving it and for loading it into a table of any size.
+//! Moving entries between transposition tables of any size, directly or through a file.
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::{Cluster, TranspositionTable, WAYS};
@@ -14,7 +15,7 @@ impl TranspositionTable {
         self.clusters.len()
     }
 
-    /// Copies the clusters from `first` on. A search may be writing them meanwhile.
+    /// Copies out the clusters from `first` on. A search may be writing them meanwhile.
     pub fn export(&self, first: usize, into: &mut [ClusterBytes]) {
         let generation = self.generation.load(Relaxed);
         for (cluster, bytes) in self.clusters[first..].iter().zip(into) {
@@ -30,60 +31,96 @@ impl TranspositionTable {
         }
     }
 
-    /// Adds the clusters from `first` on of a table that had `total`. Without `same_evaluation` only moves
-    /// and mates are kept.
+    /// Adds the clusters from `first` on of a table that had `total` clusters. Returns the number of entries
+    /// that were dropped for lack of room.
     ///
-    /// The key's bits that chose the cluster are not stored, so in a larger table an entry goes into every
-    /// cluster that its key may belong to.
-    pub fn import(&self, first: u64, total: u64, clusters: &[ClusterBytes], same_evaluation: bool) {
-        let generation = self.generation.load(Relaxed);
-        let (own, total) = (self.clusters.len() as u128, u128::from(total));
-        for (index, bytes) in (u128::from(first)..).zip(clusters) {
-            let targets = if own == total {
-                index..index + 1
-            } else {
-                index * own / total..((index + 1) * own).div_ceil(total)
-            };
+    /// The key's index bits are not stored, so in a larger table an entry is copied into every cluster that
+    /// its key may map to.
+    pub fn import(&self, first: u64, total: u64, clusters: &[ClusterBytes]) -> u64 {
+        let (generation, mut dropped) = (self.generation.load(Relaxed), 0);
+        for (index, bytes) in (first..).zip(clusters).filter(|(_, bytes)| **bytes != [0; _]) {
+            let targets = &self.clusters[self.overlapping_clusters(index, total)];
             let (payloads, tags) = (bytes[..24].as_chunks().0, bytes[24..].as_chunks().0);
             for (&payload, &tag) in payloads.iter().zip(tags) {
-                let Some(packed) = revive(Packed(u64::from_le_bytes(payload)), generation, same_evaluation)
-                else {
+                let stored = Packed(u64::from_le_bytes(payload));
+                if stored.unpack().depth < 0 {
                     continue;
-                };
-                for cluster in &self.clusters[targets.start as usize..targets.end as usize] {
-                    cluster.keep_if_worthy(u16::from_le_bytes(tag), packed, generation);
+                }
+                let age = stored.generation();
+                let packed = stored.with_generation((generation + GENERATIONS - age) % GENERATIONS);
+                for cluster in targets {
+                    dropped += u64::from(cluster.insert(u16::from_le_bytes(tag), packed, generation));
+                }
+            }
+        }
+        dropped
+    }
+
+    /// The clusters that share keys with cluster `index` of a table of `total` clusters.
+    fn overlapping_clusters(&self, index: u64, total: u64) -> Range<usize> {
+        let (own, index, total) = (self.clusters.len() as u128, u128::from(index), u128::from(total));
+        if own == total {
+            index as usize..index as usize + 1
+        } else {
+            (index * own / total) as usize..((index + 1) * own).div_ceil(total) as usize
+        }
+    }
+
+    /// Imports one of `shares` equal parts of `source`, so that threads can resize a table together.
+    pub fn import_share(&self, source: &Self, share: usize, shares: usize) -> u64 {
+        const CHUNK: usize = 256;
+        let mut buffer = [ClusterBytes::default(); CHUNK];
+        let (range, total) = (source.share_range(share, shares), source.cluster_count() as u64);
+        let import_chunk = |first: usize| {
+            let length = CHUNK.min(range.end - first);
+            source.export(first, &mut buffer[..length]);
+            self.import(first as u64, total, &buffer[..length])
+        };
+        range.clone().step_by(CHUNK).map(import_chunk).sum()
+    }
+
+    /// Removes what depends on the evaluation from one of `shares` equal parts of the table.
+    pub fn keep_only_moves_and_mates(&self, share: usize, shares: usize) {
+        for cluster in &self.clusters[self.share_range(share, shares)] {
+            for way in 0..WAYS {
+                let (tag, packed) = cluster.read(way);
+                if !packed.is_empty() {
+                    let entry = packed.unpack();
+                    let bound = entry.bound.filter(|_| score::is_mate(entry.value));
+                    cluster.write(
+                        way,
+                        tag,
+                        Packed::new(Entry { bound, raw_eval: None, ..entry }, packed.generation()),
+                    );
                 }
             }
         }
     }
-}
 
-fn revive(stored: Packed, generation: u8, same_evaluation: bool) -> Option<Packed> {
-    let entry = stored.unpack();
-    if entry.depth < 0 {
-        return None;
+    fn share_range(&self, share: usize, shares: usize) -> Range<usize> {
+        let (total, length) = (self.clusters.len(), self.clusters.len().div_ceil(shares));
+        (share * length).min(total)..((share + 1) * length).min(total)
     }
-    let generation = (generation + GENERATIONS - stored.generation()) % GENERATIONS;
-    if same_evaluation {
-        return Some(stored.with_generation(generation));
-    }
-    let bound = entry.bound.filter(|_| score::is_mate(entry.value));
-    (bound.is_some() || entry.best_move.is_some())
-        .then(|| Packed::new(Entry { bound, raw_eval: None, ..entry }, generation))
 }
 
 impl Cluster {
-    fn keep_if_worthy(&self, tag: u16, packed: Packed, generation: u8) {
+    /// Keeps the three most valuable entries, and one entry for each tag. Returns whether a position was dropped.
+    fn insert(&self, tag: u16, packed: Packed, generation: u8) -> bool {
         let (mut target, mut least_worth) = (None, packed.worth(generation));
         for way in 0..WAYS {
-            let old = self.read(way).1;
-            if old.is_empty() {
-                return self.write(way, tag, packed);
+            let (old_tag, old) = self.read(way);
+            // The copies that a larger table made of one entry meet again in a smaller one.
+            if old.is_empty() || old_tag == tag {
+                if old.is_empty() || old.worth(generation) < packed.worth(generation) {
+                    self.write(way, tag, packed);
+                }
+                return false;
             }
             if old.worth(generation) < least_worth {
                 (target, least_worth) = (Some(way), old.worth(generation));
             }
         }
         target.into_iter().for_each(|way| self.write(way, tag, packed));
+        true
     }
 }

@@ -1,0 +1,81 @@
+//! Putting a new hash file in place without destroying analysis that only the old one holds.
+//!
+//! The newest backup is `NAME.previous`, and older ones are `NAME.previous.1` and so on. They lie beside the
+//! file itself, not beside a link to it.
+
+use std::collections::HashMap;
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::Source;
+use super::hash_file::{self, Fingerprint, Problem};
+use crate::platform::StagedFile;
+
+/// Another engine holds the folder's lock only for a few renames.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// Commits `staged`, whose fingerprint is `written`. Returns the backup, if the old file needed one.
+pub fn commit(
+    staged: StagedFile,
+    written: Fingerprint,
+    superseded: &HashMap<Fingerprint, Source>,
+) -> Result<Option<PathBuf>, Problem> {
+    let target = staged.target().to_owned();
+    let _lock = target.parent().and_then(lock_folder);
+    let old = hash_file::check_replaceable(&target)?;
+    if old.is_none_or(|old| old == written || superseded.contains_key(&old)) {
+        staged.commit()?;
+        return Ok(None);
+    }
+    let [for_older_backup, backup] = unused_backup_names(&target);
+    commit_with_backup(staged, &target, &backup)?;
+
+    // The save has succeeded and the old contents are safe, so a failure from here on only costs the usual name.
+    let previous = target.with_added_extension("previous");
+    let is_name_free = match hash_file::check_replaceable(&previous) {
+        Ok(None) => true,
+        // Two engines that take turns at one file would otherwise leave a backup at every turn.
+        Ok(Some(older)) if superseded.get(&older) == Some(&Source::Saved) => true,
+        Ok(Some(_)) => fs::rename(&previous, for_older_backup).is_ok(),
+        Err(_) => false,
+    };
+    Ok(Some(if is_name_free && fs::rename(&backup, &previous).is_ok() { previous } else { backup }))
+}
+
+fn commit_with_backup(staged: StagedFile, target: &Path, backup: &Path) -> io::Result<()> {
+    // With a hard link, `target` exists at every moment. FAT and some network drives have none.
+    fs::hard_link(target, backup).or_else(|_| fs::rename(target, backup))?;
+    staged.commit().inspect_err(|_| {
+        let _ = if target.exists() { fs::remove_file(backup) } else { fs::rename(backup, target) };
+    })
+}
+
+fn unused_backup_names(target: &Path) -> [PathBuf; 2] {
+    let mut number = 0_u64;
+    std::array::from_fn(|_| {
+        loop {
+            number += 1;
+            let name = target.with_added_extension(format!("previous.{number}"));
+            if name.symlink_metadata().is_err() {
+                return name;
+            }
+        }
+    })
+}
+
+/// Keeps another engine from replacing the file between our check and our rename. The lock is on the folder,
+/// since the file itself is replaced. Where folders cannot be locked, the save goes on without.
+fn lock_folder(folder: &Path) -> Option<File> {
+    let (folder, start) = (File::open(folder).ok()?, Instant::now());
+    loop {
+        match folder.try_lock() {
+            Err(TryLockError::WouldBlock) if start.elapsed() < LOCK_TIMEOUT => {
+                thread::sleep(Duration::from_millis(5));
+            }
+            locked => return locked.ok().map(|()| folder),
+        }
+    }
+}

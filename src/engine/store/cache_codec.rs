@@ -1,0 +1,56 @@
+//! The analysis cache as bytes. `docs/analysis.md` has the layout.
+
+use super::cache::{AnalysisCache, AnalysisKey, MAX_ANALYSES};
+use crate::chess::Move;
+use crate::eval::score::{MATE, MAX_PLY};
+use crate::platform::take;
+use crate::search::{Bound, Iteration, Line};
+
+/// A full cache, with 256 lines of the greatest length in every analysis.
+pub const MAX_BYTES: u64 = (MAX_ANALYSES * (29 + 256 * (5 + 2 * MAX_PLY))) as u64;
+
+const BOUNDS: [Bound; 3] = [Bound::Upper, Bound::Lower, Bound::Exact];
+
+pub fn encode(cache: &AnalysisCache) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    for (key, iteration) in cache.iter() {
+        bytes.extend([key.position, key.history].map(u64::to_le_bytes).as_flattened());
+        bytes.extend([key.search_moves, key.scoring].map(u32::to_le_bytes).as_flattened());
+        bytes.extend([key.halfmove_clock, key.multi_pv].map(u16::to_le_bytes).as_flattened());
+        bytes.push(iteration.depth as u8);
+        for line in &iteration.lines {
+            bytes.extend((line.value as i16).to_le_bytes());
+            bytes.extend([line.bound as u8, line.seldepth as u8, line.moves.len() as u8]);
+            bytes.extend(line.moves.iter().flat_map(|mv| mv.bits().to_le_bytes()));
+        }
+    }
+    bytes
+}
+
+pub fn decode(mut bytes: &[u8]) -> Option<AnalysisCache> {
+    let analyses = std::iter::from_fn(|| (!bytes.is_empty()).then(|| decode_analysis(&mut bytes)));
+    analyses.take(MAX_ANALYSES).collect::<Option<_>>().filter(|_| bytes.is_empty())
+}
+
+fn decode_analysis(bytes: &mut &[u8]) -> Option<(AnalysisKey, Iteration)> {
+    let key = AnalysisKey {
+        position: u64::from_le_bytes(take(bytes)?),
+        history: u64::from_le_bytes(take(bytes)?),
+        search_moves: u32::from_le_bytes(take(bytes)?),
+        scoring: u32::from_le_bytes(take(bytes)?),
+        halfmove_clock: u16::from_le_bytes(take(bytes)?),
+        multi_pv: u16::from_le_bytes(take(bytes)?),
+    };
+    let [depth] = take(bytes)?;
+    let lines: Vec<_> = (0..key.multi_pv).map(|_| decode_line(bytes)).collect::<Option<_>>()?;
+    (!lines.is_empty()).then_some((key, Iteration { depth: depth.into(), lines }))
+}
+
+fn decode_line(bytes: &mut &[u8]) -> Option<Line> {
+    let value = i32::from(i16::from_le_bytes(take(bytes)?));
+    let [bound, seldepth, length] = take(bytes)?;
+    let moves =
+        (0..length).map(|_| Move::from_bits(u16::from_le_bytes(take(bytes)?))).collect::<Option<_>>()?;
+    let line = Line { value, bound: *BOUNDS.get(usize::from(bound))?, seldepth: seldepth.into(), moves };
+    (value.abs() <= MATE && length > 0).then_some(line)
+}

@@ -1,0 +1,290 @@
+//! The owner of saved analysis: `Save Hash`, `Load Hash`, autosave, and what survives a new game or a resize.
+//!
+//! One rule governs it: saved work is never lost without a message, and a step that fails changes nothing.
+//! A save therefore overwrites only a file whose whole contents were in memory, through a load or an earlier
+//! save. Any other hash file is first kept as a backup.
+
+mod backup;
+mod cache;
+mod cache_codec;
+mod hash_file;
+mod recorder;
+mod resume;
+mod saver;
+mod scoring;
+
+pub use hash_file::{HashFileError, saved_table_megabytes};
+pub use recorder::Recorder;
+pub use saver::Saver;
+pub use scoring::Scoring;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+
+use self::cache::AnalysisCache;
+use self::hash_file::{Fingerprint, VerifiedFile};
+use self::scoring::TableScoring;
+use super::{Event, OptionError};
+use crate::chess::Variant;
+use crate::search::Request;
+use crate::smp::{Pool, ResourceError};
+
+const ONLY_MOVES_AND_MATES: &str =
+    "The hash was filled with another evaluation, so only its moves and mates are used";
+
+/// The pool owns the transposition table, but only this type clears, resizes, loads and saves it.
+#[derive(Default)]
+pub struct AnalysisStore {
+    /// `HashFile`; empty if it is not set.
+    path: PathBuf,
+    /// Zero turns autosave off.
+    autosave_interval: Duration,
+    searched_since_save: Duration,
+    /// GUIs send `ucinewgame` before they analyse, which must not undo a load.
+    survives_new_game: bool,
+    /// The file last loaded, until a search changes the table. GUIs may set `Hash` after a load, and reading
+    /// the file again restores the entries that a smaller table had no room for.
+    just_loaded: Option<(PathBuf, Fingerprint)>,
+    shared: Arc<Shared>,
+}
+
+/// What the store shares with saves that run in the background.
+#[derive(Default)]
+struct Shared {
+    state: Mutex<State>,
+    /// Held for the length of a save.
+    saving: Mutex<()>,
+    /// The thread of the latest background save, which waits for the one before it.
+    last_save: Mutex<Option<JoinHandle<()>>>,
+}
+
+#[derive(Default)]
+struct State {
+    cache: AnalysisCache,
+    table_scoring: TableScoring,
+    /// The files whose whole contents have been in memory since it was last cleared. A save may overwrite them.
+    superseded: HashMap<Fingerprint, Source>,
+    has_unsaved_work: bool,
+    /// The messages of finished autosaves.
+    autosave_events: Vec<Event>,
+}
+
+/// How the engine came to know a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    Loaded,
+    Saved,
+}
+
+impl AnalysisStore {
+    pub fn set_path(&mut self, path: &str) {
+        self.path = path.into();
+    }
+
+    pub fn set_autosave_interval(&mut self, interval: Duration) {
+        self.autosave_interval = interval;
+    }
+
+    pub fn autosaves(&self) -> bool {
+        !self.autosave_interval.is_zero()
+    }
+
+    pub fn saver(&self, pool: &Pool) -> Saver {
+        Saver::new(self.path.clone(), pool.table().clone(), self.shared.clone())
+    }
+
+    /// Waits for any save in the background, and returns the messages of autosaves.
+    pub fn finish_saving(&self) -> Vec<Event> {
+        self.wait_for_saves();
+        std::mem::take(&mut self.shared.state.lock().autosave_events)
+    }
+
+    fn wait_for_saves(&self) {
+        let last_save = self.shared.last_save.lock().take();
+        let _ = last_save.map(JoinHandle::join);
+        drop(self.shared.saving.lock());
+    }
+
+    pub fn save(&mut self, pool: &Pool) -> Result<Vec<Event>, OptionError> {
+        self.wait_for_saves();
+        let notice = self.saver(pool).save()?;
+        self.searched_since_save = Duration::ZERO;
+        Ok(vec![notice])
+    }
+
+    /// With autosave on, saves whatever has been searched since the last save.
+    pub fn save_before_exit(&mut self, pool: &Pool) -> Result<Vec<Event>, OptionError> {
+        self.wait_for_saves();
+        let is_due = self.autosaves()
+            && named(&self.path).is_ok()
+            && std::mem::take(&mut self.shared.state.lock().has_unsaved_work);
+        if is_due { self.save(pool) } else { Ok(Vec::new()) }
+    }
+
+    /// Replaces the analysis in memory by that of `HashFile`. `scoring` is that of the present options.
+    pub fn load(&mut self, pool: &mut Pool, scoring: Scoring) -> Result<Vec<Event>, OptionError> {
+        self.wait_for_saves();
+        let file = VerifiedFile::open(named(&self.path)?)?;
+        self.load_file(file, pool, scoring)
+    }
+
+    fn load_file(
+        &mut self,
+        mut file: VerifiedFile,
+        pool: &mut Pool,
+        scoring: Scoring,
+    ) -> Result<Vec<Event>, OptionError> {
+        self.clear(pool);
+        let lost_entries = file.load_into(pool.table_to_fill())?;
+        let (saved_size, size) = (file.megabytes(), pool.table().megabytes());
+        let mut events = vec![Event::Notice(format!("Hash loaded from {}", file.path.display()))];
+        if saved_size > size && lost_entries > 0 {
+            events.push(Event::Warning(format!(
+                "{lost_entries} entries of the file do not fit in {size} MB; set Hash to {saved_size} to have them all"
+            )));
+        }
+        let mut state = self.shared.state.lock();
+        (state.cache, state.table_scoring) = (file.cache, file.table_scoring);
+        if saved_size <= size && lost_entries == 0 {
+            state.superseded.insert(file.fingerprint, Source::Loaded);
+        }
+        if state.table_scoring_for(scoring) != state.table_scoring {
+            let notice = "It was saved with another evaluation, so only its moves and mates are used";
+            events.push(Event::Notice(notice.into()));
+        }
+        (self.survives_new_game, self.just_loaded) = (true, Some((file.path, file.fingerprint)));
+        Ok(events)
+    }
+
+    /// Carries the entries over into a table of `megabytes`.
+    pub fn resize(
+        &mut self,
+        pool: &mut Pool,
+        megabytes: usize,
+        scoring: Scoring,
+    ) -> Result<Vec<Event>, OptionError> {
+        self.wait_for_saves();
+        let shrinks = megabytes < pool.table().megabytes();
+        let resized = pool.resize_table(megabytes);
+        let is_lossy = match resized {
+            Ok(lost_entries) => shrinks || lost_entries > 0,
+            Err(ref error) => matches!(error, ResourceError::EntriesLost(_)),
+        };
+        let mut state = self.shared.state.lock();
+        let was_saved = !state.superseded.is_empty();
+        if is_lossy {
+            state.superseded.clear();
+        }
+        drop(state);
+        let lost_entries = resized.map_err(|cause| OptionError::Resource { name: "Hash", cause })?;
+        if let Some(file) = self.reopen_loaded_file() {
+            // The size has changed, so a failure to read the file is no error of `Hash`.
+            let reloaded = self.load_file(file, pool, scoring);
+            return Ok(reloaded.unwrap_or_else(|error| vec![Event::Warning(error.to_string())]));
+        }
+        let warning = format!(
+            "{lost_entries} entries do not fit in {megabytes} MB; the next save will keep the present file as a backup"
+        );
+        Ok(Vec::from_iter((was_saved && shrinks && lost_entries > 0).then_some(Event::Warning(warning))))
+    }
+
+    /// `None` if there has been a search since the load, or if the file has changed.
+    fn reopen_loaded_file(&self) -> Option<VerifiedFile> {
+        let (path, fingerprint) = self.just_loaded.as_ref()?;
+        VerifiedFile::open(path).ok().filter(|file| file.fingerprint == *fingerprint)
+    }
+
+    /// Like [`AnalysisStore::clear`], except that the first call after a load does nothing.
+    pub fn new_game(&mut self, pool: &mut Pool) {
+        if !std::mem::take(&mut self.survives_new_game) {
+            self.clear(pool);
+        }
+    }
+
+    /// Empties the transposition table and the analysis cache. No file is touched.
+    pub fn clear(&mut self, pool: &mut Pool) {
+        let autosave_events = self.finish_saving();
+        pool.clear();
+        *self.shared.state.lock() = State { autosave_events, ..State::default() };
+        (self.searched_since_save, self.survives_new_game, self.just_loaded) = (Duration::ZERO, false, None);
+    }
+
+    /// Readies the table for `request`, and gives the request what earlier searches found. Returns the
+    /// recorder for its results, and notices and warnings, whose moves are written in `variant`.
+    pub fn start_search(
+        &mut self,
+        pool: &mut Pool,
+        request: &mut Request,
+        scoring: Scoring,
+        variant: Variant,
+    ) -> (Recorder<'_>, Vec<Event>) {
+        let mut events = Vec::new();
+        if self.autosaves()
+            && let Err(cause) = self.check_autosave(pool)
+        {
+            events.push(Event::Warning(format!("this search cannot be autosaved: {cause}")));
+        }
+        if self.adapt_table(pool, scoring) {
+            events.push(Event::Notice(ONLY_MOVES_AND_MATES.into()));
+        }
+        self.just_loaded = None;
+        request.unsalted_signature = self.unsalted_signature();
+        let saver = self.saver(pool);
+        let (recorder, of_cache) = Recorder::start(self, saver, request, scoring, variant);
+        (recorder, [events, of_cache].concat())
+    }
+
+    /// For [`Request::unsalted_signature`].
+    pub fn unsalted_signature(&self) -> u32 {
+        self.shared.state.lock().table_scoring.unsalted_signature()
+    }
+
+    /// Whoever leaves a search running is gone by the time of the first autosave, so it is checked up front.
+    fn check_autosave(&self, pool: &Pool) -> Result<(), OptionError> {
+        // A save in progress takes up the very room that is checked for.
+        if self.shared.saving.is_locked() {
+            return Ok(());
+        }
+        Ok(hash_file::check_saveable(named(&self.path)?, pool.table())?)
+    }
+
+    /// Drops the table's scores if they would be wrong under `scoring`. Returns whether there were any.
+    fn adapt_table(&self, pool: &mut Pool, scoring: Scoring) -> bool {
+        let mut state = self.shared.state.lock();
+        if pool.is_table_empty() {
+            state.table_scoring = TableScoring::built_in(scoring.fifty_move_rule);
+        }
+        let adapted = state.table_scoring_for(scoring);
+        if adapted == state.table_scoring {
+            return false;
+        }
+        drop(state);
+        let _no_save_meanwhile = self.shared.saving.lock();
+        pool.keep_only_moves_and_mates();
+        let mut state = self.shared.state.lock();
+        state.table_scoring = adapted;
+        state.superseded.clear();
+        true
+    }
+}
+
+impl Drop for AnalysisStore {
+    fn drop(&mut self) {
+        self.wait_for_saves();
+    }
+}
+
+impl State {
+    fn table_scoring_for(&self, scoring: Scoring) -> TableScoring {
+        self.table_scoring.adapted_to(scoring, || self.cache.has_analysis_with(scoring))
+    }
+}
+
+fn named(path: &Path) -> Result<&Path, OptionError> {
+    if path.as_os_str().is_empty() { Err(OptionError::NoHashFile) } else { Ok(path) }
+}

@@ -1,0 +1,124 @@
+//! What a new search takes from the analysis cache: its own earlier lines, the results of other positions,
+//! and proven mates.
+
+use super::cache::{AnalysisCache, AnalysisKey};
+use crate::chess::{Move, Position, Variant};
+use crate::engine::Event;
+use crate::eval::score::Score;
+use crate::search::{AnalysedPositions, Iteration, Line, Request};
+
+/// Gives `request` the proven mates of its root and of other positions.
+pub fn add_mates(cache: &AnalysisCache, key: AnalysisKey, request: &mut Request) {
+    let root = request.game.position();
+    for (other, found) in cache.iter() {
+        let is_root = (other.position, other.halfmove_clock) == (key.position, key.halfmove_clock);
+        // Once a position has repeated, the defender may have a draw that a proof under another history missed.
+        if key.has_repeated() && !(is_root && other.history == key.history) {
+            continue;
+        }
+        if is_root {
+            for (child, mate) in found.lines.iter().filter_map(|line| after_first_move(root, line)) {
+                if mate.is_exact_mate() {
+                    request.analysed.add_mate(child.key(), child.halfmove_clock(), &mate);
+                }
+            }
+        } else if found.best().is_exact_mate() && (found.best().value > 0 || other.has_all_moves()) {
+            request.analysed.add_mate(other.position, other.halfmove_clock, found.best());
+        }
+    }
+}
+
+/// Gives `request` the results of other positions and the lines to resume from. Drops the lines of its own
+/// that newer analysis contradicts. Returns notices.
+pub fn add_analysis(
+    cache: &mut AnalysisCache,
+    key: AnalysisKey,
+    request: &mut Request,
+    variant: Variant,
+) -> Vec<Event> {
+    let (root, root_moves) = (request.game.position().clone(), request.root_moves());
+    let (mut notices, mut kept) = (Vec::new(), Vec::new());
+    for (own_key, found, additions) in add_other_positions(cache, key, request) {
+        let Some(path) = request.analysed.contradiction(&root, &root_moves, &found, additions) else {
+            kept.push(found);
+            continue;
+        };
+        cache.remove(own_key);
+        notices.push(format!(
+            "The lines of depth {} are searched again: later analysis after {} contradicts them",
+            found.depth,
+            move_list(&path, variant)
+        ));
+    }
+    let wanted = usize::from(key.multi_pv);
+    let resumed = kept.iter().filter(|found| found.lines.len() >= wanted).max_by_key(|found| found.depth);
+    request.resumed =
+        resumed.map(|found| Iteration { depth: found.depth, lines: found.lines[..wanted].to_vec() });
+    for deeper in kept.iter().filter(|found| resumed.is_none_or(|resumed| found.depth > resumed.depth)) {
+        add_first_moves(deeper, &root, &mut request.analysed);
+        let lines: Vec<_> = deeper.lines.iter().map(|line| summary(line, variant)).collect();
+        notices.push(format!(
+            "Kept from depth {} while the other lines catch up: {}",
+            deeper.depth,
+            lines.join(", ")
+        ));
+    }
+    notices.into_iter().map(Event::Notice).collect()
+}
+
+/// Returns the analyses of the request's own position, under any `MultiPV`. Each comes with the number of
+/// other positions' analyses that are older.
+fn add_other_positions(
+    cache: &AnalysisCache,
+    key: AnalysisKey,
+    request: &mut Request,
+) -> Vec<(AnalysisKey, Iteration, usize)> {
+    let mut own = Vec::new();
+    for (other, found) in cache.iter().filter(|(other, _)| other.scoring == key.scoring) {
+        if other.is_same_but_for_multi_pv(key) && is_playable(found, request) {
+            own.push((*other, found.clone(), request.analysed.additions()));
+        }
+        // After a repetition, a score may rest on a draw that no other path to the position offers.
+        if other.position != key.position && other.has_all_moves() && !other.has_repeated() {
+            request.analysed.add(other.position, other.halfmove_clock, found);
+        }
+    }
+    own
+}
+
+/// Makes each line an analysis of the position after its first move. A search for more lines then has
+/// these at no cost until it reaches their depth.
+fn add_first_moves(found: &Iteration, root: &Position, analysed: &mut AnalysedPositions) {
+    for (child, line) in found.lines.iter().filter_map(|line| after_first_move(root, line)) {
+        let iteration = Iteration { depth: found.depth.saturating_sub(1), lines: vec![line] };
+        analysed.add(child.key(), child.halfmove_clock(), &iteration);
+    }
+}
+
+fn after_first_move(root: &Position, line: &Line) -> Option<(Position, Line)> {
+    let rest = line.without_first_move()?;
+    root.is_legal(line.moves[0]).then(|| (root.after(line.moves[0]), rest))
+}
+
+/// Cached lines may come from a file, and keys can collide, so the moves are checked before use.
+fn is_playable(found: &Iteration, request: &Request) -> bool {
+    let mut unused = request.root_moves();
+    found.lines.iter().all(|line| {
+        let mut game = request.game.clone();
+        let first = unused.iter().position(|mv| line.moves().first() == Some(mv));
+        first.map(|index| unused.swap_remove(index)).is_some()
+            && line.moves().iter().all(|&mv| game.play(mv).is_ok())
+    })
+}
+
+fn move_list(moves: &[Move], variant: Variant) -> String {
+    moves.iter().map(|mv| mv.to_uci(variant)).collect::<Vec<_>>().join(" ")
+}
+
+fn summary(line: &Line, variant: Variant) -> String {
+    let first = line.moves[0].to_uci(variant);
+    match line.score() {
+        Score::Centipawns(centipawns) => format!("{first} ({:+.2})", f64::from(centipawns) / 100.0),
+        Score::Mate(moves) => format!("{first} (#{moves})"),
+    }
+}

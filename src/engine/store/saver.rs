@@ -1,0 +1,69 @@
+//! Saving, at once or in the background while the engine searches.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+use super::{Shared, Source, backup, hash_file, named};
+use crate::engine::{Event, HashFileError, OptionError};
+use crate::search::TranspositionTable;
+
+/// A handle that can save while the engine is busy. It keeps the transposition table allocated, so drop it
+/// when the search ends.
+#[derive(Clone)]
+pub struct Saver {
+    path: PathBuf,
+    table: Arc<TranspositionTable>,
+    shared: Arc<Shared>,
+}
+
+impl Saver {
+    pub(super) fn new(path: PathBuf, table: Arc<TranspositionTable>, shared: Arc<Shared>) -> Self {
+        Self { path, table, shared }
+    }
+
+    /// A saver of the same analysis into another file.
+    pub fn with_path(&self, path: &str) -> Self {
+        Self { path: path.into(), ..self.clone() }
+    }
+
+    /// Returns the notice for the user.
+    pub(super) fn save(&self) -> Result<Event, OptionError> {
+        let path = named(&self.path)?;
+        let _saving = self.shared.saving.lock();
+        let mut state = self.shared.state.lock();
+        let (cache, table_scoring, superseded) =
+            (state.cache.clone(), state.table_scoring, state.superseded.clone());
+        let had_unsaved_work = std::mem::take(&mut state.has_unsaved_work);
+        drop(state);
+
+        let saved =
+            hash_file::stage(path, &self.table, &cache, table_scoring).and_then(|(staged, written)| {
+                let backup = backup::commit(staged, written, &superseded);
+                Ok((written, backup.map_err(|problem| HashFileError::new(path, problem))?))
+            });
+        let mut state = self.shared.state.lock();
+        let (written, backup) = saved.inspect_err(|_| state.has_unsaved_work |= had_unsaved_work)?;
+        state.superseded.entry(written).or_insert(Source::Saved);
+        let kept = backup.map(|backup| format!("; its earlier contents are kept as {}", backup.display()));
+        Ok(Event::Notice(format!("Hash saved to {}{}", path.display(), kept.unwrap_or_default())))
+    }
+
+    /// Saves after any earlier save has ended, and gives the result to `done`.
+    pub fn save_in_background(&self, done: impl Fn(Result<Event, OptionError>) + Clone + Send + 'static) {
+        let mut last_save = self.shared.last_save.lock();
+        let (earlier, saver, report) = (last_save.take(), self.clone(), done.clone());
+        let spawned = thread::Builder::new().name("save".into()).spawn(move || {
+            let _ = earlier.map(JoinHandle::join);
+            report(saver.save());
+        });
+        match spawned {
+            Ok(thread) => *last_save = Some(thread),
+            Err(cause) => done(Err(HashFileError::new(&self.path, cause.into()).into())),
+        }
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.shared.last_save.lock().as_ref().is_some_and(|thread| !thread.is_finished())
+    }
+}
