@@ -57,13 +57,11 @@ const _: fn(Color, Piece, Variant, Score, Bound) =
 /// Compiles only while the variants that a test cannot easily provoke keep their fields.
 const _: fn(OptionError, Event) = |error, event| {
     if let OptionError::Resource { name, cause } = error {
-        let _: (&str, Option<(usize, Option<usize>, Option<std::io::Error>)>) = match cause {
-            ResourceError::TooLittleMemory { wanted, available } => {
-                (name, Some((wanted, Some(available), None)))
-            }
-            ResourceError::Allocation { megabytes, cause } => (name, Some((megabytes, None, Some(cause)))),
-            ResourceError::Thread { number, cause } => (name, Some((number, None, Some(cause)))),
-            _ => (name, None),
+        let _: (&str, usize, Option<std::io::Error>) = match cause {
+            ResourceError::TooLittleMemory { wanted, available } => (name, wanted - available, None),
+            ResourceError::Allocation { megabytes, cause } => (name, megabytes, Some(cause)),
+            ResourceError::Thread { number, cause } => (name, number, Some(cause)),
+            _ => (name, 0, None),
         };
     }
     match event {

@@ -13,13 +13,15 @@ use std::time::Duration;
 use super::declaration::{Declaration, Role, option, spin_kind};
 use super::openings::BookSlot;
 use super::options::OptionResult;
-use super::{Engine, Event, OptionError};
+use super::{Engine, Event, OptionError, OptionKind};
 use crate::chess::Variant;
 use crate::eval::classical::weights_file;
 use crate::eval::nnue::Network;
 use crate::eval::score::MAX_PLY;
 use crate::personality::level::{HIGHEST_ELO, LOWEST_ELO};
 use crate::personality::{Listing, StyleOption, built_in};
+use crate::platform::numa;
+use crate::smp::{NumaPolicy, Pool};
 
 pub const DEFAULT_HASH: usize = 16;
 const MAX_THREADS: usize = 1024;
@@ -58,13 +60,15 @@ fn resources() -> Vec<Declaration> {
             .of_kind(spin_kind(1, 0..=MAX_THREADS as i64), |engine, value| {
                 set_threads(engine, value.number as usize)
             }),
-        option("Hash", "Megabytes for the transposition table. A resize carries the entries over.").of_kind(
-            spin_kind(DEFAULT_HASH as i64, 1..=33_554_432),
-            |engine, value| {
-                let scoring = engine.scoring();
-                engine.store.resize(&mut engine.pool, value.number as usize, scoring)
-            },
-        ),
+        option("Hash", "Megabytes for the transposition table. A resize carries the entries over.")
+            .of_kind(spin_kind(DEFAULT_HASH as i64, 1..=33_554_432), |engine, value| {
+                set_hash(engine, value.number as usize)
+            }),
+        option(
+            "NumaPolicy",
+            "Binds threads to NUMA nodes: auto, none, or the CPUs of each node, as in 0-15:16-31.",
+        )
+        .of_kind(OptionKind::Text, |engine, value| set_numa_policy(engine, &value.text)),
         option("Clear Hash", "Empties the transposition table and forgets the lines of earlier searches.")
             .button(|engine| {
                 engine.store.clear(&mut engine.pool);
@@ -129,6 +133,11 @@ fn tablebases() -> Vec<Declaration> {
             0..=7,
             |engine, pieces| engine.tablebases.probe_limit = pieces as usize,
         ),
+        option(
+            "SyzygyProbeDepth",
+            "The least depth at which the search probes the tables with the most pieces.",
+        )
+        .spin(1, 1..=100, |engine, depth| engine.tablebases.probe_depth = depth as i32),
         option("Syzygy50MoveRule", "Counts a tablebase win that the fifty-move rule spoils as a draw.")
             .check(true, |engine, on| engine.tablebases.fifty_move_rule = on),
     ]
@@ -248,9 +257,38 @@ fn widened(range: RangeInclusive<i32>) -> RangeInclusive<i64> {
 }
 
 fn set_threads(engine: &mut Engine, threads: usize) -> OptionResult {
-    let threads = if threads == 0 { num_cpus::get().min(MAX_THREADS) } else { threads };
+    let threads = if threads == 0 { numa::logical_cores().min(MAX_THREADS) } else { threads };
     engine.pool.set_threads(threads).map_err(|cause| OptionError::Resource { name: "Threads", cause })?;
-    Ok(Vec::new())
+    Ok(placement_events(&engine.pool))
+}
+
+fn set_numa_policy(engine: &mut Engine, text: &str) -> OptionResult {
+    let name = "NumaPolicy";
+    let policy = NumaPolicy::parse(text, &numa::nodes());
+    let policy = policy.map_err(|expected| OptionError::Invalid { name, value: text.into(), expected })?;
+    engine.pool.set_numa_policy(policy).map_err(|cause| OptionError::Resource { name, cause })?;
+    Ok(placement_events(&engine.pool))
+}
+
+/// Says where the threads are bound, if they are.
+fn placement_events(pool: &Pool) -> Vec<Event> {
+    let nodes: Vec<_> = pool.bound_nodes().iter().map(ToString::to_string).collect();
+    let plural = if nodes.len() == 1 { "" } else { "s" };
+    let notice =
+        format!("Threads are bound to {} NUMA node{plural}, of the CPUs {}", nodes.len(), nodes.join(":"));
+    let warning = "there is no memory for moving the hash table to these nodes until it is next cleared";
+    let notice = (!nodes.is_empty()).then_some(Event::Notice(notice));
+    notice.into_iter().chain(pool.is_table_misplaced().then(|| Event::Warning(warning.into()))).collect()
+}
+
+fn set_hash(engine: &mut Engine, megabytes: usize) -> OptionResult {
+    let scoring = engine.scoring();
+    let mut events = engine.store.resize(&mut engine.pool, megabytes, scoring)?;
+    if cfg!(windows) {
+        let pages = if engine.pool.table().has_large_pages() { "large" } else { "small" };
+        events.push(Event::Notice(format!("Hash uses {pages} pages")));
+    }
+    Ok(events)
 }
 
 fn load_network(engine: &mut Engine, path: &str) -> OptionResult {

@@ -8,6 +8,7 @@ use crate::tablebase::{Tablebase, Tables};
 #[derive(Default)]
 pub struct Tablebases {
     pub probe_limit: usize,
+    pub probe_depth: i32,
     pub fifty_move_rule: bool,
     tables: Option<Arc<Tables>>,
 }
@@ -28,7 +29,10 @@ impl Tablebases {
     }
 
     pub fn tablebase(&self) -> Option<Tablebase> {
-        Some(Tablebase::new(self.tables.clone()?, self.probe_limit, self.fifty_move_rule))
+        Some(
+            Tablebase::new(self.tables.clone()?, self.probe_limit, self.fifty_move_rule)
+                .with_probe_depth(self.probe_depth),
+        )
     }
 
     /// Differs between settings that can give a position different scores. Zero without tables.

@@ -2,8 +2,10 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use memmap2::Mmap;
+use shakmaty_syzygy::filesystem::MmapFilesystem;
 
 /// Maps a whole file, in a time that does not depend on its size.
 pub fn map_file(path: &Path) -> io::Result<Mmap> {
@@ -14,8 +16,11 @@ pub fn map_file(path: &Path) -> io::Result<Mmap> {
 }
 
 /// An empty set of Syzygy tables, which maps its files when they are first probed.
+///
+/// Read-ahead is off: probes are random, so it would multiply the disk traffic and evict useful pages.
 pub fn mapped_tablebase() -> shakmaty_syzygy::Tablebase<shakmaty::Chess> {
     // SAFETY: the files must not change while they are mapped. Tables are written once and never edited,
     // and the manual says to leave them alone while the engine runs.
-    unsafe { shakmaty_syzygy::Tablebase::with_mmap_filesystem() }
+    let filesystem = unsafe { MmapFilesystem::new() };
+    shakmaty_syzygy::Tablebase::with_filesystem(Arc::new(filesystem.with_advise_random(true)))
 }

@@ -1,35 +1,71 @@
-//! Large allocations, how much room there is for them, and cache hints.
+//! Large allocations on huge pages, and cache hints.
 
 use std::io;
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::Zeroable;
 use memmap2::{MmapMut, MmapRaw};
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+#[cfg(windows)]
+use super::large_pages::LargePages;
 
 const HUGE_PAGE: usize = 2 << 20;
 
-/// A zeroed slice in its own mapping, on huge pages where the system grants them.
-///
-/// Pages take memory only when first written, on the NUMA node of the thread that writes.
-pub struct HugeSlice<T> {
-    map: MmapRaw,
-    padding: usize,
-    len: usize,
-    items: PhantomData<T>,
+/// The owner of a [`HugeSlice`]'s memory.
+enum Pages {
+    Mapped(MmapRaw),
+    #[cfg(windows)]
+    Large(LargePages),
 }
+
+impl Pages {
+    fn zeroed(bytes: usize) -> io::Result<Self> {
+        #[cfg(windows)]
+        if let Some(pages) = LargePages::allocate(bytes) {
+            return Ok(Self::Large(pages));
+        }
+        let with_alignment = bytes.checked_add(HUGE_PAGE).ok_or(io::ErrorKind::OutOfMemory)?;
+        let map = MmapRaw::from(MmapMut::map_anon(with_alignment)?);
+        // Only advice: a kernel without transparent huge pages refuses it, and small pages work too.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self::Mapped(map))
+    }
+
+    /// The first byte that is aligned to a huge page.
+    fn start(&self) -> *mut u8 {
+        match self {
+            Self::Mapped(map) => map.as_mut_ptr().map_addr(|address| address.next_multiple_of(HUGE_PAGE)),
+            #[cfg(windows)]
+            Self::Large(pages) => pages.start(),
+        }
+    }
+}
+
+/// A zeroed slice in its own mapping, on huge pages where the system grants them, which saves TLB misses.
+///
+/// Pages take memory only when first written, on the NUMA node of the thread that writes (first touch).
+pub struct HugeSlice<T> {
+    start: *mut T,
+    len: usize,
+    pages: Pages,
+}
+
+// SAFETY: the slice owns its items as a `Box<[T]>` would, and its pages can be freed by any thread.
+unsafe impl<T: Send> Send for HugeSlice<T> {}
+// SAFETY: a shared reference gives only shared references to the items.
+unsafe impl<T: Sync> Sync for HugeSlice<T> {}
 
 impl<T: Zeroable> HugeSlice<T> {
     pub fn zeroed(len: usize) -> io::Result<Self> {
-        const { assert!(align_of::<T>() <= HUGE_PAGE) };
-        let bytes = len.checked_mul(size_of::<T>()).and_then(|bytes| bytes.checked_add(HUGE_PAGE));
-        let map = MmapRaw::from(MmapMut::map_anon(bytes.ok_or(io::ErrorKind::OutOfMemory)?)?);
-        // Only advice: a kernel without huge pages refuses it, and small pages work too.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        let padding = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
-        Ok(Self { map, padding, len, items: PhantomData })
+        const { assert!(align_of::<T>() <= 4096) };
+        let pages = Pages::zeroed(len.checked_mul(size_of::<T>()).ok_or(io::ErrorKind::OutOfMemory)?)?;
+        Ok(Self { start: pages.start().cast(), len, pages })
+    }
+
+    /// Whether Windows granted large pages. Other systems do not say.
+    pub fn has_large_pages(&self) -> bool {
+        !matches!(self.pages, Pages::Mapped(_))
     }
 
     pub fn collect(items: impl ExactSizeIterator<Item = T>) -> io::Result<Self> {
@@ -44,9 +80,9 @@ impl<T: Zeroable> Deref for HugeSlice<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        // SAFETY: `zeroed` left room for `len` items after `padding`, which aligns them. They start as
-        // zeros, a valid `T`, the map lives as long as `self`, and it is borrowed through `self` alone.
-        unsafe { std::slice::from_raw_parts(self.map.as_mut_ptr().add(self.padding).cast(), self.len) }
+        // SAFETY: `start` is aligned and has room for `len` items. They begin as zeros, which are a valid `T`.
+        // The pages live as long as `self`, and are borrowed through `self` alone.
+        unsafe { std::slice::from_raw_parts(self.start, self.len) }
     }
 }
 
@@ -54,21 +90,8 @@ impl<T: Zeroable> DerefMut for HugeSlice<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as for `deref`.
-        unsafe { std::slice::from_raw_parts_mut(self.map.as_mut_ptr().add(self.padding).cast(), self.len) }
+        unsafe { std::slice::from_raw_parts_mut(self.start, self.len) }
     }
-}
-
-/// The bytes that this process can still touch without being killed, if the system says.
-pub fn available_memory() -> Option<u64> {
-    let mut system = System::new().ok()?;
-    system.refresh_memory();
-    let pid = sysinfo::get_current_pid().ok()?;
-    let own_process = ProcessesToUpdate::Some(&[pid]);
-    system.refresh_processes_specifics(own_process, false, ProcessRefreshKind::nothing().without_tasks());
-    let cgroup = system.process(pid).and_then(|process| process.cgroup_limits());
-    // The group's own figure for free memory counts the page cache as used, though it gives way.
-    let in_cgroup = cgroup.map_or(u64::MAX, |limits| limits.total_memory.saturating_sub(limits.rss));
-    (system.total_memory() > 0).then(|| system.available_memory().min(in_cgroup))
 }
 
 /// Starts loading `item` into the cache.

@@ -1,5 +1,5 @@
-//! What depends on the processor or the operating system, and what all our files share. All of the engine's
-//! `unsafe` is here.
+//! Code that depends on the processor or the operating system, and helpers for our file formats. All of the
+//! engine's `unsafe` is here.
 #![allow(unsafe_code)]
 
 mod address_space;
@@ -11,10 +11,14 @@ mod block;
 mod cpu;
 mod file_format;
 mod files;
+mod free_memory;
+#[cfg(windows)]
+mod large_pages;
 mod mapped_file;
 mod memory;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+pub mod numa;
 mod portable;
 mod replace_file;
 #[cfg(feature = "cli")]
@@ -26,8 +30,9 @@ pub use block::Block;
 pub use cpu::{Backend, Cpu, CpuTask};
 pub use file_format::{FileFormat, take};
 pub use files::{check_version, is_same_file, open_regular};
+pub use free_memory::available_memory;
 pub use mapped_file::{map_file, mapped_tablebase};
-pub use memory::{HugeSlice, available_memory, prefetch};
+pub use memory::{HugeSlice, prefetch};
 pub use portable::Portable;
 pub use replace_file::{StagedFile, check_writable, replace_file, room_for_file};
 #[cfg(feature = "cli")]

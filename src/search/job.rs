@@ -113,6 +113,8 @@ pub struct Job {
     pub root_moves: Vec<Move>,
     /// For each root move, if the root is in the tablebases.
     pub(super) root_ranks: Option<Vec<Rank>>,
+    /// False if the root's ranks already show the way, and the search is better spent on finding the mate.
+    probes_in_search: bool,
     pub table: Arc<TranspositionTable>,
     pub(super) salt: u64,
     pub(super) corrections: Arc<Corrections>,
@@ -129,10 +131,16 @@ pub struct Job {
     /// Those of the threads that have finished.
     pub counters: Mutex<Counters>,
     started: Instant,
-    tablebase_hits: CachePadded<AtomicU64>,
     stop_votes: CachePadded<AtomicI64>,
     finished: CachePadded<AtomicBool>,
-    node_counts: Box<[CachePadded<AtomicU64>]>,
+    /// Each thread writes only its own, which has a cache line to itself.
+    thread_counts: Box<[CachePadded<ThreadCounts>]>,
+}
+
+#[derive(Default)]
+struct ThreadCounts {
+    nodes: AtomicU64,
+    tablebase_hits: AtomicU64,
 }
 
 impl Job {
@@ -154,7 +162,9 @@ impl Job {
             proofs: request.limits.mate.map(|_| ProofTable::new(threads)),
             mate_refuted: AtomicBool::new(false),
             mated_lines: Mutex::default(),
-            tablebase_hits: AtomicU64::new(root_ranks.as_ref().map_or(0, Vec::len) as u64).into(),
+            probes_in_search: root_ranks
+                .as_ref()
+                .is_none_or(|ranks| ranks.iter().any(Rank::needs_search_probes)),
             root_moves,
             root_ranks,
             counters: Mutex::default(),
@@ -166,7 +176,7 @@ impl Job {
             current_move: CachePadded::default(),
             stop_votes: CachePadded::default(),
             finished: CachePadded::default(),
-            node_counts: (0..threads).map(|_| CachePadded::default()).collect(),
+            thread_counts: (0..threads).map(|_| CachePadded::default()).collect(),
         }
     }
 
@@ -176,30 +186,30 @@ impl Job {
 
     /// The moves made by all threads, as far as they have said.
     pub fn nodes(&self) -> u64 {
-        self.node_counts.iter().map(|count| count.load(Relaxed)).sum()
+        self.thread_counts.iter().map(|counts| counts.nodes.load(Relaxed)).sum()
     }
 
     pub fn tablebase_hits(&self) -> u64 {
-        self.tablebase_hits.load(Relaxed)
+        let in_search: u64 =
+            self.thread_counts.iter().map(|counts| counts.tablebase_hits.load(Relaxed)).sum();
+        in_search + self.root_ranks.as_ref().map_or(0, Vec::len) as u64
     }
 
-    /// A probe costs far more than this shared counter.
-    pub(super) fn count_tablebase_hits(&self, hits: u64) {
-        self.tablebase_hits.fetch_add(hits, Relaxed);
+    pub(super) fn count_tablebase_hit(&self, thread: usize) {
+        self.thread_counts[thread].tablebase_hits.fetch_add(1, Relaxed);
     }
 
-    /// Once the root moves are ranked the result is known, and the search is better spent on finding the mate.
     #[inline(always)]
     pub(super) fn tablebase_in_search(&self) -> Option<&Tablebase> {
-        self.request.tablebase.as_ref().filter(|_| self.root_ranks.is_none())
+        self.request.tablebase.as_ref().filter(|_| self.probes_in_search)
     }
 
     pub(super) fn threads(&self) -> u64 {
-        self.node_counts.len() as u64
+        self.thread_counts.len() as u64
     }
 
     pub(super) fn publish_nodes(&self, thread: usize, nodes: u64) {
-        self.node_counts[thread].store(nodes, Relaxed);
+        self.thread_counts[thread].nodes.store(nodes, Relaxed);
     }
 
     /// A depth and a block of lines are promises that only the main thread keeps.

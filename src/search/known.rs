@@ -46,11 +46,10 @@ impl<C: Cpu> Searcher<'_, C> {
         {
             return known;
         }
-        // The tables tell nothing of a running clock, but every way into them resets it.
         match self.job.tablebase_in_search() {
-            Some(tablebase) if position.halfmove_clock() == 0 && tablebase.covers(position) => {
-                let outcome = tablebase.outcome(position);
-                self.job.count_tablebase_hits(outcome.is_some().into());
+            Some(tablebase) if tablebase.should_probe(position, args.depth) => {
+                let outcome =
+                    tablebase.outcome(position).inspect(|_| self.job.count_tablebase_hit(self.thread));
                 let win = score::tablebase_win_in(self.ply);
                 // A win is only a floor, so that the search can still find the mate.
                 match outcome {

@@ -55,6 +55,11 @@ impl TranspositionTable {
         Ok(Self { clusters: HugeSlice::zeroed(clusters)?, generation: AtomicU8::new(0) })
     }
 
+    /// Whether Windows granted large pages. Other systems do not say.
+    pub fn has_large_pages(&self) -> bool {
+        self.clusters.has_large_pages()
+    }
+
     pub fn megabytes(&self) -> usize {
         size_of_val(&*self.clusters) >> 20
     }

@@ -1,7 +1,9 @@
 //! Lazy SMP: threads search the same position and help each other only through the tables they share.
 
+mod placement;
 mod pool;
 mod vote;
 mod worker;
 
+pub use placement::NumaPolicy;
 pub use pool::{Pool, ResourceError, Running, Update};

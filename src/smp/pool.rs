@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 use crossbeam::channel::{self, Receiver, RecvTimeoutError};
 use thiserror::Error;
 
-use super::vote;
 use super::worker::{Message, Task, Worker};
+use super::{NumaPolicy, vote};
+use crate::platform::numa::{self, CpuSet};
 use crate::platform::{self, Backend, Reservation};
 use crate::search::{Corrections, Iteration, Job, Request, ThreadState, TranspositionTable};
 
@@ -34,7 +35,10 @@ pub enum ResourceError {
 
 pub struct Pool {
     workers: Vec<Worker>,
+    numa_policy: NumaPolicy,
     table: Arc<TranspositionTable>,
+    /// Whether the table's pages were first touched when the workers were on other NUMA nodes than now.
+    is_table_misplaced: bool,
     /// With the signature and the thread count of the searches that filled it.
     corrections: Option<((u32, usize), Arc<Corrections>)>,
     /// Whether there has been a search or a load since the last clearing.
@@ -45,9 +49,14 @@ impl Pool {
     /// A pool of one thread.
     pub fn new(megabytes: usize) -> Result<Self, ResourceError> {
         let _headroom = reserve_for_search(1)?;
-        let mut pool =
-            Self { workers: Vec::new(), table: new_table(megabytes)?, corrections: None, used: false };
-        pool.add_workers(1)?;
+        let pool = Self {
+            workers: vec![spawn_worker(0, None)?],
+            numa_policy: NumaPolicy::default(),
+            table: new_table(megabytes)?,
+            is_table_misplaced: false,
+            corrections: None,
+            used: false,
+        };
         pool.clear_table(&pool.table);
         Ok(pool)
     }
@@ -67,24 +76,75 @@ impl Pool {
         &self.table
     }
 
-    /// Keeps the transposition table. On failure the threads are as they were.
+    /// Keeps the transposition table's entries. On failure the threads are as they were.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), ResourceError> {
-        let before = self.workers.len();
-        if threads > before {
-            ensure_memory((threads - before) * MEGABYTES_PER_THREAD, 0)?;
+        self.arrange_workers(threads, self.numa_policy.clone())
+    }
+
+    /// Keeps the transposition table's entries. On failure the policy is as it was.
+    pub fn set_numa_policy(&mut self, policy: NumaPolicy) -> Result<(), ResourceError> {
+        self.arrange_workers(self.workers.len(), policy)
+    }
+
+    /// A worker whose node changes is replaced, because its state lies on the old node.
+    fn arrange_workers(&mut self, threads: usize, policy: NumaPolicy) -> Result<(), ResourceError> {
+        let machine = numa::nodes();
+        let places = policy.place(threads, &machine);
+        let kept = self
+            .workers
+            .iter()
+            .zip(&places)
+            .take_while(|&(worker, &cpus)| worker.cpus.as_ref() == cpus)
+            .count();
+        let mut added = Vec::new();
+        if kept < threads {
+            ensure_memory((threads - kept) * MEGABYTES_PER_THREAD, 0)?;
             let _headroom = reserve_for_search(threads)?;
-            self.add_workers(threads).inspect_err(|_| self.workers.truncate(before))?;
+            for (thread, cpus) in places.into_iter().enumerate().skip(kept) {
+                added.push(spawn_worker(thread, cpus.cloned())?);
+            }
         }
-        self.workers.truncate(threads);
+        let nodes_before = self.bound_nodes();
+        self.workers.truncate(kept);
+        self.workers.extend(added);
+        self.numa_policy = policy;
+        let nodes = self.bound_nodes();
+        self.is_table_misplaced = !nodes.is_empty() && (self.is_table_misplaced || nodes != nodes_before);
+        self.respread_table();
         Ok(())
     }
 
-    fn add_workers(&mut self, total: usize) -> Result<(), ResourceError> {
-        for thread in self.workers.len()..total {
-            let worker = Worker::spawn(thread);
-            self.workers.push(worker.map_err(|cause| ResourceError::Thread { number: thread + 1, cause })?);
+    /// The NUMA nodes that workers are bound to.
+    pub fn bound_nodes(&self) -> Vec<CpuSet> {
+        let mut nodes = Vec::new();
+        for cpus in self.workers.iter().filter_map(|worker| worker.cpus.as_ref()) {
+            if !nodes.contains(cpus) {
+                nodes.push(cpus.clone());
+            }
         }
-        Ok(())
+        nodes
+    }
+
+    /// Whether there was no memory for moving the table's entries to the workers' nodes. The next clearing
+    /// then moves the table.
+    pub fn is_table_misplaced(&self) -> bool {
+        self.is_table_misplaced
+    }
+
+    /// Replaces a misplaced table by one that the present workers touch first. Returns whether it did.
+    fn respread_table(&mut self) -> bool {
+        let megabytes = self.table.megabytes();
+        if !self.is_table_misplaced {
+            false
+        } else if self.used {
+            self.move_to_new_table(megabytes).is_ok()
+        } else {
+            // The old table goes before the new one is touched, so there need not be memory for both.
+            let Ok(table) = new_table(megabytes) else { return false };
+            (self.table, self.is_table_misplaced) = (table, false);
+            self.clear_table(&self.table);
+            true
+        }
     }
 
     /// Carries the entries over into a table of another size, and returns how many did not fit. On failure
@@ -118,6 +178,7 @@ impl Pool {
         let new = new_table(megabytes)?;
         self.clear_table(&new);
         let old = std::mem::replace(&mut self.table, new.clone());
+        self.is_table_misplaced = false;
         if !self.used {
             return Ok(0);
         }
@@ -128,8 +189,10 @@ impl Pool {
     pub fn clear(&mut self) {
         if std::mem::take(&mut self.used) {
             self.on_each_worker(|state, _, _| state.forget());
-            self.clear_table(&self.table);
             self.corrections = None;
+            if !self.respread_table() {
+                self.clear_table(&self.table);
+            }
         }
     }
 
@@ -185,6 +248,10 @@ impl Pool {
         }
         Running { job, messages, results: vec![None; threads], searching: threads }
     }
+}
+
+fn spawn_worker(thread: usize, cpus: Option<CpuSet>) -> Result<Worker, ResourceError> {
+    Worker::spawn(thread, cpus).map_err(|cause| ResourceError::Thread { number: thread + 1, cause })
 }
 
 fn new_table(megabytes: usize) -> Result<Arc<TranspositionTable>, ResourceError> {

@@ -6,6 +6,7 @@ use std::thread::{self, JoinHandle};
 
 use crossbeam::channel::{self, Receiver, Sender};
 
+use crate::platform::numa::{self, CpuSet};
 use crate::platform::{Backend, Reservation};
 use crate::search::{Assignment, Iteration, Job, ThreadState};
 
@@ -35,6 +36,8 @@ pub enum Message {
 }
 
 pub struct Worker {
+    /// The CPUs of the NUMA node that the thread is bound to, if it is bound.
+    pub cpus: Option<CpuSet>,
     tasks: Sender<Task>,
     handle: Option<JoinHandle<()>>,
 }
@@ -43,24 +46,21 @@ impl Worker {
     /// Starts the thread, and waits until it has its state.
     ///
     /// A failed allocation aborts the process, so the room for each step is tested before the step.
-    pub fn spawn(thread: usize) -> io::Result<Self> {
+    pub fn spawn(thread: usize, cpus: Option<CpuSet>) -> io::Result<Self> {
         Reservation::new(STACK_MEGABYTES + STATE_MEGABYTES)?;
         let (tasks, inbox) = channel::unbounded();
         let (ready, readiness) = channel::bounded(1);
         let builder =
             thread::Builder::new().name(format!("search {thread}")).stack_size(STACK_MEGABYTES << 20);
-        let handle = builder.spawn(move || {
-            // Tested again, since the allocator may have taken an arena for this thread. The state is made
-            // here so that its pages are on this thread's NUMA node.
-            match Reservation::new(STATE_MEGABYTES).map(drop).map(|()| ThreadState::default()) {
-                Ok(state) => {
-                    let _ = ready.send(Ok(()));
-                    serve(thread, state, &inbox);
-                }
-                Err(cause) => _ = ready.send(Err(cause)),
+        let binding = cpus.clone();
+        let handle = builder.spawn(move || match new_state(binding.as_ref()) {
+            Ok(state) => {
+                let _ = ready.send(Ok(()));
+                serve(thread, state, &inbox);
             }
+            Err(cause) => _ = ready.send(Err(cause)),
         })?;
-        let worker = Self { tasks, handle: Some(handle) };
+        let worker = Self { cpus, tasks, handle: Some(handle) };
         readiness.recv().map_err(io::Error::other)?.map(|()| worker)
     }
 
@@ -68,6 +68,14 @@ impl Worker {
         // This fails only if the thread has ended, which has been reported already.
         let _ = self.tasks.send(task);
     }
+}
+
+/// Binds the calling thread first, so that first touch puts the state on its NUMA node.
+fn new_state(cpus: Option<&CpuSet>) -> io::Result<ThreadState> {
+    cpus.map(numa::bind_this_thread).transpose()?;
+    // Tested again, since the allocator may have taken an arena for this thread.
+    Reservation::new(STATE_MEGABYTES)?;
+    Ok(ThreadState::default())
 }
 
 fn serve(thread: usize, mut state: ThreadState, tasks: &Receiver<Task>) {

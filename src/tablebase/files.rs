@@ -1,4 +1,4 @@
-//! Finding the tables, and remembering which of them turned out to be damaged.
+//! Finding the Syzygy files, and warning of those that are damaged.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -13,25 +13,22 @@ use crate::platform;
 pub struct Tables {
     pub(super) syzygy: shakmaty_syzygy::Tablebase<Chess>,
     count: usize,
-    /// Every complaint so far, and those that have not been passed on.
-    complaints: Mutex<(HashSet<String>, Vec<String>)>,
+    /// Every warning so far, and those that `take_warnings` has not returned yet.
+    warnings: Mutex<(HashSet<String>, Vec<String>)>,
 }
 
 impl Tables {
     /// `folders` are separated as in `PATH`, or by `;`. Tables are opened only when first probed.
     pub fn find(folders: &str) -> Self {
-        let mut tables =
-            Self { syzygy: platform::mapped_tablebase(), count: 0, complaints: Mutex::default() };
+        let mut tables = Self { syzygy: platform::mapped_tablebase(), count: 0, warnings: Mutex::default() };
         let folders = folders.split(';').flat_map(|part| env::split_paths(part.trim()).collect::<Vec<_>>());
         for folder in folders.filter(|folder| !folder.as_os_str().is_empty()) {
             match table_files(&folder) {
                 Ok(files) if files.is_empty() => {
-                    tables.complain(format!("{} has no Syzygy tables", folder.display()))
+                    tables.warn(format!("{} has no Syzygy tables", folder.display()))
                 }
                 Ok(files) => files.iter().for_each(|file| tables.add(file)),
-                Err(cause) => {
-                    tables.complain(format!("cannot read the folder {}: {cause}", folder.display()))
-                }
+                Err(cause) => tables.warn(format!("cannot read the folder {}: {cause}", folder.display())),
             }
         }
         tables
@@ -40,7 +37,7 @@ impl Tables {
     fn add(&mut self, file: &Path) {
         match self.syzygy.add_file(file) {
             Ok(()) => self.count += 1,
-            Err(cause) => self.complain(format!("the table {} is left out: {cause}", file.display())),
+            Err(cause) => self.warn(format!("the table {} is left out: {cause}", file.display())),
         }
     }
 
@@ -48,28 +45,28 @@ impl Tables {
         self.count
     }
 
-    /// The most men, kings included, of any table.
+    /// The most pieces, kings included, of any table.
     pub fn max_pieces(&self) -> usize {
         self.syzygy.max_pieces()
     }
 
     /// The warnings since the last call. Each is given once.
     pub fn take_warnings(&self) -> Vec<String> {
-        std::mem::take(&mut self.complaints.lock().1)
+        std::mem::take(&mut self.warnings.lock().1)
     }
 
-    /// A failed probe is no result. An incomplete set of tables is normal, but a damaged one is news.
-    pub(super) fn accept<T>(&self, probed: Result<T, SyzygyError>) -> Option<T> {
+    /// Turns a failed probe into `None`. A missing table is normal, but a damaged one draws a warning.
+    pub(super) fn result_of<T>(&self, probed: Result<T, SyzygyError>) -> Option<T> {
         if let Err(SyzygyError::ProbeFailed { metric, material, .. }) = &probed {
-            self.complain(format!("the {metric} table {material} is damaged or unreadable"));
+            self.warn(format!("the {metric} table {material} is damaged or unreadable"));
         }
         probed.ok()
     }
 
-    fn complain(&self, complaint: String) {
-        let (known, fresh) = &mut *self.complaints.lock();
-        if known.insert(complaint.clone()) {
-            fresh.push(complaint);
+    fn warn(&self, warning: String) {
+        let (known, fresh) = &mut *self.warnings.lock();
+        if known.insert(warning.clone()) {
+            fresh.push(warning);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Syzygy endgame tablebases: results inside the search, and a ranking of the moves at the root.
+//! Syzygy endgame tablebases: WDL probes inside the search, and the ranking of root moves by DTZ or WDL.
 
 mod files;
 mod probe;

@@ -88,7 +88,10 @@ impl Gui {
 
     /// Sets an option that must be accepted without comment.
     pub fn set(&mut self, name: &str, value: impl std::fmt::Display) -> &mut Self {
-        assert_eq!(self.ask(format!("setoption name {name} value {value}")), [""; 0]);
+        let mut said = self.ask(format!("setoption name {name} value {value}"));
+        // These depend on the machine.
+        said.retain(|line| !line.contains("Threads are bound to") && !line.contains("Hash uses"));
+        assert_eq!(said, [""; 0]);
         self
     }
 

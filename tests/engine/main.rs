@@ -19,6 +19,8 @@ mod limits;
 mod manual;
 mod mates;
 mod network;
+#[cfg(target_os = "linux")]
+mod numa;
 mod options;
 mod output;
 mod page;

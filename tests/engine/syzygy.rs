@@ -119,3 +119,99 @@ fn a_draw_by_the_tables_has_no_winning_chances() {
     gui.set("UCI_ShowWDL", true).position("8/8/8/3rk3/8/8/8/KR6 b - - 0 1", "");
     assert!(gui.go("depth 3").last_block()[0].text.contains("cp 0 wdl 0 1000 0"));
 }
+
+/// A folder with links to the tables whose names pass the filter.
+#[cfg(unix)]
+fn some_tables(keep: impl Fn(&str) -> bool) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for table in fs::read_dir(test_data("syzygy")).unwrap().map(Result::unwrap) {
+        if keep(table.file_name().to_str().unwrap()) {
+            std::os::unix::fs::symlink(table.path(), folder.path().join(table.file_name())).unwrap();
+        }
+    }
+    folder
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn without_dtz_the_root_is_ranked_by_wdl() {
+    for folder in [some_tables(|name| name.ends_with(".rtbw")), some_tables(|name| name != "KRvKN.rtbz")] {
+        let mut gui = Gui::start();
+        gui.ask(format!("setoption name SyzygyPath value {}", folder.path().display()));
+        let answer = gui.set("MultiPV", 2).position("3R4/5n2/8/8/8/8/2K5/6k1 w - - 0 1", "").go("depth 6");
+        assert_eq!((answer.best_move.as_str(), outcomes(&answer)), ("d8f8", vec![Some(1), Some(0)]));
+    }
+}
+
+/// Without DTZ only the search can convert a win, so it has to go on probing.
+#[test]
+#[cfg(unix)]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn without_dtz_the_search_still_probes_a_won_root() {
+    let hits = |folder: TempDir| {
+        let mut gui = Gui::start();
+        gui.ask(format!("setoption name SyzygyPath value {}", folder.path().display()));
+        gui.position("8/8/2r5/3k4/8/8/8/Q3K3 w - - 0 1", "").go("depth 8").number("tbhits")
+    };
+    let root_moves =
+        "8/8/2r5/3k4/8/8/8/Q3K3 w - - 0 1".parse::<rookery::Position>().unwrap().legal_moves().len() as u64;
+    assert_eq!(hits(some_tables(|_| true)), root_moves);
+    assert!(hits(some_tables(|name| name.ends_with(".rtbw"))) > root_moves);
+}
+
+#[test]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn every_move_of_a_line_keeps_the_tablebase_result() {
+    use shakmaty::Position;
+
+    let mut oracle = shakmaty_syzygy::Tablebase::new();
+    oracle.add_directory(test_data("syzygy")).unwrap();
+    let mut gui = with_tables();
+    let endings = fs::read_to_string(test_data("syzygy/expected.epd")).unwrap();
+    let endings =
+        endings.lines().step_by(5).map(|line| line.split(' ').take(4).collect::<Vec<_>>().join(" "));
+    let roots = ["8/7k/8/6K1/6R1/4n3/8/8 w - -", "8/8/2n5/4k3/8/8/8/2Q1K1n1 w - -"].map(String::from);
+    let mut checked = 0;
+    for fen in roots.into_iter().chain(endings) {
+        for line in gui.position(&fen, "").go("nodes 30000").blocks.concat() {
+            let score = line.score.unwrap().centipawns();
+            let mut game =
+                rookery::client::Game::new(fen.parse::<rookery::notation::epd::Entry>().unwrap().position);
+            let is_solved = score.abs() > 19_000 || game.position().board().occupied().count() <= 4;
+            for (ply, text) in line.pv.iter().enumerate().filter(|_| is_solved) {
+                game.play(game.legal_move(text).unwrap());
+                if let Ok(wdl) = oracle.probe_wdl_after_zeroing(game.position()) {
+                    let for_root = if ply % 2 == 0 { -wdl } else { wdl };
+                    assert_eq!(for_root.signum(), score.signum(), "{fen}: ply {ply} of {}", line.text);
+                    checked += 1;
+                }
+            }
+        }
+    }
+    assert!(checked > 1000, "{checked}");
+}
+
+#[test]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn the_probe_depth_spares_only_the_largest_tables() {
+    let hits = |limit: u32, depth: u32| {
+        let mut gui = with_tables();
+        gui.set("SyzygyProbeLimit", limit).set("SyzygyProbeDepth", depth);
+        gui.position("8/8/8/2pk4/3P4/3K4/1P6/8 w - - 0 1", "").go("depth 12").number("tbhits")
+    };
+    assert!(hits(3, 1) > 0 && hits(4, 100) > 0);
+    assert_eq!(hits(3, 100), 0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn tables_are_mapped_without_read_ahead() {
+    let mut gui = with_tables();
+    gui.position("8/8/8/4k3/8/8/8/R3K3 w - - 0 1", "").go("depth 1");
+    let maps = fs::read_to_string(format!("/proc/{}/smaps", gui.process_id())).unwrap();
+    let flags =
+        maps.split_once("KRvK.rtb").unwrap().1.lines().find(|line| line.starts_with("VmFlags")).unwrap();
+    assert!(flags.contains(" rr"), "{flags}");
+}

@@ -1,31 +1,19 @@
 #!/usr/bin/env bash
 # On x86-64 Debian: checks the code for Windows and macOS, and runs it on Arm and on an old processor under QEMU.
-# Needs micromamba, and the packages gcc-aarch64-linux-gnu, libc6-dev-arm64-cross and qemu-user.
+# Needs micromamba, and the packages gcc-aarch64-linux-gnu, gcc-mingw-w64-x86-64, libc6-dev-arm64-cross and qemu-user.
 set -euo pipefail
-cd "$(dirname "$0")/../.."
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/platforms
-toolchain=$CARGO_TARGET_DIR/toolchain
+source "$(dirname "$0")/toolchain.sh"
 arm=aarch64-unknown-linux-gnu
 
-if [ ! -x "$toolchain/bin/cargo" ]; then
-    micromamba create --yes --quiet --prefix "$toolchain" --channel conda-forge \
-        rust=1.95 rust-src=1.95 rust-std-x86_64-pc-windows-msvc=1.95
-fi
-export PATH=$toolchain/bin:$PATH
-
-# Builds the standard library from its source, so that no package for the target is needed.
-with_own_std() {
-    RUSTC_BOOTSTRAP=1 cargo "$1" -Z build-std=std,panic_abort "${@:2}"
-}
-
-cargo clippy --quiet --locked --workspace --target x86_64-pc-windows-msvc -- -D warnings
+with_own_std clippy --workspace --target x86_64-pc-windows-gnu -- -D warnings
 echo "Windows: no warnings"
-with_own_std clippy --quiet --locked --target aarch64-apple-darwin -- -D warnings
+# Clippy links nothing, so the C libraries among the dependencies are not built for macOS.
+CC_aarch64_apple_darwin=true AR_aarch64_apple_darwin=true with_own_std clippy --target aarch64-apple-darwin -- -D warnings
 echo "macOS on Arm: no warnings"
 
 cargo build --quiet --locked --release
 export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-with_own_std build --quiet --locked --release --target $arm
+with_own_std build --release --target $arm
 engine=$CARGO_TARGET_DIR/release/rookery
 nodes=$("$engine" bench | tail -n 1 | cut -d ' ' -f 1)
 

@@ -52,5 +52,5 @@ fn is_interruption(error: &anyhow::Error) -> bool {
 }
 
 pub fn all_cores() -> NonZeroUsize {
-    NonZeroUsize::new(num_cpus::get()).unwrap_or(NonZeroUsize::MIN)
+    NonZeroUsize::new(rookery::platform::numa::logical_cores()).unwrap_or(NonZeroUsize::MIN)
 }

@@ -62,7 +62,7 @@ impl Arguments {
     }
 
     pub fn threads(&self) -> usize {
-        if self.threads == 0 { num_cpus::get() } else { self.threads as usize }
+        if self.threads == 0 { crate::platform::numa::logical_cores() } else { self.threads as usize }
     }
 
     pub fn format(&self) -> Format {

@@ -57,7 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let named = || checkpoint.display().to_string();
     let mut searches = CachedSearches::new(
         arguments.depth,
-        arguments.threads.map_or_else(num_cpus::get, NonZeroUsize::get).min(1024),
+        arguments.threads.map_or_else(crate::platform::numa::logical_cores, NonZeroUsize::get).min(1024),
     )?;
     searches.load(&checkpoint).and_then(|()| searches.save(&checkpoint)).with_context(named)?;
 
