@@ -47,6 +47,9 @@ pub mod search;
 
 mod smp;
 
+#[cfg(feature = "cli")]
+mod problem;
+
 #[doc(hidden)]
 pub mod personality;
 

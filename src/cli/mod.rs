@@ -10,6 +10,7 @@ mod install;
 mod learn;
 mod perft;
 mod play;
+mod solve;
 mod terminal;
 
 use std::io::{self, Write};
@@ -33,6 +34,8 @@ enum Command {
     /// Analyse a position, or a file of positions or games
     #[command(alias = "analyze")]
     Analyse(Box<analyse::Arguments>),
+    /// Check a mate problem: its keys, cooks, duals and tries
+    Solve(solve::Arguments),
     /// Search a fixed set of positions, and print the nodes and the speed
     Bench(bench::Arguments),
     /// Count the positions a number of plies ahead, for each move
@@ -65,6 +68,7 @@ pub fn main() -> ExitCode {
     let outcome = match Arguments::parse().command {
         None => uci::run().map_err(anyhow::Error::from_boxed),
         Some(Command::Analyse(arguments)) => analyse::run(&arguments),
+        Some(Command::Solve(arguments)) => solve::run(&arguments),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),

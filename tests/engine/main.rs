@@ -35,6 +35,7 @@ mod saved_hash;
 #[cfg(target_os = "linux")]
 mod scarcity;
 mod scheduling;
+mod solve;
 mod strength;
 mod style;
 mod syzygy;
