@@ -27,7 +27,8 @@ fn a_stop_ends_searches_that_have_not_started() {
 #[test]
 fn a_new_go_ends_an_infinite_search() {
     let mut gui = Gui::start();
-    gui.send("go infinite\ngo ponder wtime 100\ngo\ngo depth 7");
+    // With `searchmoves`, the last search cannot resume a deeper result of the others.
+    gui.send("go infinite\ngo ponder wtime 100\ngo\ngo depth 7 searchmoves e2e4");
     let depths = [0; 4].map(|_| gui.answer().number("depth"));
     assert_eq!((depths[3], gui.ask("")), (7, Vec::new()));
 }

@@ -169,28 +169,32 @@ impl AnalysisStore {
         scoring: Scoring,
     ) -> Result<Vec<Event>, OptionError> {
         self.wait_for_saves();
+        let Some(file) = self.reopen_loaded_file() else { return self.carry_over(pool, megabytes) };
+        pool.clear();
+        let resized = pool.resize_table(megabytes);
+        // Also after a failure, which must leave the analysis as it was.
+        let reloaded = self.load_file(file, pool, scoring);
+        resized.map_err(hash_unchanged)?;
+        // The size has changed, so a failure to read the file is no error of `Hash`.
+        Ok(reloaded.unwrap_or_else(|error| vec![Event::Warning(error.to_string())]))
+    }
+
+    fn carry_over(&self, pool: &mut Pool, megabytes: usize) -> Result<Vec<Event>, OptionError> {
         let shrinks = megabytes < pool.table().megabytes();
         let resized = pool.resize_table(megabytes);
         let is_lossy = match resized {
             Ok(lost_entries) => shrinks || lost_entries > 0,
             Err(ref error) => matches!(error, ResourceError::EntriesLost(_)),
         };
-        let mut state = self.shared.state.lock();
-        let was_saved = !state.superseded.is_empty();
-        if is_lossy {
-            state.superseded.clear();
-        }
-        drop(state);
-        let lost_entries = resized.map_err(|cause| OptionError::Resource { name: "Hash", cause })?;
-        if let Some(file) = self.reopen_loaded_file() {
-            // The size has changed, so a failure to read the file is no error of `Hash`.
-            let reloaded = self.load_file(file, pool, scoring);
-            return Ok(reloaded.unwrap_or_else(|error| vec![Event::Warning(error.to_string())]));
-        }
+        let lost_saved_work =
+            is_lossy && !std::mem::take(&mut self.shared.state.lock().superseded).is_empty();
+        let lost_entries = resized.map_err(hash_unchanged)?;
         let warning = format!(
             "{lost_entries} entries do not fit in {megabytes} MB; the next save will keep the present file as a backup"
         );
-        Ok(Vec::from_iter((was_saved && shrinks && lost_entries > 0).then_some(Event::Warning(warning))))
+        Ok(Vec::from_iter(
+            (lost_saved_work && shrinks && lost_entries > 0).then_some(Event::Warning(warning)),
+        ))
     }
 
     /// `None` if there has been a search since the load, or if the file has changed.
@@ -283,6 +287,10 @@ impl State {
     fn table_scoring_for(&self, scoring: Scoring) -> TableScoring {
         self.table_scoring.adapted_to(scoring, || self.cache.has_analysis_with(scoring))
     }
+}
+
+fn hash_unchanged(cause: ResourceError) -> OptionError {
+    OptionError::Resource { name: "Hash", cause }
 }
 
 fn named(path: &Path) -> Result<&Path, OptionError> {

@@ -1,6 +1,7 @@
 //! `go mate`: how the solver shares a search with iterative deepening.
 
 use std::cmp::Reverse;
+use std::collections::VecDeque;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::numbers::ProofNumbers;
@@ -14,6 +15,7 @@ use crate::search::{Line, params};
 
 /// The solver's first turn is as long as if the iterations had used this many nodes.
 const MIN_ITERATION_NODES: u64 = 1000;
+const FIRST_KEY_TURN_NODES: u64 = 10_000;
 
 enum Solution {
     /// For either side.
@@ -83,18 +85,21 @@ impl<'a, C: Cpu> Deepening<'a, C> {
         Ok(solution)
     }
 
-    /// With MultiPV, solves the other root moves until every line mates or no move is left.
+    /// With MultiPV, solves the other root moves until every line mates or no move is left. The moves take
+    /// ever longer turns, so that one that is hard to refute does not hide an easy key.
     fn find_more_keys(&mut self, table: &'a ProofTable, moves: u32) -> Searched<()> {
+        let (root, plies) = (self.searcher.job.request.game.position(), horizon(moves) - 2);
         let is_key = |line: &Line| line.value >= score::mate_in(horizon(moves));
-        let others: Vec<_> =
-            (self.moves.iter().filter(|root_move| !root_move.shortest_mate.as_ref().is_some_and(is_key)))
-                .map(|root_move| root_move.mv)
-                .collect();
-        for mv in others {
-            if self.result.lines.iter().all(is_key) {
-                break;
-            }
-            if let Some(line) = self.solve_move(table, moves, mv, horizon(moves) - 2)? {
+        let others =
+            self.moves.iter().filter(|root_move| !root_move.shortest_mate.as_ref().is_some_and(is_key));
+        let mut turns: VecDeque<_> = others.map(|root_move| (root_move.mv, FIRST_KEY_TURN_NODES)).collect();
+        while !self.result.lines.iter().all(is_key)
+            && let Some((mv, nodes)) = turns.pop_front()
+        {
+            let numbers = self.solver(table, moves).attempt(&root.after(mv), plies, nodes)?;
+            if !numbers.reaches(ProofNumbers::SOLVED) {
+                turns.push_back((mv, nodes.saturating_mul(2)));
+            } else if let Some(line) = self.solve_move(table, moves, mv, plies)? {
                 self.add_key(line);
             }
         }

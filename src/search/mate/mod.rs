@@ -61,16 +61,25 @@ struct Solver<'a, C, B> {
 impl<C: Cpu, B: Budget> Solver<'_, C, B> {
     /// The plies of a mate in at most `plies`, if there is one. It need not be the shortest.
     fn prove(&mut self, position: &Position, plies: usize) -> Searched<Option<usize>> {
-        if plies == 0 {
-            return Ok(position.is_checkmate().then_some(0));
-        }
-        self.pause_at = u64::MAX;
-        let key = self.table_key(position.key(), position.halfmove_clock());
-        let numbers = match self.table.probe(key, plies).filter(|known| known.reaches(ProofNumbers::SOLVED)) {
-            Some(solved) => solved,
-            None => self.search(position, Some(key), plies, ProofNumbers::SOLVED)?,
-        };
+        let numbers = self.attempt(position, plies, u64::MAX)?;
         Ok(numbers.is_mate().then_some(numbers.distance.into()))
+    }
+
+    /// Works on a position until it is solved, or for about `nodes` nodes.
+    fn attempt(&mut self, position: &Position, plies: usize, nodes: u64) -> Searched<ProofNumbers> {
+        if plies == 0 {
+            return Ok(if position.is_checkmate() {
+                ProofNumbers::mate_in(0)
+            } else {
+                ProofNumbers::NO_MATE
+            });
+        }
+        self.pause_at = self.budget.nodes().saturating_add(nodes);
+        let key = self.table_key(position.key(), position.halfmove_clock());
+        match self.table.probe(key, plies).filter(|known| known.reaches(ProofNumbers::SOLVED)) {
+            Some(solved) => Ok(solved),
+            None => self.search(position, Some(key), plies, ProofNumbers::SOLVED),
+        }
     }
 
     /// Searches a node until one of its numbers reaches `thresholds`. The root of `go mate` has no `key`,
