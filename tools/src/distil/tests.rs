@@ -46,7 +46,7 @@ fn the_feature_transformer_alone_can_bring_the_loss_down() {
 #[test]
 fn the_dense_gradient_agrees_with_finite_differences() {
     let layers = random_model(128, "1").dense.values[0];
-    let sums = std::array::from_fn(|neuron| 700 * neuron as i32 - 4000);
+    let sums = std::array::from_fn(|neuron| 650 * neuron as i32 - 4000);
     let mut backpropagation = head::Backpropagation::new(&layers);
     let pass = layers.forward(sums);
     backpropagation.add(&pass, head::loss(pass.output, 2.0).1);

@@ -160,11 +160,8 @@ impl Tile {
         for ((clipped, slopes), (packed, activations)) in
             inputs.zip(packed.iter_mut().zip(&mut gradients.activations))
         {
-            let mut by_activation = [upstream.sparsity_penalty; PAIRS];
-            for (&slope, weights) in slopes.iter().zip(weights) {
-                add_scaled(&mut by_activation, slope, &weights.0);
-            }
-            for (pair, by_activation) in by_activation.into_iter().enumerate() {
+            let by_activation = weighted_sum(slopes.iter().copied().zip(weights), upstream.sparsity_penalty);
+            for (pair, by_activation) in by_activation.as_flattened().iter().enumerate() {
                 let (a, b) = (i32::from(clipped[0][pair]), i32::from(clipped[1][pair]));
                 activations.0[pair] = ((a * b) >> 9) as f32 * ACTIVATION_UNIT;
                 let slope = |own: i32, partner: i32| {
@@ -175,11 +172,9 @@ impl Tile {
             }
         }
         for (neuron, gradient) in gradients.sparse[run.weight_set].iter_mut().enumerate() {
-            let mut sum = gradient.0;
-            for (slopes, activations) in slopes.iter().zip(&gradients.activations) {
-                add_scaled(&mut sum, slopes[neuron], &activations.0);
-            }
-            gradient.0 = sum;
+            let sum =
+                weighted_sum(slopes.iter().map(|slopes| slopes[neuron]).zip(&gradients.activations), 0.0);
+            add_scaled(&mut gradient.0, 1.0, &bytemuck::cast(sum));
         }
     }
 
@@ -216,6 +211,20 @@ impl Tile {
     }
 }
 
+/// `start` plus each row times its factor. Spelled as four vectors, which the compiler then keeps in registers.
+#[inline(always)]
+fn weighted_sum<'a>(terms: impl Iterator<Item = (f32, &'a Lanes)>, start: f32) -> [[f32; PAIRS / 4]; 4] {
+    let [mut a, mut b, mut c, mut d] = [[start; PAIRS / 4]; 4];
+    for (factor, row) in terms {
+        let row: &[[f32; PAIRS / 4]; 4] = bytemuck::cast_ref(row);
+        add_scaled(&mut a, factor, &row[0]);
+        add_scaled(&mut b, factor, &row[1]);
+        add_scaled(&mut c, factor, &row[2]);
+        add_scaled(&mut d, factor, &row[3]);
+    }
+    [a, b, c, d]
+}
+
 /// Adds each accumulator's gradient to the rows of its features.
 #[inline(always)]
 fn backward_through_features(segment: &Segment, gradients: &mut Gradients) {
@@ -228,7 +237,8 @@ fn backward_through_features(segment: &Segment, gradients: &mut Gradients) {
         for &user in users {
             let packed = &gradients.accumulators[usize::from(user) % SEGMENT_LENGTH];
             for pair in 0..PAIRS {
-                first[pair] += f32::from_bits(packed.0[pair] & 0xFFFF_0000);
+                // The second gradient's bits lie below the first's precision, so they need no mask.
+                first[pair] += f32::from_bits(packed.0[pair]);
                 second[pair] += f32::from_bits(packed.0[pair] << 16);
             }
         }

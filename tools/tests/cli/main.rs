@@ -4,6 +4,7 @@
 
 mod calibrate;
 mod datagen;
+mod distil;
 mod lab;
 mod matches;
 mod scaling;

@@ -130,3 +130,6 @@ fn material(position: &Position) -> i64 {
     }
     total.into()
 }
+
+#[cfg(test)]
+mod tests;

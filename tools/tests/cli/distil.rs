@@ -1,0 +1,70 @@
+use rookery::eval::nnue::Network;
+
+use crate::lab::Lab;
+
+const TEACHER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/version-1.nnue");
+const SMALL: &str = "--width 128 --king-buckets 1 --buffer 8000 --threads 2 --output new.nnue";
+
+fn lab_with_teacher() -> Lab {
+    let lab = Lab::new();
+    std::fs::copy(TEACHER, lab.path("teacher.nnue")).unwrap();
+    lab
+}
+
+fn validation_loss(stdout: &str) -> f64 {
+    stdout.split_once("validation loss ").unwrap().1.split(',').next().unwrap().parse().unwrap()
+}
+
+#[test]
+fn datagen_labels_with_the_teacher_s_values() {
+    let lab = lab_with_teacher();
+    lab.run("datagen --teacher teacher.nnue --positions 1000 --concurrency 1 --output data");
+    let teacher = Network::read(TEACHER.as_ref()).unwrap();
+    let chunk =
+        rookery_tools::data::read_chunk(&rookery_tools::data::list_chunks(&lab.path("data")).unwrap()[0])
+            .unwrap();
+    assert_eq!(chunk.provenance.labeller.name, teacher.origin);
+    for record in &chunk.records[..1000] {
+        let (position, _) = rookery::Position::from_fen(&record.fen(), rookery::Variant::Chess960).unwrap();
+        let value = teacher.evaluate(&position);
+        assert_eq!(
+            i32::from(record.white_score()),
+            record.side_to_move().fold_wb(value, -value),
+            "{position}"
+        );
+    }
+}
+
+#[test]
+fn a_network_learns_from_its_own_games_and_a_run_can_be_lengthened() {
+    let lab = lab_with_teacher();
+    lab.run("datagen --teacher teacher.nnue --positions 1000 --concurrency 1 --output held-out");
+    let distil = format!(
+        "distil --teacher teacher.nnue --validation held-out --reuse 30 --rate 0.05 {SMALL} --samples"
+    );
+    let first = lab.run(&format!("{distil} 16384")).stdout;
+    assert!(lab.run(&format!("{distil} 16384")).stdout.starts_with("Trained on 0 samples"));
+    let second = lab.run(&format!("{distil} 655360")).stdout;
+    assert!(second.starts_with("Trained on 638976 samples"), "{second}");
+    assert!(validation_loss(&second) < validation_loss(&first) / 2.0, "{first}{second}");
+    assert!(Network::read(&lab.path("new.nnue")).unwrap().origin.contains("21845 positions labelled by"));
+    lab.assert_fails(&format!("{} 1", distil.replace("128", "256")), "another --width");
+}
+
+#[test]
+fn folders_are_streamed_and_mistakes_are_refused_before_any_work() {
+    let lab = lab_with_teacher();
+    lab.assert_fails(&format!("distil --data . --samples 1 {SMALL}"), "no positions");
+    lab.run("datagen --teacher teacher.nnue --positions 1000 --concurrency 1 --output data");
+    lab.write("mine.txt", "notes");
+    lab.assert_fails("distil --data data --samples 1 --output mine.txt", "nothing but a network");
+    lab.assert_fails(
+        "distil --data data --samples 1 --start teacher.nnue --output teacher.nnue",
+        "the same file",
+    );
+    assert!(!lab.path("new.nnue").exists());
+    assert!(
+        lab.run(&format!("distil --data data --samples 1 {SMALL}")).stdout.starts_with("Trained on 16384")
+    );
+    lab.assert_fails("train --data data --start new.nnue --output other.nnue", "single-layer");
+}
