@@ -7,12 +7,10 @@ use super::nnue::Network;
 use super::score::{DRAW, MAX_EVAL};
 use crate::chess::Position;
 
-/// Beyond this a network's value is flattened, so that it seldom outbids an ending that is known to be won.
+/// Beyond this a network's value grows more slowly, so that it seldom exceeds that of a known won ending.
 const NETWORK_KNEE: i32 = 1200;
 /// Beyond this a style fades. A network's values level off there, and a style that scorns material would outweigh them.
 const DECIDED: i32 = 500;
-/// A king, a bishop and two rook pawns.
-const MOST_MEN_OF_A_DRAWN_LEAD: i32 = 4;
 
 /// All that decides what a position is worth.
 #[derive(Clone, Debug)]
@@ -21,7 +19,7 @@ pub struct Evaluation {
     pub network: Option<Arc<Network>>,
     /// For White's terms, and for Black's.
     pub weights: [Arc<Weights>; 2],
-    /// The width of the noise that each position gets.
+    /// The range of the noise that is added to each value, for weakened play.
     pub blur: i32,
 }
 
@@ -55,10 +53,10 @@ impl Evaluation {
                 let value = network.evaluate(position);
                 let style =
                     StyleDelta::new(self.by_side()).map_or(0, |style| style.value(position, value, None));
-                tempered(position, value, style)
+                adjusted(position, value, style)
             }
         };
-        self.finished(position, value)
+        self.with_noise(position, value)
     }
 
     #[inline(always)]
@@ -68,7 +66,7 @@ impl Evaluation {
 
     /// The noise comes from the key, so a position has the same each time that it is met.
     #[inline(always)]
-    pub(super) fn finished(&self, position: &Position, mut value: i32) -> i32 {
+    pub(super) fn with_noise(&self, position: &Position, mut value: i32) -> i32 {
         if self.blur != 0 {
             value += ((position.key() >> 16) % (self.blur as u64 + 1)) as i32 - self.blur / 2;
         }
@@ -76,12 +74,14 @@ impl Evaluation {
     }
 }
 
-/// A network's value and a style's share, with what the rules say about leads that are too small or very large.
+/// A network's value plus a style's share. A lead that cannot win becomes a draw, and a very large one is compressed.
 #[inline(always)]
-pub(super) fn tempered(position: &Position, network: i32, style: i32) -> i32 {
+pub(super) fn adjusted(position: &Position, network: i32, style: i32) -> i32 {
     let value = network + if style == 0 { 0 } else { style * DECIDED / network.abs().max(DECIDED) };
     let leader = if value > 0 { position.turn() } else { !position.turn() };
-    if position.side(leader).count() <= MOST_MEN_OF_A_DRAWN_LEAD && classical::cannot_win(position, leader) {
+    // A quick test that spares most positions the full one.
+    let has_only_minors = !position.orthogonal_sliders().intersects(position.side(leader));
+    if has_only_minors && classical::cannot_win(position, leader) {
         return DRAW;
     }
     let below_knee = value.clamp(-NETWORK_KNEE, NETWORK_KNEE);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Evaluation;
 use super::classical::{self, PawnCache, StyleDelta};
-use super::evaluation::tempered;
+use super::evaluation::adjusted;
 use super::nnue::Accumulators;
 use crate::chess::{Move, Position};
 use crate::platform::{Cpu, Simd, SimdTask};
@@ -73,7 +73,7 @@ impl Evaluator {
         let value = match self.accumulators.as_mut().filter(|_| !classical::is_known_ending(position)) {
             Some(accumulators) => {
                 let value = accumulators.evaluate(simd, position);
-                tempered(position, value, self.style(cpu, position, value))
+                adjusted(position, value, self.style(cpu, position, value))
             }
             None => out_of_line(
                 cpu,
@@ -81,7 +81,7 @@ impl Evaluator {
                 || classical::evaluate_cached(position, self.evaluation.by_side(), &mut self.pawn_cache),
             ),
         };
-        self.evaluation.finished(position, value)
+        self.evaluation.with_noise(position, value)
     }
 
     #[inline(always)]

@@ -20,7 +20,7 @@ impl<C: Cpu> Deepening<'_, C> {
     pub fn search_line(&mut self, line: usize) -> Searched<()> {
         let (root_depth, best) = (self.searcher.root_depth, &self.moves[0]);
         let lag = (root_depth / params::later_line_depth_per_lag()).min(params::later_line_lag());
-        let mut expected = self.result.lines[line].value;
+        let mut expected = if line == 0 { self.mean_value } else { self.result.lines[line].value };
         // Mates and tablebases have an order of their own.
         if line > 0 && lag > 0 && best.rank.is_none() && !score::is_decisive(best.line.value) {
             self.search_in_windows(line, root_depth - lag, expected)?;
@@ -57,6 +57,8 @@ impl<C: Cpu> Deepening<'_, C> {
             match bound {
                 Bound::Exact => return Ok(()),
                 Bound::Upper => {
+                    // A fail low takes away the grounds for a vote to stop.
+                    self.vote_to_stop(false);
                     (alpha, beta, depth) = ((value - margin).max(-INFINITE), (alpha + beta) / 2, root_depth)
                 }
                 Bound::Lower => {

@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
+use super::mate::ShortMates;
 use super::reporting::as_reported;
 use super::root::RootMove;
 use super::searcher::{Searched, Searcher};
 use super::time::Trend;
+use super::time::TrendTracker;
 use super::{Iteration, Job, Line, Request, ThreadState};
 use crate::eval::score::{self, INFINITE, MAX_PLY};
 use crate::platform::{Cpu, CpuTask};
@@ -35,8 +37,16 @@ impl CpuTask for Assignment<'_> {
         let width = self.job.request.multi_pv.min(moves.len());
         // These are static values, so a helper's result has depth 0, which keeps it out of the vote.
         let result = Iteration { depth: u32::from(self.thread == 0), lines: leading_lines(&moves, width) };
-        let mut deepening =
-            Deepening { searcher, moves, width, result, report: self.report, solver_nodes: 0 };
+        let mut deepening = Deepening {
+            searcher,
+            moves,
+            width,
+            result,
+            report: self.report,
+            solver_nodes: 0,
+            mean_value: 0,
+            has_voted_to_stop: false,
+        };
         let depth_reached = self.job.request.resumed.as_ref().map(|earlier| deepening.resume(earlier));
         // An abort is one of the normal ways to end, and leaves the result as it should be.
         let _ = deepening.deepen(depth_reached);
@@ -58,6 +68,10 @@ pub struct Deepening<'a, C> {
     pub result: Iteration,
     pub report: &'a mut dyn FnMut(&Iteration),
     pub solver_nodes: u64,
+    /// A running mean of the best line's values, on which its aspiration window is centred.
+    pub mean_value: i32,
+    /// Whether this thread has voted that the search has taken enough time.
+    has_voted_to_stop: bool,
 }
 
 impl<C: Cpu> Deepening<'_, C> {
@@ -86,46 +100,74 @@ impl<C: Cpu> Deepening<'_, C> {
         if depth_reached.is_some() && self.has_met_goal() {
             return Ok(());
         }
-        let (mut iterations_unchanged, mut vote) = (0, false);
-        let (mut usual_value, mut nodes_of_later_lines) = (self.result.best().value, 0);
+        self.mean_value = self.result.best().value;
+        let (mut trend, mut short_mates) = (TrendTracker::new(self.result.best()), ShortMates::default());
         for depth in depths(&self.searcher.job.request, depth_reached.unwrap_or(0)) {
-            let previous_best = self.moves[0].mv;
-            self.searcher.root_depth = depth as i32;
-            self.search_line(0)?;
-            let nodes = self.searcher.nodes;
-            for line in 1..self.width {
-                self.search_line(line)?;
-            }
-            nodes_of_later_lines += self.searcher.nodes - nodes;
-            self.rank_moves();
-            self.result = Iteration { depth, lines: leading_lines(&self.moves, self.width) };
-            self.announce_result();
+            self.iterate(depth)?;
             self.let_solver_work()?;
+            self.look_for_short_mate(&mut short_mates)?;
             if self.searcher.thread == 0 && self.has_met_goal() {
                 break;
             }
-
-            let best = &self.moves[0];
-            iterations_unchanged = if best.mv == previous_best { iterations_unchanged + 1 } else { 0 };
-            let trend = Trend {
-                best_move_node_share: (best.nodes as f64
-                    / (self.searcher.nodes - nodes_of_later_lines) as f64)
-                    .min(1.0),
-                iterations_unchanged,
-                centipawns_lost: usual_value - best.line.value,
-            };
-            usual_value = (2 * usual_value + best.line.value) / 3;
-            let (job, earlier_vote) = (self.searcher.job, vote);
-            vote = self.has_thought_enough(trend);
-            let is_enough = job.vote_to_stop(self.searcher.thread, earlier_vote, vote);
-            if is_enough && !job.is_pondering() {
-                job.finish();
+            let first_line_nodes = self.moves.iter().map(|root_move| root_move.nodes).sum();
+            let trend = trend.update(&self.moves[0], first_line_nodes);
+            if self.vote_to_stop(self.has_thought_enough(trend)) {
+                self.searcher.job.finish();
                 break;
             }
-            // Pondering goes on, but may be ready to move as soon as the hit comes.
-            self.searcher.time_limit = if is_enough { Some(Duration::ZERO) } else { job.time_limit };
         }
         Ok(())
+    }
+
+    /// One iteration: a search for each MultiPV line.
+    fn iterate(&mut self, depth: u32) -> Searched<()> {
+        self.searcher.root_depth = depth as i32;
+        for line in 0..self.width {
+            self.search_line(line).inspect_err(|_| self.keep_finished_lines(line))?;
+        }
+        self.rank_moves();
+        self.result = Iteration { depth, lines: leading_lines(&self.moves, self.width) };
+        let value = self.result.best().value;
+        let is_decisive = score::is_decisive(value) || score::is_decisive(self.mean_value);
+        self.mean_value = if is_decisive { value } else { self.mean_value.midpoint(value) };
+        self.announce_result();
+        Ok(())
+    }
+
+    /// Puts the `finished` lines of a stopped iteration in front of the last whole iteration's.
+    fn keep_finished_lines(&mut self, finished: usize) {
+        let mut fresh = self.moves[..finished].to_vec();
+        for root_move in &mut fresh {
+            let mate = root_move.shortest_mate.clone().filter(|mate| mate.value > root_move.line.value);
+            root_move.line = mate.unwrap_or_else(|| root_move.line.clone());
+        }
+        fresh.sort_by_key(|root_move| Reverse(root_move.sort_key()));
+        let mut lines = leading_lines(&fresh, finished);
+        let earlier = self.result.lines.iter().filter(|line| fresh.iter().all(|new| new.mv != line.moves[0]));
+        lines.extend(earlier.cloned());
+        // A proven mate holds. Any other earlier line has now been found no better than the fresh ones.
+        lines.sort_by_key(|line| {
+            Reverse(line.is_exact_mate().then_some(line.value).filter(|&value| value > 0))
+        });
+        lines.truncate(self.width);
+        for later in 1..lines.len() {
+            let ceiling = lines[later - 1].value;
+            if lines[later].value > ceiling && score::is_decisive(ceiling) {
+                // Its line would not end in the mate that such a score claims.
+                return;
+            }
+            lines[later].value = lines[later].value.min(ceiling);
+        }
+        self.result.lines = lines;
+    }
+
+    /// Casts or withdraws this thread's vote, and says whether the search is to end now.
+    pub fn vote_to_stop(&mut self, vote: bool) -> bool {
+        let (job, earlier) = (self.searcher.job, std::mem::replace(&mut self.has_voted_to_stop, vote));
+        let is_enough = job.vote_to_stop(self.searcher.thread, earlier, vote);
+        // Pondering goes on, but may be ready to move as soon as the hit comes.
+        self.searcher.time_limit = if is_enough { Some(Duration::ZERO) } else { job.time_limit };
+        is_enough && !job.is_pondering()
     }
 
     /// Sorts the iteration's lines. Pruning can lose sight of a mate, so proven ones are brought back.

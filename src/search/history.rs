@@ -3,7 +3,7 @@
 use bytemuck::Zeroable;
 
 use super::params;
-use crate::chess::{Move, Piece, Position, Square, Threats};
+use crate::chess::{Move, Piece, PieceKind, Position, Square, Threats};
 
 const LIMIT: i32 = 16_384;
 const PAWN_STRUCTURES: usize = 512;
@@ -25,6 +25,11 @@ impl PieceTo {
     #[inline(always)]
     pub fn ends_on(self, square: Square) -> bool {
         self != Self::NONE && self.index() % 64 == square.index()
+    }
+
+    #[inline(always)]
+    pub fn has_same_piece(self, other: Self) -> bool {
+        self.index() / 64 == other.index() / 64
     }
 
     #[inline(always)]
@@ -61,6 +66,22 @@ impl Quiet {
     }
 }
 
+/// A noisy move's indices into the capture history.
+#[derive(Clone, Copy)]
+pub struct Capture {
+    piece_to: PieceTo,
+    victim: u8,
+}
+
+impl Capture {
+    #[inline(always)]
+    pub fn new(position: &Position, mv: Move) -> Self {
+        // No king is ever taken, so its index is free for promotions that take nothing.
+        let victim = position.captured_kind(mv).unwrap_or(PieceKind::King);
+        Self { piece_to: PieceTo::new(position, mv), victim: victim as u8 }
+    }
+}
+
 #[derive(Zeroable)]
 pub struct Histories {
     butterfly: [i16; Quiet::BUTTERFLY_SLOTS],
@@ -87,7 +108,8 @@ impl Histories {
 
     #[inline(always)]
     pub fn capture_score(&self, position: &Position, mv: Move) -> i32 {
-        i32::from(self.capture[PieceTo::new(position, mv).index()][victim_index(position, mv)])
+        let capture = Capture::new(position, mv);
+        i32::from(self.capture[capture.piece_to.index()][usize::from(capture.victim)])
     }
 
     /// A negative `bonus` is a malus, here and in the other updates.
@@ -113,15 +135,9 @@ impl Histories {
     }
 
     #[inline(always)]
-    pub fn update_capture(&mut self, position: &Position, mv: Move, bonus: i32) {
-        add(&mut self.capture[PieceTo::new(position, mv).index()][victim_index(position, mv)], bonus);
+    pub fn update_capture(&mut self, capture: Capture, bonus: i32) {
+        add(&mut self.capture[capture.piece_to.index()][usize::from(capture.victim)], bonus);
     }
-}
-
-#[inline(always)]
-fn victim_index(position: &Position, mv: Move) -> usize {
-    // No king is ever taken, so its index is free for promotions that take nothing.
-    position.captured_kind(mv).map_or(5, |kind| kind.index())
 }
 
 #[inline(always)]

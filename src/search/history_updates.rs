@@ -2,14 +2,18 @@
 
 use arrayvec::ArrayVec;
 
-use super::history::Quiet;
+use super::history::{Capture, Quiet};
 use super::node::Node;
 use super::node_args::NodeKind;
 use super::searcher::Searcher;
+use super::tt_access::legal_tt_move;
 use super::{Bound, Entry, params};
-use crate::chess::Move;
+use crate::chess::{Move, Position, Threats};
 use crate::eval::score;
 use crate::platform::Cpu;
+
+/// The moves of a node that were expected to be good.
+const EARLY_MOVES: i32 = 3;
 
 /// The moves that a node searched without raising alpha.
 pub type SearchedMoves = ArrayVec<Move, 48>;
@@ -28,11 +32,32 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     pub fn update_histories(&mut self, node: &Node, best: Move, tried: &SearchedMoves) {
         self.update_history(node, best, bonus(node.depth));
+        let mut malus = malus(node.depth);
         for &mv in tried {
             // That a capture was best says nothing against the quiet moves.
             if mv.is_noisy() || !best.is_noisy() {
-                self.update_history(node, mv, -malus(node.depth));
+                self.update_history(node, mv, -malus);
+                // Later moves were searched less deeply, so their failure says less.
+                malus = malus * params::malus_decay_percent() / 100;
             }
+        }
+    }
+
+    /// A fail high that the transposition table answers counts for its move, and against an early move that led here.
+    #[inline(always)]
+    pub fn update_history_on_tt_cutoff(&mut self, position: &Position, entry: Entry, depth: i32) {
+        let share = |amount: i32| amount * params::tt_cutoff_bonus_percent() / 100;
+        if let Some(mv) = legal_tt_move(position, Some(entry)).filter(|mv| !mv.is_noisy()) {
+            let quiet = Quiet::new(position, &Threats::of(position), mv);
+            self.histories.update_quiet(quiet, self.previous_moves(), share(bonus(depth)));
+        }
+        let top = *self.stack_top();
+        if let Some(quiet) = top.previous_quiet.filter(|_| top.previous_move_count <= EARLY_MOVES) {
+            self.histories.update_continuations(
+                quiet,
+                self.previous_moves_before(1),
+                -share(malus(depth + 1)),
+            );
         }
     }
 
@@ -40,6 +65,9 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     pub fn reward_previous_move<K: NodeKind>(&mut self, node: &Node) {
         let entry = *self.stack_top();
+        if let Some(capture) = entry.previous_capture {
+            self.histories.update_capture(capture, params::previous_capture_bonus());
+        }
         let Some(quiet) = entry.previous_quiet else { return };
         let surprises = i32::from(K::IS_PV || node.cut_node)
             + i32::from(entry.previous_move_count > params::late_previous_move_count())
@@ -73,7 +101,7 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     fn update_history(&mut self, node: &Node, mv: Move, bonus: i32) {
         if mv.is_noisy() {
-            self.histories.update_capture(node.position, mv, bonus);
+            self.histories.update_capture(Capture::new(node.position, mv), bonus);
         } else {
             self.histories.update_quiet(
                 Quiet::new(node.position, &node.threats, mv),

@@ -89,8 +89,15 @@ impl<C: Cpu> Searcher<'_, C> {
                 params::reduction_if_entry_failed_low(),
             )
             - when(gives_check, params::reduction_less_for_check())
-            - history * history_weight / PLY;
+            - history * history_weight / PLY
+            + self.lmr_noise();
         (depth - node.selectivity.scale(reduction) / PLY).max(1).min(depth + i32::from(K::IS_PV))
+    }
+
+    /// Lazy SMP: a sixteenth of a ply either way makes each helper thread reduce other moves.
+    #[inline(always)]
+    fn lmr_noise(&self) -> i32 {
+        if self.thread == 0 { 0 } else { ((self.nodes + 27 * self.thread as u64) % 128) as i32 - 64 }
     }
 }
 

@@ -19,6 +19,7 @@ mod lmr;
 mod manner;
 mod mate;
 mod move_picker;
+mod move_pruning;
 mod node;
 mod node_args;
 pub mod params;
@@ -33,6 +34,7 @@ mod singular;
 mod stack;
 mod time;
 mod transposition;
+mod tt_access;
 
 pub use analysed_positions::AnalysedPositions;
 pub use control::Control;

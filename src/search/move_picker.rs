@@ -19,12 +19,18 @@ enum Stage {
     BadNoisy,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Quiets {
+    All,
+    DirectChecks,
+    None,
+}
+
 pub struct MovePicker {
     stage: Stage,
     tt_move: Option<Move>,
-    wants_quiet: bool,
-    /// Whether noisy moves that lose material wait until after the quiet ones.
-    defers_bad_noisy: bool,
+    /// Without quiet moves, there is no reason to put bad captures last.
+    quiets: Quiets,
     threats: Threats,
     moves: MoveList,
     ranks: ArrayVec<i32, MAX_MOVES>,
@@ -36,22 +42,21 @@ impl MovePicker {
     /// Picks every legal move. `tt_move` must be one.
     #[inline(always)]
     pub fn all(tt_move: Option<Move>, threats: Threats) -> Self {
-        Self::new(tt_move, true, threats)
+        Self::new(tt_move, Quiets::All, threats)
     }
 
     /// Picks the captures and promotions.
     #[inline(always)]
     pub fn noisy(tt_move: Option<Move>) -> Self {
-        Self::new(tt_move, false, Threats::NONE)
+        Self::new(tt_move, Quiets::None, Threats::NONE)
     }
 
     #[inline(always)]
-    fn new(tt_move: Option<Move>, wants_quiet: bool, threats: Threats) -> Self {
+    fn new(tt_move: Option<Move>, quiets: Quiets, threats: Threats) -> Self {
         Self {
             stage: Stage::TtMove,
-            tt_move: tt_move.filter(|mv| wants_quiet || mv.is_noisy()),
-            wants_quiet,
-            defers_bad_noisy: wants_quiet,
+            tt_move: tt_move.filter(|mv| quiets == Quiets::All || mv.is_noisy()),
+            quiets,
             threats,
             moves: MoveList::new(),
             ranks: ArrayVec::new(),
@@ -61,13 +66,17 @@ impl MovePicker {
     }
 
     #[inline(always)]
-    pub fn wants_quiet_moves(&self) -> bool {
-        self.wants_quiet
+    pub fn wants_all_quiet_moves(&self) -> bool {
+        self.quiets == Quiets::All
     }
 
     #[inline(always)]
-    pub fn skip_quiet_moves(&mut self) {
-        self.wants_quiet = false;
+    pub fn skip_quiet_moves_but_checks(&mut self) {
+        // Checks are ordered early, so once the quiet moves have begun, those that are left are poor.
+        if self.stage == Stage::Quiet {
+            self.stage = Stage::BadNoisy;
+        }
+        self.quiets = Quiets::DirectChecks;
     }
 
     #[inline(always)]
@@ -96,16 +105,21 @@ impl MovePicker {
         }
         if self.stage == Stage::GoodNoisy {
             while let Some(mv) = self.take_best() {
-                if !self.defers_bad_noisy || is_good_noisy(position, histories, mv) {
+                if self.quiets == Quiets::None || is_good_noisy(position, histories, mv) {
                     return Some(mv);
                 }
                 self.bad_noisy.push(mv);
             }
             self.stage = Stage::Quiet;
-            if self.wants_quiet {
+            if self.quiets != Quiets::None {
                 position.generate::<{ stage::QUIET }>(&mut self.moves);
                 // Checks get a bonus, since no history knows where the enemy king is. So do escapes from a threat.
                 let (checking_squares, threats) = (position.checking_squares(), self.threats);
+                if self.quiets == Quiets::DirectChecks {
+                    self.moves.retain(|mv| {
+                        checking_squares[position.moved_piece(*mv).kind.index()].contains(mv.to())
+                    });
+                }
                 self.rank_by(
                     #[inline(always)]
                     |mv| {
@@ -122,9 +136,7 @@ impl MovePicker {
             }
         }
         if self.stage == Stage::Quiet {
-            if self.wants_quiet
-                && let Some(mv) = self.take_best()
-            {
+            if let Some(mv) = self.take_best() {
                 return Some(mv);
             }
             self.stage = Stage::BadNoisy;

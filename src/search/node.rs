@@ -6,13 +6,12 @@ use super::move_picker::MovePicker;
 use super::node_args::{NodeArgs, NodeKind};
 use super::searcher::{Searched, Searcher};
 use super::singular::Extension;
-use super::{Bound, Counter, Entry, Selectivity, params};
+use super::stack::StackEntry;
+use super::tt_access::legal_tt_move;
+use super::{Bound, Entry, Selectivity, params};
 use crate::chess::{Move, Position, Threats};
 use crate::eval::score::{self, INFINITE, MAX_PLY};
 use crate::platform::Cpu;
-
-/// No transposition-table cutoffs from this halfmove clock on: values stored under another clock are too far off.
-const TT_CUTOFF_CLOCK: u16 = 90;
 
 /// What pruning, extensions and reductions know about the node that they decide for.
 pub struct Node<'p> {
@@ -74,10 +73,9 @@ impl<C: Cpu> Searcher<'_, C> {
         // Transposition-table cutoff. PV nodes never take one, so that their lines are whole and their mates proven.
         let entry = if args.excluded.is_none() { self.probe(position) } else { None };
         if !K::IS_PV
-            && let Some(entry) = entry
-            && self.counters.note(Counter::TtCutoff, is_tt_cutoff(entry, position, args.depth, args.beta))
+            && let Some(value) = self.tt_cutoff(position, entry, args)
         {
-            return Ok(entry.value);
+            return Ok(value);
         }
 
         let mut node = self.new_node::<K>(position, args, entry);
@@ -101,13 +99,13 @@ impl<C: Cpu> Searcher<'_, C> {
         let mut picker = MovePicker::all(node.tt_move, node.threats);
         let mut tried = SearchedMoves::new();
         let mut best_move = None;
-        while let Some(mv) = self.next_move(&node, &mut picker) {
+        while let Some(mv) = self.next_move(&mut node, &mut picker) {
             if Some(mv) == node.excluded {
                 continue;
             }
             node.move_count += 1;
             let history = self.history_score(&node, mv);
-            if self.prune_move(&node, mv, history) {
+            if self.prune_move(&mut node, mv, history) {
                 continue;
             }
             let extension = match self.singular_extension::<K>(&node, mv)? {
@@ -150,6 +148,8 @@ impl<C: Cpu> Searcher<'_, C> {
         }
         if best_move.is_none() {
             self.reward_previous_move::<K>(&node);
+            // The move that led here looks good, so this position may soon be on the PV too.
+            node.was_pv |= self.stack_before(1).was_pv && node.depth >= params::inherited_pv_depth();
         }
         node.best_value = self.clamp_to_known::<K>(position, node.best_value, known);
         self.store_result(&node, best_move, Bound::of(node.best_value, args.alpha, args.beta));
@@ -184,11 +184,14 @@ impl<C: Cpu> Searcher<'_, C> {
         entry: Option<Entry>,
     ) -> Node<'p> {
         self.cutoff_counts[self.ply + 2] = 0;
-        let mut raw_eval = None;
         // A singular search revisits its node, whose stack entry is filled already.
+        if args.excluded.is_none() {
+            self.stack_top().was_pv = K::IS_PV || entry.is_some_and(|entry| entry.was_pv);
+        }
         if !position.in_check() && args.excluded.is_none() {
-            let eval = *raw_eval.insert(self.raw_eval(position, entry));
-            self.stack_top().static_eval = Some(self.corrected(position, eval));
+            let eval = self.raw_eval(position, entry);
+            let (raw_eval, static_eval) = (Some(eval), Some(self.corrected(position, eval)));
+            (self.stack_top().raw_eval, self.stack_top().static_eval) = (raw_eval, static_eval);
             // Cache the evaluation now: a node that is pruned stores nothing later.
             if entry.is_none() {
                 self.store(
@@ -197,7 +200,7 @@ impl<C: Cpu> Searcher<'_, C> {
                 );
             }
         }
-        let static_eval = self.stack_top().static_eval;
+        let StackEntry { raw_eval, static_eval, was_pv, .. } = *self.stack_top();
         let earlier_eval = self.stack_before(2).static_eval.or(self.stack_before(4).static_eval);
         Node {
             position,
@@ -208,7 +211,7 @@ impl<C: Cpu> Searcher<'_, C> {
             excluded: args.excluded,
             entry,
             tt_move: legal_tt_move(position, entry),
-            was_pv: K::IS_PV || entry.is_some_and(|entry| entry.was_pv),
+            was_pv,
             raw_eval,
             static_eval,
             // `None` orders below any value, so a side in check is never improving.
@@ -219,27 +222,6 @@ impl<C: Cpu> Searcher<'_, C> {
             best_value: -INFINITE,
             move_count: 0,
         }
-    }
-}
-
-/// Whether a transposition-table entry decides a zero-window search to `depth`.
-#[inline(always)]
-pub fn is_tt_cutoff(entry: Entry, position: &Position, depth: i32, beta: i32) -> bool {
-    entry.depth >= depth && entry.settles(beta) && position.halfmove_clock() < TT_CUTOFF_CLOCK
-}
-
-#[inline(always)]
-pub fn legal_tt_move(position: &Position, entry: Option<Entry>) -> Option<Move> {
-    let mv = entry?.best_move?;
-    position.is_legal(mv).then_some(mv)
-}
-
-/// The static evaluation, or the transposition table's value if its bound shows that to be nearer the truth.
-#[inline(always)]
-pub fn tt_adjusted_eval(static_eval: i32, entry: Option<Entry>) -> i32 {
-    match entry {
-        Some(entry) if entry.settles(static_eval) && !score::is_decisive(entry.value) => entry.value,
-        _ => static_eval,
     }
 }
 

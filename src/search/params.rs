@@ -71,22 +71,25 @@ tunables! {
     later_line_lag = 3, 0..=6, 1;
     later_line_depth_per_lag = 4, 2..=12, 1;
 
-    reverse_futility_depth = 9, 4..=14, 1;
-    reverse_futility_margin = 48, 15..=160, 5;
-    reverse_futility_improving = 44, 0..=160, 6;
+    tt_unexpected_cutoff_depth = 5, 0..=10, 1;
+    inherited_pv_depth = 4, 1..=100, 1;
+
+    reverse_futility_depth = 11, 4..=14, 1;
+    reverse_futility_margin = 40, 15..=160, 5;
+    reverse_futility_improving = 38, 0..=160, 6;
     reverse_futility_if_was_pv = 40, 0..=400, 12;
     razoring_depth = 4, 0..=8, 1;
     razoring_margin = 180, 60..=600, 18;
     null_move_depth = 3, 2..=6, 1;
     null_move_margin = 88, 0..=300, 12;
     null_move_margin_per_depth = 11, 0..=40, 2;
-    null_move_reduction = 4096, 2048..=6144, 256;
+    null_move_reduction = 4864, 2048..=6144, 256;
     null_move_reduction_per_depth = 340, 150..=600, 25;
     null_move_lead_per_ply = 120, 40..=400, 12;
     null_move_verification_depth = 14, 8..=24, 2;
     probcut_depth = 5, 4..=10, 1;
-    probcut_margin = 150, 60..=400, 12;
-    probcut_improving = 35, 0..=120, 6;
+    probcut_margin = 110, 60..=400, 12;
+    probcut_improving = 25, 0..=120, 6;
     probcut_reduction = 4, 3..=6, 1;
     iir_depth formerly unsorted_node_depth = 4, 2..=10, 1;
     alpha_reduction_depth formerly settled_node_depth = 12, 0..=20, 1;
@@ -94,23 +97,24 @@ tunables! {
     late_move_base = 3, 1..=8, 1;
     futility_depth = 8, 3..=14, 1;
     futility_margin = 70, 10..=300, 10;
-    futility_margin_per_depth = 58, 15..=200, 6;
+    futility_margin_per_depth = 50, 15..=200, 6;
     noisy_futility_depth = 6, 0..=10, 1;
     noisy_futility_margin = 120, 30..=400, 14;
     material_worth_percent = 140, 60..=220, 10;
     history_pruning_depth = 5, 1..=8, 1;
     history_pruning_per_depth = 3000, 800..=8000, 300;
-    quiet_see_margin formerly quiet_exchange_margin = 22, 5..=60, 3;
+    quiet_see_margin formerly quiet_exchange_margin = 17, 5..=60, 3;
     noisy_see_margin formerly noisy_exchange_margin = 95, 40..=200, 8;
     quiescence_futility_margin = 110, 30..=400, 12;
     quiescence_see_margin formerly quiescence_exchange_margin = 20, 0..=120, 10;
     quiescence_moves = 2, 1..=8, 1;
 
     singular_depth = 6, 4..=10, 1;
-    singular_margin_per_16_depth = 11, 3..=48, 1;
-    double_extension_margin = 11, 1..=80, 3;
+    singular_margin_per_16_depth = 8, 3..=48, 1;
+    singular_margin_if_was_pv = 7, 0..=32, 2;
+    double_extension_margin = 7, 1..=80, 3;
     double_extension_on_pv = 70, 0..=300, 10;
-    triple_extension_margin = 55, 10..=200, 8;
+    triple_extension_margin = 40, 10..=200, 8;
     double_extensions_per_line = 8, 2..=16, 1;
 
     reduction_base = 850, 0..=1600, 70;
@@ -141,6 +145,9 @@ tunables! {
     previous_move_bonus_percent formerly arrival_bonus_percent = 50, 0..=150, 10;
     late_previous_move_count formerly late_arrival_rank = 8, 2..=20, 1;
     unexpected_fail_low_margin formerly arrival_surprise_margin = 55, 0..=250, 8;
+    previous_capture_bonus = 500, 0..=2000, 100;
+    tt_cutoff_bonus_percent = 50, 0..=150, 10;
+    malus_decay_percent = 94, 70..=100, 2;
     research_bonus_percent = 60, 0..=150, 12;
     swing_history_weight = 12, 0..=36, 2;
     usual_swing = 20, 0..=100, 6;

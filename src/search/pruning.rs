@@ -1,13 +1,13 @@
-//! Forward pruning of whole nodes and of single moves. None of it claims a mate that is not proven.
+//! Forward pruning of whole nodes. None of it claims a mate that is not proven.
 
 use super::history::PieceTo;
 use super::lmr::PLY;
 use super::move_picker::MovePicker;
-use super::node::{Node, material_gain_value, tt_adjusted_eval};
+use super::node::Node;
 use super::node_args::{NodeArgs, NonPv};
 use super::searcher::{Searched, Searcher};
+use super::tt_access::tt_adjusted_eval;
 use super::{Bound, Counter, Entry, params};
-use crate::chess::Move;
 use crate::eval::score;
 use crate::platform::Cpu;
 
@@ -35,7 +35,9 @@ impl<C: Cpu> Searcher<'_, C> {
     /// Razoring: so far below alpha that only winning material could help, which quiescence can tell.
     #[inline(always)]
     fn razoring(&mut self, node: &Node, eval: i32) -> Searched<Option<i32>> {
-        if node.depth > params::razoring_depth() || eval + params::razoring_margin() * node.depth > node.alpha
+        if node.depth > params::razoring_depth()
+            || node.has_quiet_tt_move()
+            || eval + params::razoring_margin() * node.depth > node.alpha
         {
             return Ok(None);
         }
@@ -48,7 +50,8 @@ impl<C: Cpu> Searcher<'_, C> {
     fn null_move_pruning(&mut self, node: &Node, static_eval: i32, eval: i32) -> Searched<Option<i32>> {
         let position = node.position;
         let margin = params::null_move_margin() - params::null_move_margin_per_depth() * node.depth;
-        let worth_trying = node.depth >= params::null_move_depth()
+        let worth_trying = node.cut_node
+ && node.depth >= params::null_move_depth()
             && eval >= node.beta
             && static_eval >= node.beta + margin
             && node.previous_moves[0] != PieceTo::NONE
@@ -90,12 +93,13 @@ impl<C: Cpu> Searcher<'_, C> {
             node.beta + params::probcut_margin() - params::probcut_improving() * i32::from(node.improving);
         let depth = node.depth - params::probcut_reduction();
         let refuted = |entry: Entry| entry.bound.is_some() && entry.depth > depth && entry.value < target;
-        if node.depth < params::probcut_depth() || node.entry.is_some_and(refuted) {
+        if node.depth < params::probcut_depth() || node.has_quiet_tt_move() || node.entry.is_some_and(refuted)
+        {
             return Ok(None);
         }
         let mut picker = MovePicker::noisy(node.tt_move);
         while let Some(mv) = self.pick(&mut picker, position) {
-            if !position.see_ge(mv, target - static_eval) {
+            if !position.see_ge(mv, (target - static_eval) * 100 / params::material_worth_percent()) {
                 continue;
             }
             let child = self.make_move(position, mv);
@@ -110,53 +114,19 @@ impl<C: Cpu> Searcher<'_, C> {
                     position,
                     Entry { depth: depth.max(0) + 1, ..node.entry_for(Some(mv), value, Bound::Lower) },
                 );
-                return Ok(Some(value));
+                // The margin stood in for the missing depth, so it is no part of the value.
+                return Ok(Some(score::shifted(value, node.beta - target)));
             }
         }
         Ok(None)
     }
-
-    /// The node's next move. Late-move and futility pruning skip all remaining quiet moves, if possible
-    /// before they are generated.
-    #[inline(always)]
-    pub fn next_move(&mut self, node: &Node, picker: &mut MovePicker) -> Option<Move> {
-        if picker.wants_quiet_moves()
-            && node.may_prune_moves()
-            && (self.counters.note(Counter::LateMoves, node.late_move_pruning())
-                || self.counters.note(Counter::Futility, node.futility(self.lmr_depth(node, 0))))
-        {
-            picker.skip_quiet_moves();
-        }
-        self.pick(picker, node.position)
-    }
-
-    /// Whether capture futility, history pruning or SEE pruning skips the move.
-    #[inline(always)]
-    pub fn prune_move(&mut self, node: &Node, mv: Move, history: i32) -> bool {
-        if !node.may_prune_moves() {
-            return false;
-        }
-        let acceptable_loss = if mv.is_noisy() {
-            if self.counters.note(Counter::Futility, node.capture_futility(mv, self.lmr_depth(node, 0))) {
-                return true;
-            }
-            params::noisy_see_margin() * node.depth
-        } else {
-            let depth = self.lmr_depth(node, history);
-            if self.counters.note(Counter::History, node.history_pruning(history, depth)) {
-                return true;
-            }
-            params::quiet_see_margin() * depth * depth
-        };
-        self.counters.note(Counter::See, !node.position.see_ge(mv, -acceptable_loss))
-    }
 }
 
 impl Node<'_> {
-    /// While every move so far is mated any move may be the defence, and in pawn endings each one counts.
+    /// Razoring and ProbCut look only at captures, which is no use where a quiet move is known to be best.
     #[inline(always)]
-    fn may_prune_moves(&self) -> bool {
-        !score::is_loss(self.best_value) && self.position.non_pawn_pieces(self.position.turn()).any()
+    fn has_quiet_tt_move(&self) -> bool {
+        self.tt_move.is_some_and(|mv| !mv.is_noisy())
     }
 
     /// Reverse futility pruning: the opponent will not win back this much in the plies that are left.
@@ -167,36 +137,5 @@ impl Node<'_> {
             + params::reverse_futility_if_was_pv() * i32::from(self.was_pv);
         self.depth <= params::reverse_futility_depth()
             && self.selectivity.accepts(eval - self.beta, margin.max(0))
-    }
-
-    /// Late-move pruning: after this many moves, a quiet one is seldom the best.
-    #[inline(always)]
-    fn late_move_pruning(&self) -> bool {
-        let enough = (params::late_move_base() + self.depth * self.depth) >> i32::from(!self.improving);
-        self.selectivity.accepts(self.move_count, enough)
-    }
-
-    /// Futility pruning: a quiet move searched to `depth` will not make up the distance to alpha.
-    #[inline(always)]
-    fn futility(&self, depth: i32) -> bool {
-        let margin = params::futility_margin() + params::futility_margin_per_depth() * depth;
-        depth <= params::futility_depth()
-            && self.static_eval.is_some_and(|eval| self.selectivity.accepts(self.alpha - eval, margin))
-    }
-
-    /// Futility pruning of a capture, which adds its victim's value to the margin.
-    #[inline(always)]
-    fn capture_futility(&self, mv: Move, depth: i32) -> bool {
-        let margin = params::noisy_futility_margin() * (depth + 1) + material_gain_value(self.position, mv);
-        depth < params::noisy_futility_depth()
-            && self.static_eval.is_some_and(|eval| self.selectivity.accepts(self.alpha - eval, margin))
-            && !self.position.may_give_check(mv)
-    }
-
-    /// History pruning: the move has failed too often elsewhere.
-    #[inline(always)]
-    fn history_pruning(&self, history: i32, depth: i32) -> bool {
-        depth <= params::history_pruning_depth()
-            && self.selectivity.accepts(-history, params::history_pruning_per_depth() * self.depth + 1)
     }
 }

@@ -1,7 +1,7 @@
 //! Principal variation search (PVS): the reduced, zero-window and full-window searches of one move.
 
 use super::Counter;
-use super::history::Quiet;
+use super::history::{Capture, Quiet};
 use super::node::Node;
 use super::node_args::{NodeArgs, NodeKind, NonPv, Pv};
 use super::searcher::{Searched, Searcher};
@@ -24,6 +24,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let child = self.make_move(node.position, mv);
         let entry = self.stack_top();
         entry.previous_quiet = (!mv.is_noisy()).then(|| Quiet::new(node.position, &node.threats, mv));
+        entry.previous_capture = mv.is_noisy().then(|| Capture::new(node.position, mv));
         entry.previous_move_count = node.move_count;
         entry.double_extensions += i32::from(extension >= 2);
         let mut depth = node.depth - 1 + extension;

@@ -1,9 +1,10 @@
 //! Quiescence search: captures and check evasions, until the position is quiet.
 
 use super::move_picker::MovePicker;
-use super::node::{is_tt_cutoff, legal_tt_move, material_gain_value, toward_beta, tt_adjusted_eval};
+use super::node::{material_gain_value, toward_beta};
 use super::node_args::NodeKind;
 use super::searcher::{Searched, Searcher};
+use super::tt_access::{legal_tt_move, tt_adjusted_eval};
 use super::{Bound, Counter, Entry, params};
 use crate::chess::{Position, Threats};
 use crate::eval::score;
@@ -26,7 +27,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let entry = self.probe(position);
         if !K::IS_PV
             && let Some(entry) = entry
-            && self.counters.note(Counter::TtCutoff, is_tt_cutoff(entry, position, 0, beta))
+            && self.counters.note(Counter::TtCutoff, entry.settles(beta))
         {
             return Ok(entry.value);
         }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::history_updates::SearchedMoves;
 use super::move_picker::MovePicker;
 use super::node::Node;
 use super::node_args::{NodeArgs, Pv};
@@ -12,6 +13,7 @@ use crate::eval::score;
 use crate::platform::Cpu;
 use crate::tablebase::Rank;
 
+#[derive(Clone)]
 pub struct RootMove {
     pub mv: Move,
     /// What the tablebases say, if the root is in them.
@@ -102,7 +104,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let (entry, has_all_moves) = (self.probe(position), moves.len() == position.legal_move_list().len());
         let mut node = self.new_node::<Pv>(position, args, entry);
         (node.tt_move, node.threats) = (Some(moves[0].mv), Threats::of(position));
-        let mut best_move = None;
+        let (mut best_move, mut tried) = (None, SearchedMoves::new());
         for root_move in moves {
             let (mv, nodes_before) = (root_move.mv, self.nodes);
             node.move_count += 1;
@@ -124,7 +126,12 @@ impl<C: Cpu> Searcher<'_, C> {
                 if value >= node.beta {
                     break;
                 }
+            } else {
+                let _ = tried.try_push(mv);
             }
+        }
+        if let Some(best) = best_move {
+            self.update_histories(&node, best, &tried);
         }
         // With moves left out or biased, the result is not the position's.
         if has_all_moves && self.job.request.manner.biases.is_empty() {

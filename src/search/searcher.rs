@@ -8,16 +8,18 @@ use super::history::{Histories, PieceTo, PreviousMoves};
 use super::lmr::LmrTable;
 use super::move_picker::MovePicker;
 use super::stack::StackEntry;
-use super::{Corrections, Counter, Counters, Entry, Job, TranspositionTable, params};
+use super::{Corrections, Counters, Entry, Job, TranspositionTable, params};
 use crate::chess::{Move, Position};
-use crate::eval::score::{self, DRAW, MAX_EVAL, MAX_PLY};
-use crate::eval::{Evaluation, Evaluator};
+use crate::eval::score::{DRAW, MAX_EVAL, MAX_PLY};
+use crate::eval::{Evaluation, Evaluator, classical};
 use crate::platform::{Cpu, HugeSlice};
 
 /// The main thread may use this many nodes to finish its first iteration, whatever the limits say.
 const GRACE_NODES: u64 = 4096;
 /// Stack entries before the root, so that looking back needs no bounds test.
 const LOOK_BACK: usize = 4;
+/// Within this many plies of the fifty-move draw, a lead that shows no progress is written off.
+const LAST_PLIES: i32 = 20;
 
 /// The search has to end. As an error, it keeps the values of unfinished nodes from being used.
 pub struct Aborted;
@@ -65,8 +67,8 @@ pub struct Searcher<'a, C> {
     /// Until this many nodes nothing aborts the search.
     pub grace_nodes: u64,
     pub next_poll: u64,
-    table: &'a TranspositionTable,
-    salt: u64,
+    pub table: &'a TranspositionTable,
+    pub salt: u64,
     evaluator: &'a mut Evaluator,
     stack: [StackEntry; LOOK_BACK + MAX_PLY + 1],
     /// The triangular PV table: for each ply, the best line from there.
@@ -204,25 +206,6 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         line
     }
 
-    /// The transposition table's entry, with a mate score counted from the root.
-    #[inline(always)]
-    pub fn probe(&mut self, position: &Position) -> Option<Entry> {
-        self.counters.note(Counter::TtProbe, true);
-        let entry = self.table.probe(position.key() ^ self.salt)?;
-        self.counters.note(Counter::TtHit, true);
-        // The key leaves out the halfmove clock, so a stored win may come too late here.
-        let plies_left = (position.plies_to_fifty_move_draw() as usize).min(MAX_PLY - self.ply);
-        if score::plies_to_result(entry.value) > plies_left {
-            return Some(Entry { bound: None, ..entry });
-        }
-        Some(entry.with_mate_nearer_by(-(self.ply as i32)))
-    }
-
-    #[inline(always)]
-    pub fn store(&self, position: &Position, entry: Entry) {
-        self.table.store(position.key() ^ self.salt, entry.with_mate_nearer_by(self.ply as i32));
-    }
-
     /// The picker's next move. One copy of move generation, rather than one for each caller, spares
     /// the instruction cache.
     #[inline(never)]
@@ -248,7 +231,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     #[inline(always)]
     pub fn corrected(&self, position: &Position, raw_eval: i32) -> i32 {
         // A known draw has no error, whatever positions with the same pawns had.
-        if raw_eval == DRAW {
+        if raw_eval == DRAW && classical::may_be_known_draw(position) {
             return DRAW;
         }
         (fifty_move_damped(position, raw_eval) + self.corrections.get(position, self.previous_moves()))
@@ -256,8 +239,10 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     }
 }
 
+/// Shrinks an evaluation as the halfmove clock runs, and to nothing over the last plies before the draw.
 #[inline(always)]
 pub fn fifty_move_damped(position: &Position, raw_eval: i32) -> i32 {
-    let span = params::fifty_move_damping_plies();
-    raw_eval * (span - i32::from(position.halfmove_clock().min(100))) / span
+    let (span, plies_left) = (params::fifty_move_damping_plies(), position.plies_to_fifty_move_draw());
+    let damped = raw_eval * (span - 100 + plies_left) / span;
+    if plies_left < LAST_PLIES { damped * plies_left / LAST_PLIES } else { damped }
 }

@@ -10,6 +10,8 @@ use crate::platform::Cpu;
 
 /// How much shallower than the node its entry may be.
 const ENTRY_DEPTH_SLACK: i32 = 3;
+const SHUFFLING_PLY: usize = 20;
+const SHUFFLING_CLOCK: u16 = 10;
 
 pub enum Extension {
     /// Plies to add to the move's search. A negative extension means that other moves are as good.
@@ -24,7 +26,8 @@ impl<C: Cpu> Searcher<'_, C> {
         // The bounds on the ply and on double extensions make sure that every iteration ends.
         let eligible = Some(mv) == node.tt_move
             && node.depth >= params::singular_depth()
-            && (self.ply as i32) < 2 * self.root_depth;
+            && (self.ply as i32) < 2 * self.root_depth
+            && !self.is_shuffling(node, mv);
         let Some(entry) = node.entry.filter(|entry| {
             eligible
                 && entry.is_lower_bound()
@@ -34,7 +37,9 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(Extension::Plies(0));
         };
 
-        let singular_beta = entry.value - node.depth * params::singular_margin_per_16_depth() / 16;
+        let margin = params::singular_margin_per_16_depth()
+            + i32::from(node.was_pv && !K::IS_PV) * params::singular_margin_if_was_pv();
+        let singular_beta = entry.value - node.depth * margin / 16;
         let others = NodeArgs {
             excluded: Some(mv),
             ..NodeArgs::zero_window(singular_beta, (node.depth - 1) / 2, node.cut_node)
@@ -58,5 +63,17 @@ impl<C: Cpu> Searcher<'_, C> {
         } else {
             Extension::Plies(0)
         })
+    }
+
+    /// Whether one piece makes its third quiet move running, far from the root. Extending such lines makes
+    /// won endings explode.
+    #[inline(always)]
+    fn is_shuffling(&self, node: &Node, mv: Move) -> bool {
+        let [_, last, before] = node.previous_moves;
+        self.ply >= SHUFFLING_PLY
+            && node.position.halfmove_clock() >= SHUFFLING_CLOCK
+            && !mv.is_noisy()
+            && last.ends_on(mv.from())
+            && last.has_same_piece(before)
     }
 }

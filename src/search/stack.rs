@@ -1,6 +1,6 @@
 //! The search stack: what is kept for each ply from the root.
 
-use super::history::{PieceTo, Quiet};
+use super::history::{Capture, PieceTo, Quiet};
 use crate::chess::Bitboard;
 
 #[derive(Clone, Copy)]
@@ -13,7 +13,11 @@ pub struct StackEntry {
     pub previous_move_count: i32,
     /// The plies by which LMR reduced that move.
     pub reduction: i32,
-    /// `None` in check.
+    /// That move's capture-history index, if it was a noisy move outside quiescence.
+    pub previous_capture: Option<Capture>,
+    /// `None` in check, like `static_eval`.
+    pub raw_eval: Option<i32>,
+    pub was_pv: bool,
     pub static_eval: Option<i32>,
     /// The double extensions from the root to here, which are capped.
     pub double_extensions: i32,
@@ -30,6 +34,9 @@ impl StackEntry {
             previous_quiet: None,
             previous_move_count: 0,
             reduction: 0,
+            previous_capture: None,
+            raw_eval: None,
+            was_pv: false,
             static_eval: None,
             double_extensions: 0,
             reversible_plies,

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use super::{Clock, params};
+use super::root::RootMove;
+use super::{Clock, Line, params};
+use crate::chess::Move;
 
 /// The share of the clock that no single move goes past.
 const MOST_OF_CLOCK: f64 = 0.75;
@@ -27,6 +29,32 @@ pub struct Trend {
     pub best_move_node_share: f64,
     pub iterations_unchanged: u32,
     pub centipawns_lost: i32,
+}
+
+/// Follows the iterations of one search, to tell their [`Trend`].
+pub struct TrendTracker {
+    best_move: Move,
+    iterations_unchanged: u32,
+    /// A running mean of the best move's values.
+    usual_value: i32,
+}
+
+impl TrendTracker {
+    pub fn new(first: &Line) -> Self {
+        Self { best_move: first.moves[0], iterations_unchanged: 0, usual_value: first.value }
+    }
+
+    /// Takes an iteration's best move, and the nodes that all moves have had in the searches for the first line.
+    pub fn update(&mut self, best: &RootMove, nodes: u64) -> Trend {
+        self.iterations_unchanged = if best.mv == self.best_move { self.iterations_unchanged + 1 } else { 0 };
+        let centipawns_lost = self.usual_value - best.line.value;
+        (self.best_move, self.usual_value) = (best.mv, (2 * self.usual_value + best.line.value) / 3);
+        Trend {
+            best_move_node_share: best.nodes as f64 / nodes.max(1) as f64,
+            iterations_unchanged: self.iterations_unchanged,
+            centipawns_lost,
+        }
+    }
 }
 
 impl TimeBudget {

@@ -94,7 +94,10 @@ pub fn cannot_win(position: &Position, leader: Color) -> bool {
     if pawns.is_empty() {
         // Two knights need an enemy pawn to avoid stalemate.
         let two_knights = pieces == position.pieces(leader, Knight) && pieces.count() == 2;
+        let same_coloured_bishops = pieces == position.pieces(leader, Bishop)
+            && !(pieces.intersects(Bitboard::DARK_SQUARES) && pieces.intersects(!Bitboard::DARK_SQUARES));
         return material::non_pawn_material(position, leader) <= 3
+            || same_coloured_bishops
             || (two_knights && position.all(Pawn).is_empty());
     }
     // Rook pawns with no bishop or the wrong-coloured one cannot drive the king from the corner. An enemy

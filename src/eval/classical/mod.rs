@@ -54,6 +54,12 @@ pub fn is_known_ending(position: &Position) -> bool {
     endgames::known_value(position).is_some()
 }
 
+/// Whether an evaluation of zero may come from a rule about drawn endings, not from terms that happen to cancel.
+#[cold]
+pub fn may_be_known_draw(position: &Position) -> bool {
+    is_known_ending(position) || cannot_win(position, White) || cannot_win(position, Black)
+}
+
 #[inline(always)]
 fn cached_pawn_entry<'a>(
     position: &Position,

@@ -106,7 +106,7 @@ impl<'a, C: Cpu> Deepening<'a, C> {
         Ok(())
     }
 
-    fn add_key(&mut self, line: Line) {
+    pub(super) fn add_key(&mut self, line: Line) {
         if let Some(root_move) = self.moves.iter_mut().find(|root_move| root_move.mv == line.moves[0]) {
             root_move.take_line(line);
         }
@@ -152,7 +152,11 @@ impl<'a, C: Cpu> Deepening<'a, C> {
         Ok(solver.pv(&after, false, distance)?.map(|line| line.with_first_move(mv)))
     }
 
-    fn solver(&mut self, table: &'a ProofTable, moves: u32) -> Solver<'_, C, Searcher<'a, C>> {
+    pub(super) fn solver<'s>(
+        &'s mut self,
+        table: &'s ProofTable,
+        moves: u32,
+    ) -> Solver<'s, C, Searcher<'a, C>> {
         let job = self.searcher.job;
         Solver {
             cpu: self.searcher.cpu,

@@ -11,9 +11,11 @@ mod go_mate;
 mod numbers;
 mod prover;
 mod pv;
+mod short_mates;
 mod table;
 
 pub use prover::{MateProver, Stopped};
+pub use short_mates::ShortMates;
 pub use table::ProofTable;
 
 use self::numbers::ProofNumbers;

@@ -1,0 +1,64 @@
+//! Short mates in analysis. Pruning can hide a mate with quiet moves for twenty plies, so the solver looks too.
+
+use super::ProofTable;
+use super::numbers::ProofNumbers;
+use crate::platform::Cpu;
+use crate::search::deepening::Deepening;
+use crate::search::searcher::Searched;
+
+/// The longest mate that is looked for, in moves.
+const MAX_MOVES: u32 = 4;
+/// The solver gives up after this many nodes. Until then it gets as many as the iterations have had.
+const MAX_NODES: u64 = 1_000_000;
+/// A search that ends before this many nodes is not worth the solver's table.
+const MIN_ITERATION_NODES: u64 = 10_000;
+/// A search with a limit spends nodes on this only from this value on, where a mate is likely.
+const WINNING: i32 = 1000;
+
+/// How far the search for a short mate has got.
+#[derive(Default)]
+pub struct ShortMates {
+    table: Option<ProofTable>,
+    /// There is no mate in this many moves.
+    refuted: u32,
+}
+
+impl<C: Cpu> Deepening<'_, C> {
+    /// Gives the solver a turn after an iteration. It tries the lengths in order, so its mate is the shortest.
+    pub fn look_for_short_mate(&mut self, progress: &mut ShortMates) -> Searched<()> {
+        let iteration_nodes = self.searcher.nodes - self.solver_nodes;
+        if iteration_nodes < MIN_ITERATION_NODES || !self.wants_short_mates() {
+            return Ok(());
+        }
+        let (root, allowed) = (self.searcher.job.request.game.position(), iteration_nodes.min(MAX_NODES));
+        let has_win_in = |this: &Self, moves| this.result.best().value > 0 && this.has_found_mate_in(moves);
+        while progress.refuted < MAX_MOVES
+            && self.solver_nodes < allowed
+            && !has_win_in(self, progress.refuted + 1)
+        {
+            let (plies, nodes_before) = (2 * progress.refuted as usize + 1, self.searcher.nodes);
+            let pause_at = nodes_before + allowed - self.solver_nodes;
+            let mut solver = self.solver(progress.table.get_or_insert_with(|| ProofTable::new(0)), MAX_MOVES);
+            solver.pause_at = pause_at;
+            let numbers = solver.search(root, None, plies, ProofNumbers::SOLVED)?;
+            let line = if numbers.is_mate() { solver.pv(root, true, plies)? } else { None };
+            self.solver_nodes += self.searcher.nodes - nodes_before;
+            match line {
+                Some(line) => self.add_key(line),
+                None if numbers.is_no_mate() => progress.refuted += 1,
+                None => break,
+            }
+        }
+        Ok(())
+    }
+
+    /// Games on a clock and weakened play are left alone, and `go mate` has the solver already.
+    fn wants_short_mates(&self) -> bool {
+        let request = &self.searcher.job.request;
+        let is_analysis = request.limits.clock.is_none() && !request.manner.is_handicapped;
+        self.searcher.thread == 0
+            && is_analysis
+            && request.limits.mate.is_none()
+            && (request.limits.is_endless() || self.result.best().value >= WINNING)
+    }
+}

@@ -1,0 +1,84 @@
+//! The search's use of the transposition table: keys, probes, stores and cutoffs.
+
+use super::node_args::NodeArgs;
+use super::searcher::Searcher;
+use super::{Counter, Entry, params};
+use crate::chess::{Move, Position};
+use crate::eval::score::{self, MAX_PLY};
+use crate::platform::Cpu;
+
+/// From this halfmove clock on, each span of so many plies has entries of its own: a value found far from
+/// the fifty-move draw does not hold near it.
+const FIRST_KEYED_CLOCK: u16 = 14;
+const KEYED_CLOCK_SPAN: u16 = 8;
+/// From this clock on, each ply has its own.
+const EXACTLY_KEYED_CLOCK: u16 = 78;
+
+impl<C: Cpu> Searcher<'_, C> {
+    /// The transposition table's entry, with a mate score counted from the root.
+    #[inline(always)]
+    pub fn probe(&mut self, position: &Position) -> Option<Entry> {
+        self.counters.note(Counter::TtProbe, true);
+        let (key, clock_key) = (position.key() ^ self.salt, clock_key(position));
+        let Some(entry) = self.table.probe(key ^ clock_key) else {
+            // The move and the evaluation that were stored under a low clock still serve.
+            let entry = if clock_key == 0 { None } else { self.table.probe(key) };
+            return entry.map(|entry| Entry { bound: None, depth: 0, ..entry });
+        };
+        self.counters.note(Counter::TtHit, true);
+        // Within a span of clocks, a stored win may still come too late.
+        let plies_left = (position.plies_to_fifty_move_draw() as usize).min(MAX_PLY - self.ply);
+        if score::plies_to_result(entry.value) > plies_left {
+            return Some(Entry { bound: None, ..entry });
+        }
+        Some(entry.with_mate_nearer_by(-(self.ply as i32)))
+    }
+
+    #[inline(always)]
+    pub fn store(&self, position: &Position, entry: Entry) {
+        let key = position.key() ^ self.salt ^ clock_key(position);
+        self.table.store(key, entry.with_mate_nearer_by(self.ply as i32));
+    }
+
+    /// Transposition-table cutoff: the value of a zero-window node, if its entry decides it.
+    #[inline(always)]
+    pub fn tt_cutoff(&mut self, position: &Position, entry: Option<Entry>, args: NodeArgs) -> Option<i32> {
+        let entry = entry.filter(|entry| entry.depth >= args.depth && entry.settles(args.beta))?;
+        // A shallow entry that contradicts the expected node type is cheap to check.
+        let fails_high = entry.value >= args.beta;
+        if fails_high != args.cut_node && args.depth < params::tt_unexpected_cutoff_depth() {
+            return None;
+        }
+        self.counters.note(Counter::TtCutoff, true);
+        if fails_high {
+            self.update_history_on_tt_cutoff(position, entry, args.depth);
+        }
+        Some(entry.value)
+    }
+}
+
+/// What the halfmove clock adds to a key. It changes only the tag, so all clocks share a cluster and a prefetch.
+#[inline(always)]
+fn clock_key(position: &Position) -> u64 {
+    let span = match position.halfmove_clock() {
+        0..FIRST_KEYED_CLOCK => 0,
+        clock @ FIRST_KEYED_CLOCK..EXACTLY_KEYED_CLOCK => (clock - FIRST_KEYED_CLOCK) / KEYED_CLOCK_SPAN + 1,
+        clock => clock,
+    };
+    span.wrapping_mul(0x9E37).into()
+}
+
+#[inline(always)]
+pub fn legal_tt_move(position: &Position, entry: Option<Entry>) -> Option<Move> {
+    let mv = entry?.best_move?;
+    position.is_legal(mv).then_some(mv)
+}
+
+/// The static evaluation, or the transposition table's value if its bound shows that to be nearer the truth.
+#[inline(always)]
+pub fn tt_adjusted_eval(static_eval: i32, entry: Option<Entry>) -> i32 {
+    match entry {
+        Some(entry) if entry.settles(static_eval) && !score::is_decisive(entry.value) => entry.value,
+        _ => static_eval,
+    }
+}

@@ -1,0 +1,102 @@
+//! Positions on which a search goes wrong in ways that matches do not show.
+#![allow(clippy::unwrap_used)]
+
+use rookery::{Control, Engine, Event, Game, Limits, Report, Score, Variant};
+
+fn search(engine: &mut Engine, fen: &str, limits: &Limits) -> Report {
+    engine.search(&Game::new(fen.parse().unwrap()), limits, &Control::new(), drop)
+}
+
+fn depth_within(depth: u32, nodes: u64) -> Limits {
+    let mut limits = Limits::depth(depth);
+    limits.nodes = Some(nodes);
+    limits
+}
+
+#[test]
+fn a_won_ending_without_time_to_mate_is_a_draw_and_does_not_explode() {
+    for fen in [
+        "8/8/8/3k4/8/8/8/2B1KN2 w - - 88 1",
+        "8/8/8/3k4/8/8/8/2Q1K3 w - - 90 1",
+        "2r1k3/8/8/8/3K4/8/8/8 b - - 89 1",
+    ] {
+        let report = search(&mut Engine::new().unwrap(), fen, &depth_within(14, 1_000_000));
+        assert!(report.statistics.nodes < 1_000_000, "{fen}: {report:?}");
+        assert_eq!((report.depth, report.lines[0].score()), (14, Score::Centipawns(0)), "{fen}");
+    }
+}
+
+#[test]
+fn a_mate_that_comes_just_in_time_is_found_and_is_a_draw_a_move_later() {
+    let mut engine = Engine::new().unwrap();
+    for (clock, score) in [(0, Score::Mate(2)), (97, Score::Mate(2)), (98, Score::Centipawns(0))] {
+        let fen = format!("k7/8/2K5/8/8/8/8/7R w - - {clock} 90");
+        assert_eq!(search(&mut engine, &fen, &Limits::depth(10)).lines[0].score(), score, "{clock}");
+    }
+}
+
+#[test]
+fn bishops_of_one_colour_are_no_lead() {
+    for fen in ["8/3k4/4p3/8/8/4B3/3B4/4K3 w - -", "4k3/3b4/4b3/5b2/6b1/4P3/3K4/8 w - -"] {
+        for evaluation in ["Network", "Classical"] {
+            let mut engine = Engine::new().unwrap();
+            engine.set_option("Evaluation", evaluation).unwrap();
+            let score = search(&mut engine, fen, &Limits::depth(12)).lines[0].score();
+            assert!(matches!(score, Score::Centipawns(-20..=20)), "{evaluation} {fen}: {score:?}");
+        }
+    }
+}
+
+const QUIET_MATE_IN_THREE: &str = "8/B2p4/3PN2p/1p1K3P/1P3p1k/4pPp1/4P1P1/8 w - - 0 1";
+
+#[test]
+fn a_short_mate_with_quiet_moves_is_found_in_a_won_position() {
+    let report = search(&mut Engine::new().unwrap(), QUIET_MATE_IN_THREE, &Limits::depth(20));
+    assert_eq!(report.lines[0].score(), Score::Mate(3));
+    assert_eq!(report.lines[0].moves().len(), 5);
+}
+
+#[test]
+fn endless_analysis_shows_a_short_mate_within_a_few_nodes() {
+    for (fen, moves) in [(QUIET_MATE_IN_THREE, 3), ("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", 2)] {
+        let (control, game) = (Control::new(), Game::new(fen.parse().unwrap()));
+        let report = Engine::new().unwrap().search(&game, &Limits::default(), &control, |event| {
+            let is_done = match event {
+                Event::Lines(report) => report.lines[0].score() == Score::Mate(moves),
+                Event::Progress { statistics, .. } => statistics.nodes > 1_000_000,
+                _ => false,
+            };
+            if is_done {
+                control.stop();
+            }
+        });
+        assert_eq!(report.lines[0].score(), Score::Mate(moves), "{fen}");
+    }
+}
+
+/// Wherever a MultiPV search is stopped, its block is whole and sorted. And the mate has to head it
+/// before the iteration that finds it is finished.
+#[test]
+fn a_finished_line_of_a_stopped_iteration_heads_the_block() {
+    let fen = "r1bq2rk/pp3pbp/2p1p1pQ/7P/3P4/2PB1N2/PP3PPR/2KR4 w - - 0 1";
+    let run = |limits: &Limits| {
+        let mut engine = Engine::new().unwrap();
+        engine.set_option("MultiPV", "4").unwrap();
+        search(&mut engine, fen, limits)
+    };
+    let is_mate = |report: &Report| report.lines[0].score() == Score::Mate(2);
+    let whole = (1..).map(|depth| run(&Limits::depth(depth))).find(is_mate).unwrap();
+    let stopped: Vec<_> =
+        (10..20).map(|part| run(&Limits::nodes(whole.statistics.nodes * part / 20))).collect();
+    let almost = run(&Limits::nodes(whole.statistics.nodes - 10));
+    assert!(is_mate(&almost) && almost.depth < whole.depth, "{almost:?}");
+    assert_eq!(almost.best_move().unwrap().to_uci(Variant::Standard), "h6h7");
+    for report in stopped.iter().chain([&almost]) {
+        let firsts: std::collections::HashSet<_> = report.lines.iter().map(|line| line.moves()[0]).collect();
+        let values = report.lines.iter().rev().map(|line| match line.score() {
+            Score::Centipawns(centipawns) => centipawns,
+            Score::Mate(moves) => moves.signum() * 100_000 - moves,
+        });
+        assert!(firsts.len() == 4 && values.is_sorted(), "{report:?}");
+    }
+}
