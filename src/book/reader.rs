@@ -1,10 +1,14 @@
-//! Probes a memory-mapped book by binary search on its sorted keys.
+//! Probes a book by binary search on its sorted keys.
+//!
+//! A file is read entry by entry and not memory-mapped: if another program rewrote a mapped file, as `cp`
+//! does, the engine would die of SIGBUS.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::io;
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use memmap2::Mmap;
 use thiserror::Error;
 
 use super::entry::{ENTRY_BYTES, Entry};
@@ -31,66 +35,106 @@ pub struct BookMove {
     pub weight: u32,
 }
 
-/// An open book. Opening is cheap, so open it for each lookup: then the file can be rewritten between
-/// moves, which would crash a process that still had it mapped.
+/// An open book. Opening is cheap, so open it for each probe: then the file can be replaced between moves.
 pub enum Book {
-    Mapped(Mmap),
-    BuiltIn(&'static [u8]),
+    File { file: File, bytes: usize },
+    Memory(Cow<'static, [u8]>),
 }
 
 impl Book {
     /// The built-in book of that name, or else the file.
     pub fn open(name: &Path) -> Result<Self, BookError> {
-        name.to_str()
-            .and_then(built_in::named)
-            .map_or_else(|| Self::of_file(name), |bytes| Ok(Self::BuiltIn(bytes)))
+        match name.to_str().and_then(built_in::named) {
+            Some(bytes) => Ok(Self::Memory(bytes.into())),
+            None => Self::of_file(name),
+        }
+    }
+
+    /// Like [`Self::open`], but reads the whole file, for work that needs it to stay as it is.
+    pub fn load(name: &Path) -> Result<Self, BookError> {
+        let book = Self::open(name)?;
+        let Self::File { mut file, .. } = book else { return Ok(book) };
+        let mut bytes = Vec::new();
+        let read = file.rewind().and_then(|()| file.read_to_end(&mut bytes));
+        read.map_err(|cause| BookError::Unreadable { path: name.into(), cause })?;
+        Self::Memory(bytes.into()).checked(name)
     }
 
     pub(super) fn of_file(path: &Path) -> Result<Self, BookError> {
-        let map =
-            platform::map_file(path).map_err(|cause| BookError::Unreadable { path: path.into(), cause })?;
-        let book = Self::Mapped(map);
-        match book.find_damage() {
-            Some(symptom) => Err(BookError::Damaged { path: path.into(), symptom }),
-            None => Ok(book),
-        }
+        let opened = platform::open_regular(path)
+            .and_then(|file| Ok(Self::File { bytes: file.metadata()?.len() as usize, file }));
+        opened.map_err(|cause| BookError::Unreadable { path: path.into(), cause })?.checked(path)
     }
 
-    fn find_damage(&self) -> Option<&'static str> {
-        let records = self.records();
-        let sample = records.iter().step_by(records.len().div_ceil(SPOT_CHECKS).max(1));
-        if records.is_empty() && !self.bytes().is_empty() {
-            Some("it is shorter than one entry")
-        } else if !sample.is_sorted_by_key(|record| Entry::read(record).key) {
-            Some("its entries are not in order")
+    fn checked(self, path: &Path) -> Result<Self, BookError> {
+        let sample = (0..self.record_count()).step_by(self.record_count().div_ceil(SPOT_CHECKS).max(1));
+        let symptom = if (1..ENTRY_BYTES).contains(&self.byte_count()) {
+            "it is shorter than one entry"
+        } else if !sample.filter_map(|index| self.entry(index)).is_sorted_by_key(|entry| entry.key) {
+            "its entries are not in order"
         } else {
-            None
-        }
+            return Ok(self);
+        };
+        Err(BookError::Damaged { path: path.into(), symptom })
     }
 
-    pub(super) fn bytes(&self) -> &[u8] {
+    fn byte_count(&self) -> usize {
         match self {
-            Self::Mapped(map) => map,
-            Self::BuiltIn(bytes) => bytes,
+            Self::File { bytes, .. } => *bytes,
+            Self::Memory(bytes) => bytes.len(),
         }
     }
 
     /// Some real books end in a stray newline, so a partial last entry is ignored.
-    fn records(&self) -> &[[u8; ENTRY_BYTES]] {
-        self.bytes().as_chunks().0
+    fn record_count(&self) -> usize {
+        self.byte_count() / ENTRY_BYTES
+    }
+
+    /// `None` past the end, which may have come nearer since the file was opened.
+    fn record(&self, index: usize) -> Option<[u8; ENTRY_BYTES]> {
+        match self {
+            Self::File { file, .. } => {
+                let (mut file, mut record) = (file, [0; ENTRY_BYTES]);
+                file.seek(SeekFrom::Start((index * ENTRY_BYTES) as u64)).ok()?;
+                file.read_exact(&mut record).ok().map(|()| record)
+            }
+            Self::Memory(bytes) => bytes.as_chunks().0.get(index).copied(),
+        }
+    }
+
+    fn entry(&self, index: usize) -> Option<Entry> {
+        self.record(index).as_ref().map(Entry::read)
+    }
+
+    /// A text file can pass the order check, but has no zero bytes, and every real book has some.
+    pub(super) fn looks_like_text(&self) -> bool {
+        self.record_count() > 0
+            && !(0..).map_while(|index| self.record(index)).any(|record| record.contains(&0))
     }
 
     /// Every entry, except a text header (key 0) and an end marker (move 0).
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
-        self.records().iter().map(Entry::read).filter(|entry| entry.key != 0 && entry.move_bits != 0)
+        (0..).map_while(|index| self.entry(index)).filter(|entry| entry.key != 0 && entry.move_bits != 0)
+    }
+
+    /// The index of the first entry whose key is not below `key`.
+    fn lower_bound(&self, key: u64) -> usize {
+        let (mut low, mut high) = (0, self.record_count());
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.entry(middle).is_some_and(|entry| entry.key < key) {
+                low = middle + 1
+            } else {
+                high = middle
+            }
+        }
+        low
     }
 
     /// The book's legal moves with a weight above zero, highest weight first.
     pub fn moves(&self, position: &Position) -> Vec<BookMove> {
-        let (key, records) = (polyglot_key(position), self.records());
-        let from_first = records[records.partition_point(|record| Entry::read(record).key < key)..]
-            .iter()
-            .map(Entry::read);
+        let key = polyglot_key(position);
+        let from_first = (self.lower_bound(key)..).map_while(|index| self.entry(index));
         let mut moves: Vec<BookMove> = Vec::new();
         for entry in from_first.take(MAX_ENTRIES_PER_POSITION).take_while(|entry| entry.key == key) {
             let (Some(mv), weight) = (entry.move_in(position), entry.weight as u32) else { continue };
@@ -102,5 +146,20 @@ impl Book {
         }
         moves.sort_by_key(|entry| Reverse(entry.weight));
         moves
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_is_emptied_while_open_does_no_harm() {
+        let (file, start) = (tempfile::NamedTempFile::new().unwrap(), Position::default());
+        std::fs::write(&file, built_in::named("flank").unwrap()).unwrap();
+        let (opened, loaded) = (Book::open(file.path()).unwrap(), Book::load(file.path()).unwrap());
+        let moves = opened.moves(&start);
+        std::fs::write(&file, "").unwrap();
+        assert!(!moves.is_empty() && loaded.moves(&start) == moves && opened.moves(&start).is_empty());
     }
 }

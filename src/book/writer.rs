@@ -38,10 +38,7 @@ pub fn write(path: &Path, mut entries: Vec<Entry>) -> io::Result<(usize, usize)>
 
 /// Checks before long work that `path` is writable and is not some other kind of file.
 pub fn check_replaceable(path: &Path) -> io::Result<()> {
-    // A text file can pass the order check, but has no zero bytes, and every real book has some.
-    if path.exists()
-        && !Book::of_file(path).is_ok_and(|book| book.bytes().is_empty() || book.bytes().contains(&0))
-    {
+    if path.exists() && Book::of_file(path).ok().is_none_or(|book| book.looks_like_text()) {
         return Err(io::Error::other("it exists and is not a book"));
     }
     platform::check_writable(path)

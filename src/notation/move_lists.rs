@@ -33,7 +33,8 @@ pub fn parse_alternatives(position: &Position, text: &str) -> Result<Vec<Move>, 
 }
 
 /// The words without move numbers, glyphs, comments and results.
-fn words(text: &str) -> impl Iterator<Item = String> {
+fn words(text: &str) -> impl Iterator<Item = String> + use<> {
+    let text = text.replace("e.p.", "").replace('.', " ");
     let (mut rest, mut tokens) = (text.as_bytes().trim_ascii(), Vec::new());
     while !rest.is_empty() {
         rest = rest[lexer::read_tokens(rest, &mut tokens)..].trim_ascii();

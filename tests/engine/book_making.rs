@@ -131,6 +131,23 @@ fn growing_adds_moves_drops_blunders_and_resumes_to_the_same_book() {
     );
 }
 
+#[test]
+fn a_seed_book_from_another_position_grows_from_its_fen() {
+    let (folder, fen) = (Folder::new(), "rnbqkbnr/pp2pppp/3p4/8/3NP3/8/PPP2PPP/RNBQKB1R b KQkq - 0 1");
+    folder.write("seed.pgn", format!("[FEN \"{fen}\"] 1... Nf6 2. Nc3 *"));
+    folder.run("book build seed.pgn --output seed.bin --min-games 1");
+    let grow = "book grow seed.bin --depth 3 --searches 12 --limit 1000 --threads 1 --output";
+    assert!(
+        folder
+            .run(&format!("{grow} start.bin"))
+            .1
+            .contains("2 of the seed book's positions were not reached")
+    );
+    folder.command(&format!("{grow} grown.bin --fen")).arg(fen).assert().success().stderr("");
+    assert!(folder.read("grown.bin").len() > folder.read("seed.bin").len());
+    assert_eq!(folder.run("book show grown.bin").0, "The book has no move here.");
+}
+
 /// Its answers are made up, so only the file can have put them into the book.
 #[test]
 fn a_growth_checkpoint_of_format_version_1_is_used() {

@@ -9,29 +9,33 @@ use clap::{Args, value_parser};
 
 use super::{check_output, save};
 use crate::book::{self, Book};
+use crate::chess::Variant;
+use crate::cli::arguments::StartingPosition;
 use crate::cli::terminal;
 use crate::eval::score::MAX_PLY;
 use crate::learning::growth::{BookGrower, CachedSearches, Settings};
 use crate::platform::is_same_file;
 
-/// About what a kill can cost.
+/// About the most work that a kill can lose.
 const SAVE_INTERVAL: Duration = Duration::from_secs(20);
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The book to start from [default: an empty one]
+    /// The seed book [default: an empty one]
     #[arg(default_value = book::NONE, hide_default_value = true)]
     book: PathBuf,
     /// The book to write
     #[arg(long, value_name = "BOOK")]
     output: PathBuf,
-    /// The searches in all, those of earlier runs included. Each of the first book's positions takes one
+    #[command(flatten)]
+    root: StartingPosition,
+    /// The total of searches, including those of earlier runs. Each seed position that is reached takes one
     #[arg(long, value_name = "N", default_value_t = 1000)]
     searches: usize,
     /// Plies for each search
     #[arg(long, default_value_t = 16, value_parser = value_parser!(u32).range(1..MAX_PLY as i64))]
     depth: u32,
-    /// The length of the longest line
+    /// Search no further from the start than this. The seed book's longer lines are kept, unsearched
     #[arg(long, value_name = "N", default_value_t = 32, value_parser = value_parser!(u8).range(1..))]
     max_ply: u8,
     /// Drop moves that lead further than this from level, or that are this much worse than the best
@@ -46,7 +50,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (control, seed) = (terminal::interruptible()?, Book::open(&arguments.book)?);
+    let (control, seed) = (terminal::interruptible()?, Book::load(&arguments.book)?);
+    let root = arguments.root.read(Variant::Standard)?;
     check_output(&arguments.output)?;
     ensure!(
         !is_same_file(&arguments.book, &arguments.output),
@@ -62,7 +67,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     searches.load(&checkpoint).and_then(|()| searches.save(&checkpoint)).with_context(named)?;
 
     let mut growth =
-        BookGrower::new(&seed, Settings { max_ply: arguments.max_ply.into(), limit: arguments.limit });
+        BookGrower::new(&seed, root, Settings { max_ply: arguments.max_ply.into(), limit: arguments.limit });
     let (bar, mut last_saved) =
         (terminal::progress_bar(arguments.searches as u64, "searches")?, Instant::now());
     while let made @ 1.. =
@@ -78,5 +83,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     searches.save(&checkpoint).with_context(named)?;
     save(&arguments.output, growth.entries())?;
     ensure!(!control.is_stopped(), "interrupted; the same command goes on from here");
+    if let unreached @ 1.. = growth.unreached_seed_positions() {
+        terminal::warn(format!(
+            "{unreached} of the seed book's positions were not reached and stay as they were; \
+             --fen sets the start, and --max-ply and --searches how far the search goes"
+        ));
+    }
     Ok(())
 }

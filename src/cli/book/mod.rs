@@ -134,7 +134,7 @@ fn merge(arguments: &Merge) -> Result<()> {
     for path in &arguments.books {
         let before = entries.len();
         entries.extend(
-            Book::open(path)?.entries().filter(|entry| entry.weight > 0 && !taken.contains(&entry.key)),
+            Book::load(path)?.entries().filter(|entry| entry.weight > 0 && !taken.contains(&entry.key)),
         );
         if arguments.prefer_first {
             taken.extend(entries[before..].iter().map(|entry| entry.key));

@@ -10,7 +10,7 @@ mod searches;
 pub use searches::CachedSearches;
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use self::searches::Query;
 use crate::book::{Book, Entry, polyglot_key};
@@ -62,9 +62,9 @@ pub struct BookGrower<'a> {
 }
 
 impl<'a> BookGrower<'a> {
-    pub fn new(seed: &'a Book, settings: Settings) -> Self {
+    pub fn new(seed: &'a Book, root: Position, settings: Settings) -> Self {
         let mut growth = Self { seed, settings, nodes: HashMap::new(), queue: BinaryHeap::new() };
-        growth.reach(Position::default(), 0, 1.0, true);
+        growth.reach(root, 0, 1.0, true);
         growth
     }
 
@@ -97,6 +97,12 @@ impl<'a> BookGrower<'a> {
         let is_searched = |key| self.nodes.get(&key).is_some_and(|node| node.score.is_some());
         let untouched = self.seed.entries().filter(|entry| !is_searched(entry.key));
         untouched.chain(backup::entries(&self.nodes, self.settings.limit)).collect()
+    }
+
+    /// How many of the seed book's positions the search has not come to. Their moves stay as they are.
+    pub fn unreached_seed_positions(&self) -> usize {
+        let keys = self.seed.entries().map(|entry| entry.key);
+        keys.filter(|key| !self.nodes.contains_key(key)).collect::<HashSet<_>>().len()
     }
 
     fn reach(&mut self, position: Position, ply: usize, probability: f64, is_seeded: bool) {
