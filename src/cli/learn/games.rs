@@ -22,7 +22,7 @@ use crate::search::Request;
 use crate::smp::Pool;
 
 const HASH_MEGABYTES: usize = 16;
-const FILE_PATIENCE: Duration = Duration::from_secs(60);
+const LOCK_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Args)]
 pub struct Arguments {
@@ -47,13 +47,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     arguments.options.apply(&mut engine)?;
     let name = arguments.experience.display();
     let left_alone = || format!("{name} is left alone");
-    let add = |lessons: &[ExperienceEntry]| {
-        experience::add(&arguments.experience, lessons, FILE_PATIENCE).with_context(left_alone)
+    let add = |entries: &[ExperienceEntry]| {
+        experience::add(&arguments.experience, entries, LOCK_TIMEOUT).with_context(left_alone)
     };
     let stored = platform::check_writable(&arguments.experience)
         .and_then(|()| experience::read(&arguments.experience));
     let (mut known, mut learnt, mut failure) = (stored.with_context(left_alone)?.len(), 0, None);
-    let judge = &mut |side: Color, mut request: Request| {
+    let search = &mut |side: Color, mut request: Request| {
         request.evaluation = engine.evaluation(side);
         (request.limits.nodes, request.control) = (Some(arguments.nodes), control.clone());
         Some(pool.search(request).best().value).filter(|_| !control.is_stopped())
@@ -62,12 +62,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let games = arguments.files.read(Variations::Skip, |game| {
         let is_learner = shakmaty::Color::ALL.map(|side| game.player(side).to_lowercase().contains(&player));
         has_played |= is_learner.contains(&true);
-        let lessons = lessons(game, is_learner, judge);
+        let entries = entries_of_game(game, is_learner, search);
         if control.is_stopped() {
             return ControlFlow::Break(());
-        } else if !lessons.is_empty() {
-            match add(&lessons) {
-                Ok(all) => (known, learnt) = (all.len(), learnt + lessons.len()),
+        } else if !entries.is_empty() {
+            match add(&entries) {
+                Ok(all) => (known, learnt) = (all.len(), learnt + entries.len()),
                 Err(error) => failure = Some(error),
             }
         }
@@ -80,36 +80,36 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn lessons(
+fn entries_of_game(
     game: &games::Game,
     is_learner: [bool; 2],
-    judge_for: &mut impl FnMut(Color, Request) -> Option<i32>,
+    search_for: &mut impl FnMut(Color, Request) -> Option<i32>,
 ) -> Vec<ExperienceEntry> {
-    let mut lessons = Vec::new();
+    let mut entries = Vec::new();
     for side in Color::ALL {
         let has_won = game.outcome.winner().is_some_and(|winner| winner.is_white() == (side == Color::White));
         if !has_won && is_learner[side.index()] {
-            let judge: &mut SearchFn = &mut |request| judge_for(side, request);
-            lessons.extend(
-                turns(game, side, judge)
-                    .and_then(|turns| review::entries_from(&turns, judge))
+            let search: &mut SearchFn = &mut |request| search_for(side, request);
+            entries.extend(
+                played_moves(game, side, search)
+                    .and_then(|moves| review::entries_from(&moves, search))
                     .unwrap_or_default(),
             );
         }
     }
-    lessons
+    entries
 }
 
-/// One side's moves, each with a search's opinion of it.
-fn turns(record: &games::Game, side: Color, judge: &mut SearchFn) -> Option<Vec<PlayedMove>> {
-    let (mut game, mut turns) = (Game::new(record.start.clone()), Vec::new());
+/// One side's moves, each with its score by a search.
+fn played_moves(record: &games::Game, side: Color, search: &mut SearchFn) -> Option<Vec<PlayedMove>> {
+    let (mut game, mut moves) = (Game::new(record.start.clone()), Vec::new());
     for chess_move in record.moves() {
         let played = notation::from_shakmaty_move(game.position(), chess_move)?;
         if game.position().turn() == side {
-            let turn = PlayedMove { game: game.clone(), played, value: 0 };
-            turns.push(PlayedMove { value: review::value_after_move(&turn, judge)?, ..turn });
+            let mv = PlayedMove { game: game.clone(), played, value: 0 };
+            moves.push(PlayedMove { value: review::value_after_move(&mv, search)?, ..mv });
         }
         game.play(played).ok()?;
     }
-    Some(turns)
+    Some(moves)
 }

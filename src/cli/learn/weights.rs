@@ -20,7 +20,7 @@ use crate::platform;
 use crate::smp::Pool;
 
 const HASH_MEGABYTES: usize = 16;
-/// Where there is no bar, progress is a line after this many games.
+/// Without a terminal, a line of progress is printed after this many games.
 const GAMES_PER_LINE: u32 = 25;
 
 #[derive(Args)]
@@ -34,10 +34,10 @@ pub struct Arguments {
     /// A UCI engine and its arguments [default: Rookery, at a level that follows the learner's]
     #[arg(long, value_name = "COMMAND")]
     opponent: Option<String>,
-    /// Set one of its options; repeat it for more
+    /// Set one of the opponent's options; repeat it for more
     #[arg(long, value_name = "NAME=VALUE", requires = "opponent")]
     opponent_option: Vec<String>,
-    /// Its time for each move
+    /// The opponent's time for each move
     #[arg(long, value_name = "SECONDS", default_value = "0.01", value_parser = parse_seconds, requires = "opponent")]
     opponent_time: Duration,
     /// Games in all, those of earlier runs included
@@ -65,7 +65,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
     let mut pupil =
         Learner::load(checkpoint).with_context(|| named(checkpoint))?.unwrap_or_else(|| Learner::new(&start));
-    // The output may be the start too, and has then moved on with the run.
+    // If --start is the output file, it holds the latest weights and not the first.
     let is_same_run = [pupil.origin, pupil.weights().checksum()].contains(&start.checksum());
     ensure!(is_same_run, "{} is of a run from other weights; delete it to start afresh", named(checkpoint));
     if pupil.games() > 0 {
@@ -81,7 +81,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut report = format!(
         "{} games: {}\nDrift of the weights (root mean square):\n",
         pupil.games(),
-        standing(arguments, &pupil)
+        results_text(arguments, &pupil)
     );
     report.extend(
         pupil
@@ -114,7 +114,7 @@ fn train(
     let mut sparring = sparring(arguments)?;
     let bar = terminal::progress_bar(arguments.games.into(), "games")?.with_position(pupil.games().into());
     while pupil.games() < arguments.games {
-        // Each game has its own seed, so that a resumed run goes the way of an unbroken one.
+        // Each game has its own seed, so that a resumed run plays the same games as an uninterrupted one.
         let mut random =
             Xoshiro256PlusPlus::seed_from_u64(u64::from(arguments.seed) << 32 | u64::from(pupil.games()));
         if arguments.opponent.is_none() {
@@ -128,7 +128,7 @@ fn train(
         let drifts = pupil.drift(start);
         let status = format!(
             "{}, drift {:.1}",
-            standing(arguments, pupil),
+            results_text(arguments, pupil),
             drifts.iter().map(|(_, drift)| drift).sum::<f64>() / drifts.len() as f64
         );
         if bar.is_hidden() && pupil.games().is_multiple_of(GAMES_PER_LINE) {
@@ -140,7 +140,7 @@ fn train(
     Ok(())
 }
 
-fn standing(arguments: &Arguments, pupil: &Learner) -> String {
+fn results_text(arguments: &Arguments, pupil: &Learner) -> String {
     let [losses, draws, wins] = pupil.results;
     let level = arguments.opponent.is_none().then(|| format!(", opponent's level {}", pupil.level));
     format!("+{wins} ={draws} -{losses}{}", level.unwrap_or_default())
@@ -169,7 +169,7 @@ fn sparring(arguments: &Arguments) -> Result<TrainingMatch> {
             config.program = env::current_exe()?;
             config.unlisted_options = vec!["UCI_LimitStrength".into(), "UCI_Elo".into()];
             config.set_option("UCI_LimitStrength", "true");
-            // The level has a limit of its own.
+            // `UCI_Elo` limits the nodes itself.
             Limit::Nodes(u32::MAX.into())
         }
     };
