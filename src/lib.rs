@@ -35,6 +35,9 @@ pub mod chess;
 #[doc(hidden)]
 pub mod notation;
 
+#[cfg(feature = "cli")]
+mod web;
+
 #[doc(hidden)]
 pub mod eval;
 

@@ -1,120 +1,221 @@
-//! A PGN, EPD or FEN file as a stream of studies.
+//! PGN, EPD and FEN files as one stream of tasks.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use shakmaty::Position as _;
 
-use super::Study;
+use super::task::Source;
+use super::{AnalysisTask, Options, own_annotations};
 use crate::chess::Variant;
 use crate::notation::buffer::Buffer;
 use crate::notation::pgn_reader::{PgnReader, RecordKind};
-use crate::notation::source::{self, Source};
-use crate::notation::{self, epd};
+use crate::notation::source::{self, Encoding};
+use crate::notation::{self, epd, games};
+
+/// How much of a file is examined to tell games from positions.
+const SAMPLE_BYTES: usize = 1 << 14;
 
 pub enum Item {
-    Study(Box<Study>),
-    /// A game or line that cannot be analysed: which, why, and the game as it was written.
+    Task(Box<AnalysisTask>),
+    /// A game, a line or the rest of a file that cannot be read.
     Broken {
         number: u64,
         message: String,
         bytes: Vec<u8>,
     },
-    /// A title or comment between games.
-    Text(Vec<u8>),
+    /// A title or a comment between games, with the number of the game before it.
+    Text {
+        number: u64,
+        bytes: Vec<u8>,
+    },
 }
 
 impl Item {
-    pub fn positions(&self) -> u64 {
-        if let Self::Study(study) = self { study.moves.len() as u64 + 1 } else { 0 }
+    pub fn task(&self) -> Option<&AnalysisTask> {
+        if let Self::Task(task) = self { Some(task) } else { None }
     }
 
-    /// Text belongs with the first shard.
+    /// The number that decides its shard.
     pub fn number(&self) -> u64 {
         match self {
-            Self::Study(study) => study.number,
-            Self::Broken { number, .. } => *number,
-            Self::Text(_) => 1,
+            Self::Task(task) => task.number,
+            Self::Broken { number, .. } | Self::Text { number, .. } => *number,
         }
     }
 }
 
+/// The files of a run, in order. Their games and positions are numbered through.
 pub struct Input {
-    buffer: Buffer<Source>,
-    pgn: PgnReader,
-    pub is_pgn: bool,
-    /// For what does not say which it is.
+    paths: std::vec::IntoIter<PathBuf>,
+    has_several_files: bool,
+    file: Option<InputFile>,
+    encoding: Option<&'static Encoding>,
+    /// For games and positions that do not name their own.
     variant: Variant,
-    items: u64,
+    options: Options,
+    /// The games and positions so far, in all files.
+    count: u64,
+    /// Whether a file that cannot be read to its end is an error, and not just a broken item.
+    pub must_be_complete: bool,
+}
+
+pub struct InputFile {
+    name: String,
+    buffer: Buffer<source::Source>,
+    /// `None` for a file of positions.
+    pgn: Option<PgnReader>,
+    /// The games or positions so far.
+    count: u64,
     lines: u64,
 }
 
-impl Input {
+impl InputFile {
     /// The extension decides the kind of file or, failing that, whether a line near the top starts with a board.
-    pub fn open(path: &Path, variant: Variant) -> io::Result<Self> {
-        let mut buffer = Buffer::new(source::open(path, None)?);
-        let is_board =
-            |line: &str| line.split_whitespace().next().is_some_and(|word| word.matches('/').count() == 7);
+    pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Self> {
+        let name = source::name(path);
+        let named = |error: io::Error| io::Error::new(error.kind(), format!("{name}: {error}"));
+        let mut buffer = Buffer::new(source::open(path, encoding).map_err(named)?);
         let is_pgn =
-            match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-                Some("pgn") => true,
-                Some("epd" | "fen") => false,
-                _ => !String::from_utf8_lossy(buffer.peek(1 << 14)?)
-                    .lines()
-                    .take_while(|line| !line.contains("[Event"))
-                    .any(is_board),
+            match name.to_lowercase().trim_end_matches(".gz").trim_end_matches(".zst").rsplit_once('.') {
+                Some((_, "pgn")) => true,
+                Some((_, "epd" | "fen")) => false,
+                _ => !has_position_line(buffer.peek(SAMPLE_BYTES).map_err(named)?),
             };
-        Ok(Self { buffer, pgn: PgnReader::default(), is_pgn, variant, items: 0, lines: 0 })
+        Ok(Self { name, buffer, pgn: is_pgn.then(PgnReader::default), count: 0, lines: 0 })
     }
 
-    pub fn next_item(&mut self) -> io::Result<Option<Item>> {
-        let item = if self.is_pgn { self.next_game() } else { self.next_position() };
-        let place = || {
-            if self.is_pgn { format!("game {}", self.items + 1) } else { format!("line {}", self.lines + 1) }
-        };
-        item.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", place())))
+    pub fn is_pgn(&self) -> bool {
+        self.pgn.is_some()
     }
+}
 
-    fn next_game(&mut self) -> io::Result<Option<Item>> {
-        let Some(record) = self.pgn.next_record(&mut self.buffer)? else { return Ok(None) };
-        if record.kind == RecordKind::Text {
-            return Ok(Some(Item::Text(record.bytes)));
+fn has_position_line(sample: &[u8]) -> bool {
+    let is_board =
+        |line: &str| line.split_whitespace().next().is_some_and(|word| word.matches('/').count() == 7);
+    String::from_utf8_lossy(sample)
+        .split(['\n', '\r'])
+        .take_while(|line| !line.contains("[Event"))
+        .any(is_board)
+}
+
+impl Input {
+    pub fn new(
+        paths: Vec<PathBuf>,
+        encoding: Option<&'static Encoding>,
+        variant: Variant,
+        options: Options,
+    ) -> Self {
+        let (has_several_files, paths) = (paths.len() > 1, paths.into_iter());
+        Self {
+            paths,
+            has_several_files,
+            file: None,
+            encoding,
+            variant,
+            options,
+            count: 0,
+            must_be_complete: false,
         }
-        self.items += 1;
-        let number = self.items;
-        Ok(Some(match Study::of_game(number, record, self.variant) {
-            Ok(study) => Item::Study(study.into()),
-            Err((bytes, message)) => Item::Broken { number, message, bytes },
-        }))
     }
 
-    fn next_position(&mut self) -> io::Result<Option<Item>> {
-        while let Some(line) = self.buffer.read_line(epd::MAX_LINE_BYTES + 1)? {
-            self.lines += 1;
-            let line = source::decode(&line);
-            let Some(entry) = epd::content(&line, self.items == 0).map(str::parse::<epd::Entry>) else {
-                continue;
-            };
-            self.items += 1;
-            let number = self.items;
-            return Ok(Some(
-                match entry.map_err(|error| error.to_string()).and_then(|entry| self.study_of(entry)) {
-                    Ok(study) => Item::Study(study.into()),
-                    Err(cause) => Item::Broken {
-                        number,
-                        message: format!("line {}: {cause}", self.lines),
-                        bytes: Vec::new(),
-                    },
+    /// `None` at the end of the last file.
+    fn next_item(&mut self) -> io::Result<Option<Item>> {
+        loop {
+            let mut file = match self.file.take() {
+                Some(file) => file,
+                None => match self.paths.next() {
+                    Some(path) => InputFile::open(&path, self.encoding)?,
+                    None => return Ok(None),
                 },
-            ));
+            };
+            let item = if file.is_pgn() { self.next_game(&mut file) } else { self.next_position(&mut file) };
+            let fault = |cause: String| io::Error::other(format!("{}: {cause}", file.name));
+            match item {
+                Ok(Some(item)) => {
+                    self.file = Some(file);
+                    return Ok(Some(item));
+                }
+                Ok(None) if file.count == 0 => {
+                    return Err(fault("the file holds no games or positions".into()));
+                }
+                Ok(None) => {}
+                Err(error) if file.is_pgn() => {
+                    return Err(fault(format!("after game {}: {error}", file.count)));
+                }
+                Err(error) => return Err(fault(format!("after line {}: {error}", file.lines))),
+            }
+        }
+    }
+
+    fn next_game(&mut self, file: &mut InputFile) -> io::Result<Option<Item>> {
+        let record = file.pgn.as_mut().map(|pgn| pgn.next_record(&mut file.buffer)).transpose()?.flatten();
+        let Some(mut record) = record else { return Ok(None) };
+        if record.kind == RecordKind::Text {
+            return Ok(Some(Item::Text { number: self.count.max(1), bytes: record.bytes }));
+        }
+        (self.count, file.count) = (self.count + 1, file.count + 1);
+        record.tokens = own_annotations::remove(record.tokens);
+        let task = AnalysisTask::of_game(self.count, &record, self.variant, &self.options);
+        let locate = |cause: &str| games::warning(file.count, &record.tokens, cause);
+        Ok(Some(self.item(file, task, locate, record.bytes)))
+    }
+
+    fn next_position(&mut self, file: &mut InputFile) -> io::Result<Option<Item>> {
+        while let Some(line) = file.buffer.read_line(epd::MAX_LINE_BYTES + 1)? {
+            file.lines += 1;
+            if let Some(content) = epd::content(&source::decode(&line), file.count == 0) {
+                (self.count, file.count) = (self.count + 1, file.count + 1);
+                let locate = |cause: &str| format!("line {}: {cause}", file.lines);
+                return Ok(Some(self.item(file, self.position_task(content), locate, Vec::new())));
+            }
         }
         Ok(None)
     }
 
-    fn study_of(&self, entry: epd::Entry) -> Result<Study, String> {
+    fn position_task(&self, line: &str) -> Result<AnalysisTask, String> {
+        let (entry, bad_operation) = epd::Entry::parse_leniently(line).map_err(|error| error.to_string())?;
         let variant =
             if entry.position.castles().mode().is_chess960() { Variant::Chess960 } else { self.variant };
         let position = notation::from_shakmaty(&entry.position).map_err(|error| error.to_string())?;
-        Ok(Study::of_position(self.items, position, variant, entry.id))
+        let mut task = AnalysisTask::of_position(self.count, position, variant);
+        task.source = Source::Position { id: entry.id, operations: entry.operations };
+        task.warnings
+            .extend(bad_operation.map(|fault| format!("{fault}; the position is analysed all the same")));
+        Ok(task)
+    }
+
+    /// Adds the file and the place in it to the task's fault or warnings.
+    fn item(
+        &self,
+        file: &InputFile,
+        task: Result<AnalysisTask, String>,
+        locate: impl Fn(&str) -> String,
+        bytes: Vec<u8>,
+    ) -> Item {
+        let message = |cause: &str| format!("{}: {}", file.name, locate(cause));
+        match task {
+            Ok(mut task) => {
+                task.file = self.has_several_files.then(|| file.name.clone());
+                task.warnings.iter_mut().for_each(|warning| *warning = message(warning));
+                Item::Task(task.into())
+            }
+            Err(cause) => Item::Broken { number: self.count, message: message(&cause), bytes },
+        }
+    }
+}
+
+impl Iterator for Input {
+    type Item = io::Result<Item>;
+
+    /// A file that breaks off, as a cut download does, does not cost the analysis of what came before.
+    fn next(&mut self) -> Option<io::Result<Item>> {
+        match self.next_item() {
+            Err(error) if (self.count > 0 || self.paths.len() > 0) && !self.must_be_complete => {
+                self.count += 1;
+                Some(Ok(Item::Broken { number: self.count, message: error.to_string(), bytes: Vec::new() }))
+            }
+            item => item.transpose(),
+        }
     }
 }

@@ -1,16 +1,24 @@
-//! Analysis of whole files: games and positions are read as studies, searched, judged and written out.
+//! Game review: games and positions are read from files, searched, judged and written out.
 
-mod crew;
-mod finding;
+mod author_notes;
+mod checkpoint;
+mod concessions;
+mod engine_pool;
+mod explanation;
 mod input;
-mod journal;
+mod judgement;
+mod material;
+mod own_annotations;
+mod player;
 mod render;
-mod study;
-mod verdict;
+mod result;
+mod review;
+mod task;
+mod wording;
 
-pub use crew::{Crew, Ending};
-pub use finding::Finding;
-pub use input::{Input, Item};
-pub use journal::{Journal, Replay};
-pub use render::{Format, lines_table};
-pub use study::Study;
+pub use checkpoint::{Checkpoint, Replay};
+pub use engine_pool::{Ending, EnginePool};
+pub use input::{Input, InputFile, Item};
+pub use render::{Format, Writer, checksum, lines_table};
+pub use result::PositionResult;
+pub use task::{AnalysisTask, Options};

@@ -1,5 +1,6 @@
 //! Numeric annotation glyphs (NAGs), and the symbols that people write for them.
 
+pub const GOOD: u8 = 1;
 pub const MISTAKE: u8 = 2;
 pub const BLUNDER: u8 = 4;
 pub const DUBIOUS: u8 = 6;

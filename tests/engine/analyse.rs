@@ -1,5 +1,10 @@
 //! `rookery analyse` on positions and on games as people save them.
 
+mod annotation;
+mod output;
+mod player;
+mod sources;
+
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -104,7 +109,7 @@ fn pgn_keeps_every_byte_of_tags_comments_and_variations() {
     let game = [&game.concat(), &b" Nc6 "[..], parts[5], b"\n3.Qh5 Nf6 4.Qxf7# 1-0"].concat();
     let written = Input::new("game.pgn", game).analyse("--depth 6 --format pgn").unwrap().stdout;
     let joined: Vec<_> = written.iter().map(|&byte| if byte == b'\n' { b' ' } else { byte }).collect();
-    for part in parts.into_iter().chain([&b"3... Nf6?? { [%eval #1,"[..], b"Qxf7# 1-0"]) {
+    for part in parts.into_iter().chain([&b"3... Nf6 $4 { [%eval #1,"[..], b"Qxf7# 1-0"]) {
         let is_kept = joined.windows(part.len()).any(|window| window == part);
         assert!(is_kept, "{} in {}", part.escape_ascii(), written.escape_ascii());
     }
@@ -201,20 +206,6 @@ fn annotating_in_place_twice_adds_nothing_and_no_lesser_output_replaces_the_inpu
 }
 
 #[test]
-fn only_an_earlier_analysis_is_overwritten() {
-    let folder = crate::folder::Folder::new();
-    folder.write("game.pgn", SCHOLARS_MATE);
-    folder.write("lichess.pgn", "1. e4 { [%eval 0.2] [%clk 0:01:00] } *");
-    folder.write("book.bin", include_bytes!("../../books/flank.bin"));
-    for name in ["lichess.pgn", "book.bin"] {
-        folder.assert_fails(&format!("analyse game.pgn --depth 1 --output {name}"), "not overwritten");
-    }
-    let runs = [1, 2]
-        .map(|depth| folder.command(&format!("analyse game.pgn --depth {depth} --output ours.pgn")).ok());
-    assert!(runs.iter().all(Result::is_ok), "{runs:?}");
-}
-
-#[test]
 fn a_game_that_ends_in_a_repetition_ends_level() {
     let game = "[FEN \"6k1/8/8/8/8/8/Q7/K7 b - - 0 1\"] 1... Kh8 2. Qb2+ Kg8 3. Qa2+ Kh8 4. Qb2+ Kg8 5. Qa2+ 1/2-1/2";
     let rows = Input::new("game.pgn", game).rows("--depth 4");
@@ -235,7 +226,8 @@ fn every_format_shows_all_the_lines_asked_for() {
                 .analyse(&format!("--depth 3 --multipv 2 --hash 1 --format {format}"))
                 .unwrap();
             let text = String::from_utf8(output.stdout).unwrap();
-            assert!(text.contains("1. Ka2") && text.contains("1. Kb2"), "{text}");
+            let lines = if format == "html" { [" a1Ka2", " a1Kb2"] } else { ["1. Ka2", "1. Kb2"] };
+            assert!(lines.iter().all(|line| text.contains(line)), "{text}");
         }
     }
 }

@@ -97,6 +97,14 @@ fn one_position_goes_on_from_its_depth() {
 }
 
 #[test]
+fn one_positions_checkpoint_keeps_its_size() {
+    let folder = crate::folder::Folder::new();
+    folder.run("analyse --depth 3 --hash 3 --checkpoint run");
+    folder.run("analyse --depth 4 --checkpoint run");
+    assert_eq!(folder.read("run").len() >> 20, 3);
+}
+
+#[test]
 fn the_shards_together_equal_the_whole() {
     let input = games();
     let shards = (1..=3).flat_map(|shard| input.rows(&format!("--depth 6 --shard {shard}/3")));

@@ -1,162 +1,208 @@
-//! One page that needs no other file. The template escapes all that comes from the input.
+//! The HTML report: a JSON element for each game, and the scripts of `page/` that show them.
+//!
+//! `page/model.js` describes the data from the reader's side.
 
-use maud::{Markup, html};
+use serde::Serialize;
+use serde_json::json;
 
-use super::words;
-use crate::analysis::Study;
-use crate::analysis::study::move_number;
-use crate::analysis::verdict::{self, Step};
-use crate::chess::Color;
-use crate::notation::token::{Kind, Token};
+use super::{checksum, pgn_lines};
+use crate::analysis::author_notes::AuthorNotes;
+use crate::analysis::explanation::Explanation;
+use crate::analysis::judgement::{Judgement, expected_score};
+use crate::analysis::player::PlayerReport;
+use crate::analysis::review::{Review, ReviewedMove};
+use crate::analysis::task::Source;
+use crate::analysis::wording::{score_text, with_positions};
+use crate::analysis::{AnalysisTask, PositionResult};
+use crate::chess::{Color, Move, Position};
+use crate::eval::score::Score;
+use crate::notation::move_name;
+use crate::notation::token::Token;
+use crate::web;
 
-const GRAPH_HEIGHT: f64 = 100.0;
+const STYLES: [&str; 2] = [include_str!("page/page.css"), include_str!("page/game.css")];
+const SCRIPTS: [&str; 13] = [
+    include_str!("page/model.js"),
+    include_str!("page/scenes.js"),
+    include_str!("page/cards.js"),
+    include_str!("page/cursor.js"),
+    include_str!("page/notes.js"),
+    include_str!("page/move-list.js"),
+    include_str!("page/graph.js"),
+    include_str!("page/game-view.js"),
+    include_str!("page/overview.js"),
+    include_str!("page/player-view.js"),
+    include_str!("page/move-input.js"),
+    include_str!("page/exercise-view.js"),
+    include_str!("page/main.js"),
+];
 
-pub fn opening() -> String {
-    format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
-         <title>Rookery analysis</title>\n<style>\n{}</style>\n</head>\n<body>\n",
-        include_str!("page.css")
-    )
+/// Lines make up most of a page's size, so only those that explain an error are longer.
+const ORDINARY_LINE_PLIES: usize = 8;
+const ERROR_LINE_PLIES: usize = 12;
+
+#[derive(Serialize)]
+struct GameData {
+    number: u64,
+    title: String,
+    tags: Vec<(String, String)>,
+    fen: String,
+    sides: Vec<SideData>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    player: Option<usize>,
+    nodes: Vec<NodeData>,
 }
 
-pub fn closing() -> String {
-    format!("<script>\n{}</script>\n</body>\n</html>\n", include_str!("page.js"))
+#[derive(Serialize)]
+struct SideData {
+    name: String,
+    accuracy: Option<f64>,
+    errors: [u64; 3],
 }
 
-pub fn render(study: &Study, steps: &[Step]) -> String {
-    let section = html! {
-        section.study {
-            h2 { (study.title()) }
-            p.tags {
-                @for (name, value) in study.tokens().iter().filter_map(Token::as_tag) {
-                    span { b { (name) } " " (value) } " "
-                }
-            }
-            div.columns {
-                div.left {
-                    div.board role="img" aria-label="The board" {}
-                    div.controls {
-                        @if steps.len() > 1 {
-                            button data-key="Home" { "Start" }
-                            button data-key="ArrowLeft" { "← Back" }
-                            button data-key="ArrowRight" { "Next →" }
-                            button data-key="End" { "End" }
-                        }
-                        button.flip { "Flip" }
-                    }
-                    @if steps.len() > 1 { (graph(steps)) }
-                }
-                div.right {
-                    @for side in Color::ALL {
-                        @if let Some(summary) = words::summary(steps, side) { p { b { (study.player(side)) } ": " (summary) } }
-                    }
-                    (moves(study, steps))
-                    p.engine aria-live="polite" {}
-                    p.fen {}
-                    (mistakes(study, steps))
-                }
-            }
-        }
-    };
-    section.into_string() + "\n"
+#[derive(Serialize)]
+struct NodeData {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parent: Option<usize>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    variation: bool,
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    mv: Option<String>,
+    #[serde(flatten)]
+    search: Option<SearchData>,
+    #[serde(flatten)]
+    notes: AuthorNotes,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<ErrorData>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    exercise: Option<ExerciseData>,
 }
 
-/// Each button holds what the script shows for the position after its move.
-fn moves(study: &Study, steps: &[Step]) -> Markup {
-    let button = |ply: usize, label: String| {
-        let step = &steps[ply];
-        let (before, played) =
-            ply.checked_sub(1).map(|before| (&steps[before], &study.moves[before])).unzip();
-        let lines = step.finding.lines.iter().map(|found| {
-            format!(
-                "\n{}  {}",
-                words::evaluation(found.score, step.position.turn()),
-                words::short_line(step, found).join(" ")
-            )
-        });
-        let line = format!(
-            "{} to move, depth {}{}",
-            step.position.turn(),
-            step.finding.depth,
-            lines.collect::<String>()
-        );
-        let last_move = played.map(|played| played.to_uci(study.variant));
-        html! {
-            button class=[before.and_then(class_of)] data-ply=(ply) data-fen=(step.finding.fen) data-line=(line) data-move=[last_move] { (label) }
-            " "
-        }
+#[derive(Serialize)]
+struct SearchData {
+    depth: u32,
+    win: u8,
+    lines: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ErrorData {
+    judgement: Judgement,
+    /// In percent.
+    loss: u8,
+    why: String,
+    better: String,
+}
+
+#[derive(Serialize)]
+struct ExerciseData {
+    legal: String,
+    pgn: String,
+}
+
+pub fn opening(has_checksum: bool) -> String {
+    let checksum = if has_checksum { checksum::html_element() } else { String::new() };
+    web::opening(&format!("<title>Rookery analysis</title>\n{checksum}"), &STYLES)
+}
+
+pub fn closing(player: Option<&PlayerReport>) -> serde_json::Result<String> {
+    let report = player.map(|report| web::data("player", report)).transpose()?;
+    Ok(report.unwrap_or_default() + &web::closing(&SCRIPTS))
+}
+
+pub fn broken(number: u64, message: &str) -> serde_json::Result<String> {
+    let game = json!({
+        "number": number, "title": "Could not be read", "fault": message, "tags": [], "fen": "", "sides": [], "nodes": [],
+    });
+    web::data("game", &game)
+}
+
+pub fn render(review: &Review) -> serde_json::Result<String> {
+    let task = review.task;
+    let side = |side| {
+        let tally = review.tally(side);
+        SideData { name: task.player_name(side), accuracy: tally.accuracy(), errors: tally.errors }
     };
-    let comments = |ply: usize| {
-        let start = ply.checked_sub(1).map_or(0, |before| study.moves[before].token);
-        let end = study.moves.get(ply).map_or(study.tokens().len(), |played| played.token);
-        let main_line =
-            study.tokens()[start..end].iter().take_while(|token| token.kind != Kind::StartOfVariation);
-        html! {
-            @for comment in main_line.filter(|token| matches!(token.kind, Kind::Comment | Kind::LineComment)) {
-                span.comment { (prose(comment)) } " "
-            }
-        }
+    let notes = AuthorNotes::of(task).into_iter().enumerate();
+    let game = GameData {
+        number: task.number,
+        title: task.name().unwrap_or_else(|| task.title()),
+        tags: tags(task),
+        fen: task.nodes[0].position.to_string(),
+        sides: if matches!(task.source, Source::Game(_)) { Color::ALL.map(side).into() } else { Vec::new() },
+        player: task.player.map(Color::index),
+        nodes: notes.map(|(node, notes)| node_data(review, node, notes)).collect(),
     };
-    html! {
-        div.moves {
-            (button(0, "Start".into())) (comments(0))
-            @for (ply, (step, played)) in steps.iter().zip(&study.moves).enumerate() {
-                @let number = if ply == 0 || step.position.turn() == Color::White { move_number(&step.position) + " " } else { String::new() };
-                (button(ply + 1, number + &words::played(step, played))) (comments(ply + 1))
-            }
-        }
+    web::data("game", &game)
+}
+
+fn tags(task: &AnalysisTask) -> Vec<(String, String)> {
+    let mut tags = match &task.source {
+        Source::Game(tokens) => tokens.iter().filter_map(Token::as_tag).collect(),
+        Source::Position { operations, .. } => operations.clone(),
+    };
+    tags.extend(task.file.clone().map(|file| ("File".into(), file)));
+    tags
+}
+
+fn node_data(review: &Review, index: usize, notes: AuthorNotes) -> NodeData {
+    let (task, reviewed) = (review.task, review.move_to(index));
+    let node = &task.nodes[index];
+    let is_error = |&node: &usize| review.move_to(node).is_some_and(|mv| mv.judgement().is_some());
+    let plies = match (task.nodes.len(), is_error(&index) || node.children.iter().any(is_error)) {
+        (1, _) => usize::MAX,
+        (_, true) => ERROR_LINE_PLIES,
+        (_, false) => ORDINARY_LINE_PLIES,
+    };
+    NodeData {
+        parent: node.played.map(|played| played.parent).filter(|&parent| parent + 1 != index),
+        variation: !task.is_main_line(index),
+        mv: node.played.map(|played| match played.mv {
+            Some(mv) => move_text(&task.nodes[played.parent].position, mv),
+            None => "--".into(),
+        }),
+        search: review.results.get(index).map(|result| search_data(&node.position, result, plies)),
+        notes,
+        error: reviewed.as_ref().and_then(error_data),
+        exercise: reviewed.filter(|mv| review.is_exercise(mv)).map(|mv| exercise_data(task, &mv)),
     }
 }
 
-/// A comment without its braces, and without commands for programs such as `[%clk 0:03:00]`.
-fn prose(comment: &Token) -> String {
-    let text = comment.text();
-    let mut parts = text[1..].trim_end_matches('}').split("[%");
-    let first = parts.next().unwrap_or_default();
-    [first].into_iter().chain(parts.map(|part| part.split_once(']').map_or(part, |(_, rest)| rest))).collect()
+/// A mating line is given whole.
+fn search_data(position: &Position, result: &PositionResult, plies: usize) -> SearchData {
+    let lines = result.lines.iter().map(|line| {
+        let (moves, plies) =
+            (line.moves(position), if matches!(line.score, Score::Mate(_)) { usize::MAX } else { plies });
+        let moves =
+            with_positions(position, &moves).take(plies).map(|(position, mv)| move_text(&position, mv));
+        [score_text(line.score, position.turn())].into_iter().chain(moves).collect::<Vec<_>>().join(" ")
+    });
+    let expected = expected_score(result.best().score);
+    let win = percent(if position.turn() == Color::White { expected } else { 1.0 - expected });
+    SearchData { depth: result.depth, win, lines: lines.collect() }
 }
 
-fn mistakes(study: &Study, steps: &[Step]) -> Markup {
-    html! {
-        ul.mistakes {
-            @for (ply, (step, played)) in steps.iter().zip(&study.moves).enumerate() {
-                @if let Some(class) = class_of(step) {
-                    li {
-                        button class=(class) data-ply=(ply + 1) { (move_number(&step.position)) " " (words::played(step, played)) }
-                        " (" (words::evaluation_at(&steps[ply + 1])) "). Better was "
-                        button data-ply=(ply) { (words::scored_line(step, step.finding.best())) }
-                    }
-                }
-            }
-        }
+fn error_data(mv: &ReviewedMove) -> Option<ErrorData> {
+    let (judgement, loss) = (mv.judgement()?, percent(mv.loss?));
+    let Explanation { why, better } = Explanation::of(mv);
+    Some(ErrorData { judgement, loss, why, better })
+}
+
+fn exercise_data(task: &AnalysisTask, mv: &ReviewedMove) -> ExerciseData {
+    let legal: Vec<_> =
+        mv.position_before.legal_moves().iter().map(|&legal| move_text(mv.position_before, legal)).collect();
+    ExerciseData {
+        legal: legal.join(" "),
+        pgn: String::from_utf8_lossy(&pgn_lines::exercise(task, mv, false)).into(),
     }
 }
 
-fn class_of(step: &Step) -> Option<String> {
-    step.judgement().map(|judgement| format!("{judgement:?}").to_lowercase())
+/// The origin and the SAN, which has the destination. For castling, the rook's square comes between them.
+fn move_text(position: &Position, mv: Move) -> String {
+    let rook = if mv.is_castling() { mv.to().to_string() } else { String::new() };
+    format!("{}{rook}{}", mv.from(), move_name(position, mv))
 }
 
-/// White's chances over the game, one unit a ply.
-fn graph(steps: &[Step]) -> Markup {
-    let height = |step: &Step| {
-        let chances = verdict::chances(step.finding.best().score);
-        GRAPH_HEIGHT * if step.position.turn() == Color::White { 1.0 - chances } else { chances }
-    };
-    let last = steps.len() - 1;
-    let curve: String =
-        steps.iter().enumerate().map(|(ply, step)| format!("{ply},{:.1} ", height(step))).collect();
-    html! {
-        svg.graph viewBox={ "0 0 " (last) " " (GRAPH_HEIGHT) } preserveAspectRatio="none" role="img" aria-label="White's chances" {
-            polygon points={ "0," (GRAPH_HEIGHT) " " (curve) (last) "," (GRAPH_HEIGHT) } {}
-            path.level d={ "M0," (GRAPH_HEIGHT / 2.0) "H" (last) } {}
-            path.cursor d={ "M0,0V" (GRAPH_HEIGHT) } {}
-            @for (ply, step) in steps.iter().enumerate() {
-                @if let Some(class) = ply.checked_sub(1).and_then(|before| class_of(&steps[before])) {
-                    path class={ "dot " (class) } d=(format!("M{ply},{:.1}h0", height(step))) {}
-                }
-                rect data-ply=(ply) x=(ply as f64 - 0.5) width="1" height=(GRAPH_HEIGHT) { title { (words::evaluation_at(step)) } }
-            }
-        }
-    }
+fn percent(share: f64) -> u8 {
+    (100.0 * share).round() as u8
 }

@@ -1,16 +1,19 @@
-//! Writing analysis out, one study at a time.
+//! Writes analysis out, one game or position at a time.
 
+pub mod checksum;
 mod html;
 mod json;
 mod pgn;
+mod pgn_lines;
 mod text;
-mod words;
 
 pub use text::lines_table;
 
 use std::io::{self, Write};
 
-use super::{Finding, Item, verdict};
+use super::player::PlayerReport;
+use super::review::Review;
+use super::{Item, Options, PositionResult};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -22,29 +25,90 @@ pub enum Format {
     Html,
 }
 
-impl Format {
-    pub fn opening(self) -> String {
-        if self == Self::Html { html::opening() } else { String::new() }
-    }
+pub struct Writer<'a> {
+    format: Format,
+    output: &'a mut dyn Write,
+    writes_exercises: bool,
+    /// Whether the place for a checksum has yet to be written.
+    needs_checksum: bool,
+    player: Option<PlayerReport>,
+    /// The exercises so far.
+    pub exercises: usize,
+}
 
-    pub fn write(self, item: &Item, findings: &[Finding], output: &mut dyn Write) -> io::Result<()> {
-        match (item, self) {
-            (Item::Study(study), _) => {
-                let steps = verdict::judge(study, findings);
-                match self {
-                    Self::Text => output.write_all(text::render(study, &steps).as_bytes()),
-                    Self::Json => json::write(study, &steps, output),
-                    Self::Pgn => pgn::write_game(&pgn::annotate(study, &steps), output),
-                    Self::Html => output.write_all(html::render(study, &steps).as_bytes()),
-                }
-            }
-            // The output may replace the input, so nothing is left out of it.
-            (Item::Broken { bytes, .. } | Item::Text(bytes), Self::Pgn) => output.write_all(bytes),
-            _ => Ok(()),
+impl<'a> Writer<'a> {
+    /// With `has_checksum`, the output has a place that [`checksum::fill_in`] can fill.
+    pub fn start(
+        format: Format,
+        options: &Options,
+        has_checksum: bool,
+        output: &'a mut dyn Write,
+    ) -> io::Result<Self> {
+        if format == Format::Html {
+            output.write_all(html::opening(has_checksum).as_bytes())?;
         }
+        let player = options.player.clone().map(PlayerReport::new);
+        Ok(Self {
+            format,
+            output,
+            writes_exercises: options.exercises,
+            needs_checksum: has_checksum,
+            player,
+            exercises: 0,
+        })
     }
 
-    pub fn closing(self) -> String {
-        if self == Self::Html { html::closing() } else { String::new() }
+    pub fn write(&mut self, item: &Item, results: &[PositionResult]) -> io::Result<()> {
+        let bytes = match (item, self.format) {
+            (Item::Task(task), _) => self.render(&Review { task, results })?,
+            (Item::Broken { number, message, .. }, Format::Html) => html::broken(*number, message)?.into(),
+            // The output may replace the input, so nothing is left out of it.
+            (Item::Broken { bytes, .. } | Item::Text { bytes, .. }, Format::Pgn)
+                if !self.writes_exercises =>
+            {
+                bytes.clone()
+            }
+            _ => Vec::new(),
+        };
+        self.output.write_all(&bytes).and_then(|()| self.output.flush())
+    }
+
+    fn render(&mut self, review: &Review) -> io::Result<Vec<u8>> {
+        self.player.iter_mut().for_each(|player| player.add(review));
+        self.exercises += review.exercises().count();
+        let mut takes_checksum = || std::mem::take(&mut self.needs_checksum);
+        Ok(match self.format {
+            Format::Text => text::render(review).into(),
+            Format::Json => json::render(review)?.into(),
+            Format::Html => html::render(review)?.into(),
+            Format::Pgn if self.writes_exercises => review
+                .exercises()
+                .flat_map(|mv| pgn_lines::exercise(review.task, &mv, takes_checksum()))
+                .collect(),
+            Format::Pgn => pgn::render(review, takes_checksum()),
+        })
+    }
+
+    /// The report of `--player` as text, if the format has no place for it.
+    pub fn separate_player_report(&self) -> Option<String> {
+        self.player_report().filter(|_| self.format == Format::Pgn).map(text::player_report)
+    }
+
+    fn player_report(&self) -> Option<&PlayerReport> {
+        self.player.as_ref().filter(|report| report.total.tally.moves > 0)
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        let report = self.player_report();
+        let ending = match self.format {
+            Format::Text => {
+                let checksum = if self.needs_checksum { checksum::text_line() } else { String::new() };
+                report.map(text::player_report).unwrap_or_default() + &checksum
+            }
+            Format::Json => report.map(json::line).transpose()?.unwrap_or_default(),
+            Format::Html => html::closing(report)?,
+            Format::Pgn => String::new(),
+        };
+        self.output.write_all(ending.as_bytes()).and_then(|()| self.output.flush())
     }
 }

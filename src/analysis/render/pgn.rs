@@ -1,135 +1,169 @@
-//! The game as it was written, with evaluations, marks and better lines added.
+//! The author's game in PGN's export format, with evaluations, marks and better lines added.
 
-use std::io::{self, Write};
+use shakmaty::Outcome;
 
-use super::words;
-use crate::analysis::Study;
-use crate::analysis::finding::FoundLine;
-use crate::analysis::study::{Source, move_number};
-use crate::analysis::verdict::Step;
-use crate::chess::{Color, Variant};
-use crate::eval::score::Score;
-use crate::notation::pgn;
+use super::pgn_lines::{self, Tags};
+use crate::analysis::own_annotations::{self, LINE_COMMAND};
+use crate::analysis::review::{Review, ReviewedMove};
+use crate::analysis::task::Source;
+use crate::analysis::wording::SHORT_LINE_PLIES;
+use crate::chess::Variant;
+use crate::notation::movetext::Movetext;
 use crate::notation::token::{Kind, Token};
+use crate::notation::{games, nag};
 
-pub fn annotate(study: &Study, steps: &[Step]) -> Vec<Token> {
-    let source = match &study.source {
-        Source::Game(tokens) => tokens,
-        Source::Position { id } => return position_as_game(study, id.as_deref(), &steps[0]),
-    };
-    let (mut tokens, mut copied) = (Vec::new(), 0);
-    for ((step, next), played) in steps.iter().zip(&steps[1..]).zip(&study.moves) {
-        let run = |start: usize, kinds: &[Kind]| {
-            start + source[start..].iter().take_while(|token| kinds.contains(&token.kind)).count()
-        };
-        let glyphs_end = run(played.token + 1, &[Kind::Glyph]);
-        let comments_end = run(glyphs_end, &[Kind::Glyph, Kind::Comment, Kind::LineComment]);
+pub fn render(review: &Review, has_checksum: bool) -> Vec<u8> {
+    let task = review.task;
+    if let Source::Position { id, .. } = &task.source {
+        return pgn_lines::position(task, id.as_deref(), &review.results[0], has_checksum);
+    }
+    let (tokens, outcome) = (task.tokens(), games::outcome(task.tokens()));
+    let mut annotator =
+        Annotator { review, tokens, nodes: task.token_nodes(), outcome, text: Movetext::default() };
+    let mut index = 0;
+    while index < tokens.len() {
+        index += annotator.write_from(index);
+    }
+    [tags(review, outcome).finish(has_checksum), annotator.text.finish(outcome.as_str())].concat()
+}
 
-        tokens.extend_from_slice(&source[copied..played.token]);
-        // After a comment or a variation, Black's move needs its number.
-        if step.position.turn() == Color::Black
-            && tokens.last().is_some_and(|token| token.kind != Kind::Number)
-        {
-            tokens.push(Token::new(Kind::Number, move_number(&step.position)));
+fn tags(review: &Review, outcome: Outcome) -> Tags {
+    let (task, mut tags) = (review.task, Tags::default());
+    task.tokens().iter().for_each(|token| tags.copy(token));
+    // A result that the standard lacks, such as a double forfeit, stays as the author wrote it.
+    if outcome != Outcome::Unknown || task.tag("Result").is_none() {
+        tags.set("Result", outcome.as_str());
+    }
+    if task.tag("FEN").is_some() {
+        tags.set("SetUp", "1");
+    }
+    if task.variant == Variant::Chess960 && task.tag("Variant").is_none() {
+        tags.set("Variant", "Chess960");
+    }
+    tags
+}
+
+struct Annotator<'a> {
+    review: &'a Review<'a>,
+    tokens: &'a [Token],
+    /// For each token, the node that it is about.
+    nodes: Vec<Option<usize>>,
+    outcome: Outcome,
+    text: Movetext,
+}
+
+impl Annotator<'_> {
+    /// Writes the token at `index` and any that belong with it. Returns how many that was.
+    fn write_from(&mut self, index: usize) -> usize {
+        let token = &self.tokens[index];
+        let next = self.tokens.get(index + 1).map(|next| (next.kind, self.nodes[index + 1]));
+        match (token.kind, self.nodes[index]) {
+            (Kind::Move, Some(node)) => return 1 + self.write_move(node, index),
+            // A variation that could not be read is copied, with its move numbers.
+            (Kind::Move, None) => self.text.word(&token.bytes),
+            (Kind::Number, _) if next == Some((Kind::Move, None)) => self.text.word(&token.bytes),
+            (Kind::StartOfVariation, _) if matches!(next, Some((Kind::EndOfVariation, _))) => return 2,
+            (Kind::StartOfVariation, _) => self.text.start_variation(),
+            (Kind::EndOfVariation, _) => self.text.end_variation(),
+            (Kind::Glyph | Kind::Comment | Kind::LineComment, _) => self.write_note(index),
+            (Kind::Tag, _) if token.as_tag().is_none() => self.text.comment(&token.bytes),
+            // Such as a result at the end of a variation, or one that contradicts the tag.
+            (Kind::Result, _) if self.is_extra_result(index) => self.text.comment(&token.bytes),
+            (Kind::Tag | Kind::Number | Kind::Result, _) => {}
         }
-        let mut written = source[played.token].clone();
-        if let Some(judgement) =
-            step.judgement().filter(|_| !source[played.token..comments_end].iter().any(is_mark))
-        {
-            written.bytes.extend(judgement.mark().bytes());
+        1
+    }
+
+    fn is_extra_result(&self, index: usize) -> bool {
+        let is_in_variation = self.nodes[index].is_none_or(|node| !self.review.task.is_main_line(node));
+        games::parse_result(&self.tokens[index].text())
+            .is_some_and(|result| is_in_variation || Outcome::Known(result) != self.outcome)
+    }
+
+    /// Writes a move, the author's notes on it and ours. Returns the number of the author's notes.
+    fn write_move(&mut self, node: usize, index: usize) -> usize {
+        let task = self.review.task;
+        if let Some(played) = task.nodes[node].played {
+            pgn_lines::write_move(&mut self.text, &task.nodes[played.parent].position, played.mv);
         }
-        tokens.push(written);
-        tokens.extend_from_slice(&source[played.token + 1..glyphs_end]);
-        // Before the author's comments, because readers take the first evaluation that they find.
-        tokens.extend(
-            evaluation_comment(next, next.finding.best())
-                .filter(|comment| !source[glyphs_end..comments_end].contains(comment)),
-        );
-        tokens.extend_from_slice(&source[glyphs_end..comments_end]);
-        for found in words::alternatives(step, played, study.variant) {
-            let line = words::short_line(step, found);
-            if !has_variation(&source[comments_end..], &line) {
-                tokens.extend(variation(line, step, found));
+        let is_note = |token: &&Token| token.kind == Kind::Glyph || token.comment().is_some();
+        let notes = index + 1..index + 1 + self.tokens[index + 1..].iter().take_while(is_note).count();
+        let nags: Vec<_> = self.tokens[notes.clone()].iter().filter_map(Token::nag).collect();
+
+        let reviewed = self.review.move_to(node);
+        // The author's own judgement of a move stands.
+        let has_mark = nags.iter().copied().any(nag::judges_move);
+        let own_nag = reviewed
+            .as_ref()
+            .and_then(|mv| mv.judgement())
+            .filter(|_| !has_mark)
+            .map(|judgement| judgement.nag());
+        own_nag.iter().chain(&nags).for_each(|&nag| self.text.nag(nag));
+        if let Some(mv) = &reviewed {
+            let command = own_nag.map(own_annotations::nag_command);
+            pgn_lines::write_eval(
+                &mut self.text,
+                mv.position_after,
+                mv.after,
+                mv.after.best(),
+                command.as_deref(),
+            );
+        }
+        for note in notes.clone() {
+            if self.tokens[note].nag().is_none() {
+                self.write_note(note);
             }
         }
-        copied = comments_end;
+        reviewed.inspect(|mv| self.write_alternatives(mv));
+        notes.len()
     }
-    tokens.extend_from_slice(&source[copied..]);
-    if tokens.last().is_some_and(|token| token.kind != Kind::Result) {
-        tokens.push(Token::new(Kind::Result, "*"));
+
+    fn write_note(&mut self, index: usize) {
+        let token = &self.tokens[index];
+        let has_own_eval = self.nodes[index].is_some_and(|node| self.review.move_to(node).is_some());
+        match (token.nag(), token.comment()) {
+            (Some(nag), _) => self.text.nag(nag),
+            _ if token.kind == Kind::LineComment => self.text.line_comment(&token.bytes),
+            (_, Some(comment)) => {
+                self.text.comment(own_annotations::protect_author_evals(comment, has_own_eval))
+            }
+            // A symbol that has no NAG.
+            _ => self.text.comment(&token.bytes),
+        }
     }
-    tokens
-}
 
-/// Whether the variations that `tokens` begin with include `line`, as after an earlier annotation.
-fn has_variation(tokens: &[Token], line: &[String]) -> bool {
-    let words = || ["("].into_iter().chain(line.iter().flat_map(|numbered| numbered.split(' ')));
-    let mut variations = tokens
-        .split_inclusive(|token| token.kind == Kind::EndOfVariation)
-        .take_while(|run| run[0].kind == Kind::StartOfVariation);
-    variations.any(|run| {
-        words().map(str::as_bytes).eq(run.iter().map(|token| &token.bytes[..]).take(words().count()))
-    })
-}
-
-/// Whether the author has judged the move, in which case that stands.
-fn is_mark(token: &Token) -> bool {
-    matches!(token.kind, Kind::Move | Kind::Glyph)
-        && matches!(token.bytes[..], [.., b'!' | b'?'] | [b'$', b'1'..=b'6'])
-}
-
-/// A mate on the board needs none.
-fn evaluation_comment(step: &Step, found: &FoundLine) -> Option<Token> {
-    let comment =
-        format!("{{ [%eval {},{}] }}", words::figure(found.score, step.position.turn()), step.finding.depth);
-    (found.score != Score::Mate(0)).then(|| Token::new(Kind::Comment, comment))
-}
-
-/// The line, with its value at its end.
-fn line_tokens(line: Vec<String>, step: &Step, found: &FoundLine) -> impl Iterator<Item = Token> {
-    line.into_iter().map(|word| Token::new(Kind::Move, word)).chain(evaluation_comment(step, found))
-}
-
-fn variation(line: Vec<String>, step: &Step, found: &FoundLine) -> impl Iterator<Item = Token> {
-    let (open, close) = (Token::new(Kind::StartOfVariation, "("), Token::new(Kind::EndOfVariation, ")"));
-    [open].into_iter().chain(line_tokens(line, step, found)).chain([close])
-}
-
-fn position_as_game(study: &Study, id: Option<&str>, step: &Step) -> Vec<Token> {
-    let tag = |(name, value)| Token::new(Kind::Tag, pgn::tag(name, value));
-    let fen = step.position.to_string();
-    let roster = pgn::ROSTER.map(|(name, unknown)| (name, id.filter(|_| name == "Event").unwrap_or(unknown)));
-    let variant = (study.variant == Variant::Chess960).then_some(("Variant", "Chess960"));
-    let tags =
-        roster.into_iter().chain([("Result", "*")]).chain(variant).chain([("SetUp", "1"), ("FEN", &fen)]);
-    let whole = |found: &FoundLine| words::line(&step.position, &found.pv, usize::MAX);
-    let mut line: Vec<_> = line_tokens(whole(step.finding.best()), step, step.finding.best()).collect();
-    // The other lines are alternatives to the first move.
-    let after_first = line.len().min(1);
-    line.splice(
-        after_first..after_first,
-        step.finding.lines[1..].iter().flat_map(|found| variation(whole(found), step, found)),
-    );
-    tags.map(tag).chain(line).chain([Token::new(Kind::Result, "*")]).collect()
-}
-
-const LINE_WIDTH: usize = 79;
-
-/// Writes a game and the empty line after it. Only the space between tokens is chosen anew.
-pub fn write_game(tokens: &[Token], output: &mut dyn Write) -> io::Result<()> {
-    let mut column = 0;
-    for (index, token) in tokens.iter().enumerate() {
-        let gap = match (index.checked_sub(1).map(|before| tokens[before].kind), token.kind) {
-            (None, _) => "",
-            (Some(Kind::Tag | Kind::LineComment), Kind::Tag) | (Some(Kind::LineComment), _) => "\n",
-            (Some(Kind::Tag), _) => "\n\n",
-            (Some(Kind::StartOfVariation), _) | (_, Kind::EndOfVariation) if column < LINE_WIDTH => "",
-            _ if token.bytes.starts_with(b"%") || column + 1 + token.bytes.len() > LINE_WIDTH => "\n",
-            _ => " ",
+    /// Adds the engine's other lines, but not for a move that the author has a line for.
+    fn write_alternatives(&mut self, mv: &ReviewedMove) {
+        let nodes = &self.review.task.nodes;
+        let siblings = &nodes[mv.played.parent].children;
+        // Several of the author's moves here would otherwise each be followed by the same lines.
+        let is_first_with_lines = |sibling: &&usize| {
+            self.review.move_to(**sibling).is_some_and(|other| other.alternatives().next().is_some())
         };
-        column = token.bytes.len() + if gap.contains('\n') { 0 } else { column + gap.len() };
-        output.write_all(gap.as_bytes())?;
-        output.write_all(&token.bytes)?;
+        if siblings.iter().find(is_first_with_lines) != Some(&mv.node) {
+            return;
+        }
+        for line in mv.alternatives() {
+            let moves = line.moves(mv.position_before);
+            let has_move = |&sibling: &usize| {
+                nodes[sibling].played.and_then(|played| played.mv) == moves.first().copied()
+            };
+            if !moves.is_empty() && !siblings.iter().any(has_move) {
+                self.text.start_variation();
+                pgn_lines::write_moves(
+                    &mut self.text,
+                    mv.position_before,
+                    &moves[..moves.len().min(SHORT_LINE_PLIES)],
+                );
+                pgn_lines::write_eval(
+                    &mut self.text,
+                    mv.position_before,
+                    mv.before,
+                    line,
+                    Some(LINE_COMMAND),
+                );
+                self.text.end_variation();
+            }
+        }
     }
-    output.write_all(b"\n\n")
 }

@@ -1,54 +1,93 @@
 //! Plain text.
 
-use super::words;
-use crate::analysis::study::move_number;
-use crate::analysis::verdict::Step;
-use crate::analysis::{Finding, Study};
+use crate::analysis::PositionResult;
+use crate::analysis::judgement::Tally;
+use crate::analysis::player::{Group, PlayerReport};
+use crate::analysis::review::{Review, ReviewedMove};
+use crate::analysis::wording::{SHORT_LINE_PLIES, line_text, move_number, score_text};
 use crate::chess::{Color, Position};
 
-pub fn render(study: &Study, steps: &[Step]) -> String {
-    // Names come from the file, and must not steer the terminal.
-    let printable = |text: String| text.replace(char::is_control, " ");
-    let mut text = printable(study.title()) + "\n";
-    if let [only] = steps {
-        return text
-            + &format!("{}\n{}\n\n", only.position, lines_table(&only.position, only.finding, usize::MAX));
+pub fn render(review: &Review) -> String {
+    let task = review.task;
+    let mut text = printable(&task.title()) + "\n";
+    if let [only] = review.results {
+        let position = &task.nodes[0].position;
+        return text + &format!("{position}\n{}\n\n", lines_table(position, only, usize::MAX));
     }
-    for ((step, next), played) in steps.iter().zip(&steps[1..]).zip(&study.moves) {
-        let mut row = format!(
-            "{:>7} {:<10}{:>8}",
-            move_number(&step.position),
-            words::played(step, played),
-            words::evaluation_at(next)
-        );
-        let label = if step.judgement().is_some() { "better" } else { "also" };
-        let lines: Vec<_> = words::alternatives(step, played, study.variant)
-            .map(|found| words::scored_line(step, found))
-            .collect();
-        if !lines.is_empty() {
-            row += &format!("   {label}: {}", lines.join(&format!("\n{:>33} ", "or:")));
-        }
-        text += &(row + "\n");
-    }
+    let mut moves: Vec<_> = (0..review.results.len()).filter_map(|node| review.move_to(node)).collect();
+    moves.sort_by_key(|mv| mv.played.token);
+    text.extend(moves.iter().map(|mv| move_row(mv, if task.is_main_line(mv.node) { "" } else { "    | " })));
     for side in Color::ALL {
-        text.extend(
-            words::summary(steps, side)
-                .map(|summary| format!("{}: {summary}\n", printable(study.player(side)))),
-        );
+        let name = printable(&task.player_name(side));
+        text.extend(summary(&review.tally(side)).map(|summary| format!("{name}: {summary}\n")));
+    }
+    for mv in review.exercises() {
+        let solution = line_text(mv.position_before, &mv.before.best().moves(mv.position_before), 1);
+        text += &format!("Exercise: {}   solution: {solution}\n", mv.position_before);
     }
     text + "\n"
 }
 
+/// Names come from the file, and must not send control codes to the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+fn move_row(mv: &ReviewedMove, indent: &str) -> String {
+    let (position, score) = (mv.position_before, score_text(mv.after.best().score, !mv.side()));
+    let mut row = format!("{indent}{:>7} {:<10}{score:>8}", move_number(position), mv.marked_name());
+    let lines: Vec<_> = mv
+        .alternatives()
+        .map(|line| {
+            let moves = line_text(position, &line.moves(position), SHORT_LINE_PLIES);
+            format!("{moves} ({})", score_text(line.score, mv.side()))
+        })
+        .collect();
+    if !lines.is_empty() {
+        let label = if mv.judgement().is_some() { "better" } else { "also" };
+        row += &format!("   {label}: {}", lines.join(&format!("\n{indent}{:>33} ", "or:")));
+    }
+    row + "\n"
+}
+
+/// Such as `91.2% accuracy; inaccuracies 2, mistakes 0, blunders 1`.
+fn summary(tally: &Tally) -> Option<String> {
+    let (accuracy, [inaccuracies, mistakes, blunders]) = (tally.accuracy()?, tally.errors);
+    Some(format!(
+        "{accuracy:.1}% accuracy; inaccuracies {inaccuracies}, mistakes {mistakes}, blunders {blunders}"
+    ))
+}
+
 /// A position's lines, of at most `plies` each, with their scores from White's side.
-pub fn lines_table(position: &Position, finding: &Finding, plies: usize) -> String {
+pub fn lines_table(position: &Position, result: &PositionResult, plies: usize) -> String {
     let mut text =
-        format!("depth {}, {} nodes, {:.1} s", finding.depth, finding.nodes, finding.time_ms as f64 / 1000.0);
-    for line in &finding.lines {
-        text += &format!(
-            "\n{:>8}  {}",
-            words::evaluation(line.score, position.turn()),
-            words::line(position, &line.pv, plies).join(" ")
-        );
+        format!("depth {}, {} nodes, {:.1} s", result.depth, result.nodes, result.time_ms as f64 / 1000.0);
+    for line in &result.lines {
+        let moves = line_text(position, &line.moves(position), plies);
+        text += &format!("\n{:>8}  {moves}", score_text(line.score, position.turn()));
     }
     text
+}
+
+pub fn player_report(report: &PlayerReport) -> String {
+    let PlayerReport { names, wins, draws, losses, total, by, .. } = report;
+    let names = printable(&names.iter().map(String::as_str).collect::<Vec<_>>().join(" / "));
+    let mut text = format!("{names}: +{wins} ={draws} -{losses}\n");
+    text +=
+        &format!("{:<38}Games  Moves  Accuracy  Inaccuracies  Mistakes  Blunders\n{}", "", group_row(total));
+    for (title, breakdown) in
+        [("phase", &by.phase), ("colour", &by.colour), ("time left", &by.time_left), ("opening", &by.opening)]
+    {
+        let rows: String = breakdown.groups().map(group_row).collect();
+        text.extend((!rows.is_empty()).then(|| format!("By {title}\n{rows}")));
+    }
+    text
+}
+
+fn group_row(Group { name, games, tally, .. }: &Group) -> String {
+    let (name, moves, accuracy) = (printable(name), tally.moves, tally.accuracy().unwrap_or_default());
+    let [inaccuracies, mistakes, blunders] = tally.errors;
+    format!(
+        "  {name:<36}{games:>5}{moves:>7}{accuracy:>9.1}%{inaccuracies:>14}{mistakes:>10}{blunders:>10}\n"
+    )
 }

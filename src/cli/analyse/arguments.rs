@@ -7,19 +7,37 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
 
-use crate::analysis::Format;
+use crate::analysis::{Format, Options};
 use crate::cli::arguments::{EngineOptions, StartingPosition};
+use crate::cli::game_files::EncodingFlag;
 use crate::engine::Engine;
 use crate::eval::score::MAX_PLY;
 use crate::search::Limits;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A PGN file of games, or an EPD or FEN file of positions
-    #[arg(conflicts_with = "fen")]
-    pub file: Option<PathBuf>,
+    /// PGN files of games, or EPD or FEN files of positions, which may be compressed with gzip or zstd; - is standard input
+    #[arg(value_name = "FILE", conflicts_with_all = ["fen", "moves", "searchmoves"])]
+    pub files: Vec<PathBuf>,
+    #[command(flatten)]
+    pub encoding: EncodingFlag,
     #[command(flatten)]
     pub position: StartingPosition,
+    /// Moves to play first, in SAN or UCI notation, such as "1. e4 c5"
+    #[arg(long, num_args = 1..)]
+    pub moves: Vec<String>,
+    /// Search only these moves
+    #[arg(long, value_name = "MOVES", num_args = 1..)]
+    pub searchmoves: Vec<String>,
+    /// Analyse the games' variations too
+    #[arg(long, requires = "files")]
+    variations: bool,
+    /// Add a report on this player's accuracy and mistakes, by phase, opening, colour and time left
+    #[arg(long, value_name = "NAME", requires = "files")]
+    player: Option<String>,
+    /// Turn mistakes that have one clearly best move into puzzles; as PGN, write only the puzzles
+    #[arg(long, requires = "files")]
+    exercises: bool,
     /// Plies for each position [default, with no other limit: 22 for one position, 14 for many]
     #[arg(long, value_parser = value_parser!(u32).range(1..MAX_PLY as i64))]
     depth: Option<u32>,
@@ -35,20 +53,23 @@ pub struct Arguments {
     /// Cores to use; 0 for all
     #[arg(long, default_value_t = 0, value_parser = value_parser!(u32).range(..=1024))]
     threads: u32,
-    /// Size of the hash table; with many positions, of each thread's own [default: 256 for one position, 16 for many]
+    /// Size of the hash table; with many positions, of each thread's own [default: 256 for one position, or the checkpoint's size; 16 for many]
     #[arg(long, value_name = "MB")]
-    hash: Option<u32>,
+    hash: Option<usize>,
     /// [default: by the extension of --output, or text]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
     /// Write to this file, once all is done, instead of standard output
     #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Overwrite --output even if it is not an earlier analysis
+    #[arg(long, requires = "output")]
+    pub force: bool,
     /// Keep finished work in this file, so that the same command goes on where it stopped
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
     /// Take only every Nth game or position, from the Ith on
-    #[arg(long, value_name = "I/N", default_value = "1/1", requires = "file", hide_default_value = true)]
+    #[arg(long, value_name = "I/N", default_value = "1/1", requires = "files", hide_default_value = true)]
     pub shard: Shard,
     #[command(flatten)]
     pub options: EngineOptions,
@@ -61,6 +82,10 @@ impl Arguments {
         if limits.is_endless() { Limits::depth(default_depth) } else { limits }
     }
 
+    pub fn review(&self) -> Options {
+        Options { variations: self.variations, exercises: self.exercises, player: self.player.clone() }
+    }
+
     pub fn threads(&self) -> usize {
         if self.threads == 0 { crate::platform::numa::logical_cores() } else { self.threads as usize }
     }
@@ -70,8 +95,8 @@ impl Arguments {
         self.format.or_else(by_extension).unwrap_or(Format::Text)
     }
 
-    /// Sets the flags that are options. `--option` is applied over the defaults, and a flag over that.
-    pub fn configure(&self, engine: &mut Engine, threads: usize, default_hash: u32) -> Result<()> {
+    /// Sets the UCI options that have flags. A flag overrides `--option`, which overrides the default.
+    pub fn configure(&self, engine: &mut Engine, threads: usize, default_hash: usize) -> Result<()> {
         engine.set_option("UCI_AnalyseMode", "true")?;
         engine.set_option("Threads", &threads.min(1024).to_string())?;
         if self.hash.is_some() || !self.options.sets("Hash") {
@@ -81,19 +106,24 @@ impl Arguments {
         Ok(())
     }
 
-    /// What a checkpoint's findings depend on. It is compared as text, so its form must not change.
+    /// The settings that a checkpoint's results depend on. They are compared as text, so this form must not change.
     pub fn signature(&self) -> String {
         let flags = [
             ("depth", self.depth.map(|depth| depth.to_string())),
             ("nodes", self.nodes.map(|nodes| nodes.to_string())),
             ("time", self.time.map(|time| time.as_secs_f64().to_string())),
             ("multipv", self.multipv.map(|lines| lines.to_string())),
+            ("player", self.player.clone().filter(|_| self.exercises)),
             ("shard", Some(format!("{}/{}", self.shard.index, self.shard.count))),
         ];
         let options = self.options.settings.iter().map(|setting| ("option", Some(setting.clone())));
         let given =
             flags.into_iter().chain(options).filter_map(|(flag, value)| Some(format!("--{flag} {}", value?)));
-        given.collect::<Vec<_>>().join(" ")
+        let switches = [("--variations", self.variations), ("--exercises", self.exercises)];
+        given
+            .chain(switches.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| name.into()))
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 

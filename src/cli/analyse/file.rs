@@ -1,105 +1,178 @@
-//! A file of games or positions, with one position on each thread.
+//! Files of games or positions, with one position on each thread.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Arguments, is_same_file, position, with_output};
-use crate::analysis::{Crew, Ending, Format, Input, Item, Journal, Replay};
+use super::{Arguments, Output, position};
+use crate::analysis::{Checkpoint, Ending, EnginePool, Input, InputFile, Item, Replay};
 use crate::chess::Variant;
 use crate::cli::terminal;
 use crate::engine::Engine;
-use crate::search::Control;
+use crate::notation::source;
 
 const DEFAULT_DEPTH: u32 = 14;
-const DEFAULT_HASH: u32 = 16;
+const DEFAULT_HASH: usize = 16;
 
-pub fn analyse(arguments: &Arguments, path: &Path, engine: Engine, control: &Control) -> Result<()> {
-    let (name, variant) = (path.display(), engine.variant());
-    let mut all = read(path, variant)?;
-    if arguments.output.as_ref().is_some_and(|output| is_same_file(output, path)) {
-        let keeps_all = arguments.format() == Format::Pgn
-            && arguments.shard.is_whole()
-            && Input::open(path, variant)?.is_pgn;
-        ensure!(keeps_all, "--output would replace {name} by less than it holds");
+/// What the items of a run come to.
+#[derive(Default)]
+struct Totals {
+    positions: u64,
+    broken: u64,
+    has_player: bool,
+}
+
+impl Totals {
+    fn add(&mut self, item: &Item) {
+        self.positions += item.task().map_or(0, |task| task.searched_nodes as u64);
+        self.broken += u64::from(matches!(item, Item::Broken { .. }));
+        self.has_player |= item.task().is_some_and(|task| task.player.is_some());
     }
-    let first: Vec<_> = all.by_ref().take(2).collect::<io::Result<_>>()?;
-    ensure!(
-        first.len() > 1 || !matches!(first[..], [] | [Item::Text(_)]),
-        "{name}: the file holds no games or positions"
-    );
+
+    /// A shard may rightly have no game of the player.
+    fn check_player(&self, arguments: &Arguments) -> Result<()> {
+        match arguments.review().player {
+            Some(name) if !self.has_player && arguments.shard.is_whole() => {
+                bail!("there is no game of {name:?}")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub fn analyse(arguments: &Arguments, engine: Engine, output: &Output) -> Result<()> {
+    check_files(arguments)?;
+    let mut input = open(arguments, engine.variant());
+    input.must_be_complete = output.is_in_place;
+    let first: Vec<_> = input.by_ref().take(2).collect::<io::Result<_>>()?;
     let first = match <[Item; 1]>::try_from(first) {
-        Ok([Item::Study(study)]) if study.moves.is_empty() && arguments.shard.has(1) => {
-            return position::analyse(arguments, *study, engine, control);
+        Ok([Item::Task(task)])
+            if task.nodes.len() == 1 && arguments.shard.has(1) && arguments.review().player.is_none() =>
+        {
+            let game = task.game_at(0);
+            return position::analyse(arguments, *task, &game, engine, output);
         }
         Ok(only) => only.into(),
         Err(first) => first,
     };
-    let in_shard =
-        |item: &io::Result<Item>| item.as_ref().ok().is_none_or(|item| arguments.shard.has(item.number()));
-    let items = first.into_iter().map(Ok).chain(all).filter(in_shard);
-
-    let checkpoint =
-        arguments.checkpoint.as_ref().map(|path| open_checkpoint(path, arguments, &engine)).transpose()?;
-    let bar = ProgressBar::no_length().with_style(ProgressStyle::with_template(
-        "{wide_bar} {human_pos}/{human_len} positions, {eta} left",
-    )?);
-    // Counting takes a pass of its own, which a pipe does not allow.
-    if !bar.is_hidden() && path.is_file() {
-        bar.set_length(
-            read(path, variant)?.filter(in_shard).map_while(Result::ok).map(|item| item.positions()).sum(),
-        );
-    }
-    let warn = |cause: String| bar.suspend(|| terminal::warn(cause));
-    let (limits, engines) = (&arguments.limits(DEFAULT_DEPTH), engines(arguments, engine)?);
-    let crew = Crew { engines, limits, control, on_warning: &warn, on_progress: &|| bar.inc(1) };
-
-    let mut broken = 0;
-    let written = with_output(arguments, |output| {
-        let ending = crew.analyse(items, checkpoint, |item, findings| {
-            if let Item::Broken { message, .. } = item {
-                broken += 1;
-                warn(format!("{name}: {message}"));
-            }
-            bar.suspend(|| arguments.format().write(item, findings, output).and_then(|()| output.flush()))
-        })?;
-        match (ending, &arguments.checkpoint) {
-            (Ending::Complete, _) => Ok(()),
-            (Ending::Interrupted, Some(_)) => bail!("interrupted; the same command goes on from here"),
-            (Ending::Interrupted, None) => bail!("interrupted; --checkpoint would let a run go on"),
-        }
-    });
-    bar.finish_and_clear();
-    written?;
-    ensure!(broken == 0, "{name}: games or positions that could not be analysed: {broken}");
+    let totals = analyse_items(
+        arguments,
+        in_shard(arguments, first.into_iter().map(Ok).chain(input)),
+        engine,
+        output,
+    )?;
+    totals.check_player(arguments)?;
+    ensure!(totals.broken == 0, "games or positions that could not be analysed: {}", totals.broken);
     Ok(())
 }
 
-fn open_checkpoint(path: &Path, arguments: &Arguments, engine: &Engine) -> Result<(Journal, Replay)> {
+fn analyse_items(
+    arguments: &Arguments,
+    items: impl Iterator<Item = io::Result<Item>> + Send,
+    engine: Engine,
+    output: &Output,
+) -> Result<Totals> {
+    let bar = progress_bar(arguments, engine.variant())?;
+    let checkpoint =
+        arguments.checkpoint.as_ref().map(|path| open_checkpoint(path, arguments, &engine)).transpose()?;
+    let warn = |cause: String| bar.suspend(|| terminal::warn(cause));
+    let (limits, control) = (&arguments.limits(DEFAULT_DEPTH), &terminal::interruptible()?);
+    let pool = EnginePool {
+        engines: engines(arguments, engine)?,
+        limits,
+        control,
+        on_warning: &warn,
+        on_progress: &|| bar.inc(1),
+    };
+
+    let mut totals = Totals::default();
+    let written = output.write(|writer| {
+        let ending = pool.analyse(items, checkpoint, |item, results| {
+            totals.add(item);
+            match item {
+                Item::Task(task) => task.warnings.iter().cloned().for_each(warn),
+                Item::Broken { message, .. } => warn(message.clone()),
+                Item::Text { .. } => {}
+            }
+            bar.suspend(|| writer.write(item, results))
+        })?;
+        match (ending, &arguments.checkpoint) {
+            (Ending::Complete, _) => {}
+            (Ending::Interrupted, Some(_)) => bail!("interrupted; the same command goes on from here"),
+            (Ending::Interrupted, None) => bail!("interrupted; --checkpoint would let a run go on"),
+        }
+        if arguments.review().exercises && writer.exercises == 0 {
+            warn("there are no exercises: no mistake had one clearly best move".into());
+        }
+        if let Some(report) = writer.separate_player_report() {
+            // With standard error gone, the analysis is still worth keeping.
+            let _ = bar.suspend(|| io::stderr().write_all(report.as_bytes()));
+        }
+        Ok(())
+    });
+    bar.finish_and_clear();
+    written.map(|()| totals)
+}
+
+/// Fails before any work if a file is missing or is not text. Pipes can be opened only once.
+fn check_files(arguments: &Arguments) -> Result<()> {
+    for path in arguments.files.iter().filter(|path| !is_pipe(path)) {
+        InputFile::open(path, arguments.encoding.encoding)?;
+    }
+    Ok(())
+}
+
+fn is_pipe(path: &Path) -> bool {
+    source::is_standard_input(path) || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
+
+fn open(arguments: &Arguments, variant: Variant) -> Input {
+    Input::new(arguments.files.clone(), arguments.encoding.encoding, variant, arguments.review())
+}
+
+fn in_shard(
+    arguments: &Arguments,
+    items: impl Iterator<Item = io::Result<Item>> + Send,
+) -> impl Iterator<Item = io::Result<Item>> + Send {
+    items.filter(|item| item.as_ref().ok().is_none_or(|item| arguments.shard.has(item.number())))
+}
+
+/// Where the files can be read twice, a first pass counts the positions and finds a mistyped `--player`.
+fn progress_bar(arguments: &Arguments, variant: Variant) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} positions, {eta} left")?;
+    let bar = ProgressBar::no_length().with_style(style);
+    if (!bar.is_hidden() || arguments.review().player.is_some())
+        && !arguments.files.iter().any(|path| is_pipe(path))
+    {
+        let mut totals = Totals::default();
+        in_shard(arguments, open(arguments, variant))
+            .map_while(Result::ok)
+            .for_each(|item| totals.add(&item));
+        totals.check_player(arguments)?;
+        bar.set_length(totals.positions);
+    }
+    Ok(bar)
+}
+
+fn open_checkpoint(path: &Path, arguments: &Arguments, engine: &Engine) -> Result<(Checkpoint, Replay)> {
     let name = path.display();
-    let (journal, replay) =
-        Journal::open(path, &arguments.signature(), engine.signature()).with_context(|| name.to_string())?;
-    if journal.began_with_other_evaluation {
+    let (checkpoint, replay) = Checkpoint::open(path, &arguments.signature(), engine.signature())
+        .with_context(|| name.to_string())?;
+    if checkpoint.began_with_other_evaluation {
         terminal::warn(format!(
             "{name} was begun with another network, style or tablebases; delete it to analyse its positions again"
         ));
     }
-    Ok((journal, replay))
-}
-
-fn read(path: &Path, variant: Variant) -> Result<impl Iterator<Item = io::Result<Item>> + Send> {
-    let named = move |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", path.display()));
-    let mut input = Input::open(path, variant).map_err(named)?;
-    Ok(std::iter::from_fn(move || input.next_item().map_err(named).transpose()))
+    Ok((checkpoint, replay))
 }
 
 fn engines(arguments: &Arguments, first: Engine) -> Result<Vec<Engine>> {
     let mut engines = vec![first];
     for _ in 1..arguments.threads() {
         let mut engine = Engine::new()?;
-        // Any warnings were given for the first.
+        // The first engine has given any warnings already.
         arguments.options.set_on(&mut engine)?;
         engines.push(engine);
     }

@@ -2,81 +2,49 @@
 
 mod arguments;
 mod file;
+mod output;
 mod position;
 
 pub use arguments::Arguments;
 
-use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
-use std::path::Path;
+use anyhow::{Context, Result};
 
-use anyhow::{Context, Result, ensure};
-
+use self::output::Output;
 use super::terminal;
-use crate::analysis::Study;
+use crate::analysis::AnalysisTask;
+use crate::chess::Game;
 use crate::engine::Engine;
-use crate::platform::{self, is_same_file};
+use crate::notation;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let control = terminal::interruptible()?;
-    let files = arguments.output.as_ref().zip(arguments.checkpoint.as_ref());
-    ensure!(
-        !files.is_some_and(|(output, checkpoint)| is_same_file(output, checkpoint)),
-        "--output and --checkpoint are the same file"
-    );
-    if let Some(output) = arguments
-        .output
-        .as_ref()
-        .filter(|output| !arguments.file.as_ref().is_some_and(|input| is_same_file(input, output)))
-    {
-        ensure!(
-            !is_users_own(output),
-            "{} is not an earlier analysis, so it is not overwritten",
-            output.display()
-        );
-    }
+    let output = Output::prepare(arguments)?;
     let mut engine = Engine::new()?;
     arguments.options.apply(&mut engine)?;
     engine.limit_on_analysis().into_iter().for_each(terminal::warn);
-    match &arguments.file {
-        Some(path) => file::analyse(arguments, path, engine, &control),
-        None => {
-            let study =
-                Study::of_position(1, arguments.position.read(engine.variant())?, engine.variant(), None);
-            position::analyse(arguments, study, engine, &control)
-        }
+    if !arguments.files.is_empty() {
+        return file::analyse(arguments, engine, &output);
     }
+    let mut game = Game::new(arguments.position.read(engine.variant())?);
+    for mv in notation::parse_moves(game.position(), &arguments.moves.join(" ")).context("--moves")? {
+        game.play(mv)?;
+    }
+    let task = AnalysisTask::of_position(1, game.position().clone(), engine.variant());
+    position::analyse(arguments, task, &game, engine, &output)?;
+    if has_unread_input() {
+        terminal::warn("standard input was not read; to analyse its games or positions, give - as the file");
+    }
+    Ok(())
 }
 
-/// Games, positions, a book or a saved table: what a forgotten argument would otherwise cost.
-fn is_users_own(path: &Path) -> bool {
-    let mut start = Vec::new();
-    if path.is_file() {
-        let _ = File::open(path).and_then(|file| file.take(1 << 16).read_to_end(&mut start));
-    }
-    let is_source = path
-        .extension()
-        .is_some_and(|found| ["pgn", "epd", "fen"].iter().any(|kind| found.eq_ignore_ascii_case(kind)));
-    // Lichess's exports have evaluations too, but none with a depth.
-    let text = String::from_utf8_lossy(&start);
-    let has_depth =
-        |comment: &str| comment.split(']').next().is_some_and(|evaluation| evaluation.contains(','));
-    start.contains(&0) || (is_source && !start.is_empty() && !text.split("[%eval").skip(1).any(has_depth))
+/// Whether a pipe or a file waits on standard input. It is not read unasked, because a script's may never end.
+#[cfg(unix)]
+fn has_unread_input() -> bool {
+    use std::io::IsTerminal;
+    let input = std::io::stdin();
+    !input.is_terminal() && rustix::io::ioctl_fionread(&input).is_ok_and(|bytes| bytes > 0)
 }
 
-/// Lets `write` fill the output. A file is put in place only if that succeeds.
-fn with_output(arguments: &Arguments, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let format = arguments.format();
-    let write_all = |output: &mut dyn Write| {
-        let mut output = BufWriter::new(output);
-        output.write_all(format.opening().as_bytes())?;
-        write(&mut output)?;
-        output.write_all(format.closing().as_bytes())?;
-        anyhow::Ok(output.flush()?)
-    };
-    let Some(path) = &arguments.output else { return write_all(&mut io::stdout()) };
-    platform::replace_file(path, |file| {
-        write_all(file).map_err(|error| io::Error::other(format!("{error:#}")))
-    })
-    .with_context(|| format!("{} was not written", path.display()))
+#[cfg(not(unix))]
+fn has_unread_input() -> bool {
+    !std::io::IsTerminal::is_terminal(&std::io::stdin())
 }

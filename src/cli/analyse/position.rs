@@ -1,59 +1,73 @@
 //! One position on all threads, with a live table of its lines.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Arguments, with_output};
-use crate::analysis::{self, Finding, Item, Study};
+use super::{Arguments, Output};
+use crate::analysis::{self, AnalysisTask, Item, PositionResult};
 use crate::chess::Game;
 use crate::cli::terminal;
-use crate::engine::{Engine, Event};
-use crate::search::Control;
+use crate::engine::{self, Engine, Event};
+use crate::notation;
+use crate::search::Limits;
 
 const DEFAULT_DEPTH: u32 = 22;
-const DEFAULT_HASH: u32 = 256;
+const DEFAULT_HASH: usize = 256;
 /// As many as fit a terminal's line.
 const LIVE_PLIES: usize = 10;
 
-/// An interrupt ends the search as a limit would.
-pub fn analyse(arguments: &Arguments, study: Study, mut engine: Engine, control: &Control) -> Result<()> {
-    arguments.configure(&mut engine, arguments.threads(), DEFAULT_HASH)?;
+/// `game` is the task's position with its history. An interrupt ends the search as a limit would.
+pub fn analyse(
+    arguments: &Arguments,
+    task: AnalysisTask,
+    game: &Game,
+    mut engine: Engine,
+    output: &Output,
+) -> Result<()> {
+    let (control, position, variant) = (terminal::interruptible()?, game.position(), task.variant);
+    let search_moves =
+        notation::parse_alternatives(position, &arguments.searchmoves.join(" ")).context("--searchmoves")?;
+    let limits = Limits { search_moves, ..arguments.limits(DEFAULT_DEPTH) };
+    configure(arguments, &mut engine)?;
+    task.warnings.iter().for_each(terminal::warn);
+    output.write(|writer| {
+        let style = ProgressStyle::with_template("{spinner} {elapsed_precise} {msg}")?;
+        let live = ProgressBar::new_spinner().with_style(style);
+        live.enable_steady_tick(Duration::from_millis(250));
+        let report = engine.search(game, &limits, &control, |event| match event {
+            Event::Lines(report) => {
+                let result = PositionResult::new(position, variant, &report);
+                live.set_message(analysis::lines_table(position, &result, LIVE_PLIES));
+            }
+            Event::Warning(cause) => live.suspend(|| terminal::warn(cause)),
+            _ => {}
+        });
+        live.finish_and_clear();
+        if arguments.checkpoint.is_some() {
+            match engine.set_option("Save Hash", "") {
+                Ok(events) => events.into_iter().for_each(terminal::show_warning),
+                Err(error) => terminal::warn(error),
+            }
+        }
+        Ok(writer.write(&Item::Task(task.into()), &[PositionResult::new(position, variant, &report)])?)
+    })
+}
+
+/// The checkpoint is a hash file. Without `--hash` its size is kept, so that it loses no entries.
+fn configure(arguments: &Arguments, engine: &mut Engine) -> Result<()> {
+    let is_saved = |path: &&Path| path.metadata().is_ok_and(|file| file.len() > 0);
+    let saved = arguments.checkpoint.as_deref().filter(is_saved);
+    let hash = saved.map_or(Ok(DEFAULT_HASH), engine::saved_table_megabytes)?;
+    arguments.configure(engine, arguments.threads(), hash)?;
     if let Some(path) = &arguments.checkpoint {
         engine.set_option("HashFile", path.to_str().context("--checkpoint is not UTF-8")?)?;
         engine.set_option("Autosave Minutes", "1")?;
         // Saving first shows now, and not after the work, whether the file can be written.
-        let is_saved = path.metadata().is_ok_and(|file| file.len() > 0);
-        engine.set_option(if is_saved { "Load Hash" } else { "Save Hash" }, "")?;
+        let events = engine.set_option(if saved.is_some() { "Load Hash" } else { "Save Hash" }, "")?;
+        events.into_iter().for_each(terminal::show_warning);
     }
-    with_output(arguments, |output| {
-        let (position, variant) = (study.start.clone(), study.variant);
-        let live = ProgressBar::new_spinner()
-            .with_style(ProgressStyle::with_template("{spinner} {elapsed_precise} {msg}")?);
-        live.enable_steady_tick(Duration::from_millis(250));
-        let report =
-            engine.search(&Game::new(position.clone()), &arguments.limits(DEFAULT_DEPTH), control, |event| {
-                match event {
-                    Event::Lines(report) => live.set_message(analysis::lines_table(
-                        &position,
-                        &Finding::new(&position, variant, &report),
-                        LIVE_PLIES,
-                    )),
-                    Event::Warning(cause) => live.suspend(|| terminal::warn(cause)),
-                    _ => {}
-                }
-            });
-        live.finish_and_clear();
-        if arguments.checkpoint.is_some()
-            && let Err(error) = engine.set_option("Save Hash", "")
-        {
-            terminal::warn(error);
-        }
-        Ok(arguments.format().write(
-            &Item::Study(study.into()),
-            &[Finding::new(&position, variant, &report)],
-            output,
-        )?)
-    })
+    Ok(())
 }

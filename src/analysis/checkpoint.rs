@@ -1,6 +1,6 @@
 //! The checkpoint of a file's analysis: a line of JSON for each finished position, in the file's order.
 //!
-//! It only grows, so a kill can tear no more than its last line, which the next run cuts off.
+//! The file is append-only, so a kill can damage only its last line, which the next run cuts off.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -9,33 +9,33 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::Finding;
+use super::PositionResult;
 
 const VERSION: u32 = 1;
-/// What a power cut can lose.
+/// The most work that a power cut can lose.
 const SYNC_INTERVAL: Duration = Duration::from_secs(10);
-/// Above 256 of the longest lines.
-const MAX_LINE_BYTES: u64 = 1 << 20;
+/// More than a position needs with 256 of the longest PVs.
+pub const MAX_LINE_BYTES: u64 = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
     rookery_checkpoint: u32,
     settings: String,
-    /// Stands for what the settings' files held.
+    /// A checksum of the network, the style and the tablebases.
     evaluation: Option<u32>,
 }
 
-pub struct Journal {
+pub struct Checkpoint {
     file: File,
     last_synced: Instant,
-    /// A new release has another too, so this is no reason to refuse the findings.
+    /// Only worth a warning, because every new network changes the evaluation.
     pub began_with_other_evaluation: bool,
 }
 
-/// The findings of an earlier run, in order.
+/// The results of an earlier run, in order.
 pub struct Replay(io::Take<BufReader<File>>);
 
-impl Journal {
+impl Checkpoint {
     /// Opens or starts the checkpoint of a run whose `settings` have to be the same each time.
     pub fn open(path: &Path, settings: &str, evaluation: u32) -> io::Result<(Self, Replay)> {
         let mut file = File::options().create(true).append(true).open(path)?;
@@ -74,8 +74,8 @@ impl Journal {
         ))
     }
 
-    pub fn add(&mut self, finding: &Finding) -> io::Result<()> {
-        self.file.write_all(&json_line(finding)?)?;
+    pub fn add(&mut self, result: &PositionResult) -> io::Result<()> {
+        self.file.write_all(&json_line(result)?)?;
         if self.last_synced.elapsed() >= SYNC_INTERVAL {
             self.last_synced = Instant::now();
             self.file.sync_data()?;
@@ -85,13 +85,13 @@ impl Journal {
 }
 
 impl Replay {
-    /// The next finding, which has to be of `fen`. `None` once all have been used.
-    pub fn next_of(&mut self, fen: &str) -> io::Result<Option<Finding>> {
+    /// The next result, which has to be of `fen`. `None` once all have been used.
+    pub fn next_of(&mut self, fen: &str) -> io::Result<Option<PositionResult>> {
         match read_line(&mut self.0)?.and_then(|line| parse(&line)) {
-            Some(finding) if finding.fen != fen => Err(io::Error::other(
+            Some(result) if result.fen != fen => Err(io::Error::other(
                 "the file of --checkpoint was made from another file of games or positions",
             )),
-            finding => Ok(finding),
+            result => Ok(result),
         }
     }
 }
@@ -107,6 +107,6 @@ fn read_line(reader: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     Ok(line.ends_with(b"\n").then_some(line))
 }
 
-fn parse(line: &[u8]) -> Option<Finding> {
-    serde_json::from_slice(line).ok().filter(|finding: &Finding| !finding.lines.is_empty())
+fn parse(line: &[u8]) -> Option<PositionResult> {
+    serde_json::from_slice(line).ok().filter(|result: &PositionResult| !result.lines.is_empty())
 }

@@ -1,0 +1,103 @@
+//! What a game's author wrote at each move: marks, comments, clock times and arrows.
+
+use serde::Serialize;
+
+use super::AnalysisTask;
+use crate::chess::Square;
+use crate::notation::token::{Kind, Token};
+use crate::notation::{nag, source};
+
+#[derive(Clone, Default, Serialize)]
+pub struct AuthorNotes {
+    /// As symbols, such as `!? ⩲`.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    marks: String,
+    /// The comment before a variation's first move.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    intro: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    comment: String,
+    /// From `[%clk]`, without zero hours or fractions of a second.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clock: Option<String>,
+    /// From `[%cal]` and `[%csl]`: a colour's letter and one or two squares.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    shapes: Vec<String>,
+    #[serde(skip)]
+    pub seconds_left: Option<u32>,
+}
+
+impl AuthorNotes {
+    /// The notes of each of the task's nodes. What could not be read of a variation becomes a comment.
+    pub fn of(task: &AnalysisTask) -> Vec<Self> {
+        let (mut notes, mut unattached) = (vec![Self::default(); task.nodes.len()], Self::default());
+        for (token, node) in task.tokens().iter().zip(task.token_nodes()) {
+            match (token.kind, node) {
+                (Kind::Move, Some(node)) => notes[node].intro = std::mem::take(&mut unattached).comment,
+                (Kind::Move, None) => append(&mut unattached.comment, &token.text()),
+                (Kind::EndOfVariation, Some(node)) if !unattached.comment.is_empty() => {
+                    append(
+                        &mut notes[node].comment,
+                        &format!("({})", std::mem::take(&mut unattached).comment),
+                    );
+                }
+                (_, Some(node)) => notes[node].add(token),
+                (_, None) => unattached.add(token),
+            }
+        }
+        notes
+    }
+
+    fn add(&mut self, token: &Token) {
+        match (token.comment(), token.nag()) {
+            (Some(comment), _) => self.add_comment(&source::decode(comment)),
+            (_, Some(mark)) if nag::judges_move(mark) => self.marks.insert_str(0, &nag::symbol(mark)),
+            (_, Some(mark)) => self.marks += &format!(" {}", nag::symbol(mark)),
+            _ if token.kind == Kind::Glyph => append(&mut self.comment, &token.text()),
+            _ => {}
+        }
+    }
+
+    /// Separates the prose from commands such as `[%clk 0:03:00]`.
+    fn add_comment(&mut self, comment: &str) {
+        let mut parts = comment.split("[%");
+        append(&mut self.comment, parts.next().unwrap_or_default());
+        for part in parts {
+            let (command, prose) = part.split_once(']').unwrap_or(("", part));
+            match command.split_once(char::is_whitespace) {
+                Some(("clk", time)) => self.set_clock(time.trim()),
+                Some(("cal" | "csl", shapes)) => {
+                    self.shapes.extend(
+                        shapes.split(',').map(str::trim).filter(|shape| is_shape(shape)).map(String::from),
+                    );
+                }
+                _ => {}
+            }
+            append(&mut self.comment, prose);
+        }
+    }
+
+    fn set_clock(&mut self, time: &str) {
+        let mut fields = time.split('.').next().unwrap_or_default().split(':');
+        self.seconds_left =
+            fields.try_fold(0_u32, |total, field| total.checked_mul(60)?.checked_add(field.parse().ok()?));
+        self.clock =
+            self.seconds_left.map(|seconds| match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+                (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+                (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+            });
+    }
+}
+
+fn is_shape(text: &str) -> bool {
+    let is_square = |start: usize| text.get(start..start + 2).and_then(Square::from_name).is_some();
+    is_square(1) && (text.len() == 3 || (text.len() == 5 && is_square(3)))
+}
+
+/// Adds words, with single spaces between all.
+fn append(text: &mut String, words: &str) {
+    for word in words.split_whitespace() {
+        text.extend((!text.is_empty()).then_some(' '));
+        text.push_str(word);
+    }
+}

@@ -1,0 +1,193 @@
+//! The report of `--player`: one player's accuracy and errors over all of their games.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::author_notes::AuthorNotes;
+use super::judgement::Tally;
+use super::review::Review;
+use super::{AnalysisTask, wording};
+use crate::chess::{Color, Position};
+use crate::notation::games;
+
+const LAST_OPENING_MOVE: u16 = 12;
+/// An endgame has at most this many pieces besides kings and pawns.
+const ENDGAME_PIECES: i32 = 6;
+/// Each band of clock time, by the seconds at which it begins.
+const TIME_BANDS: [(u32, &str); 5] = [
+    (900, "15 minutes or more"),
+    (300, "5 to 15 minutes"),
+    (120, "2 to 5 minutes"),
+    (30, "30 s to 2 minutes"),
+    (0, "Under 30 s"),
+];
+
+/// The side whose name has all the words of `wanted`, in any order and case. If both have, the shorter name.
+pub fn side_of(wanted: &str, names: [String; 2]) -> Option<Color> {
+    let words = |name: &str| -> BTreeSet<String> {
+        name.split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_lowercase)
+            .collect()
+    };
+    let (wanted, names) = (words(wanted), names.map(|name| words(&name)));
+    let matches =
+        Color::ALL.into_iter().filter(|side| !wanted.is_empty() && wanted.is_subset(&names[side.index()]));
+    matches.min_by_key(|side| names[side.index()].len())
+}
+
+#[derive(Serialize)]
+pub struct PlayerReport {
+    pub player: String,
+    /// The names in the games that matched.
+    pub names: BTreeSet<String>,
+    pub wins: u64,
+    pub draws: u64,
+    pub losses: u64,
+    pub total: Group,
+    pub by: Breakdowns,
+}
+
+#[derive(Default, Serialize)]
+pub struct Breakdowns {
+    pub phase: Breakdown,
+    pub colour: Breakdown,
+    pub time_left: Breakdown,
+    pub opening: Breakdown,
+}
+
+/// Groups of moves, by a rank that orders them and their name.
+#[derive(Default)]
+pub struct Breakdown(BTreeMap<(usize, String), Group>);
+
+#[derive(Default, Serialize)]
+pub struct Group {
+    pub name: String,
+    pub games: u64,
+    #[serde(flatten, serialize_with = "serialize_tally")]
+    pub tally: Tally,
+    /// The number of the game that was counted last.
+    #[serde(skip)]
+    last_game: u64,
+}
+
+impl PlayerReport {
+    pub fn new(player: String) -> Self {
+        let total = Group { name: "All moves".into(), ..Group::default() };
+        Self {
+            player,
+            names: BTreeSet::new(),
+            wins: 0,
+            draws: 0,
+            losses: 0,
+            total,
+            by: Breakdowns::default(),
+        }
+    }
+
+    pub fn add(&mut self, review: &Review) {
+        let task = review.task;
+        let Some(side) = task.player else { return };
+        self.names.insert(task.player_name(side));
+        match games::outcome(task.tokens()).known().map(|outcome| outcome.winner()) {
+            Some(None) => self.draws += 1,
+            Some(Some(winner)) if winner.is_white() == (side == Color::White) => self.wins += 1,
+            Some(Some(_)) => self.losses += 1,
+            None => {}
+        }
+        self.total.count_game(task.number);
+        let (notes, colour) = (AuthorNotes::of(task), side.to_string());
+        let opening = opening_name(task).map(|name| format!("{name}, as {side}"));
+        for mv in review.main_line().filter(|mv| mv.side() == side) {
+            let Some(loss) = mv.loss else { continue };
+            self.total.tally.add(loss);
+            for (breakdown, group) in [
+                (&mut self.by.phase, Some(phase(mv.position_before))),
+                (&mut self.by.colour, Some((side.index(), colour.as_str()))),
+                (&mut self.by.time_left, notes[mv.node].seconds_left.and_then(time_band)),
+                (&mut self.by.opening, opening.as_deref().map(|name| (0, name))),
+            ] {
+                group.inspect(|&group| breakdown.add(group, task.number, loss));
+            }
+        }
+    }
+}
+
+impl Breakdown {
+    fn add(&mut self, (rank, name): (usize, &str), game: u64, loss: f64) {
+        let group = self
+            .0
+            .entry((rank, name.into()))
+            .or_insert_with(|| Group { name: name.into(), ..Group::default() });
+        group.count_game(game);
+        group.tally.add(loss);
+    }
+
+    /// By rank, and within a rank the most played first.
+    pub fn groups(&self) -> impl Iterator<Item = &Group> {
+        let mut groups: Vec<_> = self.0.iter().collect();
+        groups.sort_by_key(|((rank, _), group)| (*rank, std::cmp::Reverse(group.games)));
+        groups.into_iter().map(|(_, group)| group)
+    }
+}
+
+impl Serialize for Breakdown {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.groups())
+    }
+}
+
+impl Group {
+    fn count_game(&mut self, number: u64) {
+        self.games += u64::from(std::mem::replace(&mut self.last_game, number) != number);
+    }
+}
+
+fn serialize_tally<S: serde::Serializer>(tally: &Tally, serializer: S) -> Result<S::Ok, S::Error> {
+    let (moves, accuracy, [inaccuracies, mistakes, blunders]) = (tally.moves, tally.accuracy(), tally.errors);
+    let fields = serde_json::json!({
+        "moves": moves, "accuracy": accuracy, "inaccuracies": inaccuracies, "mistakes": mistakes, "blunders": blunders,
+    });
+    fields.serialize(serializer)
+}
+
+fn phase(position: &Position) -> (usize, &'static str) {
+    let pieces: i32 = Color::ALL.iter().map(|&side| position.non_pawn_pieces(side).count()).sum();
+    if pieces <= ENDGAME_PIECES {
+        (2, "Endgame")
+    } else if position.fullmove_number() <= LAST_OPENING_MOVE {
+        (0, "Opening")
+    } else {
+        (1, "Middlegame")
+    }
+}
+
+fn time_band(seconds_left: u32) -> Option<(usize, &'static str)> {
+    TIME_BANDS.iter().enumerate().find(|(_, band)| seconds_left >= band.0).map(|(rank, band)| (rank, band.1))
+}
+
+/// The `Opening` tag without its variation, or else the first move of each side.
+fn opening_name(task: &AnalysisTask) -> Option<String> {
+    if let Some(name) = task.tag("Opening") {
+        return name.split([':', ',']).next().map(|family| family.trim().into());
+    }
+    let start = &task.nodes[0].position;
+    let moves: Vec<_> =
+        task.nodes[1..task.main_line_nodes].iter().take(2).map_while(|node| node.played?.mv).collect();
+    (start.key() == Position::default().key()).then(|| wording::line_text(start, &moves, moves.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_matches_by_whole_words() {
+        let side = |wanted, white: &str, black: &str| side_of(wanted, [white.into(), black.into()]);
+        assert_eq!(side("ute GRÜN", "Joanna", "Grün, Ute"), Some(Color::Black));
+        assert_eq!(side("Ann", "Joanna", "Anna"), None);
+        assert_eq!(side("Ann Lee", "Ann Lee Jr", "Lee, Ann"), Some(Color::Black));
+        assert_eq!(side("?", "?", "Bob"), None);
+    }
+}

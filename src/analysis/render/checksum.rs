@@ -1,0 +1,80 @@
+//! Proof that a file is our own output, unchanged, so that overwriting it loses nothing of the user's.
+//!
+//! Text, PGN and HTML carry a CRC-32 of all their other bytes. JSON Lines has no place for one, and is
+//! recognised by the form of every line.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+
+use crate::analysis::own_annotations::CHECKSUM_TAG;
+
+/// Stands where the hexadecimal digits will.
+pub const PLACEHOLDER: &str = "00000000";
+const TEXT_PREFIX: &str = "Written by Rookery, checksum ";
+const HTML_PREFIX: &str = "<meta name=\"rookery-checksum\" content=\"";
+/// The checksum is this near to the start of a file, or on its last line.
+const HEAD_BYTES: u64 = 1 << 20;
+
+pub fn text_line() -> String {
+    format!("{TEXT_PREFIX}{PLACEHOLDER}\n")
+}
+
+pub fn html_element() -> String {
+    format!("{HTML_PREFIX}{PLACEHOLDER}\">")
+}
+
+/// Replaces the placeholder of a finished file, if it has one.
+pub fn fill_in(file: &mut File) -> io::Result<()> {
+    let Some(offset) = find(file)? else { return Ok(()) };
+    let (_, computed) = stated_and_computed(file, offset)?;
+    file.seek(SeekFrom::Start(offset))?;
+    file.write_all(computed.as_bytes())
+}
+
+pub fn is_unchanged_output(file: &mut File) -> io::Result<bool> {
+    match find(file)? {
+        Some(offset) => {
+            stated_and_computed(file, offset).map(|(stated, computed)| stated == computed.as_bytes())
+        }
+        None => file.rewind().and_then(|()| super::json::is_own_output(BufReader::new(file))),
+    }
+}
+
+/// The CRC-32 of what a reader has left.
+pub fn crc32(mut reader: impl Read) -> io::Result<u32> {
+    let (mut hasher, mut block) = (crc32fast::Hasher::new(), vec![0; 1 << 16]);
+    while let length @ 1.. = reader.read(&mut block)? {
+        hasher.update(&block[..length]);
+    }
+    Ok(hasher.finalize())
+}
+
+/// The offset of the digits.
+fn find(file: &mut File) -> io::Result<Option<u64>> {
+    let last_line = file.metadata()?.len().saturating_sub(text_line().len() as u64);
+    let places = [(last_line, TEXT_PREFIX), (0, HTML_PREFIX), (0, &format!("[{CHECKSUM_TAG} \""))];
+    for (start, prefix) in places {
+        let mut bytes = Vec::new();
+        file.seek(SeekFrom::Start(start))?;
+        Read::by_ref(file).take(HEAD_BYTES).read_to_end(&mut bytes)?;
+        // Only at the start of a line, where text that a user's comment holds cannot be taken for it.
+        let is_here = |&index: &usize| {
+            bytes[index..].starts_with(prefix.as_bytes()) && (index == 0 || bytes[index - 1] == b'\n')
+        };
+        if let Some(index) = (0..bytes.len().saturating_sub(prefix.len() + PLACEHOLDER.len())).find(is_here) {
+            return Ok(Some(start + (index + prefix.len()) as u64));
+        }
+    }
+    Ok(None)
+}
+
+fn stated_and_computed(file: &mut File, offset: u64) -> io::Result<([u8; PLACEHOLDER.len()], String)> {
+    let mut stated = [0; PLACEHOLDER.len()];
+    file.rewind()?;
+    let before = crc32(Read::by_ref(file).take(offset))?;
+    file.read_exact(&mut stated)?;
+    let mut whole = crc32fast::Hasher::new_with_initial(before);
+    let length = file.metadata()?.len().saturating_sub(offset + stated.len() as u64);
+    whole.combine(&crc32fast::Hasher::new_with_initial_len(crc32(file)?, length));
+    Ok((stated, format!("{:08x}", whole.finalize())))
+}

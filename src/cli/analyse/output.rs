@@ -1,0 +1,146 @@
+//! Where the analysis goes. No file of the user's is lost to it, and no analysis is lost to a file in the way.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Seek, Write};
+use std::path::{self, Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::Arguments;
+use crate::analysis::{Format, InputFile, Writer, checksum};
+use crate::notation::source;
+use crate::platform::{self, is_same_file};
+
+pub struct Output<'a> {
+    arguments: &'a Arguments,
+    /// Whether the output replaces the file that is being analysed.
+    pub is_in_place: bool,
+    /// What the file held when the run began.
+    contents: Option<Fingerprint>,
+}
+
+/// A file's length and CRC-32.
+type Fingerprint = (u64, u32);
+
+impl<'a> Output<'a> {
+    /// Fails now, and not after the work, if `--output` may not or cannot be written.
+    pub fn prepare(arguments: &'a Arguments) -> Result<Self> {
+        let Some(path) = &arguments.output else {
+            return Ok(Self { arguments, is_in_place: false, contents: None });
+        };
+        let name = path.display();
+        let is_checkpoint =
+            arguments.checkpoint.as_ref().is_some_and(|checkpoint| is_same_file(path, checkpoint));
+        ensure!(!is_checkpoint, "--output and --checkpoint are the same file");
+        let is_archive = path
+            .extension()
+            .is_some_and(|found| ["gz", "zst"].iter().any(|kind| found.eq_ignore_ascii_case(kind)));
+        ensure!(
+            !is_archive,
+            "{name} is not written, because the output is not compressed; choose another name"
+        );
+
+        let is_in_place = arguments
+            .files
+            .iter()
+            .any(|input| !source::is_standard_input(input) && is_same_file(input, path));
+        let contents = fingerprint(path).with_context(|| name.to_string())?;
+        if contents.is_some_and(|(length, _)| length > 0) && !arguments.force {
+            if is_in_place { check_in_place(arguments, path)? } else { check_is_own(path)? }
+        }
+        if !is_stream(path) {
+            platform::check_writable(path).with_context(|| format!("{name} cannot be written"))?;
+        }
+        Ok(Self { arguments, is_in_place, contents })
+    }
+
+    /// Lets `write` produce the output. A file is put in place only if that succeeds.
+    pub fn write(&self, write: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
+        let write_all = |output: &mut dyn Write, has_checksum| {
+            let mut output = BufWriter::new(output);
+            let mut writer =
+                Writer::start(self.arguments.format(), &self.arguments.review(), has_checksum, &mut output)?;
+            write(&mut writer)?;
+            anyhow::Ok(writer.finish()?)
+        };
+        let Some(path) = &self.arguments.output else { return write_all(&mut io::stdout(), false) };
+        let not_written = || format!("{} was not written", path.display());
+        if is_stream(path) {
+            return write_all(&mut File::options().write(true).open(path)?, false).with_context(not_written);
+        }
+        let mut analysis = tempfile::tempfile_in(path::absolute(path)?.parent().unwrap_or(path))
+            .with_context(not_written)?;
+        // Games that are annotated in place stay the user's own, so they get no checksum.
+        write_all(&mut analysis, !self.is_in_place).with_context(not_written)?;
+        if !self.is_in_place {
+            checksum::fill_in(&mut analysis).with_context(not_written)?;
+        }
+        let Err(cause) = self.replace(path, &mut analysis) else { return Ok(()) };
+        let other = unused_name(path);
+        platform::replace_file(&other, |file| copy(&mut analysis, file)).with_context(not_written)?;
+        bail!("{}: {cause}; the analysis is in {}", not_written(), other.display())
+    }
+
+    fn replace(&self, path: &Path, analysis: &mut File) -> io::Result<()> {
+        platform::replace_file(path, |file| {
+            copy(analysis, file)?;
+            match fingerprint(path)? {
+                Some(now) if Some(now) != self.contents => {
+                    Err(io::Error::other("it changed during the run and is kept"))
+                }
+                _ => Ok(()),
+            }
+        })
+    }
+}
+
+fn check_is_own(path: &Path) -> Result<()> {
+    ensure!(
+        checksum::is_unchanged_output(&mut File::open(path)?)?,
+        "{} is not an unchanged analysis by Rookery, so it is not overwritten; --force would do that",
+        path.display()
+    );
+    Ok(())
+}
+
+/// Only annotated PGN holds all that its input did.
+fn check_in_place(arguments: &Arguments, path: &Path) -> Result<()> {
+    let obstacles = [
+        (
+            arguments.format() != Format::Pgn || !InputFile::open(path, None)?.is_pgn(),
+            "only PGN is annotated in place",
+        ),
+        (arguments.files.len() > 1, "the games of the other files would be added to it"),
+        (!arguments.shard.is_whole() || arguments.review().exercises, "it would hold less than it does"),
+        (source::is_compressed(path)?, "it is compressed"),
+        (arguments.encoding.encoding.is_some(), "--encoding would convert it to UTF-8"),
+    ];
+    match obstacles.iter().find(|(applies, _)| *applies) {
+        Some((_, cause)) => bail!("{} is not overwritten: {cause}", path.display()),
+        None => Ok(()),
+    }
+}
+
+/// Whether it is a device or a pipe, which has no contents to keep.
+fn is_stream(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
+
+/// `None` unless there is a regular file.
+fn fingerprint(path: &Path) -> io::Result<Option<Fingerprint>> {
+    let Some(metadata) = fs::metadata(path).ok().filter(|file| file.is_file()) else { return Ok(None) };
+    Ok(Some((metadata.len(), checksum::crc32(File::open(path)?)?)))
+}
+
+fn copy(from: &mut File, to: &mut File) -> io::Result<()> {
+    from.rewind().and_then(|()| io::copy(from, to)).map(drop)
+}
+
+/// `games.analysis-1.pgn` for `games.pgn`, or a higher number.
+fn unused_name(path: &Path) -> PathBuf {
+    let name = |number| {
+        path.with_extension(format!("analysis-{number}"))
+            .with_added_extension(path.extension().unwrap_or_default())
+    };
+    (1_u64..).map(name).find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
+}

@@ -1,0 +1,37 @@
+//! What our HTML pages share: the skeleton, the colour theme, the pieces and the board.
+//!
+//! A page is one file that works offline. Its data is JSON in `<script type="application/json">` elements,
+//! from which its scripts build the DOM, so that users' text is never parsed as HTML.
+
+use serde::Serialize;
+
+const STYLES: [&str; 2] = [include_str!("theme.css"), include_str!("board.css")];
+const SCRIPTS: [&str; 3] = [include_str!("dom.js"), include_str!("position.js"), include_str!("board.js")];
+
+/// The page up to its data. `head` is trusted markup, such as the title, and `styles` follow the shared ones.
+pub fn opening(head: &str, styles: &[&str]) -> String {
+    format!(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <link rel=\"icon\" href=\"data:,\">\n{head}\n<style>\n{}</style>\n</head>\n<body>\n\
+         <noscript>This page needs JavaScript. Open it in a browser.</noscript>\n{}",
+        [&STYLES, styles].concat().concat(),
+        include_str!("pieces.svg"),
+    )
+}
+
+/// A JSON element, which `readData(kind)` of `dom.js` finds.
+pub fn data(kind: &str, value: &impl Serialize) -> serde_json::Result<String> {
+    // Without a `<`, no text can close the element or open a comment in it.
+    let json = serde_json::to_string(value)?.replace('<', "\\u003c");
+    Ok(format!("<script type=\"application/json\" data-kind=\"{kind}\">{json}</script>\n"))
+}
+
+/// The end of the page. `scripts` are ES modules, each listed after those that it imports.
+///
+/// They are joined into one module, so an `import` must be a single line and top-level names must be unique.
+pub fn closing(scripts: &[&str]) -> String {
+    let lines = SCRIPTS.iter().chain(scripts).flat_map(|script| script.split_inclusive('\n'));
+    let bundle: String = lines.filter(|line| !line.starts_with("import ")).collect();
+    format!("<script type=\"module\">\n{bundle}</script>\n</body>\n</html>\n")
+}
