@@ -21,6 +21,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! [`Position::parse_san`] and [`PgnReader`] read moves and games. A [`Tree`] keeps analysis in a file.
+//!
 //! What is documented here stays compatible from release to release. The modules hidden from this
 //! documentation are public only for the binary, the tools and the benchmarks, and are unstable.
 
@@ -64,6 +66,9 @@ pub mod client;
 pub mod learning;
 
 #[doc(hidden)]
+pub mod tree;
+
+#[doc(hidden)]
 pub mod engine;
 
 #[cfg(feature = "cli")]
@@ -84,6 +89,8 @@ pub use self::{
     },
     engine::{Engine, Event, HashFileError, OptionError, OptionInfo, OptionKind, Report, Statistics},
     eval::score::Score,
+    notation::{PgnError, PgnGame, PgnMove, PgnReader, UnknownMove},
     search::{Bound, Clock, Control, CurrentMove, Limits, Line},
     smp::ResourceError,
+    tree::{Growth, GrowthProgress, LineEnd, Steering, Tree, TreeError, TreeMove, TreeView},
 };

@@ -14,7 +14,7 @@ mod render;
 mod result;
 mod review;
 mod task;
-mod wording;
+pub mod wording;
 
 pub use checkpoint::{Checkpoint, Replay};
 pub use engine_pool::{Ending, EnginePool};

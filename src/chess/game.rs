@@ -17,15 +17,26 @@ use super::{Move, MoveError, Position, Variant};
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Game {
+    start: Position,
+    moves: Vec<Move>,
     position: Position,
     key_history: Vec<u64>,
-    last_moves: [Option<Move>; 2],
 }
 
 impl Game {
     /// A game that starts from `position`.
     pub fn new(position: Position) -> Self {
-        Self { position, key_history: Vec::new(), last_moves: [None; 2] }
+        Self { start: position.clone(), moves: Vec::new(), position, key_history: Vec::new() }
+    }
+
+    /// The position that the game started from, or the one after its last null move.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The moves played since [`Game::start`].
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
     }
 
     /// The position now on the board.
@@ -40,7 +51,7 @@ impl Game {
         }
         self.key_history.push(self.position.key());
         self.position = self.position.after(mv);
-        self.last_moves = [Some(mv), self.last_moves[0]];
+        self.moves.push(mv);
         if self.position.halfmove_clock() == 0 {
             self.key_history.clear();
         }
@@ -59,7 +70,7 @@ impl Game {
 
     /// The opponent's last move, and the one before it.
     pub(crate) fn last_moves(&self) -> [Option<Move>; 2] {
-        self.last_moves
+        [0, 1].map(|plies_ago| self.moves.iter().nth_back(plies_ago).copied())
     }
 
     /// The Zobrist keys of the positions since the last capture or pawn move, oldest first, without the

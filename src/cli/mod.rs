@@ -12,6 +12,7 @@ mod perft;
 mod play;
 mod solve;
 mod terminal;
+mod tree;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -36,6 +37,9 @@ enum Command {
     Analyse(Box<analyse::Arguments>),
     /// Check a mate problem: its keys, cooks, duals and tries
     Solve(solve::Arguments),
+    /// Grow, steer, show and share an analysis tree, which keeps every search in a file
+    #[command(subcommand)]
+    Tree(tree::Command),
     /// Search a fixed set of positions, and print the nodes and the speed
     Bench(bench::Arguments),
     /// Count the positions a number of plies ahead, for each move
@@ -69,6 +73,7 @@ pub fn main() -> ExitCode {
         None => uci::run().map_err(anyhow::Error::from_boxed),
         Some(Command::Analyse(arguments)) => analyse::run(&arguments),
         Some(Command::Solve(arguments)) => solve::run(&arguments),
+        Some(Command::Tree(command)) => tree::run(&command),
         Some(Command::Bench(arguments)) => bench::run(&arguments),
         Some(Command::Perft(arguments)) => perft::run(&arguments),
         Some(Command::Explain(arguments)) => explain::run(&arguments),

@@ -55,7 +55,7 @@ pub struct Report {
     /// The root's game phase, for the WDL model.
     phase: i32,
     /// Whether the rules or the tablebases know the root's result, so that a score of zero is a sure draw.
-    is_solved: bool,
+    pub(super) is_solved: bool,
 }
 
 impl Report {

@@ -11,12 +11,14 @@ mod options;
 mod reporter;
 mod store;
 mod tablebases;
+mod tree;
+mod tree_file;
 
 pub use event::{Event, Report, Statistics};
 pub use options::{OptionError, OptionInfo, OptionKind, all_options};
 #[cfg(feature = "cli")]
 pub(crate) use store::Saver;
-pub use store::{HashFileError, saved_table_megabytes};
+pub use store::{HashFileError, saved_lines, saved_table_megabytes};
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -40,6 +42,7 @@ use crate::personality::{Personality, Preferences};
 use crate::platform::Backend;
 use crate::search::{Bound, Control, Iteration, Limits, Line, Request};
 use crate::smp::{Pool, ResourceError};
+use crate::tree::Tree;
 
 /// A book move is searched this far, to give it a score and a move to ponder on.
 const BOOK_MOVE_DEPTH: u32 = 5;
@@ -52,6 +55,8 @@ pub struct Engine {
     openings: Openings,
     tablebases: Tablebases,
     store: AnalysisStore,
+    /// `TreeFile`.
+    tree: Option<Tree>,
     experience: Experience,
     personality: Personality,
     preferences: Preferences,
@@ -90,6 +95,7 @@ impl Engine {
             openings: Openings::default(),
             tablebases: Tablebases::default(),
             store: AnalysisStore::default(),
+            tree: None,
             experience: Experience::default(),
             personality: Personality::default(),
             preferences: Preferences::default(),
@@ -247,13 +253,21 @@ impl Engine {
         report
     }
 
-    /// Runs the search on the thread pool, with the store recording its results.
+    /// Runs the search on the thread pool, with the store and any tree recording its results.
     fn run(&mut self, mut request: Request, on_event: &mut dyn FnMut(Event)) -> Report {
-        let scoring = self.scoring_of(&request);
+        let (mut session, scoring) =
+            (self.open_tree_session(&mut request, on_event), self.scoring_of(&request));
         let (recorder, events) =
             self.store.start_search(&mut self.pool, &mut request, scoring, self.settings.variant);
         events.into_iter().for_each(&mut *on_event);
-        Reporter::new(self.pool.start(request, self.backend), recorder, on_event).follow()
+        session.iter_mut().for_each(|session| session.inform(&mut request));
+        let on_event = &mut |event| {
+            let warning = session.as_mut().and_then(|session| session.record(&event));
+            warning.into_iter().chain([event]).for_each(&mut *on_event);
+        };
+        let report = Reporter::new(self.pool.start(request, self.backend), recorder, on_event).follow();
+        session.into_iter().for_each(|session| session.close(self));
+        report
     }
 }
 

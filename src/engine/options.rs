@@ -53,6 +53,8 @@ pub enum OptionError {
     NoHashFile,
     #[error(transparent)]
     HashFile(#[from] HashFileError),
+    #[error("TreeFile is unchanged: {0}")]
+    TreeFile(#[from] crate::tree::TreeError),
     #[error("{name} is unchanged: {path}: {cause}")]
     File { name: &'static str, path: String, cause: std::io::Error },
     #[error("cannot write the log {path}: {cause}")]

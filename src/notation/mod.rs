@@ -1,5 +1,6 @@
 //! Chess as people write it, through shakmaty: EPD and FEN files, SAN and PGN. Unstable.
 
+mod api;
 pub mod buffer;
 pub mod epd;
 pub mod games;
@@ -16,6 +17,7 @@ pub mod text_file;
 pub mod token;
 pub mod words;
 
+pub use api::{PgnError, PgnGame, PgnMove, PgnReader};
 pub use move_lists::{UnknownMove, parse_alternatives, parse_move, parse_moves};
 
 use shakmaty::fen::Fen;

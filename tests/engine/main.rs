@@ -39,6 +39,7 @@ mod solve;
 mod strength;
 mod style;
 mod syzygy;
+mod tree;
 mod weights;
 
 fn in_repository(path: &str) -> std::path::PathBuf {

@@ -14,7 +14,7 @@ use super::cache::AnalysisCache;
 use super::cache_codec;
 use super::scoring::TableScoring;
 use crate::platform::{self, StagedFile};
-use crate::search::{ClusterBytes, TranspositionTable};
+use crate::search::{ClusterBytes, Line, TranspositionTable};
 
 const MAGIC: [u8; 8] = *b"ROOKHASH";
 const VERSION: u32 = 1;
@@ -153,6 +153,12 @@ pub fn check_replaceable(path: &Path) -> Result<Option<Fingerprint>, Problem> {
 pub fn saved_table_megabytes(path: &Path) -> Result<usize, HashFileError> {
     let (_, header) = read_header(path).map_err(|problem| HashFileError::new(path, problem))?;
     Ok(megabytes(u64::from_le_bytes(header.clusters)))
+}
+
+/// The lines in a hash file, each group with the Zobrist key of its position.
+pub fn saved_lines(path: &Path) -> Result<Vec<(u64, Vec<Line>)>, HashFileError> {
+    let cache = VerifiedFile::open(path)?.cache;
+    Ok(cache.iter().map(|(key, found)| (key.position, found.lines.clone())).collect())
 }
 
 fn megabytes(clusters: u64) -> usize {

@@ -13,7 +13,7 @@ mod resume;
 mod saver;
 mod scoring;
 
-pub use hash_file::{HashFileError, saved_table_megabytes};
+pub use hash_file::{HashFileError, saved_lines, saved_table_megabytes};
 pub use recorder::Recorder;
 pub use saver::Saver;
 pub use scoring::Scoring;

@@ -1,0 +1,109 @@
+//! The arguments that the verbs of `rookery tree` share.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum, value_parser};
+
+use crate::chess::{Game, Position, Variant};
+use crate::cli::arguments::EngineOptions;
+use crate::cli::terminal;
+use crate::engine::Engine;
+use crate::notation;
+use crate::tree::Tree;
+
+const DEFAULT_HASH: u32 = 256;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+}
+
+/// A tree, and a position in it.
+#[derive(Args)]
+pub struct Location {
+    /// The tree
+    pub file: PathBuf,
+    /// The position [default: the tree's root]
+    #[arg(long)]
+    fen: Option<String>,
+    /// Moves to play first, in SAN or UCI notation, such as "1. e4 c5"
+    #[arg(long, num_args = 1..)]
+    moves: Vec<String>,
+    /// Read KQkq in --fen by the rules of Chess960, and write castling as the king taking its rook
+    #[arg(long)]
+    chess960: bool,
+}
+
+impl Location {
+    pub fn variant(&self) -> Variant {
+        if self.chess960 { Variant::Chess960 } else { Variant::Standard }
+    }
+
+    pub fn names_a_position(&self) -> bool {
+        self.fen.is_some() || !self.moves.is_empty()
+    }
+
+    /// Opens a tree that exists.
+    pub fn open(&self) -> Result<(Tree, Game)> {
+        let mut tree = Tree::open(&self.file)?;
+        let game = self.game_from(tree.root()?)?;
+        Ok((tree, game))
+    }
+
+    /// The game, for a tree that may not exist yet. Nothing is created, so a mistake leaves no file behind.
+    pub fn game(&self) -> Result<Game> {
+        let exists = self.file.metadata().is_ok_and(|file| file.len() > 0);
+        if exists { Ok(self.open()?.1) } else { self.game_from(None) }
+    }
+
+    fn game_from(&self, root: Option<Game>) -> Result<Game> {
+        let mut game = root.unwrap_or_default();
+        if let Some(fen) = &self.fen {
+            let (position, repairs) = Position::from_fen(fen, self.variant()).context("--fen")?;
+            repairs.into_iter().for_each(terminal::warn);
+            game = Game::new(position);
+        }
+        for mv in notation::parse_moves(game.position(), &self.moves.join(" ")).context("--moves")? {
+            game.play(mv)?;
+        }
+        Ok(game)
+    }
+}
+
+#[derive(Args)]
+pub struct EngineFlags {
+    /// Cores to use; 0 for all
+    #[arg(long, default_value_t = 0, value_parser = value_parser!(u32).range(..=1024))]
+    threads: u32,
+    /// Size of the transposition table [default: 256]
+    #[arg(long, value_name = "MB")]
+    hash: Option<u32>,
+    #[command(flatten)]
+    options: EngineOptions,
+}
+
+impl EngineFlags {
+    /// `--option` is applied over the defaults, and a flag over that.
+    pub fn engine(&self) -> Result<Engine> {
+        let mut engine = Engine::new()?;
+        self.options.apply(&mut engine)?;
+        if self.threads > 0 || !self.options.sets("Threads") {
+            engine.set_option("Threads", &self.threads.to_string())?;
+        }
+        if self.hash.is_some() || !self.options.sets("Hash") {
+            engine.set_option("Hash", &self.hash.unwrap_or(DEFAULT_HASH).to_string())?;
+        }
+        Ok(engine)
+    }
+}
+
+/// Seconds, or a time with units such as `12h` or `1day 30min`.
+pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .ok_or("expected seconds, or a time such as 90min or 12h")
+}

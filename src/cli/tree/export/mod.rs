@@ -1,0 +1,154 @@
+//! `rookery tree export`.
+
+mod html;
+mod pgn;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+use serde_json::{Value, json};
+
+use super::arguments::Location;
+use super::words::{self, json_moves, json_score};
+use crate::book::{self, Entry};
+use crate::chess::Variant;
+use crate::cli::terminal;
+use crate::eval::score::Score;
+use crate::notation::move_name;
+use crate::platform;
+use crate::tree::{Outline, OutlineMove, OutlineNode, Tree};
+
+/// A browser loads a page of this many positions at once.
+const PAGE_POSITIONS: usize = 20_000;
+/// In a book, the best move has this weight, which halves with every few centipawns that a move is worse.
+const BEST_WEIGHT: f64 = 1000.0;
+const CENTIPAWNS_PER_HALVING: f64 = 10.0;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    location: Location,
+    /// [default: by the extension of --output, or pgn]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Leave out the moves that are more than this much worse than the best, unsearched or excluded
+    #[arg(long, value_name = "CP")]
+    within: Option<u32>,
+    /// Write only this many positions, the most important ones [default: all, or 20000 for html]
+    #[arg(long, value_name = "N")]
+    limit: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// One game with variations
+    Pgn,
+    /// The leaves
+    Epd,
+    /// An object for each position
+    Json,
+    /// An opening book
+    #[value(alias = "bin", alias = "book")]
+    Polyglot,
+    /// A page on which to walk the tree
+    #[value(alias = "htm")]
+    Html,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (output, variant) = (arguments.output.as_deref(), arguments.location.variant());
+    let by_extension = || Format::from_str(output?.extension()?.to_str()?, true).ok();
+    let format = arguments.format.or_else(by_extension).unwrap_or(Format::Pgn);
+    let (mut tree, game) = arguments.location.open()?;
+    let cannot_write = |path: &Path| format!("cannot write {}", path.display());
+    output.map(|path| check_output(path, format).with_context(|| cannot_write(path))).transpose()?;
+
+    let limit = arguments.limit.unwrap_or(if format == Format::Html { PAGE_POSITIONS } else { usize::MAX });
+    let outline = tree.outline(&game, arguments.within, limit)?;
+    if outline.is_truncated && arguments.limit.is_none() {
+        terminal::warn(format_args!(
+            "only the {limit} most important positions are written; --limit sets more"
+        ));
+    }
+    let contents = match format {
+        Format::Pgn => pgn::game(&outline, variant),
+        Format::Epd => epd(&outline).into_bytes(),
+        Format::Json => json_lines(&outline, variant).into_bytes(),
+        Format::Html => html::page(&outline, &arguments.location.file)?.into_bytes(),
+        Format::Polyglot => {
+            let path = output.context("a Polyglot book needs --output")?;
+            return book::write(path, book_entries(&outline)).map(drop).with_context(|| cannot_write(path));
+        }
+    };
+    match output {
+        Some(path) => {
+            platform::replace_file(path, |file| file.write_all(&contents)).with_context(|| cannot_write(path))
+        }
+        None => Ok(io::stdout().write_all(&contents)?),
+    }
+}
+
+fn check_output(path: &Path, format: Format) -> Result<()> {
+    ensure!(Tree::open(path).is_err(), "it is a tree");
+    Ok(if format == Format::Polyglot {
+        book::check_replaceable(path)
+    } else {
+        platform::check_writable(path)
+    }?)
+}
+
+fn book_entries(outline: &Outline) -> Vec<Entry> {
+    let entries = outline.nodes.iter().flat_map(|node| {
+        node.moves.iter().filter(|mv| mv.score.is_some() && !mv.is_excluded).map(|mv| {
+            let weight = BEST_WEIGHT * (-f64::from(mv.gap) / CENTIPAWNS_PER_HALVING).exp2();
+            Entry::new(&node.position, mv.mv, weight as u64)
+        })
+    });
+    entries.collect()
+}
+
+fn epd(outline: &Outline) -> String {
+    let is_leaf = |node: &OutlineNode| node.moves.iter().all(|mv| mv.target.is_none());
+    let leaves = outline.nodes.iter().enumerate().filter(|(_, node)| is_leaf(node));
+    let lines = leaves.map(|(index, OutlineNode { position, moves, .. })| {
+        let fen = position.to_string();
+        let mut line = fen.split(' ').take(4).collect::<Vec<_>>().join(" ");
+        if let Some(&OutlineMove { mv, score: Some(score), nodes, .. }) = moves.first() {
+            let score = match score {
+                Score::Centipawns(centipawns) => format!("ce {centipawns}"),
+                Score::Mate(moves) => format!("dm {moves}"),
+            };
+            line += &format!(" bm {}; {score}; acn {nodes};", move_name(position, mv));
+        }
+        let path = words::line(&outline.nodes[0].position, &outline.path_to(index));
+        format!(
+            "{line} hmvc {}; fmvn {}; c0 \"{path}\";\n",
+            position.halfmove_clock(),
+            position.fullmove_number()
+        )
+    });
+    lines.collect()
+}
+
+fn json_lines(outline: &Outline, variant: Variant) -> String {
+    let json_move = |mv: &OutlineMove| {
+        json!({
+            "move": mv.mv.to_uci(variant),
+            "score": mv.score.map(json_score),
+            "nodes": mv.nodes,
+            "to": mv.target,
+            "continuation": json_moves(&mv.continuation, variant),
+            "excluded": mv.is_excluded,
+        })
+    };
+    let lines = outline.nodes.iter().enumerate().map(|(index, node)| {
+        let moves: Value = node.moves.iter().map(json_move).collect();
+        format!("{}\n", json!({ "id": index, "fen": node.position.to_string(), "moves": moves }))
+    });
+    lines.collect()
+}

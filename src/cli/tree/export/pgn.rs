@@ -1,0 +1,107 @@
+//! The tree as one game with variations.
+
+use crate::chess::{Color, Move, Position, Variant};
+use crate::cli::tree::words;
+use crate::eval::score::Score;
+use crate::notation::movetext::Movetext;
+use crate::notation::{self, move_name, pgn};
+use crate::tree::{Outline, OutlineMove};
+
+/// What remains to be written. It is a stack and not recursion, since variations can nest thousands deep.
+enum Step {
+    /// A position's moves, and all that follows them.
+    Node(usize),
+    /// A position's move of this rank.
+    Move(usize, usize),
+    /// What follows such a move.
+    Continuation(usize, usize),
+    StartVariation,
+    EndVariation,
+}
+
+pub fn game(outline: &Outline, variant: Variant) -> Vec<u8> {
+    let (mut text, mut steps) = (Movetext::default(), vec![Step::Node(0)]);
+    while let Some(step) = steps.pop() {
+        match step {
+            Step::Node(index) if outline.nodes[index].moves.is_empty() => {}
+            Step::Node(index) => {
+                steps.push(Step::Continuation(index, 0));
+                for rank in (1..outline.nodes[index].moves.len()).rev() {
+                    let variation = [
+                        Step::StartVariation,
+                        Step::Move(index, rank),
+                        Step::Continuation(index, rank),
+                        Step::EndVariation,
+                    ];
+                    steps.extend(variation.into_iter().rev());
+                }
+                steps.push(Step::Move(index, 0));
+            }
+            Step::Move(index, rank) => {
+                let node = &outline.nodes[index];
+                play(&mut text, &node.position, node.moves[rank].mv);
+                comment(outline, index, &node.moves[rank]).inspect(|comment| text.comment(comment));
+            }
+            Step::Continuation(index, rank) => {
+                let (node, mv) = (&outline.nodes[index], &outline.nodes[index].moves[rank]);
+                mv.continuation
+                    .iter()
+                    .fold(node.position.after(mv.mv), |position, &next| play(&mut text, &position, next));
+                steps.extend(
+                    mv.target
+                        .filter(|&target| outline.nodes[target].parent == Some((index, mv.mv)))
+                        .map(Step::Node),
+                );
+            }
+            Step::StartVariation => text.start_variation(),
+            Step::EndVariation => text.end_variation(),
+        }
+    }
+    [tags(&outline.nodes[0].position, variant).into_bytes(), text.finish("*")].concat()
+}
+
+fn tags(root: &Position, variant: Variant) -> String {
+    let fen = root.to_string();
+    let mut tags = pgn::ROSTER.to_vec();
+    tags.extend([("Result", "*"), ("Annotator", "Rookery")]);
+    let needs_chess960 = notation::to_shakmaty(root)
+        .is_some_and(|root| shakmaty::Position::castles(&root).mode().is_chess960());
+    if variant == Variant::Chess960 || needs_chess960 {
+        tags.push(("Variant", "Chess960"));
+    }
+    if *root != Position::default() {
+        tags.extend([("SetUp", "1"), ("FEN", &fen)]);
+    }
+    tags.iter().map(|(name, value)| pgn::tag(name, value) + "\n").collect::<String>() + "\n"
+}
+
+/// Returns the position after the move.
+fn play(text: &mut Movetext, position: &Position, mv: Move) -> Position {
+    text.play_named(
+        position.fullmove_number().into(),
+        position.turn() == Color::White,
+        &move_name(position, mv),
+    );
+    position.after(mv)
+}
+
+fn comment(outline: &Outline, index: usize, mv: &OutlineMove) -> Option<String> {
+    // `[%eval]` is about the position after the move, from which the mover's mate is one move nearer.
+    let after_move = mv.score.and_then(|score| match score {
+        Score::Mate(1) => None,
+        Score::Mate(moves @ 2..) => Some(Score::Mate(moves - 1)),
+        other => Some(other),
+    });
+    let elsewhere = mv.target.filter(|&target| outline.nodes[target].parent != Some((index, mv.mv)));
+    let parts = [
+        after_move.map(|score| {
+            format!("[%eval {}]", words::eval_number(score, outline.nodes[index].position.turn()))
+        }),
+        mv.is_excluded.then(|| "Excluded.".into()),
+        elsewhere.map(|target| match &outline.path_to(target)[..] {
+            [] => "Returns to the start.".into(),
+            path => format!("Transposes to {}", words::line(&outline.nodes[0].position, path)),
+        }),
+    ];
+    Some(parts.into_iter().flatten().collect::<Vec<String>>().join(" ")).filter(|comment| !comment.is_empty())
+}

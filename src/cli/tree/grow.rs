@@ -1,0 +1,178 @@
+//! `rookery tree grow`.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum, value_parser};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::arguments::{EngineFlags, Format, Location, parse_duration};
+use super::{show, words};
+use crate::chess::{Color, Game, Position};
+use crate::cli::terminal;
+use crate::notation::{self, move_name};
+use crate::tree::{Growth, GrowthProgress, Shard, Steering, Tree};
+
+/// Where standard error is no terminal, a line of progress is written this often.
+const LOG_INTERVAL: Duration = Duration::from_secs(10);
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    location: Location,
+    /// Stop after this time: seconds, or such as 12h
+    #[arg(long, value_parser = parse_duration)]
+    time: Option<Duration>,
+    /// Stop after this many nodes in all; 0 only steers
+    #[arg(long)]
+    nodes: Option<u64>,
+    /// Make the position the tree's root, as after a move has been played
+    #[arg(long)]
+    set_root: bool,
+    /// Seek one good move for this side, and every defence for the other
+    #[arg(long, ignore_case = true)]
+    side: Option<Side>,
+    /// Give a move no effort and no part in the minimax
+    #[arg(long, value_name = "MOVE", num_args = 1..)]
+    exclude: Vec<String>,
+    /// Give a line a share of the effort, however bad it looks; repeat it for more
+    #[arg(long = "try", value_name = "LINE")]
+    tries: Vec<String>,
+    /// Analyse what the opponent would do after a pass
+    #[arg(long)]
+    threat: bool,
+    /// Undo the steering of a move or a line, or `threat`; alone, all steering from the position on
+    #[arg(long, value_name = "WHAT", num_args = 0..=1, default_missing_value = "all")]
+    release: Vec<String>,
+    /// Do the Ith of N parts of the work, on a copy that is merged later
+    #[arg(long, value_name = "I/N", value_parser = parse_shard)]
+    shard: Option<Shard>,
+    /// Fix the size of a search [default: it grows with the work done]
+    #[arg(long, value_name = "NODES", value_parser = value_parser!(u64).range(100..))]
+    search_nodes: Option<u64>,
+    /// Write a line of progress for every search
+    #[arg(long)]
+    verbose: bool,
+    #[arg(long, default_value = "text", ignore_case = true)]
+    format: Format,
+    #[command(flatten)]
+    engine: EngineFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Side {
+    White,
+    Black,
+    Both,
+}
+
+fn parse_shard(text: &str) -> Result<Shard, &'static str> {
+    let shard = text
+        .split_once('/')
+        .and_then(|(index, count)| Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? }));
+    shard.filter(|shard| (1..=shard.count).contains(&shard.index)).ok_or("expected I/N, with I from 1 to N")
+}
+
+impl Arguments {
+    /// Releases come first, so that one command can replace the steering.
+    fn orders(&self, game: &Game) -> Result<Vec<Steering>> {
+        let (position, mut orders) = (game.position(), Vec::new());
+        for text in &self.release {
+            orders.push(match text.to_ascii_lowercase().as_str() {
+                "all" => Steering::ReleaseAll,
+                "threat" => Steering::ReleaseThreat,
+                _ => Steering::Release(notation::parse_moves(position, text).context("--release")?),
+            });
+        }
+        let excluded =
+            notation::parse_alternatives(position, &self.exclude.join(" ")).context("--exclude")?;
+        orders.extend(excluded.into_iter().map(Steering::Exclude));
+        for text in &self.tries {
+            orders.push(Steering::Try(notation::parse_moves(position, text).context("--try")?));
+        }
+        orders.extend(self.threat.then_some(Steering::Threat));
+        orders.extend(self.side.map(|side| match side {
+            Side::White => Steering::Side(Some(Color::White)),
+            Side::Black => Steering::Side(Some(Color::Black)),
+            Side::Both => Steering::Side(None),
+        }));
+        orders.iter().try_for_each(|order| order.check(game))?;
+        Ok(orders)
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (control, game) = (terminal::interruptible()?, arguments.location.game()?);
+    let (orders, mut engine) = (arguments.orders(&game)?, arguments.engine.engine()?);
+    let mut tree = Tree::open_or_create(&arguments.location.file)?;
+    tree.steer(&game, &orders)?;
+    if arguments.set_root {
+        tree.set_root(&game)?;
+    }
+    let Arguments { nodes, time, search_nodes, shard, .. } = *arguments;
+    let mut display = Display::new(game.position(), arguments.verbose)?;
+    let growth = Growth { nodes, time, search_nodes, shard };
+    let outcome = engine.grow_tree(&mut tree, &game, &growth, &control, |progress| display.update(progress));
+    display.spinner.finish_and_clear();
+    display.conclude(&outcome?);
+    show::print(&mut tree, &game, &arguments.location, arguments.format)
+}
+
+/// Progress on standard error.
+struct Display<'a> {
+    position: &'a Position,
+    spinner: ProgressBar,
+    is_verbose: bool,
+    last_logged: Option<Instant>,
+}
+
+impl<'a> Display<'a> {
+    fn new(position: &'a Position, is_verbose: bool) -> Result<Self> {
+        let spinner =
+            ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{spinner} {wide_msg}")?);
+        Ok(Self { position, spinner, is_verbose, last_logged: None })
+    }
+
+    fn update(&mut self, progress: &GrowthProgress) {
+        if !self.spinner.is_hidden() && !self.is_verbose {
+            self.spinner.set_message(self.status(progress));
+        } else if self.is_verbose || self.last_logged.is_none_or(|last| last.elapsed() >= LOG_INTERVAL) {
+            self.last_logged = Some(Instant::now());
+            log(&self.status(progress));
+        }
+    }
+
+    fn status(&self, progress: &GrowthProgress) -> String {
+        let best = progress.best.map(|(mv, score)| {
+            format!(
+                "; best {} {}",
+                move_name(self.position, mv),
+                words::score_text(score, self.position.turn())
+            )
+        });
+        format!(
+            "{} searches, {} nodes in {}; {} positions{}",
+            progress.searches,
+            words::count(progress.nodes),
+            humantime::format_duration(Duration::from_secs(progress.time.as_secs())),
+            progress.positions,
+            best.unwrap_or_default()
+        )
+    }
+
+    fn conclude(&self, progress: &GrowthProgress) {
+        let bookkeeping = 100.0 * (1.0 - progress.search_time.div_duration_f64(progress.time));
+        if progress.searches > 0 {
+            log(&format!("{}; bookkeeping {bookkeeping:.1}% of the time", self.status(progress)));
+        }
+        if progress.is_complete {
+            log("Nothing is left to search.");
+        }
+    }
+}
+
+fn log(line: &str) {
+    // In one write, so that a kill cannot leave half of a line. The tree matters more than a lost line.
+    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+}

@@ -1,0 +1,77 @@
+//! `rookery tree import`.
+
+mod formats;
+mod hash_file;
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use clap::Args;
+
+use super::arguments::{Format, Location};
+use crate::chess::Position;
+use crate::cli::game_files::EncodingFlag;
+use crate::cli::terminal;
+use crate::notation::source;
+use crate::tree::ImportedLine;
+
+const HASH_FILE_MAGIC: &[u8] = b"ROOKHASH";
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    location: Location,
+    /// PGN, EPD, the JSON of `analyse`, or a saved hash file; - is standard input
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Warn of a game or a line that cannot be read, rather than import nothing
+    #[arg(long)]
+    skip_errors: bool,
+    #[command(flatten)]
+    encoding: EncodingFlag,
+    #[arg(long, default_value = "text", ignore_case = true)]
+    format: Format,
+}
+
+/// The lines of one game or of one line of a file, or what is wrong with it.
+type Item = Result<Vec<ImportedLine>>;
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (game, mut lines) = (arguments.location.game()?, Vec::new());
+    for path in &arguments.inputs {
+        let name = || source::name(path);
+        for item in read(path, arguments, game.position()).with_context(name)? {
+            match item.with_context(name) {
+                Err(fault) if arguments.skip_errors => terminal::warn(format_args!("{fault:#}")),
+                item => lines.extend(item?),
+            }
+        }
+    }
+    ensure!(!lines.is_empty(), "there is nothing to import");
+    super::add_to(&arguments.location.file, arguments.format, |tree| {
+        Ok(tree.import(arguments.location.names_a_position().then_some(&game), &lines)?)
+    })
+}
+
+/// Tells the kind of file by its contents.
+fn read(path: &Path, arguments: &Arguments, start: &Position) -> Result<Vec<Item>> {
+    let (mut input, mut bytes) = (source::open(path, arguments.encoding.encoding)?, Vec::new());
+    input.by_ref().take(HASH_FILE_MAGIC.len() as u64).read_to_end(&mut bytes)?;
+    if bytes == HASH_FILE_MAGIC {
+        return Ok(vec![hash_file::lines(path, start)]);
+    }
+    input.read_to_end(&mut bytes)?;
+    let text = String::from_utf8_lossy(&bytes);
+    let first_words = || text.split(['\r', '\n']).filter_map(|line| line.split_whitespace().next());
+    // A title or comments may come first, but no line of PGN begins with a board.
+    let first_sign =
+        first_words().find(|word| word.starts_with(['[', '{']) || word.matches('/').count() == 7);
+    let items = match first_sign {
+        Some(word) if word.starts_with("{\"") => formats::json(&text, arguments.location.variant()),
+        Some(word) if !word.starts_with(['[', '{']) => formats::epd(&text),
+        _ => formats::pgn(&bytes),
+    };
+    ensure!(!items.is_empty(), "it holds no games or positions");
+    Ok(items)
+}

@@ -1,0 +1,163 @@
+//! `rookery tree show`.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use serde_json::{Value, json};
+
+use super::arguments::{Format, Location};
+use super::words::{self, json_moves, json_score};
+use crate::chess::{Color, Game, Move, Position, Variant};
+use crate::notation::move_name;
+use crate::tree::{Steering, Tree, TreeMove, TreeView};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    location: Location,
+    #[arg(long, default_value = "text", ignore_case = true)]
+    format: Format,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let (mut tree, game) = arguments.location.open()?;
+    print(&mut tree, &game, &arguments.location, arguments.format)
+}
+
+pub fn print(tree: &mut Tree, game: &Game, location: &Location, format: Format) -> Result<()> {
+    let absent =
+        || format!("{}: the position is not in the tree: {}", location.file.display(), game.position());
+    let view = tree.view(game)?.with_context(absent)?;
+    let text = match format {
+        Format::Text => text(&view, game.position()).join("\n"),
+        Format::Json => json(&view, game.position(), location.variant()).to_string(),
+    };
+    Ok(writeln!(io::stdout(), "{text}")?)
+}
+
+fn text(view: &TreeView, position: &Position) -> Vec<String> {
+    let summary =
+        format!("{} positions in the tree; {} nodes from here", view.positions, words::count(view.nodes));
+    let mut lines = vec![position.to_string(), summary, String::new()];
+    if view.moves.is_empty() {
+        let is_over = position.legal_moves().is_empty()
+            || position.has_insufficient_material()
+            || position.is_fifty_move_draw();
+        lines.push(if is_over { "The game is over." } else { "No move has been searched yet." }.into());
+    } else {
+        lines.push(format!("{:<8}{:>8}{:>8}{:>9}  Line", "Move", "Score", "Own", "Nodes"));
+        lines.extend(view.moves.iter().map(|shown| row(shown, position)));
+    }
+    let notes = notes(view, position);
+    lines.extend((!notes.is_empty()).then(String::new).into_iter().chain(notes));
+    lines
+}
+
+fn row(shown: &TreeMove, position: &Position) -> String {
+    let score = |score| words::score_text(score, position.turn());
+    let remarks = [
+        (true, words::line_end(shown.end)),
+        (shown.plies_in_tree == 0, "not in the tree yet"),
+        (shown.is_excluded, "excluded"),
+        (shown.depends_on_exclusion, "depends on an exclusion"),
+        (shown.is_outdated, "old evaluation"),
+    ];
+    let remarks: Vec<_> =
+        remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark)).collect();
+    format!(
+        "{:<8}{:>8}{:>8}{:>9}  {} ({})",
+        move_name(position, shown.line[0]),
+        score(shown.score),
+        shown.own_score.map_or(String::new(), score),
+        words::count(shown.nodes),
+        words::line(position, &shown.line),
+        remarks.join("; ")
+    )
+}
+
+fn notes(view: &TreeView, position: &Position) -> Vec<String> {
+    let mut notes = Vec::new();
+    if !view.unsearched.is_empty() {
+        let name = |&(mv, score): &(Move, _)| {
+            let imported = Option::map(score, |score| {
+                format!(" (imported {})", words::score_text(score, position.turn()))
+            });
+            move_name(position, mv) + &imported.unwrap_or_default()
+        };
+        notes.push(format!(
+            "Not searched yet: {}",
+            view.unsearched.iter().map(name).collect::<Vec<_>>().join(", ")
+        ));
+    }
+    if let Some(threat) = &view.threat {
+        let passed = position.after_null_move();
+        notes.push(format!(
+            "Threat: {} ({})",
+            words::line(&passed, &threat.line),
+            words::score_text(threat.score, passed.turn())
+        ));
+    }
+    notes.extend(view.side.map(|side| format!("Steering: --side {}", side_name(side))));
+    for (path, order) in &view.steering {
+        let (flag, moves) = flag(order);
+        let there = path.iter().fold(position.clone(), |position, &mv| position.after(mv));
+        let quoted = |flag, start, moves: &[Move]| {
+            (!moves.is_empty()).then(|| format!("{flag}\"{}\"", words::line(start, moves)))
+        };
+        let parts =
+            [quoted("--moves ", position, path), Some(format!("--{flag}")), quoted("", &there, moves)];
+        notes.push(format!("Steering: {}", parts.into_iter().flatten().collect::<Vec<_>>().join(" ")));
+    }
+    notes
+}
+
+/// The flag of `grow` that gives an order in force, and its moves.
+fn flag(order: &Steering) -> (&'static str, &[Move]) {
+    match order {
+        Steering::Exclude(mv) => ("exclude", std::slice::from_ref(mv)),
+        Steering::Try(line) => ("try", line),
+        _ => ("threat", &[]),
+    }
+}
+
+fn side_name(side: Color) -> &'static str {
+    if side == Color::White { "white" } else { "black" }
+}
+
+fn json(view: &TreeView, position: &Position, variant: Variant) -> Value {
+    let unsearched = view
+        .unsearched
+        .iter()
+        .map(|&(mv, score)| json!({ "move": mv.to_uci(variant), "imported_score": score.map(json_score) }));
+    let steering = view.steering.iter().map(|(path, order)| {
+        let (kind, moves) = flag(order);
+        json!({ "kind": kind, "after": json_moves(path, variant), "moves": json_moves(moves, variant) })
+    });
+    json!({
+        "fen": position.to_string(),
+        "positions": view.positions,
+        "nodes": view.nodes,
+        "moves": view.moves.iter().map(|shown| json_move(shown, variant)).collect::<Value>(),
+        "unsearched": unsearched.collect::<Value>(),
+        "threat": view.threat.as_ref().map(|threat| json_move(threat, variant)),
+        "steering": steering.collect::<Value>(),
+        "side": view.side.map(side_name),
+    })
+}
+
+pub fn json_move(shown: &TreeMove, variant: Variant) -> Value {
+    json!({
+        "move": shown.line[0].to_uci(variant),
+        "score": json_score(shown.score),
+        "own_score": shown.own_score.map(json_score),
+        "nodes": shown.nodes,
+        "depth": shown.depth,
+        "pv": json_moves(&shown.line, variant),
+        "plies_in_tree": shown.plies_in_tree,
+        "end": words::line_end(shown.end),
+        "excluded": shown.is_excluded,
+        "depends_on_exclusion": shown.depends_on_exclusion,
+        "outdated": shown.is_outdated,
+    })
+}

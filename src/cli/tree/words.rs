@@ -1,0 +1,50 @@
+//! Scores, lines and numbers of the tree as text and as JSON.
+
+use serde_json::{Value, json};
+
+use crate::analysis::wording::line_text;
+pub use crate::analysis::wording::{eval_number, score_text};
+use crate::chess::{Move, Position, Variant};
+use crate::eval::score::Score;
+use crate::tree::LineEnd;
+
+/// In SAN, with move numbers.
+pub fn line(start: &Position, moves: &[Move]) -> String {
+    line_text(start, moves, usize::MAX)
+}
+
+/// Such as `After 1. e4 c5`.
+pub fn place(root: &Position, path: &[Move]) -> String {
+    if path.is_empty() { "Here".into() } else { format!("After {}", line(root, path)) }
+}
+
+/// Such as `950`, `12.3k` or `4.0M`.
+pub fn count(number: u64) -> String {
+    let units = [(1e12, 'T'), (1e9, 'G'), (1e6, 'M'), (1e3, 'k')];
+    let unit = units.into_iter().find(|&(size, _)| number as f64 >= size);
+    unit.map_or(number.to_string(), |(size, letter)| format!("{:.1}{letter}", number as f64 / size))
+}
+
+pub fn line_end(end: LineEnd) -> &'static str {
+    match end {
+        LineEnd::Leaf => "leaf",
+        LineEnd::Unsearched => "unsearched",
+        LineEnd::Repetition => "repetition",
+        LineEnd::FiftyMoves => "fifty moves",
+        LineEnd::Stalemate => "stalemate",
+        LineEnd::InsufficientMaterial => "insufficient material",
+        LineEnd::Table => "table",
+        LineEnd::Mate => "mate",
+    }
+}
+
+pub fn json_score(score: Score) -> Value {
+    match score {
+        Score::Centipawns(centipawns) => json!({ "cp": centipawns }),
+        Score::Mate(moves) => json!({ "mate": moves }),
+    }
+}
+
+pub fn json_moves(moves: &[Move], variant: Variant) -> Value {
+    moves.iter().map(|mv| mv.to_uci(variant)).collect()
+}

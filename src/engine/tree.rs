@@ -1,0 +1,66 @@
+//! The engine as the analysis tree's searcher.
+
+use std::time::{Duration, Instant};
+
+use super::Engine;
+use crate::chess::{Game, Position};
+use crate::search::{Control, Limits, Request};
+use crate::smp::Update;
+use crate::tree::{Found, Growth, GrowthProgress, Searcher, Tree, TreeError};
+
+/// How often a search for the tree asks whether to go on.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+impl Engine {
+    /// Grows a tree from the game's position until a limit is reached, `control` says stop, or nothing is left
+    /// to search. Each search uses all of the engine's threads, and is in the file when `on_progress` is called.
+    ///
+    /// The searches use the engine's evaluation and tablebases, but no book, contempt or limit on strength.
+    pub fn grow_tree(
+        &mut self,
+        tree: &mut Tree,
+        game: &Game,
+        growth: &Growth,
+        control: &Control,
+        mut on_progress: impl FnMut(&GrowthProgress),
+    ) -> Result<GrowthProgress, TreeError> {
+        tree.grow(self, game, growth, control, &mut on_progress)
+    }
+
+    fn request_for_tree(&self, position: &Position, limits: Limits) -> Request {
+        Request {
+            evaluation: self.neutral_evaluation(),
+            tablebase: self.tablebases.tablebase(),
+            unsalted_signature: self.store.unsalted_signature(),
+            ..Request::new(Game::new(position.clone()), limits)
+        }
+    }
+}
+
+/// These searches share the transposition table, but bypass the analysis cache: the tree takes its place.
+impl Searcher for Engine {
+    fn evaluation_id(&self) -> u32 {
+        self.request_for_tree(&Position::default(), Limits::default()).signature()
+    }
+
+    fn threads(&self) -> u64 {
+        self.values.get("Threads").map_or(1, |threads| threads.number) as u64
+    }
+
+    fn search_position(
+        &mut self,
+        position: &Position,
+        limits: Limits,
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Found {
+        let mut running = self.pool.start(self.request_for_tree(position, limits), self.backend);
+        loop {
+            if let Update::Finished(mut result) = running.next_update(Instant::now() + POLL_INTERVAL) {
+                let (nodes, is_solved) = (running.job.nodes(), running.job.is_root_solved());
+                return Found { line: result.lines.swap_remove(0), depth: result.depth, nodes, is_solved };
+            } else if !go_on(running.job.nodes()) {
+                running.job.finish();
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The option `TreeFile`: ordinary searches read an analysis tree and add to it.
+
+use super::{Engine, Event, OptionError};
+use crate::chess::{Move, Variant};
+use crate::eval::{score, wdl};
+use crate::search::{Bound, Iteration, Request};
+use crate::tree::{Found, Knowledge, KnownLine, Recording, Tree, TreeError};
+
+/// The tree contradicts a cached line if it scores that move this many centipawns differently, or another move
+/// this many higher.
+const TOLERANCE: i32 = 25;
+
+/// The tree's part in one search.
+pub struct TreeSession {
+    tree: Tree,
+    knowledge: Knowledge,
+    recording: Option<Recording>,
+    /// Whether estimates are worthless to the tree, so that only mates are recorded.
+    records_only_mates: bool,
+    root_moves: Vec<Move>,
+    evaluation: u32,
+    /// The lines that the search started from, or that were recorded last.
+    latest: Option<Iteration>,
+}
+
+impl Engine {
+    pub(super) fn set_tree_file(&mut self, path: &str) -> Result<Vec<Event>, OptionError> {
+        let open =
+            || Tree::open_or_create(path).and_then(|mut tree| tree.shorten_lock_timeout().map(|()| tree));
+        self.tree = (!path.is_empty()).then(open).transpose()?;
+        Ok(Vec::new())
+    }
+
+    /// Borrows the tree for a search. Weakened play neither reads nor writes it, and a game on the clock only
+    /// reads it. The moves that the tree excludes are taken out of `request`.
+    pub(super) fn open_tree_session(
+        &mut self,
+        request: &mut Request,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Option<TreeSession> {
+        let mut tree = self.tree.take_if(|_| !request.manner.is_handicapped)?;
+        let writes = request.limits.clock.is_none();
+        let recording = writes.then(|| tree.start_recording(&request.game, self));
+        let recording = recording.and_then(|started| started.map_err(|error| on_event(warning(&error))).ok());
+        let knowledge =
+            tree.knowledge(&request.game).map_err(|error| on_event(warning(&error))).unwrap_or_default();
+        leave_out(&knowledge.excluded, request, self.settings.variant).into_iter().for_each(&mut *on_event);
+        // After a repetition, a score may rest on a draw that no other path to the position offers.
+        let has_repeated = request.game.has_repeated();
+        if has_repeated && writes {
+            on_event(Event::Notice(
+                "The game has repeated a position, so only mates go into the tree".into(),
+            ));
+        }
+        Some(TreeSession {
+            tree,
+            knowledge,
+            recording,
+            records_only_mates: has_repeated || request.limits.mate.is_some(),
+            root_moves: request.root_moves(),
+            evaluation: request.signature(),
+            latest: None,
+        })
+    }
+}
+
+impl TreeSession {
+    /// Gives the search the tree's values, and the tree's lines to resume from.
+    pub fn inform(&mut self, request: &mut Request) {
+        let root = request.game.position().clone();
+        let Knowledge { mut root_lines, later, .. } = std::mem::take(&mut self.knowledge);
+        root_lines.retain(|known| self.root_moves.contains(&known.line.moves[0]));
+        let after_first_move = root_lines.iter().filter_map(|KnownLine { line, depth }| {
+            Some((
+                root.after(line.moves[0]),
+                KnownLine { line: line.without_first_move()?, depth: depth - 1 },
+            ))
+        });
+        for (position, KnownLine { line, depth }) in later.into_iter().chain(after_first_move) {
+            if score::is_mate(line.value) {
+                request.analysed.add_mate(position.key(), position.halfmove_clock(), &line);
+            } else if request.limits.mate.is_none() {
+                let iteration = Iteration { depth, lines: vec![line] };
+                request.analysed.add(position.key(), position.halfmove_clock(), &iteration);
+            }
+        }
+        if request.limits.clock.is_none() && request.limits.mate.is_none() {
+            let cached = request.resumed.take().filter(|cached| !contradicts(&root_lines, cached));
+            let own = leading_lines(&root_lines, request.multi_pv.min(self.root_moves.len()));
+            request.resumed = cached.into_iter().chain(own).max_by_key(|iteration| iteration.depth);
+        }
+        self.latest = request.resumed.clone();
+    }
+
+    /// Records a finished iteration. After a failure it returns a warning, and records no more.
+    pub fn record(&mut self, event: &Event) -> Option<Event> {
+        let Event::Lines(report) = event else { return None };
+        let iteration = Iteration { depth: report.depth, lines: report.lines.clone() };
+        let is_mate = score::is_mate(iteration.best().value);
+        // At depth 1 the search may not have begun.
+        let is_finished = (iteration.depth > 1 || is_mate) && iteration.best().bound() == Bound::Exact;
+        let is_news = is_finished && self.latest.as_ref() != Some(&iteration);
+        let recording = self.recording.as_mut().filter(|_| is_news)?;
+        let wanted =
+            report.lines.iter().take_while(|line| !self.records_only_mates || score::is_mate(line.value));
+        let (depth, nodes, is_solved) = (report.depth, report.statistics.nodes, report.is_solved);
+        let lines: Vec<_> =
+            wanted.map(|line| Found { line: line.clone(), depth, nodes, is_solved }).collect();
+        self.latest = Some(iteration);
+        let error = self.tree.record(recording, &self.root_moves, &lines, self.evaluation).err()?;
+        self.recording = None;
+        Some(warning(&error))
+    }
+
+    /// Gives the tree back.
+    pub fn close(self, engine: &mut Engine) {
+        engine.tree = Some(self.tree);
+    }
+}
+
+fn warning(error: &TreeError) -> Event {
+    Event::Warning(format!("this search goes on without the tree: {error}"))
+}
+
+/// `searchmoves` overrules the tree's exclusions.
+fn leave_out(excluded: &[Move], request: &mut Request, variant: Variant) -> Option<Event> {
+    if excluded.is_empty() || !request.limits.search_moves.is_empty() {
+        return None;
+    }
+    request.limits.search_moves = request.game.position().legal_moves();
+    request.limits.search_moves.retain(|mv| !excluded.contains(mv));
+    let names: Vec<_> = excluded.iter().map(|mv| mv.to_uci(variant)).collect();
+    Some(Event::Notice(format!("The tree excludes {}", names.join(" "))))
+}
+
+/// The first `count` lines, at the depth of the shallowest. The deeper ones keep their values in later
+/// iterations, because the search knows the positions after their first moves.
+fn leading_lines(lines: &[KnownLine], count: usize) -> Option<Iteration> {
+    let leading = lines.get(..count)?;
+    let depth = leading.iter().map(|known| known.depth).min()?;
+    Some(Iteration { depth, lines: leading.iter().map(|known| known.line.clone()).collect() })
+}
+
+fn contradicts(lines: &[KnownLine], cached: &Iteration) -> bool {
+    let best = cached.best();
+    lines.iter().any(|KnownLine { line, depth }| {
+        let lead = wdl::centipawns(line.value - best.value);
+        let differs = if line.moves[0] == best.moves[0] { lead.abs() } else { lead } > TOLERANCE;
+        differs && 2 * depth >= cached.depth
+    })
+}

@@ -1,0 +1,36 @@
+//! What the tree needs from the engine, which is a layer above it.
+
+use crate::chess::{Move, Position};
+use crate::search::{Limits, Line};
+
+/// The engine, as the tree uses it.
+pub trait Searcher {
+    /// Identifies the network or the weights.
+    fn evaluation_id(&self) -> u32;
+
+    fn threads(&self) -> u64;
+
+    /// Searches a position without history. `go_on` is called several times a second with the nodes so far,
+    /// and stops the search by returning false.
+    fn search_position(
+        &mut self,
+        position: &Position,
+        limits: Limits,
+        go_on: &mut dyn FnMut(u64) -> bool,
+    ) -> Found;
+}
+
+/// A line that the engine has found, and what it took.
+pub struct Found {
+    pub line: Line,
+    pub depth: u32,
+    pub nodes: u64,
+    /// Whether the tablebases have the position.
+    pub is_solved: bool,
+}
+
+pub fn limits_without(position: &Position, left_out: &[Move], nodes: u64) -> Limits {
+    let mut search_moves = position.legal_moves();
+    search_moves.retain(|mv| !left_out.contains(mv));
+    Limits { search_moves, ..Limits::nodes(nodes) }
+}

@@ -1,0 +1,46 @@
+//! What the file says of the tree as a whole: its root, and the evaluation in use.
+
+use super::error::Result;
+use super::graph::{Graph, Path};
+use super::node::{Key, NodePosition};
+use crate::chess::{Game, Variant};
+
+impl Graph {
+    pub fn root(&self) -> Result<Option<Game>> {
+        let Some(fen) = self.store.setting::<String>("root_fen")? else { return Ok(None) };
+        let mut game = Game::new(NodePosition::from_stored_fen(&fen)?.position);
+        let moves = self.store.setting::<String>("root_moves")?.unwrap_or_default();
+        moves.split_whitespace().try_for_each(|mv| game.play_uci(mv))?;
+        Ok(Some(game))
+    }
+
+    /// The path from the tree's root. Empty if there is none.
+    pub fn path_from_root(&self, key: Key) -> Result<Path> {
+        let root = self.root()?.map(|root| NodePosition::of(root.position()).key());
+        Ok(root.map(|root| self.path_between(root, key)).transpose()?.flatten().unwrap_or_default())
+    }
+
+    pub fn set_root(&mut self, game: &Game) -> Result<()> {
+        self.add_game(game)?;
+        let moves: Vec<_> = game.moves().iter().map(|mv| mv.to_uci(Variant::Chess960)).collect();
+        self.store.set_setting("root_fen", Some(game.start().to_string()))?;
+        self.store.set_setting("root_moves", Some(moves.join(" ")))
+    }
+
+    /// The first position that a tree is given becomes its root.
+    pub fn offer_root(&mut self, game: &Game) -> Result<()> {
+        if self.store.setting::<String>("root_fen")?.is_none() { self.set_root(game) } else { Ok(()) }
+    }
+
+    /// The evaluation that was last used on the tree. Scores of any other are outdated.
+    pub fn evaluation(&self) -> Result<Option<u32>> {
+        Ok(self.store.setting::<i32>("evaluation")?.map(i32::cast_unsigned))
+    }
+
+    pub fn set_evaluation(&self, evaluation: u32) -> Result<()> {
+        if self.evaluation()? == Some(evaluation) {
+            return Ok(());
+        }
+        self.store.set_setting("evaluation", Some(evaluation.cast_signed()))
+    }
+}

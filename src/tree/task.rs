@@ -1,0 +1,95 @@
+//! What to do where the descent ends: search again with more nodes, or add a move to the tree.
+
+use super::candidates::Candidates;
+use super::choice::{Branch, Chooser};
+use super::graph::Path;
+use super::node::{NodePosition, Search};
+use crate::chess::Move;
+
+/// Up to two searches: one of `at` without some moves, and one of a move that is then added to the tree.
+pub struct Task {
+    /// From the root to `at`.
+    pub path: Path,
+    pub at: NodePosition,
+    pub search: Option<Order>,
+    pub extension: Option<Move>,
+}
+
+/// A search to make.
+pub struct Order {
+    pub left_out: Vec<Move>,
+    pub nodes: u64,
+    /// If it is stopped before this many nodes, it is not worth keeping.
+    pub least_nodes: u64,
+}
+
+impl Order {
+    /// The search that a node [needs](Candidates::needs_search).
+    pub fn first(candidates: &Candidates, nodes: u64) -> Self {
+        let has_others = candidates.other_moves() > 0;
+        let left_out = if has_others { &candidates.accounted } else { &candidates.node.excluded };
+        // Trees that exclude different moves may have been merged, and so exclude them all.
+        let is_possible = left_out.len() < candidates.node.legal_moves.into();
+        Self {
+            left_out: if is_possible { left_out.clone() } else { Vec::new() },
+            nodes,
+            least_nodes: nodes / 4,
+        }
+    }
+
+    /// Before `mv` becomes a child, the moves that remain need a search of their own, unless they have had one.
+    pub fn before_adding(candidates: &Candidates, mv: Move, nodes: u64) -> Option<Self> {
+        let mut left_out = candidates.accounted.clone();
+        left_out.extend(Some(mv).filter(|mv| !candidates.accounted.contains(mv)));
+        let is_needed = left_out.len() < candidates.node.legal_moves.into()
+            && candidates.node.search_without(&left_out).is_none();
+        is_needed.then_some(Self { left_out, nodes, least_nodes: nodes / 4 })
+    }
+}
+
+impl Chooser<'_> {
+    /// The task for a branch that ends the descent, without its path. `None` if it is another worker's, or
+    /// needs more nodes than are left.
+    pub fn task(&self, at: &NodePosition, candidates: &Candidates, branch: Branch) -> Option<Task> {
+        let is_ours = self.split.is_none_or(|split| split.owns(at.key(), &candidates.node));
+        let (search, extension) = match (branch, &candidates.rest) {
+            _ if !is_ours || self.leased.contains(&at.key()) => return None,
+            _ if candidates.needs_search() => (Some(Order::first(candidates, self.leaf_nodes)), None),
+            (Branch::Unsearched(mv), _) => (self.search_before_adding(candidates, mv), Some(mv)),
+            (Branch::Rest, Some(rest)) => match self.repeat(candidates, rest) {
+                Some(order) => (Some(order), None),
+                None => (self.search_before_adding(candidates, rest.best_move()), Some(rest.best_move())),
+            },
+            _ => return None,
+        };
+        let fits = search.as_ref().is_none_or(|order| order.least_nodes <= self.nodes_left);
+        fits.then(|| Task { path: Path::new(), at: at.clone(), search, extension })
+    }
+
+    /// The search of the other moves once more, if that is better than adding its best move to the tree.
+    fn repeat(&self, candidates: &Candidates, rest: &Search) -> Option<Order> {
+        let order =
+            |nodes, least_nodes| Some(Order { left_out: candidates.accounted.clone(), nodes, least_nodes });
+        let best = candidates.best().map_or(0, |best| best.value().score);
+        // A node earns one more child for each doubling of this search.
+        let earned = 1.0 + (2.0 * rest.nodes as f64 / self.leaf_nodes as f64).log2();
+        let is_due = rest.score >= best || (candidates.children.len() as f64) < earned || !self.may_deepen;
+        let more = rest.nodes.saturating_add(rest.nodes / 2);
+        if self.is_outdated(rest) {
+            order(rest.nodes + 1, rest.nodes + 1)
+        } else if rest.nodes < self.leaf_nodes / 2 {
+            order(self.leaf_nodes, more)
+        } else if is_due {
+            None
+        } else {
+            order(rest.nodes.saturating_mul(4), more)
+        }
+    }
+
+    fn search_before_adding(&self, candidates: &Candidates, mv: Move) -> Option<Order> {
+        let earlier = candidates.rest.as_ref().filter(|_| self.may_deepen).map_or(0, |rest| rest.nodes);
+        let nodes = earlier.max(self.leaf_nodes) / 2;
+        Order::before_adding(candidates, mv, nodes)
+            .map(|order| Order { least_nodes: self.leaf_nodes / 4, ..order })
+    }
+}

@@ -1,0 +1,149 @@
+//! The file: its versions, other files in its place, damage, kills and a full disk.
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::Stdio;
+
+use serde_json::json;
+
+use super::{Trees, find, list, number};
+use crate::in_repository;
+
+const VERBS: [&str; 7] = [
+    "grow bad --nodes 9000",
+    "show bad",
+    "changes bad",
+    "audit bad",
+    "export bad",
+    "merge good bad",
+    "import bad line.pgn",
+];
+
+fn assert_refused_untouched(trees: &Trees, cause: &str) {
+    let before = ["bad", "good"].map(|file| trees.0.read(file));
+    VERBS.iter().for_each(|verb| trees.assert_fails(verb, &format!("bad: {cause}")));
+    assert!(["bad", "good"].map(|file| trees.0.read(file)) == before);
+}
+
+fn with_good_tree() -> Trees {
+    let trees = Trees::new();
+    trees.0.write("line.pgn", "1. h4 *");
+    trees.json("grow good --nodes 50000 --search-nodes 500");
+    trees
+}
+
+#[test]
+fn format_version_1_opens_whole_and_grows() {
+    let trees = Trees::new();
+    trees.0.write("t", std::fs::read(in_repository("tests/fixtures/version-1.tree")).unwrap());
+    trees.assert_sound("t");
+    let shown = trees.json("show t");
+    let (best, kinds) = (&shown["moves"][0], list(&shown["steering"]).iter().map(|order| &order["kind"]));
+    assert_eq!(
+        [&best["move"], &best["score"], &best["nodes"]],
+        [&json!("g1f3"), &json!({ "cp": 30 }), &json!(14_000)]
+    );
+    assert_eq!(json!(kinds.collect::<Vec<_>>()), json!(["exclude", "try", "threat"]));
+    assert!(
+        shown["positions"] == 20 && shown["side"] == "white" && shown["threat"]["move"] == "d7d5",
+        "{shown}"
+    );
+    assert_eq!(shown["unsearched"], json!([{ "move": "h2h4", "imported_score": { "cp": -60 } }]));
+    assert_eq!(find(&trees.json("show t --moves Bc4 Nc6 Qh5"), "g8f6")["score"], json!({ "mate": -1 }));
+    assert!(number(&trees.json("grow t --nodes 50000")["nodes"]) > number(&shown["nodes"]));
+    trees.assert_sound("t");
+}
+
+#[test]
+fn foreign_and_newer_files_are_refused_untouched() {
+    let trees = with_good_tree();
+    for contents in ["[Event \"Mine\"]\n\n1. e4 *\n".repeat(40), "x".into()] {
+        trees.0.write("bad", contents);
+        assert_refused_untouched(&trees, "not a Rookery tree");
+    }
+    trees.0.write("bad", "");
+    trees.sql("bad").execute_batch("CREATE TABLE games (pgn)").unwrap();
+    assert_refused_untouched(&trees, "not a Rookery tree");
+    trees.copy("good", "bad");
+    trees.sql("bad").execute_batch("PRAGMA user_version = 2").unwrap();
+    assert_refused_untouched(&trees, "format version 2 is newer");
+    trees.assert_fails("show missing", "missing: ");
+    trees.assert_fails("grow no/folder", "its folder does not exist");
+    assert!(!trees.0.path("missing").exists());
+}
+
+#[test]
+fn a_damaged_file_is_refused_untouched() {
+    let trees = with_good_tree();
+    let whole = trees.0.read("good");
+    trees.0.write("bad", &whole[..whole.len() / 2]);
+    assert_refused_untouched(&trees, "the file is damaged");
+    trees.0.write("bad", [&whole[..4096], &vec![0xAB; whole.len() - 4096]].concat());
+    assert_refused_untouched(&trees, "the file is damaged");
+    trees.copy("good", "bad");
+    trees.sql("bad").execute_batch("UPDATE search SET score = score + 1").unwrap();
+    assert_refused_untouched(&trees, "the file is damaged: a search does not match its checksum");
+}
+
+#[test]
+fn audit_finds_wrong_records_and_repairs_wrong_values() {
+    let trees = with_good_tree();
+    for (damage, cause) in [
+        ("UPDATE edge SET child = parent", "leads to the wrong position"),
+        ("UPDATE edge SET move = move + 512", "illegal move"),
+        ("UPDATE position SET legal_moves = 3", "the record of"),
+        ("DELETE FROM position WHERE key = (SELECT min(child) FROM edge)", "a position is missing"),
+        ("DELETE FROM edge WHERE parent IN (SELECT position FROM origin)", "cannot be reached"),
+        ("UPDATE position SET score = 77", "do not follow from the searches"),
+    ] {
+        trees.copy("good", "bad");
+        trees.sql("bad").execute_batch(damage).unwrap();
+        trees.assert_fails("audit bad", cause);
+    }
+    trees.json("audit bad --repair --nodes 0");
+    assert_eq!(trees.text("export bad"), trees.text("export good"));
+}
+
+#[test]
+fn a_kill_loses_no_finished_search() {
+    let trees = Trees::new();
+    let mut reported = 0;
+    for lines in [1, 2, 7, 30, 11] {
+        let mut worker =
+            trees.command("grow t --search-nodes 200 --verbose").stderr(Stdio::piped()).spawn().unwrap();
+        let (mut progress, mut text) = (BufReader::new(worker.stderr.take().unwrap()), String::new());
+        (0..lines).for_each(|_| assert_ne!(progress.read_line(&mut text).unwrap(), 0));
+        worker.kill().and_then(|()| worker.wait()).and_then(|_| progress.read_to_string(&mut text)).unwrap();
+        reported += text.lines().last().unwrap().split(' ').next().unwrap().parse::<i64>().unwrap();
+        trees.assert_sound("t");
+        assert!(trees.number("t", "SELECT count(*) FROM search WHERE source = 0") >= reported);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_ends_a_run_in_order() {
+    let trees = Trees::new();
+    let mut worker = trees.command("grow t").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    BufReader::new(worker.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    rustix::process::kill_process(rustix::process::Pid::from_child(&worker), rustix::process::Signal::INT)
+        .unwrap();
+    let output = worker.wait_with_output().unwrap();
+    assert!(output.status.success() && String::from_utf8(output.stdout).unwrap() == trees.text("show t"));
+    assert!(!trees.0.path("t-wal").exists());
+}
+
+/// A limit on the size of files fails a write as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_is_an_error_and_leaves_the_file_sound() {
+    let trees = with_good_tree();
+    let searches = || trees.number("good", "SELECT count(*) FROM search");
+    let before = searches();
+    let script =
+        "trap '' XFSZ; ulimit -f 400; exec \"$0\" tree grow good --search-nodes 200 --threads 1 --hash 1";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_rookery")]).current_dir(trees.0.path(""));
+    super::assert_failure(&shell.output().unwrap(), "disk");
+    trees.assert_sound("good");
+    assert!(searches() >= before);
+}
