@@ -52,6 +52,9 @@ pub mod search;
 
 mod smp;
 
+#[doc(hidden)]
+pub mod cluster;
+
 #[cfg(feature = "cli")]
 mod problem;
 

@@ -51,6 +51,7 @@ fn uci_options() -> Roff {
             OptionKind::Spin { default, min, max } => format!("{min} to {max}; default {default}"),
             OptionKind::Combo { default, choices } => format!("{}; default {default}", choices.join(", ")),
             OptionKind::Text => "text".into(),
+            OptionKind::TextWithDefault { default } => format!("text; default {default}"),
             OptionKind::Button => "button".into(),
         };
         section.control("TP", []).text([bold(option.name), roman(format!(" ({values})"))]);

@@ -10,6 +10,8 @@ mod install;
 mod learn;
 mod perft;
 mod play;
+#[cfg(feature = "mpi")]
+mod ranks;
 mod solve;
 mod terminal;
 mod tree;
@@ -69,7 +71,22 @@ enum Command {
 
 pub fn main() -> ExitCode {
     crate::platform::conserve_address_space();
-    let outcome = match Arguments::parse().command {
+    let command = Arguments::parse().command;
+    #[cfg(feature = "mpi")]
+    let outcome = ranks::run_on_leader(|| run(command));
+    #[cfg(not(feature = "mpi"))]
+    let outcome = run(command);
+    match outcome {
+        Err(error) if !is_closed_pipe(&error) => {
+            let _ = writeln!(io::stderr(), "error: {error:#}");
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+fn run(command: Option<Command>) -> anyhow::Result<()> {
+    match command {
         None => uci::run().map_err(anyhow::Error::from_boxed),
         Some(Command::Analyse(arguments)) => analyse::run(&arguments),
         Some(Command::Solve(arguments)) => solve::run(&arguments),
@@ -82,13 +99,6 @@ pub fn main() -> ExitCode {
         Some(Command::Learn(command)) => learn::run(&command),
         Some(Command::Completions { shell }) => install::print_completions(Arguments::command(), shell),
         Some(Command::Man { output }) => install::man(Arguments::command(), output.as_deref()),
-    };
-    match outcome {
-        Err(error) if !is_closed_pipe(&error) => {
-            let _ = writeln!(io::stderr(), "error: {error:#}");
-            ExitCode::FAILURE
-        }
-        _ => ExitCode::SUCCESS,
     }
 }
 

@@ -14,6 +14,8 @@ pub struct Declaration {
     /// When `uci` lists the option.
     pub listing: Listing,
     pub role: Role,
+    /// Whether a cluster's leader sets it on the other ranks too. It always does so for `Role::Style`.
+    pub is_on_all_ranks: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,6 +33,10 @@ pub enum Role {
 impl Declaration {
     pub fn role(self, role: Role) -> Self {
         Self { role, ..self }
+    }
+
+    pub fn on_all_ranks(self) -> Self {
+        Self { is_on_all_ranks: true, ..self }
     }
 
     pub fn listing(self, listing: Listing) -> Self {
@@ -57,7 +63,7 @@ impl Builder {
     ) -> Declaration {
         let info = OptionInfo { name: self.name, kind, description: self.description };
         let role = if kind == OptionKind::Button { Role::Action } else { Role::Plain };
-        Declaration { info, apply: Box::new(apply), listing: Listing::Always, role }
+        Declaration { info, apply: Box::new(apply), listing: Listing::Always, role, is_on_all_ranks: false }
     }
 
     pub fn spin(

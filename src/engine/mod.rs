@@ -13,6 +13,7 @@ mod store;
 mod tablebases;
 mod tree;
 mod tree_file;
+pub mod twins;
 
 pub use event::{Event, Report, Statistics};
 pub use options::{OptionError, OptionInfo, OptionKind, all_options};
@@ -35,6 +36,7 @@ use self::reporter::Reporter;
 use self::store::{AnalysisStore, Scoring};
 use self::tablebases::Tablebases;
 use crate::chess::{Color, Game, Position, Variant};
+use crate::cluster::{Link, Purpose};
 use crate::eval::score::{self, DRAW};
 use crate::eval::{Evaluation, wdl};
 use crate::learning::review::PlayedMove;
@@ -65,6 +67,8 @@ pub struct Engine {
     layers: Layers,
     /// The current value of each option.
     values: HashMap<&'static str, options::Value>,
+    /// In a cluster, the connection to this engine's twins on the other ranks.
+    link: Option<Link>,
 }
 
 /// The options that only have to be remembered until the next search.
@@ -102,8 +106,10 @@ impl Engine {
             random: rand::make_rng(),
             layers: Layers::default(),
             values: HashMap::new(),
+            link: None,
         };
         engine.apply_defaults();
+        engine.open_twins();
         Ok(engine)
     }
 
@@ -117,6 +123,9 @@ impl Engine {
     pub fn new_game(&mut self) -> Vec<Event> {
         let warnings = self.end_game();
         self.store.new_game(&mut self.pool);
+        if self.pool.is_table_empty() {
+            self.clear_twins();
+        }
         warnings
     }
 
@@ -255,6 +264,7 @@ impl Engine {
 
     /// Runs the search on the thread pool, with the store and any tree recording its results.
     fn run(&mut self, mut request: Request, on_event: &mut dyn FnMut(Event)) -> Report {
+        self.share_with_twins(&mut request, Purpose::Search);
         let (mut session, scoring) =
             (self.open_tree_session(&mut request, on_event), self.scoring_of(&request));
         let (recorder, events) =
@@ -265,7 +275,9 @@ impl Engine {
             let warning = session.as_mut().and_then(|session| session.record(&event));
             warning.into_iter().chain([event]).for_each(&mut *on_event);
         };
-        let report = Reporter::new(self.pool.start(request, self.backend), recorder, on_event).follow();
+        let running = self.pool.start(request, self.backend);
+        self.link.iter().for_each(|link| link.attach(&running.job));
+        let report = Reporter::new(running, recorder, on_event).follow();
         session.into_iter().for_each(|session| session.close(self));
         report
     }

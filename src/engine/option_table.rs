@@ -37,19 +37,20 @@ pub const ALIASES: [(&str, &str); 5] = [
 
 /// In the order in which `uci` lists them.
 pub static OPTIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
+    let on_all_ranks = |group: Vec<Declaration>| group.into_iter().map(Declaration::on_all_ranks).collect();
     let groups = [
-        resources(),
+        on_all_ranks(resources()),
         protocol(),
         books(),
-        tablebases(),
+        on_all_ranks(tablebases()),
         saved_analysis(),
-        evaluation(),
+        on_all_ranks(evaluation()),
         learning(),
         diagnostics(),
         strength(),
         style(),
         #[cfg(feature = "tunable")]
-        search_parameters(),
+        on_all_ranks(search_parameters()),
     ];
     groups.into_iter().flatten().collect()
 });
@@ -68,7 +69,9 @@ fn resources() -> Vec<Declaration> {
             "NumaPolicy",
             "Binds threads to NUMA nodes: auto, none, or the CPUs of each node, as in 0-15:16-31.",
         )
-        .of_kind(OptionKind::Text, |engine, value| set_numa_policy(engine, &value.text)),
+        .of_kind(OptionKind::TextWithDefault { default: "auto" }, |engine, value| {
+            set_numa_policy(engine, &value.text)
+        }),
         option("Clear Hash", "Empties the transposition table and forgets the lines of earlier searches.")
             .button(|engine| {
                 engine.store.clear(&mut engine.pool);

@@ -37,6 +37,10 @@ pub enum OptionKind {
         default: &'static str,
         choices: &'static [&'static str],
     },
+    /// A string that is not empty by default.
+    TextWithDefault {
+        default: &'static str,
+    },
 }
 
 /// Why an option was left as it was.
@@ -83,7 +87,9 @@ impl OptionInfo {
         match self.kind {
             OptionKind::Check { default } => Value { number: default.into(), ..Value::default() },
             OptionKind::Spin { default, .. } => Value { number: default, ..Value::default() },
-            OptionKind::Combo { default, .. } => Value { number: 0, text: default.into() },
+            OptionKind::Combo { default, .. } | OptionKind::TextWithDefault { default } => {
+                Value { number: 0, text: default.into() }
+            }
             OptionKind::Text | OptionKind::Button => Value::default(),
         }
     }
@@ -98,7 +104,9 @@ impl OptionInfo {
                 (text.parse().ok().filter(|number| (min..=max).contains(number)))
                     .ok_or_else(|| invalid(format!("a whole number from {min} to {max}")))?
             }
-            OptionKind::Text if !text.eq_ignore_ascii_case("<empty>") => {
+            OptionKind::Text | OptionKind::TextWithDefault { .. }
+                if !text.eq_ignore_ascii_case("<empty>") =>
+            {
                 return Ok(Value { number: 0, text: text.into() });
             }
             OptionKind::Combo { choices, .. } => {
@@ -106,7 +114,7 @@ impl OptionInfo {
                 let choice = choice.ok_or_else(|| invalid(format!("one of {}", choices.join(", "))))?;
                 return Ok(Value { number: 0, text: (*choice).into() });
             }
-            OptionKind::Text | OptionKind::Button => 0,
+            OptionKind::Text | OptionKind::TextWithDefault { .. } | OptionKind::Button => 0,
         };
         Ok(Value { number, ..Value::default() })
     }
@@ -140,7 +148,7 @@ impl Engine {
         let value = option.info.parse(value.trim())?;
         match option.role {
             Role::Plain => self.apply_option(option, value),
-            Role::Action => (option.apply)(self, &value),
+            Role::Action => self.apply_on_ranks(option, &value),
             Role::Style | Role::Book => self.set_over_personality(option, value),
         }
     }
@@ -150,8 +158,16 @@ impl Engine {
         if self.values.get(option.info.name) == Some(&value) {
             return Ok(Vec::new());
         }
-        let events = (option.apply)(self, &value)?;
+        let events = self.apply_on_ranks(option, &value)?;
         self.values.insert(option.info.name, value);
+        Ok(events)
+    }
+
+    fn apply_on_ranks(&mut self, option: &Declaration, value: &Value) -> OptionResult {
+        let mut events = (option.apply)(self, value)?;
+        if option.is_on_all_ranks || option.role == Role::Style {
+            events.extend(self.set_on_twins(option.info.name, value));
+        }
         Ok(events)
     }
 

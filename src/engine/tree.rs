@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use super::Engine;
 use crate::chess::{Game, Position};
+use crate::cluster::{Link, Purpose};
 use crate::search::{Control, Limits, Request};
-use crate::smp::Update;
+use crate::smp::{Running, Update};
 use crate::tree::{Found, Growth, GrowthProgress, Searcher, Tree, TreeError};
 
 /// How often a search for the tree asks whether to go on.
@@ -27,7 +28,14 @@ impl Engine {
         tree.grow(self, game, growth, control, &mut on_progress)
     }
 
-    fn request_for_tree(&self, position: &Position, limits: Limits) -> Request {
+    pub(super) fn start_tree_search(&mut self, mut request: Request) -> Running {
+        self.share_with_twins(&mut request, Purpose::Tree);
+        let running = self.pool.start(request, self.backend);
+        self.link.iter().for_each(|link| link.attach(&running.job));
+        running
+    }
+
+    pub(super) fn request_for_tree(&self, position: &Position, limits: Limits) -> Request {
         Request {
             evaluation: self.neutral_evaluation(),
             tablebase: self.tablebases.tablebase(),
@@ -44,7 +52,7 @@ impl Searcher for Engine {
     }
 
     fn threads(&self) -> u64 {
-        self.values.get("Threads").map_or(1, |threads| threads.number) as u64
+        (self.pool.threads() * self.link.as_ref().map_or(1, Link::ranks)) as u64
     }
 
     fn search_position(
@@ -53,7 +61,7 @@ impl Searcher for Engine {
         limits: Limits,
         go_on: &mut dyn FnMut(u64) -> bool,
     ) -> Found {
-        let mut running = self.pool.start(self.request_for_tree(position, limits), self.backend);
+        let mut running = self.start_tree_search(self.request_for_tree(position, limits));
         loop {
             if let Update::Finished(mut result) = running.next_update(Instant::now() + POLL_INTERVAL) {
                 let (nodes, is_solved) = (running.job.nodes(), running.job.is_root_solved());

@@ -35,8 +35,9 @@ impl<C: Cpu> Deepening<'_, C> {
     /// Starts with a narrow window around the `expected` value, which widens on failure.
     fn search_in_windows(&mut self, line: usize, root_depth: i32, expected: i32) -> Searched<()> {
         // Lazy SMP: different window widths make the threads search different trees.
-        let mut margin =
-            params::aspiration_window() + (self.searcher.thread % 8) as i32 + expected.abs() / 32;
+        let mut margin = params::aspiration_window()
+            + (self.searcher.job.diversity(self.searcher.thread) % 8) as i32
+            + expected.abs() / 32;
         let (mut alpha, mut beta) = (-INFINITE, INFINITE);
         if root_depth >= params::aspiration_depth() {
             (alpha, beta) = ((expected - margin).max(-INFINITE), (expected + margin).min(INFINITE));

@@ -1,5 +1,5 @@
 //! Correction history: how far search results have been from the static evaluation in similar positions.
-//! All threads share it.
+//! A group of threads on one NUMA node shares it.
 
 use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
 
@@ -43,7 +43,12 @@ impl Corrections {
         let bonus = (error * depth * 3 / 16).clamp(-LIMIT / 4, LIMIT / 4);
         for slot in self.slots(position, previous_moves) {
             // A racing thread's update may be lost, which costs less than a locked instruction.
-            slot.store(with_gravity(slot.load(Relaxed), bonus, LIMIT), Relaxed);
+            let old = slot.load(Relaxed);
+            let new = with_gravity(old, bonus, LIMIT);
+            // Even a store of the same value takes the cache line from the other cores.
+            if new != old {
+                slot.store(new, Relaxed);
+            }
         }
     }
 

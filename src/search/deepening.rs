@@ -10,7 +10,7 @@ use super::root::RootMove;
 use super::searcher::{Searched, Searcher};
 use super::time::Trend;
 use super::time::TrendTracker;
-use super::{Iteration, Job, Line, Request, ThreadState};
+use super::{Iteration, Job, Line, NodeLocal, Request, ThreadState};
 use crate::eval::score::{self, INFINITE, MAX_PLY};
 use crate::platform::{Cpu, CpuTask};
 
@@ -24,6 +24,7 @@ pub struct Assignment<'a> {
     pub job: &'a Job,
     pub thread: usize,
     pub state: &'a mut ThreadState,
+    pub local: NodeLocal<'a>,
     pub report: &'a mut dyn FnMut(&Iteration),
 }
 
@@ -32,7 +33,7 @@ impl CpuTask for Assignment<'_> {
     type Output = Iteration;
 
     fn run<C: Cpu>(self, cpu: C) -> Iteration {
-        let mut searcher = Searcher::new(cpu, self.job, self.thread, self.state);
+        let mut searcher = Searcher::new(cpu, self.job, self.thread, self.state, self.local);
         let moves = searcher.unsearched_root_moves();
         let width = self.job.request.multi_pv.min(moves.len());
         // These are static values, so a helper's result has depth 0, which keeps it out of the vote.

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::mate::ProofTable;
 use super::time::TimeBudget;
 use super::{
-    AnalysedPositions, Control, Corrections, Counters, Floors, Iteration, Limits, Line, Manner, Selectivity,
+    AnalysedPositions, Control, Counters, Exchange, Floors, Iteration, Limits, Line, Manner, Selectivity,
     TranspositionTable,
 };
 use crate::chess::{Game, Move};
@@ -39,6 +39,8 @@ pub struct Request {
     pub floors: Option<Arc<Floors>>,
     /// The signature whose keys have no salt in the transposition table, without its top bit.
     pub unsalted_signature: u32,
+    /// Present if other ranks of a cluster search the same position.
+    pub exchange: Option<Arc<Exchange>>,
 }
 
 impl Request {
@@ -60,6 +62,7 @@ impl Request {
             analysed: AnalysedPositions::default(),
             floors: None,
             unsalted_signature: 0,
+            exchange: None,
         }
     }
 
@@ -117,7 +120,6 @@ pub struct Job {
     probes_in_search: bool,
     pub table: Arc<TranspositionTable>,
     pub(super) salt: u64,
-    pub(super) corrections: Arc<Corrections>,
     /// The mate solver's table, if a mate is asked for.
     pub(super) proofs: Option<ProofTable>,
     /// Set once the solver has shown that there is no such mate.
@@ -144,12 +146,7 @@ struct ThreadCounts {
 }
 
 impl Job {
-    pub fn new(
-        request: Request,
-        table: Arc<TranspositionTable>,
-        corrections: Arc<Corrections>,
-        threads: usize,
-    ) -> Self {
+    pub fn new(request: Request, table: Arc<TranspositionTable>, threads: usize) -> Self {
         let budget = request.limits.clock.map(|clock| {
             TimeBudget::new(clock, request.move_overhead, request.may_ponder, request.manner.time_factor)
         });
@@ -171,7 +168,6 @@ impl Job {
             time_limit: budget.map(|budget| budget.hard).into_iter().chain(request.limits.move_time).min(),
             request,
             table,
-            corrections,
             budget,
             current_move: CachePadded::default(),
             stop_votes: CachePadded::default(),
@@ -184,15 +180,17 @@ impl Job {
         self.started.elapsed()
     }
 
-    /// The moves made by all threads, as far as they have said.
+    /// The moves made by all threads, on all ranks, as far as they have published them.
     pub fn nodes(&self) -> u64 {
-        self.thread_counts.iter().map(|counts| counts.nodes.load(Relaxed)).sum()
+        let own: u64 = self.thread_counts.iter().map(|counts| counts.nodes.load(Relaxed)).sum();
+        own + self.request.exchange.as_deref().map_or(0, Exchange::remote_nodes)
     }
 
     pub fn tablebase_hits(&self) -> u64 {
         let in_search: u64 =
             self.thread_counts.iter().map(|counts| counts.tablebase_hits.load(Relaxed)).sum();
-        in_search + self.root_ranks.as_ref().map_or(0, Vec::len) as u64
+        let remote = self.request.exchange.as_deref().map_or(0, Exchange::remote_tablebase_hits);
+        in_search + remote + self.root_ranks.as_ref().map_or(0, Vec::len) as u64
     }
 
     pub(super) fn count_tablebase_hit(&self, thread: usize) {
@@ -206,6 +204,11 @@ impl Job {
 
     pub(super) fn threads(&self) -> u64 {
         self.thread_counts.len() as u64
+    }
+
+    /// A number that differs between threads, and between the main threads of ranks, to vary their searches by.
+    pub(super) fn diversity(&self, thread: usize) -> usize {
+        thread + self.request.exchange.as_ref().map_or(0, |exchange| exchange.rank)
     }
 
     pub(super) fn publish_nodes(&self, thread: usize, nodes: u64) {
@@ -234,7 +237,7 @@ impl Job {
     }
 
     #[inline(always)]
-    pub(super) fn is_finished(&self) -> bool {
+    pub fn is_finished(&self) -> bool {
         self.finished.load(Relaxed)
     }
 
@@ -254,12 +257,7 @@ mod tests {
 
     fn job(threads: usize) -> Job {
         let request = Request::new(Game::default(), Limits::default());
-        Job::new(
-            request,
-            Arc::new(TranspositionTable::new(1).unwrap()),
-            Arc::new(Corrections::new(threads)),
-            threads,
-        )
+        Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), threads)
     }
 
     #[test]

@@ -1,13 +1,17 @@
 //! Results that the search is given rather than finds: tablebases, experience, and earlier analysis
 //! further down the line.
 
-use super::Line;
 use super::node_args::{NodeArgs, NodeKind};
 use super::searcher::Searcher;
+use super::{Bound, Entry, Line};
 use crate::chess::Position;
 use crate::eval::score::{self, INFINITE, MAX_PLY};
 use crate::platform::Cpu;
 use crate::tablebase::Outcome;
+
+/// A tablebase result holds at any depth, so it is stored as deeper than was asked. Not as the deepest
+/// possible, or such entries would crowd all others out.
+const TABLEBASE_DEPTH_BONUS: i32 = 6;
 
 /// What is known of a node's value before it is searched.
 #[derive(Clone, Copy)]
@@ -46,21 +50,42 @@ impl<C: Cpu> Searcher<'_, C> {
         {
             return known;
         }
-        match self.job.tablebase_in_search() {
-            Some(tablebase) if tablebase.should_probe(position, args.depth) => {
-                let outcome =
-                    tablebase.outcome(position).inspect(|_| self.job.count_tablebase_hit(self.thread));
-                let win = score::tablebase_win_in(self.ply);
-                // A win is only a floor, so that the search can still find the mate.
-                match outcome {
-                    Some(Outcome::Win) => Known { at_least: win, ..Known::NOTHING },
-                    Some(Outcome::Loss) => Known { at_most: -win, ..Known::NOTHING },
-                    Some(Outcome::Draw) => Known::exactly(self.draw_value()),
-                    None => Known::NOTHING,
-                }
-            }
-            _ => Known { at_least: self.floor(position), ..Known::NOTHING },
+        Known { at_least: self.floor(position), ..Known::NOTHING }
+    }
+
+    /// The tablebases' result, unless `known` has a mate, which says more. A result that ends the node is stored,
+    /// so that the next visit takes a transposition-table cutoff and decompresses nothing.
+    #[inline(always)]
+    pub fn probe_tablebase<K: NodeKind>(
+        &mut self,
+        position: &Position,
+        args: NodeArgs,
+        known: Known,
+    ) -> Option<Known> {
+        let tablebase = self
+            .job
+            .tablebase_in_search()
+            .filter(|tablebase| tablebase.should_probe(position, args.depth))?;
+        if args.excluded.is_some() || score::is_win(known.at_least) || score::is_loss(known.at_most) {
+            return None;
         }
+        let outcome = tablebase.outcome(position)?;
+        self.job.count_tablebase_hit(self.thread);
+        let win = score::tablebase_win_in(self.ply);
+        // A win is only a lower bound, so that the search can still find the mate.
+        let (known, bound) = match outcome {
+            Outcome::Win => (Known { at_least: win, ..Known::NOTHING }, Bound::Lower),
+            Outcome::Loss => (Known { at_most: -win, ..Known::NOTHING }, Bound::Upper),
+            Outcome::Draw => (Known::exactly(self.draw_value()), Bound::Exact),
+        };
+        if let Some(value) = known.answer(args) {
+            let depth = (args.depth + TABLEBASE_DEPTH_BONUS).min(MAX_PLY as i32);
+            self.store(
+                position,
+                Entry { best_move: None, value, bound: Some(bound), raw_eval: None, depth, was_pv: K::IS_PV },
+            );
+        }
+        Some(known)
     }
 
     /// The least that experience says the position is worth.

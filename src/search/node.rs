@@ -65,7 +65,7 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(args.alpha);
         }
 
-        let known = self.known::<K>(position, args);
+        let mut known = self.known::<K>(position, args);
         if let Some(value) = known.answer(args) {
             return Ok(value);
         }
@@ -76,6 +76,13 @@ impl<C: Cpu> Searcher<'_, C> {
             && let Some(value) = self.tt_cutoff(position, entry, args)
         {
             return Ok(value);
+        }
+
+        if let Some(result) = self.probe_tablebase::<K>(position, args, known) {
+            known = result;
+            if let Some(value) = known.answer(args) {
+                return Ok(value);
+            }
         }
 
         let mut node = self.new_node::<K>(position, args, entry);

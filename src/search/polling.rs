@@ -8,6 +8,7 @@ use crate::platform::Cpu;
 
 /// About a millisecond of nodes.
 const POLL_INTERVAL: u64 = 1024;
+const FAR_NODE_CHECK_INTERVAL: u64 = 16 * POLL_INTERVAL;
 /// A search with a speed limit sleeps no longer than this at a time.
 const MAX_SLEEP: Duration = Duration::from_millis(2);
 
@@ -25,7 +26,10 @@ impl<C: Cpu> Searcher<'_, C> {
     fn poll(&mut self) {
         let job = self.job;
         job.publish_nodes(self.thread, self.nodes);
-        let nodes_left = job.request.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(job.nodes()));
+        if let Some(exchange) = &job.request.exchange {
+            self.outbox.flush(exchange);
+        }
+        let nodes_left = self.nodes_left();
         let mut interval = (nodes_left / job.threads()).min(POLL_INTERVAL);
         if let Some(speed) = job.request.manner.speed_limit {
             self.sleep_until(Duration::from_secs_f64(self.nodes as f64 / speed as f64));
@@ -35,6 +39,18 @@ impl<C: Cpu> Searcher<'_, C> {
             job.finish();
         }
         self.next_poll = self.nodes + interval.max(1);
+    }
+
+    /// Summing the node counts reads a cache line of every thread, so it is done seldom while the limit is far.
+    fn nodes_left(&mut self) -> u64 {
+        let Some(limit) = self.job.request.limits.nodes.filter(|_| self.nodes >= self.next_node_check) else {
+            return u64::MAX;
+        };
+        let nodes_left = limit.saturating_sub(self.job.nodes());
+        if nodes_left / self.job.threads() > 8 * FAR_NODE_CHECK_INTERVAL {
+            self.next_node_check = self.nodes + FAR_NODE_CHECK_INTERVAL;
+        }
+        nodes_left
     }
 
     fn sleep_until(&self, due: Duration) {

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use arrayvec::ArrayVec;
 
+use super::exchange::Outbox;
 use super::history::{Histories, PieceTo, PreviousMoves};
 use super::lmr::LmrTable;
 use super::move_picker::MovePicker;
@@ -47,6 +48,13 @@ impl ThreadState {
     }
 }
 
+/// What a thread shares only with others on its NUMA node.
+pub struct NodeLocal<'a> {
+    /// The request's evaluation, with the node's copy of the network.
+    pub evaluation: &'a Evaluation,
+    pub corrections: &'a Corrections,
+}
+
 pub struct Searcher<'a, C> {
     pub cpu: C,
     pub job: &'a Job,
@@ -67,6 +75,9 @@ pub struct Searcher<'a, C> {
     /// Until this many nodes nothing aborts the search.
     pub grace_nodes: u64,
     pub next_poll: u64,
+    /// Under a node limit, the thread's own node count at which it next sums those of all threads.
+    pub next_node_check: u64,
+    pub outbox: Outbox,
     pub table: &'a TranspositionTable,
     pub salt: u64,
     evaluator: &'a mut Evaluator,
@@ -78,8 +89,14 @@ pub struct Searcher<'a, C> {
 }
 
 impl<'a, C: Cpu> Searcher<'a, C> {
-    pub fn new(cpu: C, job: &'a Job, thread: usize, state: &'a mut ThreadState) -> Self {
-        state.evaluator.restart(&job.request.evaluation);
+    pub fn new(
+        cpu: C,
+        job: &'a Job,
+        thread: usize,
+        state: &'a mut ThreadState,
+        local: NodeLocal<'a>,
+    ) -> Self {
+        state.evaluator.restart(local.evaluation);
         // Computes the root's accumulators, which all others are updated from, even if its value is cached.
         state.evaluator.evaluate(cpu, job.request.game.position());
         let game_keys = job.request.game.key_history();
@@ -91,7 +108,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             job,
             thread,
             histories: &mut state.histories[0],
-            corrections: &job.corrections,
+            corrections: local.corrections,
             lmr_table: LmrTable::new(),
             ply: 0,
             root_depth: 0,
@@ -109,6 +126,8 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             pv_table: vec![ArrayVec::new(); MAX_PLY + 1],
             key_history,
             next_poll: 0,
+            next_node_check: 0,
+            outbox: Outbox::new(job.request.exchange.as_deref()),
         }
     }
 

@@ -35,9 +35,10 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     #[inline(always)]
-    pub fn store(&self, position: &Position, entry: Entry) {
-        let key = position.key() ^ self.salt ^ clock_key(position);
-        self.table.store(key, entry.with_mate_nearer_by(self.ply as i32));
+    pub fn store(&mut self, position: &Position, entry: Entry) {
+        let (key, entry) = (position.key() ^ clock_key(position), entry.with_mate_nearer_by(self.ply as i32));
+        self.table.store(key ^ self.salt, entry);
+        self.outbox.offer(key, entry);
     }
 
     /// Transposition-table cutoff: the value of a zero-window node, if its entry decides it.

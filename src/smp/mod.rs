@@ -1,5 +1,6 @@
 //! Lazy SMP: threads search the same position and help each other only through the tables they share.
 
+mod local;
 mod placement;
 mod pool;
 mod vote;

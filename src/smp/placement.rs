@@ -4,6 +4,9 @@
 
 use crate::platform::numa::CpuSet;
 
+/// The most threads that write one correction history. More would spend their time on its cache lines.
+const MAX_THREADS_PER_HISTORY: usize = 32;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum NumaPolicy {
     /// Binds only when the threads outgrow one node, so that several small engines do not pile up on the first.
@@ -56,6 +59,18 @@ impl NumaPolicy {
     }
 }
 
+/// Divides workers into the groups that share a correction history: evenly, and never across nodes.
+/// `nodes` has each worker's node, and each group has its workers' indices.
+pub fn history_groups<Node: PartialEq>(nodes: &[Node]) -> Vec<Vec<usize>> {
+    let mut groups = Vec::new();
+    for (_, node) in nodes.iter().enumerate().filter(|&(worker, node)| !nodes[..worker].contains(node)) {
+        let workers: Vec<_> = (0..nodes.len()).filter(|&worker| nodes[worker] == *node).collect();
+        let size = workers.len().div_ceil(workers.len().div_ceil(MAX_THREADS_PER_HISTORY));
+        groups.extend(workers.chunks(size).map(<[usize]>::to_vec));
+    }
+    groups
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -99,5 +114,12 @@ mod tests {
                 "{policy}"
             );
         }
+    }
+
+    #[test]
+    fn histories_are_shared_within_a_node_by_at_most_32_threads() {
+        assert_eq!(history_groups(&[0, 1, 0, 1, 0]), [vec![0, 2, 4], vec![1, 3]]);
+        let sizes = |threads| history_groups(&vec![0; threads]).iter().map(Vec::len).collect::<Vec<_>>();
+        assert_eq!([1, 32, 33, 96].map(sizes), [vec![1], vec![32], vec![17, 16], vec![32; 3]]);
     }
 }

@@ -1,5 +1,6 @@
-//! The thread pool: the workers, and the transposition table and correction history that they share.
+//! The thread pool: the workers, and the transposition table and correction histories that they share.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -7,11 +8,13 @@ use std::time::{Duration, Instant};
 use crossbeam::channel::{self, Receiver, RecvTimeoutError};
 use thiserror::Error;
 
+use super::local::{Node, SharedHistory};
+use super::placement::history_groups;
 use super::worker::{Message, Task, Worker};
 use super::{NumaPolicy, vote};
 use crate::platform::numa::{self, CpuSet};
 use crate::platform::{self, Backend, Reservation};
-use crate::search::{Corrections, Iteration, Job, Request, ThreadState, TranspositionTable};
+use crate::search::{Iteration, Job, Request, ThreadState, TranspositionTable};
 
 /// A generous bound on the memory that one worker touches, and on what it allocates during a search.
 const MEGABYTES_PER_THREAD: usize = 4;
@@ -39,8 +42,10 @@ pub struct Pool {
     table: Arc<TranspositionTable>,
     /// Whether the table's pages were first touched when the workers were on other NUMA nodes than now.
     is_table_misplaced: bool,
-    /// With the signature and the thread count of the searches that filled it.
-    corrections: Option<((u32, usize), Arc<Corrections>)>,
+    /// For each searching worker, its group's correction history. Empty until the first search.
+    histories: Vec<Arc<SharedHistory>>,
+    /// The signature of the searches that filled the histories.
+    history_signature: u32,
     /// Whether there has been a search or a load since the last clearing.
     used: bool,
 }
@@ -54,7 +59,8 @@ impl Pool {
             numa_policy: NumaPolicy::default(),
             table: new_table(megabytes)?,
             is_table_misplaced: false,
-            corrections: None,
+            histories: Vec::new(),
+            history_signature: 0,
             used: false,
         };
         pool.clear_table(&pool.table);
@@ -63,6 +69,10 @@ impl Pool {
 
     pub fn table(&self) -> &Arc<TranspositionTable> {
         &self.table
+    }
+
+    pub fn threads(&self) -> usize {
+        self.workers.len()
     }
 
     pub fn is_table_empty(&self) -> bool {
@@ -94,20 +104,28 @@ impl Pool {
             .workers
             .iter()
             .zip(&places)
-            .take_while(|&(worker, &cpus)| worker.cpus.as_ref() == cpus)
+            .take_while(|&(worker, &cpus)| worker.node.as_ref().map(|node| &node.cpus) == cpus)
             .count();
         let mut added = Vec::new();
         if kept < threads {
             ensure_memory((threads - kept) * MEGABYTES_PER_THREAD, 0)?;
             let _headroom = reserve_for_search(threads)?;
             for (thread, cpus) in places.into_iter().enumerate().skip(kept) {
-                added.push(spawn_worker(thread, cpus.cloned())?);
+                let known = self
+                    .workers
+                    .iter()
+                    .chain(&added)
+                    .filter_map(|worker: &Worker| worker.node.as_ref())
+                    .find(|node| Some(&node.cpus) == cpus)
+                    .cloned();
+                added.push(spawn_worker(thread, known.or_else(|| Some(Arc::new(Node::new(cpus?.clone())))))?);
             }
         }
         let nodes_before = self.bound_nodes();
         self.workers.truncate(kept);
         self.workers.extend(added);
         self.numa_policy = policy;
+        self.histories.clear();
         let nodes = self.bound_nodes();
         self.is_table_misplaced = !nodes.is_empty() && (self.is_table_misplaced || nodes != nodes_before);
         self.respread_table();
@@ -117,7 +135,7 @@ impl Pool {
     /// The NUMA nodes that workers are bound to.
     pub fn bound_nodes(&self) -> Vec<CpuSet> {
         let mut nodes = Vec::new();
-        for cpus in self.workers.iter().filter_map(|worker| worker.cpus.as_ref()) {
+        for cpus in self.workers.iter().filter_map(|worker| Some(&worker.node.as_ref()?.cpus)) {
             if !nodes.contains(cpus) {
                 nodes.push(cpus.clone());
             }
@@ -189,7 +207,7 @@ impl Pool {
     pub fn clear(&mut self) {
         if std::mem::take(&mut self.used) {
             self.on_each_worker(|state, _, _| state.forget());
-            self.corrections = None;
+            self.histories.clear();
             if !self.respread_table() {
                 self.clear_table(&self.table);
             }
@@ -235,23 +253,34 @@ impl Pool {
     /// Sets the workers searching. The request must have a root move.
     pub fn start(&mut self, request: Request, backend: Backend) -> Running {
         let threads = if request.manner.is_handicapped { 1 } else { self.workers.len() };
-        let origin = (request.signature(), threads);
-        self.corrections.take_if(|(earlier, _)| *earlier != origin);
-        let (_, corrections) =
-            self.corrections.get_or_insert_with(|| (origin, Arc::new(Corrections::new(threads))));
-        let job = Arc::new(Job::new(request, self.table.clone(), corrections.clone(), threads));
+        let signature = request.signature();
+        if (self.history_signature, self.histories.len()) != (signature, threads) {
+            (self.history_signature, self.histories) = (signature, self.new_histories(threads));
+        }
+        let job = Arc::new(Job::new(request, self.table.clone(), threads));
         self.used = true;
         self.table.start_search();
         let (sender, messages) = channel::unbounded();
-        for worker in &self.workers[..threads] {
-            worker.assign(Task::Search { job: job.clone(), backend, messages: sender.clone() });
+        for (worker, history) in self.workers.iter().zip(self.histories.iter().cloned()) {
+            worker.assign(Task::Search { job: job.clone(), history, backend, messages: sender.clone() });
         }
         Running { job, messages, results: vec![None; threads], searching: threads }
     }
+
+    fn new_histories(&self, threads: usize) -> Vec<Arc<SharedHistory>> {
+        let nodes: Vec<_> =
+            self.workers[..threads].iter().map(|worker| worker.node.as_ref().map(Arc::as_ptr)).collect();
+        let mut histories = BTreeMap::new();
+        for group in history_groups(&nodes) {
+            let history = Arc::new(SharedHistory::new(group.len()));
+            histories.extend(group.into_iter().map(|worker| (worker, history.clone())));
+        }
+        histories.into_values().collect()
+    }
 }
 
-fn spawn_worker(thread: usize, cpus: Option<CpuSet>) -> Result<Worker, ResourceError> {
-    Worker::spawn(thread, cpus).map_err(|cause| ResourceError::Thread { number: thread + 1, cause })
+fn spawn_worker(thread: usize, node: Option<Arc<Node>>) -> Result<Worker, ResourceError> {
+    Worker::spawn(thread, node).map_err(|cause| ResourceError::Thread { number: thread + 1, cause })
 }
 
 fn new_table(megabytes: usize) -> Result<Arc<TranspositionTable>, ResourceError> {
@@ -312,6 +341,7 @@ impl Running {
             }
         }
         let mut results: Vec<_> = self.results.drain(..).flatten().collect();
+        results.extend(self.job.request.exchange.iter().flat_map(|exchange| exchange.remote_results()));
         let winner = if self.job.needs_main_result() { 0 } else { vote::winner(&results) };
         // Only a mate wins the vote from a lower depth, and a mate holds at any depth.
         let depth = results[0].depth.max(results[winner].depth);

@@ -6,9 +6,10 @@ use std::thread::{self, JoinHandle};
 
 use crossbeam::channel::{self, Receiver, Sender};
 
-use crate::platform::numa::{self, CpuSet};
-use crate::platform::{Backend, Reservation};
-use crate::search::{Assignment, Iteration, Job, ThreadState};
+use super::local::{Node, SharedHistory};
+use crate::eval::Evaluation;
+use crate::platform::{Backend, Reservation, numa};
+use crate::search::{Assignment, Iteration, Job, NodeLocal, ThreadState};
 
 /// Several times what the deepest search needs. Only the pages that are used take memory.
 const STACK_MEGABYTES: usize = 32;
@@ -18,6 +19,7 @@ const STATE_MEGABYTES: usize = 16;
 pub enum Task {
     Search {
         job: Arc<Job>,
+        history: Arc<SharedHistory>,
         backend: Backend,
         messages: Sender<Message>,
     },
@@ -36,8 +38,8 @@ pub enum Message {
 }
 
 pub struct Worker {
-    /// The CPUs of the NUMA node that the thread is bound to, if it is bound.
-    pub cpus: Option<CpuSet>,
+    /// The NUMA node that the thread is bound to, if it is bound.
+    pub node: Option<Arc<Node>>,
     tasks: Sender<Task>,
     handle: Option<JoinHandle<()>>,
 }
@@ -46,21 +48,21 @@ impl Worker {
     /// Starts the thread, and waits until it has its state.
     ///
     /// A failed allocation aborts the process, so the room for each step is tested before the step.
-    pub fn spawn(thread: usize, cpus: Option<CpuSet>) -> io::Result<Self> {
+    pub fn spawn(thread: usize, node: Option<Arc<Node>>) -> io::Result<Self> {
         Reservation::new(STACK_MEGABYTES + STATE_MEGABYTES)?;
         let (tasks, inbox) = channel::unbounded();
         let (ready, readiness) = channel::bounded(1);
         let builder =
             thread::Builder::new().name(format!("search {thread}")).stack_size(STACK_MEGABYTES << 20);
-        let binding = cpus.clone();
-        let handle = builder.spawn(move || match new_state(binding.as_ref()) {
+        let own_node = node.clone();
+        let handle = builder.spawn(move || match new_state(own_node.as_deref()) {
             Ok(state) => {
                 let _ = ready.send(Ok(()));
-                serve(thread, state, &inbox);
+                serve(thread, state, own_node.as_deref(), &inbox);
             }
             Err(cause) => _ = ready.send(Err(cause)),
         })?;
-        let worker = Self { cpus, tasks, handle: Some(handle) };
+        let worker = Self { node, tasks, handle: Some(handle) };
         readiness.recv().map_err(io::Error::other)?.map(|()| worker)
     }
 
@@ -71,20 +73,27 @@ impl Worker {
 }
 
 /// Binds the calling thread first, so that first touch puts the state on its NUMA node.
-fn new_state(cpus: Option<&CpuSet>) -> io::Result<ThreadState> {
-    cpus.map(numa::bind_this_thread).transpose()?;
+fn new_state(node: Option<&Node>) -> io::Result<ThreadState> {
+    if let Some(node) = node {
+        numa::bind_this_thread(&node.cpus)?;
+        // Copies the built-in network now, rather than on the clock of the first search.
+        node.localise(&Evaluation::default());
+    }
     // Tested again, since the allocator may have taken an arena for this thread.
     Reservation::new(STATE_MEGABYTES)?;
     Ok(ThreadState::default())
 }
 
-fn serve(thread: usize, mut state: ThreadState, tasks: &Receiver<Task>) {
+fn serve(thread: usize, mut state: ThreadState, node: Option<&Node>, tasks: &Receiver<Task>) {
     for task in tasks {
         match task {
-            Task::Search { job, backend, messages } => {
+            Task::Search { job, history, backend, messages } => {
                 let report =
                     &mut |found: &Iteration| _ = messages.send(Message::Report(found.clone(), job.nodes()));
-                let result = backend.run(Assignment { job: &job, thread, state: &mut state, report });
+                let localised = node.map(|node| node.localise(&job.request.evaluation));
+                let evaluation = localised.as_ref().unwrap_or(&job.request.evaluation);
+                let local = NodeLocal { evaluation, corrections: history.corrections() };
+                let result = backend.run(Assignment { job: &job, thread, state: &mut state, local, report });
                 // The job holds the transposition table, which the pool may free once it has the result.
                 drop(job);
                 let _ = messages.send(Message::Finished { thread, result });

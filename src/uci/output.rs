@@ -98,6 +98,7 @@ pub(super) fn introduction(options: &[OptionInfo]) -> String {
             OptionKind::Check { default } => format!("check default {default}"),
             OptionKind::Spin { default, min, max } => format!("spin default {default} min {min} max {max}"),
             OptionKind::Text => "string default <empty>".into(),
+            OptionKind::TextWithDefault { default } => format!("string default {default}"),
             OptionKind::Button => "button".into(),
             OptionKind::Combo { default, choices } => {
                 format!("combo default {default} var {}", choices.join(" var "))

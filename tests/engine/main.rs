@@ -18,6 +18,8 @@ mod layering;
 mod limits;
 mod manual;
 mod mates;
+#[cfg(all(feature = "mpi", target_os = "linux"))]
+mod mpi;
 mod network;
 #[cfg(target_os = "linux")]
 mod numa;

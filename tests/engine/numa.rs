@@ -49,6 +49,7 @@ fn workers_are_bound_in_whichever_order_the_options_come() {
     for options in [[("Threads", "3"), ("NumaPolicy", &policy)], [("NumaPolicy", &policy), ("Threads", "3")]]
     {
         let mut gui = Gui::start();
+        assert_says(&gui.ask("uci"), &["option name NumaPolicy type string default auto"]);
         options.iter().for_each(|(name, value)| _ = gui.set(name, value));
         assert_masks(&gui, &[&first, &last, &first]);
         gui.go("depth 6");

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Boots Linux in QEMU with two NUMA nodes, and checks there where the workers, the transposition table and the
-# network's copies end up, and that the memory guard heeds a real cgroup. Emulation says nothing about speed.
+# Boots Linux in QEMU with two NUMA nodes, and checks there where the workers and the transposition table
+# end up, and that the memory guard heeds a real cgroup. Emulation says nothing about speed.
 # Usage: numa.sh ENGINE KERNEL. Needs Debian's qemu-system-x86, busybox-static and cpio, and a vmlinuz such as
 # that of linux-image-cloud-amd64.
 set -euo pipefail

@@ -1,6 +1,6 @@
 //! A network: its feature transformer and its head.
 
-use std::fmt;
+use std::{fmt, io};
 
 use super::features::{KingBuckets, Perspective};
 use super::kernels::Activations;
@@ -44,6 +44,19 @@ pub enum Head {
 }
 
 impl Network {
+    /// A deep copy, whose pages are on the calling thread's NUMA node.
+    pub fn try_clone(&self) -> io::Result<Self> {
+        let FeatureTransformer { king_buckets, bias, weights } = &self.transformer;
+        let weights = HugeSlice::collect(weights.iter().copied())?;
+        let transformer = FeatureTransformer { king_buckets: *king_buckets, bias: bias.clone(), weights };
+        Ok(Self {
+            transformer,
+            head: self.head.clone(),
+            origin: self.origin.clone(),
+            checksum: self.checksum,
+        })
+    }
+
     /// The value for the side to move, with both accumulators summed from scratch.
     pub fn evaluate(&self, position: &Position) -> i32 {
         let [own, other] =

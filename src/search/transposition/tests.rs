@@ -152,7 +152,7 @@ fn wrong_entries_do_no_harm() {
 
     use crate::chess::{Game, Position, random_games};
     use crate::platform::Backend;
-    use crate::search::{Assignment, Corrections, Job, Limits, Request, ThreadState};
+    use crate::search::{Assignment, Corrections, Job, Limits, NodeLocal, Request, ThreadState};
 
     /// Gives the positions near the root entries that belong to no position.
     fn poison(table: &TranspositionTable, position: &Position, plies: u32) {
@@ -170,13 +170,9 @@ fn wrong_entries_do_no_harm() {
         let table = Arc::new(TranspositionTable::new(2).unwrap());
         poison(&table, position, 3);
         let mut game = Game::new(position.clone());
-        let job = Job::new(
-            Request::new(game.clone(), Limits::nodes(5000)),
-            table,
-            Arc::new(Corrections::new(1)),
-            1,
-        );
+        let job = Job::new(Request::new(game.clone(), Limits::nodes(5000)), table, 1);
         let result = Backend::fastest().run(Assignment {
+            local: NodeLocal { evaluation: &job.request.evaluation, corrections: &Corrections::new(1) },
             job: &job,
             thread: 0,
             state: &mut state,

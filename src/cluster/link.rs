@@ -1,0 +1,125 @@
+//! An engine's connection to its twins on the other ranks.
+
+use std::sync::Arc;
+
+use crossbeam::channel::{self, Receiver, Sender};
+
+use super::message::{
+    BestLine, OptionChange, OptionReply, Purpose, SearchId, SearchStart, SessionId, SessionMessage,
+};
+use super::router::Task;
+use crate::search::{Control, Exchange, Job, Line, Request};
+
+/// What the router passes to a link.
+pub enum Delivery {
+    Order(Order),
+    /// With the follower's rank.
+    Reply(usize, OptionReply),
+}
+
+/// What the leader asks of a follower's engine.
+pub enum Order {
+    /// Answer it with [`Link::reply`].
+    SetOption(OptionChange),
+    /// Search until the control is stopped.
+    Search(SearchId, SearchStart, Control),
+}
+
+pub struct Link {
+    session: SessionId,
+    rank: usize,
+    ranks: usize,
+    /// The current or latest search.
+    search: SearchId,
+    tasks: Sender<Task>,
+    inbox: Receiver<Delivery>,
+}
+
+impl Link {
+    pub(super) fn new(
+        session: SessionId,
+        (rank, ranks): (usize, usize),
+        tasks: Sender<Task>,
+    ) -> (Self, Sender<Delivery>) {
+        let (deliveries, inbox) = channel::unbounded();
+        (Self { session, rank, ranks, search: 0, tasks, inbox }, deliveries)
+    }
+
+    pub fn ranks(&self) -> usize {
+        self.ranks
+    }
+
+    pub fn is_leader(&self) -> bool {
+        self.rank == 0
+    }
+
+    /// On the leader: sets an option on every follower, and waits for their replies, which come in order of rank.
+    pub fn set_option(&self, change: OptionChange) -> Vec<(usize, OptionReply)> {
+        self.submit(Task::Send(self.session, SessionMessage::SetOption(change)));
+        let replies = self.inbox.iter().filter_map(|delivery| match delivery {
+            Delivery::Reply(rank, reply) => Some((rank, reply)),
+            Delivery::Order(_) => None,
+        });
+        let mut replies: Vec<_> = replies.take(self.ranks - 1).collect();
+        replies.sort_by_key(|&(rank, _)| rank);
+        replies
+    }
+
+    /// Makes a search trade entries with the other ranks. On the leader, it also starts theirs.
+    /// Pass the search to [`Link::attach`] once it runs.
+    pub fn prepare(&mut self, request: &mut Request, purpose: Purpose, signature: u32) {
+        request.exchange = Some(Arc::new(Exchange::new(self.rank)));
+        if self.is_leader() {
+            self.search += 1;
+            let start = SessionMessage::Start(self.search, SearchStart::new(request, purpose, signature));
+            self.submit(Task::Send(self.session, start));
+        }
+    }
+
+    /// Does nothing for a search that has not been prepared.
+    pub fn attach(&self, job: &Arc<Job>) {
+        if job.request.exchange.is_some() {
+            self.submit(Task::Attach {
+                session: self.session,
+                search: self.search,
+                job: Arc::downgrade(job),
+            });
+        }
+    }
+
+    /// On a follower: waits for the next order. `None` once the leader's engine has gone.
+    pub fn next_order(&mut self) -> Option<Order> {
+        let Delivery::Order(order) = self.inbox.recv().ok()? else { return None };
+        if let Order::Search(search, ..) = order {
+            self.search = search;
+        }
+        Some(order)
+    }
+
+    pub fn reply(&self, reply: OptionReply) {
+        self.submit(Task::Send(self.session, SessionMessage::OptionReply(reply)));
+    }
+
+    /// On a follower: a function that sends the leader the current search's best line at a depth.
+    pub fn line_sender(&self) -> impl Fn(u32, &Line) + use<> {
+        let (tasks, session, search) = (self.tasks.clone(), self.session, self.search);
+        move |depth, line| {
+            if let Some(best) = BestLine::new(depth, line) {
+                let _ = tasks.send(Task::Send(session, SessionMessage::BestLine(search, best)));
+            }
+        }
+    }
+
+    fn submit(&self, task: Task) {
+        // This fails only after the cluster has been left, and then there is no one to tell.
+        let _ = self.tasks.send(task);
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        if self.is_leader() {
+            self.submit(Task::Close(self.session));
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The messages between ranks. A packet is a list of them, encoded with postcard.
+
+use serde::{Deserialize, Serialize};
+
+use crate::chess::{Game, Move, Position, Variant};
+use crate::search::{Bound, Iteration, Line, Request, SharedEntry};
+
+/// Raise it with any change to the messages. Ranks that differ in it are refused.
+pub const PROTOCOL_VERSION: u32 = 1;
+
+/// Identifies an engine of the leader, and its twins.
+pub type SessionId = u32;
+/// Counts a session's searches, so that messages about an earlier one can be dropped.
+pub type SearchId = u64;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Message {
+    Session(SessionId, SessionMessage),
+    /// The sender's last message.
+    Goodbye,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub enum SessionMessage {
+    // From the leader.
+    Open,
+    SetOption(OptionChange),
+    Start(SearchId, SearchStart),
+    Stop(SearchId),
+    Close,
+
+    // To the leader.
+    OptionReply(OptionReply),
+    /// The nodes and tablebase hits since the last such message.
+    Counts(SearchId, u64, u64),
+    BestLine(SearchId, BestLine),
+
+    // Between any two ranks.
+    Entries(SearchId, Vec<SharedEntry>),
+}
+
+/// An option with its parsed value.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct OptionChange {
+    pub name: String,
+    pub number: i64,
+    pub text: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct OptionReply {
+    /// Errors too, since the leader has set the option already.
+    pub warnings: Vec<String>,
+    /// The checksum of the options that the follower's scores now depend on. `None` if its engine did not start.
+    pub signature: Option<u32>,
+}
+
+/// Decides the evaluation: the analysis tree's searches ignore the style.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Purpose {
+    Search,
+    Tree,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SearchStart {
+    pub purpose: Purpose,
+    /// Where the game began.
+    fen: String,
+    moves: Vec<u16>,
+    search_moves: Vec<u16>,
+    pub multi_pv: usize,
+    /// The leader's checksum of the options that scores depend on.
+    pub signature: u32,
+}
+
+impl SearchStart {
+    pub fn new(request: &Request, purpose: Purpose, signature: u32) -> Self {
+        Self {
+            purpose,
+            fen: request.game.start().to_string(),
+            moves: encode(request.game.moves()),
+            search_moves: encode(&request.limits.search_moves),
+            multi_pv: request.multi_pv,
+            signature,
+        }
+    }
+
+    pub fn game(&self) -> Game {
+        let (position, _) =
+            Position::from_fen(&self.fen, Variant::Chess960).expect("a position's own FEN is valid");
+        let mut game = Game::new(position);
+        decode(&self.moves).into_iter().for_each(|mv| game.play(mv).expect("the leader has played it"));
+        game
+    }
+
+    /// Empty for all moves.
+    pub fn search_moves(&self) -> Vec<Move> {
+        decode(&self.search_moves)
+    }
+}
+
+/// A follower's best line, for the vote on the move.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct BestLine {
+    depth: u32,
+    value: i32,
+    seldepth: u32,
+    moves: Vec<u16>,
+}
+
+impl BestLine {
+    /// `None` unless the line's score is exact.
+    pub fn new(depth: u32, line: &Line) -> Option<Self> {
+        let (value, seldepth, moves) = (line.value, line.seldepth, encode(&line.moves));
+        (line.bound == Bound::Exact && !moves.is_empty()).then_some(Self { depth, value, seldepth, moves })
+    }
+
+    pub fn to_iteration(&self) -> Iteration {
+        let line = Line {
+            value: self.value,
+            bound: Bound::Exact,
+            seldepth: self.seldepth,
+            moves: decode(&self.moves),
+        };
+        Iteration { depth: self.depth, lines: vec![line] }
+    }
+}
+
+fn encode(moves: &[Move]) -> Vec<u16> {
+    moves.iter().map(|mv| mv.bits()).collect()
+}
+
+fn decode(moves: &[u16]) -> Vec<Move> {
+    moves.iter().copied().filter_map(Move::from_bits).collect()
+}

@@ -1,0 +1,158 @@
+//! The engine's part in a cluster. On the leader it passes options and searches on to its twins, the engines
+//! that follow it on the other ranks.
+
+use std::sync::OnceLock;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::options::{self, Value};
+use super::{Engine, Event};
+use crate::cluster::{Cluster, Link, OptionChange, OptionReply, Order, Purpose, SearchStart};
+use crate::eval::classical::Weights;
+use crate::eval::nnue::Network;
+use crate::search::{Control, Limits, Line, Request};
+use crate::smp::Update;
+
+/// Set on the leader. Every engine that is created from then on has twins.
+static CLUSTER: OnceLock<Cluster> = OnceLock::new();
+
+/// What all ranks must have in common, in words.
+pub fn identity() -> String {
+    let (network, weights) = (Network::built_in().checksum, Weights::built_in().checksum());
+    format!("Rookery {} with network {network:08x} and weights {weights:08x}", env!("CARGO_PKG_VERSION"))
+}
+
+/// Runs `program` on the leader, with twins for all of its engines. A follower serves them, and returns `None`.
+pub fn run_in_cluster<T>(cluster: Cluster, program: impl FnOnce() -> T) -> Option<T> {
+    if !cluster.is_leader() {
+        follow(&cluster);
+        return None;
+    }
+    let cluster = CLUSTER.get_or_init(|| cluster);
+    let outcome = program();
+    cluster.leave();
+    Some(outcome)
+}
+
+fn follow(cluster: &Cluster) {
+    thread::scope(|scope| {
+        while let Some(mut link) = cluster.accept_link() {
+            scope.spawn(move || match Engine::new() {
+                Ok(engine) => engine.serve(link),
+                Err(cause) => {
+                    while let Some(order) = link.next_order() {
+                        if let Order::SetOption(_) = order {
+                            link.reply(OptionReply { warnings: vec![cause.to_string()], signature: None });
+                        }
+                    }
+                }
+            });
+        }
+    });
+    cluster.leave();
+}
+
+impl Engine {
+    /// Gives a new engine its twins, if this process leads a cluster.
+    pub(super) fn open_twins(&mut self) {
+        self.link = CLUSTER.get().and_then(Cluster::open_link);
+        // The replies show that they have started.
+        self.clear_twins();
+    }
+
+    /// Any warning would only repeat one that setting an option has given.
+    pub(super) fn clear_twins(&self) {
+        self.set_on_twins("Clear Hash", &Value::default());
+    }
+
+    /// On the leader, sets an option on the twins too. Returns their warnings.
+    pub(super) fn set_on_twins(&self, name: &str, value: &Value) -> Vec<Event> {
+        let Some(link) = self.link.as_ref().filter(|link| link.is_leader()) else { return Vec::new() };
+        let change = OptionChange { name: name.into(), number: value.number, text: value.text.clone() };
+        let (signature, mut events) = (self.signature(), Vec::new());
+        for (rank, mut reply) in link.set_option(change) {
+            if reply.signature != Some(signature) {
+                reply.warnings.push(
+                    "its network, weights or tablebases are not rank 0's, so it does not search".into(),
+                );
+            }
+            events.extend(
+                reply.warnings.iter().map(|warning| Event::Warning(format!("rank {rank}: {warning}"))),
+            );
+        }
+        events
+    }
+
+    /// Makes a search trade entries with the other ranks. On the leader, also starts the twins' searches.
+    pub(super) fn share_with_twins(&mut self, request: &mut Request, purpose: Purpose) {
+        // Limited strength wants no help, and the twins do not have the experience that scores would include.
+        if self.link.is_some() && !request.manner.is_handicapped && request.floors.is_none() {
+            let signature = self.signature();
+            self.link.iter_mut().for_each(|link| link.prepare(request, purpose, signature));
+        }
+    }
+
+    /// Acts as a twin until the leader's engine has gone.
+    fn serve(mut self, link: Link) {
+        self.link = Some(link);
+        while let Some((order, send_line)) =
+            self.link.as_mut().and_then(|link| Some((link.next_order()?, link.line_sender())))
+        {
+            match order {
+                Order::SetOption(change) => {
+                    let reply = OptionReply {
+                        warnings: self.apply_change(change),
+                        signature: Some(self.signature()),
+                    };
+                    self.link.iter().for_each(|link| link.reply(reply.clone()));
+                }
+                Order::Search(_, start, control)
+                    if start.signature == self.signature() && !control.is_stopped() =>
+                {
+                    self.search_for_leader(&start, &control, send_line);
+                }
+                Order::Search(..) => {}
+            }
+        }
+    }
+
+    /// Searches without limits until the leader stops it.
+    fn search_for_leader(&mut self, start: &SearchStart, control: &Control, send_line: impl Fn(u32, &Line)) {
+        let (game, limits) =
+            (start.game(), Limits { search_moves: start.search_moves(), ..Limits::default() });
+        match start.purpose {
+            Purpose::Search => {
+                self.settings.multi_pv = start.multi_pv;
+                self.search(&game, &limits, control, |event| {
+                    if let Event::Lines(report) = event {
+                        send_line(report.depth, &report.lines[0]);
+                    }
+                });
+            }
+            Purpose::Tree => {
+                let request =
+                    Request { control: control.clone(), ..self.request_for_tree(game.position(), limits) };
+                let mut running = self.start_tree_search(request);
+                loop {
+                    match running.next_update(Instant::now() + Duration::from_mins(1)) {
+                        Update::Report(found, _) => send_line(found.depth, found.best()),
+                        Update::Nothing => {}
+                        Update::Finished(_) => return,
+                    }
+                }
+            }
+        }
+    }
+
+    /// Applies a value that the leader has resolved through its personality layers. Returns any warnings and errors.
+    fn apply_change(&mut self, OptionChange { name, number, text }: OptionChange) -> Vec<String> {
+        let warning = |event| if let Event::Warning(text) = event { Some(text) } else { None };
+        match options::find(&name).and_then(|option| (option.apply)(self, &Value { number, text })) {
+            Ok(events) => events.into_iter().filter_map(warning).collect(),
+            Err(error) => vec![error.to_string()],
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

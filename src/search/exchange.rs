@@ -1,0 +1,160 @@
+//! What one rank's search trades with the other ranks of a cluster: transposition-table entries, counts and lines.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crossbeam::queue::ArrayQueue;
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+
+use super::entry::Packed;
+use super::{Entry, Iteration, Job};
+
+/// Shallower entries are cheaper to search again than to send.
+const MIN_SHARED_DEPTH: i32 = 2;
+/// How many of its deepest entries a thread passes on at each poll, which is about once a millisecond.
+const ENTRIES_PER_POLL: usize = 64;
+/// A batch for every thread. If the network falls further behind, batches are dropped.
+const MAX_WAITING_BATCHES: usize = 1024;
+
+/// A transposition-table entry with its full Zobrist key. The key has no salt, since each rank has its own.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct SharedEntry {
+    key: [u8; 8],
+    packed: [u8; 8],
+}
+
+impl SharedEntry {
+    fn entry(&self) -> Entry {
+        Packed(u64::from_le_bytes(self.packed)).unpack()
+    }
+}
+
+fn keep_deepest(entries: &mut Vec<SharedEntry>, count: usize) {
+    if entries.len() > count {
+        entries.select_nth_unstable_by_key(count, |shared| Reverse(shared.entry().depth));
+        entries.truncate(count);
+    }
+}
+
+/// One thread's recent deep stores.
+pub struct Outbox {
+    /// `i32::MAX` without a cluster, so that the search pays one comparison for each store.
+    min_depth: i32,
+    entries: Vec<SharedEntry>,
+}
+
+impl Outbox {
+    pub fn new(exchange: Option<&Exchange>) -> Self {
+        Self { min_depth: exchange.map_or(i32::MAX, |_| MIN_SHARED_DEPTH), entries: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn offer(&mut self, key: u64, entry: Entry) {
+        if entry.depth >= self.min_depth {
+            self.push(key, entry);
+        }
+    }
+
+    #[cold]
+    fn push(&mut self, key: u64, entry: Entry) {
+        self.entries
+            .push(SharedEntry { key: key.to_le_bytes(), packed: Packed::new(entry, 0).0.to_le_bytes() });
+    }
+
+    pub fn flush(&mut self, exchange: &Exchange) {
+        keep_deepest(&mut self.entries, ENTRIES_PER_POLL);
+        if !self.entries.is_empty() {
+            let _ = exchange.batches.push(std::mem::take(&mut self.entries));
+        }
+    }
+}
+
+/// The meeting point of one search's threads and the thread that talks to the other ranks.
+pub struct Exchange {
+    /// This process's rank, which varies its threads' aspiration windows.
+    pub(super) rank: usize,
+    batches: ArrayQueue<Vec<SharedEntry>>,
+    remote_nodes: AtomicU64,
+    remote_tablebase_hits: AtomicU64,
+    /// The latest lines of each other rank.
+    remote_results: Mutex<BTreeMap<usize, Iteration>>,
+}
+
+impl Exchange {
+    pub fn new(rank: usize) -> Self {
+        Self {
+            rank,
+            batches: ArrayQueue::new(MAX_WAITING_BATCHES),
+            remote_nodes: AtomicU64::new(0),
+            remote_tablebase_hits: AtomicU64::new(0),
+            remote_results: Mutex::default(),
+        }
+    }
+
+    /// The deepest `count` of the entries that the threads have passed on since the last call.
+    pub fn take_entries(&self, count: usize) -> Vec<SharedEntry> {
+        let mut entries = (0..self.batches.len()).map_while(|_| self.batches.pop()).flatten().collect();
+        keep_deepest(&mut entries, count);
+        entries
+    }
+
+    pub fn add_remote_counts(&self, nodes: u64, tablebase_hits: u64) {
+        self.remote_nodes.fetch_add(nodes, Relaxed);
+        self.remote_tablebase_hits.fetch_add(tablebase_hits, Relaxed);
+    }
+
+    pub(super) fn remote_nodes(&self) -> u64 {
+        self.remote_nodes.load(Relaxed)
+    }
+
+    pub(super) fn remote_tablebase_hits(&self) -> u64 {
+        self.remote_tablebase_hits.load(Relaxed)
+    }
+
+    pub fn set_remote_result(&self, rank: usize, result: Iteration) {
+        self.remote_results.lock().insert(rank, result);
+    }
+
+    pub fn remote_results(&self) -> Vec<Iteration> {
+        self.remote_results.lock().values().cloned().collect()
+    }
+}
+
+impl Job {
+    /// Stores another rank's entries under this rank's salt and generation.
+    pub fn store_shared(&self, entries: &[SharedEntry]) {
+        let key = |shared: &SharedEntry| u64::from_le_bytes(shared.key) ^ self.salt;
+        entries.iter().for_each(|shared| self.table.prefetch(key(shared)));
+        for shared in entries {
+            // A local store may replace a deeper entry because it is newer. This one has been travelling.
+            let (key, entry) = (key(shared), shared.entry());
+            if self.table.probe(key).is_none_or(|own| own.depth <= entry.depth) {
+                self.table.store(key, entry);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_deepest_entries_are_passed_on() {
+        let exchange = Exchange::new(0);
+        let mut outbox = Outbox::new(Some(&exchange));
+        for depth in 0..200 {
+            outbox.offer(
+                7,
+                Entry { best_move: None, value: 0, bound: None, raw_eval: None, depth, was_pv: false },
+            );
+        }
+        outbox.flush(&exchange);
+        let mut depths: Vec<_> = exchange.take_entries(3).iter().map(|shared| shared.entry().depth).collect();
+        depths.sort_unstable();
+        assert_eq!(depths, [197, 198, 199]);
+        assert!(exchange.take_entries(3).is_empty());
+    }
+}
