@@ -220,15 +220,15 @@ impl Job {
         self.request.multi_pv > 1 || self.request.limits.depth.is_some()
     }
 
-    /// Changes a thread's vote on whether the search has gone on long enough, and says whether half of the
-    /// threads whose results count think so.
+    /// Changes a thread's vote on whether the search has gone on long enough, and says whether more than half
+    /// of the threads whose results count think so.
     pub(super) fn vote_to_stop(&self, thread: usize, before: bool, now: bool) -> bool {
         // The other threads of a mate search are busy in the solver.
         if self.needs_main_result() || self.proofs.is_some() {
             return thread == 0 && now;
         }
         let change = i64::from(now) - i64::from(before);
-        2 * (self.stop_votes.fetch_add(change, Relaxed) + change) >= self.threads() as i64
+        2 * (self.stop_votes.fetch_add(change, Relaxed) + change) > self.threads() as i64
     }
 
     /// Tells every thread to return.
@@ -261,9 +261,9 @@ mod tests {
     }
 
     #[test]
-    fn it_takes_half_the_threads_to_stop_and_a_vote_can_be_taken_back() {
+    fn it_takes_a_majority_of_the_threads_to_stop_and_a_vote_can_be_taken_back() {
         assert!(job(1).vote_to_stop(0, false, true));
-        let job = job(6);
+        let job = job(4);
         let votes = [(false, true), (false, true), (true, true), (true, false), (false, true), (false, true)];
         let results = votes.map(|(before, now)| job.vote_to_stop(1, before, now));
         assert_eq!(results, [false, false, false, false, false, true]);
