@@ -68,7 +68,7 @@ impl Link {
     /// Makes a search trade entries with the other ranks. On the leader, it also starts theirs.
     /// Pass the search to [`Link::attach`] once it runs.
     pub fn prepare(&mut self, request: &mut Request, purpose: Purpose, signature: u32) {
-        request.exchange = Some(Arc::new(Exchange::new(self.rank)));
+        request.resources.exchange = Some(Arc::new(Exchange::new(self.rank)));
         if self.is_leader() {
             self.search += 1;
             let start = SessionMessage::Start(self.search, SearchStart::new(request, purpose, signature));
@@ -78,7 +78,7 @@ impl Link {
 
     /// Does nothing for a search that has not been prepared.
     pub fn attach(&self, job: &Arc<Job>) {
-        if job.request.exchange.is_some() {
+        if job.resources.exchange.is_some() {
             self.submit(Task::Attach {
                 session: self.session,
                 search: self.search,

@@ -78,10 +78,10 @@ impl SearchStart {
     pub fn new(request: &Request, purpose: Purpose, signature: u32) -> Self {
         Self {
             purpose,
-            fen: request.game.start().to_string(),
-            moves: encode(request.game.moves()),
-            search_moves: encode(&request.limits.search_moves),
-            multi_pv: request.multi_pv,
+            fen: request.parameters.game.start().to_string(),
+            moves: encode(request.parameters.game.moves()),
+            search_moves: encode(&request.parameters.limits.search_moves),
+            multi_pv: request.parameters.multi_pv,
             signature,
         }
     }

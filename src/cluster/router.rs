@@ -61,7 +61,7 @@ impl Session {
         let deliver = |delivery| _ = self.inbox.send(delivery);
         let job_of = |id| {
             let job = self.search.as_ref().filter(|search| search.id == id)?.job.upgrade()?;
-            Some((job.request.exchange.clone().filter(|_| !job.is_finished())?, job))
+            Some((job.resources.exchange.clone().filter(|_| !job.progress.is_finished())?, job))
         };
         match message {
             SessionMessage::SetOption(change) => deliver(Delivery::Order(Order::SetOption(change))),
@@ -229,9 +229,9 @@ impl<T: Transport> Router<T> {
         let searches = self.sessions.values().filter(|session| session.search.is_some()).count();
         for (&id, session) in &mut self.sessions {
             let Some(search) = &mut session.search else { continue };
-            let job = search.job.upgrade().filter(|job| !job.is_finished());
+            let job = search.job.upgrade().filter(|job| !job.progress.is_finished());
             let Some((job, exchange)) =
-                job.as_ref().and_then(|job| Some((job, job.request.exchange.as_ref()?)))
+                job.as_ref().and_then(|job| Some((job, job.resources.exchange.as_ref()?)))
             else {
                 if rank == 0 {
                     self.outgoing.send(id, SessionMessage::Stop(search.id));

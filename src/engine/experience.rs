@@ -9,7 +9,7 @@ use super::{Engine, Event};
 use crate::chess::Color;
 use crate::learning::experience::{self, ExperienceEntry};
 use crate::learning::review::{self, PlayedMove};
-use crate::search::{Floors, Request};
+use crate::search::{ExperienceBounds, Request};
 
 const DEFAULT_FILE: &str = "rookery.experience";
 /// Together, these two keep `ucinewgame` and `quit` under a second.
@@ -27,7 +27,7 @@ pub struct Experience {
     /// Entries that could not be written yet.
     unsaved: Vec<ExperienceEntry>,
     /// `None` until the file has been read for this game.
-    floors: Option<Arc<Floors>>,
+    bounds: Option<Arc<ExperienceBounds>>,
     /// The last warning about the file, which is not repeated.
     last_warning: Option<String>,
 }
@@ -36,14 +36,14 @@ impl Experience {
     /// An empty path means the default.
     pub fn set_path(&mut self, path: &str) -> Vec<Event> {
         self.path = if path.is_empty() { DEFAULT_FILE } else { path }.into();
-        (self.floors, self.last_warning) = (None, None);
+        (self.bounds, self.last_warning) = (None, None);
         if path.is_empty() { Vec::new() } else { self.load(Ok(())) }
     }
 
     /// Gives a search the experience so far, and returns any warning.
     pub fn prepare(&mut self, request: &mut Request) -> Vec<Event> {
-        let warnings = if self.floors.is_none() { self.load(Ok(())) } else { Vec::new() };
-        request.floors = self.floors.clone().filter(|floors| !floors.is_empty());
+        let warnings = if self.bounds.is_none() { self.load(Ok(())) } else { Vec::new() };
+        request.resources.experience = self.bounds.clone().filter(|bounds| !bounds.is_empty());
         warnings
     }
 
@@ -75,7 +75,7 @@ impl Experience {
         let warning = failure
             .map(|cause| format!("the experience file {} is left alone: {cause}", self.path.display()));
         let entries = experience::merged(stored.unwrap_or_default(), &self.unsaved);
-        self.floors =
+        self.bounds =
             Some(Arc::new(entries.iter().map(|lesson| (lesson.key, lesson.value.into())).collect()));
         let is_new = std::mem::replace(&mut self.last_warning, warning.clone()) != warning;
         warning.filter(|_| is_new).map(Event::Warning).into_iter().collect()
@@ -96,10 +96,11 @@ impl Engine {
         for played in [white, black].iter().flat_map(|played| played.chunk_by(PlayedMove::leads_to).rev()) {
             let evaluation = self.evaluation(played[0].game.position().turn());
             let search = &mut |mut request: Request| {
-                request.limits.move_time = Some(deadline.checked_duration_since(Instant::now())?);
-                (request.limits.nodes, request.evaluation) = (Some(REVIEW_NODES), evaluation.clone());
-                request.manner.is_handicapped = true;
-                request.unsalted_signature = self.store.unsalted_signature();
+                request.parameters.limits.move_time = Some(deadline.checked_duration_since(Instant::now())?);
+                (request.parameters.limits.nodes, request.resources.evaluation) =
+                    (Some(REVIEW_NODES), evaluation.clone());
+                request.parameters.style.is_handicapped = true;
+                request.resources.unsalted_signature = self.store.unsalted_signature();
                 Some(self.pool.search(request).best().value)
             };
             entries.extend(review::entries_from(played, search).unwrap_or_default());

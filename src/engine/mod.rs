@@ -42,7 +42,7 @@ use crate::eval::{Evaluation, wdl};
 use crate::learning::review::PlayedMove;
 use crate::personality::{Personality, Preferences};
 use crate::platform::Backend;
-use crate::search::{Bound, Control, Iteration, Limits, Line, Request};
+use crate::search::{Bound, Control, Iteration, Limits, Line, Parameters, Request, Resources};
 use crate::smp::{Pool, ResourceError};
 use crate::tree::Tree;
 
@@ -216,14 +216,19 @@ impl Engine {
         mut on_event: impl FnMut(Event),
     ) -> Report {
         let mut request = Request {
-            control: control.clone(),
-            multi_pv: self.settings.multi_pv,
-            move_overhead: self.settings.move_overhead,
-            may_ponder: self.settings.may_ponder,
-            start_depth: self.settings.start_depth,
-            depth_step: self.settings.depth_step.max(1),
-            tablebase: self.tablebases.tablebase(),
-            ..Request::new(game.clone(), limits.clone())
+            parameters: Parameters {
+                multi_pv: self.settings.multi_pv,
+                move_overhead: self.settings.move_overhead,
+                may_ponder: self.settings.may_ponder,
+                start_depth: self.settings.start_depth,
+                depth_step: self.settings.depth_step.max(1),
+                ..Parameters::new(game.clone(), limits.clone())
+            },
+            resources: Resources {
+                control: control.clone(),
+                tablebase: self.tablebases.tablebase(),
+                ..Resources::default()
+            },
         };
         if request.root_moves().is_empty() {
             let report = game_over(game.position());
@@ -233,7 +238,8 @@ impl Engine {
         }
         self.take_unused_book_notice().into_iter().for_each(&mut on_event);
         // MultiPV counts as analysis, since a book move need not be the best of the sorted lines.
-        let is_analysis = self.settings.analyse_mode || request.multi_pv > 1 || limits.mate.is_some();
+        let is_analysis =
+            self.settings.analyse_mode || request.parameters.multi_pv > 1 || limits.mate.is_some();
         let mut learns = self.experience.enabled;
         if is_analysis || limits.is_endless() {
             learns = false;
@@ -245,8 +251,8 @@ impl Engine {
         {
             on_event(Event::Notice(format!("Book move {}", mv.to_uci(self.settings.variant))));
             learns = false;
-            request.limits.search_moves = vec![mv];
-            request.limits.depth = Some(limits.depth.unwrap_or(u32::MAX).min(BOOK_MOVE_DEPTH));
+            request.parameters.limits.search_moves = vec![mv];
+            request.parameters.limits.depth = Some(limits.depth.unwrap_or(u32::MAX).min(BOOK_MOVE_DEPTH));
         }
         self.personality.configure_search(&mut request, &mut self.random);
         if learns {

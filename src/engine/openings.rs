@@ -73,7 +73,7 @@ impl Openings {
         random: &mut impl Rng,
         on_event: &mut dyn FnMut(Event),
     ) -> Option<Move> {
-        let game = &request.game;
+        let game = &request.parameters.game;
         if !self.enabled || game.position().fullmove_number() > self.last_move_number {
             return None;
         }

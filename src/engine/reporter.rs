@@ -84,7 +84,7 @@ impl<'a> Reporter<'a> {
     /// Some GUIs drop lines that come in a burst, so an endless search sends new lines once more
     /// if nothing has followed them.
     fn send(&mut self, iteration: Iteration, nodes: u64, is_new: bool) -> Report {
-        let tablebase = self.running.job.request.tablebase.as_ref();
+        let tablebase = self.running.job.resources.tablebase.as_ref();
         tablebase
             .into_iter()
             .flat_map(|tablebase| tablebase.tables.take_warnings())
@@ -94,10 +94,10 @@ impl<'a> Reporter<'a> {
         let cost = TIME_PER_LINE * iteration.lines.len() as u32;
         self.budget_used_until =
             (self.budget_used_until.max(now) + cost).min(now + TIME_PER_LINE * BURST_LINES + MAX_DELAY);
-        self.pending = (is_new && self.running.job.request.limits.is_endless())
+        self.pending = (is_new && self.running.job.parameters.limits.is_endless())
             .then(|| (iteration.clone(), now + MAX_SILENCE));
         let (statistics, job) = (self.statistics(nodes), &self.running.job);
-        let report = Report::new(iteration, statistics, job.request.game.position(), job.is_root_solved());
+        let report = Report::new(iteration, statistics, job.parameters.game.position(), job.is_root_solved());
         (self.on_event)(Event::Lines(report.clone()));
         self.last_sent.insert(report).clone()
     }
@@ -109,7 +109,7 @@ impl<'a> Reporter<'a> {
     }
 
     fn send_progress(&mut self) {
-        let current = *self.running.job.current_move.lock();
+        let current = *self.running.job.progress.current_move.lock();
         if let Some(current) = current {
             let statistics = self.statistics(self.running.job.nodes());
             (self.on_event)(Event::Progress { statistics, current });
@@ -118,15 +118,15 @@ impl<'a> Reporter<'a> {
 
     fn conclude(mut self, result: Iteration) -> Report {
         let job = self.running.job.clone();
-        let (control, limits, nodes) = (&job.request.control, &job.request.limits, job.nodes());
+        let (control, limits, nodes) = (&job.resources.control, &job.parameters.limits, job.nodes());
         self.recorder.finish(&result, nodes);
-        self.recorder.record_mates(&job.mated_lines.lock());
+        self.recorder.record_mates(&job.progress.mated_lines.lock());
         let mut report = match self.last_sent.clone() {
             Some(sent) if self.has_sent(&result) && sent.statistics.nodes == nodes => sent,
             _ => self.send(result.clone(), nodes, false),
         };
-        if let Some(moves) = limits.mate.filter(|_| job.mate_refuted.load(Relaxed)) {
-            let is_restricted = job.root_moves.len() < job.request.game.position().legal_moves().len();
+        if let Some(moves) = limits.mate.filter(|_| job.progress.mate_refuted.load(Relaxed)) {
+            let is_restricted = job.root_moves.len() < job.parameters.game.position().legal_moves().len();
             let scope = if is_restricted { "among these moves" } else { "for either side" };
             (self.on_event)(Event::Notice(format!("There is no mate in {moves} {scope}")));
         }
@@ -135,7 +135,7 @@ impl<'a> Reporter<'a> {
             report = self.send(result, nodes, false);
             control.wait_for_release(limits, None);
         }
-        report.counters = *job.counters.lock();
+        report.counters = *job.progress.counters.lock();
         report
     }
 
@@ -143,7 +143,7 @@ impl<'a> Reporter<'a> {
         self.nodes = self.nodes.max(nodes);
         Statistics {
             nodes: self.nodes,
-            time: self.running.job.elapsed(),
+            time: self.running.job.progress.elapsed(),
             hashfull: self.running.job.table.hashfull(),
             tablebase_hits: self.running.job.tablebase_hits(),
         }

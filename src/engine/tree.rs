@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::Engine;
 use crate::chess::{Game, Position};
 use crate::cluster::{Link, Purpose};
-use crate::search::{Control, Limits, Request};
+use crate::search::{Control, Limits, Parameters, Request, Resources};
 use crate::smp::{Running, Update};
 use crate::tree::{Found, Growth, GrowthProgress, Searcher, Tree, TreeError};
 
@@ -36,12 +36,13 @@ impl Engine {
     }
 
     pub(super) fn request_for_tree(&self, position: &Position, limits: Limits) -> Request {
-        Request {
+        let resources = Resources {
             evaluation: self.neutral_evaluation(),
             tablebase: self.tablebases.tablebase(),
             unsalted_signature: self.store.unsalted_signature(),
-            ..Request::new(Game::new(position.clone()), limits)
-        }
+            ..Resources::default()
+        };
+        Request { parameters: Parameters::new(Game::new(position.clone()), limits), resources }
     }
 }
 
@@ -67,7 +68,7 @@ impl Searcher for Engine {
                 let (nodes, is_solved) = (running.job.nodes(), running.job.is_root_solved());
                 return Found { line: result.lines.swap_remove(0), depth: result.depth, nodes, is_solved };
             } else if !go_on(running.job.nodes()) {
-                running.job.finish();
+                running.job.progress.finish();
             }
         }
     }

@@ -38,15 +38,17 @@ impl Engine {
         request: &mut Request,
         on_event: &mut dyn FnMut(Event),
     ) -> Option<TreeSession> {
-        let mut tree = self.tree.take_if(|_| !request.manner.is_handicapped)?;
-        let writes = request.limits.clock.is_none();
-        let recording = writes.then(|| tree.start_recording(&request.game, self));
+        let mut tree = self.tree.take_if(|_| !request.parameters.style.is_handicapped)?;
+        let writes = request.parameters.limits.clock.is_none();
+        let recording = writes.then(|| tree.start_recording(&request.parameters.game, self));
         let recording = recording.and_then(|started| started.map_err(|error| on_event(warning(&error))).ok());
-        let knowledge =
-            tree.knowledge(&request.game).map_err(|error| on_event(warning(&error))).unwrap_or_default();
+        let knowledge = tree
+            .knowledge(&request.parameters.game)
+            .map_err(|error| on_event(warning(&error)))
+            .unwrap_or_default();
         leave_out(&knowledge.excluded, request, self.settings.variant).into_iter().for_each(&mut *on_event);
         // After a repetition, a score may rest on a draw that no other path to the position offers.
-        let has_repeated = request.game.has_repeated();
+        let has_repeated = request.parameters.game.has_repeated();
         if has_repeated && writes {
             on_event(Event::Notice(
                 "The game has repeated a position, so only mates go into the tree".into(),
@@ -56,7 +58,7 @@ impl Engine {
             tree,
             knowledge,
             recording,
-            records_only_mates: has_repeated || request.limits.mate.is_some(),
+            records_only_mates: has_repeated || request.parameters.limits.mate.is_some(),
             root_moves: request.root_moves(),
             evaluation: request.signature(),
             latest: None,
@@ -67,7 +69,7 @@ impl Engine {
 impl TreeSession {
     /// Gives the search the tree's values, and the tree's lines to resume from.
     pub fn inform(&mut self, request: &mut Request) {
-        let root = request.game.position().clone();
+        let root = request.parameters.game.position().clone();
         let Knowledge { mut root_lines, later, .. } = std::mem::take(&mut self.knowledge);
         root_lines.retain(|known| self.root_moves.contains(&known.line.moves[0]));
         let after_first_move = root_lines.iter().filter_map(|KnownLine { line, depth }| {
@@ -78,18 +80,18 @@ impl TreeSession {
         });
         for (position, KnownLine { line, depth }) in later.into_iter().chain(after_first_move) {
             if score::is_mate(line.value) {
-                request.analysed.add_mate(position.key(), position.halfmove_clock(), &line);
-            } else if request.limits.mate.is_none() {
+                request.resources.analysed.add_mate(position.key(), position.halfmove_clock(), &line);
+            } else if request.parameters.limits.mate.is_none() {
                 let iteration = Iteration { depth, lines: vec![line] };
-                request.analysed.add(position.key(), position.halfmove_clock(), &iteration);
+                request.resources.analysed.add(position.key(), position.halfmove_clock(), &iteration);
             }
         }
-        if request.limits.clock.is_none() && request.limits.mate.is_none() {
-            let cached = request.resumed.take().filter(|cached| !contradicts(&root_lines, cached));
-            let own = leading_lines(&root_lines, request.multi_pv.min(self.root_moves.len()));
-            request.resumed = cached.into_iter().chain(own).max_by_key(|iteration| iteration.depth);
+        if request.parameters.limits.clock.is_none() && request.parameters.limits.mate.is_none() {
+            let cached = request.resources.resumed.take().filter(|cached| !contradicts(&root_lines, cached));
+            let own = leading_lines(&root_lines, request.parameters.multi_pv.min(self.root_moves.len()));
+            request.resources.resumed = cached.into_iter().chain(own).max_by_key(|iteration| iteration.depth);
         }
-        self.latest = request.resumed.clone();
+        self.latest = request.resources.resumed.clone();
     }
 
     /// Records a finished iteration. After a failure it returns a warning, and records no more.
@@ -124,11 +126,11 @@ fn warning(error: &TreeError) -> Event {
 
 /// `searchmoves` overrules the tree's exclusions.
 fn leave_out(excluded: &[Move], request: &mut Request, variant: Variant) -> Option<Event> {
-    if excluded.is_empty() || !request.limits.search_moves.is_empty() {
+    if excluded.is_empty() || !request.parameters.limits.search_moves.is_empty() {
         return None;
     }
-    request.limits.search_moves = request.game.position().legal_moves();
-    request.limits.search_moves.retain(|mv| !excluded.contains(mv));
+    request.parameters.limits.search_moves = request.parameters.game.position().legal_moves();
+    request.parameters.limits.search_moves.retain(|mv| !excluded.contains(mv));
     let names: Vec<_> = excluded.iter().map(|mv| mv.to_uci(variant)).collect();
     Some(Event::Notice(format!("The tree excludes {}", names.join(" "))))
 }

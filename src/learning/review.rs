@@ -48,7 +48,7 @@ pub type SearchFn<'a> = dyn FnMut(Request) -> Option<i32> + 'a;
 pub fn value_after_move(turn: &PlayedMove, search: &mut SearchFn) -> Option<i32> {
     let request = Request::new(turn.after(), Limits::default());
     if request.root_moves().is_empty() {
-        return Some(if request.game.position().in_check() { MAX_VALUE } else { 0 });
+        return Some(if request.parameters.game.position().in_check() { MAX_VALUE } else { 0 });
     }
     search(request).map(|value| -value)
 }

@@ -23,7 +23,7 @@ const BLUNDER_CANDIDATES: usize = 2;
 const BARE_KING_DIVISOR: f64 = 4.0;
 
 pub fn biases(request: &Request, level: Level, random: &mut impl Rng) -> Vec<(Move, i32)> {
-    let (game, position) = (&request.game, request.game.position());
+    let (game, position) = (&request.parameters.game, request.parameters.game.position());
     let divisor = if position.side(!position.turn()).more_than_one() { 1.0 } else { BARE_KING_DIVISOR };
     let moves = request.root_moves();
     let must_recapture = moves.iter().any(|&mv| is_obvious_recapture(game, mv));

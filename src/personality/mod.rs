@@ -25,7 +25,7 @@ use crate::chess::Color;
 use crate::eval::classical::Weights;
 use crate::eval::nnue::Network;
 use crate::eval::{Evaluation, wdl};
-use crate::search::{Manner, Request, Selectivity};
+use crate::search::{Request, SearchStyle, Selectivity};
 
 /// The values of the options that select a style, a level and an evaluation.
 #[derive(Clone, Default)]
@@ -105,8 +105,8 @@ impl Personality {
     pub fn configure_search(&self, request: &mut Request, random: &mut impl Rng) {
         let (style, level) = (&self.settings.style, self.level());
         let speed_limit = Some(style[StyleOption::NpsLimit] as u64).filter(|&limit| limit > 0);
-        request.evaluation = self.evaluation(request.game.position().turn());
-        request.manner = Manner {
+        request.resources.evaluation = self.evaluation(request.parameters.game.position().turn());
+        request.parameters.style = SearchStyle {
             contempt: wdl::value_of(style[StyleOption::Contempt].into()).round() as i32,
             selectivity: Selectivity::times(style.factor(StyleOption::Selectivity)),
             time_factor: style.factor(StyleOption::SlowMover),
@@ -115,10 +115,10 @@ impl Personality {
             is_handicapped: level.is_some() || speed_limit.is_some(),
         };
         if let Some(level) = level {
-            let limits = &mut request.limits;
+            let limits = &mut request.parameters.limits;
             limits.infinite = limits.is_endless();
             limits.nodes = Some(level.nodes.min(limits.nodes.unwrap_or(u64::MAX)));
-            request.tablebase = None;
+            request.resources.tablebase = None;
         }
     }
 }

@@ -35,9 +35,8 @@ impl<C: Cpu> Deepening<'_, C> {
     /// Starts with a narrow window around the `expected` value, which widens on failure.
     fn search_in_windows(&mut self, line: usize, root_depth: i32, expected: i32) -> Searched<()> {
         // Lazy SMP: different window widths make the threads search different trees.
-        let mut margin = params::aspiration_window()
-            + (self.searcher.job.diversity(self.searcher.thread) % 8) as i32
-            + expected.abs() / 32;
+        let mut margin =
+            params::aspiration_window() + (self.searcher.diversity % 8) as i32 + expected.abs() / 32;
         let (mut alpha, mut beta) = (-INFINITE, INFINITE);
         if root_depth >= params::aspiration_depth() {
             (alpha, beta) = ((expected - margin).max(-INFINITE), (expected + margin).min(INFINITE));
@@ -55,6 +54,9 @@ impl<C: Cpu> Deepening<'_, C> {
             self.adopt_new_best_move();
             let value = outcome?;
             let bound = Bound::of(value, alpha, beta);
+            if line == 0 {
+                self.fail_low = (bound == Bound::Upper).then_some(value);
+            }
             match bound {
                 Bound::Exact => return Ok(()),
                 Bound::Upper => {
@@ -93,11 +95,11 @@ impl<C: Cpu> Deepening<'_, C> {
     fn report_bound(&mut self, value: i32, bound: Bound) {
         let job = self.searcher.job;
         let is_wanted = self.searcher.thread == 0
-            && job.request.multi_pv == 1
+            && job.parameters.multi_pv == 1
             && job.root_ranks.is_none()
-            && job.request.manner.biases.is_empty();
+            && job.parameters.style.biases.is_empty();
         let is_mate = score::is_decisive(value) || score::is_decisive(self.result.best().value);
-        if is_wanted && !is_mate && job.elapsed() >= REPORT_BOUNDS_AFTER {
+        if is_wanted && !is_mate && job.progress.elapsed() >= REPORT_BOUNDS_AFTER {
             let line = Line { value, bound, ..self.moves[0].line.clone() };
             (self.report)(&Iteration { depth: self.searcher.root_depth as u32, lines: vec![line] });
         }

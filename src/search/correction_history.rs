@@ -12,9 +12,9 @@ const LIMIT: i32 = 1024;
 const SLOTS_PER_THREAD: usize = 1 << 17;
 
 /// One table for four keys: the pawns, White's other pieces, Black's, and the last two moves.
-pub struct Corrections(Box<[AtomicI16]>);
+pub struct CorrectionHistory(Box<[AtomicI16]>);
 
-impl Corrections {
+impl CorrectionHistory {
     pub fn new(threads: usize) -> Self {
         Self(bytemuck::zeroed_slice_box(SLOTS_PER_THREAD * threads.next_power_of_two()))
     }

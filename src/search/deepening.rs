@@ -10,7 +10,8 @@ use super::root::RootMove;
 use super::searcher::{Searched, Searcher};
 use super::time::Trend;
 use super::time::TrendTracker;
-use super::{Iteration, Job, Line, NodeLocal, Request, ThreadState};
+use super::{Iteration, Job, Line, NodeLocal, Parameters, ThreadResult, ThreadState};
+use crate::chess::Move;
 use crate::eval::score::{self, INFINITE, MAX_PLY};
 use crate::platform::{Cpu, CpuTask};
 
@@ -20,7 +21,7 @@ const FORCED_MOVE_DEPTH: u32 = 6;
 const MATE_DEPTH_SLACK: u32 = 12;
 
 /// One thread's part in a job. Thread 0 is the main thread, which reports.
-pub struct Assignment<'a> {
+pub struct ThreadSearch<'a> {
     pub job: &'a Job,
     pub thread: usize,
     pub state: &'a mut ThreadState,
@@ -28,14 +29,14 @@ pub struct Assignment<'a> {
     pub report: &'a mut dyn FnMut(&Iteration),
 }
 
-impl CpuTask for Assignment<'_> {
+impl CpuTask for ThreadSearch<'_> {
     /// The best that the thread found. The job must have a root move.
-    type Output = Iteration;
+    type Output = ThreadResult;
 
-    fn run<C: Cpu>(self, cpu: C) -> Iteration {
+    fn run<C: Cpu>(self, cpu: C) -> ThreadResult {
         let mut searcher = Searcher::new(cpu, self.job, self.thread, self.state, self.local);
         let moves = searcher.unsearched_root_moves();
-        let width = self.job.request.multi_pv.min(moves.len());
+        let width = self.job.parameters.multi_pv.min(moves.len());
         // These are static values, so a helper's result has depth 0, which keeps it out of the vote.
         let result = Iteration { depth: u32::from(self.thread == 0), lines: leading_lines(&moves, width) };
         let mut deepening = Deepening {
@@ -46,17 +47,24 @@ impl CpuTask for Assignment<'_> {
             report: self.report,
             solver_nodes: 0,
             mean_value: 0,
+            completed: None,
+            fail_low: None,
             has_voted_to_stop: false,
         };
-        let depth_reached = self.job.request.resumed.as_ref().map(|earlier| deepening.resume(earlier));
+        let depth_reached = self.job.resources.resumed.as_ref().map(|earlier| deepening.resume(earlier));
         // An abort is one of the normal ways to end, and leaves the result as it should be.
         let _ = deepening.deepen(depth_reached);
-        *self.job.counters.lock() += deepening.searcher.counters;
-        self.job.publish_nodes(self.thread, deepening.searcher.nodes);
+        *self.job.progress.counters.lock() += deepening.searcher.counters;
+        self.job.progress.publish_nodes(self.thread, deepening.searcher.nodes);
         if self.thread == 0 {
-            self.job.finish();
+            self.job.progress.finish();
         }
-        as_reported(self.job, &deepening.result)
+        let iteration = as_reported(self.job, &deepening.result);
+        // Tablebases and biases put the reported values on another scale than a fail low's.
+        let is_as_searched = iteration.best().value == deepening.result.best().value;
+        let value =
+            iteration.best().value.min(deepening.fail_low.filter(|_| is_as_searched).unwrap_or(INFINITE));
+        ThreadResult { iteration, completed: deepening.completed, value }
     }
 }
 
@@ -71,6 +79,10 @@ pub struct Deepening<'a, C> {
     pub solver_nodes: u64,
     /// A running mean of the best line's values, on which its aspiration window is centred.
     pub mean_value: i32,
+    /// The depth and the best move of the last finished iteration.
+    completed: Option<(u32, Move)>,
+    /// The upper bound, while the first line has failed low and has no new value yet.
+    pub fail_low: Option<i32>,
     /// Whether this thread has voted that the search has taken enough time.
     has_voted_to_stop: bool,
 }
@@ -92,7 +104,7 @@ impl<C: Cpu> Deepening<'_, C> {
     pub fn announce_result(&mut self) {
         self.searcher.grace_nodes = 0;
         if self.searcher.thread == 0 {
-            self.searcher.job.publish_nodes(0, self.searcher.nodes);
+            self.searcher.job.progress.publish_nodes(0, self.searcher.nodes);
             (self.report)(&as_reported(self.searcher.job, &self.result));
         }
     }
@@ -103,7 +115,7 @@ impl<C: Cpu> Deepening<'_, C> {
         }
         self.mean_value = self.result.best().value;
         let (mut trend, mut short_mates) = (TrendTracker::new(self.result.best()), ShortMates::default());
-        for depth in depths(&self.searcher.job.request, depth_reached.unwrap_or(0)) {
+        for depth in depths(&self.searcher.job.parameters, depth_reached.unwrap_or(0)) {
             self.iterate(depth)?;
             self.let_solver_work()?;
             self.look_for_short_mate(&mut short_mates)?;
@@ -113,7 +125,7 @@ impl<C: Cpu> Deepening<'_, C> {
             let first_line_nodes = self.moves.iter().map(|root_move| root_move.nodes).sum();
             let trend = trend.update(&self.moves[0], first_line_nodes);
             if self.vote_to_stop(self.has_thought_enough(trend)) {
-                self.searcher.job.finish();
+                self.searcher.job.progress.finish();
                 break;
             }
         }
@@ -128,6 +140,7 @@ impl<C: Cpu> Deepening<'_, C> {
         }
         self.rank_moves();
         self.result = Iteration { depth, lines: leading_lines(&self.moves, self.width) };
+        self.completed = Some((depth, self.moves[0].mv));
         let value = self.result.best().value;
         let is_decisive = score::is_decisive(value) || score::is_decisive(self.mean_value);
         self.mean_value = if is_decisive { value } else { self.mean_value.midpoint(value) };
@@ -186,9 +199,9 @@ impl<C: Cpu> Deepening<'_, C> {
 
     fn has_met_goal(&self) -> bool {
         let job = self.searcher.job;
-        job.request.limits.depth.is_some_and(|limit| self.result.depth >= limit)
-            || job.request.limits.mate.is_some_and(|moves| self.has_found_mate_in(moves))
-            || job.mate_refuted.load(Relaxed)
+        job.parameters.limits.depth.is_some_and(|limit| self.result.depth >= limit)
+            || job.parameters.limits.mate.is_some_and(|moves| self.has_found_mate_in(moves))
+            || job.progress.mate_refuted.load(Relaxed)
     }
 
     pub fn has_found_mate_in(&self, moves: u32) -> bool {
@@ -198,7 +211,7 @@ impl<C: Cpu> Deepening<'_, C> {
     fn has_thought_enough(&self, trend: Trend) -> bool {
         let (job, depth) = (self.searcher.job, self.result.depth);
         job.budget.is_some_and(|budget| {
-            budget.is_spent(job.elapsed(), trend)
+            budget.is_spent(job.progress.elapsed(), trend)
                 || (self.moves.len() == 1 && depth >= FORCED_MOVE_DEPTH)
                 || self.plies_to_mate().is_some_and(|plies| depth >= 2 * plies + MATE_DEPTH_SLACK)
         })
@@ -211,9 +224,9 @@ impl<C: Cpu> Deepening<'_, C> {
 }
 
 /// The depths to search after `reached`. Steps never pass over a depth limit.
-fn depths(request: &Request, reached: u32) -> impl Iterator<Item = u32> + use<> {
-    let (start, step) = (request.start_depth, request.depth_step);
-    let (limit, greatest) = (request.limits.depth.unwrap_or(u32::MAX), MAX_PLY as u32 - 1);
+fn depths(parameters: &Parameters, reached: u32) -> impl Iterator<Item = u32> + use<> {
+    let (start, step) = (parameters.start_depth, parameters.depth_step);
+    let (limit, greatest) = (parameters.limits.depth.unwrap_or(u32::MAX), MAX_PLY as u32 - 1);
     let after = move |&depth: &u32| {
         // One ply always comes first, so that there is an answer at once.
         let next = if depth == 0 {

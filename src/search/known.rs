@@ -45,12 +45,12 @@ impl<C: Cpu> Searcher<'_, C> {
         if args.excluded.is_some() {
             return Known::NOTHING;
         }
-        if self.job.request.analysed.may_have(position)
+        if self.job.resources.analysed.may_have(position)
             && let Some(known) = self.recall_analysis(position, args.depth, K::IS_PV)
         {
             return known;
         }
-        Known { at_least: self.floor(position), ..Known::NOTHING }
+        Known { at_least: self.experience_bound(position), ..Known::NOTHING }
     }
 
     /// The tablebases' result, unless `known` has a mate, which says more. A result that ends the node is stored,
@@ -70,7 +70,7 @@ impl<C: Cpu> Searcher<'_, C> {
             return None;
         }
         let outcome = tablebase.outcome(position)?;
-        self.job.count_tablebase_hit(self.thread);
+        self.job.progress.count_tablebase_hit(self.thread);
         let win = score::tablebase_win_in(self.ply);
         // A win is only a lower bound, so that the search can still find the mate.
         let (known, bound) = match outcome {
@@ -88,10 +88,10 @@ impl<C: Cpu> Searcher<'_, C> {
         Some(known)
     }
 
-    /// The least that experience says the position is worth.
+    /// The lower bound that the experience file has for the position.
     #[inline(always)]
-    pub fn floor(&self, position: &Position) -> i32 {
-        self.job.request.floors.as_ref().and_then(|floors| floors.of(position)).unwrap_or(-INFINITE)
+    pub fn experience_bound(&self, position: &Position) -> i32 {
+        self.job.resources.experience.as_ref().and_then(|bounds| bounds.of(position)).unwrap_or(-INFINITE)
     }
 
     /// Brings a searched node's value within what is known. If a proven mate replaces the value, its line
@@ -107,14 +107,14 @@ impl<C: Cpu> Searcher<'_, C> {
 
     #[cold]
     fn recall_analysis(&mut self, position: &Position, depth: i32, wants_line: bool) -> Option<Known> {
-        let line = self.job.request.analysed.line(position, depth);
+        let line = self.job.resources.analysed.line(position, depth);
         let value = line.and_then(|line| self.adopt_line(position, line, wants_line));
         value.map(Known::exactly).or_else(|| self.recall_mate(position, wants_line))
     }
 
     #[cold]
     fn recall_mate(&mut self, position: &Position, wants_line: bool) -> Option<Known> {
-        let value = self.adopt_line(position, self.job.request.analysed.mate(position)?, wants_line)?;
+        let value = self.adopt_line(position, self.job.resources.analysed.mate(position)?, wants_line)?;
         Some(if value > 0 {
             Known { at_least: value, ..Known::NOTHING }
         } else {

@@ -83,3 +83,21 @@ impl Iteration {
         &self.lines[0]
     }
 }
+
+/// What a thread ends a search with.
+#[derive(Clone, Debug)]
+pub struct ThreadResult {
+    /// It may come from an unfinished iteration.
+    pub iteration: Iteration,
+    /// The depth and the best move of the last finished iteration.
+    pub completed: Option<(u32, Move)>,
+    /// The best line's value or, if a deeper search of it has since failed low, that upper bound.
+    pub value: i32,
+}
+
+impl ThreadResult {
+    pub fn of_finished(iteration: Iteration) -> Self {
+        let best = iteration.best();
+        Self { completed: Some((iteration.depth, best.moves[0])), value: best.value, iteration }
+    }
+}

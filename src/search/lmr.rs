@@ -97,7 +97,7 @@ impl<C: Cpu> Searcher<'_, C> {
     /// Lazy SMP: a sixteenth of a ply either way makes each helper thread reduce other moves.
     #[inline(always)]
     fn lmr_noise(&self) -> i32 {
-        if self.thread == 0 { 0 } else { ((self.nodes + 27 * self.thread as u64) % 128) as i32 - 64 }
+        if self.diversity == 0 { 0 } else { ((self.nodes + 27 * self.diversity as u64) % 128) as i32 - 64 }
     }
 }
 

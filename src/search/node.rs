@@ -225,7 +225,7 @@ impl<C: Cpu> Searcher<'_, C> {
             improving: static_eval > earlier_eval,
             previous_moves: self.previous_moves(),
             threats: Threats::NONE,
-            selectivity: self.job.request.manner.selectivity,
+            selectivity: self.job.parameters.style.selectivity,
             best_value: -INFINITE,
             move_count: 0,
         }

@@ -18,50 +18,52 @@ impl<C: Cpu> Searcher<'_, C> {
         if self.nodes >= self.next_poll {
             self.poll();
         }
-        if self.job.is_finished() && self.nodes >= self.grace_nodes { Err(Aborted) } else { Ok(()) }
+        if self.job.progress.is_finished() && self.nodes >= self.grace_nodes { Err(Aborted) } else { Ok(()) }
     }
 
     /// Every thread polls, because with more threads than cores the main one may not be running.
     #[cold]
     fn poll(&mut self) {
         let job = self.job;
-        job.publish_nodes(self.thread, self.nodes);
-        if let Some(exchange) = &job.request.exchange {
+        job.progress.publish_nodes(self.thread, self.nodes);
+        if let Some(exchange) = &job.resources.exchange {
             self.outbox.flush(exchange);
         }
         let nodes_left = self.nodes_left();
-        let mut interval = (nodes_left / job.threads()).min(POLL_INTERVAL);
-        if let Some(speed) = job.request.manner.speed_limit {
+        let mut interval = (nodes_left / job.progress.threads()).min(POLL_INTERVAL);
+        if let Some(speed) = job.parameters.style.speed_limit {
             self.sleep_until(Duration::from_secs_f64(self.nodes as f64 / speed as f64));
             interval = interval.min(speed / 100);
         }
         if nodes_left == 0 || self.must_stop() {
-            job.finish();
+            job.progress.finish();
         }
         self.next_poll = self.nodes + interval.max(1);
     }
 
     /// Summing the node counts reads a cache line of every thread, so it is done seldom while the limit is far.
     fn nodes_left(&mut self) -> u64 {
-        let Some(limit) = self.job.request.limits.nodes.filter(|_| self.nodes >= self.next_node_check) else {
+        let Some(limit) = self.job.parameters.limits.nodes.filter(|_| self.nodes >= self.next_node_check)
+        else {
             return u64::MAX;
         };
         let nodes_left = limit.saturating_sub(self.job.nodes());
-        if nodes_left / self.job.threads() > 8 * FAR_NODE_CHECK_INTERVAL {
+        if nodes_left / self.job.progress.threads() > 8 * FAR_NODE_CHECK_INTERVAL {
             self.next_node_check = self.nodes + FAR_NODE_CHECK_INTERVAL;
         }
         nodes_left
     }
 
     fn sleep_until(&self, due: Duration) {
-        while let Some(ahead) = due.checked_sub(self.job.elapsed()).filter(|_| !self.must_stop()) {
+        while let Some(ahead) = due.checked_sub(self.job.progress.elapsed()).filter(|_| !self.must_stop()) {
             thread::sleep(ahead.min(MAX_SLEEP));
         }
     }
 
     fn must_stop(&self) -> bool {
         let job = self.job;
-        let out_of_time = self.time_limit.is_some_and(|limit| !job.is_pondering() && job.elapsed() >= limit);
-        out_of_time || job.request.control.is_stopped()
+        let out_of_time =
+            self.time_limit.is_some_and(|limit| !job.is_pondering() && job.progress.elapsed() >= limit);
+        out_of_time || job.resources.control.is_stopped()
     }
 }

@@ -39,7 +39,7 @@ impl<C: Cpu> Searcher<'_, C> {
             Some(eval) => tt_adjusted_eval(self.corrected(position, eval), entry),
             None => score::mated_in(self.ply),
         };
-        let stand_pat = stand_pat.max(self.floor(position));
+        let stand_pat = stand_pat.max(self.experience_bound(position));
         let was_pv = entry.is_some_and(|entry| entry.was_pv);
         let result = |best_move, value| {
             // Never exact, since so few moves were tried.

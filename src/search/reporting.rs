@@ -9,15 +9,15 @@ use crate::tablebase::{Outcome, Tablebase};
 /// Removes the root biases of limited strength, and applies what the tablebases know.
 pub fn as_reported(job: &Job, found: &Iteration) -> Iteration {
     let mut found = found.clone();
-    if !job.request.manner.biases.is_empty() {
+    if !job.parameters.style.biases.is_empty() {
         // The move to be played has to stay in front, so no later line shows more.
         let mut ceiling = score::INFINITE;
         for line in &mut found.lines {
-            ceiling = ceiling.min(score::shifted(line.value, -job.request.manner.bias(line.moves[0])));
+            ceiling = ceiling.min(score::shifted(line.value, -job.parameters.style.bias(line.moves[0])));
             line.value = ceiling;
         }
     }
-    if let Some(tablebase) = &job.request.tablebase {
+    if let Some(tablebase) = &job.resources.tablebase {
         for line in found.lines.iter_mut().filter(|line| !score::is_mate(line.value)) {
             apply_tablebase(job, tablebase, line);
         }
@@ -47,5 +47,5 @@ fn apply_tablebase(job: &Job, tablebase: &Tablebase, line: &mut Line) {
         None if score::is_loss(line.value) => Outcome::Loss,
         None => return,
     };
-    tablebase.truncate_pv(&job.request.game, &mut line.moves, outcome);
+    tablebase.truncate_pv(&job.parameters.game, &mut line.moves, outcome);
 }

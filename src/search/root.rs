@@ -47,7 +47,7 @@ impl<C: Cpu> Searcher<'_, C> {
     /// The moves to choose among, each with the value that it has without any search, best first.
     pub fn unsearched_root_moves(&mut self) -> Vec<RootMove> {
         let (job, nodes) = (self.job, self.nodes);
-        let position = job.request.game.position();
+        let position = job.parameters.game.position();
         let mut moves = Vec::new();
         for (index, &mv) in job.root_moves.iter().enumerate() {
             let child = self.make_move(position, mv);
@@ -57,12 +57,12 @@ impl<C: Cpu> Searcher<'_, C> {
                 _ => -self.evaluate(&child),
             };
             self.unmake_move();
-            let value = score::shifted(value, job.request.manner.bias(mv));
+            let value = score::shifted(value, job.parameters.style.bias(mv));
             let line = Line { value, bound: Bound::Exact, seldepth: 1, moves: vec![mv] };
             let rank = job.root_ranks.as_ref().map(|ranks| ranks[index]);
             let mut root_move = RootMove { mv, rank, line, beat_alpha: false, shortest_mate: None, nodes: 0 };
             // Pruning could hide a mate that an earlier search has proven.
-            if let Some(mate) = job.request.analysed.mate(&child) {
+            if let Some(mate) = job.resources.analysed.mate(&child) {
                 root_move.take_line(mate.with_first_move(mv));
             }
             moves.push(root_move);
@@ -89,10 +89,10 @@ impl<C: Cpu> Searcher<'_, C> {
 
     /// The lines to be reported stay in front, and the rest are ordered as in any other node.
     fn order_root_moves(&mut self, moves: &mut [RootMove], lines_found: usize) {
-        let position = self.job.request.game.position();
+        let position = self.job.parameters.game.position();
         let mut picker = MovePicker::all(None, Threats::of(position));
         let order: Vec<_> = std::iter::from_fn(|| self.pick(&mut picker, position)).collect();
-        let first_unreported = (self.job.request.multi_pv - lines_found).min(moves.len());
+        let first_unreported = (self.job.parameters.multi_pv - lines_found).min(moves.len());
         moves[first_unreported..]
             .sort_by_cached_key(|root_move| order.iter().position(|&mv| mv == root_move.mv));
         moves.iter_mut().for_each(|root_move| root_move.beat_alpha = false);
@@ -100,7 +100,7 @@ impl<C: Cpu> Searcher<'_, C> {
 
     #[inline(always)]
     fn search_root_moves(&mut self, moves: &mut [RootMove], lines_found: usize, args: NodeArgs) -> Searched {
-        let position = self.job.request.game.position();
+        let position = self.job.parameters.game.position();
         let (entry, has_all_moves) = (self.probe(position), moves.len() == position.legal_move_list().len());
         let mut node = self.new_node::<Pv>(position, args, entry);
         (node.tt_move, node.threats) = (Some(moves[0].mv), Threats::of(position));
@@ -110,7 +110,7 @@ impl<C: Cpu> Searcher<'_, C> {
             node.move_count += 1;
             if self.thread == 0 {
                 let number = lines_found + node.move_count as usize;
-                *self.job.current_move.lock() =
+                *self.job.progress.current_move.lock() =
                     Some(CurrentMove { depth: self.root_depth as u32, mv, number });
             }
             let value = self.search_root_move(&mut node, mv)?;
@@ -134,7 +134,7 @@ impl<C: Cpu> Searcher<'_, C> {
             self.update_histories(&node, best, &tried);
         }
         // With moves left out or biased, the result is not the position's.
-        if has_all_moves && self.job.request.manner.biases.is_empty() {
+        if has_all_moves && self.job.parameters.style.biases.is_empty() {
             self.store_result(&node, best_move, Bound::of(node.best_value, args.alpha, args.beta));
         }
         Ok(node.best_value)
@@ -143,7 +143,7 @@ impl<C: Cpu> Searcher<'_, C> {
     /// The move's value with its bias. The window moves the other way, so that the bounds stay true.
     #[inline(always)]
     fn search_root_move(&mut self, node: &mut Node, mv: Move) -> Searched {
-        let (bias, window) = (self.job.request.manner.bias(mv), (node.alpha, node.beta));
+        let (bias, window) = (self.job.parameters.style.bias(mv), (node.alpha, node.beta));
         node.alpha = score::shifted(node.alpha, -bias);
         node.beta = score::shifted(node.beta, -bias).max(node.alpha + 1);
         let value = self.search_move::<Pv>(node, mv, 0, self.history_score(node, mv))?;

@@ -9,7 +9,7 @@ use super::history::{Histories, PieceTo, PreviousMoves};
 use super::lmr::LmrTable;
 use super::move_picker::MovePicker;
 use super::stack::StackEntry;
-use super::{Corrections, Counters, Entry, Job, TranspositionTable, params};
+use super::{CorrectionHistory, Counters, Entry, Job, TranspositionTable, params};
 use crate::chess::{Move, Position};
 use crate::eval::score::{DRAW, MAX_EVAL, MAX_PLY};
 use crate::eval::{Evaluation, Evaluator, classical};
@@ -52,15 +52,17 @@ impl ThreadState {
 pub struct NodeLocal<'a> {
     /// The request's evaluation, with the node's copy of the network.
     pub evaluation: &'a Evaluation,
-    pub corrections: &'a Corrections,
+    pub corrections: &'a CorrectionHistory,
 }
 
 pub struct Searcher<'a, C> {
     pub cpu: C,
     pub job: &'a Job,
     pub thread: usize,
+    /// See [`Job::diversity`].
+    pub diversity: usize,
     pub histories: &'a mut Histories,
-    pub corrections: &'a Corrections,
+    pub corrections: &'a CorrectionHistory,
     pub lmr_table: LmrTable,
     pub ply: usize,
     pub root_depth: i32,
@@ -98,15 +100,17 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     ) -> Self {
         state.evaluator.restart(local.evaluation);
         // Computes the root's accumulators, which all others are updated from, even if its value is cached.
-        state.evaluator.evaluate(cpu, job.request.game.position());
-        let game_keys = job.request.game.key_history();
+        state.evaluator.evaluate(cpu, job.parameters.game.position());
+        let game_keys = job.parameters.game.key_history();
         // Older positions are behind a fifty-move draw.
         let key_history = game_keys[game_keys.len().saturating_sub(100)..].to_vec();
-        let entry = StackEntry::new(PieceTo::NONE, job.request.game.position().occupied(), key_history.len());
+        let entry =
+            StackEntry::new(PieceTo::NONE, job.parameters.game.position().occupied(), key_history.len());
         Self {
             cpu,
             job,
             thread,
+            diversity: job.diversity(thread),
             histories: &mut state.histories[0],
             corrections: local.corrections,
             lmr_table: LmrTable::new(),
@@ -127,7 +131,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             key_history,
             next_poll: 0,
             next_node_check: 0,
-            outbox: Outbox::new(job.request.exchange.as_deref()),
+            outbox: Outbox::new(job.resources.exchange.as_deref()),
         }
     }
 

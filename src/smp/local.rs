@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use crate::eval::Evaluation;
 use crate::eval::nnue::Network;
 use crate::platform::numa::CpuSet;
-use crate::search::Corrections;
+use crate::search::CorrectionHistory;
 
 /// A NUMA node that workers are bound to.
 pub struct Node {
@@ -35,7 +35,7 @@ impl Node {
 /// The correction history of a group of workers. The first of them to search allocates it, on its own node.
 pub struct SharedHistory {
     threads: usize,
-    corrections: OnceLock<Corrections>,
+    corrections: OnceLock<CorrectionHistory>,
 }
 
 impl SharedHistory {
@@ -43,8 +43,8 @@ impl SharedHistory {
         Self { threads, corrections: OnceLock::new() }
     }
 
-    pub fn corrections(&self) -> &Corrections {
-        self.corrections.get_or_init(|| Corrections::new(self.threads))
+    pub fn corrections(&self) -> &CorrectionHistory {
+        self.corrections.get_or_init(|| CorrectionHistory::new(self.threads))
     }
 }
 

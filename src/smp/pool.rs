@@ -14,7 +14,7 @@ use super::worker::{Message, Task, Worker};
 use super::{NumaPolicy, vote};
 use crate::platform::numa::{self, CpuSet};
 use crate::platform::{self, Backend, Reservation};
-use crate::search::{Iteration, Job, Request, ThreadState, TranspositionTable};
+use crate::search::{Iteration, Job, Request, ThreadResult, ThreadState, TranspositionTable};
 
 /// A generous bound on the memory that one worker touches, and on what it allocates during a search.
 const MEGABYTES_PER_THREAD: usize = 4;
@@ -252,7 +252,7 @@ impl Pool {
 
     /// Sets the workers searching. The request must have a root move.
     pub fn start(&mut self, request: Request, backend: Backend) -> Running {
-        let threads = if request.manner.is_handicapped { 1 } else { self.workers.len() };
+        let threads = if request.parameters.style.is_handicapped { 1 } else { self.workers.len() };
         let signature = request.signature();
         if (self.history_signature, self.histories.len()) != (signature, threads) {
             (self.history_signature, self.histories) = (signature, self.new_histories(threads));
@@ -314,7 +314,7 @@ fn ensure_memory(wanted: usize, released: usize) -> Result<(), ResourceError> {
 pub struct Running {
     pub job: Arc<Job>,
     messages: Receiver<Message>,
-    results: Vec<Option<Iteration>>,
+    results: Vec<Option<ThreadResult>>,
     searching: usize,
 }
 
@@ -341,17 +341,18 @@ impl Running {
             }
         }
         let mut results: Vec<_> = self.results.drain(..).flatten().collect();
-        results.extend(self.job.request.exchange.iter().flat_map(|exchange| exchange.remote_results()));
+        let remote = self.job.resources.exchange.iter().flat_map(|exchange| exchange.remote_results());
+        results.extend(remote.map(ThreadResult::of_finished));
         let winner = if self.job.needs_main_result() { 0 } else { vote::winner(&results) };
-        // Only a mate wins the vote from a lower depth, and a mate holds at any depth.
-        let depth = results[0].depth.max(results[winner].depth);
-        Update::Finished(Iteration { depth, ..results.swap_remove(winner) })
+        // The depth that the GUI has seen is not taken back.
+        let depth = results[0].iteration.depth.max(results[winner].iteration.depth);
+        Update::Finished(Iteration { depth, ..results.swap_remove(winner).iteration })
     }
 }
 
 /// If the caller's event handler panics, the workers must not search on for ever.
 impl Drop for Running {
     fn drop(&mut self) {
-        self.job.finish();
+        self.job.progress.finish();
     }
 }

@@ -1,48 +1,64 @@
-//! Choosing among the threads' results.
+//! Thread voting: choosing among the threads' results.
 
 use std::cmp::Reverse;
 
 use crate::eval::score;
-use crate::search::{Bound, Iteration};
+use crate::search::{Bound, ThreadResult};
 
-/// Gives the thread with the lowest value a voice too.
+/// Gives the thread with the lowest value some weight too.
 const BASE_WEIGHT: i64 = 10;
 
-/// The index of the result to play. The shortest proven mate wins. Otherwise each thread votes for its
-/// move with its depth times its value. The result is never shallower than the main thread's, which the
-/// GUI has seen, unless it is a mate. A thread at depth 0 has searched nothing, and has no say.
-pub fn winner(results: &[Iteration]) -> usize {
-    let voters = (0..results.len()).filter(|&index| results[index].depth > 0);
-    let lowest = voters.clone().map(|index| results[index].best().value).min().unwrap_or_default();
-    let weight = |result: &Iteration| {
-        (i64::from(result.best().value - lowest) + BASE_WEIGHT) * i64::from(result.depth)
+/// The index of the result to play. The shortest proven mate wins. Otherwise each thread votes for its move
+/// with its depth times its value, unless a deeper finished iteration has chosen another move.
+///
+/// Among the moves that are left, a result as deep as the main thread's is preferred, since the GUI has seen
+/// that depth. A thread at depth 0 has searched nothing, and has no vote.
+pub fn winner(results: &[ThreadResult]) -> usize {
+    let best_move = |result: &ThreadResult| result.iteration.best().moves[0];
+    let deepest =
+        results.iter().filter_map(|result| result.completed).map(|(depth, _)| depth).max().unwrap_or(0);
+    // An unfinished iteration counts as far as it has changed the thread's move.
+    let is_current = |result: &ThreadResult| {
+        let is_new = result.completed.is_none_or(|(_, mv)| mv != best_move(result));
+        (is_new && result.iteration.depth >= deepest)
+            || results.iter().any(|other| other.completed == Some((deepest, best_move(result))))
     };
-    let standing = |&index: &usize| {
-        let line = results[index].best();
+    let searched = || results.iter().enumerate().filter(|(_, result)| result.iteration.depth > 0);
+    let lowest = searched().map(|(_, result)| result.value).min().unwrap_or_default();
+    let weight = |result: &ThreadResult| {
+        (i64::from(result.value - lowest) + BASE_WEIGHT) * i64::from(result.iteration.depth)
+    };
+    let rank = |&(index, result): &(usize, &ThreadResult)| {
+        let line = result.iteration.best();
         let mate = score::is_mate(line.value).then(|| (line.value > 0, line.value.abs()));
         let votes: i64 =
-            results.iter().filter(|other| other.best().moves[0] == line.moves[0]).map(weight).sum();
+            results.iter().filter(|other| best_move(other) == best_move(result)).map(weight).sum();
+        let is_deep_enough = result.iteration.depth >= results[0].iteration.depth;
         (
             mate,
-            results[index].depth >= results[0].depth,
+            is_current(result),
+            is_deep_enough,
             votes,
             line.bound == Bound::Exact,
-            weight(&results[index]),
+            weight(result),
             Reverse(index),
         )
     };
-    voters.max_by_key(standing).unwrap_or_default()
+    searched().max_by_key(rank).map_or(0, |(index, _)| index)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::chess::Position;
-    use crate::search::Line;
+    use crate::search::{Iteration, Line};
 
-    fn result(mv: &str, value: i32, depth: u32) -> Iteration {
+    fn result(mv: &str, value: i32, depth: u32) -> ThreadResult {
         let moves = vec![Position::default().parse_move(mv).unwrap()];
-        Iteration { depth, lines: vec![Line { value, bound: Bound::Exact, seldepth: depth, moves }] }
+        ThreadResult::of_finished(Iteration {
+            depth,
+            lines: vec![Line { value, bound: Bound::Exact, seldepth: depth, moves }],
+        })
     }
 
     #[test]
@@ -52,8 +68,23 @@ mod tests {
     }
 
     #[test]
-    fn a_much_better_value_outvotes_the_majority() {
-        assert_eq!(winner(&[result("e2e4", 30, 20), result("e2e4", 30, 22), result("d2d4", 90, 20)]), 2);
+    fn a_much_better_value_outvotes_the_majority_at_the_same_depth() {
+        assert_eq!(winner(&[result("e2e4", 30, 20), result("e2e4", 30, 20), result("d2d4", 90, 20)]), 2);
+    }
+
+    #[test]
+    fn a_move_that_a_deeper_thread_has_refuted_is_not_played() {
+        assert_eq!(winner(&[result("e2e4", 90, 15), result("e2e4", 90, 15), result("d2d4", 10, 16)]), 2);
+        // Starting an iteration with the old move does not make it as deep as a finished one.
+        let mut begun = result("e2e4", 90, 15);
+        begun.iteration.depth = 16;
+        assert_eq!(winner(&[begun, result("d2d4", 10, 16)]), 1);
+    }
+
+    #[test]
+    fn a_thread_that_has_failed_low_votes_with_its_upper_bound() {
+        let failed_low = ThreadResult { value: -40, ..result("e2e4", 30, 20) };
+        assert_eq!(winner(&[failed_low, result("d2d4", 20, 20)]), 1);
     }
 
     #[test]

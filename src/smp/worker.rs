@@ -9,7 +9,7 @@ use crossbeam::channel::{self, Receiver, Sender};
 use super::local::{Node, SharedHistory};
 use crate::eval::Evaluation;
 use crate::platform::{Backend, Reservation, numa};
-use crate::search::{Assignment, Iteration, Job, NodeLocal, ThreadState};
+use crate::search::{Iteration, Job, NodeLocal, ThreadResult, ThreadSearch, ThreadState};
 
 /// Several times what the deepest search needs. Only the pages that are used take memory.
 const STACK_MEGABYTES: usize = 32;
@@ -33,7 +33,7 @@ pub enum Message {
     Report(Iteration, u64),
     Finished {
         thread: usize,
-        result: Iteration,
+        result: ThreadResult,
     },
 }
 
@@ -90,10 +90,11 @@ fn serve(thread: usize, mut state: ThreadState, node: Option<&Node>, tasks: &Rec
             Task::Search { job, history, backend, messages } => {
                 let report =
                     &mut |found: &Iteration| _ = messages.send(Message::Report(found.clone(), job.nodes()));
-                let localised = node.map(|node| node.localise(&job.request.evaluation));
-                let evaluation = localised.as_ref().unwrap_or(&job.request.evaluation);
+                let localised = node.map(|node| node.localise(&job.resources.evaluation));
+                let evaluation = localised.as_ref().unwrap_or(&job.resources.evaluation);
                 let local = NodeLocal { evaluation, corrections: history.corrections() };
-                let result = backend.run(Assignment { job: &job, thread, state: &mut state, local, report });
+                let result =
+                    backend.run(ThreadSearch { job: &job, thread, state: &mut state, local, report });
                 // The job holds the transposition table, which the pool may free once it has the result.
                 drop(job);
                 let _ = messages.send(Message::Finished { thread, result });

@@ -37,6 +37,7 @@ mod saved_hash;
 #[cfg(target_os = "linux")]
 mod scarcity;
 mod scheduling;
+mod search;
 mod solve;
 mod strength;
 mod style;

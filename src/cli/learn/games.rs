@@ -54,8 +54,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         .and_then(|()| experience::read(&arguments.experience));
     let (mut known, mut learnt, mut failure) = (stored.with_context(left_alone)?.len(), 0, None);
     let search = &mut |side: Color, mut request: Request| {
-        request.evaluation = engine.evaluation(side);
-        (request.limits.nodes, request.control) = (Some(arguments.nodes), control.clone());
+        request.resources.evaluation = engine.evaluation(side);
+        (request.parameters.limits.nodes, request.resources.control) =
+            (Some(arguments.nodes), control.clone());
         Some(pool.search(request).best().value).filter(|_| !control.is_stopped())
     };
     let (player, mut has_played) = (arguments.player.to_lowercase(), false);

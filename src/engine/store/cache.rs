@@ -29,19 +29,20 @@ pub struct AnalysisKey {
 
 impl AnalysisKey {
     pub fn of(request: &Request, scoring: Scoring) -> Self {
-        let (position, root_moves) = (request.game.position(), request.root_moves());
+        let (position, root_moves) = (request.parameters.game.position(), request.root_moves());
         let mut searched: Vec<_> = root_moves.iter().map(|mv| mv.bits().to_le_bytes()).collect();
         searched.sort_unstable();
         let is_restricted = searched.len() < position.legal_moves().len();
         Self {
             position: position.key(),
             // A sum, since the order of the earlier positions makes no difference to a repetition.
-            history: request.game.key_history().iter().fold(0, |sum, key| key.wrapping_add(sum)) << 1
-                | u64::from(request.game.has_repeated()),
+            history: request.parameters.game.key_history().iter().fold(0, |sum, key| key.wrapping_add(sum))
+                << 1
+                | u64::from(request.parameters.game.has_repeated()),
             search_moves: if is_restricted { crc32fast::hash(searched.as_flattened()).max(1) } else { 0 },
             scoring: scoring.checksum(),
             halfmove_clock: position.halfmove_clock(),
-            multi_pv: request.multi_pv.min(root_moves.len()) as u16,
+            multi_pv: request.parameters.multi_pv.min(root_moves.len()) as u16,
         }
     }
 

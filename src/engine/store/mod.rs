@@ -237,7 +237,7 @@ impl AnalysisStore {
             events.push(Event::Notice(ONLY_MOVES_AND_MATES.into()));
         }
         self.just_loaded = None;
-        request.unsalted_signature = self.unsalted_signature();
+        request.resources.unsalted_signature = self.unsalted_signature();
         let saver = self.saver(pool);
         let (recorder, of_cache) = Recorder::start(self, saver, request, scoring, variant);
         (recorder, [events, of_cache].concat())

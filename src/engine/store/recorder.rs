@@ -37,9 +37,9 @@ impl<'a> Recorder<'a> {
         scoring: Scoring,
         variant: Variant,
     ) -> (Self, Vec<Event>) {
-        let scope = if request.manner.is_handicapped {
+        let scope = if request.parameters.style.is_handicapped {
             Scope::Nothing
-        } else if request.limits.clock.is_some() || request.limits.mate.is_some() {
+        } else if request.parameters.limits.clock.is_some() || request.parameters.limits.mate.is_some() {
             Scope::Mates
         } else {
             Scope::Everything

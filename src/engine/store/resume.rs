@@ -9,7 +9,7 @@ use crate::search::{AnalysedPositions, Iteration, Line, Request};
 
 /// Gives `request` the proven mates of its root and of other positions.
 pub fn add_mates(cache: &AnalysisCache, key: AnalysisKey, request: &mut Request) {
-    let root = request.game.position();
+    let root = request.parameters.game.position();
     for (other, found) in cache.iter() {
         let is_root = (other.position, other.halfmove_clock) == (key.position, key.halfmove_clock);
         // Once a position has repeated, the defender may have a draw that a proof under another history missed.
@@ -19,11 +19,11 @@ pub fn add_mates(cache: &AnalysisCache, key: AnalysisKey, request: &mut Request)
         if is_root {
             for (child, mate) in found.lines.iter().filter_map(|line| after_first_move(root, line)) {
                 if mate.is_exact_mate() {
-                    request.analysed.add_mate(child.key(), child.halfmove_clock(), &mate);
+                    request.resources.analysed.add_mate(child.key(), child.halfmove_clock(), &mate);
                 }
             }
         } else if found.best().is_exact_mate() && (found.best().value > 0 || other.has_all_moves()) {
-            request.analysed.add_mate(other.position, other.halfmove_clock, found.best());
+            request.resources.analysed.add_mate(other.position, other.halfmove_clock, found.best());
         }
     }
 }
@@ -36,10 +36,11 @@ pub fn add_analysis(
     request: &mut Request,
     variant: Variant,
 ) -> Vec<Event> {
-    let (root, root_moves) = (request.game.position().clone(), request.root_moves());
+    let (root, root_moves) = (request.parameters.game.position().clone(), request.root_moves());
     let (mut notices, mut kept) = (Vec::new(), Vec::new());
     for (own_key, found, additions) in add_other_positions(cache, key, request) {
-        let Some(path) = request.analysed.contradiction(&root, &root_moves, &found, additions) else {
+        let Some(path) = request.resources.analysed.contradiction(&root, &root_moves, &found, additions)
+        else {
             kept.push(found);
             continue;
         };
@@ -52,10 +53,10 @@ pub fn add_analysis(
     }
     let wanted = usize::from(key.multi_pv);
     let resumed = kept.iter().filter(|found| found.lines.len() >= wanted).max_by_key(|found| found.depth);
-    request.resumed =
+    request.resources.resumed =
         resumed.map(|found| Iteration { depth: found.depth, lines: found.lines[..wanted].to_vec() });
     for deeper in kept.iter().filter(|found| resumed.is_none_or(|resumed| found.depth > resumed.depth)) {
-        add_first_moves(deeper, &root, &mut request.analysed);
+        add_first_moves(deeper, &root, &mut request.resources.analysed);
         let lines: Vec<_> = deeper.lines.iter().map(|line| summary(line, variant)).collect();
         notices.push(format!(
             "Kept from depth {} while the other lines catch up: {}",
@@ -76,11 +77,11 @@ fn add_other_positions(
     let mut own = Vec::new();
     for (other, found) in cache.iter().filter(|(other, _)| other.scoring == key.scoring) {
         if other.is_same_but_for_multi_pv(key) && is_playable(found, request) {
-            own.push((*other, found.clone(), request.analysed.additions()));
+            own.push((*other, found.clone(), request.resources.analysed.additions()));
         }
         // After a repetition, a score may rest on a draw that no other path to the position offers.
         if other.position != key.position && other.has_all_moves() && !other.has_repeated() {
-            request.analysed.add(other.position, other.halfmove_clock, found);
+            request.resources.analysed.add(other.position, other.halfmove_clock, found);
         }
     }
     own
@@ -104,7 +105,7 @@ fn after_first_move(root: &Position, line: &Line) -> Option<(Position, Line)> {
 fn is_playable(found: &Iteration, request: &Request) -> bool {
     let mut unused = request.root_moves();
     found.lines.iter().all(|line| {
-        let mut game = request.game.clone();
+        let mut game = request.parameters.game.clone();
         let first = unused.iter().position(|mv| line.moves().first() == Some(mv));
         first.map(|index| unused.swap_remove(index)).is_some()
             && line.moves().iter().all(|&mv| game.play(mv).is_ok())

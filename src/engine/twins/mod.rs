@@ -86,7 +86,10 @@ impl Engine {
     /// Makes a search trade entries with the other ranks. On the leader, also starts the twins' searches.
     pub(super) fn share_with_twins(&mut self, request: &mut Request, purpose: Purpose) {
         // Limited strength wants no help, and the twins do not have the experience that scores would include.
-        if self.link.is_some() && !request.manner.is_handicapped && request.floors.is_none() {
+        if self.link.is_some()
+            && !request.parameters.style.is_handicapped
+            && request.resources.experience.is_none()
+        {
             let signature = self.signature();
             self.link.iter_mut().for_each(|link| link.prepare(request, purpose, signature));
         }
@@ -130,8 +133,8 @@ impl Engine {
                 });
             }
             Purpose::Tree => {
-                let request =
-                    Request { control: control.clone(), ..self.request_for_tree(game.position(), limits) };
+                let mut request = self.request_for_tree(game.position(), limits);
+                request.resources.control = control.clone();
                 let mut running = self.start_tree_search(request);
                 loop {
                     match running.next_update(Instant::now() + Duration::from_mins(1)) {

@@ -41,12 +41,12 @@ fn check_followers_help(purpose: Purpose) {
         let search_moves = vec![game.position().parse_move("a7a6").unwrap()];
         let mut request =
             Request::new(game.clone(), Limits { search_moves: search_moves.clone(), ..Limits::default() });
-        request.manner.speed_limit = Some(10);
+        request.parameters.style.speed_limit = Some(10);
         engine.share_with_twins(&mut request, purpose);
         let running = engine.pool.start(request, engine.backend);
         engine.link.as_ref().unwrap().attach(&running.job);
         let (job, child) = (&running.job, game.position().after(search_moves[0]));
-        let exchange = job.request.exchange.as_ref().unwrap();
+        let exchange = job.resources.exchange.as_ref().unwrap();
 
         let has_everything = || {
             let results = exchange.remote_results();
@@ -59,7 +59,7 @@ fn check_followers_help(purpose: Purpose) {
             thread::sleep(Duration::from_millis(10));
             has_everything()
         }));
-        job.request.control.stop();
+        job.resources.control.stop();
     });
 }
 

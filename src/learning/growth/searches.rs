@@ -100,10 +100,9 @@ impl Query {
         }
         pool.clear();
         let limits = Limits { search_moves, ..Limits::depth(depth) };
-        let found = pool.search(Request {
-            control: control.clone(),
-            ..Request::new(Game::new(self.position.clone()), limits)
-        });
+        let mut request = Request::new(Game::new(self.position.clone()), limits);
+        request.resources.control = control.clone();
+        let found = pool.search(request);
         let centipawns = match found.best().score() {
             Score::Centipawns(lead) => lead,
             Score::Mate(_) => found.best().value,

@@ -99,11 +99,9 @@ impl TrainingMatch {
     }
 
     fn think(&mut self, game: &Game, weights: &Arc<Weights>) -> Line {
-        let request = Request {
-            evaluation: Evaluation::classical(weights.clone()),
-            control: self.control.clone(),
-            ..Request::new(game.clone(), Limits::nodes(self.nodes))
-        };
+        let mut request = Request::new(game.clone(), Limits::nodes(self.nodes));
+        request.resources.evaluation = Evaluation::classical(weights.clone());
+        request.resources.control = self.control.clone();
         self.pool.search(request).best().clone()
     }
 }

@@ -47,12 +47,12 @@ impl<'a, C: Cpu> Deepening<'a, C> {
     /// that the other is slow to find. The other threads only solve.
     pub fn let_solver_work(&mut self) -> Searched<()> {
         let job = self.searcher.job;
-        let (Some(table), Some(moves)) = (&job.proofs, job.request.limits.mate) else { return Ok(()) };
+        let (Some(table), Some(moves)) = (&job.proofs, job.parameters.limits.mate) else { return Ok(()) };
         if !self.has_found_mate_in(moves) {
             match self.take_solver_turn(table, moves)? {
                 Solution::Mate(line) if line.value > 0 => self.add_key(line),
                 Solution::Mate(line) => return self.solve_every_defence(table, moves, line),
-                Solution::NoMate => job.mate_refuted.store(true, Relaxed),
+                Solution::NoMate => job.progress.mate_refuted.store(true, Relaxed),
                 Solution::Unfinished => {}
             }
         }
@@ -63,7 +63,7 @@ impl<'a, C: Cpu> Deepening<'a, C> {
     }
 
     fn take_solver_turn(&mut self, table: &'a ProofTable, moves: u32) -> Searched<Solution> {
-        let (root, nodes_before) = (self.searcher.job.request.game.position(), self.searcher.nodes);
+        let (root, nodes_before) = (self.searcher.job.parameters.game.position(), self.searcher.nodes);
         let iteration_nodes = (nodes_before - self.solver_nodes).max(MIN_ITERATION_NODES);
         let turn = (iteration_nodes * params::mate_solver_share() as u64).saturating_sub(self.solver_nodes);
         let has_other_work = self.searcher.thread == 0 && (self.result.depth as usize) < MAX_PLY - 1;
@@ -88,7 +88,7 @@ impl<'a, C: Cpu> Deepening<'a, C> {
     /// With MultiPV, solves the other root moves until every line mates or no move is left. The moves take
     /// ever longer turns, so that one that is hard to refute does not hide an easy key.
     fn find_more_keys(&mut self, table: &'a ProofTable, moves: u32) -> Searched<()> {
-        let (root, plies) = (self.searcher.job.request.game.position(), horizon(moves) - 2);
+        let (root, plies) = (self.searcher.job.parameters.game.position(), horizon(moves) - 2);
         let is_key = |line: &Line| line.value >= score::mate_in(horizon(moves));
         let others =
             self.moves.iter().filter(|root_move| !root_move.shortest_mate.as_ref().is_some_and(is_key));
@@ -134,7 +134,7 @@ impl<'a, C: Cpu> Deepening<'a, C> {
             self.result.lines = lines[..self.width].to_vec();
             self.announce_result();
         }
-        *job.mated_lines.lock() = lines;
+        *job.progress.mated_lines.lock() = lines;
         Ok(())
     }
 
@@ -146,7 +146,7 @@ impl<'a, C: Cpu> Deepening<'a, C> {
         mv: Move,
         plies: usize,
     ) -> Searched<Option<Line>> {
-        let after = self.searcher.job.request.game.position().after(mv);
+        let after = self.searcher.job.parameters.game.position().after(mv);
         let mut solver = self.solver(table, moves);
         let Some(distance) = solver.prove(&after, plies)? else { return Ok(None) };
         Ok(solver.pv(&after, false, distance)?.map(|line| line.with_first_move(mv)))
@@ -163,7 +163,7 @@ impl<'a, C: Cpu> Deepening<'a, C> {
             thread: self.searcher.thread,
             budget: &mut self.searcher,
             table,
-            game: &job.request.game,
+            game: &job.parameters.game,
             root_moves: &job.root_moves,
             horizon: horizon(moves),
             pause_at: u64::MAX,

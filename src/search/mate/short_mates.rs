@@ -30,7 +30,7 @@ impl<C: Cpu> Deepening<'_, C> {
         if iteration_nodes < MIN_ITERATION_NODES || !self.wants_short_mates() {
             return Ok(());
         }
-        let (root, allowed) = (self.searcher.job.request.game.position(), iteration_nodes.min(MAX_NODES));
+        let (root, allowed) = (self.searcher.job.parameters.game.position(), iteration_nodes.min(MAX_NODES));
         let has_win_in = |this: &Self, moves| this.result.best().value > 0 && this.has_found_mate_in(moves);
         while progress.refuted < MAX_MOVES
             && self.solver_nodes < allowed
@@ -54,11 +54,11 @@ impl<C: Cpu> Deepening<'_, C> {
 
     /// Games on a clock and weakened play are left alone, and `go mate` has the solver already.
     fn wants_short_mates(&self) -> bool {
-        let request = &self.searcher.job.request;
-        let is_analysis = request.limits.clock.is_none() && !request.manner.is_handicapped;
+        let parameters = &self.searcher.job.parameters;
+        let is_analysis = parameters.limits.clock.is_none() && !parameters.style.is_handicapped;
         self.searcher.thread == 0
             && is_analysis
-            && request.limits.mate.is_none()
-            && (request.limits.is_endless() || self.result.best().value >= WINNING)
+            && parameters.limits.mate.is_none()
+            && (parameters.limits.is_endless() || self.result.best().value >= WINNING)
     }
 }

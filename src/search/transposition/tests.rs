@@ -152,7 +152,7 @@ fn wrong_entries_do_no_harm() {
 
     use crate::chess::{Game, Position, random_games};
     use crate::platform::Backend;
-    use crate::search::{Assignment, Corrections, Job, Limits, NodeLocal, Request, ThreadState};
+    use crate::search::{CorrectionHistory, Job, Limits, NodeLocal, Request, ThreadSearch, ThreadState};
 
     /// Gives the positions near the root entries that belong to no position.
     fn poison(table: &TranspositionTable, position: &Position, plies: u32) {
@@ -171,13 +171,18 @@ fn wrong_entries_do_no_harm() {
         poison(&table, position, 3);
         let mut game = Game::new(position.clone());
         let job = Job::new(Request::new(game.clone(), Limits::nodes(5000)), table, 1);
-        let result = Backend::fastest().run(Assignment {
-            local: NodeLocal { evaluation: &job.request.evaluation, corrections: &Corrections::new(1) },
-            job: &job,
-            thread: 0,
-            state: &mut state,
-            report: &mut |_| {},
-        });
+        let result = Backend::fastest()
+            .run(ThreadSearch {
+                local: NodeLocal {
+                    evaluation: &job.resources.evaluation,
+                    corrections: &CorrectionHistory::new(1),
+                },
+                job: &job,
+                thread: 0,
+                state: &mut state,
+                report: &mut |_| {},
+            })
+            .iteration;
         result.best().moves().iter().for_each(|&mv| game.play(mv).unwrap());
         let claims_mate = result.best().bound() == Bound::Exact && score::is_mate(result.best().value);
         assert!(!claims_mate || game.position().is_checkmate(), "{position}");

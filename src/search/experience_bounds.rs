@@ -1,4 +1,4 @@
-//! What experience says that positions are worth at least, to the side to move.
+//! Lower bounds on positions' values, for the side to move, that learning from lost games has found.
 //!
 //! In the transposition table such values would be lost: PV nodes do not cut on it, and overwrite it as they go.
 
@@ -10,13 +10,13 @@ use crate::chess::Position;
 const SPARSENESS: usize = 32;
 
 #[derive(Default)]
-pub struct Floors {
+pub struct ExperienceBounds {
     values: HashMap<u64, i32>,
     /// Empty, or a power of two long.
     filter: Vec<bool>,
 }
 
-impl FromIterator<(u64, i32)> for Floors {
+impl FromIterator<(u64, i32)> for ExperienceBounds {
     fn from_iter<I: IntoIterator<Item = (u64, i32)>>(values: I) -> Self {
         let values = HashMap::from_iter(values);
         let size = (SPARSENESS * values.len()).next_power_of_two();
@@ -26,7 +26,7 @@ impl FromIterator<(u64, i32)> for Floors {
     }
 }
 
-impl Floors {
+impl ExperienceBounds {
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
     }

@@ -1,5 +1,4 @@
 //! Positions on which a search goes wrong in ways that matches do not show.
-#![allow(clippy::unwrap_used)]
 
 use rookery::{Control, Engine, Event, Game, Limits, Report, Score, Variant};
 

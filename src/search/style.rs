@@ -1,10 +1,10 @@
-//! How a personality has the search behave, beyond what it does to the evaluation.
+//! A personality's effect on the search: contempt, selectivity, time use and weakening.
 
 use crate::chess::Move;
 
 /// The default is the engine at its best.
 #[derive(Clone, Debug)]
-pub struct Manner {
+pub struct SearchStyle {
     /// How much the side to move at the root dislikes a draw.
     pub contempt: i32,
     pub selectivity: Selectivity,
@@ -18,7 +18,7 @@ pub struct Manner {
     pub is_handicapped: bool,
 }
 
-impl Default for Manner {
+impl Default for SearchStyle {
     fn default() -> Self {
         Self {
             contempt: 0,
@@ -31,7 +31,7 @@ impl Default for Manner {
     }
 }
 
-impl Manner {
+impl SearchStyle {
     pub(super) fn bias(&self, mv: Move) -> i32 {
         self.biases.iter().find(|(biased, _)| *biased == mv).map_or(0, |&(_, bias)| bias)
     }
