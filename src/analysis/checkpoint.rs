@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::PositionResult;
+use crate::notation::source;
 
 const VERSION: u32 = 1;
 /// The most work that a power cut can lose.
@@ -30,6 +31,8 @@ pub struct Checkpoint {
     last_synced: Instant,
     /// Only worth a warning, because every new network changes the evaluation.
     pub began_with_other_evaluation: bool,
+    /// The number of a whole line that could not be read. It has been cut off, with all that followed.
+    pub damaged_line: Option<u64>,
 }
 
 /// The results of an earlier run, in order.
@@ -50,7 +53,7 @@ impl Checkpoint {
         }
         let mut reader = BufReader::new(File::open(path)?);
         let first_line = read_line(&mut reader)?.unwrap_or_default();
-        let header: Header = serde_json::from_slice(&first_line)
+        let header: Header = serde_json::from_str(&source::decode(&first_line))
             .map_err(|_| io::Error::other("not a checkpoint of a file's analysis"))?;
         crate::platform::check_version(header.rookery_checkpoint, VERSION)?;
         if header.settings != settings {
@@ -60,16 +63,13 @@ impl Checkpoint {
             )));
         }
 
-        let mut whole_bytes = 0;
-        while let Some(line) = read_line(&mut reader)?.filter(|line| parse(line).is_some()) {
-            whole_bytes += line.len() as u64;
-        }
+        let (whole_bytes, damaged_line) = check_results(&mut reader)?;
         File::options().write(true).open(path)?.set_len(first_line.len() as u64 + whole_bytes)?;
         let mut reader = BufReader::new(File::open(path)?);
         read_line(&mut reader)?;
         let began_with_other_evaluation = header.evaluation.is_some_and(|first| first != evaluation);
         Ok((
-            Self { file, last_synced: Instant::now(), began_with_other_evaluation },
+            Self { file, last_synced: Instant::now(), began_with_other_evaluation, damaged_line },
             Replay(reader.take(whole_bytes)),
         ))
     }
@@ -87,13 +87,32 @@ impl Checkpoint {
 impl Replay {
     /// The next result, which has to be of `fen`. `None` once all have been used.
     pub fn next_of(&mut self, fen: &str) -> io::Result<Option<PositionResult>> {
-        match read_line(&mut self.0)?.and_then(|line| parse(&line)) {
+        let mut lines = std::iter::from_fn(|| read_line(&mut self.0).transpose());
+        let line = lines.find(|line| !line.as_deref().is_ok_and(is_blank)).transpose()?;
+        match line.and_then(|line| parse(&line)) {
             Some(result) if result.fen != fen => Err(io::Error::other(
                 "the file of --checkpoint was made from another file of games or positions",
             )),
             result => Ok(result),
         }
     }
+}
+
+/// The length in bytes of the results that are sound, and the number of any damaged line that follows them.
+fn check_results(reader: &mut impl BufRead) -> io::Result<(u64, Option<u64>)> {
+    let (mut bytes, mut number) = (0, 1);
+    while let Some(line) = read_line(reader)? {
+        number += 1;
+        if !is_blank(&line) && parse(&line).is_none() {
+            return Ok((bytes, Some(number)));
+        }
+        bytes += line.len() as u64;
+    }
+    Ok((bytes, None))
+}
+
+fn is_blank(line: &[u8]) -> bool {
+    line.trim_ascii().is_empty()
 }
 
 fn json_line(value: &impl Serialize) -> io::Result<Vec<u8>> {

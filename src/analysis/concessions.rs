@@ -72,7 +72,7 @@ mod tests {
             ("e4 e5 Nf3 Nc6 Bb5 a6", "Bxc6 dxc6", "Ba4 Nf6", Some("gives up the bishop pair")),
             ("e4 e5 Nf3 Nc6 Bb5 a6", "Bxc6 dxc6", "Bxc6 bxc6", None),
             ("e4 e5", "Ke2 Nf6", "Nf3 Nf6", Some("loses the right to castle")),
-            ("e4 e5 Nf3 d6 d4 Bg4", "a3 Bxf3 gxf3", "dxe5 Bxf3 Qxf3", Some("is left with doubled pawns")),
+            ("e4 e5 Nf3 d6 d4 Bg4", "a3 Bxf3 gxf3", "Be2 Bxf3 Bxf3", Some("is left with doubled pawns")),
             ("d4 d5 c4 e6 cxd5 exd5 e4 dxe4 f3 e3", "f4 Nf6", "Bxe3 Nf6", None),
             ("d4 d5 c4 e6 cxd5 exd5 e4 dxe4", "f4 Nf6", "Nc3 Nf6", Some("gives the opponent a passed pawn")),
         ] {

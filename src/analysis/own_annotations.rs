@@ -15,7 +15,7 @@ pub const VERSION: &str = "1";
 /// The tag that holds a whole file's checksum.
 pub const CHECKSUM_TAG: &str = "RookeryChecksum";
 pub const LINE_COMMAND: &str = "[%rookery line]";
-const OWN_COMMAND: &[u8] = b"[%rookery ";
+const OWN_COMMAND: &[u8] = b"[%rookery";
 const EVAL: &[u8] = b"[%eval";
 const AUTHOR_EVAL: &[u8] = b"[%authoreval";
 
@@ -43,7 +43,7 @@ pub fn remove(tokens: Vec<Token>) -> Vec<Token> {
             token.bytes = remove_commands(&written, &mut kept);
             if token.bytes != written && token.comment().is_some_and(|text| text.trim_ascii().is_empty()) {
                 let ends_own_line =
-                    commands(&written).any(|range| written[range] == *LINE_COMMAND.as_bytes());
+                    commands(&written).any(|range| single_spaced(&written[range]) == LINE_COMMAND);
                 if let Some(start) = ends_own_line.then(|| start_of_plain_variation(&kept)).flatten()
                     && tokens.next_if(|next| next.kind == Kind::EndOfVariation).is_some()
                 {
@@ -63,7 +63,8 @@ pub fn remove(tokens: Vec<Token>) -> Vec<Token> {
 fn remove_commands(comment: &[u8], kept: &mut Vec<Token>) -> Vec<u8> {
     rewrite_commands(comment, |command| {
         let glyphs = kept.iter().rev().take_while(|token| token.kind == Kind::Glyph).count();
-        let is_named = |token: &Token| token.nag().is_some_and(|nag| nag_command(nag).as_bytes() == command);
+        let is_named =
+            |token: &Token| token.nag().is_some_and(|nag| nag_command(nag) == single_spaced(command));
         if let Some(index) = kept.iter().rev().take(glyphs).position(is_named) {
             kept.remove(kept.len() - 1 - index);
         }
@@ -90,6 +91,11 @@ fn is_own_eval(command: &[u8]) -> bool {
         let has_two_decimals = score.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 2);
         (has_two_decimals || score.contains('#')) && depth.parse::<u32>().is_ok()
     })
+}
+
+/// Another program may have broken a line inside the command.
+fn single_spaced(command: &[u8]) -> String {
+    String::from_utf8_lossy(command).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The places of the commands, `[%…]`, in a comment.

@@ -99,9 +99,11 @@ fn comment_length(text: &[u8]) -> usize {
 }
 
 fn read_word(word: &[u8], tokens: &mut Vec<Token>) {
+    let is_number = |start: &[u8]| start.iter().all(|&byte| byte.is_ascii_digit() || byte == b'.');
     match word.strip_suffix(b"+").unwrap_or(word) {
-        // Nearly every word is one of the first two kinds.
-        [b'0'..=b'9', b'.'] | [b'0'..=b'9', b'0'..=b'9', b'.'] => tokens.push(Token::new(Kind::Number, word)),
+        // Nearly every word is a plain number or move, which needs no decoding.
+        [start @ .., b'.'] if is_number(start) => tokens.push(Token::new(Kind::Number, word)),
+        b"O-O" | b"O-O-O" => tokens.push(Token::new(Kind::Move, word)),
         [b'A'..=b'Z' | b'a'..=b'z', middle @ .., b'1'..=b'8']
             if middle.iter().all(u8::is_ascii_alphanumeric) =>
         {

@@ -27,8 +27,7 @@ export class Position {
     /** An empty square is an empty string. */
     this.pieces = [...letters].map((letter) => (letter === "." ? "" : letter));
     this.whiteToMove = turn === "w";
-    /** The squares of the rooks that may castle. */
-    this.castlingRooks = [...castling.replace("-", "")].map((letter) => this.#castlingRook(letter));
+    this.castlingRights = [...castling.replace("-", "")].map((letter) => ({ letter, rook: this.#castlingRook(letter) }));
     this.enPassant = enPassant;
     this.halfmoves = Number(halfmoves);
     this.fullmoves = Number(fullmoves);
@@ -39,14 +38,13 @@ export class Position {
     return this.fullmoves + (this.whiteToMove ? "." : "...");
   }
 
-  /** With X-FEN castling rights. */
   get fen() {
     const ranks = [7, 6, 5, 4, 3, 2, 1, 0].map((rank) => this.pieces.slice(8 * rank, 8 * rank + 8));
     const board = ranks.map((rank) => rank.map((piece) => piece || ".").join("")).join("/");
     return [
       board.replace(/\.+/g, (empty) => String(empty.length)),
       this.whiteToMove ? "w" : "b",
-      this.castlingRooks.map((rook) => this.#castlingLetter(rook)).join("") || "-",
+      this.castlingRights.map(({ letter }) => letter).join("") || "-",
       this.enPassant,
       this.halfmoves,
       this.fullmoves,
@@ -79,7 +77,7 @@ export class Position {
     }
     const losesRight = (/** @type {number} */ rook) =>
       rook === from || rook === to || (this.pieces[from] === this.#own("k") && rook >> 3 === from >> 3);
-    next.castlingRooks = this.castlingRooks.filter((rook) => !losesRight(rook));
+    next.castlingRights = this.castlingRights.filter(({ rook }) => !losesRight(rook));
     return next;
   }
 
@@ -140,12 +138,5 @@ export class Position {
     const rank = this.pieces.slice(corner, corner + 8);
     const side = letter.toLowerCase();
     return corner + (side === "k" ? rank.lastIndexOf(rook) : side === "q" ? rank.indexOf(rook) : FILES.indexOf(side));
-  }
-
-  /** @param {number} rook */
-  #castlingLetter(rook) {
-    const inCase = (/** @type {string} */ letter) => (rook < 8 ? letter.toUpperCase() : letter);
-    const side = inCase(rook > this.pieces.indexOf(inCase("k")) ? "k" : "q");
-    return this.#castlingRook(side) === rook ? side : inCase(FILES[rook % 8]);
   }
 }

@@ -13,7 +13,7 @@ const GAMES = `${SCHOLARS_MATE}
 [White "Cat"] [Black "Dan"] 1. e4 e5 2. Ke3 *
 [White "Bob"] [Black "Ann Peña"] 1. f3 e5 2. g4 d6 *
 [White "Ann Peña"] [Black "Eve"] [FEN "6nb/5Ppk/7p/8/8/8/8/4K1R1 w - - 0 1"] 1. Kd2 *
-[Variant "Chess960"] [FEN "rk5r/1p6/8/2P5/8/8/6p1/R5KR w KQkq - 0 1"] 1. O-O-O b5 2. cxb6 gxh1=N 3. -- O-O *
+[Variant "Chess960"] [FEN "rk5r/1p6/8/2P5/8/6p1/8/R5KR w KQkq - 0 1"] 1. O-O-O b5 2. cxb6 g2 3. -- gxh1=N 4. Rxh1 O-O *
 [Variant "Chess960"] [FEN "1k6/8/8/8/8/8/8/6KR w K - 0 1"] 1. O-O *`;
 const files = { "one.pgn": SCHOLARS_MATE, "games.pgn": GAMES, "set.epd": '6k1/5ppp/8/8/8/8/8/R5K1 w - - bm Ra8#; c0 "back rank"; id "first";' };
 const analyse = (flags) => rookery(`analyse --depth 5 --threads 1 --hash 1 ${flags}`.split(" "), files);
@@ -85,7 +85,7 @@ test("every position is the engine's, through castling, en passant, promotion an
     await page.locator(".fen", { hasText: row.fen }).waitFor();
     assert.equal(await drawnPieces(board(page)), row.fen.split(" ")[0]);
   }
-  assert.equal(rows.at(-1).game, 6);
+  assert.deepEqual([...new Set(rows.map(({ game }) => game))], [1, 3, 4, 5, 6]);
   // The king has stayed on g1, so the rook's squares are the marked ones.
   assert.deepEqual(await board(page).locator(".last").evaluateAll((squares) => squares.map((square) => square.x.baseVal.value)), [700, 500]);
 });

@@ -83,6 +83,20 @@ fn format_version_1_is_replayed() {
 }
 
 #[test]
+fn a_checkpoint_that_an_editor_has_saved_is_replayed_and_damage_is_named() {
+    let folder = crate::folder::Folder::new();
+    folder.write("game.pgn", "1. e4 e5 *");
+    let analyse = "analyse game.pgn --depth 2 --threads 1 --checkpoint run --format pgn";
+    folder.run(analyse);
+    let stored = String::from_utf8(folder.read("run")).unwrap().replace("\"depth\":2", "\"depth\":77");
+    folder.write("run", format!("\u{feff}{}", stored.replace('\n', "\r\n \r\n")));
+    let (pgn, warnings) = folder.run(analyse);
+    assert!(pgn.matches(",77]").count() >= 2 && warnings.is_empty(), "{pgn}{warnings}");
+    folder.write("run", stored.replacen("\"fen\"", "fen", 1));
+    assert!(folder.run(analyse).1.contains("run: line 2 is damaged"));
+}
+
+#[test]
 fn one_position_goes_on_from_its_depth() {
     let folder = tempfile::TempDir::new().unwrap();
     let analyse = |depth| {

@@ -165,6 +165,11 @@ fn open_checkpoint(path: &Path, arguments: &Arguments, engine: &Engine) -> Resul
             "{name} was begun with another network, style or tablebases; delete it to analyse its positions again"
         ));
     }
+    if let Some(line) = checkpoint.damaged_line {
+        terminal::warn(format!(
+            "{name}: line {line} is damaged, so the positions from there on are searched again"
+        ));
+    }
     Ok((checkpoint, replay))
 }
 

@@ -51,7 +51,7 @@ fn annotating_again_replaces_ours_and_keeps_the_authors() {
 
 #[test]
 fn what_the_author_makes_of_our_annotations_is_theirs() {
-    let stale = "[RookeryAnalysis \"1\"]\n\n1. e4 $4 { [%eval -9.00,1] [%rookery $4] } (1. a3 { [%eval 0.00,1] [%rookery line] }) \
+    let stale = "[RookeryAnalysis \"1\"]\n\n1. e4 $4 { [%eval\n-9.00,1] [%rookery\n$4] } (1. a3 { [%eval 0.00,1] [%rookery\r\nline] }) \
                  (1. h3 {Why not?} 1... a6 { [%eval 0.00,1] [%rookery line] }) \
                  1... e5 $3 { [%eval 9.00,1] [%rookery $4] Mine. } (1... h5 { [%eval 0.00,1] [%rookery line] } 2. d4) *";
     let text = annotated(stale, "--depth 5");
