@@ -9,7 +9,7 @@ use crate::notation::{nag, source};
 
 #[derive(Clone, Default, Serialize)]
 pub struct AuthorNotes {
-    /// As symbols, such as `!? ⩲`.
+    /// As symbols, such as `!? +=`.
     #[serde(skip_serializing_if = "String::is_empty")]
     marks: String,
     /// The comment before a variation's first move.
@@ -31,15 +31,26 @@ impl AuthorNotes {
     /// The notes of each of the task's nodes. What could not be read of a variation becomes a comment.
     pub fn of(task: &AnalysisTask) -> Vec<Self> {
         let (mut notes, mut unattached) = (vec![Self::default(); task.nodes.len()], Self::default());
+        // The last move that was read of the current variation, and whether one after it was not.
+        let (mut last_read, mut has_unread) = (None, false);
         for (token, node) in task.tokens().iter().zip(task.token_nodes()) {
             match (token.kind, node) {
-                (Kind::Move, Some(node)) => notes[node].intro = std::mem::take(&mut unattached).comment,
-                (Kind::Move, None) => append(&mut unattached.comment, &token.text()),
-                (Kind::EndOfVariation, Some(node)) if !unattached.comment.is_empty() => {
-                    append(
-                        &mut notes[node].comment,
-                        &format!("({})", std::mem::take(&mut unattached).comment),
-                    );
+                (Kind::StartOfVariation, _) if !has_unread => last_read = None,
+                (Kind::Move, Some(node)) => {
+                    notes[node].intro = std::mem::take(&mut unattached).comment;
+                    last_read = Some(node);
+                }
+                (Kind::Move, None) => {
+                    append(&mut unattached.comment, &token.text());
+                    has_unread = true;
+                }
+                (Kind::EndOfVariation, Some(outer)) => {
+                    let label = if std::mem::take(&mut has_unread) { "could not be read: " } else { "" };
+                    let text = std::mem::take(&mut unattached).comment;
+                    if !text.is_empty() {
+                        append(&mut notes[last_read.unwrap_or(outer)].comment, &format!("({label}{text})"));
+                    }
+                    last_read = Some(outer);
                 }
                 (_, Some(node)) => notes[node].add(token),
                 (_, None) => unattached.add(token),
@@ -51,7 +62,10 @@ impl AuthorNotes {
     fn add(&mut self, token: &Token) {
         match (token.comment(), token.nag()) {
             (Some(comment), _) => self.add_comment(&source::decode(comment)),
-            (_, Some(mark)) if nag::judges_move(mark) => self.marks.insert_str(0, &nag::symbol(mark)),
+            // `!` and `?` are written close to the move, and other symbols apart.
+            (_, Some(mark)) if nag::judges_move(mark) && self.marks.is_empty() => {
+                self.marks = nag::symbol(mark)
+            }
             (_, Some(mark)) => self.marks += &format!(" {}", nag::symbol(mark)),
             _ if token.kind == Kind::Glyph => append(&mut self.comment, &token.text()),
             _ => {}

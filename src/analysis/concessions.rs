@@ -7,9 +7,8 @@ use crate::chess::{Color, Position, Square};
 type Counter = fn(&Position, Color) -> usize;
 
 /// The most telling first. Each text continues a sentence about the side's move.
-const CONCESSIONS: [(Counter, &str); 5] = [
+const CONCESSIONS: [(Counter, &str); 4] = [
     (enemy_passed_pawns, "gives the opponent a passed pawn"),
-    (stranded_king, "loses the right to castle"),
     (lacks_bishop_pair, "gives up the bishop pair"),
     (doubled_pawns, "is left with doubled pawns"),
     (isolated_pawns, "is left with an isolated pawn"),
@@ -18,6 +17,9 @@ const CONCESSIONS: [(Counter, &str); 5] = [
 /// A drawback that the played line brings about and the best line does not, given where each of them ends.
 pub fn find(start: &Position, played: &Position, best: &Position) -> Option<&'static str> {
     let side = start.turn();
+    if can_castle(start, side) && is_stranded(played, side) && !is_stranded(best, side) {
+        return Some("loses the right to castle");
+    }
     let is_new = |count: Counter| count(played, side) > count(start, side).max(count(best, side));
     CONCESSIONS.into_iter().find(|&(count, _)| is_new(count)).map(|(_, text)| text)
 }
@@ -34,10 +36,13 @@ fn enemy_passed_pawns(position: &Position, side: Color) -> usize {
     pawns(position, !side).filter(|&enemy| !pawns(position, side).any(|own| stops(own, enemy))).count()
 }
 
-/// Whether the king is on a centre file and can no longer castle.
-fn stranded_king(position: &Position, side: Color) -> usize {
-    let can_castle = position.castling_rooks().intersects(position.side(side));
-    usize::from(!can_castle && (3..=5).contains(&position.king(side).file()))
+fn can_castle(position: &Position, side: Color) -> bool {
+    position.castling_rooks().intersects(position.side(side))
+}
+
+/// Whether the king is on the d, e or f file and can no longer castle.
+fn is_stranded(position: &Position, side: Color) -> bool {
+    !can_castle(position, side) && (3..=5).contains(&position.king(side).file())
 }
 
 fn lacks_bishop_pair(position: &Position, side: Color) -> usize {
@@ -71,6 +76,7 @@ mod tests {
         for (opening, played, best, expected) in [
             ("e4 e5 Nf3 Nc6 Bb5 a6", "Bxc6 dxc6", "Ba4 Nf6", Some("gives up the bishop pair")),
             ("e4 e5 Nf3 Nc6 Bb5 a6", "Bxc6 dxc6", "Bxc6 bxc6", None),
+            ("e4 e5 Nf3 Nf6 Be2 Be7 O-O O-O Re1 Re8", "Kf1 h6", "d3 h6", None),
             ("e4 e5", "Ke2 Nf6", "Nf3 Nf6", Some("loses the right to castle")),
             ("e4 e5 Nf3 d6 d4 Bg4", "a3 Bxf3 gxf3", "Be2 Bxf3 Bxf3", Some("is left with doubled pawns")),
             ("d4 d5 c4 e6 cxd5 exd5 e4 dxe4 f3 e3", "f4 Nf6", "Bxe3 Nf6", None),

@@ -9,7 +9,11 @@ use crate::chess::{Move, PieceKind, Position, attacks};
 use crate::eval::score::Score;
 
 /// Material explains a loss only if the score fell by at least this much for each point of it.
-const CENTIPAWNS_PER_POINT: i32 = 40;
+const MIN_CENTIPAWNS_PER_POINT: i32 = 40;
+/// If the score fell by more than this for each point that could have been won, something worse has happened.
+const MAX_CENTIPAWNS_PER_POINT: i32 = 200;
+/// A concession that takes a longer line to appear is not the move's own doing.
+const MAX_CONCESSION_PLIES: usize = 6;
 
 /// A reply, its answer and the follow-up.
 const THREAT_PLIES: usize = 3;
@@ -38,7 +42,7 @@ struct Comparison<'a> {
     best_line: Vec<Move>,
     /// The opponent's best line after the move.
     refutation: Vec<Move>,
-    /// The plies of `refutation` until its exchanges are over.
+    /// The plies of `refutation` up to its last capture that matters.
     refutation_plies: usize,
     best_material: MaterialChange,
     played_material: MaterialChange,
@@ -53,14 +57,17 @@ impl Explanation {
         let start = mv.position_before;
         let [(best_end, _), (played_end, plies)] =
             [&best_line, &played_line].map(|line| material::settled_position(start, line));
+        let last_capture =
+            played_line[..plies].iter().rposition(|mv| mv.is_capture() || mv.promotion().is_some());
         let comparison = Comparison {
             mv,
             best_line,
             refutation,
-            refutation_plies: plies.saturating_sub(1).max(1),
+            refutation_plies: last_capture.unwrap_or(plies.saturating_sub(1)).max(1),
             best_material: MaterialChange::between(start, &best_end),
             played_material: MaterialChange::between(start, &played_end),
-            concession: concessions::find(start, &played_end, &best_end),
+            concession: concessions::find(start, &played_end, &best_end)
+                .filter(|_| plies <= MAX_CONCESSION_PLIES),
         };
         Self { why: comparison.why(), better: comparison.better() }
     }
@@ -85,7 +92,9 @@ impl Comparison<'_> {
     fn cause(&self) -> String {
         if self.is_about_material() && self.played_material.points() < 0 {
             self.material_loss()
-        } else if self.is_about_material() && self.best_material.points() > 0 {
+        } else if self.is_about_material()
+            && self.score_drop() <= Some(self.best_material.points() * MAX_CENTIPAWNS_PER_POINT)
+        {
             format!("Misses the chance to win {}.", self.best_material.describe())
         } else if let Some(concession) = self.concession {
             format!("After {}, {} {concession}.", self.refutation_text(self.refutation_plies), self.mv.side())
@@ -96,11 +105,14 @@ impl Comparison<'_> {
 
     fn is_about_material(&self) -> bool {
         let points = self.best_material.points() - self.played_material.points();
+        points > 0 && self.score_drop() >= Some(points * MIN_CENTIPAWNS_PER_POINT)
+    }
+
+    /// In centipawns. `None` if either line is a mate.
+    fn score_drop(&self) -> Option<i32> {
         match (self.mv.before.best().score, self.mv.after.best().score) {
-            (Score::Centipawns(best), Score::Centipawns(reply)) => {
-                points > 0 && best.saturating_add(reply) >= points * CENTIPAWNS_PER_POINT
-            }
-            _ => false,
+            (Score::Centipawns(best), Score::Centipawns(reply)) => Some(best.saturating_add(reply)),
+            _ => None,
         }
     }
 

@@ -156,9 +156,9 @@ impl Input {
         }
         (self.count, file.count) = (self.count + 1, file.count + 1);
         record.tokens = own_annotations::remove(record.tokens);
-        let task = AnalysisTask::of_game(self.count, &record, self.variant, &self.options);
-        let locate = |cause: &str| games::warning(file.count, &record.tokens, cause);
-        Ok(Some(self.item(file, task, locate, record.bytes)))
+        let place = games::label(file.count, &record.tokens);
+        let task = AnalysisTask::of_game(self.count, &mut record, self.variant, &self.options);
+        Ok(Some(self.item(file, task, &place, record.bytes)))
     }
 
     fn next_position(&mut self, file: &mut InputFile) -> io::Result<Option<Item>> {
@@ -166,8 +166,8 @@ impl Input {
             file.lines += 1;
             if let Some(content) = epd::content(&source::decode(&line), file.count == 0) {
                 (self.count, file.count) = (self.count + 1, file.count + 1);
-                let locate = |cause: &str| format!("line {}: {cause}", file.lines);
-                return Ok(Some(self.item(file, self.position_task(content), locate, Vec::new())));
+                let place = format!("line {}", file.lines);
+                return Ok(Some(self.item(file, self.position_task(content), &place, Vec::new())));
             }
         }
         Ok(None)
@@ -190,10 +190,10 @@ impl Input {
         &self,
         file: &InputFile,
         task: Result<AnalysisTask, String>,
-        locate: impl Fn(&str) -> String,
+        place: &str,
         bytes: Vec<u8>,
     ) -> Item {
-        let message = |cause: &str| format!("{}: {}", file.name, locate(cause));
+        let message = |cause: &str| format!("{}: {place}: {cause}", file.name).replace(char::is_control, " ");
         match task {
             Ok(mut task) => {
                 task.file = self.has_several_files.then(|| file.name.clone());

@@ -18,6 +18,8 @@ pub const LINE_COMMAND: &str = "[%rookery line]";
 const OWN_COMMAND: &[u8] = b"[%rookery";
 const EVAL: &[u8] = b"[%eval";
 const AUTHOR_EVAL: &[u8] = b"[%authoreval";
+/// More than any move has. It keeps the search for our NAG from growing with the game.
+const MAX_GLYPHS: usize = 16;
 
 pub fn nag_command(nag: u8) -> String {
     format!("[%rookery ${nag}]")
@@ -62,7 +64,7 @@ pub fn remove(tokens: Vec<Token>) -> Vec<Token> {
 /// The comment without our commands. A NAG that they name is taken from the end of `kept`.
 fn remove_commands(comment: &[u8], kept: &mut Vec<Token>) -> Vec<u8> {
     rewrite_commands(comment, |command| {
-        let glyphs = kept.iter().rev().take_while(|token| token.kind == Kind::Glyph).count();
+        let glyphs = kept.iter().rev().take(MAX_GLYPHS).take_while(|token| token.kind == Kind::Glyph).count();
         let is_named =
             |token: &Token| token.nag().is_some_and(|nag| nag_command(nag) == single_spaced(command));
         if let Some(index) = kept.iter().rev().take(glyphs).position(is_named) {

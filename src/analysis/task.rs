@@ -86,17 +86,16 @@ impl AnalysisTask {
         }
     }
 
-    /// Fails only for a fault in the main line. `variant` is for a game that does not name its own.
+    /// Takes the record's tokens, unless the main line has a fault. `variant` is for a game that names none.
     pub fn of_game(
         number: u64,
-        record: &Record,
+        record: &mut Record,
         variant: Variant,
         options: &Options,
     ) -> Result<Self, String> {
         let game = games::Game::with_legal_variations(record, variant)?;
         let mut task = Self::of_position(number, game.start.clone(), game.variant);
         task.add_steps(&game.steps);
-        task.source = Source::Game(record.tokens.clone());
         task.searched_nodes = if options.variations { task.nodes.len() } else { task.main_line_nodes };
         if options.variations {
             task.warnings
@@ -107,6 +106,7 @@ impl AnalysisTask {
         }
         task.wants_exercises = Color::ALL
             .map(|side| options.exercises && (options.player.is_none() || task.player == Some(side)));
+        task.source = Source::Game(std::mem::take(&mut record.tokens));
         Ok(task)
     }
 

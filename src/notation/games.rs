@@ -161,7 +161,10 @@ pub fn read(
             Some(record) => {
                 games += 1;
                 let game = Game::of(&record, Variant::Standard, variations);
-                if on_game(game.as_ref().map_err(|cause| warning(games, &record.tokens, cause))).is_break() {
+                let warning = |cause| {
+                    format!("{}: {cause}", label(games, &record.tokens)).replace(char::is_control, " ")
+                };
+                if on_game(game.as_ref().map_err(warning)).is_break() {
                     return Ok(());
                 }
             }
@@ -169,12 +172,12 @@ pub fn read(
     }
 }
 
-/// Names a game and its fault.
-pub fn warning(number: u64, tokens: &[Token], cause: &str) -> String {
+/// Names a game in a message, as in `game 3 (Ann - Bob)`.
+pub fn label(number: u64, tokens: &[Token]) -> String {
     let players = tag(tokens, "White")
         .zip(tag(tokens, "Black"))
         .map(|(white, black)| format!(" ({white:.40} - {black:.40})"));
-    format!("game {number}{}: {cause}", players.unwrap_or_default()).replace(char::is_control, " ")
+    format!("game {number}{}", players.unwrap_or_default()).replace(char::is_control, " ")
 }
 
 fn starting_position(tokens: &[Token], default: Variant) -> Result<(Position, Variant), String> {

@@ -14,6 +14,11 @@ const LONGEST_WORD: usize = 64;
 /// Adds the tokens at the start of `text` to `tokens`, and returns how many bytes they took.
 pub fn read_tokens(text: &[u8], tokens: &mut Vec<Token>) -> usize {
     let (kind, length) = match text {
+        _ if starts_with_command(text) => {
+            let length = bracket_length(text);
+            tokens.push(Token::new(Kind::Comment, [b"{", &text[..length], b"}"].concat()));
+            return length;
+        }
         [b'[', ..] => (Kind::Tag, tag_length(text)),
         [b'{', ..] => (Kind::Comment, comment_length(text)),
         [b';' | b'%', ..] => (Kind::LineComment, line_length(text)),
@@ -47,9 +52,20 @@ pub fn starts_with_header_tag(text: &[u8]) -> bool {
     }
 }
 
-/// A tag that is not well formed ends with its line.
+/// Whether `text` begins with a command such as `[%clk 0:05:00]` or `[#]`, which belongs in a comment.
+pub fn starts_with_command(text: &[u8]) -> bool {
+    matches!(text, [b'[', b'%' | b'#', ..])
+}
+
+/// The length up to and including the first `]` or, if the line has none, to the end of the line.
+fn bracket_length(text: &[u8]) -> usize {
+    let end = text.iter().position(|&byte| byte == b']' || is_line_end(byte));
+    end.map_or(text.len(), |end| end + usize::from(text[end] == b']'))
+}
+
+/// A tag whose value is never closed ends with its line.
 fn tag_length(text: &[u8]) -> usize {
-    let Some(value) = split_tag(text).1.strip_prefix(b"\"") else { return line_length(text) };
+    let Some(value) = split_tag(text).1.strip_prefix(b"\"") else { return bracket_length(text) };
     let length = escaped_value_length(value).or_else(|| unescaped_value_length(value));
     text.len() - value.len() + length.unwrap_or_else(|| line_length(value))
 }

@@ -105,7 +105,7 @@ impl Splitter {
             }
             let first = self.tokens.len();
             offset = before.len() + lexer::read_tokens(rest, &mut self.tokens);
-            if rest[0] == b'[' {
+            if starts_with_tag(rest) {
                 if let Some((tokens, length)) = self.end_at_repeated_tag(before) {
                     self.tokens.truncate(tokens);
                     return (self.tokens, length);
@@ -117,7 +117,7 @@ impl Splitter {
     }
 
     fn is_next_game(&self, rest: &[u8]) -> bool {
-        if rest[0] != b'[' {
+        if !starts_with_tag(rest) {
             // The lines of a typed repertoire have neither tags nor results.
             return self.has_moves && self.variation_depth == 0 && starts_with_first_move(rest);
         }
@@ -149,6 +149,10 @@ impl Splitter {
         }
         false
     }
+}
+
+fn starts_with_tag(text: &[u8]) -> bool {
+    text.starts_with(b"[") && !lexer::starts_with_command(text)
 }
 
 fn starts_with_first_move(text: &[u8]) -> bool {

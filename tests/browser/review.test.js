@@ -7,7 +7,7 @@ import { DESKTOP, PHONE, assertFitsPhone, drawnPieces, open, rookery } from "./b
 
 const MARKUP = "</script><img src=x onerror=alert(1)>";
 const SCHOLARS_MATE = `[White "Peña, Ann"] [Black "Bob"] [Result "1-0"] [Event "${MARKUP}"]
-1. e4! {[%clk 0:03:00] [%cal Gd2d4]} e5 {${MARKUP}} 2. Bc4 ({Sharper is} 2. f4 {The gambit.} exf4 (2... d5))
+1. e4! {[%clk 0:03:00] [%cal Gd2d4]} e5 {${MARKUP}} 2. Bc4 ({Sharper is} 2. f4 {The gambit.} exf4 (2... d5) 3. Ke5 d6)
 {After the variation.} 2... Nc6 $14 3. Qh5 Nf6 4. Qxf7# 1-0\n`;
 const GAMES = `${SCHOLARS_MATE}
 [White "Cat"] [Black "Dan"] 1. e4 e5 2. Ke3 *
@@ -65,7 +65,7 @@ test("the author's variations, comments, marks, clocks and arrows are shown, and
   assert.equal(await page.locator(".clock").innerText(), "3:00");
   assert.equal(await arrow(page, "green"), "d2d4");
   const moves = await page.locator(".moves").textContent();
-  for (const text of ["e4!", MARKUP, "Sharper is2. f4The gambit.2... exf4(2... d5)", "After the variation.", "⩲"]) {
+  for (const text of ["e4!", MARKUP, "Sharper is2. f4The gambit.2... exf4", "(2... d5)", "After the variation.", "Nc6 +=", "(could not be read: Ke5 d6)"]) {
     assert.ok(moves.includes(text), `${text} in ${moves}`);
   }
   assert.equal(await page.locator("img").count(), 0);
@@ -161,6 +161,12 @@ test("on a phone the board stays whole and in view, and every control is large e
     const { x, y, width, height } = await board(page).boundingBox();
     assert.ok(x >= 0 && y >= 0 && x + width <= 360 && y + height <= 640 && width > 330, name);
   }
+});
+
+test("on a phone held sideways the board and its controls are in view", async (t) => {
+  const page = await open(t, "one.html#game-1-6", { ...PHONE, viewport: { width: 640, height: 360 } });
+  const [stage, flip, notes] = await Promise.all([board(page), button(page, "Flip the board"), page.locator(".notes")].map((part) => part.boundingBox()));
+  assert.ok(stage.width > 260 && Math.max(stage.y + stage.height, flip.y + flip.height) <= 360 && flip.x + flip.width <= notes.x);
 });
 
 test("light and dark follow the system, and the button switches them", async (t) => {

@@ -6,6 +6,7 @@ use crate::analysis::player::{Group, PlayerReport};
 use crate::analysis::review::{Review, ReviewedMove};
 use crate::analysis::wording::{SHORT_LINE_PLIES, line_text, move_number, score_text};
 use crate::chess::{Color, Position};
+use crate::notation::token::{Kind, Token};
 
 pub fn render(review: &Review) -> String {
     let task = review.task;
@@ -16,7 +17,8 @@ pub fn render(review: &Review) -> String {
     }
     let mut moves: Vec<_> = (0..review.results.len()).filter_map(|node| review.move_to(node)).collect();
     moves.sort_by_key(|mv| mv.played.token);
-    text.extend(moves.iter().map(|mv| move_row(mv, if task.is_main_line(mv.node) { "" } else { "    | " })));
+    let depths = variation_depths(task.tokens());
+    text.extend(moves.iter().map(|mv| move_row(mv, &"    | ".repeat(depths[mv.played.token]))));
     for side in Color::ALL {
         let name = printable(&task.player_name(side));
         text.extend(summary(&review.tally(side)).map(|summary| format!("{name}: {summary}\n")));
@@ -26,6 +28,16 @@ pub fn render(review: &Review) -> String {
         text += &format!("Exercise: {}   solution: {solution}\n", mv.position_before);
     }
     text + "\n"
+}
+
+/// For each token, the number of variations that it is in.
+fn variation_depths(tokens: &[Token]) -> Vec<usize> {
+    let depths = tokens.iter().scan(0_usize, |depth, token| {
+        *depth += usize::from(token.kind == Kind::StartOfVariation);
+        *depth = depth.saturating_sub(usize::from(token.kind == Kind::EndOfVariation));
+        Some(*depth)
+    });
+    depths.collect()
 }
 
 /// Names come from the file, and must not send control codes to the terminal.

@@ -36,6 +36,7 @@ fn everyday_variants_of_a_file_hold_the_same_games() {
         clean.replace("\n\n", "\n"),
         clean.replace("Nf3 1-0", "Ng1-f3!? {1-0}").replace("Result", "RESULT"),
         "1.e4 e5 2.Nf3 1-0 1.d4".into(),
+        "[Round 1] 1.e4 [%clk 0:05:00] e5 [#] 2.Nf3 1-0 1.d4".into(),
         "1.\u{a0}e4\u{a0}e5 2. nf3 1–0 1. d4".into(),
     ] {
         assert_eq!(games(&text, Variations::Skip), ["0:e4 1:e5 2:Nf3 1-0", "0:d4 *"], "{text:?}");

@@ -80,7 +80,7 @@ class Page {
 
   /** @param {string} current */
   #tabs(current) {
-    const noun = this.#readable.some(({ sides }) => sides.length === 0) ? "Position" : "Game";
+    const noun = this.#readable.some(({ sides }) => sides.length > 0) ? "Game" : "Position";
     const tab = (/** @type {string} */ href, /** @type {string} */ label) => html("a", { href, "aria-current": href === current && "page" }, label);
     return html(
       "nav",

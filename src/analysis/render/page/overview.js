@@ -32,7 +32,7 @@ function searchable(text) {
 }
 
 export class Overview {
-  #filter = html("input", { type: "search", placeholder: "Filter: name, opening…", "aria-label": "Filter" });
+  #filter = html("input", { type: "search", placeholder: "Filter by any tag", "aria-label": "Filter" });
   #order = html("select", { "aria-label": "Order" }, Object.keys(ORDERS).map((name) => html("option", {}, name)));
   #errors = html("section", { class: "worst" });
   #heading = html("h2");
