@@ -161,15 +161,17 @@ pub fn read(
             Some(record) => {
                 games += 1;
                 let game = Game::of(&record, Variant::Standard, variations);
-                let warning = |cause| {
-                    format!("{}: {cause}", label(games, &record.tokens)).replace(char::is_control, " ")
-                };
-                if on_game(game.as_ref().map_err(warning)).is_break() {
+                if on_game(game.as_ref().map_err(|cause| warning(games, &record.tokens, cause))).is_break() {
                     return Ok(());
                 }
             }
         }
     }
+}
+
+/// Names a game and its fault.
+pub fn warning(number: u64, tokens: &[Token], cause: &str) -> String {
+    format!("{}: {cause}", label(number, tokens)).replace(char::is_control, " ")
 }
 
 /// Names a game in a message, as in `game 3 (Ann - Bob)`.

@@ -47,6 +47,15 @@ fn our_own_output_is_overwritten_until_the_user_edits_it() {
 }
 
 #[test]
+fn annotated_pgn_of_format_version_1_is_recognised() {
+    let folder = folder();
+    folder.write("old.pgn", include_bytes!("../../fixtures/version-1.annotated.pgn"));
+    let again = folder.run("analyse old.pgn --depth 3 --threads 1 --format pgn").0;
+    assert!(again.contains(",3]") && !again.contains(",2]"), "{again}");
+    folder.run(&format!("{ANALYSE} --output old.pgn"));
+}
+
+#[test]
 fn games_annotated_in_place_stay_the_users_own() {
     let folder = folder();
     folder.run(&format!("{ANALYSE} --output game.pgn"));
