@@ -6,7 +6,8 @@
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{EnPassantMode, Position};
 
-use super::entry::{Entry, move_bits};
+use super::Entry;
+use super::writer::move_bits;
 use crate::notation::games::{Game, Variations};
 
 struct Count {

@@ -51,6 +51,7 @@ impl Book {
     }
 
     /// Like [`Self::open`], but reads the whole file, for work that needs it to stay as it is.
+    #[cfg(feature = "cli")]
     pub fn load(name: &Path) -> Result<Self, BookError> {
         let book = Self::open(name)?;
         let Self::File { mut file, .. } = book else { return Ok(book) };
@@ -107,12 +108,14 @@ impl Book {
     }
 
     /// A text file can pass the order check, but has no zero bytes, and every real book has some.
+    #[cfg(feature = "cli")]
     pub(super) fn looks_like_text(&self) -> bool {
         self.record_count() > 0
             && !(0..).map_while(|index| self.record(index)).any(|record| record.contains(&0))
     }
 
     /// Every entry, except a text header (key 0) and an end marker (move 0).
+    #[cfg(feature = "cli")]
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
         (0..).map_while(|index| self.entry(index)).filter(|entry| entry.key != 0 && entry.move_bits != 0)
     }

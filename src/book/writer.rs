@@ -1,10 +1,14 @@
-//! Sorting a book's entries and writing them to a file.
+//! Encoding a book's entries, sorting them and writing them to a file.
 
 use std::cmp::Reverse;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use super::{Book, Entry};
+use shakmaty::uci::UciMove;
+
+use super::entry::ENTRY_BYTES;
+use super::{Book, Entry, polyglot_key};
+use crate::chess::{Move, Position};
 use crate::platform;
 
 const MAX_WEIGHT: u64 = u16::MAX as u64;
@@ -42,4 +46,35 @@ pub fn check_replaceable(path: &Path) -> io::Result<()> {
         return Err(io::Error::other("it exists and is not a book"));
     }
     platform::check_writable(path)
+}
+
+impl Entry {
+    pub fn new(position: &Position, mv: Move, weight: u64) -> Self {
+        let promotion = mv.promotion().map_or(0, |kind| kind.index());
+        Self {
+            key: polyglot_key(position),
+            move_bits: pack(mv.from().index(), mv.to().index(), promotion),
+            weight,
+        }
+    }
+
+    /// The weight must fit 16 bits.
+    fn to_bytes(self) -> [u8; ENTRY_BYTES] {
+        (u128::from(self.key) << 64 | u128::from(self.move_bits) << 48 | u128::from(self.weight) << 32)
+            .to_be_bytes()
+    }
+}
+
+/// The Polyglot encoding of a shakmaty move.
+pub fn move_bits(chess_move: shakmaty::Move) -> u16 {
+    match UciMove::from_chess960(chess_move) {
+        UciMove::Normal { from, to, promotion } => {
+            pack(from.into(), to.into(), promotion.map_or(0, |role| usize::from(role) - 1))
+        }
+        UciMove::Put { .. } | UciMove::Null => 0,
+    }
+}
+
+fn pack(from: usize, to: usize, promotion: usize) -> u16 {
+    (promotion << 12 | from << 6 | to) as u16
 }

@@ -1,5 +1,6 @@
 //! The facade that front ends and embedding programs use.
 
+#[cfg(feature = "cli")]
 pub mod bench;
 mod declaration;
 mod event;
@@ -141,6 +142,7 @@ impl Engine {
         self.store.save_before_exit(&self.pool)
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn autosaves(&self) -> bool {
         self.store.autosaves()
     }
@@ -170,10 +172,12 @@ impl Engine {
         self.personality.elo().map(|elo| format!("Strength is limited to {elo} Elo, in analysis too"))
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn shows_wdl(&self) -> bool {
         self.settings.show_wdl
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn debug_log(&self) -> Option<Arc<File>> {
         self.settings.debug_log.clone()
     }

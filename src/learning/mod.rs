@@ -1,5 +1,6 @@
-//! What the engine finds out for itself: lessons from its losses, weights from its games and a deeper book.
+//! Learning from play: experience from lost games, TD-Leaf for the classical weights, and book expansion.
 
+#[cfg(feature = "cli")]
 pub mod checkpoint;
 pub(crate) mod experience;
 #[cfg(feature = "cli")]

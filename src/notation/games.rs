@@ -7,6 +7,7 @@ mod replay;
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;
+#[cfg(feature = "cli")]
 use std::path::Path;
 
 use shakmaty::{Chess, KnownOutcome, Move, Outcome};
@@ -14,6 +15,7 @@ use shakmaty::{Chess, KnownOutcome, Move, Outcome};
 use self::replay::Replay;
 use super::buffer::Buffer;
 use super::pgn_reader::{MAX_GAME_BYTES, PgnReader, Record, RecordKind};
+#[cfg(feature = "cli")]
 use super::source::{self, Encoding};
 use super::token::{Kind, Token};
 use super::{nag, san};
@@ -122,6 +124,7 @@ pub fn parse_result(text: &str) -> Option<KnownOutcome> {
 
 /// Gives `on_game` each game of a file, or a warning that names the game and its fault, until it breaks.
 /// A file without any game is an error.
+#[cfg(feature = "cli")]
 pub fn read_file(
     path: &Path,
     variations: Variations,
@@ -131,6 +134,7 @@ pub fn read_file(
 }
 
 /// [`read_file`] for a file whose encoding may be known.
+#[cfg(feature = "cli")]
 pub fn read_encoded_file(
     path: &Path,
     encoding: Option<&'static Encoding>,

@@ -2,13 +2,16 @@
 
 mod api;
 pub mod buffer;
+#[cfg(feature = "cli")]
 pub mod epd;
 pub mod games;
 mod languages;
 mod lexer;
 mod move_lists;
+#[cfg(feature = "cli")]
 pub mod movetext;
 pub mod nag;
+#[cfg(feature = "cli")]
 pub mod pgn;
 pub mod pgn_reader;
 pub mod san;
