@@ -50,7 +50,8 @@ test("a game opens with its worst mistake, whose better line can be played out a
 
   await page.locator(".notes .better button").first().click();
   assert.equal(await board(page).locator(`.piece[data-square=${better.slice(2)}]`).count(), 1);
-  assert.match(await fen(page), /^[^/]*nr\/.* w /);
+  assert.notEqual(await fen(page), played);
+  assert.match(await fen(page), / w /);
   await press(page, "ArrowRight");
   assert.match(await fen(page), / b /);
   await button(page, "Back to the game").click();

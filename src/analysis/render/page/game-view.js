@@ -87,7 +87,7 @@ export class GameView {
       html(
         "div",
         { class: "beside" },
-        html("div", { class: "study" }, this.#notes, hasMoves && [this.#moves.element, this.#graph.element]),
+        html("div", { class: "analysis" }, this.#notes, hasMoves && [this.#moves.element, this.#graph.element]),
         html("div", { class: "summary" }, hasMoves && [errorList(this.game), accuracyTable(this.game)], this.#details()),
       ),
     );
