@@ -12,7 +12,7 @@ use crate::eval::score::MAX_EVAL;
 
 /// A search with this many times the nodes of another limits that one's score, to this many centipawns below
 /// its own.
-const OVERRULING_FACTOR: u64 = 32;
+const OVERRULING_FACTOR: u64 = 8;
 const OVERRULING_MARGIN: i32 = 20;
 
 /// A move that leads to a position with a value.
@@ -64,8 +64,9 @@ impl Graph {
             let child = self.node(edge.child)?;
             if child.counts() {
                 let value = child.value.unwrap_or_default().for_parent();
-                // Work that came by another path is in the child's own count.
-                let effort = edge.effort.max(child.effort());
+                // Work that came by another path, or with an inherited line, is known only to the child.
+                let searches = child.searches.iter().map(|search| search.nodes);
+                let effort = searches.fold(edge.effort.max(child.effort()), u64::max);
                 children.push(Child { mv: edge.mv, key: edge.child, value, effort });
             }
         }

@@ -18,8 +18,9 @@ use crate::chess::{Color, Move};
 /// A move that gives up this many centipawns has a quarter of the best move's weight. With little work behind
 /// it, it may give up twice as many.
 const GAP_SCALE: f64 = 10.0;
-/// The least weight of the search of the other moves, since any of them may be underrated.
-const REST_WEIGHT: f64 = 0.6;
+/// The least weight of the search of the other moves, as a share of all the children's weights. Alpha-beta finds
+/// a hidden tactic among many moves far more cheaply than the tree does by adding them one by one.
+const REST_WEIGHT: f64 = 0.7;
 /// The share of a node's effort that its moves get alike, however bad they look.
 const SECOND_LOOK_SHARE: f64 = 0.1;
 /// The weight of the next move of a line to try. The best move's weight is one.
@@ -155,7 +156,7 @@ impl Chooser<'_> {
         Ok(Frame { at, candidates, branches, given_up })
     }
 
-    /// The branches of a node, with their efforts and gaps.
+    /// The branches of a node with their efforts and gaps: the children, best first, and then the rest.
     fn branches(
         &self,
         graph: &mut Graph,
@@ -195,18 +196,21 @@ impl Chooser<'_> {
             self.side.map_or(1.0, |side| if side == turn { SIDE_FACTOR } else { 1.0 / SIDE_FACTOR });
         // After the opponent has left the best line, one refutation is enough, as in alpha-beta.
         let surplus = (given_up[1] - given_up[0]).max(0.0);
+        let mut earlier_weights = 0.0;
         for (rank, option) in branches.iter_mut().enumerate() {
             let doubt = 1.0 + (self.leaf_nodes as f64 / option.effort.max(self.leaf_nodes) as f64).sqrt();
             let falloff = |gap: f64| (1.0 + gap * side_factor / (GAP_SCALE * doubt)).powi(-2);
-            let is_best = option.gap == 0.0 && (rank == 0 || matches!(option.branch, Branch::Rest));
+            let is_rest = matches!(option.branch, Branch::Rest);
             option.weight = match option.branch {
                 Branch::Child(mv) | Branch::Unsearched(mv) if Some(mv) == tried => TRIED_MOVE_WEIGHT,
-                _ if is_best => 1.0,
-                Branch::Rest if self.may_deepen => {
-                    falloff(option.gap + surplus).max(REST_WEIGHT * falloff(surplus) / side_factor)
-                }
+                _ if option.gap == 0.0 && (rank == 0 || is_rest) => 1.0,
                 _ => falloff(option.gap + surplus),
             };
+            if is_rest && self.may_deepen && tried.is_none() {
+                let least = REST_WEIGHT * earlier_weights * falloff(surplus) / side_factor.max(1.0);
+                option.weight = option.weight.max(least);
+            }
+            earlier_weights += option.weight;
         }
     }
 

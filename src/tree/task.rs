@@ -6,6 +6,9 @@ use super::graph::Path;
 use super::node::{NodePosition, Search};
 use crate::chess::Move;
 
+/// In new leaves' searches. It bounds what a kill can lose.
+const LONGEST_SEARCH: u64 = 64;
+
 /// Up to two searches: one of `at` without some moves, and one of a move that is then added to the tree.
 pub struct Task {
     /// From the root to `at`.
@@ -52,13 +55,14 @@ impl Chooser<'_> {
     /// needs more nodes than are left.
     pub fn task(&self, at: &NodePosition, candidates: &Candidates, branch: Branch) -> Option<Task> {
         let is_ours = self.split.is_none_or(|split| split.owns(at.key(), &candidates.node));
+        let before_adding = |mv| Order::before_adding(candidates, mv, self.leaf_nodes / 2);
         let (search, extension) = match (branch, &candidates.rest) {
             _ if !is_ours || self.leased.contains(&at.key()) => return None,
             _ if candidates.needs_search() => (Some(Order::first(candidates, self.leaf_nodes)), None),
-            (Branch::Unsearched(mv), _) => (self.search_before_adding(candidates, mv), Some(mv)),
+            (Branch::Unsearched(mv), _) => (before_adding(mv), Some(mv)),
             (Branch::Rest, Some(rest)) => match self.repeat(candidates, rest) {
                 Some(order) => (Some(order), None),
-                None => (self.search_before_adding(candidates, rest.best_move()), Some(rest.best_move())),
+                None => (before_adding(rest.best_move()), Some(rest.best_move())),
             },
             _ => return None,
         };
@@ -66,30 +70,26 @@ impl Chooser<'_> {
         fits.then(|| Task { path: Path::new(), at: at.clone(), search, extension })
     }
 
-    /// The search of the other moves once more, if that is better than adding its best move to the tree.
+    /// The search of the other moves once more, if that is better than adding its best move to the tree. It
+    /// doubles the node's own effort.
     fn repeat(&self, candidates: &Candidates, rest: &Search) -> Option<Order> {
         let order =
             |nodes, least_nodes| Some(Order { left_out: candidates.accounted.clone(), nodes, least_nodes });
         let best = candidates.best().map_or(0, |best| best.value().score);
-        // A node earns one more child for each doubling of this search.
-        let earned = 1.0 + (2.0 * rest.nodes as f64 / self.leaf_nodes as f64).log2();
+        // A node earns one more child each time that its own searches double.
+        let own_effort = candidates.node.own_effort();
+        let earned = 1.0 + (own_effort as f64 / self.leaf_nodes as f64).log2();
         let is_due = rest.score >= best || (candidates.children.len() as f64) < earned || !self.may_deepen;
+        let longest = self.leaf_nodes.saturating_mul(LONGEST_SEARCH);
         let more = rest.nodes.saturating_add(rest.nodes / 2);
         if self.is_outdated(rest) {
             order(rest.nodes + 1, rest.nodes + 1)
-        } else if rest.nodes < self.leaf_nodes / 2 {
+        } else if rest.nodes < self.leaf_nodes / 4 {
             order(self.leaf_nodes, more)
-        } else if is_due {
+        } else if is_due || more > longest {
             None
         } else {
-            order(rest.nodes.saturating_mul(4), more)
+            order(own_effort.max(rest.nodes.saturating_mul(2)).min(longest), more)
         }
-    }
-
-    fn search_before_adding(&self, candidates: &Candidates, mv: Move) -> Option<Order> {
-        let earlier = candidates.rest.as_ref().filter(|_| self.may_deepen).map_or(0, |rest| rest.nodes);
-        let nodes = earlier.max(self.leaf_nodes) / 2;
-        Order::before_adding(candidates, mv, nodes)
-            .map(|order| Order { least_nodes: self.leaf_nodes / 4, ..order })
     }
 }

@@ -26,7 +26,7 @@ def read_boards(files: list[Path], seed: int) -> Iterator[chess.Board]:
         line for file in files for line in file.read_text().splitlines() if line.strip()
     ]
     random.Random(seed).shuffle(lines)
-    return (chess.Board(" ".join(line.split()[:4])) for line in lines)
+    return map(chess.Board, dict.fromkeys(" ".join(line.split()[:4]) for line in lines))
 
 
 def first_mistake(
