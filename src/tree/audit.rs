@@ -15,11 +15,10 @@ use crate::search::Control;
 const DISAGREEMENT_CENTIPAWNS: u32 = 30;
 /// A search is shallow if it has this many times fewer nodes than a new leaf would get.
 const SHALLOW_FACTOR: u64 = 8;
-/// A fortress is suspected where a lead of this size has several moves with level scores, and a line that
-/// goes on for long without a capture or a pawn move.
+/// A fortress is suspected where a lead of this size has two best moves within a tenth of each other, and a
+/// line that goes on for long without a capture or a pawn move.
 const FORTRESS_LEAD: i32 = 100;
-const FORTRESS_PLIES: usize = 16;
-const LEVEL_CENTIPAWNS: u32 = 10;
+const FORTRESS_PLIES: usize = 10;
 
 /// The result of auditing a sound file.
 pub struct Audit {
@@ -207,9 +206,7 @@ impl Graph {
     fn looks_like_fortress(&mut self, at: &NodePosition, variation: &Variation, ply: usize) -> Result<bool> {
         let (moves, ahead) = (self.moves(at.key())?, &variation.moves[ply..]);
         let is_level = match &moves[..] {
-            [best, second, ..] => {
-                best.score >= FORTRESS_LEAD && best.score.abs_diff(second.score) <= LEVEL_CENTIPAWNS
-            }
+            [best, second, ..] => best.score >= FORTRESS_LEAD && best.score - second.score <= best.score / 10,
             _ => false,
         };
         let end = ahead.iter().take(FORTRESS_PLIES).try_fold(at.clone(), |later, &mv| later.after(mv))?;

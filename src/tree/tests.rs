@@ -276,7 +276,7 @@ fn random_search(at: &NodePosition, left_out: &[Move], random: &mut Xoshiro256Pl
         position = position.after(mv);
     }
     let search = search(line, left_out.to_vec(), random.random_range(-150..150), 1_000_000);
-    (!search.line.is_empty()).then(|| Search { evaluation: 0x4567_89AB, ..search })
+    (!search.line.is_empty()).then_some(Search { evaluation: 0x4567_89AB, ..search })
 }
 
 /// Each new position costs two searches, as in `grow`: its own, and one of its parent's remaining moves.

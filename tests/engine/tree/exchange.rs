@@ -42,6 +42,7 @@ fn epd_and_the_json_of_analyse_are_imported() {
     );
 
     trees.0.run("analyse in.epd --depth 4 --multipv 2 --threads 1 --hash 1 --output in.json");
+    trees.0.write("in.json", [trees.0.read("in.json"), br#"{"player":"Wren"}"#.to_vec()].concat());
     trees.json("import j in.json");
     let shown = trees.json("show j");
     assert!(list(&shown["unsearched"]).len() == 2 && shown["unsearched"][0]["move"] == "f3h4", "{shown}");

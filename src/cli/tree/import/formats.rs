@@ -89,7 +89,12 @@ pub fn json(text: &str, variant: Variant) -> Vec<Item> {
 }
 
 fn json_lines(line: &str, variant: Variant) -> Item {
-    let found: JsonPosition = serde_json::from_str(line)?;
+    let object: serde_json::Value = serde_json::from_str(line)?;
+    // `analyse --player` ends with a summary.
+    if object.get("player").is_some() && object.get("fen").is_none() {
+        return Ok(Vec::new());
+    }
+    let found = JsonPosition::deserialize(object)?;
     let start = Position::from_fen(&found.fen, variant)?.0;
     let scored = found.lines.iter().map(|line| {
         let score = match line.score {
