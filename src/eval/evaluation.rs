@@ -9,13 +9,14 @@ use crate::chess::Position;
 
 /// Beyond this a network's value grows more slowly, so that it seldom exceeds that of a known won ending.
 const NETWORK_KNEE: i32 = 1200;
-/// Beyond this a style fades. A network's values level off there, and a style that scorns material would outweigh them.
-const DECIDED: i32 = 500;
+/// Beyond this lead a style's share shrinks. A network's values level off there, so a style that undervalues
+/// material would outweigh them.
+const STYLE_FADE_LEAD: i32 = 500;
 
 /// All that decides what a position is worth.
 #[derive(Clone, Debug)]
 pub struct Evaluation {
-    /// With one, the weights count only by how they differ from the built-in ones.
+    /// With a network, the weights count only by how they differ from the built-in ones.
     pub network: Option<Arc<Network>>,
     /// For White's terms, and for Black's.
     pub weights: [Arc<Weights>; 2],
@@ -77,7 +78,8 @@ impl Evaluation {
 /// A network's value plus a style's share. A lead that cannot win becomes a draw, and a very large one is compressed.
 #[inline(always)]
 pub(super) fn adjusted(position: &Position, network: i32, style: i32) -> i32 {
-    let value = network + if style == 0 { 0 } else { style * DECIDED / network.abs().max(DECIDED) };
+    let value =
+        network + if style == 0 { 0 } else { style * STYLE_FADE_LEAD / network.abs().max(STYLE_FADE_LEAD) };
     let leader = if value > 0 { position.turn() } else { !position.turn() };
     // A quick test that spares most positions the full one.
     let has_only_minors = !position.orthogonal_sliders().intersects(position.side(leader));

@@ -29,7 +29,7 @@ impl Evaluator {
         }
     }
 
-    /// Starts a new path, and keeps the caches if they suit `evaluation`.
+    /// Empties the accumulator stack for a new search, and keeps the caches if they suit `evaluation`.
     pub fn restart(&mut self, evaluation: &Evaluation) {
         let network = |evaluation: &Evaluation| evaluation.network.as_ref().map(Arc::as_ptr);
         if network(&self.evaluation) != network(evaluation) || self.evaluation.weights != evaluation.weights {
@@ -43,7 +43,7 @@ impl Evaluator {
         self.accumulators.iter_mut().for_each(Accumulators::reset);
     }
 
-    /// Adds a move to the path. Null moves are not part of it.
+    /// Pushes a move on the accumulator stack. A null move is not pushed, since it changes no feature.
     #[inline(always)]
     pub fn push(&mut self, position: &Position, mv: Move, child: &Position) {
         match &mut self.accumulators {
@@ -62,7 +62,7 @@ impl Evaluator {
         }
     }
 
-    /// The value, for the side to move, of the position at the end of the path.
+    /// The value, for the side to move, of the position after the pushed moves.
     #[inline(never)]
     pub fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> i32 {
         cpu.vectorised(Evaluate { evaluator: self, cpu, position })

@@ -15,9 +15,9 @@ pub const MAX_EVAL: i32 = 19_000;
 const TABLEBASE_WIN: i32 = 20_000;
 
 const LONGEST_MATE: i32 = MATE - MAX_PLY as i32;
-const LEAST_WIN: i32 = TABLEBASE_WIN - MAX_PLY as i32;
+const MIN_WIN: i32 = TABLEBASE_WIN - MAX_PLY as i32;
 /// The most that can be added to an evaluation without making it decisive.
-pub const HEADROOM: i32 = LEAST_WIN - MAX_EVAL - 1;
+pub const HEADROOM: i32 = MIN_WIN - MAX_EVAL - 1;
 
 #[inline(always)]
 pub const fn tablebase_win_in(ply: usize) -> i32 {
@@ -36,17 +36,17 @@ pub const fn mated_in(ply: usize) -> i32 {
 
 #[inline(always)]
 pub const fn is_win(value: i32) -> bool {
-    value >= LEAST_WIN
+    value >= MIN_WIN
 }
 
 #[inline(always)]
 pub const fn is_loss(value: i32) -> bool {
-    value <= -LEAST_WIN
+    value <= -MIN_WIN
 }
 
 #[inline(always)]
 pub const fn is_decisive(value: i32) -> bool {
-    value.abs() >= LEAST_WIN
+    value.abs() >= MIN_WIN
 }
 
 /// Whether either side mates.

@@ -22,7 +22,7 @@ pub struct AnalysedPositions {
     analyses: HashMap<(u64, u16), Analysis>,
     /// A proven mate holds at any depth, but only as a bound, since there may be a shorter one.
     mates: HashMap<(u64, u16), Line>,
-    /// Spares nearly all nodes a lookup in the maps.
+    /// A flag for each value of the key's low bits, which spares nearly all nodes a lookup in the maps.
     filter: Vec<bool>,
     additions: usize,
 }
@@ -160,7 +160,8 @@ impl Check<'_> {
             })
     }
 
-    /// A glance at a position, of less than half the old depth, does not count against hours of search.
+    /// The position's analysis, if it is newer than the old search and at least half as deep. A shallower one is too
+    /// weak to contradict it.
     fn newer(&self, position: &Position) -> Option<&Iteration> {
         let analysis = self.positions.analyses.get(&map_key(position))?;
         (analysis.order >= self.additions && 2 * analysis.iteration.depth >= self.depth)

@@ -13,15 +13,16 @@ use crate::platform::Cpu;
 const REPORT_BOUNDS_AFTER: Duration = Duration::from_secs(3);
 
 impl<C: Cpu> Deepening<'_, C> {
-    /// Finds the best move from `line` on.
+    /// Searches for MultiPV line number `line`, among the moves that no earlier line has.
     ///
-    /// The first line's search has found no other move to be above it. That leaves the later lines less to
-    /// settle, so they are searched less deeply, unless that makes one look like the best after all.
+    /// The first line's search has shown that no other move beats it. So later lines are searched to a lower depth,
+    /// and again to the full depth only if they then score above the first.
     pub fn search_line(&mut self, line: usize) -> Searched<()> {
         let (root_depth, best) = (self.searcher.root_depth, &self.moves[0]);
         let lag = (root_depth / params::later_line_depth_per_lag()).min(params::later_line_lag());
         let mut expected = if line == 0 { self.mean_value } else { self.result.lines[line].value };
-        // Mates and tablebases have an order of their own.
+        // Not after a decisive first line or under tablebase ranks, where a shallower search would misorder the
+        // lines.
         if line > 0 && lag > 0 && best.rank.is_none() && !score::is_decisive(best.line.value) {
             self.search_in_windows(line, root_depth - lag, expected)?;
             if self.moves[line].line.value <= self.moves[0].line.value {
@@ -60,16 +61,16 @@ impl<C: Cpu> Deepening<'_, C> {
             match bound {
                 Bound::Exact => return Ok(()),
                 Bound::Upper => {
-                    // A fail low takes away the grounds for a vote to stop.
+                    // The best move is in doubt again, so this thread withdraws its vote to stop.
                     self.vote_to_stop(false);
                     (alpha, beta, depth) = ((value - margin).max(-INFINITE), (alpha + beta) / 2, root_depth)
                 }
                 Bound::Lower => {
                     beta = (value + margin).min(INFINITE);
-                    // The move is good already, so a cheaper search may settle how good. But a later
-                    // line must not pass the first on a shallower search.
-                    let may_be_cheaper = line == 0 && !score::is_decisive(value);
-                    depth = (depth - i32::from(may_be_cheaper)).max(root_depth - 3).max(1);
+                    // Each fail high reduces the re-search by a ply, since the move is already known to be good. Not
+                    // for later lines, which must not overtake the first on a shallower search.
+                    let may_reduce = line == 0 && !score::is_decisive(value);
+                    depth = (depth - i32::from(may_reduce)).max(root_depth - 3).max(1);
                 }
             }
             self.searcher.time_limit = self.searcher.job.time_limit;
@@ -81,12 +82,12 @@ impl<C: Cpu> Deepening<'_, C> {
     /// With one line, an unfinished iteration's best move replaces the last iteration's.
     fn adopt_new_best_move(&mut self) {
         let best = &self.moves[0];
-        let is_news = best.line.bound == Bound::Exact || best.mv != self.result.best().moves[0];
+        let is_new = best.line.bound == Bound::Exact || best.mv != self.result.best().moves[0];
         // Being mated is proven only when all the moves have been searched.
-        let is_sound = !score::is_loss(best.line.value);
+        let is_proven = !score::is_loss(best.line.value);
         let loses_mate =
             score::is_mate(self.result.best().value) && best.line.value < self.result.best().value;
-        if self.width == 1 && best.beat_alpha && is_news && is_sound && !loses_mate {
+        if self.width == 1 && best.beat_alpha && is_new && is_proven && !loses_mate {
             self.result =
                 Iteration { depth: self.searcher.root_depth as u32, lines: vec![best.line.clone()] };
         }

@@ -44,7 +44,8 @@ impl Control {
         self.0.ponder_hit.load(Relaxed)
     }
 
-    /// Whether a search with these limits has to keep its result to itself for now.
+    /// Whether `bestmove` has to wait, as it does in an infinite search until `stop` and in pondering until
+    /// `ponderhit`.
     pub(crate) fn holds_back(&self, limits: &Limits) -> bool {
         !self.is_stopped() && (limits.is_endless() || (limits.ponder && !self.has_ponder_hit()))
     }

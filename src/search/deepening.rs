@@ -17,7 +17,7 @@ use crate::platform::{Cpu, CpuTask};
 
 /// On the clock, a forced move is searched only this deep, for a score and a move to ponder on.
 const FORCED_MOVE_DEPTH: u32 = 6;
-/// Reductions hide a mate for a while: this much beyond twice its length, no shorter one is expected.
+/// On the clock, a mate ends the search at twice its plies plus this depth. Until then LMR may hide a shorter one.
 const MATE_DEPTH_SLACK: u32 = 12;
 
 /// One thread's part in a job. Thread 0 is the main thread, which reports.
@@ -52,7 +52,7 @@ impl CpuTask for ThreadSearch<'_> {
             has_voted_to_stop: false,
         };
         let depth_reached = self.job.resources.resumed.as_ref().map(|earlier| deepening.resume(earlier));
-        // An abort is one of the normal ways to end, and leaves the result as it should be.
+        // An abort is a normal end: `result` is kept valid at every point where one can happen.
         let _ = deepening.deepen(depth_reached);
         *self.job.progress.counters.lock() += deepening.searcher.counters;
         self.job.progress.publish_nodes(self.thread, deepening.searcher.nodes);
@@ -167,7 +167,8 @@ impl<C: Cpu> Deepening<'_, C> {
         for later in 1..lines.len() {
             let ceiling = lines[later - 1].value;
             if lines[later].value > ceiling && score::is_decisive(ceiling) {
-                // Its line would not end in the mate that such a score claims.
+                // Capping would give the line a mate or tablebase score that its moves do not lead to, so the
+                // earlier lines stay.
                 return;
             }
             lines[later].value = lines[later].value.min(ceiling);
@@ -179,7 +180,7 @@ impl<C: Cpu> Deepening<'_, C> {
     pub fn vote_to_stop(&mut self, vote: bool) -> bool {
         let (job, earlier) = (self.searcher.job, std::mem::replace(&mut self.has_voted_to_stop, vote));
         let is_enough = job.vote_to_stop(self.searcher.thread, earlier, vote);
-        // Pondering goes on, but may be ready to move as soon as the hit comes.
+        // A pondering search cannot end yet. A time limit of zero ends it at `ponderhit`.
         self.searcher.time_limit = if is_enough { Some(Duration::ZERO) } else { job.time_limit };
         is_enough && !job.is_pondering()
     }

@@ -110,7 +110,7 @@ impl Packed {
         Self(self.0 & !(u64::MAX << 59) | u64::from(generation) << 59)
     }
 
-    /// Sixteen bits that depend on all the others.
+    /// A 16-bit hash of the entry, which is XORed into its tag to detect torn writes.
     #[inline(always)]
     pub fn fold(self) -> u16 {
         (self.0.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16

@@ -128,7 +128,8 @@ impl Job {
         let key = |shared: &SharedEntry| u64::from_le_bytes(shared.key) ^ self.salt;
         entries.iter().for_each(|shared| self.table.prefetch(key(shared)));
         for shared in entries {
-            // A local store may replace a deeper entry because it is newer. This one has been travelling.
+            // `store` prefers a new entry to a slightly deeper one. A remote entry may be stale, so it has to be as
+            // deep.
             let (key, entry) = (key(shared), shared.entry());
             if self.table.probe(key).is_none_or(|own| own.depth <= entry.depth) {
                 self.table.store(key, entry);

@@ -12,7 +12,7 @@ use crate::chess::{Move, Position, Threats};
 use crate::eval::score;
 use crate::platform::Cpu;
 
-/// The moves of a node that were expected to be good.
+/// A node's first moves, which move ordering expected to be good.
 const EARLY_MOVES: i32 = 3;
 
 /// The moves that a node searched without raising alpha.
@@ -43,7 +43,8 @@ impl<C: Cpu> Searcher<'_, C> {
         }
     }
 
-    /// A fail high that the transposition table answers counts for its move, and against an early move that led here.
+    /// On a TT cutoff that fails high, a quiet TT move gets a bonus, and the opponent's last move a malus if it was
+    /// among the first in its node.
     #[inline(always)]
     pub fn update_history_on_tt_cutoff(&mut self, position: &Position, entry: Entry, depth: i32) {
         let share = |amount: i32| amount * params::tt_cutoff_bonus_percent() / 100;

@@ -20,7 +20,8 @@ pub struct Job {
     pub root_moves: Vec<Move>,
     /// For each root move, if the root is in the tablebases.
     pub(super) root_ranks: Option<Vec<Rank>>,
-    /// False if the root's ranks already show the way, and the search is better spent on finding the mate.
+    /// False if the tablebases' ranking of the root moves already makes progress. The search then looks for the
+    /// mate.
     probes_in_search: bool,
     pub(super) salt: u64,
     pub(super) budget: Option<TimeBudget>,
@@ -79,7 +80,7 @@ impl Job {
         self.parameters.multi_pv > 1 || self.parameters.limits.depth.is_some()
     }
 
-    /// Changes a thread's vote on whether the search has gone on long enough, and says whether that carries.
+    /// Changes a thread's vote to stop, and says whether the search is to end.
     pub(super) fn vote_to_stop(&self, thread: usize, before: bool, now: bool) -> bool {
         // The other threads of a mate search are busy in the solver.
         if self.needs_main_result() || self.proofs.is_some() {

@@ -134,10 +134,11 @@ impl<C: Cpu> Searcher<'_, C> {
         Some(score::nearer_by(line.value, -(self.ply as i32)))
     }
 
-    /// The line was found after another history, so here it may run into a repetition.
+    /// Whether the line is legal and meets no draw. It was found after other moves, so here it may repeat a
+    /// position.
     fn can_follow(&mut self, position: &Position, line: &Line) -> bool {
         let (start, nodes, mut position) = (self.ply, self.nodes, position.clone());
-        let is_open = line.moves.iter().all(|&mv| {
+        let is_playable = line.moves.iter().all(|&mv| {
             let goes_on = position.is_legal(mv) && !self.is_draw(&position);
             if goes_on {
                 position = self.make_move(&position, mv);
@@ -146,6 +147,6 @@ impl<C: Cpu> Searcher<'_, C> {
         });
         (start..self.ply).for_each(|_| self.unmake_move());
         self.nodes = nodes;
-        is_open
+        is_playable
     }
 }

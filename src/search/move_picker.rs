@@ -6,7 +6,7 @@ use super::history::{Histories, PreviousMoves, Quiet};
 use super::params;
 use crate::chess::{MAX_MOVES, Move, MoveList, Position, Threats, see_value, stage};
 
-/// The low bits of a rank hold the move's index, so that one vectorised maximum finds the best move.
+/// A move's rank is its score above its index, so that one vectorised maximum finds the best move.
 const INDEX_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
 const INDEX_MASK: i32 = (1 << INDEX_BITS) - 1;
 
@@ -29,7 +29,7 @@ enum Quiets {
 pub struct MovePicker {
     stage: Stage,
     tt_move: Option<Move>,
-    /// Without quiet moves, there is no reason to put bad captures last.
+    /// Which quiet moves to pick. With none, bad captures are not put last.
     quiets: Quiets,
     threats: Threats,
     moves: MoveList,

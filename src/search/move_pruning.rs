@@ -9,8 +9,8 @@ use crate::eval::score;
 use crate::platform::Cpu;
 
 impl<C: Cpu> Searcher<'_, C> {
-    /// The node's next move. Late-move and futility pruning skip all remaining quiet moves but the direct
-    /// checks, if possible before they are scored.
+    /// The node's next move. Late-move pruning and futility pruning skip the remaining quiet moves, if possible
+    /// before they are scored. Direct checks are spared if no quiet move has been generated yet.
     #[inline(always)]
     pub fn next_move(&mut self, node: &mut Node, picker: &mut MovePicker) -> Option<Move> {
         if picker.wants_all_quiet_moves()
@@ -46,7 +46,8 @@ impl<C: Cpu> Searcher<'_, C> {
 }
 
 impl Node<'_> {
-    /// While every move so far is mated any move may be the defence, and in pawn endings each one counts.
+    /// No move is pruned until one has avoided a loss, or a mate would be claimed falsely. Nor with pawns alone,
+    /// where zugzwang makes every move matter.
     #[inline(always)]
     fn may_prune_moves(&self) -> bool {
         !score::is_loss(self.best_value) && self.position.non_pawn_pieces(self.position.turn()).any()

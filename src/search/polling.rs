@@ -21,7 +21,7 @@ impl<C: Cpu> Searcher<'_, C> {
         if self.job.progress.is_finished() && self.nodes >= self.grace_nodes { Err(Aborted) } else { Ok(()) }
     }
 
-    /// Every thread polls, because with more threads than cores the main one may not be running.
+    /// Checks the limits. Every thread does, because with more threads than cores the main one may not be running.
     #[cold]
     fn poll(&mut self) {
         let job = self.job;

@@ -114,7 +114,7 @@ impl<C: Cpu> Searcher<'_, C> {
                     position,
                     Entry { depth: depth.max(0) + 1, ..node.entry_for(Some(mv), value, Bound::Lower) },
                 );
-                // The margin stood in for the missing depth, so it is no part of the value.
+                // The margin only makes up for the reduced depth, so it is taken off the returned value.
                 return Ok(Some(score::shifted(value, node.beta - target)));
             }
         }

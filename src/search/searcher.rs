@@ -19,8 +19,8 @@ use crate::platform::{Cpu, HugeSlice};
 const GRACE_NODES: u64 = 4096;
 /// Stack entries before the root, so that looking back needs no bounds test.
 const LOOK_BACK: usize = 4;
-/// Within this many plies of the fifty-move draw, a lead that shows no progress is written off.
-const LAST_PLIES: i32 = 20;
+/// Over this many plies before the fifty-move draw, the evaluation falls linearly to zero.
+const FADE_OUT_PLIES: i32 = 20;
 
 /// The search has to end. As an error, it keeps the values of unfinished nodes from being used.
 pub struct Aborted;
@@ -267,5 +267,5 @@ impl<'a, C: Cpu> Searcher<'a, C> {
 pub fn fifty_move_damped(position: &Position, raw_eval: i32) -> i32 {
     let (span, plies_left) = (params::fifty_move_damping_plies(), position.plies_to_fifty_move_draw());
     let damped = raw_eval * (span - 100 + plies_left) / span;
-    if plies_left < LAST_PLIES { damped * plies_left / LAST_PLIES } else { damped }
+    if plies_left < FADE_OUT_PLIES { damped * plies_left / FADE_OUT_PLIES } else { damped }
 }

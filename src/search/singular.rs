@@ -65,8 +65,8 @@ impl<C: Cpu> Searcher<'_, C> {
         })
     }
 
-    /// Whether one piece makes its third quiet move running, far from the root. Extending such lines makes
-    /// won endings explode.
+    /// Shuffling: one piece makes its third quiet move in a row, far from the root. Extending such lines causes a
+    /// search explosion in won endings.
     #[inline(always)]
     fn is_shuffling(&self, node: &Node, mv: Move) -> bool {
         let [_, last, before] = node.previous_moves;

@@ -2,7 +2,7 @@
 
 use crate::chess::Move;
 
-/// The default is the engine at its best.
+/// The default is full strength, with no style.
 #[derive(Clone, Debug)]
 pub struct SearchStyle {
     /// How much the side to move at the root dislikes a draw.
@@ -12,7 +12,7 @@ pub struct SearchStyle {
     pub time_factor: f64,
     /// Nodes a second.
     pub speed_limit: Option<u64>,
-    /// Root moves that count for more than they are worth, by no more than `score::HEADROOM`.
+    /// Bonuses for root moves, which make weakened play choose worse ones. None exceeds `score::HEADROOM`.
     pub biases: Vec<(Move, i32)>,
     /// A search that is weak on purpose gets no help from other threads or from earlier analysis.
     pub is_handicapped: bool,
@@ -54,9 +54,9 @@ impl Selectivity {
         reduction * self.0 / Self::NEUTRAL.0
     }
 
-    /// Whether the `evidence` against a move is enough to prune it. `threshold` is positive.
+    /// Whether a pruning condition holds: `amount`, scaled by the selectivity, reaches the positive `threshold`.
     #[inline(always)]
-    pub(super) fn accepts(self, evidence: i32, threshold: i32) -> bool {
-        evidence * self.0 >= threshold * Self::NEUTRAL.0
+    pub(super) fn accepts(self, amount: i32, threshold: i32) -> bool {
+        amount * self.0 >= threshold * Self::NEUTRAL.0
     }
 }

@@ -6,14 +6,14 @@ use super::root::RootMove;
 use super::{Clock, Line, params};
 use crate::chess::Move;
 
-/// The share of the clock that no single move goes past.
-const MOST_OF_CLOCK: f64 = 0.75;
-/// However much the overhead of coming moves may need, this share of the time is for thinking.
-const LEAST_USABLE: f64 = 0.2;
+/// No move takes more than this share of the remaining time.
+const MAX_CLOCK_SHARE: f64 = 0.75;
+/// This share of the time is for searching, however much the move overhead of later moves would reserve.
+const MIN_USABLE_SHARE: f64 = 0.2;
 /// Some of our thinking will be done on the opponent's time.
 const PONDER_BONUS: f64 = 1.25;
-/// Iterations with the same best move, after which it counts as settled.
-const SETTLED_AFTER: u32 = 6;
+/// Best-move stability: after this many iterations with the same best move, the soft limit is at its lowest.
+const STABLE_ITERATIONS: u32 = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct TimeBudget {
@@ -36,19 +36,19 @@ pub struct TrendTracker {
     best_move: Move,
     iterations_unchanged: u32,
     /// A running mean of the best move's values.
-    usual_value: i32,
+    mean_value: i32,
 }
 
 impl TrendTracker {
     pub fn new(first: &Line) -> Self {
-        Self { best_move: first.moves[0], iterations_unchanged: 0, usual_value: first.value }
+        Self { best_move: first.moves[0], iterations_unchanged: 0, mean_value: first.value }
     }
 
     /// Takes an iteration's best move, and the nodes that all moves have had in the searches for the first line.
     pub fn update(&mut self, best: &RootMove, nodes: u64) -> Trend {
         self.iterations_unchanged = if best.mv == self.best_move { self.iterations_unchanged + 1 } else { 0 };
-        let centipawns_lost = self.usual_value - best.line.value;
-        (self.best_move, self.usual_value) = (best.mv, (2 * self.usual_value + best.line.value) / 3);
+        let centipawns_lost = self.mean_value - best.line.value;
+        (self.best_move, self.mean_value) = (best.mv, (2 * self.mean_value + best.line.value) / 3);
         Trend {
             best_move_node_share: best.nodes as f64 / nodes.max(1) as f64,
             iterations_unchanged: self.iterations_unchanged,
@@ -62,17 +62,19 @@ impl TimeBudget {
         let [remaining, increment, overhead] =
             [clock.remaining, clock.increment, overhead].map(|time| time.as_secs_f64());
         let horizon = params::time_horizon_moves() as u32;
-        // With a period's end in sight, one move more than there are leaves time for its last moves.
+        // With `movestogo`, planning for one more move keeps a reserve for the last moves before the time control.
         let moves = f64::from(
             clock.moves_to_go.map_or(horizon, |moves| moves.saturating_add(1).clamp(2, horizon + 8)),
         );
         let income = remaining + increment * (moves - 1.0);
-        let per_move = (income - overhead * (moves + 1.0)).max((income - overhead) * LEAST_USABLE) / moves;
-        // Time beyond the usual leaves the coming moves their overhead, and as much again to think.
+        let per_move =
+            (income - overhead * (moves + 1.0)).max((income - overhead) * MIN_USABLE_SHARE) / moves;
+        // A `factor` above one may not spend this reserve: twice the overhead for each later move, less its
+        // increment.
         let reserve = overhead + (2.0 * overhead - increment).max(0.0) * moves;
         let portion = |share: f64| {
-            let usual = (per_move * share * factor.min(1.0)).min((remaining - overhead) * MOST_OF_CLOCK);
-            let slow = (per_move * share * factor).min((remaining - reserve) * MOST_OF_CLOCK);
+            let usual = (per_move * share * factor.min(1.0)).min((remaining - overhead) * MAX_CLOCK_SHARE);
+            let slow = (per_move * share * factor).min((remaining - reserve) * MAX_CLOCK_SHARE);
             Duration::from_secs_f64(usual.max(slow).max(0.0))
         };
         let bonus = if may_ponder { PONDER_BONUS } else { 1.0 };
@@ -88,7 +90,8 @@ impl TimeBudget {
             - percent(params::time_node_share_slope()) * trend.best_move_node_share;
         let (unsettled, settled) =
             (percent(params::time_unsettled_percent()), percent(params::time_settled_percent()));
-        let progress = f64::from(trend.iterations_unchanged.min(SETTLED_AFTER)) / f64::from(SETTLED_AFTER);
+        let progress =
+            f64::from(trend.iterations_unchanged.min(STABLE_ITERATIONS)) / f64::from(STABLE_ITERATIONS);
         let by_stability = unsettled + (settled - unsettled) * progress;
         let by_score =
             1.0 + f64::from(trend.centipawns_lost * params::time_permille_per_centipawn_lost()) / 1000.0;

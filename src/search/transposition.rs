@@ -1,7 +1,7 @@
 //! The transposition table (TT), which all threads share without locks.
 //!
-//! Every word is an atomic, so there is no data race, but an entry is two words and a reader may see the
-//! tag of one write with the payload of another. The tag is therefore stored XORed with a fold of its
+//! Lockless hashing: every word is an atomic, so there is no data race, but an entry is two words and a reader may
+//! see the tag of one write with the payload of another. The tag is therefore stored XORed with a hash of its
 //! payload: a torn entry reads as a miss, but for the odds of an ordinary tag collision.
 
 mod transfer;
@@ -20,7 +20,7 @@ const WAYS: usize = 3;
 /// The clusters that `hashfull` looks at.
 const SAMPLE: usize = 1000;
 /// A new result for the same position wins unless it is this much shallower.
-const FRESHNESS_PLIES: i32 = 4;
+const REPLACEMENT_DEPTH_MARGIN: i32 = 4;
 
 #[derive(Zeroable)]
 #[repr(C, align(32))]
@@ -116,12 +116,13 @@ impl TranspositionTable {
     #[inline(always)]
     pub fn store(&self, key: u64, mut entry: Entry) {
         let (cluster, generation) = (self.cluster(key), self.generation.load(Relaxed));
-        let (mut target, mut least_worth) = (0, i32::MAX);
+        let (mut target, mut min_worth) = (0, i32::MAX);
         for way in 0..WAYS {
             let (tag, packed) = cluster.read(way);
             let (old, age) = (packed.unpack(), packed.age(generation));
             if packed.is_empty() || tag == key as u16 {
-                let much_shallower = entry.depth + FRESHNESS_PLIES + 2 * i32::from(entry.was_pv) <= old.depth;
+                let much_shallower =
+                    entry.depth + REPLACEMENT_DEPTH_MARGIN + 2 * i32::from(entry.was_pv) <= old.depth;
                 if much_shallower && age == 0 && entry.bound != Some(Bound::Exact) {
                     return;
                 }
@@ -130,8 +131,8 @@ impl TranspositionTable {
                 break;
             }
             let worth = packed.worth(generation);
-            if worth < least_worth {
-                (target, least_worth) = (way, worth);
+            if worth < min_worth {
+                (target, min_worth) = (way, worth);
             }
         }
         cluster.write(target, key as u16, Packed::new(entry, generation));

@@ -7,11 +7,11 @@ use crate::chess::{Move, Position};
 use crate::eval::score::{self, MAX_PLY};
 use crate::platform::Cpu;
 
-/// From this halfmove clock on, each span of so many plies has entries of its own: a value found far from
-/// the fifty-move draw does not hold near it.
+/// From this halfmove clock on, the clock is part of the key, in buckets of `CLOCK_BUCKET_PLIES`. A value found far
+/// from the fifty-move draw does not hold near it.
 const FIRST_KEYED_CLOCK: u16 = 14;
-const KEYED_CLOCK_SPAN: u16 = 8;
-/// From this clock on, each ply has its own.
+const CLOCK_BUCKET_PLIES: u16 = 8;
+/// From this halfmove clock on, each value of the clock is a bucket of its own.
 const EXACTLY_KEYED_CLOCK: u16 = 78;
 
 impl<C: Cpu> Searcher<'_, C> {
@@ -21,12 +21,12 @@ impl<C: Cpu> Searcher<'_, C> {
         self.counters.note(Counter::TtProbe, true);
         let (key, clock_key) = (position.key() ^ self.salt, clock_key(position));
         let Some(entry) = self.table.probe(key ^ clock_key) else {
-            // The move and the evaluation that were stored under a low clock still serve.
+            // An entry from the lowest clock bucket still gives a move and a static evaluation, but no bound.
             let entry = if clock_key == 0 { None } else { self.table.probe(key) };
             return entry.map(|entry| Entry { bound: None, depth: 0, ..entry });
         };
         self.counters.note(Counter::TtHit, true);
-        // Within a span of clocks, a stored win may still come too late.
+        // A clock bucket has several clocks, so a stored win may still come after the fifty-move draw.
         let plies_left = (position.plies_to_fifty_move_draw() as usize).min(MAX_PLY - self.ply);
         if score::plies_to_result(entry.value) > plies_left {
             return Some(Entry { bound: None, ..entry });
@@ -61,12 +61,14 @@ impl<C: Cpu> Searcher<'_, C> {
 /// What the halfmove clock adds to a key. It changes only the tag, so all clocks share a cluster and a prefetch.
 #[inline(always)]
 fn clock_key(position: &Position) -> u64 {
-    let span = match position.halfmove_clock() {
+    let bucket = match position.halfmove_clock() {
         0..FIRST_KEYED_CLOCK => 0,
-        clock @ FIRST_KEYED_CLOCK..EXACTLY_KEYED_CLOCK => (clock - FIRST_KEYED_CLOCK) / KEYED_CLOCK_SPAN + 1,
+        clock @ FIRST_KEYED_CLOCK..EXACTLY_KEYED_CLOCK => {
+            (clock - FIRST_KEYED_CLOCK) / CLOCK_BUCKET_PLIES + 1
+        }
         clock => clock,
     };
-    span.wrapping_mul(0x9E37).into()
+    bucket.wrapping_mul(0x9E37).into()
 }
 
 #[inline(always)]

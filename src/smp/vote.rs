@@ -17,7 +17,8 @@ pub fn winner(results: &[ThreadResult]) -> usize {
     let best_move = |result: &ThreadResult| result.iteration.best().moves[0];
     let deepest =
         results.iter().filter_map(|result| result.completed).map(|(depth, _)| depth).max().unwrap_or(0);
-    // An unfinished iteration counts as far as it has changed the thread's move.
+    // A move is current if one of the deepest finished iterations chose it, or if an unfinished one that is as deep
+    // has just switched to it.
     let is_current = |result: &ThreadResult| {
         let is_new = result.completed.is_none_or(|(_, mv)| mv != best_move(result));
         (is_new && result.iteration.depth >= deepest)

@@ -55,19 +55,22 @@ fn book_move(gui: &mut Gui, limits: &str) -> Option<String> {
     (count(&answer.text, "info string Book move") == 1).then_some(answer.best_move)
 }
 
-fn tally(gui: &mut Gui, draws: usize) -> BTreeMap<String, usize> {
-    let mut tally = BTreeMap::new();
-    (0..draws).for_each(|_| *tally.entry(book_move(gui, "depth 1").unwrap()).or_default() += 1);
-    tally
+fn count_book_moves(gui: &mut Gui, draws: usize) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::new();
+    (0..draws).for_each(|_| *counts.entry(book_move(gui, "depth 1").unwrap()).or_default() += 1);
+    counts
 }
 
 #[test]
 fn moves_are_filtered_and_then_drawn_by_weight() {
     let (mut gui, _folder) = with_book(&ODD_OPENINGS);
-    let drawn = tally(&mut gui, 300);
+    let drawn = count_book_moves(&mut gui, 300);
     assert!(drawn.len() == 2 && (170..230).contains(&drawn["g2g4"]), "{drawn:?}");
     for (filter, moves) in [(0, "a2a4 g2g4 h2h4"), (10, "a2a4 g2g4 h2h4"), (11, "g2g4 h2h4"), (100, "g2g4")] {
-        assert_eq!(Vec::from_iter(tally(gui.set("BookFilter", filter), 150).into_keys()).join(" "), moves);
+        assert_eq!(
+            Vec::from_iter(count_book_moves(gui.set("BookFilter", filter), 150).into_keys()).join(" "),
+            moves
+        );
     }
 }
 
@@ -169,6 +172,9 @@ fn public_books_are_read() {
 fn debians_book_is_read() {
     let mut gui = Gui::start();
     gui.set("OwnBook", true).set("Seed", 1).set("MainBookFile", "/usr/share/games/gnuchess/book.bin");
-    assert_eq!(Vec::from_iter(tally(&mut gui, 200).into_keys()), ["c2c4", "d2d4", "e2e4", "g1f3"]);
-    assert_eq!(Vec::from_iter(tally(gui.set("BookFilter", 50), 100).into_keys()), ["d2d4", "e2e4"]);
+    assert_eq!(Vec::from_iter(count_book_moves(&mut gui, 200).into_keys()), ["c2c4", "d2d4", "e2e4", "g1f3"]);
+    assert_eq!(
+        Vec::from_iter(count_book_moves(gui.set("BookFilter", 50), 100).into_keys()),
+        ["d2d4", "e2e4"]
+    );
 }

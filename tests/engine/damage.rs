@@ -10,7 +10,7 @@ use crate::folder::Folder;
 use crate::fuzz::seeded;
 use crate::in_repository;
 
-/// Each replaces so many bytes at a place by others.
+/// Each edit is a place, the number of bytes to remove there, and the bytes to insert.
 type Edits = Vec<(Index, usize, Vec<u8>)>;
 
 fn edits_of_text() -> impl Strategy<Value = Edits> {
@@ -64,8 +64,8 @@ fn plays_on(contents: Vec<u8>, option: &str, then: &str) {
     gui.send("quit").exit();
 }
 
-/// A panic has another exit status.
-fn ends_in_order(name: &str, contents: Vec<u8>, arguments: &str) {
+/// Asserts success or a reported error. A panic has another exit status.
+fn exits_cleanly(name: &str, contents: Vec<u8>, arguments: &str) {
     let folder = Folder::new();
     folder.write(name, contents);
     let output = folder.command(arguments).output().unwrap();
@@ -86,13 +86,13 @@ proptest! {
 
     #[test]
     fn positions(edits in edits_of_text()) {
-        ends_in_order("a.epd", edited(EPD, &edits), "analyse a.epd --depth 1 --threads 1 --hash 1");
+        exits_cleanly("a.epd", edited(EPD, &edits), "analyse a.epd --depth 1 --threads 1 --hash 1");
     }
 
     #[test]
     fn games(edits in edits_of_text()) {
-        ends_in_order("a.pgn", edited(PGN, &edits), "analyse a.pgn --depth 1 --threads 1 --hash 1 --format pgn");
-        ends_in_order("a.pgn", edited(PGN, &edits), "book build a.pgn --variations --output a.bin");
+        exits_cleanly("a.pgn", edited(PGN, &edits), "analyse a.pgn --depth 1 --threads 1 --hash 1 --format pgn");
+        exits_cleanly("a.pgn", edited(PGN, &edits), "book build a.pgn --variations --output a.bin");
     }
 
     #[test]
@@ -124,6 +124,6 @@ proptest! {
     #[test]
     fn a_book(edits in edits_of_bytes()) {
         plays_on(edited(&read("books/flank.bin"), &edits), "GuideBookFile", "setoption name OwnBook value true");
-        ends_in_order("a.bin", edited(&read("books/flank.bin"), &edits), "book merge a.bin main --output b.bin");
+        exits_cleanly("a.bin", edited(&read("books/flank.bin"), &edits), "book merge a.bin main --output b.bin");
     }
 }

@@ -14,13 +14,13 @@ pub const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 
 pub const MATE_IN_ONE: &str = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1";
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 
 pub struct Gui {
     child: Child,
     input: Option<ChildStdin>,
     output: Receiver<String>,
-    /// What the referee takes to be on the board.
+    /// The game that the engine's lines are checked against.
     game: Game,
 }
 
@@ -99,7 +99,7 @@ impl Gui {
         self.expect_position(fen, moves).send(format!("position fen {fen} moves {moves}"))
     }
 
-    /// Tells the referee alone.
+    /// Sets the position that answers are checked against, without sending it to the engine.
     pub fn expect_position(&mut self, fen: &str, moves: &str) -> &mut Self {
         self.game = game_after(fen, moves);
         self
@@ -115,7 +115,7 @@ impl Gui {
         while !lines.last().is_some_and(|line| line.contains(marker)) {
             lines.push(
                 self.output
-                    .recv_timeout(PATIENCE)
+                    .recv_timeout(TIMEOUT)
                     .unwrap_or_else(|_| panic!("no {marker:?} after {lines:#?}")),
             );
         }
@@ -202,7 +202,7 @@ impl Gui {
     pub fn exit(&mut self) -> Vec<String> {
         let mut lines = Vec::new();
         loop {
-            match self.output.recv_timeout(PATIENCE) {
+            match self.output.recv_timeout(TIMEOUT) {
                 Ok(line) => lines.push(line),
                 Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) => panic!("the engine has not exited after {lines:#?}"),

@@ -47,12 +47,12 @@ fn arbitrary_line() -> impl Strategy<Value = String> {
 
 /// A command that a GUI might send at any moment.
 #[derive(Clone, Debug)]
-enum Order {
+enum GuiCommand {
     Position(&'static str, &'static str),
     Other(String),
 }
 
-fn arbitrary_order() -> impl Strategy<Value = Order> {
+fn arbitrary_command() -> impl Strategy<Value = GuiCommand> {
     let positions = vec![
         (START, ""),
         (START, "e2e4"),
@@ -66,9 +66,9 @@ fn arbitrary_order() -> impl Strategy<Value = Order> {
     let other = "stop|stop|ponderhit|isready|ucinewgame|setoption name (Clear Hash|(Threads|MultiPV|Hash) value [1-3]|\
                  (OwnBook|UCI_LimitStrength) value (true|false)|Personality value (Tal|Wren|Default))";
     prop_oneof![
-        select(positions).prop_map(|(fen, moves)| Order::Position(fen, moves)),
-        go.prop_map(Order::Other),
-        other.prop_map(Order::Other),
+        select(positions).prop_map(|(fen, moves)| GuiCommand::Position(fen, moves)),
+        go.prop_map(GuiCommand::Other),
+        other.prop_map(GuiCommand::Other),
     ]
 }
 
@@ -110,16 +110,16 @@ proptest! {
     /// The driver checks each answer against the position that its `go` was for.
     #[test]
     fn however_commands_interleave_every_answer_is_legal(
-        orders in prop::collection::vec((arbitrary_order(), select(vec![0, 0, 0, 1, 5])), 0..40)
+        commands in prop::collection::vec((arbitrary_command(), select(vec![0, 0, 0, 1, 5])), 0..40)
     ) {
         let (mut gui, mut position, mut asked) = (Gui::start(), (START, ""), Vec::new());
-        for (order, pause) in orders {
-            match order {
-                Order::Position(fen, moves) => {
+        for (command, pause) in commands {
+            match command {
+                GuiCommand::Position(fen, moves) => {
                     position = (fen, moves);
                     gui.position(fen, moves);
                 }
-                Order::Other(line) => {
+                GuiCommand::Other(line) => {
                     asked.extend(line.starts_with("go").then_some(position));
                     gui.send(line);
                 }

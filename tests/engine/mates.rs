@@ -55,7 +55,7 @@ fn the_solver_finds_a_mate_that_pruning_hides() {
 }
 
 #[test]
-fn the_solver_heeds_the_clock_the_history_and_searchmoves() {
+fn the_solver_obeys_the_fifty_move_rule_repetitions_and_searchmoves() {
     let mut gui = Gui::start();
     let fen = |clock| format!("7k/8/5K2/8/8/8/8/R7 w - - {clock} 1");
     assert_eq!(gui.position(&fen(97), "").go("mate 2").score(), Score::Mate(2));
@@ -125,8 +125,8 @@ fn play_out(fen: &str) -> Score {
 
 #[test]
 fn a_bare_king_is_mated_within_fifty_moves() {
-    for army in ["Q3K3", "R3K3", "2B1KB2", "1NB1K3", "1N2KB2"] {
-        for fen in for_both_colours(&format!("8/8/8/3k4/8/8/8/{army} w - - 0 1")) {
+    for pieces in ["Q3K3", "R3K3", "2B1KB2", "1NB1K3", "1N2KB2"] {
+        for fen in for_both_colours(&format!("8/8/8/3k4/8/8/8/{pieces} w - - 0 1")) {
             assert_eq!(play_out(&fen), Score::Mate(1), "{fen}");
         }
     }

@@ -81,7 +81,7 @@ fn no_level_depends_on_the_network() {
 
 /// On fixed evaluations, so that a new built-in network cannot move the values.
 #[test]
-fn a_lead_that_cannot_win_is_no_lead() {
+fn material_that_cannot_win_evaluates_as_a_draw() {
     let network = in_repository("tests/fixtures/version-1.nnue").display().to_string();
     for (option, value) in [("EvalFile", network.as_str()), ("Evaluation", "Classical")] {
         let mut engine = rookery::Engine::new().unwrap();

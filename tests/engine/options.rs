@@ -102,7 +102,7 @@ fn stray_input_is_passed_over() {
 }
 
 #[test]
-fn the_commands_for_people_answer() {
+fn help_eval_perft_and_bench_answer() {
     let mut gui = Gui::start();
     assert_says(&gui.ask("help"), &["go perft"]);
     assert_says(&gui.ask("position fen 3qk3/8/8/8/8/8/P7/4K3 b - -\neval"), &["evaluation: -"]);

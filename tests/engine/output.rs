@@ -45,7 +45,7 @@ fn hashfull_is_the_current_searchs_share() {
 }
 
 #[test]
-fn a_mate_in_one_is_no_flood_and_its_last_block_is_sent_again() {
+fn a_mate_in_one_does_not_flood_the_output_and_its_last_block_is_sent_again() {
     let mut gui = Gui::start();
     let mut said = gui.position(MATE_IN_ONE, "").send("go infinite").read_until("info depth 245 ");
     said.extend(gui.read_until("info depth 245 "));

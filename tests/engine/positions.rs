@@ -107,7 +107,7 @@ fn composed_positions_are_searched() {
         .send("position fen R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1\ngo depth 2");
     assert_says(&gui.read_until("bestmove"), &["multipv 218 "]);
     let crowded = "QQQQQQBk/Q5RB/Q6Q/Q6Q/Q6Q/Q6Q/Q6Q/KQQQQQQQ w - - 0 1";
-    // The referee cannot hold this many moves.
+    // The driver's move generator cannot hold this many moves, so the lines go unchecked.
     gui.send(format!("position fen {crowded}\ngo depth 2"));
     assert_says(&gui.read_until("bestmove"), &["multipv 256 "]);
     let melee = "qqqqkqqq/qqqqqqqq/qqqqqqqq/8/8/QQQQQQQQ/QQQQQQQQ/QQQQKQQQ w - - 0 1";

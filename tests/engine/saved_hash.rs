@@ -144,7 +144,7 @@ fn format_version_1_loads_and_resumes() {
     assert_says(&foreign.text, &["only its moves and mates are used"]);
     assert_eq!((foreign.score(), foreign.number("depth")), (Score::Mate(2), 1));
 
-    // A copy gets today's two checksums of the evaluation: the table's, and that of the kept lines.
+    // A copy gets the built-in evaluation's two checksums: the table's, and that of the kept lines.
     let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
     let copy = folder.path().join("copy.hash");
     gui.set("Hash", 1).set("HashFile", copy.display()).go("depth 2");

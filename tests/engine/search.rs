@@ -35,7 +35,7 @@ fn a_mate_that_comes_just_in_time_is_found_and_is_a_draw_a_move_later() {
 }
 
 #[test]
-fn bishops_of_one_colour_are_no_lead() {
+fn bishops_of_one_colour_score_as_a_draw() {
     for fen in ["8/3k4/4p3/8/8/4B3/3B4/4K3 w - -", "4k3/3b4/4b3/5b2/6b1/4P3/3K4/8 w - -"] {
         for evaluation in ["Network", "Classical"] {
             let mut engine = Engine::new().unwrap();

@@ -5,12 +5,12 @@ use rookery::{Color, Piece, PieceKind, Square};
 
 use crate::data::Record;
 
-/// The label for which a network's output is one. The loss weighs errors less beyond them.
+/// The label for which a network's output is one: the scale of the logistic function in the loss.
 pub const SCORE_PER_OUTPUT: u16 = 140;
 
 #[derive(Clone, Copy)]
 pub struct Sample {
-    /// As the side to move sees the pieces, and as the other does.
+    /// From the side to move's perspective, and from the other side's.
     features: [[u16; 32]; 2],
     pieces: u8,
     king_buckets: [u8; 2],
@@ -63,7 +63,7 @@ impl Sample {
         self.king_buckets[side].into()
     }
 
-    /// Samples in this order find their rows in the cache, and their loops' lengths predicted.
+    /// A sort key. Neighbours then share feature weights in the cache, and their loops have predictable lengths.
     pub fn order(&self) -> u32 {
         u32::from_be_bytes([0, self.king_buckets[0], self.king_buckets[1], self.pieces])
     }

@@ -33,8 +33,8 @@ pub struct Accumulators {
     top: usize,
     /// An accumulator for each ply and side.
     stack: Vec<Block>,
-    /// The refresh cache (Finny table): for each perspective, its last refreshed accumulator and the pieces
-    /// in it. Few have moved when the king comes back to that bucket.
+    /// The refresh cache (Finny table): for each perspective, its last refreshed accumulator and the pieces in it.
+    /// When the king returns to that bucket, only the pieces that differ are updated.
     cached_accumulators: Vec<Block>,
     cached_pieces: Vec<[[Bitboard; 6]; 2]>,
     activations: Box<Activations>,

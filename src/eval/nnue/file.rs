@@ -39,7 +39,7 @@ impl Network {
         let FeatureTransformer { king_buckets, bias, weights } = &self.transformer;
         let width = self.transformer.width();
         let rows = [block_bytes(bias), block_bytes(weights)].concat();
-        let (envelope, scale, layers) = match &self.head {
+        let (format, scale, layers) = match &self.head {
             Head::SingleLayer(head) => {
                 let biases = head.biases.map(i32::to_le_bytes);
                 (
@@ -55,14 +55,14 @@ impl Network {
             Head::Stockfish(_) => return None,
         };
         let header = [width as u16, scale].map(u16::to_le_bytes);
-        Some(envelope.encode(&[header.as_flattened(), &king_buckets.0, &layers, self.origin.as_bytes()]))
+        Some(format.encode(&[header.as_flattened(), &king_buckets.0, &layers, self.origin.as_bytes()]))
     }
 
     pub(super) fn decode(bytes: &[u8]) -> io::Result<Self> {
         if stockfish::is_stockfish_file(bytes) {
             return stockfish::decode(bytes);
         }
-        let mut reader = Reader::new(MULTI_LAYER.decode(bytes)?).ok_or_else(misshapen)?;
+        let mut reader = Reader::new(MULTI_LAYER.decode(bytes)?).ok_or_else(wrong_shape)?;
         let is_single_layer =
             bytes[SINGLE_LAYER.magic.len()..].starts_with(&SINGLE_LAYER.version.to_le_bytes());
         let (transformer, head) = if is_single_layer { reader.single_layer() } else { reader.multi_layer() }?;
@@ -85,7 +85,7 @@ fn stack_bytes(sparse: &SparseLayer, dense: &DenseLayers, width: usize) -> Vec<u
     weights.chain(floats.iter().flat_map(|float| float.to_le_bytes())).collect()
 }
 
-fn misshapen() -> io::Error {
+fn wrong_shape() -> io::Error {
     io::Error::other("its weights do not fit the shape that it states")
 }
 
@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
     fn multi_layer(&mut self) -> io::Result<(FeatureTransformer, Head)> {
         // Each half of an accumulator has to be whole blocks.
         if !self.width.is_multiple_of(2 * Block::LANES) {
-            return Err(misshapen());
+            return Err(wrong_shape());
         }
         let transformer = self.transformer()?;
         let stacks = (0..OUTPUT_BUCKETS).map(|_| self.stack()).collect::<io::Result<_>>()?;
@@ -146,6 +146,6 @@ impl<'a> Reader<'a> {
     }
 
     fn bytes(&mut self, count: usize) -> io::Result<&'a [u8]> {
-        self.rest.split_off(..count).ok_or_else(misshapen)
+        self.rest.split_off(..count).ok_or_else(wrong_shape)
     }
 }

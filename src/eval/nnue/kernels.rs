@@ -77,7 +77,7 @@ impl Activations {
                 );
                 self.groups[first_group % MAX_GROUPS..][..16].copy_from_slice(bytemuck::cast_slice(&[bytes]));
                 for mask in simd.positive_i32(bytes).to_le_bytes() {
-                    // Four indices to an addition: none carries into the next.
+                    // SWAR: one 64-bit addition offsets four 16-bit indices, none of which overflows.
                     let [low, high]: [u64; 2] = bytemuck::cast(SET_BITS[usize::from(mask)]);
                     let offsets = first_group as u64 * 0x0001_0001_0001_0001;
                     let indices: [u16; 8] = bytemuck::cast([low + offsets, high + offsets]);

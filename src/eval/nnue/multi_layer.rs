@@ -13,7 +13,7 @@ use crate::platform::{Block, Simd};
 
 /// The neurons of the second hidden layer. Its inputs are the first layer's values and their squares.
 pub const L2: usize = 2 * L1;
-/// A sparse-layer weight of one.
+/// The quantised value of 1.0 in a weight of the sparse layer.
 pub const L1_WEIGHT_ONE: f32 = 64.0;
 /// What one unit of a pairwise activation is worth.
 pub const ACTIVATION_UNIT: f32 = 512.0 / (ACCUMULATOR_ONE as f32 * ACCUMULATOR_ONE as f32);

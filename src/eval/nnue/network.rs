@@ -10,7 +10,7 @@ use super::stockfish::StockfishHead;
 use crate::chess::{Color, Position};
 use crate::platform::{Block, HugeSlice, Portable, Simd};
 
-/// An accumulator's value for one, at which it is clipped.
+/// The quantised value of 1.0 in an accumulator (QA), at which the activation clips.
 pub const ACCUMULATOR_ONE: i16 = 255;
 /// The most neurons that an accumulator may have.
 pub const MAX_WIDTH: usize = 4096;

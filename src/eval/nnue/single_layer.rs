@@ -5,7 +5,8 @@ use super::features::{OUTPUT_BUCKETS, output_bucket};
 use super::kernels::screlu_dot;
 use crate::platform::{Block, Simd};
 
-/// An output weight of one. Below two, its product with a clipped accumulator value fits 16 bits.
+/// The quantised value of 1.0 in an output weight (QB). A weight below 2.0 times a clipped accumulator value fits 16
+/// bits.
 pub const OUTPUT_ONE: i16 = 64;
 
 #[derive(Clone)]

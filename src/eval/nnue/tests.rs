@@ -66,10 +66,10 @@ fn the_sparse_layer_gives_the_plain_sums_of_the_pairwise_products() {
     assert_eq!(SparseLayer::new(&weights).apply(Portable, &activations), expected[..]);
 }
 
-/// Wanders up and down the tree as a search does, evaluating only now and then.
-struct Wander<'a>(&'a Evaluation);
+/// Makes and unmakes random moves as a search does, and evaluates only some of the positions.
+struct RandomWalk<'a>(&'a Evaluation);
 
-impl CpuTask for Wander<'_> {
+impl CpuTask for RandomWalk<'_> {
     type Output = ();
 
     fn run<C: Cpu>(self, cpu: C) {
@@ -100,7 +100,7 @@ impl CpuTask for Wander<'_> {
 }
 
 #[test]
-fn updates_give_what_a_sum_from_scratch_does_on_every_back_end() {
+fn incremental_updates_equal_a_full_refresh_on_every_back_end() {
     let with = |network| Evaluation { network: Some(Arc::new(network)), ..Evaluation::default() };
     let styled = Evaluation {
         weights: [Weights::built_in(), Arc::new(Weights::material_only())],
@@ -113,7 +113,7 @@ fn updates_give_what_a_sum_from_scratch_does_on_every_back_end() {
         with(random_multi_layer_network(4, 5, 60)),
         with(random_multi_layer_network(2, 2, i16::MAX)),
     ] {
-        Backend::available().into_iter().for_each(|backend| backend.run(Wander(&evaluation)));
+        Backend::available().into_iter().for_each(|backend| backend.run(RandomWalk(&evaluation)));
     }
 }
 

@@ -12,7 +12,7 @@ const MAX_MOVES: u32 = 4;
 const MAX_NODES: u64 = 1_000_000;
 /// A search that ends before this many nodes is not worth the solver's table.
 const MIN_ITERATION_NODES: u64 = 10_000;
-/// A search with a limit spends nodes on this only from this value on, where a mate is likely.
+/// A search with a limit runs the solver only from this score on, where a mate is likely.
 const WINNING: i32 = 1000;
 
 /// How far the search for a short mate has got.

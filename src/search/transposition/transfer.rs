@@ -106,7 +106,7 @@ impl TranspositionTable {
 impl Cluster {
     /// Keeps the three most valuable entries, and one entry for each tag. Returns whether a position was dropped.
     fn insert(&self, tag: u16, packed: Packed, generation: u8) -> bool {
-        let (mut target, mut least_worth) = (None, packed.worth(generation));
+        let (mut target, mut min_worth) = (None, packed.worth(generation));
         for way in 0..WAYS {
             let (old_tag, old) = self.read(way);
             // The copies that a larger table made of one entry meet again in a smaller one.
@@ -116,8 +116,8 @@ impl Cluster {
                 }
                 return false;
             }
-            if old.worth(generation) < least_worth {
-                (target, least_worth) = (Some(way), old.worth(generation));
+            if old.worth(generation) < min_worth {
+                (target, min_worth) = (Some(way), old.worth(generation));
             }
         }
         target.into_iter().for_each(|way| self.write(way, tag, packed));

@@ -92,7 +92,7 @@ fn a_running_worker_obeys_steering_from_another_process() {
 }
 
 #[test]
-fn a_mistake_in_any_order_leaves_the_file_as_it_was() {
+fn a_mistake_in_any_steering_flag_leaves_the_file_as_it_was() {
     let trees = Trees::new();
     trees.assert_fails("grow t --moves e4 e4", "--moves: \"e4\" is not a legal move");
     assert!(!trees.0.path("t").exists());

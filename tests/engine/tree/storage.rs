@@ -121,7 +121,7 @@ fn a_kill_loses_no_finished_search() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_ends_a_run_in_order() {
+fn ctrl_c_ends_a_run_cleanly() {
     let trees = Trees::new();
     let mut worker = trees.command("grow t").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     BufReader::new(worker.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();

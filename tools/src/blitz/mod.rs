@@ -16,17 +16,17 @@ use rookery::chess::{Move, Position};
 use rookery::eval::{Evaluation, Evaluator};
 use rookery::platform::{Backend, Cpu, CpuTask};
 
-/// A search meets bad moves too.
+/// The share of random moves, since a search also evaluates the positions after bad moves.
 const RANDOM_MOVE_SHARE: f64 = 0.03;
-/// A blunder shows within this many plies, as this much of a swing away from level.
+/// A move is a blunder if, within this many plies, the evaluation is `BLUNDER_SWING` further from level.
 const BLUNDER_HORIZON: usize = 4;
-const BLUNDER: i32 = 150;
-/// Without these, most games would be decided long before the ending.
+const BLUNDER_SWING: i32 = 150;
+/// Blunders are taken back up to this often in a game, or most games would be decided long before the ending.
 const MAX_TAKEBACKS: u32 = 24;
 /// Unless a game is played out, it ends at this lead.
 const RESIGNING_LEAD: i32 = 600;
 /// After this many plies without a capture or a pawn move, positions bring little that is new.
-const LONGEST_SHUFFLE: u16 = 16;
+const MAX_HALFMOVE_CLOCK: u16 = 16;
 
 /// A quiet position, as the one before it and the move that led to it.
 pub struct Step {
@@ -93,7 +93,7 @@ impl<R: Rng> CpuTask for Game<'_, R> {
                 continue;
             }
             let is_over =
-                position.halfmove_clock() >= LONGEST_SHUFFLE || position.has_insufficient_material();
+                position.halfmove_clock() >= MAX_HALFMOVE_CLOCK || position.has_insufficient_material();
             if is_over || (value.abs() >= RESIGNING_LEAD && !plays_out) {
                 break;
             }
@@ -125,7 +125,7 @@ fn is_quiet(position: &Position, best: Move) -> bool {
 fn blunder(turns: &[Turn], value: i32) -> Option<usize> {
     (turns.len().saturating_sub(BLUNDER_HORIZON)..turns.len()).find(|&place| {
         let is_same_side = (turns.len() - place).is_multiple_of(2);
-        is_same_side == (value < 0) && value.abs() >= turns[place].value.abs() + BLUNDER
+        is_same_side == (value < 0) && value.abs() >= turns[place].value.abs() + BLUNDER_SWING
     })
 }
 

@@ -12,14 +12,14 @@ use rookery::platform::Cpu;
 
 /// The moves that look best after one ply and may get a second.
 const CANDIDATES: usize = 3;
-/// The most that chance adds to a candidate's value.
+/// A candidate gets a random bonus below this, which varies the games.
 const NOISE: u32 = 16;
 /// Quiescence ends at this depth.
 const MIN_DEPTH: i32 = -8;
 /// The moves that the narrow player searches, unless they all fall this far below the static evaluation.
 const NARROW_MOVES: usize = 5;
 const NARROW_MARGIN: i32 = 100;
-/// A move's remembered gain is within this. As much noise again lets every move be tried now and then.
+/// The limit on a move's recorded gain. Noise of the same range lets every move be tried now and then.
 const MAX_GAIN: i32 = 32;
 
 /// How much search a move gets. Each ply is followed by quiescence.
@@ -180,9 +180,9 @@ impl<'a, C: Cpu> Player<'a, C> {
             moves.swap(0, place);
         }
         // To save time, the narrow player leaves even exchanges to the next move.
-        let least_gain = i32::from(self.effort == Effort::Narrow);
+        let see_threshold = i32::from(self.effort == Effort::Narrow);
         for &mv in &moves {
-            if best == -MATE || position.in_check() || position.see_ge(mv, least_gain) {
+            if best == -MATE || position.in_check() || position.see_ge(mv, see_threshold) {
                 let value = self.search_move(position, mv, alpha.max(best), beta, depth - 1);
                 if depth > 0 && value > best {
                     self.killer = Some(mv);

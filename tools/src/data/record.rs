@@ -93,7 +93,7 @@ impl Record {
         Color::from_black(self.black_to_move != 0)
     }
 
-    /// The labeller's score in its own centipawns, from White's view.
+    /// The labeller's score for White, in its own centipawns.
     pub fn white_score(&self) -> i16 {
         i16::from_le_bytes(self.white_score)
     }

@@ -9,7 +9,7 @@ use rookery::notation::{from_shakmaty, to_shakmaty};
 use shakmaty::uci::UciMove;
 use shakmaty::{Chess, Position};
 
-use super::selfplay::{PATIENCE, Recipe, label};
+use super::selfplay::{Recipe, TIMEOUT, label};
 use crate::data::Record;
 
 /// The labeller is asked about the move that led to each position. At depth 1, that takes it a single
@@ -25,7 +25,7 @@ pub fn play(
     let ask = |step: &Step| Some((Game::new(to_shakmaty(&step.before)?), step.mv.to_uci(Variant::Standard)));
     let questions: Vec<_> = steps.iter().filter_map(ask).collect();
     engine.set_variant(start.castles().mode())?;
-    let replies = engine.score_moves(&questions, recipe.limit, recipe.limit.timeout(PATIENCE))?;
+    let replies = engine.score_moves(&questions, recipe.limit, recipe.limit.timeout(TIMEOUT))?;
     let records = questions.iter().zip(&replies).map(|((game, mv), reply)| {
         label_move(game.position(), mv, reply).with_context(|| {
             format!("gave no score and legal line for `searchmoves {mv}` after `{}`", game.position_command())

@@ -196,7 +196,7 @@ fn generate(
     Ok(())
 }
 
-/// All but the seed, which each chunk has its own of.
+/// The provenance without the seed, which differs from chunk to chunk.
 fn provenance(options: &Options, labeller: Labeller, blitz_network: Option<&Network>) -> Provenance {
     Provenance {
         generator: concat!(env!("CARGO_PKG_NAME"), " ", env!("CARGO_PKG_VERSION")).to_owned(),

@@ -16,7 +16,7 @@ use crate::openings::Openings;
 
 const RESIGN: ResignRule = ResignRule { centipawns: 800, moves: 3 };
 const DRAW: DrawRule = DrawRule { centipawns: 5, moves: 6, from_move: 40 };
-pub const PATIENCE: Duration = Duration::from_secs(120);
+pub const TIMEOUT: Duration = Duration::from_secs(120);
 /// An occasional failure should not end a run of days, but an engine that cannot finish a game should.
 const MAX_FAILURES_IN_A_ROW: u32 = 3;
 const MAX_ATTEMPTS_AT_A_GAME: u32 = 1000;
@@ -85,7 +85,7 @@ impl<'a> SelfPlay<'a> {
             if let Some(ending) = game.ending() {
                 break ending.outcome();
             }
-            let reply = self.engine.search(&game, limit, limit.timeout(PATIENCE))?;
+            let reply = self.engine.search(&game, limit, limit.timeout(TIMEOUT))?;
             let score = reply.score().context("moved without giving a score")?;
             let best_move = game.legal_move(&reply.best_move).with_context(|| {
                 format!("played the illegal move `{}` after `{}`", reply.best_move, game.position_command())

@@ -39,7 +39,7 @@ pub struct Segment {
     user_starts: Vec<u32>,
 }
 
-/// Consecutive accumulators that meet the same weights of the sparse layer.
+/// Consecutive accumulators that use the same weights of the sparse layer.
 pub struct Run {
     /// Twice the output bucket, plus one for the side not to move.
     pub weight_set: usize,

@@ -1,4 +1,4 @@
-//! A run's state on disk: how far it has got, and the model with the optimiser's means. It holds no positions.
+//! A checkpoint: the sample count, the weights and Adam's moments. It holds no positions.
 
 use std::fs;
 use std::path::Path;

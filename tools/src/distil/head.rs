@@ -5,11 +5,11 @@ use rookery::eval::nnue::multi_layer::{DenseLayers, ForwardPass, L1, L2};
 use super::parameters::add_scaled;
 use crate::sample::logistic;
 
-/// A second, wider logistic keeps a slope in won positions, so that the engine makes progress in them.
+/// A second, wider logistic keeps a gradient in won positions, so that the engine makes progress in them.
 const WIDE_FACTOR: f32 = 0.25;
 const WIDE_WEIGHT: f32 = 0.1;
 
-/// The squared error in expected points, and its slope by the output.
+/// The squared error in expected points, and its derivative with respect to the output.
 #[inline(always)]
 pub fn loss(output: f32, target: f32) -> (f32, f32) {
     let term = |factor: f32| {
@@ -35,19 +35,20 @@ impl<'a> Backpropagation<'a> {
         Self { layers, l2_transposed, gradient: bytemuck::Zeroable::zeroed() }
     }
 
-    /// Adds one position to the gradient, given the loss's `slope` by its output. Returns the slopes by the sparse layer.
+    /// Adds one position to the gradient, given the loss's `derivative` with respect to its output. Returns the
+    /// derivatives with respect to the sparse layer's outputs.
     #[inline(always)]
-    pub fn add(&mut self, pass: &ForwardPass, slope: f32) -> [f32; L1] {
+    pub fn add(&mut self, pass: &ForwardPass, derivative: f32) -> [f32; L1] {
         let (layers, gradient) = (self.layers, &mut self.gradient);
-        gradient.output_bias += slope;
-        add_scaled(&mut gradient.l1_output_weights, slope, &pass.l1);
-        add_scaled(&mut gradient.activated_output_weights, slope, &pass.activated);
-        add_scaled(&mut gradient.l2_output_weights, slope, &pass.l2);
+        gradient.output_bias += derivative;
+        add_scaled(&mut gradient.l1_output_weights, derivative, &pass.l1);
+        add_scaled(&mut gradient.activated_output_weights, derivative, &pass.activated);
+        add_scaled(&mut gradient.l2_output_weights, derivative, &pass.l2);
 
         let (mut by_l2, mut by_activated) = ([0.0; L2], [0.0; L2]);
         for neuron in 0..L2 {
-            by_l2[neuron] = unless_clipped(pass.l2[neuron], slope * layers.l2_output_weights[neuron]);
-            by_activated[neuron] = slope * layers.activated_output_weights[neuron];
+            by_l2[neuron] = unless_clipped(pass.l2[neuron], derivative * layers.l2_output_weights[neuron]);
+            by_activated[neuron] = derivative * layers.activated_output_weights[neuron];
         }
         add_scaled(&mut gradient.l2_biases, 1.0, &by_l2);
         for neuron in 0..L2 {
@@ -57,7 +58,7 @@ impl<'a> Backpropagation<'a> {
 
         let mut by_l1 = [0.0; L1];
         for neuron in 0..L1 {
-            by_l1[neuron] = slope * layers.l1_output_weights[neuron]
+            by_l1[neuron] = derivative * layers.l1_output_weights[neuron]
                 + unless_clipped(pass.activated[neuron], by_activated[neuron])
                 + unless_clipped(
                     pass.activated[L1 + neuron],
@@ -70,6 +71,6 @@ impl<'a> Backpropagation<'a> {
 }
 
 #[inline(always)]
-fn unless_clipped(activation: f32, slope: f32) -> f32 {
-    if activation > 0.0 && activation < 1.0 { slope } else { 0.0 }
+fn unless_clipped(activation: f32, derivative: f32) -> f32 {
+    if activation > 0.0 && activation < 1.0 { derivative } else { 0.0 }
 }

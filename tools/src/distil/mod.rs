@@ -31,7 +31,7 @@ use crate::teacher::TeacherRecipe;
 use crate::{data, files};
 
 const BATCH: usize = 16_384;
-/// The learning rate rises over these first steps, while the optimiser's means are still guesses.
+/// Warm-up: the learning rate rises over these first steps, while Adam's moments are still noisy.
 const WARM_UP_STEPS: f64 = 200.0;
 /// The most work that a power cut can cost.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(180);
@@ -63,7 +63,7 @@ struct Training<'a> {
     model: Model,
     buffer: ShuffleBuffer<'a>,
     validation: Vec<Batch>,
-    /// Those learnt from so far.
+    /// The samples trained on so far.
     samples: u64,
 }
 

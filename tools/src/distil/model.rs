@@ -51,19 +51,23 @@ impl Model {
     /// is the loss for a mean activation of one.
     pub fn learn(&mut self, batch: &Batch, sparsity_penalty: f32, step: Step) -> f64 {
         let passes = self.pass(batch);
-        let mut slopes = vec![[0.0; L1]; batch.accumulators()];
+        let mut derivatives = vec![[0.0; L1]; batch.accumulators()];
         for (targets, pass) in batch.targets.iter().zip(&passes) {
-            for (target, &slope) in targets.iter().zip(&pass.slopes) {
-                target.accumulators.iter().for_each(|&accumulator| slopes[accumulator as usize] = slope);
+            for (target, &derivative) in targets.iter().zip(&pass.derivatives) {
+                target
+                    .accumulators
+                    .iter()
+                    .for_each(|&accumulator| derivatives[accumulator as usize] = derivative);
             }
         }
-        let upstream = Upstream { slopes: &slopes, sparsity_penalty: sparsity_penalty / self.width() as f32 };
+        let upstream =
+            Upstream { derivatives: &derivatives, sparsity_penalty: sparsity_penalty / self.width() as f32 };
         self.on_tiles(batch, Some((upstream, step)));
         self.dense.descend(&passes.iter().map(|pass| pass.gradient).collect::<Vec<_>>(), step);
         passes.iter().map(|pass| pass.loss).sum()
     }
 
-    /// Forward through everything, and back as far as the sparse layer.
+    /// The forward pass, and backpropagation through the dense layers.
     fn pass(&mut self, batch: &Batch) -> Vec<HeadPass> {
         self.on_tiles(batch, None);
         let workspaces = &self.workspaces;
@@ -82,7 +86,7 @@ impl Model {
         });
     }
 
-    /// Every number that training goes on from.
+    /// The weights and Adam's moments, which a checkpoint saves.
     pub fn state(&mut self) -> Vec<&mut [f32]> {
         let mut state = Vec::from(self.dense.state());
         for tile in &mut self.tiles {
@@ -132,8 +136,8 @@ struct HeadTask<'a> {
 struct HeadPass {
     loss: f64,
     gradient: DenseLayers,
-    /// For each target, by the sparse layer's neurons.
-    slopes: Vec<[f32; L1]>,
+    /// For each target, the loss's derivatives with respect to the sparse layer's outputs.
+    derivatives: Vec<[f32; L1]>,
 }
 
 impl SimdTask for HeadTask<'_> {
@@ -151,13 +155,13 @@ impl SimdTask for HeadTask<'_> {
             }
         }
         let mut backpropagation = Backpropagation::new(self.layers);
-        let (mut total, mut slopes) = (0.0, Vec::with_capacity(sums.len()));
+        let (mut total, mut derivatives) = (0.0, Vec::with_capacity(sums.len()));
         for (sum, target) in sums.into_iter().zip(self.targets) {
             let pass = self.layers.forward(bytemuck::cast(sum));
-            let (loss, slope) = head::loss(pass.output, target.value);
+            let (loss, derivative) = head::loss(pass.output, target.value);
             total += f64::from(loss);
-            slopes.push(backpropagation.add(&pass, slope));
+            derivatives.push(backpropagation.add(&pass, derivative));
         }
-        HeadPass { loss: total, gradient: backpropagation.gradient, slopes }
+        HeadPass { loss: total, gradient: backpropagation.gradient, derivatives }
     }
 }

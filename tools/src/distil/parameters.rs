@@ -1,4 +1,4 @@
-//! Trainable numbers with their optimiser.
+//! Trainable parameters with their Adam state.
 
 use bytemuck::Pod;
 
@@ -44,7 +44,7 @@ impl<T: Pod> Parameters<T> {
         }
     }
 
-    /// Every number that training goes on from.
+    /// The weights and Adam's moments, which a checkpoint saves.
     pub fn state(&mut self) -> [&mut [f32]; 3] {
         [bytemuck::cast_slice_mut(&mut self.values), &mut self.adam.means, &mut self.adam.squares]
     }

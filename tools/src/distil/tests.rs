@@ -51,15 +51,15 @@ fn the_dense_gradient_agrees_with_finite_differences() {
     let pass = layers.forward(sums);
     backpropagation.add(&pass, head::loss(pass.output, 2.0).1);
     let gradient: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&backpropagation.gradient));
-    for (index, &slope) in gradient.iter().enumerate() {
+    for (index, &derivative) in gradient.iter().enumerate() {
         let [above, below] = [0.001, -0.001].map(|nudge| {
             let mut nudged = [layers];
             bytemuck::cast_slice_mut::<_, f32>(&mut nudged)[index] += nudge;
             head::loss(nudged[0].forward(sums).output, 2.0).0
         });
-        assert!(((above - below) / 0.002 - slope).abs() < 3e-4, "{index}: {slope}");
+        assert!(((above - below) / 0.002 - derivative).abs() < 3e-4, "{index}: {derivative}");
     }
-    assert!(gradient.iter().filter(|slope| slope.abs() > 3e-3).count() > 100);
+    assert!(gradient.iter().filter(|derivative| derivative.abs() > 3e-3).count() > 100);
 }
 
 #[test]

@@ -58,11 +58,11 @@ pub struct Gradients {
     activations: [Lanes; RUN_LENGTH],
 }
 
-/// What comes back from the layers after the tiles.
+/// The gradient that backpropagation brings from the layers after the tiles.
 #[derive(Clone, Copy)]
 pub struct Upstream<'a> {
-    /// For each accumulator, the loss's slope by each neuron of the sparse layer.
-    pub slopes: &'a [[f32; L1]],
+    /// For each accumulator, the loss's derivatives with respect to the sparse layer's outputs.
+    pub derivatives: &'a [[f32; L1]],
     /// An L1 penalty on each activation. Fewer active neurons make the engine's sparse layer faster.
     pub sparsity_penalty: f32,
 }
@@ -153,27 +153,30 @@ impl Tile {
         upstream: Upstream,
         gradients: &mut Gradients,
     ) {
-        let (weights, slopes) =
-            (&self.sparse.values[run.weight_set], &upstream.slopes[run.accumulators.clone()]);
+        let (weights, derivatives) =
+            (&self.sparse.values[run.weight_set], &upstream.derivatives[run.accumulators.clone()]);
         let packed = &mut gradients.accumulators[run.accumulators.start - first..];
-        let inputs = self.clipped[run.accumulators.clone()].iter().zip(slopes);
-        for ((clipped, slopes), (packed, activations)) in
+        let inputs = self.clipped[run.accumulators.clone()].iter().zip(derivatives);
+        for ((clipped, derivatives), (packed, activations)) in
             inputs.zip(packed.iter_mut().zip(&mut gradients.activations))
         {
-            let by_activation = weighted_sum(slopes.iter().copied().zip(weights), upstream.sparsity_penalty);
+            let by_activation =
+                weighted_sum(derivatives.iter().copied().zip(weights), upstream.sparsity_penalty);
             for (pair, by_activation) in by_activation.as_flattened().iter().enumerate() {
                 let (a, b) = (i32::from(clipped[0][pair]), i32::from(clipped[1][pair]));
                 activations.0[pair] = ((a * b) >> 9) as f32 * ACTIVATION_UNIT;
-                let slope = |own: i32, partner: i32| {
+                let derivative = |own: i32, partner: i32| {
                     let factor = if own > 0 && own < ACCUMULATOR_ONE.into() { partner } else { 0 };
                     (by_activation * (1.0 / ONE) * factor as f32).to_bits()
                 };
-                packed.0[pair] = slope(a, b) & 0xFFFF_0000 | slope(b, a) >> 16;
+                packed.0[pair] = derivative(a, b) & 0xFFFF_0000 | derivative(b, a) >> 16;
             }
         }
         for (neuron, gradient) in gradients.sparse[run.weight_set].iter_mut().enumerate() {
-            let sum =
-                weighted_sum(slopes.iter().map(|slopes| slopes[neuron]).zip(&gradients.activations), 0.0);
+            let sum = weighted_sum(
+                derivatives.iter().map(|derivatives| derivatives[neuron]).zip(&gradients.activations),
+                0.0,
+            );
             add_scaled(&mut gradient.0, 1.0, &bytemuck::cast(sum));
         }
     }

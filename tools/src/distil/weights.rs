@@ -1,4 +1,4 @@
-//! A model's first weights, random or from a network, and the network that its last weights make.
+//! Initialising a model, at random or from a network, and exporting it as a network.
 
 use anyhow::{Result, bail, ensure};
 use rand::prelude::*;

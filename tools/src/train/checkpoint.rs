@@ -1,4 +1,4 @@
-//! A run's state on disk: how far it has got, and the model with the optimiser's means.
+//! A checkpoint: the run's settings, the sample count, the weights and Adam's moments.
 
 use std::fs;
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::files::write_atomically;
 
 const FORMAT: FileFormat = FileFormat { magic: *b"ROOKTRAI", version: 1, name: "training checkpoint" };
 
-/// The numbers that must stay the same for a run to go on where it was in its schedule.
+/// The settings that must stay the same for a run to be resumed.
 #[derive(Clone, Copy)]
 pub struct Plan {
     /// The checksum of the positions, in their order.
@@ -52,7 +52,7 @@ pub fn load(path: &Path, plan: Plan, model: &mut Model) -> Result<u64> {
     Ok(u64::from_le_bytes(*seen))
 }
 
-/// The bytes of each, with the name that a user knows it by.
+/// Each field of the header: its name in an error message, and its bytes.
 fn header_fields(plan: Plan, model: &Model) -> [(&'static str, Vec<u8>); 7] {
     let bytes = |number: u64| number.to_le_bytes().to_vec();
     [

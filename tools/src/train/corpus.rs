@@ -13,15 +13,15 @@ use crate::console::Progress;
 use crate::data::{self, Record};
 use crate::sample::Sample;
 
-/// One position in this many is kept out of training, up to `MOST_HELD_OUT`.
-const HELD_OUT: usize = 25;
-const MOST_HELD_OUT: usize = 1 << 19;
+/// One position in this many is kept out of training, up to `MAX_HELD_OUT`.
+const HELD_OUT_ONE_IN: usize = 25;
+const MAX_HELD_OUT: usize = 1 << 19;
 /// Records are fetched this many at a time, so that their cache misses overlap.
 const FETCHED_AT_ONCE: usize = 512;
 
 pub struct Corpus {
     records: Vec<Record>,
-    /// The last ones, so that no game but one is on both sides.
+    /// The validation set. It is the last records, so that at most one game is in both sets.
     held_out: Vec<Record>,
     pub checksum: u32,
     pub labellers: BTreeSet<String>,
@@ -51,13 +51,13 @@ impl Corpus {
                 progress.update(records.len() as u64, "loading");
             }
         }
-        ensure!(records.len() >= HELD_OUT, "{} positions are too few to train on", records.len());
+        ensure!(records.len() >= HELD_OUT_ONE_IN, "{} positions are too few to train on", records.len());
         ensure!(
             result_share == 0.0 || records.iter().any(|record: &Record| record.white_result().is_some()),
             "--result-share needs the games' results, and these positions have none"
         );
         let checksum = crc32fast::hash(bytemuck::cast_slice(&records));
-        let held_out = records.split_off(records.len() - (records.len() / HELD_OUT).min(MOST_HELD_OUT));
+        let held_out = records.split_off(records.len() - (records.len() / HELD_OUT_ONE_IN).min(MAX_HELD_OUT));
         Ok(Self { records, held_out, checksum, labellers, result_share })
     }
 
@@ -86,8 +86,8 @@ impl Corpus {
         self.held_out.iter().map(|record| Sample::new(record, king_buckets, self.result_share)).collect()
     }
 
-    /// An epoch walks round the records in steps of this, which reach each of them once. Unlike a shuffle, that
-    /// takes no time and can be taken up anywhere.
+    /// An epoch visits the records with this stride, which is coprime to their number and so reaches each once.
+    /// Unlike a shuffle, that takes no time and can be resumed anywhere.
     fn stride(&self, epoch: u64) -> u64 {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(epoch);
         let strides = std::iter::repeat_with(|| rng.random_range(1..self.positions()));

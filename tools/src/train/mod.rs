@@ -27,7 +27,7 @@ use crate::share::parse_share;
 use crate::{adam, files, king_buckets, workers};
 
 const BATCH: usize = 16_384;
-/// The rate rises over these first steps, while the optimiser's means are still guesses.
+/// Warm-up: the learning rate rises over these first steps, while Adam's moments are still noisy.
 const WARM_UP_STEPS: f32 = 100.0;
 /// The most work that a power cut can cost.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(120);
@@ -56,7 +56,7 @@ pub struct Options {
     /// Passes over the positions
     #[arg(long, default_value_t = 10, value_parser = value_parser!(u32).range(1..=100_000))]
     epochs: u32,
-    /// The size of the first steps; it falls to zero
+    /// The first learning rate; it falls to zero
     #[arg(long, default_value_t = 0.003, value_parser = adam::parse_rate)]
     rate: f64,
     /// The share of the game's result in a label; the rest is the labeller's score
@@ -139,10 +139,10 @@ impl<'a> Training<'a> {
         let (mut loss, mut held_out_loss) = (None, self.held_out_loss());
         while self.seen < self.goal && !stop.is_raised() {
             let steps_taken = self.seen / BATCH as u64;
-            let warmth = ((steps_taken + 1) as f32 / WARM_UP_STEPS).min(1.0);
+            let warm_up = ((steps_taken + 1) as f32 / WARM_UP_STEPS).min(1.0);
             let batch_loss = self.model.learn(&self.corpus.batch(self.seen, BATCH, &self.model.king_buckets));
             self.model
-                .step(self.options.rate as f32 * warmth * adam::schedule(self.seen, self.goal), steps_taken);
+                .step(self.options.rate as f32 * warm_up * adam::schedule(self.seen, self.goal), steps_taken);
             self.seen += BATCH as u64;
             if last_saved.elapsed() >= CHECKPOINT_INTERVAL {
                 self.save_checkpoint()?;

@@ -8,9 +8,9 @@ use super::tile::{LANES, Parts, Row, Tile, Work};
 use crate::adam::Adam;
 use crate::sample::{Sample, logistic};
 
-/// A typical position's hidden sums then start well between the clipping points.
-const FIRST_INPUT_WEIGHT: f32 = 0.06;
-const FIRST_BIAS: f32 = 0.15;
+/// Initial weights that put a typical position's accumulator well between the clipping points.
+const INITIAL_FEATURE_WEIGHT: f32 = 0.06;
+const INITIAL_BIAS: f32 = 0.15;
 
 pub struct Model {
     pub king_buckets: KingBuckets,
@@ -36,9 +36,9 @@ impl Model {
         let mut model = Self::zeroed(width, king_buckets);
         let mut within = |largest: f32| Row(std::array::from_fn(|_| rng.random_range(-largest..largest)));
         for tile in &mut model.tiles {
-            let Parts { shared, bias, outputs, .. } = Parts::of(&mut tile.parameters);
-            shared.fill_with(|| within(FIRST_INPUT_WEIGHT));
-            bias.fill(Row([FIRST_BIAS; LANES]));
+            let Parts { factoriser, bias, outputs, .. } = Parts::of(&mut tile.parameters);
+            factoriser.fill_with(|| within(INITIAL_FEATURE_WEIGHT));
+            bias.fill(Row([INITIAL_BIAS; LANES]));
             outputs.as_chunks_mut().0.fill([(); 2].map(|()| within(4.0 / (width as f32).sqrt())));
         }
         model.perform(Work::Merge);
@@ -74,14 +74,14 @@ impl Model {
 
     /// Adds the loss's gradient to the one that the next step will follow, and returns the loss.
     pub fn learn(&mut self, samples: &[Sample]) -> f64 {
-        let (mut slopes, mut loss) = (self.outputs(samples), 0.0);
-        for (slope, sample) in slopes.iter_mut().zip(samples) {
-            let points = logistic(*slope);
+        let (mut derivatives, mut loss) = (self.outputs(samples), 0.0);
+        for (derivative, sample) in derivatives.iter_mut().zip(samples) {
+            let points = logistic(*derivative);
             loss += f64::from(points - sample.target).powi(2);
-            *slope = 2.0 * (points - sample.target) * points * (1.0 - points) / samples.len() as f32;
-            self.output_bias_gradient[sample.output_bucket()] += *slope;
+            *derivative = 2.0 * (points - sample.target) * points * (1.0 - points) / samples.len() as f32;
+            self.output_bias_gradient[sample.output_bucket()] += *derivative;
         }
-        self.perform(Work::Backward(samples, &slopes));
+        self.perform(Work::Backward(samples, &derivatives));
         loss / samples.len() as f64
     }
 
@@ -103,7 +103,7 @@ impl Model {
         self.perform(Work::Merge);
     }
 
-    /// Every number that training goes on from.
+    /// The weights and Adam's moments, which a checkpoint saves.
     pub fn state(&mut self) -> Vec<&mut [f32]> {
         let tiles = self
             .tiles

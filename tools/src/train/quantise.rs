@@ -1,4 +1,4 @@
-//! Between the trainer's floats and the engine's whole numbers.
+//! Quantisation: converting between the trainer's floats and the engine's integers.
 
 use anyhow::{Result, bail};
 use rookery::eval::nnue::features::FEATURES_PER_BUCKET;
@@ -36,7 +36,7 @@ impl Model {
         })
     }
 
-    /// The shared weights become the midpoint of the king buckets', which leaves both within their limits.
+    /// The factoriser becomes the midpoint of the king buckets' weights, which leaves both within their limits.
     pub fn from_network(network: &Network) -> Result<Self> {
         let Network { transformer, head: Head::SingleLayer(head), .. } = network else {
             bail!("--start must be a single-layer network; `distil` trains those with hidden layers")
@@ -49,17 +49,17 @@ impl Model {
                     *row = Row(block.0.map(|weight| f32::from(weight) / f32::from(one)));
                 }
             };
-            let Parts { bucketed, shared, bias, outputs } = Parts::of(&mut tile.parameters);
+            let Parts { bucketed, factoriser, bias, outputs } = Parts::of(&mut tile.parameters);
             take(bucketed, &transformer.weights, ACCUMULATOR_ONE);
             take(bias, &transformer.bias, ACCUMULATOR_ONE);
             take(outputs, &head.weights, OUTPUT_ONE);
-            let (bucketed, shared): (&mut [f32], &mut [f32]) =
-                (bytemuck::cast_slice_mut(bucketed), bytemuck::cast_slice_mut(shared));
-            for (place, shared) in shared.iter_mut().enumerate() {
+            let (bucketed, factoriser): (&mut [f32], &mut [f32]) =
+                (bytemuck::cast_slice_mut(bucketed), bytemuck::cast_slice_mut(factoriser));
+            for (place, factoriser) in factoriser.iter_mut().enumerate() {
                 let places = (place..bucketed.len()).step_by(FEATURES_PER_BUCKET * Block::LANES);
                 let weights = || places.clone().map(|place| bucketed[place]);
-                *shared = weights().fold(f32::MAX, f32::min).midpoint(weights().fold(f32::MIN, f32::max));
-                places.for_each(|place| bucketed[place] -= *shared);
+                *factoriser = weights().fold(f32::MAX, f32::min).midpoint(weights().fold(f32::MIN, f32::max));
+                places.for_each(|place| bucketed[place] -= *factoriser);
             }
         }
         model.output_biases = head.biases.map(|bias| bias as f32 / OUTPUT_BIAS_ONE);

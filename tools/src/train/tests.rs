@@ -36,7 +36,7 @@ fn the_loss_falls() {
 fn the_gradient_agrees_with_finite_differences() {
     let (mut model, samples) = trained(&random_games(3), 3);
     model.learn(&samples);
-    let slope = |model: &mut Model, nudge: &dyn Fn(&mut Model, f32)| {
+    let derivative = |model: &mut Model, nudge: &dyn Fn(&mut Model, f32)| {
         let [above, below, _] = [0.004, -0.008, 0.004].map(|amount| {
             nudge(model, amount);
             model.perform(Work::Merge);
@@ -48,20 +48,20 @@ fn the_gradient_agrees_with_finite_differences() {
         |found: f32, expected: f32| assert!((found / expected - 1.0).abs() < 0.03, "{found} {expected}");
     // In each part of each tile the steepest parameter, where rounding matters least.
     for tile in 0..model.tiles.len() {
-        let Parts { bucketed, shared, bias, outputs } = Parts::of(&mut model.tiles[tile].gradient);
+        let Parts { bucketed, factoriser, bias, outputs } = Parts::of(&mut model.tiles[tile].gradient);
         let mut start = 0;
         for part in
-            [bucketed, shared, bias, outputs].map(|rows| bytemuck::cast_slice::<_, f32>(rows).to_vec())
+            [bucketed, factoriser, bias, outputs].map(|rows| bytemuck::cast_slice::<_, f32>(rows).to_vec())
         {
             let steepest = (0..part.len()).max_by(|&a, &b| part[a].abs().total_cmp(&part[b].abs())).unwrap();
             let nudge = |model: &mut Model, amount| model.state()[3 * tile][start + steepest] += amount;
-            check(part[steepest], slope(&mut model, &nudge));
+            check(part[steepest], derivative(&mut model, &nudge));
             start += part.len();
         }
     }
     check(
         model.output_bias_gradient[7],
-        slope(&mut model, &|model, amount| model.output_biases[7] += amount),
+        derivative(&mut model, &|model, amount| model.output_biases[7] += amount),
     );
 }
 

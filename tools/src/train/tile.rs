@@ -12,8 +12,8 @@ use crate::sample::Sample;
 
 pub const LANES: usize = Block::LANES;
 /// No weight goes beyond this, so that neither a product nor the sum of 32 merged rows passes 16 bits in the engine.
-const LARGEST_WEIGHT: f32 = 1.98;
-/// The share of each weight that a step at a rate of one takes away.
+const MAX_WEIGHT: f32 = 1.98;
+/// Weight decay: the share of each weight that a step at a rate of one takes away.
 const DECAY: f32 = 0.02;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -29,10 +29,11 @@ impl Row {
     }
 }
 
-/// A tile's rows, in this order. An input's weight is its king bucket's plus a shared one, which learns from all king buckets.
+/// A tile's rows, in this order. A feature's weight is its king bucket's plus the factoriser's, which learns from
+/// all king buckets.
 pub struct Parts<'a> {
     pub bucketed: &'a mut [Row],
-    pub shared: &'a mut [Row],
+    pub factoriser: &'a mut [Row],
     pub bias: &'a mut [Row],
     /// For each output bucket, a row for the side to move and one for the other.
     pub outputs: &'a mut [Row],
@@ -45,9 +46,9 @@ impl<'a> Parts<'a> {
     #[inline(always)]
     pub fn of(rows: &'a mut [Row]) -> Self {
         let (bucketed, rest) = rows.split_at_mut(rows.len() - OTHER_ROWS);
-        let (shared, rest) = rest.split_at_mut(FEATURES_PER_BUCKET);
+        let (factoriser, rest) = rest.split_at_mut(FEATURES_PER_BUCKET);
         let (bias, outputs) = rest.split_at_mut(1);
-        Self { bucketed, shared, bias, outputs }
+        Self { bucketed, factoriser, bias, outputs }
     }
 }
 
@@ -55,15 +56,15 @@ pub struct Tile {
     pub parameters: Vec<Row>,
     pub gradient: Vec<Row>,
     pub adam: Adam,
-    /// The inputs' weights, as the engine will have them.
+    /// The feature weights with the factoriser merged in, as the engine will have them.
     pub merged: Vec<Row>,
-    /// For each sample of the batch, both sides' clipped sums.
+    /// For each sample of the batch, both clipped accumulators.
     hidden: Vec<[[Fraction; LANES]; 2]>,
     /// For each sample of the batch, this tile's part of the output.
     pub outputs: Vec<f32>,
 }
 
-/// A number from 0 to 1 in 16 bits, because a batch's are too many for any cache.
+/// A number from 0 to 1 in 16-bit fixed point, which halves the memory that a batch's activations take.
 #[derive(Clone, Copy, Zeroable)]
 struct Fraction(u16);
 
@@ -84,13 +85,13 @@ impl Fraction {
 #[derive(Clone, Copy)]
 pub enum Work<'a> {
     Forward(&'a [Sample]),
-    /// Adds to the gradient, given the loss's slope by each output of the last forward pass.
+    /// Adds to the gradient, given the loss's derivative with respect to each output of the last forward pass.
     Backward(&'a [Sample], &'a [f32]),
     Step {
         rate: f32,
         steps_taken: u64,
     },
-    /// Takes up parameters that were set from outside.
+    /// Recomputes `merged` after the parameters were set from outside.
     Merge,
 }
 
@@ -104,7 +105,7 @@ impl SimdTask for Task<'_> {
         let Self(tile, work) = self;
         match work {
             Work::Forward(samples) => tile.forward(samples),
-            Work::Backward(samples, slopes) => tile.backward(samples, slopes),
+            Work::Backward(samples, derivatives) => tile.backward(samples, derivatives),
             Work::Step { rate, steps_taken } => tile.step(rate, steps_taken),
             Work::Merge => tile.merge(),
         }
@@ -137,17 +138,17 @@ impl Tile {
             // A sum for each lane of a register, since floats cannot be added up in another order.
             let mut totals = [0.0_f32; 16];
             for (side, hidden) in hidden.iter_mut().enumerate() {
-                let mut sums = bias[0];
+                let mut accumulator = bias[0];
                 for &row in sample.features(side) {
-                    sums.add(&self.merged[usize::from(row)]);
+                    accumulator.add(&self.merged[usize::from(row)]);
                 }
                 let weights = &weights[2 * sample.output_bucket() + side];
                 for (lane, hidden) in hidden.iter_mut().enumerate() {
-                    let clipped = sums.0[lane].clamp(0.0, 1.0);
+                    let clipped = accumulator.0[lane].clamp(0.0, 1.0);
                     *hidden = Fraction::new(clipped);
-                    sums.0[lane] = clipped * clipped * weights.0[lane];
+                    accumulator.0[lane] = clipped * clipped * weights.0[lane];
                 }
-                for register in sums.0.as_chunks::<16>().0 {
+                for register in accumulator.0.as_chunks::<16>().0 {
                     totals = std::array::from_fn(|lane| totals[lane] + register[lane]);
                 }
             }
@@ -157,29 +158,29 @@ impl Tile {
     }
 
     #[inline(always)]
-    fn backward(&mut self, samples: &[Sample], slopes: &[f32]) {
+    fn backward(&mut self, samples: &[Sample], derivatives: &[f32]) {
         let (weights, gradient) = (Parts::of(&mut self.parameters).outputs, Parts::of(&mut self.gradient));
-        for ((sample, hidden), &slope) in samples.iter().zip(&self.hidden).zip(slopes) {
+        for ((sample, hidden), &derivative) in samples.iter().zip(&self.hidden).zip(derivatives) {
             for (side, hidden) in hidden.iter().enumerate() {
                 let output = 2 * sample.output_bucket() + side;
                 let (weights, by_weight) = (weights[output], &mut gradient.outputs[output]);
-                let mut by_sum = Row::zeroed();
+                let mut by_accumulator = Row::zeroed();
                 for (lane, hidden) in hidden.iter().enumerate() {
                     let clipped = hidden.value();
-                    by_weight.0[lane] += slope * clipped * clipped;
-                    by_sum.0[lane] =
-                        if clipped < 1.0 { 2.0 * slope * clipped } else { 0.0 } * weights.0[lane];
+                    by_weight.0[lane] += derivative * clipped * clipped;
+                    by_accumulator.0[lane] =
+                        if clipped < 1.0 { 2.0 * derivative * clipped } else { 0.0 } * weights.0[lane];
                 }
-                gradient.bias[0].add(&by_sum);
+                gradient.bias[0].add(&by_accumulator);
                 for &row in sample.features(side) {
-                    gradient.bucketed[usize::from(row)].add(&by_sum);
+                    gradient.bucketed[usize::from(row)].add(&by_accumulator);
                 }
             }
         }
-        gradient.shared.fill(Row::zeroed());
+        gradient.factoriser.fill(Row::zeroed());
         for bucket in gradient.bucketed.chunks(FEATURES_PER_BUCKET) {
-            for (shared, bucketed) in gradient.shared.iter_mut().zip(bucket) {
-                shared.add(bucketed);
+            for (factoriser, bucketed) in gradient.factoriser.iter_mut().zip(bucket) {
+                factoriser.add(bucketed);
             }
         }
     }
@@ -189,7 +190,7 @@ impl Tile {
         let parameters = bytemuck::cast_slice_mut(&mut self.parameters);
         self.adam.step(parameters, bytemuck::cast_slice(&self.gradient), rate, steps_taken);
         for parameter in parameters {
-            *parameter = (*parameter * (1.0 - rate * DECAY)).clamp(-LARGEST_WEIGHT, LARGEST_WEIGHT);
+            *parameter = (*parameter * (1.0 - rate * DECAY)).clamp(-MAX_WEIGHT, MAX_WEIGHT);
         }
         bytemuck::fill_zeroes(&mut self.gradient);
         self.merge();
@@ -197,10 +198,10 @@ impl Tile {
 
     #[inline(always)]
     fn merge(&mut self) {
-        let Parts { bucketed, shared, .. } = Parts::of(&mut self.parameters);
+        let Parts { bucketed, factoriser, .. } = Parts::of(&mut self.parameters);
         for (index, merged) in self.merged.iter_mut().enumerate() {
             *merged = bucketed[index];
-            merged.add(&shared[index % FEATURES_PER_BUCKET]);
+            merged.add(&factoriser[index % FEATURES_PER_BUCKET]);
         }
     }
 }

@@ -63,7 +63,7 @@ fn read_layers(mut rest: &[u8], weights: &mut [Block]) -> Option<(Vec<Block>, Ve
             Some(())
         })
     })?;
-    // We have a plane for each king.
+    // Stockfish's kings share one plane and ours have one each, so that plane is copied.
     for bucket in weights.chunks_mut(FEATURES_PER_BUCKET * ROW_BLOCKS) {
         let plane = 64 * ROW_BLOCKS;
         bucket.copy_within((PLANES - 1) * plane..PLANES * plane, PLANES * plane);

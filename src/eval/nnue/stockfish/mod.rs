@@ -101,7 +101,7 @@ impl LayerStack {
         for (sum, weight) in l2.into_iter().zip(self.output_weights) {
             output += (sum >> 6).clamp(0, 127) * weight;
         }
-        // The skip connection has 127 × 64 for one, and the output 600 × 16.
+        // Rescales the skip connection, where 1.0 is 127 × 64, to the output, where it is 600 × 16.
         i64::from(output) + i64::from(self.output_bias) + i64::from(l1[L1_HIDDEN]) * 9600 / 8128
     }
 }
