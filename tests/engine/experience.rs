@@ -78,7 +78,7 @@ fn a_damaged_file_is_reported_once_and_never_overwritten() {
 }
 
 #[test]
-fn lessons_from_a_pgn_file_change_play_but_not_analysis() {
+fn experience_from_a_pgn_file_changes_play_but_not_analysis() {
     let folder = Folder::new();
     folder.write("games.pgn", "[White \"Ann\"]\n[Black \"Bob\"]\n\n1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5# 1-0");
     let trap = "e2e4 e7e5 g1f3 d7d6 f1c4 c8g4 b1c3 g7g6 f3e5";

@@ -32,7 +32,7 @@ fn the_standard_positions_on_every_back_end() {
 
 #[test]
 #[ignore = "needs ROOKERY_TEST_DATA"]
-fn the_communitys_suites() {
+fn the_public_perft_suites_match() {
     const MOST_LEAVES: u64 = 12_000_000;
     for (file, positions) in [("perft/standard.epd", 126), ("perft/chess960.epd", 240)] {
         let text = fs::read_to_string(test_data(file)).unwrap();

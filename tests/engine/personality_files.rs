@@ -39,7 +39,7 @@ fn every_built_in_personality_is_offered_loads_cleanly_and_plays() {
 }
 
 #[test]
-fn a_file_lies_over_the_personality_and_the_users_options_over_both() {
+fn a_file_overrides_the_personality_and_the_users_options_override_both() {
     let (mut gui, folder) = (Gui::start(), Folder::new());
     let file = folder.write(
         "mine.txt",

@@ -54,7 +54,7 @@ fn every_ending_by_the_rules_is_announced() {
 }
 
 #[test]
-fn a_draw_is_taken_late_by_an_engine_that_is_not_better() {
+fn a_draw_offer_is_accepted_from_move_20_unless_the_engine_is_better() {
     let text = play("--fen,6k1/5ppp/8/8/8/8/R4PPP/6K1 b - - 0 30,--time,0.01", "draw");
     assert_in_order(&text, &["Draw by agreement", "1/2-1/2"]);
 }

@@ -199,7 +199,7 @@ fn the_most_extreme_styles_still_search() {
 }
 
 #[test]
-fn no_personality_would_rather_be_less_far_ahead() {
+fn no_personality_prefers_a_smaller_material_lead() {
     let (mut engine, armies) = (Engine::new().unwrap(), ["r1bqkbnr", "rnb1kbnr", "1nb1kbn1", "4k3"]);
     for name in rookery::personality::built_in::NAMES.iter().filter(|name| **name != "Cuckoo") {
         engine.set_option("Personality", name).unwrap();

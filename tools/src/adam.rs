@@ -6,8 +6,9 @@ use anyhow::{Result, ensure};
 
 const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.999;
-/// Added to every slope. Means that decayed to subnormal numbers would slow some processors a hundredfold.
-const LEAST_SLOPE: f32 = 1e-17;
+/// Added to every gradient, so that the moments never decay to subnormal numbers, which are a hundred times
+/// slower on some processors.
+const MIN_GRADIENT: f32 = 1e-17;
 
 /// For each parameter, the running means of its gradient and of the gradient's square.
 pub struct Adam {
@@ -20,15 +21,15 @@ impl Adam {
         Self { means: vec![0.0; parameters], squares: vec![0.0; parameters] }
     }
 
-    /// Takes the step that follows `steps_taken` others.
+    /// One update. `steps_taken` is the number of earlier updates.
     #[inline(always)]
     pub fn step(&mut self, parameters: &mut [f32], gradient: &[f32], rate: f32, steps_taken: u64) {
-        // The means start at zero, which would bias the first steps.
-        let warmth = |decay: f32| 1.0 - decay.powf(steps_taken as f32 + 1.0);
-        let rate = rate * warmth(SQUARE_DECAY).sqrt() / warmth(MEAN_DECAY);
+        // Bias correction, since the moments start at zero.
+        let correction = |decay: f32| 1.0 - decay.powf(steps_taken as f32 + 1.0);
+        let rate = rate * correction(SQUARE_DECAY).sqrt() / correction(MEAN_DECAY);
         let moments = self.means.iter_mut().zip(&mut self.squares);
         for ((parameter, slope), (mean, square)) in parameters.iter_mut().zip(gradient).zip(moments) {
-            let slope = slope + LEAST_SLOPE;
+            let slope = slope + MIN_GRADIENT;
             *mean += (1.0 - MEAN_DECAY) * (slope - *mean);
             *square += (1.0 - SQUARE_DECAY) * (slope * slope - *square);
             *parameter -= rate * *mean / (square.sqrt() + 1e-11);
@@ -36,7 +37,7 @@ impl Adam {
     }
 }
 
-/// The share of the first rate that is left after `steps_taken` of `steps`: half a cosine wave.
+/// Cosine annealing: the factor on the learning rate after `steps_taken` of `steps`.
 pub fn schedule(steps_taken: u64, steps: u64) -> f32 {
     (1.0 + (PI * steps_taken as f32 / steps as f32).cos()) / 2.0
 }

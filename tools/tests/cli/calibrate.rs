@@ -9,7 +9,7 @@ fn lab() -> Lab {
 }
 
 #[test]
-fn the_ladder_is_played_and_equal_levels_give_no_dial() {
+fn the_ladder_is_played_and_equal_levels_give_no_calibration() {
     let lab = lab();
     let run = lab.run(&format!("{CALIBRATE} --anchor MOCK --anchor-games 2"));
     for title in ["800 vs 600", "2800 vs 2600", "2500 vs Stockfish 2500"] {
