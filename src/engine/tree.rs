@@ -38,7 +38,8 @@ impl Engine {
     pub(super) fn request_for_tree(&self, position: &Position, limits: Limits) -> Request {
         let resources = Resources {
             evaluation: self.neutral_evaluation(),
-            tablebase: self.tablebases.tablebase(),
+            // The tree keeps a tablebase result for good, so it has to be one under the rules.
+            tablebase: self.tablebases.tablebase_under(true),
             unsalted_signature: self.store.unsalted_signature(),
             ..Resources::default()
         };

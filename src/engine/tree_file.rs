@@ -1,10 +1,10 @@
 //! The option `TreeFile`: ordinary searches read an analysis tree and add to it.
 
 use super::{Engine, Event, OptionError};
-use crate::chess::{Move, Variant};
+use crate::chess::{Game, Move, Variant};
 use crate::eval::{score, wdl};
-use crate::search::{Bound, Iteration, Request};
-use crate::tree::{Found, Knowledge, KnownLine, Recording, Tree, TreeError};
+use crate::search::{Bound, Iteration, Limits, Request};
+use crate::tree::{Found, Knowledge, KnownLine, Recording, Searcher, Tree, TreeError};
 
 /// The tree contradicts a cached line if it scores that move this many centipawns differently, or another move
 /// this many higher.
@@ -15,6 +15,8 @@ pub struct TreeSession {
     tree: Tree,
     knowledge: Knowledge,
     recording: Option<Recording>,
+    /// Whether the search's scores can be compared with the tree's.
+    shares_estimates: bool,
     /// Whether estimates are worthless to the tree, so that only mates are recorded.
     records_only_mates: bool,
     root_moves: Vec<Move>,
@@ -40,12 +42,21 @@ impl Engine {
     ) -> Option<TreeSession> {
         let mut tree = self.tree.take_if(|_| !request.parameters.style.is_handicapped)?;
         let writes = request.parameters.limits.clock.is_none();
-        let recording = writes.then(|| tree.start_recording(&request.parameters.game, self));
+        let shares_estimates = self.scores_like(&mut tree, request);
+        if !shares_estimates {
+            on_event(Event::Notice(
+                "The options score differently from the tree, so only mates are shared".into(),
+            ));
+        }
+        let searcher = shares_estimates.then_some(&mut *self as &mut dyn Searcher);
+        let recording = writes.then(|| tree.start_recording(&request.parameters.game, searcher));
         let recording = recording.and_then(|started| started.map_err(|error| on_event(warning(&error))).ok());
-        let knowledge = tree
+        let mut knowledge = tree
             .knowledge(&request.parameters.game)
             .map_err(|error| on_event(warning(&error)))
             .unwrap_or_default();
+        knowledge.root_lines.retain(|known| shares_estimates || score::is_mate(known.line.value));
+        knowledge.later.retain(|(_, known)| shares_estimates || score::is_mate(known.line.value));
         leave_out(&knowledge.excluded, request, self.settings.variant).into_iter().for_each(&mut *on_event);
         // After a repetition, a score may rest on a draw that no other path to the position offers.
         let has_repeated = request.parameters.game.has_repeated();
@@ -58,11 +69,22 @@ impl Engine {
             tree,
             knowledge,
             recording,
-            records_only_mates: has_repeated || request.parameters.limits.mate.is_some(),
+            shares_estimates,
+            records_only_mates: has_repeated || !shares_estimates || request.parameters.limits.mate.is_some(),
             root_moves: request.root_moves(),
             evaluation: request.signature(),
             latest: None,
         })
+    }
+
+    /// The default settings always qualify, so that a tree moves on to the network of a new release.
+    fn scores_like(&self, tree: &mut Tree, request: &Request) -> bool {
+        let (own, default) =
+            (request.signature(), Request::new(Game::default(), Limits::default()).signature());
+        let follows_rules = self.tablebases.fifty_move_rule || request.resources.tablebase.is_none();
+        let suits_tree =
+            own == default || tree.evaluation().is_ok_and(|used| used.is_none_or(|used| used == own));
+        follows_rules && suits_tree && own == self.evaluation_id()
     }
 }
 
@@ -86,7 +108,8 @@ impl TreeSession {
                 request.resources.analysed.add(position.key(), position.halfmove_clock(), &iteration);
             }
         }
-        if request.parameters.limits.clock.is_none() && request.parameters.limits.mate.is_none() {
+        let limits = &request.parameters.limits;
+        if self.shares_estimates && limits.clock.is_none() && limits.mate.is_none() {
             let cached = request.resources.resumed.take().filter(|cached| !contradicts(&root_lines, cached));
             let own = leading_lines(&root_lines, request.parameters.multi_pv.min(self.root_moves.len()));
             request.resources.resumed = cached.into_iter().chain(own).max_by_key(|iteration| iteration.depth);

@@ -88,7 +88,11 @@ impl Graph {
         if !supposed.is_some_and(|supposed| supposed.ignores_exclusions) {
             let rows =
                 self.steering.iter().filter(|row| row.kind == SteeringKind::Exclude && row.at.key() == key);
-            node.excluded = rows.flat_map(|row| row.line.iter().copied()).collect();
+            let mut rows: Vec<_> = rows.collect();
+            // Merged trees may exclude every move between them. Then the oldest exclusion has no effect.
+            rows.sort_by_key(|row| std::cmp::Reverse(row.time));
+            let moves = rows.into_iter().flat_map(|row| row.line.iter().copied());
+            node.excluded = moves.take(usize::from(node.legal_moves).saturating_sub(1)).collect();
         }
         if let Some(until) = supposed.and_then(|supposed| supposed.until) {
             node.searches.retain(|search| search.time <= until);

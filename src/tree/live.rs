@@ -55,6 +55,10 @@ impl Tree {
         self.read(|graph| graph.store.set_lock_timeout(LOCK_TIMEOUT))
     }
 
+    pub(crate) fn evaluation(&mut self) -> std::result::Result<Option<u32>, TreeError> {
+        self.read(|graph| graph.evaluation())
+    }
+
     pub(crate) fn knowledge(&mut self, game: &Game) -> std::result::Result<Knowledge, TreeError> {
         self.read(|graph| match graph.locate(game.position())? {
             Some(root) => graph.with_history(game, |graph| graph.knowledge(game, &root)),
@@ -62,20 +66,22 @@ impl Tree {
         })
     }
 
-    /// Adds the game's position, and makes the short searches that let its value reach the root.
+    /// Adds the game's position. With a `searcher`, whose evaluation becomes the tree's, it also makes the short
+    /// searches that let the position's value reach the root.
     pub(crate) fn start_recording(
         &mut self,
         game: &Game,
-        searcher: &mut dyn Searcher,
+        mut searcher: Option<&mut dyn Searcher>,
     ) -> std::result::Result<Recording, TreeError> {
         let at = NodePosition::of(game.position());
         let steps = self.write(|graph| {
             graph.offer_root(game)?;
-            graph.evaluation()?.map_or_else(|| graph.set_evaluation(searcher.evaluation_id()), |_| Ok(()))?;
+            searcher.as_ref().map(|searcher| graph.set_evaluation(searcher.evaluation_id())).transpose()?;
             graph.add_game(game)
         })?;
         let earlier = steps.iter().rev().take(COMPLETED_PLIES).map(|(at, mv)| (at, Some(*mv)));
         for (at, next) in std::iter::once((&at, None)).chain(earlier) {
+            let Some(searcher) = searcher.as_deref_mut() else { break };
             let Some(order) = self.read(|graph| graph.completing_order(at.key(), next))? else { continue };
             let position = at.canonical();
             let found = searcher.search_position(
@@ -155,7 +161,10 @@ impl Graph {
             if !self.candidates(node.at.key())?.needs_search()
                 && let Some(known) = self.known_line(&Game::new(node.position.clone()), &node.at, &best)?
             {
-                let depth = self.equivalent_depth(node.at.key(), effort)?;
+                // The search knows of no exclusion below its root, so there the tree's value has to stand.
+                let is_steered = !self.node(node.at.key())?.excluded.is_empty();
+                let depth =
+                    if is_steered { MAX_PLY as u32 } else { self.equivalent_depth(node.at.key(), effort)? };
                 knowledge.later.push((node.position, KnownLine { depth, ..known }));
             }
         }

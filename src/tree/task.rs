@@ -31,13 +31,7 @@ impl Order {
     pub fn first(candidates: &Candidates, nodes: u64) -> Self {
         let has_others = candidates.other_moves() > 0;
         let left_out = if has_others { &candidates.accounted } else { &candidates.node.excluded };
-        // Trees that exclude different moves may have been merged, and so exclude them all.
-        let is_possible = left_out.len() < candidates.node.legal_moves.into();
-        Self {
-            left_out: if is_possible { left_out.clone() } else { Vec::new() },
-            nodes,
-            least_nodes: nodes / 4,
-        }
+        Self { left_out: left_out.clone(), nodes, least_nodes: nodes / 4 }
     }
 
     /// Before `mv` becomes a child, the moves that remain need a search of their own, unless they have had one.

@@ -53,10 +53,13 @@ impl Location {
         Ok((tree, game))
     }
 
-    /// The game, for a tree that may not exist yet. Nothing is created, so a mistake leaves no file behind.
+    pub fn exists(&self) -> bool {
+        self.file.metadata().is_ok_and(|file| file.len() > 0)
+    }
+
+    /// The game, for a tree that may not exist yet. It is not created.
     pub fn game(&self) -> Result<Game> {
-        let exists = self.file.metadata().is_ok_and(|file| file.len() > 0);
-        if exists { Ok(self.open()?.1) } else { self.game_from(None) }
+        if self.exists() { Ok(self.open()?.1) } else { self.game_from(None) }
     }
 
     fn game_from(&self, root: Option<Game>) -> Result<Game> {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -78,6 +78,7 @@ impl Arguments {
     /// Releases come first, so that one command can replace the steering.
     fn orders(&self, game: &Game) -> Result<Vec<Steering>> {
         let (position, mut orders) = (game.position(), Vec::new());
+        ensure!(self.release.is_empty() || self.location.exists(), "--release: there is no tree yet");
         for text in &self.release {
             orders.push(match text.to_ascii_lowercase().as_str() {
                 "all" => Steering::ReleaseAll,

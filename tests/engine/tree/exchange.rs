@@ -13,13 +13,14 @@ fn imported_scores_guide_but_do_not_count_until_they_are_searched() {
     let trees = Trees::new();
     trees.0.write(
         "in.pgn",
-        "\u{feff}[Event \"?\"]\r\n\r\n1. e4 (1. f3 {[%eval 9.5]} e5 2. g4 Qh4#) 1... e5 *\r\n",
+        "\u{feff}[Event \"?\"]\r\n\r\n1. e4 (1. f3 {[%eval 9.5]} e5 2. g4 Qh4#) 1... e5 {[%eval 31,20]} *\r\n",
     );
     assert_eq!(trees.json("import t in.pgn"), json!({ "positions": 7, "added": 7 }));
     assert_eq!(trees.json("import t in.pgn")["added"], 0);
     let shown = trees.json("show t");
     assert_eq!(shown["unsearched"][0], json!({ "move": "f2f3", "imported_score": { "cp": 950 } }));
     assert_eq!(shown["moves"], json!([]));
+    assert_eq!(trees.json("show t --moves e4")["unsearched"][0]["imported_score"], json!({ "cp": -31 }));
 
     let shown = trees.json("grow t --nodes 100000 --search-nodes 4000");
     assert!(
@@ -121,6 +122,11 @@ fn within_trims_and_books_and_leaves_are_written() {
     let leaves = rookery::notation::epd::read(&trees.0.path("leaves.epd")).unwrap();
     assert!((2..number(&shown["positions"]) as usize).contains(&leaves.len()));
     assert!(leaves.iter().all(|leaf| leaf.best_moves.len() == 1));
-    trees.assert_fails("export t --output t", "cannot write t: it is a tree");
+    trees.assert_fails("export t --output t --force", "cannot write t: it is a tree");
+    trees.0.write("mine.pgn", "1. e4 *");
+    trees.assert_fails("export t --output mine.pgn", "--force would overwrite it");
+    assert_eq!(trees.0.read("mine.pgn"), b"1. e4 *");
+    trees.text("export t --output mine.pgn --force");
+    assert_eq!(trees.0.read("mine.pgn"), trees.text("export t").into_bytes());
     trees.assert_fails("export t --format polyglot", "needs --output");
 }

@@ -100,3 +100,25 @@ fn a_foreign_file_is_refused_and_the_tree_in_use_stays() {
     gui.go("depth 5");
     assert!(trees.0.read("games.pgn") == b"1. e4 *" && trees.json("show t")["moves"] != json!([]));
 }
+
+#[test]
+fn an_exclusion_below_the_root_holds_at_any_depth() {
+    let (trees, fen) = (Trees::new(), "6k1/ppp2pp1/2n4p/4r3/8/5N1P/PPP2PP1/3R2K1 w - - 0 1");
+    trees.json(&format!("grow t {} --nodes 2000", fen_flag(fen)));
+    trees.json("grow t --moves Nxe5 --exclude Nxe5 --nodes 4000");
+    let answer = gui_on(&trees).position(fen, "").go("nodes 200000");
+    let pv = &answer.last_block()[0].pv;
+    assert!(pv[0] == "f3e5" && pv[1] != "c6e5", "{pv:?}");
+}
+
+#[test]
+fn another_evaluation_or_a_style_shares_only_mates() {
+    let trees = Trees::new();
+    let before = trees.json("grow t --nodes 20000");
+    for (option, value) in [("Evaluation", "Classical"), ("Contempt", "50")] {
+        let answer = gui_on(&trees).set(option, value).go("nodes 50000");
+        assert_says(&answer.text, &["only mates are shared"]);
+        assert_eq!(answer.blocks[0][0].depth, Some(1));
+        assert_eq!(trees.json("show t"), before);
+    }
+}

@@ -91,3 +91,15 @@ fn a_leased_leaf_is_left_alone_until_its_lease_lapses() {
     trees.json(&format!("grow base {SMALL}"));
     assert!(searched == 0 && while_leased != after_lapse && after_lapse == trees.text("export base"));
 }
+
+#[test]
+fn merged_exclusions_leave_a_move() {
+    let trees = Trees::new();
+    let fen = super::fen_flag("7k/p7/8/8/8/8/8/K6r w - - 0 1");
+    for mv in ["Ka2", "Kb2"] {
+        trees.json(&format!("grow {mv} {fen} --exclude {mv} --nodes 0"));
+    }
+    trees.json("merge Kb2 Ka2");
+    let best = &trees.json("grow Kb2 --nodes 5000")["moves"][0];
+    assert!(best["move"] == "a1a2" && best["excluded"] == false, "{best}");
+}

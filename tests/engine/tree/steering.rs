@@ -95,6 +95,7 @@ fn a_running_worker_obeys_steering_from_another_process() {
 fn a_mistake_in_any_steering_flag_leaves_the_file_as_it_was() {
     let trees = Trees::new();
     trees.assert_fails("grow t --moves e4 e4", "--moves: \"e4\" is not a legal move");
+    trees.assert_fails("grow t --release e4", "there is no tree yet");
     assert!(!trees.0.path("t").exists());
     trees.json(&format!("grow t {} --nodes 2000", fen_flag("7k/8/8/8/8/8/1r6/K6R b - - 0 1")));
     let before = trees.0.read("t");

@@ -36,6 +36,9 @@ pub struct Arguments {
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Overwrite --output if it exists
+    #[arg(long, requires = "output")]
+    force: bool,
     /// Leave out the moves that are more than this much worse than the best, unsearched or excluded
     #[arg(long, value_name = "CP")]
     within: Option<u32>,
@@ -66,7 +69,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let format = arguments.format.or_else(by_extension).unwrap_or(Format::Pgn);
     let (mut tree, game) = arguments.location.open()?;
     let cannot_write = |path: &Path| format!("cannot write {}", path.display());
-    output.map(|path| check_output(path, format).with_context(|| cannot_write(path))).transpose()?;
+    output.map(|path| check_output(path, arguments.force).with_context(|| cannot_write(path))).transpose()?;
 
     let limit = arguments.limit.unwrap_or(if format == Format::Html { PAGE_POSITIONS } else { usize::MAX });
     let outline = tree.outline(&game, arguments.within, limit)?;
@@ -93,13 +96,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
 }
 
-fn check_output(path: &Path, format: Format) -> Result<()> {
-    ensure!(Tree::open(path).is_err(), "it is a tree");
-    Ok(if format == Format::Polyglot {
-        book::check_replaceable(path)
-    } else {
-        platform::check_writable(path)
-    }?)
+fn check_output(path: &Path, force: bool) -> Result<()> {
+    if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
+        ensure!(Tree::open(path).is_err(), "it is a tree");
+        ensure!(force, "it exists; --force would overwrite it");
+    }
+    Ok(platform::check_writable(path)?)
 }
 
 fn book_entries(outline: &Outline) -> Vec<Entry> {

@@ -27,11 +27,14 @@ fn game_lines(game: PgnGame) -> Vec<ImportedLine> {
 
 /// The score of `[%eval 0.31]` or `[%eval #-3,25]`, which is White's, for the side to move.
 fn evaluation(comment: &str, position: &Position) -> Option<Score> {
-    let figure = comment.split_once("[%eval")?.1.split([',', ']']).next()?.trim();
+    let command = comment.split_once("[%eval")?.1.split(']').next()?;
+    let figure = command.split(',').next()?.trim();
+    // ChessBase writes whole centipawns, followed by the depth.
+    let scale = if command.contains(',') && !figure.contains('.') { 1.0 } else { 100.0 };
     let sign = position.turn().sign();
     Some(match figure.strip_prefix('#') {
         Some(moves) => Score::Mate(i32::from(moves.parse::<i16>().ok()?) * sign),
-        None => Score::Centipawns((figure.parse::<f64>().ok()? * 100.0 * f64::from(sign)).round() as i32),
+        None => Score::Centipawns((figure.parse::<f64>().ok()? * scale * f64::from(sign)).round() as i32),
     })
 }
 

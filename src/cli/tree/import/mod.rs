@@ -17,6 +17,8 @@ use crate::notation::source;
 use crate::tree::ImportedLine;
 
 const HASH_FILE_MAGIC: &[u8] = b"ROOKHASH";
+/// Unpacked. It is millions of positions, all of which are held in memory until they are added.
+const MAX_INPUT_MEGABYTES: u64 = 32;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -61,7 +63,11 @@ fn read(path: &Path, arguments: &Arguments, start: &Position) -> Result<Vec<Item
     if bytes == HASH_FILE_MAGIC {
         return Ok(vec![hash_file::lines(path, start)]);
     }
-    input.read_to_end(&mut bytes)?;
+    input.take(MAX_INPUT_MEGABYTES << 20).read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 <= MAX_INPUT_MEGABYTES << 20,
+        "it is longer than {MAX_INPUT_MEGABYTES} MB; import it in parts"
+    );
     let text = String::from_utf8_lossy(&bytes);
     let first_words = || text.split(['\r', '\n']).filter_map(|line| line.split_whitespace().next());
     // A title or comments may come first, but no line of PGN begins with a board.
