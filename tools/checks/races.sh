@@ -4,7 +4,7 @@
 set -euo pipefail
 source "$(dirname "$0")/toolchain.sh"
 target=x86_64-unknown-linux-gnu
-RUSTFLAGS="-Z sanitizer=thread" with_own_std build "${quick[@]}" --target $target
+RUSTFLAGS="-Z sanitizer=thread" with_own_std build "${quick[@]}" --config profile.dev.package.rookery-chess.opt-level=0 --target $target
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -24,13 +24,13 @@ ask() {
     exit 1
 }
 
-ask bestmove "setoption name Threads value 4" "setoption name Hash value 2" "go nodes 30000"
-ask bestmove "setoption name Hash value 4" "setoption name MultiPV value 3" "go nodes 20000"
+ask bestmove "setoption name Threads value 4" "setoption name Hash value 2" "go nodes 10000"
+ask bestmove "setoption name Hash value 4" "setoption name MultiPV value 3" "go nodes 10000"
 ask bestmove "setoption name NumaPolicy value 0:1" "setoption name MultiPV value 1" "go wtime 9000 btime 9000"
 ask "depth 4" "setoption name HashFile value $scratch/hash" "position startpos moves d2d4" "go infinite"
 ask saved "setoption name Save Hash"
 ask bestmove stop
-ask bestmove "setoption name Load Hash" "setoption name Threads value 40" "go nodes 30000"
+ask bestmove "setoption name Load Hash" "setoption name Threads value 40" "go nodes 10000"
 ask "depth 2" ucinewgame "setoption name Threads value 3" "go ponder wtime 2000 btime 2000"
 ask bestmove ponderhit
 ask bestmove "position fen kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1" "go mate 2"

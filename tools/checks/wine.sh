@@ -6,6 +6,12 @@ set -euo pipefail
 source "$(dirname "$0")/toolchain.sh"
 target=x86_64-pc-windows-gnu
 with_own_std build "${quick[@]}" --target $target
+
+# Debian 12's Wine lacks the library from which Rust takes its random seeds. This one forwards to the older call.
+x86_64-w64-mingw32-gcc -x c -shared -o "$CARGO_TARGET_DIR/$target/debug/bcryptprimitives.dll" - <<'END'
+unsigned char SystemFunction036(void *buffer, unsigned long length);
+int ProcessPrng(void *buffer, unsigned long long length) { return SystemFunction036(buffer, length); }
+END
 export WINEPREFIX=$CARGO_TARGET_DIR/wine WINEDEBUG=-all PATH=$PATH:/usr/lib/wine
 
 said=$(printf '%s\n' "setoption name Threads value 0" "setoption name Hash value 32" \
