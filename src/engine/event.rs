@@ -56,6 +56,8 @@ pub struct Report {
     phase: i32,
     /// Whether the rules or the tablebases know the root's result, so that a score of zero is a sure draw.
     pub(super) is_solved: bool,
+    /// Whether the lines come from an iteration that was stopped before its end.
+    pub(super) is_cut_short: bool,
 }
 
 impl Report {
@@ -72,6 +74,7 @@ impl Report {
             counters: Counters::default(),
             phase: classical::phase(root),
             is_solved,
+            is_cut_short: false,
         }
     }
 

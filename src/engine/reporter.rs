@@ -25,6 +25,8 @@ pub struct Reporter<'a> {
     /// Lines that wait to be sent, and when they are due.
     pending: Option<(Iteration, Instant)>,
     last_sent: Option<Report>,
+    /// The main thread's latest report. A result that differs from it comes from an unfinished iteration.
+    last_reported: Option<Iteration>,
     next_progress: Instant,
     /// The highest node count reported, so that counts never decrease.
     nodes: u64,
@@ -40,6 +42,7 @@ impl<'a> Reporter<'a> {
             budget_used_until: now,
             pending: None,
             last_sent: None,
+            last_reported: None,
             next_progress: now + MAX_SILENCE,
             nodes: 0,
         }
@@ -53,6 +56,7 @@ impl<'a> Reporter<'a> {
             match self.running.next_update(due) {
                 Update::Report(iteration, nodes) => {
                     self.recorder.record(&iteration);
+                    self.last_reported = Some(iteration.clone());
                     self.offer(iteration, nodes);
                 }
                 Update::Nothing => {}
@@ -97,7 +101,10 @@ impl<'a> Reporter<'a> {
         self.pending = (is_new && self.running.job.parameters.limits.is_endless())
             .then(|| (iteration.clone(), now + MAX_SILENCE));
         let (statistics, job) = (self.statistics(nodes), &self.running.job);
-        let report = Report::new(iteration, statistics, job.parameters.game.position(), job.is_root_solved());
+        let is_cut_short = self.last_reported.as_ref() != Some(&iteration);
+        let mut report =
+            Report::new(iteration, statistics, job.parameters.game.position(), job.is_root_solved());
+        report.is_cut_short = is_cut_short;
         (self.on_event)(Event::Lines(report.clone()));
         self.last_sent.insert(report).clone()
     }

@@ -3,7 +3,7 @@
 use super::{Engine, Event, OptionError};
 use crate::chess::{Game, Move, Variant};
 use crate::eval::{score, wdl};
-use crate::search::{Bound, Iteration, Limits, Request};
+use crate::search::{Bound, Iteration, Limits, Line, Request, params};
 use crate::tree::{Found, Knowledge, KnownLine, Recording, Searcher, Tree, TreeError};
 
 /// The tree contradicts a cached line if it scores that move this many centipawns differently, or another move
@@ -126,11 +126,16 @@ impl TreeSession {
         let is_finished = (iteration.depth > 1 || is_mate) && iteration.best().bound() == Bound::Exact;
         let is_news = is_finished && self.latest.as_ref() != Some(&iteration);
         let recording = self.recording.as_mut().filter(|_| is_news)?;
-        let wanted =
-            report.lines.iter().take_while(|line| !self.records_only_mates || score::is_mate(line.value));
-        let (depth, nodes, is_solved) = (report.depth, report.statistics.nodes, report.is_solved);
-        let lines: Vec<_> =
-            wanted.map(|line| Found { line: line.clone(), depth, nodes, is_solved }).collect();
+        // A block that was cut short mixes two depths, and its older scores may be capped for display.
+        let only_mates = self.records_only_mates || (report.is_cut_short && report.lines.len() > 1);
+        let wanted = report.lines.iter().take_while(|line| !only_mates || score::is_mate(line.value));
+        let (nodes, is_solved) = (report.statistics.nodes, report.is_solved);
+        let found = |(rank, line): (usize, &Line)| {
+            // The lines after the first are searched less deeply.
+            let lag = if rank > 0 { params::later_line_lag() as u32 } else { u32::from(report.is_cut_short) };
+            Found { line: line.clone(), depth: report.depth.saturating_sub(lag).max(1), nodes, is_solved }
+        };
+        let lines: Vec<_> = wanted.enumerate().map(found).collect();
         self.latest = Some(iteration);
         let error = self.tree.record(recording, &self.root_moves, &lines, self.evaluation).err()?;
         self.recording = None;
