@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::AnalysisTask;
 use crate::chess::Square;
+use crate::notation::nag;
 use crate::notation::token::{Kind, Token};
-use crate::notation::{nag, source};
 
 #[derive(Clone, Default, Serialize)]
 pub struct AuthorNotes {
@@ -61,7 +61,7 @@ impl AuthorNotes {
 
     fn add(&mut self, token: &Token) {
         match (token.comment(), token.nag()) {
-            (Some(comment), _) => self.add_comment(&source::decode(comment)),
+            (Some(comment), _) => self.add_comment(&token.decode(comment)),
             // `!` and `?` are written close to the move, and other symbols apart.
             (_, Some(mark)) if nag::judges_move(mark) && self.marks.is_empty() => {
                 self.marks = nag::symbol(mark)

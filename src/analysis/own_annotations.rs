@@ -1,19 +1,22 @@
 //! How our annotations in PGN are told from the author's, so that a later run replaces ours and only ours.
 //!
-//! An annotated game has the tag `[RookeryAnalysis "1"]`. In such a game, these are ours:
-//! - each `[%eval PAWNS,DEPTH]`. Where one of the author's would be mistaken for ours, by us or by a reader
-//!   that expects one to a move, it has been renamed `[%authoreval …]`;
-//! - the NAG that `[%rookery $4]` names;
-//! - a variation of plain moves that ends in `[%rookery line]`. Once the author adds to it, it is theirs.
+//! Each comment of ours is an `[%eval]` followed by a `[%rookery]` command, which may name more that is ours:
+//! - `[%rookery $4]`: that NAG of the move;
+//! - `[%rookery line]`: the variation that it ends, unless the author has added to it.
+//!
+//! Where we add an evaluation, the author's are renamed `[%authoreval]`, because readers expect just one.
 
 use std::ops::Range;
 
+use super::wording::SHORT_LINE_PLIES;
 use crate::notation::token::{Kind, Token};
 
+/// The tag that holds the version of this scheme.
 pub const TAG: &str = "RookeryAnalysis";
 pub const VERSION: &str = "1";
 /// The tag that holds a whole file's checksum.
 pub const CHECKSUM_TAG: &str = "RookeryChecksum";
+pub const EVAL_COMMAND: &str = "[%rookery]";
 pub const LINE_COMMAND: &str = "[%rookery line]";
 const OWN_COMMAND: &[u8] = b"[%rookery";
 const EVAL: &[u8] = b"[%eval";
@@ -25,22 +28,22 @@ pub fn nag_command(nag: u8) -> String {
     format!("[%rookery ${nag}]")
 }
 
-/// The author's comment with its evaluations renamed: all if `has_ours`, and else those that look like ours.
-pub fn protect_author_evals(comment: &[u8], has_ours: bool) -> Vec<u8> {
-    rewrite_commands(comment, |command| match command.strip_prefix(EVAL) {
-        Some(rest) if has_ours || is_own_eval(command) => [AUTHOR_EVAL, rest].concat(),
-        _ => command.to_vec(),
+/// The author's comment with its evaluations renamed.
+pub fn rename_author_evals(comment: &[u8]) -> Vec<u8> {
+    rewrite_commands(comment, |command, _| match command.strip_prefix(EVAL) {
+        Some(rest) => [AUTHOR_EVAL, rest].concat(),
+        None => command.to_vec(),
     })
 }
 
-/// The game as it would be without our annotations.
+/// The game as it would be without our annotations. Those of a later version are left alone.
 pub fn remove(tokens: Vec<Token>) -> Vec<Token> {
-    if crate::notation::games::tag(&tokens, TAG).as_deref() != Some(VERSION) {
+    if crate::notation::games::tag(&tokens, TAG).is_some_and(|version| version != VERSION) {
         return tokens;
     }
     let (mut kept, mut tokens) = (Vec::new(), tokens.into_iter().peekable());
     while let Some(mut token) = tokens.next() {
-        if token.kind == Kind::Comment && !token.is_unclosed_comment() {
+        if token.comment().is_some() && !token.is_unclosed_comment() {
             let written = std::mem::take(&mut token.bytes);
             token.bytes = remove_commands(&written, &mut kept);
             if token.bytes != written && token.comment().is_some_and(|text| text.trim_ascii().is_empty()) {
@@ -63,36 +66,30 @@ pub fn remove(tokens: Vec<Token>) -> Vec<Token> {
 
 /// The comment without our commands. A NAG that they name is taken from the end of `kept`.
 fn remove_commands(comment: &[u8], kept: &mut Vec<Token>) -> Vec<u8> {
-    rewrite_commands(comment, |command| {
-        let glyphs = kept.iter().rev().take(MAX_GLYPHS).take_while(|token| token.kind == Kind::Glyph).count();
-        let is_named =
-            |token: &Token| token.nag().is_some_and(|nag| nag_command(nag) == single_spaced(command));
-        if let Some(index) = kept.iter().rev().take(glyphs).position(is_named) {
-            kept.remove(kept.len() - 1 - index);
-        }
-        match command.strip_prefix(AUTHOR_EVAL) {
-            Some(rest) => [EVAL, rest].concat(),
-            None if command.starts_with(OWN_COMMAND) || is_own_eval(command) => Vec::new(),
-            None => command.to_vec(),
+    rewrite_commands(comment, |command, following| {
+        if command.starts_with(OWN_COMMAND) {
+            remove_named_nag(&single_spaced(command), kept);
+            Vec::new()
+        } else if command.starts_with(EVAL) && following.trim_ascii_start().starts_with(OWN_COMMAND) {
+            Vec::new()
+        } else {
+            command.strip_prefix(AUTHOR_EVAL).map_or(command.to_vec(), |rest| [EVAL, rest].concat())
         }
     })
 }
 
-/// The index of the last `(`, if only moves follow it.
+fn remove_named_nag(command: &str, kept: &mut Vec<Token>) {
+    let mut glyphs = kept.iter().rev().take(MAX_GLYPHS).take_while(|token| token.kind == Kind::Glyph);
+    if let Some(index) = glyphs.position(|token| token.nag().is_some_and(|nag| nag_command(nag) == command)) {
+        kept.remove(kept.len() - 1 - index);
+    }
+}
+
+/// The index of the last `(`, if only moves follow it, and no more than a line of ours has.
 fn start_of_plain_variation(tokens: &[Token]) -> Option<usize> {
-    let start = tokens.iter().rposition(|token| !matches!(token.kind, Kind::Move | Kind::Number))?;
-    (tokens[start].kind == Kind::StartOfVariation).then_some(start)
-}
-
-/// Ours has pawns to two decimals or a mate, and a depth. Lichess writes no depth, and ChessBase centipawns.
-fn is_own_eval(command: &[u8]) -> bool {
-    let value = command
-        .strip_prefix(EVAL)
-        .and_then(|rest| str::from_utf8(rest).ok()?.trim_end_matches(']').split_once(','));
-    value.is_some_and(|(score, depth)| {
-        let has_two_decimals = score.split_once('.').is_some_and(|(_, decimals)| decimals.len() == 2);
-        (has_two_decimals || score.contains('#')) && depth.parse::<u32>().is_ok()
-    })
+    let mut last = tokens.iter().enumerate().rev().take(2 * SHORT_LINE_PLIES + 1);
+    let (start, token) = last.find(|(_, token)| !matches!(token.kind, Kind::Move | Kind::Number))?;
+    (token.kind == Kind::StartOfVariation).then_some(start)
 }
 
 /// Another program may have broken a line inside the command.
@@ -111,12 +108,13 @@ fn commands(comment: &[u8]) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-fn rewrite_commands(comment: &[u8], mut rewrite: impl FnMut(&[u8]) -> Vec<u8>) -> Vec<u8> {
+/// `rewrite` gets each command and the text that follows it.
+fn rewrite_commands(comment: &[u8], mut rewrite: impl FnMut(&[u8], &[u8]) -> Vec<u8>) -> Vec<u8> {
     let (mut rewritten, mut copied) = (Vec::new(), 0);
     for range in commands(comment) {
         rewritten.extend(&comment[copied..range.start]);
         copied = range.end;
-        rewritten.extend(rewrite(&comment[range]));
+        rewritten.extend(rewrite(&comment[range], &comment[copied..]));
     }
     [&rewritten, &comment[copied..]].concat()
 }

@@ -97,10 +97,8 @@ impl AnalysisTask {
         let mut task = Self::of_position(number, game.start.clone(), game.variant);
         task.add_steps(&game.steps);
         task.searched_nodes = if options.variations { task.nodes.len() } else { task.main_line_nodes };
-        if options.variations {
-            task.warnings
-                .extend(game.variation_faults.first().map(|fault| format!("in a variation, {fault}")));
-        }
+        task.warnings.extend(game.language.map(|name| format!("its piece letters are read as {name}")));
+        task.warnings.extend(game.variation_faults.first().map(|fault| format!("in a variation, {fault}")));
         if let Some(name) = &options.player {
             task.player = player::side_of(name, shakmaty::Color::ALL.map(|side| game.player(side)));
         }

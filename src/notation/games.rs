@@ -44,6 +44,8 @@ pub struct Game<'a> {
     pub steps: Vec<Step>,
     /// Why variations were cut short, if the game was read by [`Game::with_legal_variations`].
     pub variation_faults: Vec<String>,
+    /// The language of the piece letters, unless it is English.
+    pub language: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,8 +76,17 @@ impl<'a> Game<'a> {
         let tokens = &record.tokens;
         let (start, variant) = starting_position(tokens, variant)?;
         let position = super::to_shakmaty(&start).ok_or("FEN: no game can have this position")?;
-        let Replay { steps, variation_faults, .. } = Replay::in_any_language(tokens, &position, variations)?;
-        Ok(Self { tokens, outcome: outcome(tokens), variant, start, steps, variation_faults })
+        let Replay { steps, variation_faults, language, .. } =
+            Replay::in_any_language(tokens, &position, variations)?;
+        Ok(Self {
+            tokens,
+            outcome: outcome(tokens),
+            variant,
+            start,
+            steps,
+            variation_faults,
+            language: language.map(|language| language.name),
+        })
     }
 
     pub fn tag(&self, name: &str) -> Option<String> {
@@ -109,7 +120,11 @@ pub fn tag(tokens: &[Token], name: &str) -> Option<String> {
 
 /// The result by the `Result` tag or, if that gives none, by the end of the moves.
 pub fn outcome(tokens: &[Token]) -> Outcome {
-    let at_end = tokens.last().filter(|token| token.kind == Kind::Result).map(|token| token.text().into());
+    let at_end = tokens
+        .iter()
+        .rfind(|token| token.comment().is_none())
+        .filter(|token| token.kind == Kind::Result)
+        .map(|token| token.text().into());
     let mut stated = tag(tokens, "Result").into_iter().chain(at_end);
     stated.find_map(|text| parse_result(&text)).map_or(Outcome::Unknown, Outcome::Known)
 }

@@ -22,6 +22,11 @@ pub const LANGUAGES: [Language; 10] = [
 ];
 
 impl Language {
+    /// Whether the move has one of this language's piece letters that English lacks.
+    pub fn has_foreign_letter(&self, text: &str) -> bool {
+        self.letters.iter().any(|own| !own.starts_with(ENGLISH_LETTERS) && text.contains(own))
+    }
+
     /// The move with English piece letters. A letter that this language lacks makes it illegal.
     pub fn translate(&self, mut text: &str) -> String {
         let mut english = String::new();

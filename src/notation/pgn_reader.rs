@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use super::buffer::{Buffer, is_line_end};
 use super::token::{Kind, Token};
-use super::{lexer, san};
+use super::{lexer, san, source};
 
 /// A hundred times a heavily annotated game.
 pub const MAX_GAME_BYTES: usize = 4 << 20;
@@ -42,6 +42,7 @@ impl PgnReader {
                 return self.skip_to_next_game(buffer).map(Some);
             }
             let (mut tokens, length) = Splitter::default().read(text);
+            detect_encoding(&mut tokens);
             if length > MAX_GAME_BYTES && !tokens.is_empty() {
                 tokens.retain(|token| token.kind == Kind::Tag);
                 let bytes = text[..MAX_GAME_BYTES].to_vec();
@@ -111,9 +112,28 @@ impl Splitter {
                     return (self.tokens, length);
                 }
             } else if self.follow(first) {
-                return (self.tokens, offset);
+                let length = offset + self.read_final_comment(&text[offset..]);
+                return (self.tokens, length);
             }
         }
+    }
+
+    /// Takes a comment after the result, unless it may introduce the next game. Returns the bytes taken.
+    fn read_final_comment(&mut self, text: &[u8]) -> usize {
+        let (gap, rest) = text.split_at(text.len() - text.trim_ascii_start().len());
+        if !rest.starts_with(b"{") || ends_with_empty_line(gap) {
+            return 0;
+        }
+        let mut comment = Vec::new();
+        let after = &rest[lexer::read_tokens(rest, &mut comment)..];
+        let next = after.trim_ascii_start();
+        let ends_paragraph = next.is_empty() || ends_with_empty_line(&after[..after.len() - next.len()]);
+        let is_on_result_line = !gap.iter().copied().any(is_line_end);
+        if comment.iter().any(Token::is_unclosed_comment) || !(is_on_result_line || ends_paragraph) {
+            return 0;
+        }
+        self.tokens.append(&mut comment);
+        text.len() - after.len()
     }
 
     fn is_next_game(&self, rest: &[u8]) -> bool {
@@ -148,6 +168,17 @@ impl Splitter {
             }
         }
         false
+    }
+}
+
+/// One encoding for a whole game: a single name is too short to tell, and a file may be joined from several.
+fn detect_encoding(tokens: &mut [Token]) {
+    let is_evidence =
+        |token: &&Token| (token.kind == Kind::Tag || token.comment().is_some()) && !token.bytes.is_ascii();
+    let sample: Vec<_> = tokens.iter().filter(is_evidence).map(|token| &token.bytes[..]).collect();
+    if !sample.is_empty() {
+        let encoding = source::detect(&sample.join(&b' '));
+        tokens.iter_mut().for_each(|token| token.encoding = encoding);
     }
 }
 

@@ -25,11 +25,15 @@ pub fn check_is_text(text: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
-/// Bytes as text, in the encoding that chardetng finds.
+/// Bytes as text, in the encoding that [`detect`] finds.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    detect(bytes).decode(bytes).0
+}
+
+pub fn detect(bytes: &[u8]) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow).decode(bytes).0
+    detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow)
 }
 
 #[cfg(test)]

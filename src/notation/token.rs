@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::{nag, source};
+use super::nag;
+use super::source::Encoding;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -25,19 +26,26 @@ pub enum Kind {
 pub struct Token {
     pub kind: Kind,
     pub bytes: Vec<u8>,
+    /// That of its game's tags and comments.
+    pub encoding: &'static Encoding,
 }
 
 impl Token {
     pub fn new(kind: Kind, text: impl Into<Vec<u8>>) -> Self {
-        Self { kind, bytes: text.into() }
+        Self { kind, bytes: text.into(), encoding: encoding_rs::UTF_8 }
     }
 
     pub fn text(&self) -> Cow<'_, str> {
         match self.kind {
-            Kind::Tag | Kind::Comment | Kind::LineComment => source::decode(&self.bytes),
+            Kind::Tag | Kind::Comment | Kind::LineComment => self.decode(&self.bytes),
             // The lexer has decoded words already.
             _ => String::from_utf8_lossy(&self.bytes),
         }
+    }
+
+    /// A part of a tag or a comment as text.
+    pub fn decode<'a>(&self, part: &'a [u8]) -> Cow<'a, str> {
+        self.encoding.decode_without_bom_handling(part).0
     }
 
     /// The number of a glyph's NAG.

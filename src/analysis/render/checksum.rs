@@ -1,7 +1,8 @@
 //! Proof that a file is our own output, unchanged, so that overwriting it loses nothing of the user's.
 //!
 //! Text, PGN and HTML carry a CRC-32 of all their other bytes. JSON Lines has no place for one, and is
-//! recognised by the form of every line.
+//! recognised by the form of every line. Annotated PGN may have become the only copy of its games, so its
+//! CRC starts from another value, which a run without input files does not accept.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
@@ -15,6 +16,13 @@ const HTML_PREFIX: &str = "<meta name=\"rookery-checksum\" content=\"";
 /// The checksum is this near to the start of a file, or on its last line.
 const HEAD_BYTES: u64 = 1 << 20;
 
+/// The value that the CRC starts from.
+#[derive(Clone, Copy)]
+pub enum Contents {
+    Analysis = 0,
+    Games = 1,
+}
+
 pub fn text_line() -> String {
     format!("{TEXT_PREFIX}{PLACEHOLDER}\n")
 }
@@ -24,25 +32,24 @@ pub fn html_element() -> String {
 }
 
 /// Replaces the placeholder of a finished file, if it has one.
-pub fn fill_in(file: &mut File) -> io::Result<()> {
+pub fn fill_in(file: &mut File, contents: Contents) -> io::Result<()> {
     let Some(offset) = find(file)? else { return Ok(()) };
-    let (_, computed) = stated_and_computed(file, offset)?;
+    let (_, computed) = stated_and_computed(file, offset, contents)?;
     file.seek(SeekFrom::Start(offset))?;
     file.write_all(computed.as_bytes())
 }
 
-pub fn is_unchanged_output(file: &mut File) -> io::Result<bool> {
+pub fn is_unchanged_output(file: &mut File, contents: Contents) -> io::Result<bool> {
     match find(file)? {
-        Some(offset) => {
-            stated_and_computed(file, offset).map(|(stated, computed)| stated == computed.as_bytes())
-        }
+        Some(offset) => stated_and_computed(file, offset, contents)
+            .map(|(stated, computed)| stated == computed.as_bytes()),
         None => file.rewind().and_then(|()| super::json::is_own_output(BufReader::new(file))),
     }
 }
 
-/// The CRC-32 of what a reader has left.
-pub fn crc32(mut reader: impl Read) -> io::Result<u32> {
-    let (mut hasher, mut block) = (crc32fast::Hasher::new(), vec![0; 1 << 16]);
+/// The CRC-32 of what a reader has left, continuing from `initial`.
+pub fn crc32(initial: u32, mut reader: impl Read) -> io::Result<u32> {
+    let (mut hasher, mut block) = (crc32fast::Hasher::new_with_initial(initial), vec![0; 1 << 16]);
     while let length @ 1.. = reader.read(&mut block)? {
         hasher.update(&block[..length]);
     }
@@ -68,13 +75,14 @@ fn find(file: &mut File) -> io::Result<Option<u64>> {
     Ok(None)
 }
 
-fn stated_and_computed(file: &mut File, offset: u64) -> io::Result<([u8; PLACEHOLDER.len()], String)> {
+fn stated_and_computed(
+    file: &mut File,
+    offset: u64,
+    contents: Contents,
+) -> io::Result<([u8; PLACEHOLDER.len()], String)> {
     let mut stated = [0; PLACEHOLDER.len()];
     file.rewind()?;
-    let before = crc32(Read::by_ref(file).take(offset))?;
+    let before = crc32(contents as u32, Read::by_ref(file).take(offset))?;
     file.read_exact(&mut stated)?;
-    let mut whole = crc32fast::Hasher::new_with_initial(before);
-    let length = file.metadata()?.len().saturating_sub(offset + stated.len() as u64);
-    whole.combine(&crc32fast::Hasher::new_with_initial_len(crc32(file)?, length));
-    Ok((stated, format!("{:08x}", whole.finalize())))
+    Ok((stated, format!("{:08x}", crc32(before, file)?)))
 }

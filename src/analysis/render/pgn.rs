@@ -121,14 +121,14 @@ impl Annotator<'_> {
     fn write_note(&mut self, index: usize) {
         let token = &self.tokens[index];
         let has_own_eval = self.nodes[index].is_some_and(|node| self.review.move_to(node).is_some());
+        let renamed =
+            |text: &[u8]| if has_own_eval { own_annotations::rename_author_evals(text) } else { text.into() };
         match (token.nag(), token.comment()) {
             (Some(nag), _) => self.text.nag(nag),
-            _ if token.kind == Kind::LineComment => self.text.line_comment(&token.bytes),
-            (_, Some(comment)) => {
-                self.text.comment(own_annotations::protect_author_evals(comment, has_own_eval))
-            }
+            _ if token.kind == Kind::LineComment => self.text.line_comment(&renamed(&token.bytes)),
+            (_, Some(comment)) => self.text.comment(renamed(comment)),
             // A symbol that has no NAG.
-            _ => self.text.comment(&token.bytes),
+            _ => self.text.comment(token.encoding.encode(&token.text()).0),
         }
     }
 

@@ -17,14 +17,17 @@ use crate::notation::{move_name, pgn};
 pub struct Tags(Vec<(String, Vec<u8>)>);
 
 impl Tags {
-    /// Adds the token if it is a tag. One that is well formed keeps its bytes, and so its encoding.
+    /// Adds the token if it is a tag. It keeps its encoding, and its very bytes if it is well formed.
     pub fn copy(&mut self, token: &Token) {
         let Some((name, value)) = token.as_tag() else { return };
         let mut standard_names = pgn::ROSTER.iter().map(|&(name, _)| name).chain(["Result", "FEN", "SetUp"]);
         let name =
             standard_names.find(|standard| standard.eq_ignore_ascii_case(&name)).map_or(name, String::from);
         let line = pgn::tag(&name, &value);
-        self.0.push((name, if line == token.text() { token.bytes.clone() } else { line.into() }));
+        self.0.push((
+            name,
+            if line == token.text() { token.bytes.clone() } else { token.encoding.encode(&line).0.into() },
+        ));
     }
 
     pub fn set(&mut self, name: &str, value: &str) {
@@ -68,7 +71,7 @@ pub fn write_moves(text: &mut Movetext, start: &Position, moves: &[Move]) {
     with_positions(start, moves).for_each(|(position, mv)| write_move(text, &position, Some(mv)));
 }
 
-/// A comment with the score of one of a position's lines, and any other command. Checkmate has no score.
+/// A comment with the score of one of a position's lines, and the command that marks it as ours. Checkmate has no score.
 pub fn write_eval(
     text: &mut Movetext,
     position: &Position,
@@ -77,9 +80,9 @@ pub fn write_eval(
     command: Option<&str>,
 ) {
     if line.score != Score::Mate(0) {
-        let command = command.map(|command| format!("{command} ")).unwrap_or_default();
+        let command = command.unwrap_or(own_annotations::EVAL_COMMAND);
         text.comment(format!(
-            " [%eval {},{}] {command}",
+            " [%eval {},{}] {command} ",
             eval_number(line.score, position.turn()),
             result.depth
         ));

@@ -6,12 +6,12 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::output::is_pipe;
 use super::{Arguments, Output, position};
 use crate::analysis::{Checkpoint, Ending, EnginePool, Input, InputFile, Item, Replay};
 use crate::chess::Variant;
 use crate::cli::terminal;
 use crate::engine::Engine;
-use crate::notation::source;
 
 const DEFAULT_DEPTH: u32 = 14;
 const DEFAULT_HASH: usize = 16;
@@ -103,6 +103,7 @@ fn analyse_items(
             (Ending::Interrupted, Some(_)) => bail!("interrupted; the same command goes on from here"),
             (Ending::Interrupted, None) => bail!("interrupted; --checkpoint would let a run go on"),
         }
+        ensure!(totals.positions > 0 || !output.replaces_file(), "nothing was analysed");
         if arguments.review().exercises && writer.exercises == 0 {
             warn("there are no exercises: no mistake had one clearly best move".into());
         }
@@ -122,10 +123,6 @@ fn check_files(arguments: &Arguments) -> Result<()> {
         InputFile::open(path, arguments.encoding.encoding)?;
     }
     Ok(())
-}
-
-fn is_pipe(path: &Path) -> bool {
-    source::is_standard_input(path) || path.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir())
 }
 
 fn open(arguments: &Arguments, variant: Variant) -> Input {

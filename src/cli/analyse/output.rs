@@ -7,7 +7,8 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Arguments;
-use crate::analysis::{Format, InputFile, Writer, checksum};
+use crate::analysis::checksum::{self, Contents};
+use crate::analysis::{Format, InputFile, Writer};
 use crate::notation::source;
 use crate::platform::{self, is_same_file};
 
@@ -46,7 +47,7 @@ impl<'a> Output<'a> {
             .any(|input| !source::is_standard_input(input) && is_same_file(input, path));
         let contents = fingerprint(path).with_context(|| name.to_string())?;
         if contents.is_some_and(|(length, _)| length > 0) && !arguments.force {
-            if is_in_place { check_in_place(arguments, path)? } else { check_is_own(path)? }
+            if is_in_place { check_in_place(arguments, path)? } else { check_is_own(arguments, path)? }
         }
         if !is_stream(path) {
             platform::check_writable(path).with_context(|| format!("{name} cannot be written"))?;
@@ -70,15 +71,30 @@ impl<'a> Output<'a> {
         }
         let mut analysis = tempfile::tempfile_in(path::absolute(path)?.parent().unwrap_or(path))
             .with_context(not_written)?;
-        // Games that are annotated in place stay the user's own, so they get no checksum.
-        write_all(&mut analysis, !self.is_in_place).with_context(not_written)?;
-        if !self.is_in_place {
-            checksum::fill_in(&mut analysis).with_context(not_written)?;
-        }
+        let contents = self.checksummed_contents();
+        write_all(&mut analysis, contents.is_some()).with_context(not_written)?;
+        contents
+            .map(|contents| checksum::fill_in(&mut analysis, contents))
+            .transpose()
+            .with_context(not_written)?;
         let Err(cause) = self.replace(path, &mut analysis) else { return Ok(()) };
         let other = unused_name(path);
         platform::replace_file(&other, |file| copy(&mut analysis, file)).with_context(not_written)?;
         bail!("{}: {cause}; the analysis is in {}", not_written(), other.display())
+    }
+
+    /// Whether a file that holds something would be replaced.
+    pub fn replaces_file(&self) -> bool {
+        self.contents.is_some_and(|(length, _)| length > 0)
+    }
+
+    /// Games that are annotated in place or come from a pipe have no other copy, so they get no checksum.
+    fn checksummed_contents(&self) -> Option<Contents> {
+        let Arguments { files, .. } = self.arguments;
+        if self.arguments.format() != Format::Pgn || files.is_empty() {
+            return Some(Contents::Analysis);
+        }
+        (!self.is_in_place && !files.iter().any(|path| is_pipe(path))).then_some(Contents::Games)
     }
 
     fn replace(&self, path: &Path, analysis: &mut File) -> io::Result<()> {
@@ -94,9 +110,19 @@ impl<'a> Output<'a> {
     }
 }
 
-fn check_is_own(path: &Path) -> Result<()> {
+fn check_is_own(arguments: &Arguments, path: &Path) -> Result<()> {
+    let is_own = |contents| checksum::is_unchanged_output(&mut File::open(path)?, contents);
+    if is_own(Contents::Games)? && !is_own(Contents::Analysis)? {
+        let reads_files = !arguments.files.is_empty() && !arguments.files.iter().any(|path| is_pipe(path));
+        ensure!(
+            reads_files,
+            "{} holds games, so it is not overwritten; --force would do that",
+            path.display()
+        );
+        return Ok(());
+    }
     ensure!(
-        checksum::is_unchanged_output(&mut File::open(path)?)?,
+        is_own(Contents::Analysis)?,
         "{} is not an unchanged analysis by Rookery, so it is not overwritten; --force would do that",
         path.display()
     );
@@ -113,12 +139,20 @@ fn check_in_place(arguments: &Arguments, path: &Path) -> Result<()> {
         (arguments.files.len() > 1, "the games of the other files would be added to it"),
         (!arguments.shard.is_whole() || arguments.review().exercises, "it would hold less than it does"),
         (source::is_compressed(path)?, "it is compressed"),
-        (arguments.encoding.encoding.is_some(), "--encoding would convert it to UTF-8"),
+        (
+            arguments.encoding.encoding.is_some(),
+            "it would be converted to UTF-8, which a wrong --encoding makes lossy",
+        ),
     ];
     match obstacles.iter().find(|(applies, _)| *applies) {
         Some((_, cause)) => bail!("{} is not overwritten: {cause}", path.display()),
         None => Ok(()),
     }
+}
+
+/// Whether an input can be read only once.
+pub fn is_pipe(path: &Path) -> bool {
+    source::is_standard_input(path) || is_stream(path)
 }
 
 /// Whether it is a device or a pipe, which has no contents to keep.
@@ -129,7 +163,7 @@ fn is_stream(path: &Path) -> bool {
 /// `None` unless there is a regular file.
 fn fingerprint(path: &Path) -> io::Result<Option<Fingerprint>> {
     let Some(metadata) = fs::metadata(path).ok().filter(|file| file.is_file()) else { return Ok(None) };
-    Ok(Some((metadata.len(), checksum::crc32(File::open(path)?)?)))
+    Ok(Some((metadata.len(), checksum::crc32(0, File::open(path)?)?)))
 }
 
 fn copy(from: &mut File, to: &mut File) -> io::Result<()> {

@@ -32,7 +32,7 @@ pub struct Replay {
     skipped_depth: usize,
     variations: Variations,
     /// `None` for English.
-    language: Option<&'static Language>,
+    pub language: Option<&'static Language>,
 }
 
 /// A fault in the main line, and the index of its token.
@@ -49,7 +49,11 @@ impl Replay {
             Ok(replay) => return Ok(replay),
             Err(fault) => fault,
         };
-        for language in &LANGUAGES {
+        // Without this, the English slip `Re2` could pass for a Spanish king's move.
+        let is_evident = |language: &&Language| {
+            tokens.iter().any(|token| token.kind == Kind::Move && language.has_foreign_letter(&token.text()))
+        };
+        for language in LANGUAGES.iter().filter(is_evident) {
             match Self::run(tokens, start, variations, Some(language)) {
                 Ok(replay) => return Ok(replay),
                 Err(Fault { token, message }) if token > furthest.token => {

@@ -58,6 +58,7 @@ fn a_broken_game_is_named_and_the_next_is_read() {
             "game 1 (A - B): move 1... \"e4\" is not a legal move",
         ),
         ("1. d4 d5 2. Sf3 Sf5 3. c4".into(), "move 2... \"Sf5\" is not a legal move (German or"),
+        ("1. e4 e5 2. Re2 d6".into(), "move 2. \"Re2\" is not a legal move"),
         ("1. d4 d5 2. Nf3 Sf6 3. c4".into(), "move 2... \"Sf6\""),
         (format!("1. e4 {{{}}} e5", "x ".repeat(MAX_GAME_BYTES)), "longer than 4194304 bytes"),
         ("1. e4 {oops e5".into(), "comment that is not closed"),

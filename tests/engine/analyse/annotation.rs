@@ -42,11 +42,11 @@ fn annotating_again_replaces_ours_and_keeps_the_authors() {
         .fold(fresh.clone(), |text, flags| annotated(&text, flags));
     assert_eq!(again, fresh);
     for part in
-        ["{[%authoreval 9.99] Best.}", "e5 $2 {", "[%authoreval 0.31,20]", "2. Ke3)", "[%authoreval 25,18]"]
+        ["{[%authoreval 9.99] Best.}", "e5 $2 {", "{[%eval 0.31,20]}", "2. Ke3)", "[%authoreval 25,18]"]
     {
         assert!(fresh.contains(part), "{part} in {fresh}");
     }
-    assert_eq!(fresh.matches("[%eval").count(), 6 + fresh.matches("[%rookery line]").count());
+    assert_eq!(fresh.matches("[%eval").count(), 7 + fresh.matches("[%rookery line]").count());
 }
 
 #[test]
@@ -62,6 +62,33 @@ fn what_the_author_makes_of_our_annotations_is_theirs() {
             .all(|part| text.contains(part)),
         "{text}"
     );
+}
+
+#[test]
+fn evaluations_that_only_look_like_ours_are_kept() {
+    // The first is as version 0.1.0 wrote it, and the others were added to an annotated game.
+    let game = "[RookeryAnalysis \"1\"] 1. e4?! { [%eval 0.31,14] } e5 { [%eval 7.77,1] [%rookery] [%eval 0.55,40] } \
+                2. d4 ; [%eval 9.99]\n1-0 {Black resigned}";
+    let text = annotated(game, "--depth 3");
+    for part in [
+        "e4 $6 {",
+        "[%authoreval 0.31,14]",
+        "[%authoreval 0.55,40]",
+        "; [%authoreval 9.99]",
+        "{Black resigned} 1-0",
+    ] {
+        assert!(text.contains(part) && !text.contains("7.77"), "{part} in {text}");
+    }
+}
+
+#[test]
+fn a_game_has_one_encoding_when_read_and_when_written() {
+    let game = "[Event \"Чемпионат города\"] [white \"Ян\"] [Black \"Иванов\"] 1. e4 {ход} *";
+    let input = Input::new("game.pgn", encoding_rs::WINDOWS_1251.encode(game).0);
+    let written =
+        |format: &str| input.analyse(&format!("--depth 1 --threads 1 --format {format}")).unwrap().stdout;
+    assert!(written("text").starts_with("Game 1: Ян - Иванов".as_bytes()));
+    assert!(encoding_rs::WINDOWS_1251.decode(&written("pgn")).0.contains("[White \"Ян\"]"));
 }
 
 #[test]

@@ -56,6 +56,22 @@ fn annotated_pgn_of_format_version_1_is_recognised() {
 }
 
 #[test]
+fn annotated_games_give_way_only_to_games_from_files() {
+    let folder = folder();
+    folder.write("empty.pgn", "");
+    folder.run(&format!("{ANALYSE} --output out.pgn"));
+    let annotated = folder.read("out.pgn");
+    folder.assert_fails("analyse --depth 1 --output out.pgn", "holds games");
+    folder.assert_fails("analyse - --depth 1 --output out.pgn", "holds games");
+    folder.assert_fails("analyse empty.pgn empty.pgn --threads 1 --output out.pgn", "nothing was analysed");
+    assert!(folder.read("out.pgn") == annotated);
+
+    let mut piped = folder.command("analyse - --depth 1 --threads 1 --output only-copy.pgn");
+    assert!(piped.stdin(std::fs::File::open(folder.path("game.pgn")).unwrap()).status().unwrap().success());
+    folder.assert_fails(&format!("{ANALYSE} --output only-copy.pgn"), "not overwritten");
+}
+
+#[test]
 fn games_annotated_in_place_stay_the_users_own() {
     let folder = folder();
     folder.run(&format!("{ANALYSE} --output game.pgn"));
