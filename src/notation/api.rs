@@ -5,11 +5,11 @@ use std::io::{self, Read};
 
 use thiserror::Error;
 
+use super::UnknownMove;
 use super::buffer::Buffer;
 use super::games::{self, Variations};
 use super::pgn_reader::{self, Record, RecordKind};
 use super::token::{Kind, Token};
-use super::{UnknownMove, source};
 use crate::chess::{Game, Move, Position, Variant};
 
 impl Position {
@@ -139,8 +139,7 @@ impl PgnGame {
                 is_main_line: step.is_main_line,
                 comments: notes
                     .clone()
-                    .filter_map(Token::comment)
-                    .map(|text| source::decode(text).into())
+                    .filter_map(|token| Some(token.decode(token.comment()?).into()))
                     .collect(),
                 nags: notes.filter_map(Token::nag).collect(),
             })

@@ -100,12 +100,12 @@ fn the_sprt_ends_the_match() {
 #[test]
 fn mistakes_are_named_before_any_game() {
     let lab = Lab::new();
-    lab.write("titled.epd", "Openings\n");
+    lab.write("titled.epd", "Openings\n8/8/8/8 w - -\n");
     for (arguments, cause) in [
         ("option.Hush=1 --depth 1", "has no option named `Hush`"),
         ("colour=red --depth 1", "`colour=red`"),
         ("--engine ./missing --depth 1", "./missing: cannot be started"),
-        ("--depth 1 --openings titled.epd", "titled.epd: line 1"),
+        ("--depth 1 --openings titled.epd", "titled.epd: line 2"),
         ("--depth 1 --pgn missing/games.pgn", "cannot write missing/games.pgn"),
         ("--depth 1 --sprt 5 0", "ELO0 below ELO1"),
         ("depth=1", "give a limit"),
