@@ -157,7 +157,7 @@ impl Worker<'_> {
     }
 
     fn analyse(&mut self, job: &Job) -> PositionResult {
-        self.engine.new_game();
+        self.engine.new_game_without_autosave();
         let (position, mut result) = (job.game.position(), self.search(job, self.limits));
         // A threefold repetition earlier in the game was not claimed, so it is no draw.
         if job.ends_its_line && job.game.repetitions(position) >= 2 {

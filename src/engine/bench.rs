@@ -41,7 +41,7 @@ impl Bench {
         let mut total = Statistics::default();
         for position in positions().take_while(|_| !control.is_stopped()) {
             let game = Game::new(position);
-            self.0.new_game();
+            self.0.new_game_without_autosave();
             let report = self.0.search(&game, &Limits::depth(depth), control, drop);
             total.nodes += report.statistics.nodes;
             total.time += report.statistics.time;

@@ -120,14 +120,20 @@ impl Engine {
     }
 
     /// Clears the transposition table and the lines of earlier searches. The first call after `Load Hash`
-    /// keeps both. Returns any warnings.
+    /// keeps both. With `Autosave Minutes` set, unsaved analysis is saved first. Returns any notices and warnings.
     pub fn new_game(&mut self) -> Vec<Event> {
-        let warnings = self.end_game();
-        self.store.new_game(&mut self.pool);
+        let events = [self.end_game(), self.store.new_game(&mut self.pool)].concat();
         if self.pool.is_table_empty() {
             self.clear_twins();
         }
-        warnings
+        events
+    }
+
+    /// [`Engine::new_game`] for a caller that clears between positions, which must not each leave a backup.
+    #[cfg(feature = "cli")]
+    pub(crate) fn new_game_without_autosave(&mut self) {
+        self.store.count_analysis_as_play();
+        self.new_game();
     }
 
     /// With `Learning` on, learns from the game that has just been played, in under a second. Waits for any

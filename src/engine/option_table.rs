@@ -16,7 +16,7 @@ use super::options::OptionResult;
 use super::{Engine, Event, OptionError, OptionKind};
 use crate::chess::Variant;
 use crate::eval::classical::weights_file;
-use crate::eval::nnue::Network;
+use crate::eval::nnue::{Accumulators, Network};
 use crate::eval::score::MAX_PLY;
 use crate::personality::level::{HIGHEST_ELO, LOWEST_ELO};
 use crate::personality::{Listing, StyleOption, built_in};
@@ -73,10 +73,7 @@ fn resources() -> Vec<Declaration> {
             set_numa_policy(engine, &value.text)
         }),
         option("Clear Hash", "Empties the transposition table and forgets the lines of earlier searches.")
-            .button(|engine| {
-                engine.store.clear(&mut engine.pool);
-                Ok(Vec::new())
-            }),
+            .button(|engine| Ok(engine.store.autosave_and_clear(&mut engine.pool))),
     ]
 }
 
@@ -298,6 +295,8 @@ fn set_hash(engine: &mut Engine, megabytes: usize) -> OptionResult {
 
 fn load_network(engine: &mut Engine, path: &str) -> OptionResult {
     let network = read_named_file("EvalFile", path, Network::read)?;
+    let reserved = engine.pool.set_accumulator_bytes(network.as_ref().map_or(0, Accumulators::bytes_for));
+    reserved.map_err(|cause| OptionError::Resource { name: "EvalFile", cause })?;
     engine.personality.settings_mut().network = network.map(Arc::new);
     let is_unused = !path.is_empty() && engine.neutral_evaluation().network.is_none();
     let notice = "EvalFile is loaded, but other options have chosen the classical evaluation";

@@ -1,7 +1,7 @@
 //! Questions about files that many readers have.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read};
 use std::path::{self, Path};
 
 /// Refuses folders and devices, and named pipes, which would block.
@@ -24,4 +24,13 @@ pub fn check_version(found: impl Into<u64>, newest: impl Into<u64>) -> io::Resul
         }
         _ => Ok(()),
     }
+}
+
+/// The CRC-32 of what a reader has left, continuing from `initial`.
+pub fn crc32(initial: u32, mut reader: impl Read) -> io::Result<u32> {
+    let (mut hasher, mut block) = (crc32fast::Hasher::new_with_initial(initial), vec![0; 1 << 16]);
+    while let length @ 1.. = reader.read(&mut block)? {
+        hasher.update(&block[..length]);
+    }
+    Ok(hasher.finalize())
 }

@@ -29,7 +29,7 @@ pub use address_space::{Reservation, conserve_address_space};
 pub use block::Block;
 pub use cpu::{Backend, Cpu, CpuTask};
 pub use file_format::{FileFormat, take};
-pub use files::{check_version, is_same_file, open_regular};
+pub use files::{check_version, crc32, is_same_file, open_regular};
 pub use free_memory::available_memory;
 pub use mapped_file::{map_file, mapped_tablebase};
 pub use memory::{HugeSlice, prefetch};

@@ -16,7 +16,8 @@ use crate::platform::numa::{self, CpuSet};
 use crate::platform::{self, Backend, Reservation};
 use crate::search::{Iteration, Job, Request, ThreadResult, ThreadState, TranspositionTable};
 
-/// A generous bound on the memory that one worker touches, and on what it allocates during a search.
+/// A generous bound on the memory that one worker touches, and on what it allocates during a search with
+/// the built-in network.
 const MEGABYTES_PER_THREAD: usize = 4;
 /// What a search allocates whatever the threads: the mate solver's table, and stacks for input and saving.
 const MEGABYTES_PER_SEARCH: usize = 32;
@@ -39,6 +40,8 @@ pub enum ResourceError {
 pub struct Pool {
     workers: Vec<Worker>,
     numa_policy: NumaPolicy,
+    /// What each worker allocates, at its first search, for the accumulators of a loaded network.
+    accumulator_megabytes: usize,
     table: Arc<TranspositionTable>,
     /// Whether the table's pages were first touched when the workers were on other NUMA nodes than now.
     is_table_misplaced: bool,
@@ -53,10 +56,11 @@ pub struct Pool {
 impl Pool {
     /// A pool of one thread.
     pub fn new(megabytes: usize) -> Result<Self, ResourceError> {
-        let _headroom = reserve_for_search(1)?;
+        let _headroom = reserve_for_search(1, 0)?;
         let pool = Self {
             workers: vec![spawn_worker(0, None)?],
             numa_policy: NumaPolicy::default(),
+            accumulator_megabytes: 0,
             table: new_table(megabytes)?,
             is_table_misplaced: false,
             histories: Vec::new(),
@@ -96,6 +100,18 @@ impl Pool {
         self.arrange_workers(self.workers.len(), policy)
     }
 
+    /// Checks that every worker has room for a loaded network's accumulators, since a failure to allocate them
+    /// in a search would abort. Zero is for the built-in network. On failure nothing changes.
+    pub fn set_accumulator_bytes(&mut self, bytes: usize) -> Result<(), ResourceError> {
+        let megabytes = bytes.div_ceil(1 << 20);
+        if megabytes > self.accumulator_megabytes {
+            ensure_memory(self.threads() * megabytes, 0)?;
+            reserve_for_search(self.threads(), megabytes)?;
+        }
+        self.accumulator_megabytes = megabytes;
+        Ok(())
+    }
+
     /// A worker whose node changes is replaced, because its state lies on the old node.
     fn arrange_workers(&mut self, threads: usize, policy: NumaPolicy) -> Result<(), ResourceError> {
         let machine = numa::nodes();
@@ -108,8 +124,8 @@ impl Pool {
             .count();
         let mut added = Vec::new();
         if kept < threads {
-            ensure_memory((threads - kept) * MEGABYTES_PER_THREAD, 0)?;
-            let _headroom = reserve_for_search(threads)?;
+            ensure_memory((threads - kept) * MEGABYTES_PER_THREAD + threads * self.accumulator_megabytes, 0)?;
+            let _headroom = reserve_for_search(threads, self.accumulator_megabytes)?;
             for (thread, cpus) in places.into_iter().enumerate().skip(kept) {
                 let known = self
                     .workers
@@ -173,7 +189,7 @@ impl Pool {
             return Ok(0);
         }
         ensure_memory(megabytes, before)?;
-        let _headroom = reserve_for_search(self.workers.len())?;
+        let _headroom = reserve_for_search(self.workers.len(), self.accumulator_megabytes)?;
         let refusal = match self.move_to_new_table(megabytes) {
             Ok(dropped) => return Ok(dropped),
             Err(refusal) => refusal,
@@ -290,8 +306,8 @@ fn new_table(megabytes: usize) -> Result<Arc<TranspositionTable>, ResourceError>
 }
 
 /// Held while threads or a table are allocated, so that a search still has room afterwards.
-fn reserve_for_search(threads: usize) -> Result<Reservation, ResourceError> {
-    let megabytes = MEGABYTES_PER_SEARCH + threads * MEGABYTES_PER_THREAD;
+fn reserve_for_search(threads: usize, accumulator_megabytes: usize) -> Result<Reservation, ResourceError> {
+    let megabytes = MEGABYTES_PER_SEARCH + threads * (MEGABYTES_PER_THREAD + accumulator_megabytes);
     Reservation::new(megabytes).map_err(|cause| ResourceError::Allocation { megabytes, cause })
 }
 
@@ -354,5 +370,25 @@ impl Running {
 impl Drop for Running {
     fn drop(&mut self) {
         self.job.progress.finish();
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn accumulators_count_whether_the_network_or_the_threads_come_first() {
+        const PETABYTE_IN_MEGABYTES: usize = 1 << 30;
+        let mut pool = Pool::new(1).unwrap();
+        pool.set_accumulator_bytes(3_900_000).unwrap();
+        assert!(pool.set_accumulator_bytes(usize::MAX >> 8).is_err());
+        assert_eq!(pool.accumulator_megabytes, 4);
+
+        pool.accumulator_megabytes = PETABYTE_IN_MEGABYTES;
+        assert!(pool.set_threads(2).is_err());
+        assert_eq!(pool.threads(), 1);
+        pool.set_accumulator_bytes(0).unwrap();
+        pool.set_threads(2).unwrap();
     }
 }

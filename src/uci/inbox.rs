@@ -92,7 +92,7 @@ impl Inbox {
             } else if value_for(command, SAVE).is_some() {
                 let output = self.output.clone();
                 saver.save_in_background(move |saved| match saved {
-                    Ok(notice) => output.event(&notice, Format::default()),
+                    Ok(event) => output.event(&event, Format::default()),
                     Err(error) => output.error(error),
                 });
                 *command = Command::Nothing;

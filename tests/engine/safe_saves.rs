@@ -131,6 +131,45 @@ fn dropping_an_engine_with_autosave_saves() {
 }
 
 #[test]
+fn with_autosave_analysis_is_saved_before_it_is_cleared_and_play_is_not() {
+    for clear in ["ucinewgame", "setoption name Clear Hash"] {
+        let (folder, mut gui) = (Folder::new(), Gui::start());
+        gui.set("Hash", 1).set("HashFile", folder.path("a").display()).set("Autosave Minutes", 30);
+        let play = |gui: &mut Gui| _ = gui.position(START, "d2d4").go("wtime 60000 btime 60000 depth 3");
+        play(&mut gui);
+        assert_eq!(gui.ask(clear), [""; 0]);
+        assert!(!folder.path("a").exists());
+
+        play(analyse(&mut gui, "e2e4"));
+        assert_says(&gui.ask(clear), &["Hash saved"]);
+        assert_eq!(gui.send("quit").exit(), [""; 0]);
+        assert!(HashFile::read(&folder.path("a")).has("e2e4"), "{clear}");
+    }
+}
+
+#[test]
+fn analysis_that_cannot_be_autosaved_is_not_cleared() {
+    let (folder, mut gui) = (Folder::new(), Gui::start());
+    gui.set("Hash", 1).set("HashFile", folder.path("no/such").display());
+    analyse(&mut gui, "e2e4").set("Autosave Minutes", 30);
+    assert_says(&gui.ask("ucinewgame"), &["WARNING", "not cleared"]);
+    assert_says(&gui.set("HashFile", folder.path("a").display()).ask("ucinewgame"), &["Hash saved"]);
+    assert!(HashFile::read(&folder.path("a")).has("e2e4"));
+}
+
+#[test]
+fn many_backups_are_a_warning_with_their_number_and_size() {
+    let saved = Saved::new();
+    saved.folder.write("a.hash.previous.txt", "notes");
+    for mv in ["d2d4", "c2c4", "g1f3"] {
+        assert_eq!(analyse(&mut saved.gui(), mv).ask(SAVE).len(), 1, "{mv}");
+    }
+    let mut gui = saved.gui();
+    assert_says(&analyse(&mut gui, "b2b3").ask(SAVE), &["WARNING", "4 backups", "take 8 MB"]);
+    assert_eq!(analyse(&mut gui, "g2g3").ask(SAVE).len(), 1);
+}
+
+#[test]
 fn an_exit_with_nothing_new_leaves_the_file_alone() {
     let saved = Saved::new();
     assert_eq!(saved.gui().set("Autosave Minutes", 30).send("quit").exit(), [""; 0]);

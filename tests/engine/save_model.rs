@@ -70,14 +70,20 @@ impl Process {
                 self.survives_new_game |= said.iter().any(|line| line.contains("Hash loaded"));
             }
             Step::NewGame => {
-                self.gui.ask("ucinewgame");
-                if !std::mem::take(&mut self.survives_new_game) {
-                    (self.positions, self.has_unsaved_work) = (HashSet::new(), false);
+                let clears = !std::mem::take(&mut self.survives_new_game);
+                let saves = clears && self.has_unsaved_work;
+                assert_eq!(messages(&self.gui.ask("ucinewgame")), usize::from(saves));
+                if saves {
+                    self.check_save(folder);
                 }
+                if clears {
+                    self.positions.clear();
+                }
+                return saves;
             }
             Step::Restart => {
                 let saves = self.has_unsaved_work;
-                assert_eq!(self.gui.send("quit").exit().len(), usize::from(saves));
+                assert_eq!(messages(&self.gui.send("quit").exit()), usize::from(saves));
                 if saves {
                     self.check_save(folder);
                 }
@@ -109,6 +115,11 @@ impl Process {
         }
         self.gui.set("HashFile", folder.path("a.hash").display());
     }
+}
+
+/// Any save may add the warning of many backups.
+fn messages(said: &[String]) -> usize {
+    said.iter().filter(|line| !line.contains("backups named")).count()
 }
 
 fn checksums(folder: &Folder) -> BTreeMap<std::path::PathBuf, u32> {

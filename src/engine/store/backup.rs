@@ -16,6 +16,8 @@ use crate::platform::StagedFile;
 
 /// Another engine holds the folder's lock only for a few renames.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
+/// From this many backups of one file on, each new one comes with a warning.
+const MANY_BACKUPS: usize = 4;
 
 /// Commits `staged`, whose fingerprint is `written`. Returns the backup, if the old file needed one.
 pub fn commit(
@@ -43,6 +45,26 @@ pub fn commit(
         Err(_) => false,
     };
     Ok(Some(if is_name_free && fs::rename(&backup, &previous).is_ok() { previous } else { backup }))
+}
+
+/// Only the user can tell which backups are still needed, so they are counted and never pruned.
+pub fn warning_of_many(target: &Path) -> Option<String> {
+    let previous = target.with_added_extension("previous");
+    let is_backup = |path: &Path| {
+        let is_numbered =
+            path.extension().is_some_and(|number| number.to_string_lossy().parse::<u64>().is_ok());
+        path == previous || is_numbered && path.with_extension("") == previous
+    };
+    let files = fs::read_dir(target.parent()?).ok()?.flatten().map(|entry| entry.path());
+    let sizes: Vec<_> =
+        files.filter(|path| is_backup(path)).filter_map(|path| Some(path.metadata().ok()?.len())).collect();
+    let (count, megabytes) = (sizes.len(), sizes.iter().sum::<u64>() >> 20);
+    (count >= MANY_BACKUPS).then(|| {
+        format!(
+            "{count} backups named {}* take {megabytes} MB; delete those that you no longer need",
+            previous.display()
+        )
+    })
 }
 
 fn commit_with_backup(staged: StagedFile, target: &Path, backup: &Path) -> io::Result<()> {

@@ -208,7 +208,7 @@ impl VerifiedFile {
         let (mut file, header) = read_header(path)?;
         let (fingerprint, cache_bytes) = (Fingerprint::of(&file)?, u64::from_le_bytes(header.cache_bytes));
         file.rewind()?;
-        let checksum = crc32_of((&file).take(fingerprint.length - CHECKSUM_BYTES as u64))?;
+        let checksum = platform::crc32(0, (&file).take(fingerprint.length - CHECKSUM_BYTES as u64))?;
         if checksum.to_le_bytes() != fingerprint.checksum || cache_bytes > cache_codec::MAX_BYTES {
             return Err(Problem::Damaged);
         }
@@ -240,12 +240,4 @@ impl VerifiedFile {
         }
         Ok(lost_entries)
     }
-}
-
-fn crc32_of(mut input: impl Read) -> io::Result<u32> {
-    let (mut checksum, mut buffer) = (Hasher::new(), vec![0; CLUSTERS_PER_CHUNK * size_of::<ClusterBytes>()]);
-    while let count @ 1.. = input.read(&mut buffer)? {
-        checksum.update(&buffer[..count]);
-    }
-    Ok(checksum.finalize())
 }

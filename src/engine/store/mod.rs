@@ -69,9 +69,19 @@ struct State {
     table_scoring: TableScoring,
     /// The files whose whole contents have been in memory since it was last cleared. A save may overwrite them.
     superseded: HashMap<Fingerprint, Source>,
-    has_unsaved_work: bool,
+    unsaved: Unsaved,
     /// The messages of finished autosaves.
     autosave_events: Vec<Event>,
+}
+
+/// The most valuable kind of search since the last save.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Unsaved {
+    #[default]
+    Nothing,
+    /// Moves on a clock, and weakened play.
+    Play,
+    Analysis,
 }
 
 /// How the engine came to know a file.
@@ -94,6 +104,10 @@ impl AnalysisStore {
         !self.autosave_interval.is_zero()
     }
 
+    fn has_autosave_file(&self) -> bool {
+        self.autosaves() && named(&self.path).is_ok()
+    }
+
     pub fn saver(&self, pool: &Pool) -> Saver {
         Saver::new(self.path.clone(), pool.table().clone(), self.shared.clone())
     }
@@ -112,17 +126,16 @@ impl AnalysisStore {
 
     pub fn save(&mut self, pool: &Pool) -> Result<Vec<Event>, OptionError> {
         self.wait_for_saves();
-        let notice = self.saver(pool).save()?;
+        let events = self.saver(pool).save()?;
         self.searched_since_save = Duration::ZERO;
-        Ok(vec![notice])
+        Ok(events)
     }
 
     /// With autosave on, saves whatever has been searched since the last save.
     pub fn save_before_exit(&mut self, pool: &Pool) -> Result<Vec<Event>, OptionError> {
         self.wait_for_saves();
-        let is_due = self.autosaves()
-            && named(&self.path).is_ok()
-            && std::mem::take(&mut self.shared.state.lock().has_unsaved_work);
+        let is_due = self.has_autosave_file()
+            && std::mem::take(&mut self.shared.state.lock().unsaved) != Unsaved::Nothing;
         if is_due { self.save(pool) } else { Ok(Vec::new()) }
     }
 
@@ -203,15 +216,35 @@ impl AnalysisStore {
         VerifiedFile::open(path).ok().filter(|file| file.fingerprint == *fingerprint)
     }
 
-    /// Like [`AnalysisStore::clear`], except that the first call after a load does nothing.
-    pub fn new_game(&mut self, pool: &mut Pool) {
-        if !std::mem::take(&mut self.survives_new_game) {
+    /// Like [`AnalysisStore::autosave_and_clear`], except that the first call after a load does nothing.
+    pub fn new_game(&mut self, pool: &mut Pool) -> Vec<Event> {
+        if std::mem::take(&mut self.survives_new_game) { Vec::new() } else { self.autosave_and_clear(pool) }
+    }
+
+    /// With autosave on, unsaved analysis is saved first, and stays in memory if that fails. Play alone is not
+    /// saved, or every game of a match would leave a backup.
+    pub fn autosave_and_clear(&mut self, pool: &mut Pool) -> Vec<Event> {
+        self.wait_for_saves();
+        let is_due = self.has_autosave_file() && self.shared.state.lock().unsaved == Unsaved::Analysis;
+        let saved = if is_due { self.save(pool) } else { Ok(Vec::new()) };
+        if saved.is_ok() {
             self.clear(pool);
         }
+        saved.unwrap_or_else(|error| {
+            vec![Event::Warning(format!("autosave failed, so the hash is not cleared: {error}"))]
+        })
+    }
+
+    /// Lets the next clearing go ahead without a save.
+    #[cfg(feature = "cli")]
+    pub fn count_analysis_as_play(&self) {
+        self.wait_for_saves();
+        let mut state = self.shared.state.lock();
+        state.unsaved = state.unsaved.min(Unsaved::Play);
     }
 
     /// Empties the transposition table and the analysis cache. No file is touched.
-    pub fn clear(&mut self, pool: &mut Pool) {
+    fn clear(&mut self, pool: &mut Pool) {
         let autosave_events = self.finish_saving();
         pool.clear();
         *self.shared.state.lock() = State { autosave_events, ..State::default() };

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::cache::{AnalysisKey, MAX_ANALYSES};
-use super::{AnalysisStore, Saver, Scoring, resume};
+use super::{AnalysisStore, Saver, Scoring, Unsaved, resume};
 use crate::chess::Variant;
 use crate::engine::Event;
 use crate::search::{Bound, Iteration, Line, Request};
@@ -13,6 +13,8 @@ pub struct Recorder<'a> {
     saver: Saver,
     key: AnalysisKey,
     scope: Scope,
+    /// What this search adds to the unsaved work.
+    work: Unsaved,
     /// The depth of the last iteration that ran to its end.
     finished_depth: u32,
     last_tick: Instant,
@@ -44,6 +46,8 @@ impl<'a> Recorder<'a> {
         } else {
             Scope::Everything
         };
+        let is_play = scope == Scope::Nothing || request.parameters.limits.clock.is_some();
+        let work = if is_play { Unsaved::Play } else { Unsaved::Analysis };
         let (key, mut events) = (AnalysisKey::of(request, scoring), Vec::new());
         let mut state = store.shared.state.lock();
         if scope != Scope::Nothing {
@@ -58,7 +62,7 @@ impl<'a> Recorder<'a> {
             )));
         }
         drop(state);
-        (Self { store, saver, key, scope, finished_depth: 0, last_tick: Instant::now() }, events)
+        (Self { store, saver, key, scope, work, finished_depth: 0, last_tick: Instant::now() }, events)
     }
 
     /// Takes each report of the main thread as it comes, since a save may begin at any moment. A report with
@@ -77,7 +81,10 @@ impl<'a> Recorder<'a> {
             self.cache(Iteration { depth: self.finished_depth, lines: result.lines.clone() });
         }
         self.store.searched_since_save += self.last_tick.elapsed();
-        self.store.shared.state.lock().has_unsaved_work |= nodes > 0;
+        if nodes > 0 {
+            let mut state = self.store.shared.state.lock();
+            state.unsaved = state.unsaved.max(self.work);
+        }
     }
 
     /// Keeps proven mates that the search's result has no room for.

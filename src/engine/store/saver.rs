@@ -28,35 +28,43 @@ impl Saver {
         Self { path: path.into(), ..self.clone() }
     }
 
-    /// Returns the notice for the user.
-    pub(super) fn save(&self) -> Result<Event, OptionError> {
+    /// Returns the notice for the user, and any warning.
+    pub(super) fn save(&self) -> Result<Vec<Event>, OptionError> {
         let path = named(&self.path)?;
         let _saving = self.shared.saving.lock();
         let mut state = self.shared.state.lock();
         let (cache, table_scoring, superseded) =
             (state.cache.clone(), state.table_scoring, state.superseded.clone());
-        let had_unsaved_work = std::mem::take(&mut state.has_unsaved_work);
+        let unsaved = std::mem::take(&mut state.unsaved);
         drop(state);
 
         let saved =
             hash_file::stage(path, &self.table, &cache, table_scoring).and_then(|(staged, written)| {
+                let target = staged.target().to_owned();
                 let backup = backup::commit(staged, written, &superseded);
-                Ok((written, backup.map_err(|problem| HashFileError::new(path, problem))?))
+                Ok((target, written, backup.map_err(|problem| HashFileError::new(path, problem))?))
             });
         let mut state = self.shared.state.lock();
-        let (written, backup) = saved.inspect_err(|_| state.has_unsaved_work |= had_unsaved_work)?;
+        let (target, written, backup) = saved.inspect_err(|_| state.unsaved = state.unsaved.max(unsaved))?;
         state.superseded.entry(written).or_insert(Source::Saved);
+        drop(state);
+
+        let warning = backup.as_ref().and_then(|_| backup::warning_of_many(&target));
         let kept = backup.map(|backup| format!("; its earlier contents are kept as {}", backup.display()));
-        Ok(Event::Notice(format!("Hash saved to {}{}", path.display(), kept.unwrap_or_default())))
+        let notice = Event::Notice(format!("Hash saved to {}{}", path.display(), kept.unwrap_or_default()));
+        Ok([notice].into_iter().chain(warning.map(Event::Warning)).collect())
     }
 
-    /// Saves after any earlier save has ended, and gives the result to `done`.
+    /// Saves after any earlier save has ended, and gives each message, or the error, to `done`.
     pub fn save_in_background(&self, done: impl Fn(Result<Event, OptionError>) + Clone + Send + 'static) {
         let mut last_save = self.shared.last_save.lock();
         let (earlier, saver, report) = (last_save.take(), self.clone(), done.clone());
         let spawned = thread::Builder::new().name("save".into()).spawn(move || {
             let _ = earlier.map(JoinHandle::join);
-            report(saver.save());
+            match saver.save() {
+                Ok(events) => events.into_iter().for_each(|event| report(Ok(event))),
+                Err(error) => report(Err(error)),
+            }
         });
         match spawned {
             Ok(thread) => *last_save = Some(thread),

@@ -55,6 +55,12 @@ impl Accumulators {
         }
     }
 
+    /// The size of the stack and the refresh cache that [`Accumulators::new`] allocates.
+    pub(crate) fn bytes_for(network: &Network) -> usize {
+        let perspectives = network.transformer.king_buckets.count() * Perspective::PER_KING_BUCKET;
+        (2 * (MAX_PLY + 1) + perspectives) * network.transformer.blocks() * size_of::<Block>()
+    }
+
     /// Empties the stack. The next position that is evaluated or moved from is the root.
     pub fn reset(&mut self) {
         (self.top, self.plies[0]) = (0, Ply::default());
@@ -162,5 +168,19 @@ impl Accumulators {
             (cached[block], accumulator[block]) = (sum, sum);
         }
         self.plies[self.top].is_computed[side.index()] = true;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_stated_size_is_what_is_allocated() {
+        let Accumulators { network, stack, cached_accumulators, .. } = Accumulators::new(Network::built_in());
+        assert_eq!(
+            Accumulators::bytes_for(&network),
+            size_of_val(&stack[..]) + size_of_val(&cached_accumulators[..])
+        );
     }
 }
