@@ -86,12 +86,12 @@ pub fn entries_from(turns: &[PlayedMove], search: &mut SearchFn) -> Option<Vec<E
         // better.
         let is_deviation =
             alternative.is_some_and(|alternative| index <= last_good && alternative >= backed_up);
-        let floor = if is_deviation {
+        let stored_value = if is_deviation {
             backed_up.min(alternative.unwrap_or(backed_up) - CLEARLY_BETTER)
         } else {
             backed_up
         };
-        entries.push(ExperienceEntry { key: turn.after().position().key(), value: -floor as i16 });
+        entries.push(ExperienceEntry { key: turn.after().position().key(), value: -stored_value as i16 });
         if is_deviation {
             break;
         }

@@ -33,7 +33,7 @@ fn the_standard_positions_on_every_back_end() {
 #[test]
 #[ignore = "needs ROOKERY_TEST_DATA"]
 fn the_public_perft_suites_match() {
-    const MOST_LEAVES: u64 = 12_000_000;
+    const MAX_LEAVES: u64 = 12_000_000;
     for (file, positions) in [("perft/standard.epd", 126), ("perft/chess960.epd", 240)] {
         let text = fs::read_to_string(test_data(file)).unwrap();
         assert_eq!(text.lines().count(), positions);
@@ -41,7 +41,7 @@ fn the_public_perft_suites_match() {
             let (fen, totals) = line.split_once(";D").unwrap();
             let totals = totals.split(";D").map(|pair| pair.trim().split_once(' ').unwrap());
             let totals = totals.map(|(depth, total)| (depth.parse().unwrap(), total.parse::<u64>().unwrap()));
-            let (depth, total) = totals.filter(|&(_, total)| total <= MOST_LEAVES).last().unwrap();
+            let (depth, total) = totals.filter(|&(_, total)| total <= MAX_LEAVES).last().unwrap();
             assert_eq!(leaves(Backend::fastest(), fen, depth), total, "{fen}");
         }
     }

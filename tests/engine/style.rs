@@ -157,8 +157,8 @@ fn a_speed_limit_holds_but_gives_way_to_stop_and_the_clock() {
 fn the_order_of_options_makes_no_difference() {
     let mut settings: Vec<_> = StyleOption::ALL
         .iter()
-        .filter(|knob| knob.name() != "NpsLimit")
-        .map(|knob| (knob.name(), (knob.neutral() - 1).max(*knob.range().start()).to_string()))
+        .filter(|option| option.name() != "NpsLimit")
+        .map(|option| (option.name(), (option.neutral() - 1).max(*option.range().start()).to_string()))
         .collect();
     settings.extend([("Personality", "Tal".into()), ("OwnAttack", "140".into())]);
     settings.remove(settings.iter().position(|(name, _)| *name == "OwnAttack").unwrap());
@@ -188,8 +188,8 @@ fn no_score_passes_to_another_style_or_to_the_other_side() {
 fn the_most_extreme_styles_still_search() {
     for end in [0, 1] {
         let mut gui = Gui::start();
-        for knob in StyleOption::ALL.iter().filter(|knob| knob.name() != "NpsLimit") {
-            gui.set(knob.name(), [knob.range().start(), knob.range().end()][end]);
+        for option in StyleOption::ALL.iter().filter(|option| option.name() != "NpsLimit") {
+            gui.set(option.name(), [option.range().start(), option.range().end()][end]);
         }
         assert!(matches!(
             gui.position(&format!("{ATTACK} b - - 0 1"), "").go("nodes 3000").score(),
