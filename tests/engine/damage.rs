@@ -108,6 +108,7 @@ proptest! {
     #[test]
     fn a_network(edits in edits_of_bytes()) {
         plays_on(resealed("tests/fixtures/version-1.nnue", &edits), "EvalFile", "");
+        plays_on(resealed("tests/fixtures/version-2.nnue", &edits), "EvalFile", "");
     }
 
     #[test]

@@ -12,17 +12,35 @@ use crate::files::write_atomically;
 
 const FORMAT: FileFormat = FileFormat { magic: *b"ROOKDIST", version: 1, name: "distillation checkpoint" };
 
-pub fn save(path: &Path, model: &mut Model, samples: u64) -> Result<()> {
+/// The checksums of the networks that a run starts from and is taught by, or zero. Its network's origin names them.
+#[derive(Clone, Copy, Default)]
+pub struct Sources {
+    pub start: u32,
+    pub teacher: u32,
+}
+
+impl Sources {
+    fn bytes(self) -> Vec<u8> {
+        [self.start, self.teacher].map(u32::to_le_bytes).concat()
+    }
+}
+
+pub fn save(path: &Path, model: &mut Model, sources: Sources, samples: u64) -> Result<()> {
     let numbers: Vec<_> = model.state().into_iter().flatten().map(|number| number.to_le_bytes()).collect();
-    write_atomically(path, &FORMAT.encode(&[&shape(model), &samples.to_le_bytes(), numbers.as_flattened()]))
+    write_atomically(
+        path,
+        &FORMAT.encode(&[&shape(model), &sources.bytes(), &samples.to_le_bytes(), numbers.as_flattened()]),
+    )
 }
 
 /// Fills a model of the same shape, and returns the samples that it has learnt from.
-pub fn load(path: &Path, model: &mut Model) -> Result<u64> {
+pub fn load(path: &Path, model: &mut Model, sources: Sources) -> Result<u64> {
     let bytes = fs::read(path)?;
     let rest = FORMAT.decode(&bytes)?.strip_prefix(&shape(model)[..]);
     let rest =
         rest.context("it is of a run with another --width or --king-buckets; delete it to start afresh")?;
+    let rest = rest.strip_prefix(&sources.bytes()[..]);
+    let rest = rest.context("it is of a run with another --start or --teacher; delete it to start afresh")?;
     let (samples, numbers) = rest.split_first_chunk().ok_or_else(FileFormat::damaged)?;
     let state = model.state();
     ensure!(

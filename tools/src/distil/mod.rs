@@ -19,7 +19,7 @@ use anyhow::{Context, Result};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rookery::client::StopFlag;
-use rookery::eval::nnue::Network;
+use rookery::eval::nnue::{Head, Network};
 
 use self::batch::Batch;
 use self::model::Model;
@@ -27,6 +27,7 @@ use self::parameters::Step;
 use self::stream::{ShuffleBuffer, Source};
 use crate::console::{self, Progress};
 use crate::openings::Openings;
+use crate::sample::SCORE_PER_OUTPUT;
 use crate::teacher::TeacherRecipe;
 use crate::{data, files};
 
@@ -60,6 +61,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
 struct Training<'a> {
     options: &'a Options,
     start: Option<&'a Network>,
+    sources: checkpoint::Sources,
     model: Model,
     buffer: ShuffleBuffer<'a>,
     validation: Vec<Batch>,
@@ -76,20 +78,25 @@ impl<'a> Training<'a> {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(options.seed);
         let mut model = Model::random(options.width, options.king_buckets, &mut rng);
         start.map_or(Ok(()), |start| model.start_from(start, &mut rng))?;
+        let sources = checkpoint::Sources {
+            start: start.map_or(0, |start| start.checksum),
+            teacher: recipe.map_or(0, |recipe| recipe.teacher.checksum),
+        };
         let path = options.checkpoint();
-        let resumed = path.exists().then(|| checkpoint::load(&path, &mut model));
+        let resumed = path.exists().then(|| checkpoint::load(&path, &mut model, sources));
         let samples = resumed.transpose().with_context(|| path.display().to_string())?.unwrap_or(0);
 
         // A resumed run must not play the same games again.
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(options.seed ^ samples.rotate_left(24));
         let source = recipe.map_or(Source::folders(&options.data), |recipe| Source::games(recipe, &mut rng));
         let buffer = ShuffleBuffer::new(source, options.buffer.get(), options.reuse(), rng)?;
-        Ok(Self { options, start, model, buffer, validation: validation_batches(options)?, samples })
+        Ok(Self { options, start, sources, model, buffer, validation: validation_batches(options)?, samples })
     }
 
     fn fill_buffer(&mut self, stop: &StopFlag) -> Result<()> {
         // A short run needs no more positions than it will draw.
-        let goal = self.options.buffer.get().min(self.options.samples.saturating_sub(self.samples) as usize);
+        let needed = self.options.samples.saturating_sub(self.samples).div_ceil(self.options.reuse().into());
+        let goal = self.options.buffer.get().min(needed as usize);
         let mut progress = Progress::new(goal as u64, "positions");
         while !stop.is_raised() {
             let filled = self.buffer.fill(BATCH)?;
@@ -154,10 +161,14 @@ impl<'a> Training<'a> {
 
     /// Writes the checkpoint, and the network as it is now, so that a long run can be tried in matches.
     fn save(&mut self) -> Result<()> {
-        checkpoint::save(&self.options.checkpoint(), &mut self.model, self.samples)?;
+        checkpoint::save(&self.options.checkpoint(), &mut self.model, self.sources, self.samples)?;
         let own = self.buffer.source.describe(self.samples / u64::from(self.options.reuse()));
         let origin = self.start.map_or(own.clone(), |start| format!("{}, then {own}", start.origin));
-        files::write_network(&self.options.output, &self.model.to_network(self.options.scale, origin)?)
+        let scale = self.options.scale.unwrap_or(match self.start.map(|start| &start.head) {
+            Some(Head::MultiLayer(head)) => head.scale,
+            _ => SCORE_PER_OUTPUT,
+        });
+        files::write_network(&self.options.output, &self.model.to_network(scale, origin)?)
     }
 }
 

@@ -11,7 +11,6 @@ use rookery::eval::nnue::features::KingBuckets;
 use super::tile::PAIRS;
 use crate::blitz::Effort;
 use crate::openings::OpeningOptions;
-use crate::sample::SCORE_PER_OUTPUT;
 use crate::share::parse_share;
 use crate::{adam, king_buckets, workers};
 
@@ -58,9 +57,9 @@ pub struct Options {
     /// A folder of chunks that is not trained on, and whose loss is shown
     #[arg(long, value_name = "DIR")]
     pub(super) validation: Option<PathBuf>,
-    /// The engine's evaluation for a label of 140
-    #[arg(long, default_value_t = SCORE_PER_OUTPUT, value_parser = value_parser!(u16).range(1..))]
-    pub(super) scale: u16,
+    /// The engine's evaluation for a label of 140 [default: that of a --start with hidden layers, or 140]
+    #[arg(long, value_parser = value_parser!(u16).range(1..))]
+    pub(super) scale: Option<u16>,
     /// The search behind each move of the games
     #[arg(long, value_enum, default_value = "narrow")]
     pub(super) effort: Effort,

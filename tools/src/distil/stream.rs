@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use bytemuck::Zeroable;
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -12,6 +12,9 @@ use rookery::platform::HugeSlice;
 
 use crate::data::{self, Record};
 use crate::teacher::{Generator, TeacherRecipe};
+
+/// A source that gives nothing this many times running never will.
+const MAX_EMPTY_ROUNDS: usize = 100;
 
 pub enum Source<'a> {
     /// Fresh games, from a generator for each thread.
@@ -121,11 +124,12 @@ impl<'a> ShuffleBuffer<'a> {
     }
 
     fn next_record(&mut self) -> Result<Record> {
-        loop {
+        for _ in 0..MAX_EMPTY_ROUNDS {
             if let Some(record) = self.waiting.pop_front() {
                 return Ok(record);
             }
             self.waiting = self.source.next_records(&mut self.rng)?.into();
         }
+        bail!("the games give no quiet positions: check --openings")
     }
 }

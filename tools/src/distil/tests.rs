@@ -4,6 +4,7 @@ use rookery::eval::nnue::Network;
 use rookery::{Position, Variant};
 
 use super::batch::Batch;
+use super::checkpoint::Sources;
 use super::model::Model;
 use super::parameters::Step;
 use super::{checkpoint, head};
@@ -100,12 +101,31 @@ fn a_checkpoint_changes_nothing_about_the_steps_that_follow() {
     let (mut model, file) = (random_model(128, "2"), tempfile::NamedTempFile::new().unwrap());
     let batch = Batch::new(&random_games(2), &model.king_buckets);
     train(&mut model, &batch, 0..3);
-    checkpoint::save(file.path(), &mut model, 77).unwrap();
+    checkpoint::save(file.path(), &mut model, Sources::default(), 77).unwrap();
     let mut resumed = random_model(128, "2");
-    assert_eq!(checkpoint::load(file.path(), &mut resumed).unwrap(), 77);
+    assert_eq!(checkpoint::load(file.path(), &mut resumed, Sources::default()).unwrap(), 77);
     train(&mut model, &batch, 3..4);
     train(&mut resumed, &batch, 3..4);
     assert!(resumed.state() == model.state());
-    let error = checkpoint::load(file.path(), &mut random_model(256, "2")).unwrap_err();
+    let error = checkpoint::load(file.path(), &mut random_model(256, "2"), Sources::default()).unwrap_err();
     assert!(error.to_string().contains("another --width"));
+    let error = checkpoint::load(file.path(), &mut resumed, Sources { start: 1, teacher: 0 }).unwrap_err();
+    assert!(error.to_string().contains("another --start"));
+}
+
+/// The smallest checkpoint has 2.7 MB, so this one is written out here, not kept as a file.
+#[test]
+fn checkpoint_version_1_loads() {
+    let floats = (0..667_032).map(|index| (index % 1000) as f32 / 1024.0).flat_map(f32::to_le_bytes);
+    let header =
+        [&b"ROOKDIST\x01\0\0\0\x80\0"[..], &[0; 32], &[7, 0, 0, 0, 9, 0, 0, 0], &55_u64.to_le_bytes()];
+    let mut bytes: Vec<u8> = header.concat().into_iter().chain(floats).collect();
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    let (mut model, file) = (random_model(128, "1"), tempfile::NamedTempFile::new().unwrap());
+    std::fs::write(file.path(), bytes).unwrap();
+    assert_eq!(checkpoint::load(file.path(), &mut model, Sources { start: 7, teacher: 9 }).unwrap(), 55);
+    let tile = &model.tiles[0];
+    let firsts = [tile.bucketed[0].values[0][0], tile.factoriser.values[0][0], tile.sparse.values[0][0]];
+    assert_eq!(firsts.map(|lanes| lanes.0[0] * 1024.0), [672.0, 584.0, 880.0]);
+    assert_eq!(model.dense.values[0].l1_biases[1], 1.0 / 1024.0);
 }

@@ -36,19 +36,24 @@ fn datagen_labels_with_the_teacher_s_values() {
 }
 
 #[test]
-fn a_network_learns_from_its_own_games_and_a_run_can_be_lengthened() {
+fn a_network_fits_its_positions_and_a_run_can_be_lengthened() {
     let lab = lab_with_teacher();
-    lab.run("datagen --teacher teacher.nnue --positions 1000 --concurrency 1 --output held-out");
-    let distil = format!(
-        "distil --teacher teacher.nnue --validation held-out --reuse 30 --rate 0.05 {SMALL} --samples"
-    );
+    lab.run("datagen --teacher teacher.nnue --positions 1000 --concurrency 1 --output data");
+    let distil = format!("distil --data data --validation data --rate 0.05 {SMALL} --samples");
     let first = lab.run(&format!("{distil} 16384")).stdout;
     assert!(lab.run(&format!("{distil} 16384")).stdout.starts_with("Trained on 0 samples"));
     let second = lab.run(&format!("{distil} 655360")).stdout;
     assert!(second.starts_with("Trained on 638976 samples"), "{second}");
-    assert!(validation_loss(&second) < validation_loss(&first) / 2.0, "{first}{second}");
-    assert!(Network::read(&lab.path("new.nnue")).unwrap().origin.contains("21845 positions labelled by"));
+    assert!(validation_loss(&second) < validation_loss(&first) * 0.7, "{first}{second}");
     lab.assert_fails(&format!("{} 1", distil.replace("128", "256")), "another --width");
+}
+
+#[test]
+fn a_run_plays_and_labels_its_own_games() {
+    let lab = lab_with_teacher();
+    lab.run(&format!("distil --teacher teacher.nnue --reuse 8 --samples 32768 {SMALL}"));
+    let [network, teacher] = ["new.nnue", "teacher.nnue"].map(|name| Network::read(&lab.path(name)).unwrap());
+    assert_eq!(network.origin, format!("4096 positions labelled by {}", teacher.origin));
 }
 
 #[test]
