@@ -97,6 +97,7 @@ impl<C: Cpu> Deepening<'_, C> {
             }
         }
         self.result = earlier.clone();
+        self.completed = Some((earlier.depth, earlier.best().moves[0]));
         self.announce_result();
         earlier.depth
     }

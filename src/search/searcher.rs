@@ -170,7 +170,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     /// Copy-make: returns the child, and pushes the move on the stack. Each call counts as a node.
     #[inline(always)]
     pub fn make_move(&mut self, position: &Position, mv: Move) -> Position {
-        self.table.prefetch(position.approximate_key_after(mv) ^ self.salt);
+        self.prefetch(position.approximate_key_after(mv), position.halfmove_clock_after(mv));
         let child = position.after(mv);
         let reversible_plies =
             (self.stack_top().reversible_plies + 1).min(usize::from(child.halfmove_clock()));
@@ -187,7 +187,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
     #[inline(always)]
     pub fn make_null_move(&mut self, position: &Position) -> Position {
         let child = position.after_null_move();
-        self.table.prefetch(child.key() ^ self.salt);
+        self.prefetch(child.key(), child.halfmove_clock());
         self.push_entry(position, StackEntry::new(PieceTo::NONE, child.occupied(), 0));
         child
     }

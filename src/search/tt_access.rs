@@ -13,16 +13,24 @@ const FIRST_KEYED_CLOCK: u16 = 14;
 const CLOCK_BUCKET_PLIES: u16 = 8;
 /// From this halfmove clock on, each value of the clock is a bucket of its own.
 const EXACTLY_KEYED_CLOCK: u16 = 78;
+const MAX_FALLBACK_PLY: usize = 10;
 
 impl<C: Cpu> Searcher<'_, C> {
+    #[inline(always)]
+    pub fn prefetch(&self, key: u64, halfmove_clock: u16) {
+        self.table.prefetch(key ^ self.salt ^ clock_key(halfmove_clock));
+    }
+
     /// The transposition table's entry, with a mate score counted from the root.
     #[inline(always)]
     pub fn probe(&mut self, position: &Position) -> Option<Entry> {
         self.counters.note(Counter::TtProbe, true);
-        let (key, clock_key) = (position.key() ^ self.salt, clock_key(position));
+        let (key, clock_key) = (position.key() ^ self.salt, clock_key(position.halfmove_clock()));
         let Some(entry) = self.table.probe(key ^ clock_key) else {
             // An entry from the lowest clock bucket still gives a move and a static evaluation, but no bound.
-            let entry = if clock_key == 0 { None } else { self.table.probe(key) };
+            // Hash files of release 0.1.0 have only those. Far from the root that is not worth a cache miss.
+            let entry =
+                if clock_key == 0 || self.ply > MAX_FALLBACK_PLY { None } else { self.table.probe(key) };
             return entry.map(|entry| Entry { bound: None, depth: 0, ..entry });
         };
         self.counters.note(Counter::TtHit, true);
@@ -36,7 +44,10 @@ impl<C: Cpu> Searcher<'_, C> {
 
     #[inline(always)]
     pub fn store(&mut self, position: &Position, entry: Entry) {
-        let (key, entry) = (position.key() ^ clock_key(position), entry.with_mate_nearer_by(self.ply as i32));
+        let (key, entry) = (
+            position.key() ^ clock_key(position.halfmove_clock()),
+            entry.with_mate_nearer_by(self.ply as i32),
+        );
         self.table.store(key ^ self.salt, entry);
         self.outbox.offer(key, entry);
     }
@@ -47,7 +58,10 @@ impl<C: Cpu> Searcher<'_, C> {
         let entry = entry.filter(|entry| entry.depth >= args.depth && entry.settles(args.beta))?;
         // A shallow entry that contradicts the expected node type is cheap to check.
         let fails_high = entry.value >= args.beta;
-        if fails_high != args.cut_node && args.depth < params::tt_unexpected_cutoff_depth() {
+        if fails_high != args.cut_node
+            && !score::is_decisive(entry.value)
+            && args.depth < params::tt_unexpected_cutoff_depth()
+        {
             return None;
         }
         self.counters.note(Counter::TtCutoff, true);
@@ -58,17 +72,17 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 }
 
-/// What the halfmove clock adds to a key. It changes only the tag, so all clocks share a cluster and a prefetch.
+/// What the halfmove clock adds to a key.
 #[inline(always)]
-fn clock_key(position: &Position) -> u64 {
-    let bucket = match position.halfmove_clock() {
+fn clock_key(halfmove_clock: u16) -> u64 {
+    let bucket = match halfmove_clock {
         0..FIRST_KEYED_CLOCK => 0,
         clock @ FIRST_KEYED_CLOCK..EXACTLY_KEYED_CLOCK => {
             (clock - FIRST_KEYED_CLOCK) / CLOCK_BUCKET_PLIES + 1
         }
         clock => clock,
     };
-    bucket.wrapping_mul(0x9E37).into()
+    u64::from(bucket).wrapping_mul(0xD6E8_FEB8_6659_FD93)
 }
 
 #[inline(always)]

@@ -18,22 +18,40 @@ pub fn winner(results: &[ThreadResult]) -> usize {
     let deepest =
         results.iter().filter_map(|result| result.completed).map(|(depth, _)| depth).max().unwrap_or(0);
     // A move is current if one of the deepest finished iterations chose it, or if an unfinished one that is as deep
-    // has just switched to it.
+    // has just switched to it. It stops being so once a deeper one switches away from it.
     let is_current = |result: &ThreadResult| {
+        let has_left = |other: &ThreadResult| {
+            other.completed.is_some_and(|(_, mv)| mv == best_move(result) && mv != best_move(other))
+                && other.iteration.depth > result.iteration.depth
+        };
         let is_new = result.completed.is_none_or(|(_, mv)| mv != best_move(result));
-        (is_new && result.iteration.depth >= deepest)
-            || results.iter().any(|other| other.completed == Some((deepest, best_move(result))))
+        let is_deepest = results.iter().any(|other| other.completed == Some((deepest, best_move(result))));
+        (is_deepest || (is_new && result.iteration.depth >= deepest)) && !results.iter().any(has_left)
+    };
+    // A fail low also caps the value that shallower threads have for the move.
+    let value = |result: &ThreadResult| {
+        let failed_low = results.iter().filter(|other| {
+            other.value < other.iteration.best().value
+                && best_move(other) == best_move(result)
+                && other.iteration.depth >= result.iteration.depth
+        });
+        failed_low.map(|other| other.value).fold(result.value, i32::min)
     };
     let searched = || results.iter().enumerate().filter(|(_, result)| result.iteration.depth > 0);
     let lowest = searched().map(|(_, result)| result.value).min().unwrap_or_default();
-    let weight = |result: &ThreadResult| {
-        (i64::from(result.value - lowest) + BASE_WEIGHT) * i64::from(result.iteration.depth)
-    };
+    let weights: Vec<_> = results
+        .iter()
+        .map(|result| (i64::from(value(result) - lowest) + BASE_WEIGHT) * i64::from(result.iteration.depth))
+        .collect();
     let rank = |&(index, result): &(usize, &ThreadResult)| {
         let line = result.iteration.best();
         let mate = score::is_mate(line.value).then(|| (line.value > 0, line.value.abs()));
-        let votes: i64 =
-            results.iter().filter(|other| best_move(other) == best_move(result)).map(weight).sum();
+        let votes: i64 = results
+            .iter()
+            .zip(&weights)
+            .filter(|(other, _)| best_move(other) == best_move(result))
+            .map(|(_, weight)| weight)
+            .sum();
         let is_deep_enough = result.iteration.depth >= results[0].iteration.depth;
         (
             mate,
@@ -41,7 +59,7 @@ pub fn winner(results: &[ThreadResult]) -> usize {
             is_deep_enough,
             votes,
             line.bound == Bound::Exact,
-            weight(result),
+            weights[index],
             Reverse(index),
         )
     };
@@ -85,7 +103,14 @@ mod tests {
     #[test]
     fn a_thread_that_has_failed_low_votes_with_its_upper_bound() {
         let failed_low = ThreadResult { value: -40, ..result("e2e4", 30, 20) };
-        assert_eq!(winner(&[failed_low, result("d2d4", 20, 20)]), 1);
+        assert_eq!(winner(&[result("e2e4", 30, 20), failed_low, result("d2d4", 20, 20)]), 2);
+    }
+
+    #[test]
+    fn a_move_that_an_unfinished_iteration_has_left_is_not_played() {
+        let switched =
+            ThreadResult { completed: result("e2e4", 30, 20).completed, ..result("d2d4", -100, 21) };
+        assert_eq!(winner(&[result("e2e4", 30, 20), switched]), 1);
     }
 
     #[test]

@@ -99,3 +99,19 @@ fn a_finished_line_of_a_stopped_iteration_heads_the_block() {
         assert!(firsts.len() == 4 && values.is_sorted(), "{report:?}");
     }
 }
+
+#[test]
+fn a_stopped_block_is_not_resumed_as_if_it_were_finished() {
+    let fresh = || {
+        let mut engine = Engine::new().unwrap();
+        engine.set_option("MultiPV", "3").unwrap();
+        engine
+    };
+    for nodes in (2000..20_000).step_by(1500) {
+        let mut engine = fresh();
+        let depth = Limits::depth(search(&mut engine, crate::driver::START, &Limits::nodes(nodes)).depth);
+        let [resumed, whole] =
+            [engine, fresh()].map(|mut engine| search(&mut engine, crate::driver::START, &depth));
+        assert_eq!((resumed.statistics.nodes, resumed.lines), (0, whole.lines), "{nodes}");
+    }
+}
