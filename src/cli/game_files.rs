@@ -1,5 +1,6 @@
 //! The files of games that a subcommand reads.
 
+use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
@@ -9,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::terminal::warn;
 use crate::notation::games::{self, Game, Variations};
-use crate::notation::source::Encoding;
+use crate::notation::source::{self, Encoding, Source};
 
 #[derive(Args)]
 pub struct GameFiles {
@@ -33,6 +34,11 @@ fn parse_encoding(name: &str) -> Result<&'static Encoding, &'static str> {
 }
 
 impl GameFiles {
+    /// Each file's name and text, for a subcommand that reads more than games.
+    pub fn open_each(&self) -> impl Iterator<Item = (String, io::Result<Source>)> {
+        self.files.iter().map(|path| (source::name(path), source::open(path, self.encoding.encoding)))
+    }
+
     /// Gives `on_game` every readable game until it breaks, and warns of the others. Returns how many it
     /// was given.
     pub fn read(

@@ -70,11 +70,8 @@ impl<'a> Game<'a> {
     }
 
     fn replay(record: &'a Record, variant: Variant, variations: Variations) -> Result<Self, String> {
-        if record.kind == RecordKind::OversizedGame {
-            return Err(format!("it is longer than {MAX_GAME_BYTES} bytes"));
-        }
         let tokens = &record.tokens;
-        let (start, variant) = starting_position(tokens, variant)?;
+        let (start, variant) = starting_position(record, variant)?;
         let position = super::to_shakmaty(&start).ok_or("FEN: no game can have this position")?;
         let Replay { steps, variation_faults, language, .. } =
             Replay::in_any_language(tokens, &position, variations)?;
@@ -168,6 +165,17 @@ pub fn read(
     variations: Variations,
     mut on_game: impl FnMut(Result<&Game, String>) -> ControlFlow<()>,
 ) -> io::Result<()> {
+    read_records(source, |number, record| {
+        let game = Game::of(record, Variant::Standard, variations);
+        on_game(game.as_ref().map_err(|cause| warning(number, &record.tokens, cause)))
+    })
+}
+
+/// Gives `on_game` each game's number and tokens until it breaks, without replaying the moves.
+pub(crate) fn read_records(
+    source: impl Read,
+    mut on_game: impl FnMut(u64, &Record) -> ControlFlow<()>,
+) -> io::Result<()> {
     let (mut buffer, mut reader, mut games) = (Buffer::new(source), PgnReader::default(), 0_u64);
     loop {
         let record = reader
@@ -179,8 +187,7 @@ pub fn read(
             Some(record) if record.kind == RecordKind::Text => {}
             Some(record) => {
                 games += 1;
-                let game = Game::of(&record, Variant::Standard, variations);
-                if on_game(game.as_ref().map_err(|cause| warning(games, &record.tokens, cause))).is_break() {
+                if on_game(games, &record).is_break() {
                     return Ok(());
                 }
             }
@@ -201,7 +208,12 @@ pub fn label(number: u64, tokens: &[Token]) -> String {
     format!("game {number}{}", players.unwrap_or_default()).replace(char::is_control, " ")
 }
 
-fn starting_position(tokens: &[Token], default: Variant) -> Result<(Position, Variant), String> {
+/// Reads only the tags. `default` is for a game that does not name its variant.
+pub(crate) fn starting_position(record: &Record, default: Variant) -> Result<(Position, Variant), String> {
+    if record.kind == RecordKind::OversizedGame {
+        return Err(format!("it is longer than {MAX_GAME_BYTES} bytes"));
+    }
+    let tokens = &record.tokens;
     let name = tag(tokens, "Variant").unwrap_or_default();
     let variant = match name.to_lowercase().replace([' ', '-'], "").as_str() {
         "" | "?" | "standard" | "chess" | "normal" | "fromposition" => default,

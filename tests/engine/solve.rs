@@ -221,6 +221,37 @@ fn the_pgn_reads_back_with_every_variation_legal() {
 }
 
 #[test]
+fn several_files_are_read_in_the_given_encoding() {
+    let folder = Folder::new();
+    // 0xE8 is a Cyrillic letter in Windows-1251.
+    folder.write("a.epd", [MORPHY.as_bytes(), b" dm 2; id \"\xE8\";\n"].concat());
+    folder.write("b.pgn", [b"[Event \"\xE8\"]\n[FEN \"", COOKED.as_bytes(), b"\"]\n\n*\n"].concat());
+    let output =
+        folder.command("solve a.epd b.pgn --mate 2 --encoding windows-1251 --format json").output().unwrap();
+    let rows = rows(&String::from_utf8(output.stdout).unwrap());
+    let read: Vec<_> = rows.iter().map(|row| json!([row["fen"], row["id"]])).collect();
+    assert_eq!(read, [json!([MORPHY, "и"]), json!([COOKED, "и"])]);
+    folder.assert_fails("solve --mate 2", "required");
+    folder.assert_fails("solve a.epd --fen 8/8 --mate 2", "cannot be used with");
+}
+
+#[test]
+fn a_fault_in_the_published_solution_is_ignored() {
+    let folder = Folder::new();
+    folder.write("a.pgn", format!("[FEN \"{MORPHY}\"]\n[Stipulation \"#2\"]\n\n1. Rb6 bxa6 2. b7# 1-0\n"));
+    folder.write("a.epd", format!("{MORPHY} bm Rb6; dm 2;\n"));
+    assert_eq!(folder.run("solve a.pgn a.epd").0.matches("Mate in 2: 1 key.").count(), 2);
+}
+
+#[test]
+fn the_halfmove_clock_does_not_spoil_a_problem() {
+    assert_eq!(
+        solve(&MORPHY.replace(" 0 1", " 99 1"), "--mate 2 --threads 1"),
+        solve(MORPHY, "--mate 2 --threads 1")
+    );
+}
+
+#[test]
 fn a_problem_that_runs_out_of_time_is_not_proven() {
     let row = rows(&solve(crate::driver::START, "--mate 30 --time 0.05 --hash 1 --format json")).remove(0);
     assert_eq!((&row["proven"], &row["keys"], &row["shortest"]), (&json!(false), &json!([]), &Value::Null));

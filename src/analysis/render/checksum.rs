@@ -8,6 +8,7 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 
 use crate::analysis::own_annotations::CHECKSUM_TAG;
+use crate::platform::crc32;
 
 /// Stands where the hexadecimal digits will.
 pub const PLACEHOLDER: &str = "00000000";
@@ -45,15 +46,6 @@ pub fn is_unchanged_output(file: &mut File, contents: Contents) -> io::Result<bo
             .map(|(stated, computed)| stated == computed.as_bytes()),
         None => file.rewind().and_then(|()| super::json::is_own_output(BufReader::new(file))),
     }
-}
-
-/// The CRC-32 of what a reader has left, continuing from `initial`.
-pub fn crc32(initial: u32, mut reader: impl Read) -> io::Result<u32> {
-    let (mut hasher, mut block) = (crc32fast::Hasher::new_with_initial(initial), vec![0; 1 << 16]);
-    while let length @ 1.. = reader.read(&mut block)? {
-        hasher.update(&block[..length]);
-    }
-    Ok(hasher.finalize())
 }
 
 /// The offset of the digits.

@@ -163,7 +163,7 @@ fn is_stream(path: &Path) -> bool {
 /// `None` unless there is a regular file.
 fn fingerprint(path: &Path) -> io::Result<Option<Fingerprint>> {
     let Some(metadata) = fs::metadata(path).ok().filter(|file| file.is_file()) else { return Ok(None) };
-    Ok(Some((metadata.len(), checksum::crc32(0, File::open(path)?)?)))
+    Ok(Some((metadata.len(), platform::crc32(0, File::open(path)?)?)))
 }
 
 fn copy(from: &mut File, to: &mut File) -> io::Result<()> {

@@ -2,7 +2,6 @@
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;
-use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use shakmaty::Position as _;
@@ -11,7 +10,8 @@ use super::Arguments;
 use crate::chess::{Position, Variant};
 use crate::cli::terminal;
 use crate::notation::buffer::Buffer;
-use crate::notation::games::{self, Game, Variations};
+use crate::notation::games;
+use crate::notation::pgn_reader::Record;
 use crate::notation::{self, epd, source};
 use crate::problem::Problem;
 use crate::search::MAX_MATE;
@@ -27,17 +27,17 @@ pub struct Entry {
 
 /// A problem that cannot be read is a message that names its place.
 pub fn read(arguments: &Arguments) -> Result<Vec<Result<Entry, String>>> {
-    let Some(path) = &arguments.file else {
-        let fen = arguments.fen.as_deref().unwrap_or_default();
+    if let Some(fen) = &arguments.fen {
         let (position, variant) = parse_fen(fen).context("--fen")?;
         return Ok(vec![entry(position, variant, None, arguments.mate)]);
-    };
-    let entries = read_file(path, arguments.mate).with_context(|| source::name(path))?;
-    ensure!(!entries.is_empty(), "{}: the file holds no problems", source::name(path));
-    Ok(entries
-        .into_iter()
-        .map(|entry| entry.map_err(|cause| format!("{}: {cause}", source::name(path))))
-        .collect())
+    }
+    let mut all = Vec::new();
+    for (name, file) in arguments.files.open_each() {
+        let entries = file.and_then(|file| read_file(file, arguments.mate)).with_context(|| name.clone())?;
+        ensure!(!entries.is_empty(), "{name}: the file holds no problems");
+        all.extend(entries.into_iter().map(|entry| entry.map_err(|cause| format!("{name}: {cause}"))));
+    }
+    Ok(all)
 }
 
 /// `KQkq` has its standard meaning, and only rights such as `HAha` can make the position Chess960.
@@ -53,12 +53,12 @@ fn variant_of(position: &shakmaty::Chess) -> Variant {
     if position.castles().mode().is_chess960() { Variant::Chess960 } else { Variant::Standard }
 }
 
-fn read_file(path: &Path, moves: Option<u32>) -> io::Result<Vec<Result<Entry, String>>> {
-    let (mut rest, mut start) = (source::open(path, None)?, Vec::new());
-    rest.by_ref().take(PEEK_BYTES).read_to_end(&mut start)?;
+fn read_file(mut file: impl Read, moves: Option<u32>) -> io::Result<Vec<Result<Entry, String>>> {
+    let mut start = Vec::new();
+    file.by_ref().take(PEEK_BYTES).read_to_end(&mut start)?;
     let is_pgn =
         source::decode(&start).lines().any(|line| ["[Event", "[FEN"].iter().any(|tag| line.contains(tag)));
-    let whole = start.as_slice().chain(rest);
+    let whole = start.as_slice().chain(file);
     if is_pgn { read_games(whole, moves) } else { read_lines(whole, moves) }
 }
 
@@ -82,23 +82,21 @@ fn entry_of_line(line: &str, moves: Option<u32>) -> Result<Entry, String> {
 
 fn read_games(file: impl Read, moves: Option<u32>) -> io::Result<Vec<Result<Entry, String>>> {
     let mut entries = Vec::new();
-    games::read(file, Variations::Skip, |game| {
-        let number = entries.len() + 1;
-        entries.push(
-            game.and_then(|game| {
-                entry_of_game(game, moves).map_err(|cause| format!("game {number}: {cause}"))
-            }),
-        );
+    games::read_records(file, |number, game| {
+        entries
+            .push(entry_of_game(game, moves).map_err(|cause| games::warning(number, &game.tokens, &cause)));
         ControlFlow::Continue(())
     })?;
     Ok(entries)
 }
 
-fn entry_of_game(game: &Game, moves: Option<u32>) -> Result<Entry, String> {
-    game.tag("FEN").ok_or("it has no FEN tag")?;
-    let stipulation = game.tag("Stipulation").and_then(|text| text.trim().strip_prefix('#')?.parse().ok());
-    let id = game.tag("Event").filter(|event| !["", "?"].contains(&event.as_str()));
-    entry(game.start.clone(), game.variant, id, moves.or(stipulation))
+/// Only the tags are read, so a fault in the published solution does no harm.
+fn entry_of_game(game: &Record, moves: Option<u32>) -> Result<Entry, String> {
+    let (position, variant) = games::starting_position(game, Variant::Standard)?;
+    let tag = |name| games::tag(&game.tokens, name).filter(|value| !["", "?"].contains(&value.as_str()));
+    tag("FEN").ok_or("it has no FEN tag")?;
+    let stipulation = tag("Stipulation").and_then(|text| text.trim().strip_prefix('#')?.parse().ok());
+    entry(position, variant, tag("Event"), moves.or(stipulation))
 }
 
 fn entry(
@@ -107,6 +105,8 @@ fn entry(
     id: Option<String>,
     moves: Option<u32>,
 ) -> Result<Entry, String> {
+    // Compositions are not subject to the fifty-move rule.
+    let position = position.with_zero_halfmove_clock();
     match moves {
         Some(moves @ 1..=MAX_MATE) => Ok(Entry { problem: Problem { position, moves }, variant, id }),
         Some(moves) => Err(format!("a mate in {moves} is not from 1 to {MAX_MATE}")),

@@ -6,23 +6,24 @@ mod pgn;
 mod text;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Arg, Args, ValueEnum, value_parser};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use self::input::Entry;
+use super::game_files::GameFiles;
 use super::terminal;
+use crate::platform::numa;
 use crate::problem::{self, Settings, Solution};
 use crate::search::{Control, MAX_MATE, MateProver};
 
 #[derive(Args)]
+#[command(mut_arg("files", problem_files))]
 pub struct Arguments {
-    /// An EPD or FEN file of problems, or a PGN file whose games start from them
-    #[arg(conflicts_with = "fen", required_unless_present = "fen")]
-    file: Option<PathBuf>,
+    #[command(flatten)]
+    files: GameFiles,
     /// One problem
     #[arg(long, requires = "mate")]
     fen: Option<String>,
@@ -46,6 +47,16 @@ pub struct Arguments {
     /// Size of the solver's table [default: 1 for a mate in 1 or 2, 16 in 3, and 128 for longer ones]
     #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..))]
     hash: Option<u32>,
+}
+
+/// Unlike other subcommands' files, these may be EPD, and `--fen` can take their place.
+fn problem_files(files: Arg) -> Arg {
+    files
+        .help("EPD, FEN or PGN files of problems, which may be compressed with gzip or zstd; - is standard input")
+        .value_name("FILE")
+        .required(false)
+        .required_unless_present("fen")
+        .conflicts_with("fen")
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -98,7 +109,7 @@ fn solve(arguments: &Arguments, entry: Entry, control: &Control) -> Result<Repor
     let prover = MateProver::new(moves, megabytes as usize, &should_stop)
         .with_context(|| format!("--hash {megabytes}"))?;
     let settings = Settings {
-        threads: if arguments.threads == 0 { num_cpus::get() } else { arguments.threads as usize },
+        threads: if arguments.threads == 0 { numa::logical_cores() } else { arguments.threads as usize },
         variation_depth: arguments.variations,
         max_refutations: arguments.refutations,
     };

@@ -7,8 +7,6 @@ use crate::notation::movetext::Movetext;
 use crate::notation::{move_name, nag, pgn};
 use crate::problem::{Attack, Try};
 
-const GOOD_MOVE: u8 = 1;
-
 struct Node {
     mv: Move,
     nag: Option<u8>,
@@ -34,7 +32,7 @@ pub fn write(report: &Report) -> Vec<u8> {
     let header: String = tags.iter().map(|(name, value)| pgn::tag(name, value) + "\n").collect();
 
     let mut first_moves = attack_nodes(root, &solution.keys, "cook");
-    first_moves.iter_mut().for_each(|key| key.nag = Some(GOOD_MOVE));
+    first_moves.iter_mut().for_each(|key| key.nag = Some(nag::GOOD));
     first_moves.extend(solution.tries.iter().map(|tried| try_node(root, tried)));
     let mut text = Movetext::default();
     text.comment(report.verdict());
@@ -67,7 +65,7 @@ fn attack_node(position: &Position, attack: &Attack) -> Node {
 }
 
 fn try_node(root: &Position, tried: &Try) -> Node {
-    let refutations = tried.refutations.iter().map(|&mv| Node { nag: Some(GOOD_MOVE), ..Node::of(mv) });
+    let refutations = tried.refutations.iter().map(|&mv| Node { nag: Some(nag::GOOD), ..Node::of(mv) });
     let threat = threat_comment(root, &root.after(tried.mv), &tried.threats);
     let comments = ["try".into()].into_iter().chain(threat).collect();
     Node { mv: tried.mv, nag: Some(nag::MISTAKE), comments, children: refutations.collect() }
