@@ -1,7 +1,7 @@
 //! Probes a book by binary search on its sorted keys.
 //!
-//! A file is read entry by entry and not memory-mapped: if another program rewrote a mapped file, as `cp`
-//! does, the engine would die of SIGBUS.
+//! A write-protected file is memory-mapped. Any other is read entry by entry: if another program rewrote a
+//! mapped file, as `cp` does, the engine would die of SIGBUS.
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
@@ -9,6 +9,7 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use memmap2::Mmap;
 use thiserror::Error;
 
 use super::entry::{ENTRY_BYTES, Entry};
@@ -37,6 +38,7 @@ pub struct BookMove {
 
 /// An open book. Opening is cheap, so open it for each probe: then the file can be replaced between moves.
 pub enum Book {
+    Mapped(Mmap),
     File { file: File, bytes: usize },
     Memory(Cow<'static, [u8]>),
 }
@@ -62,8 +64,14 @@ impl Book {
     }
 
     pub(super) fn of_file(path: &Path) -> Result<Self, BookError> {
-        let opened = platform::open_regular(path)
-            .and_then(|file| Ok(Self::File { bytes: file.metadata()?.len() as usize, file }));
+        let opened = platform::open_regular(path).and_then(|file| {
+            let metadata = file.metadata()?;
+            Ok(if metadata.permissions().readonly() {
+                Self::Mapped(platform::map_file(&file)?)
+            } else {
+                Self::File { bytes: metadata.len() as usize, file }
+            })
+        });
         opened.map_err(|cause| BookError::Unreadable { path: path.into(), cause })?.checked(path)
     }
 
@@ -81,6 +89,7 @@ impl Book {
 
     fn byte_count(&self) -> usize {
         match self {
+            Self::Mapped(map) => map.len(),
             Self::File { bytes, .. } => *bytes,
             Self::Memory(bytes) => bytes.len(),
         }
@@ -99,6 +108,7 @@ impl Book {
                 file.seek(SeekFrom::Start((index * ENTRY_BYTES) as u64)).ok()?;
                 file.read_exact(&mut record).ok().map(|()| record)
             }
+            Self::Mapped(map) => map.as_chunks().0.get(index).copied(),
             Self::Memory(bytes) => bytes.as_chunks().0.get(index).copied(),
         }
     }
@@ -155,6 +165,18 @@ impl Book {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_write_protected_file_is_mapped_and_gives_the_same_moves() {
+        let (file, start) = (tempfile::NamedTempFile::new().unwrap(), Position::default());
+        std::fs::write(&file, built_in::named("flank").unwrap()).unwrap();
+        let moves = Book::open(file.path()).unwrap().moves(&start);
+        let mut permissions = file.as_file().metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        file.as_file().set_permissions(permissions).unwrap();
+        let book = Book::open(file.path()).unwrap();
+        assert!(matches!(book, Book::Mapped(_)) && !moves.is_empty() && book.moves(&start) == moves);
+    }
 
     #[test]
     fn a_file_that_is_emptied_while_open_does_no_harm() {

@@ -51,3 +51,9 @@ impl EngineOptions {
         self.settings.iter().map(|setting| setting.split_once('=').unwrap_or((setting, "")))
     }
 }
+
+/// The index and the count of a `--shard`.
+pub fn parse_shard(text: &str) -> Result<(u64, u64), &'static str> {
+    let numbers = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+    numbers.filter(|(index, count)| (1..=*count).contains(index)).ok_or("expected I/N, with I from 1 to N")
+}

@@ -1,18 +1,17 @@
 //! Read-only file mapping.
 
+use std::fs::File;
 use std::io;
-use std::path::Path;
 use std::sync::Arc;
 
 use memmap2::Mmap;
 use shakmaty_syzygy::filesystem::MmapFilesystem;
 
 /// Maps a whole file, in a time that does not depend on its size.
-pub fn map_file(path: &Path) -> io::Result<Mmap> {
-    let file = super::open_regular(path)?;
+pub fn map_file(file: &File) -> io::Result<Mmap> {
     // SAFETY: the map is only read, as plain bytes of which every value is valid. No mapping can guard
-    // against another program cutting the file short, so callers keep a map only while they read it.
-    unsafe { Mmap::map(&file) }
+    // against another program cutting the file short, so callers map only write-protected files.
+    unsafe { Mmap::map(file) }
 }
 
 /// An empty set of Syzygy tables, which maps its files when they are first probed.

@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
 
 use crate::analysis::{Format, Options};
-use crate::cli::arguments::{EngineOptions, StartingPosition};
+use crate::cli::arguments::{EngineOptions, StartingPosition, parse_shard};
 use crate::cli::game_files::EncodingFlag;
 use crate::engine::Engine;
 use crate::eval::score::MAX_PLY;
@@ -147,11 +147,6 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let shard = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Self { index: index.parse().ok()?, count: count.parse().ok()? }));
-        shard
-            .filter(|shard| (1..=shard.count).contains(&shard.index))
-            .ok_or("expected I/N, with I from 1 to N")
+        parse_shard(text).map(|(index, count)| Self { index, count })
     }
 }

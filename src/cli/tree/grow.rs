@@ -68,10 +68,7 @@ enum Side {
 }
 
 fn parse_shard(text: &str) -> Result<Shard, &'static str> {
-    let shard = text
-        .split_once('/')
-        .and_then(|(index, count)| Some(Shard { index: index.parse().ok()?, count: count.parse().ok()? }));
-    shard.filter(|shard| (1..=shard.count).contains(&shard.index)).ok_or("expected I/N, with I from 1 to N")
+    crate::cli::arguments::parse_shard(text).map(|(index, count)| Shard { index, count })
 }
 
 impl Arguments {

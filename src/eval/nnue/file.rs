@@ -1,8 +1,8 @@
 //! Networks as files. `docs/network.md` has the layouts.
 
-use std::io;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
+use std::{fs, io};
 
 use super::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
 use super::multi_layer::{DenseLayers, L1, MultiLayerHead, SparseLayer};
@@ -13,7 +13,7 @@ use crate::platform::{self, Block, FileFormat, HugeSlice, take};
 const SINGLE_LAYER: FileFormat = FileFormat { magic: *b"ROOKNNUE", version: 1, name: "network" };
 const MULTI_LAYER: FileFormat = FileFormat { version: 2, ..SINGLE_LAYER };
 /// Above the widest network with a king bucket for every square.
-const MAX_BYTES: usize = 256 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 
 impl Network {
     pub fn built_in() -> Arc<Self> {
@@ -30,8 +30,11 @@ impl Network {
 
     /// Reads one of our networks, or Stockfish 17.1's large one.
     pub fn read(path: &Path) -> io::Result<Self> {
-        let bytes = platform::map_file(path)?;
-        if bytes.len() > MAX_BYTES { Err(MULTI_LAYER.wrong_format()) } else { Self::decode(&bytes) }
+        if platform::open_regular(path)?.metadata()?.len() > MAX_BYTES {
+            Err(MULTI_LAYER.wrong_format())
+        } else {
+            Self::decode(&fs::read(path)?)
+        }
     }
 
     /// The file of one of our networks. Stockfish's cannot be written.
