@@ -232,9 +232,8 @@ fn audit_doubts_what_a_deeper_search_refutes_and_changes_nothing() {
 #[test]
 fn audit_suspects_a_fortress_where_a_lead_makes_no_progress() {
     let trees = Trees::new();
-    // Two rooks up, behind a wall of pawns that nothing can pass.
-    let fen = fen_flag("4k3/8/8/p1p1p1p1/PpPpPpPp/1P1P1P1P/8/R3K2R w - - 0 1");
-    trees.json(&format!("grow t {fen} --nodes 600000 --option Evaluation=Classical"));
+    // Grown from 4k3/8/8/p1p1p1p1/PpPpPpPp/1P1P1P1P/8/R3K2R w: two rooks up, behind a wall of pawns.
+    trees.0.write("t", include_bytes!("../../fixtures/fortress.tree"));
     assert!(trees.text("audit t --nodes 0").contains("as in a fortress"));
 }
 
