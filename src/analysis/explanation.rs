@@ -96,7 +96,7 @@ impl Comparison<'_> {
             && self.score_drop() <= Some(self.best_material.points() * MAX_CENTIPAWNS_PER_POINT)
         {
             format!("Misses the chance to win {}.", self.best_material.describe())
-        } else if let Some(concession) = self.concession {
+        } else if let Some(concession) = self.concession.filter(|_| self.played_material.points() >= 0) {
             format!("After {}, {} {concession}.", self.refutation_text(self.refutation_plies), self.mv.side())
         } else {
             format!("Allows {}.", self.refutation_text(THREAT_PLIES))
@@ -233,6 +233,14 @@ mod tests {
             "Misses the chance to win a bishop. White goes from winning to about equal. \
              Better was 1. Rxd5, which wins a bishop."
         );
+        // The line gives up the queen, so the doubled pawn at its end is no explanation.
+        let words = explain(
+            "3rk3/8/8/8/6b1/5N2/5PP1/3QK3 w - -",
+            (Centipawns(300), "Qxd8+ Kxd8"),
+            "Kf1",
+            (Centipawns(-250), "Bxf3 gxf3 Rxd1+"),
+        );
+        assert!(words.starts_with("Allows 1... Bxf3 2. gxf3 Rxd1+."), "{words}");
         let queen = "7k/5K2/8/6Q1/8/8/8/8 w - -";
         assert_eq!(
             explain(queen, (Mate(1), "Qg7#"), "Qg6", (Centipawns(0), "")),

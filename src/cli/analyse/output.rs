@@ -1,7 +1,9 @@
 //! Where the analysis goes. No file of the user's is lost to it, and no analysis is lost to a file in the way.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, Write};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,7 +11,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Arguments;
 use crate::analysis::checksum::{self, Contents};
 use crate::analysis::{Format, InputFile, Writer};
-use crate::notation::source;
+use crate::chess::Game;
+use crate::notation::{PgnError, PgnReader, source};
 use crate::platform::{self, is_same_file};
 
 pub struct Output<'a> {
@@ -18,6 +21,8 @@ pub struct Output<'a> {
     pub is_in_place: bool,
     /// What the file held when the run began.
     contents: Option<Fingerprint>,
+    /// Whether the file is annotated PGN, whose games the new output must have too.
+    must_keep_games: bool,
 }
 
 /// A file's length and CRC-32.
@@ -27,7 +32,7 @@ impl<'a> Output<'a> {
     /// Fails now, and not after the work, if `--output` may not or cannot be written.
     pub fn prepare(arguments: &'a Arguments) -> Result<Self> {
         let Some(path) = &arguments.output else {
-            return Ok(Self { arguments, is_in_place: false, contents: None });
+            return Ok(Self { arguments, is_in_place: false, contents: None, must_keep_games: false });
         };
         let name = path.display();
         let is_checkpoint =
@@ -46,13 +51,18 @@ impl<'a> Output<'a> {
             .iter()
             .any(|input| !source::is_standard_input(input) && is_same_file(input, path));
         let contents = fingerprint(path).with_context(|| name.to_string())?;
+        let mut must_keep_games = false;
         if contents.is_some_and(|(length, _)| length > 0) && !arguments.force {
-            if is_in_place { check_in_place(arguments, path)? } else { check_is_own(arguments, path)? }
+            if is_in_place {
+                check_in_place(arguments, path)?
+            } else {
+                must_keep_games = matches!(check_is_own(arguments, path)?, Contents::Games);
+            }
         }
         if !is_stream(path) {
             platform::check_writable(path).with_context(|| format!("{name} cannot be written"))?;
         }
-        Ok(Self { arguments, is_in_place, contents })
+        Ok(Self { arguments, is_in_place, contents, must_keep_games })
     }
 
     /// Lets `write` produce the output. A file is put in place only if that succeeds.
@@ -98,6 +108,12 @@ impl<'a> Output<'a> {
     }
 
     fn replace(&self, path: &Path, analysis: &mut File) -> io::Result<()> {
+        analysis.rewind()?;
+        if self.must_keep_games && !main_lines(File::open(path)?)?.is_subset(&main_lines(&*analysis)?) {
+            return Err(io::Error::other(
+                "it holds games that this run does not, and is kept without --force",
+            ));
+        }
         platform::replace_file(path, |file| {
             copy(analysis, file)?;
             match fingerprint(path)? {
@@ -110,7 +126,20 @@ impl<'a> Output<'a> {
     }
 }
 
-fn check_is_own(arguments: &Arguments, path: &Path) -> Result<()> {
+/// A hash of each game's start and main line. Games that cannot be read all count as `None`.
+fn main_lines(pgn: impl Read) -> io::Result<HashSet<Option<u64>>> {
+    let hash =
+        |game: &Game| BuildHasherDefault::<DefaultHasher>::new().hash_one((game.start().key(), game.moves()));
+    let games = PgnReader::new(pgn).map(|game| match game {
+        Ok(game) => Ok(Some(hash(&game.main_line()))),
+        Err(PgnError::Game(_)) => Ok(None),
+        Err(PgnError::Io(error)) => Err(error),
+    });
+    games.collect()
+}
+
+/// Fails unless the file is our own unchanged output, and says of which kind.
+fn check_is_own(arguments: &Arguments, path: &Path) -> Result<Contents> {
     let is_own = |contents| checksum::is_unchanged_output(&mut File::open(path)?, contents);
     if is_own(Contents::Games)? && !is_own(Contents::Analysis)? {
         let reads_files = !arguments.files.is_empty() && !arguments.files.iter().any(|path| is_pipe(path));
@@ -119,14 +148,14 @@ fn check_is_own(arguments: &Arguments, path: &Path) -> Result<()> {
             "{} holds games, so it is not overwritten; --force would do that",
             path.display()
         );
-        return Ok(());
+        return Ok(Contents::Games);
     }
     ensure!(
         is_own(Contents::Analysis)?,
         "{} is not an unchanged analysis by Rookery, so it is not overwritten; --force would do that",
         path.display()
     );
-    Ok(())
+    Ok(Contents::Analysis)
 }
 
 /// Only annotated PGN holds all that its input did.

@@ -64,7 +64,13 @@ fn annotated_games_give_way_only_to_games_from_files() {
     folder.assert_fails("analyse --depth 1 --output out.pgn", "holds games");
     folder.assert_fails("analyse - --depth 1 --output out.pgn", "holds games");
     folder.assert_fails("analyse empty.pgn empty.pgn --threads 1 --output out.pgn", "nothing was analysed");
-    assert!(folder.read("out.pgn") == annotated);
+    folder.write("other.pgn", "1. h4 h5 *");
+    folder.assert_fails(
+        "analyse other.pgn --depth 1 --threads 1 --output out.pgn",
+        "holds games that this run",
+    );
+    assert!(folder.read("out.pgn") == annotated && folder.read("out.analysis-1.pgn") != annotated);
+    folder.run("analyse other.pgn game.pgn --depth 1 --threads 1 --output out.pgn");
 
     let mut piped = folder.command("analyse - --depth 1 --threads 1 --output only-copy.pgn");
     assert!(piped.stdin(std::fs::File::open(folder.path("game.pgn")).unwrap()).status().unwrap().success());

@@ -132,6 +132,7 @@ export class ExerciseView {
     const [exercise, { played, scene, solution }] = [this.#exercise, puzzleOf(this.#exercise)];
     exercise.isSolved ||= wasFound;
     exercise.hadHelp ||= !wasFound;
+    this.#task.querySelector("h2")?.replaceChildren(wasFound ? "Solved" : "The solution");
     this.#input.offer({ ...sceneAfter(scene.position, solution), arrows: arrowsFor(scene.position, solution, "better") }, []);
     setChildren(
       this.#feedback,
