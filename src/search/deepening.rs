@@ -167,12 +167,18 @@ impl<C: Cpu> Deepening<'_, C> {
         lines.truncate(self.width);
         for later in 1..lines.len() {
             let ceiling = lines[later - 1].value;
-            if lines[later].value > ceiling && score::is_decisive(ceiling) {
+            if lines[later].value <= ceiling {
+                continue;
+            }
+            if score::is_decisive(ceiling) {
                 // Capping would give the line a mate or tablebase score that its moves do not lead to, so the
                 // earlier lines stay.
                 return;
             }
-            lines[later].value = lines[later].value.min(ceiling);
+            // The cap is only an upper bound. Without its continuation, no later search takes it for the value
+            // of the position after the move.
+            lines[later].value = ceiling;
+            lines[later].moves.truncate(1);
         }
         self.result.lines = lines;
     }

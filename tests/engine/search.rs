@@ -101,17 +101,20 @@ fn a_finished_line_of_a_stopped_iteration_heads_the_block() {
 }
 
 #[test]
-fn a_stopped_block_is_not_resumed_as_if_it_were_finished() {
-    let fresh = || {
+fn every_continuation_in_a_stopped_block_has_the_score_that_a_search_gave_it() {
+    let run = |limits: Limits| {
         let mut engine = Engine::new().unwrap();
         engine.set_option("MultiPV", "3").unwrap();
-        engine
+        search(&mut engine, crate::driver::START, &limits)
     };
-    for nodes in (2000..20_000).step_by(1500) {
-        let mut engine = fresh();
-        let depth = Limits::depth(search(&mut engine, crate::driver::START, &Limits::nodes(nodes)).depth);
-        let [resumed, whole] =
-            [engine, fresh()].map(|mut engine| search(&mut engine, crate::driver::START, &depth));
-        assert_eq!((resumed.statistics.nodes, resumed.lines), (0, whole.lines), "{nodes}");
+    let mut capped = 0;
+    for nodes in (1000..20_000).step_by(500) {
+        let stopped = run(Limits::nodes(nodes));
+        let searched = [0, 1].map(|deeper| run(Limits::depth(stopped.depth + deeper)).lines).concat();
+        for line in stopped.lines.iter().filter(|line| !searched.contains(line)) {
+            assert_eq!(line.moves().len(), 1, "{nodes}: {line:?}");
+            capped += 1;
+        }
     }
+    assert!(capped > 0);
 }

@@ -77,10 +77,7 @@ impl<'a> Recorder<'a> {
     /// Takes the search's result. It may come from an unfinished iteration, so it is cached under the last
     /// finished depth, and a resumed search repeats the rest.
     pub fn finish(&mut self, result: &Iteration, nodes: u64) {
-        if result.lines.len() > 1 {
-            // A stopped block mixes two iterations, and its older scores may be capped to keep it sorted.
-            self.record_mates(&result.lines);
-        } else if result.best().bound() == Bound::Exact {
+        if result.lines.iter().all(|line| line.bound() == Bound::Exact) {
             self.cache(Iteration { depth: self.finished_depth, lines: result.lines.clone() });
         }
         self.store.searched_since_save += self.last_tick.elapsed();
