@@ -52,6 +52,7 @@ fn annotated_pgn_of_format_version_1_is_recognised() {
     folder.write("old.pgn", include_bytes!("../../fixtures/version-1.annotated.pgn"));
     let again = folder.run("analyse old.pgn --depth 3 --threads 1 --format pgn").0;
     assert!(again.contains(",3]") && !again.contains(",2]"), "{again}");
+    folder.write("game.pgn", "1. f3 e5 2. g4 *");
     folder.run(&format!("{ANALYSE} --output old.pgn"));
 }
 
