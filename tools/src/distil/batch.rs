@@ -7,9 +7,8 @@ use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUC
 use crate::data::Record;
 use crate::sample::Sample;
 
-/// A run's activations fit the first-level cache, and a segment's gradients the second.
+/// A run's activations fit the first-level cache.
 pub const RUN_LENGTH: usize = 64;
-pub const SEGMENT_LENGTH: usize = 1024;
 
 /// Each position gives two accumulators, one for each perspective. They are sorted by the weights that they use.
 pub struct Batch {
@@ -18,7 +17,8 @@ pub struct Batch {
     /// The active features of all accumulators, within their king buckets, and where each accumulator's start.
     features: Vec<u16>,
     feature_starts: Vec<u32>,
-    pub segments: Vec<Segment>,
+    weights: Vec<Weights>,
+    pub runs: Vec<Run>,
 }
 
 pub struct Target {
@@ -28,22 +28,29 @@ pub struct Target {
     pub accumulators: [u32; 2],
 }
 
-/// Consecutive accumulators of one king bucket.
-pub struct Segment {
-    pub king_bucket: usize,
-    pub accumulators: Range<usize>,
-    pub runs: Vec<Run>,
-    /// The transpose of the features: for each feature, the accumulators that have it, counted from the
-    /// segment's first. A feature's gradient is then a sum in registers, not a scatter to memory.
-    users: Vec<u16>,
-    user_starts: Vec<u32>,
+/// Which weights lead to an accumulator, and which from it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Weights {
+    pub king_bucket: u8,
+    /// Of the sparse layer: twice the output bucket, plus one for the side not to move.
+    pub set: u8,
 }
 
-/// Consecutive accumulators that use the same weights of the sparse layer.
+/// Consecutive accumulators that use the same weights.
 pub struct Run {
-    /// Twice the output bucket, plus one for the side not to move.
-    pub weight_set: usize,
-    pub accumulators: Range<usize>,
+    pub weights: Weights,
+    pub places: Range<usize>,
+}
+
+impl Run {
+    pub fn all(weights: &[Weights]) -> Vec<Self> {
+        let mut end = 0;
+        let runs = weights.chunk_by(PartialEq::eq).flat_map(|alike| alike.chunks(RUN_LENGTH)).map(|run| {
+            end += run.len();
+            Self { weights: run[0], places: end - run.len()..end }
+        });
+        runs.collect()
+    }
 }
 
 /// An accumulator's place in the sorted order.
@@ -65,12 +72,9 @@ impl SortKey {
         usize::from((self.0 >> 40) as u8)
     }
 
-    fn king_bucket(self) -> usize {
-        (self.0 >> 48) as usize
-    }
-
-    fn weight_set(self) -> usize {
-        2 * output_bucket(usize::from((self.0 >> 32) as u8)) + self.side()
+    fn weights(self) -> Weights {
+        let set = 2 * output_bucket(usize::from((self.0 >> 32) as u8)) + self.side();
+        Weights { king_bucket: (self.0 >> 48) as u8, set: set as u8 }
     }
 }
 
@@ -84,16 +88,18 @@ impl Batch {
         let mut keys: Vec<_> = keys.collect();
         keys.sort_unstable();
 
+        let weights: Vec<_> = keys.iter().map(|key| key.weights()).collect();
         let mut batch = Self {
             targets: Default::default(),
             features: Vec::with_capacity(32 * keys.len()),
             feature_starts: vec![0],
-            segments: Vec::new(),
+            runs: Run::all(&weights),
+            weights,
         };
         let mut places = vec![[0; 2]; samples.len()];
         for (place, key) in (0..).zip(&keys) {
             places[key.sample()][key.side()] = place;
-            let first = (key.king_bucket() * FEATURES_PER_BUCKET) as u16;
+            let first = u16::from(key.weights().king_bucket) * FEATURES_PER_BUCKET as u16;
             batch
                 .features
                 .extend(samples[key.sample()].features(key.side()).iter().map(|feature| feature - first));
@@ -102,8 +108,6 @@ impl Batch {
         for (sample, accumulators) in samples.iter().zip(places) {
             batch.targets[sample.output_bucket()].push(Target { value: sample.score, accumulators });
         }
-        let by_king_bucket = keys.chunk_by(|a, b| a.king_bucket() == b.king_bucket());
-        by_king_bucket.flat_map(|keys| keys.chunks(SEGMENT_LENGTH)).for_each(|keys| batch.add_segment(keys));
         batch
     }
 
@@ -117,45 +121,7 @@ impl Batch {
             [self.feature_starts[accumulator] as usize..self.feature_starts[accumulator + 1] as usize]
     }
 
-    fn add_segment(&mut self, keys: &[SortKey]) {
-        let first = self.segments.last().map_or(0, |segment| segment.accumulators.end);
-        let (mut runs, mut end) = (Vec::new(), first);
-        for keys in
-            keys.chunk_by(|a, b| a.weight_set() == b.weight_set()).flat_map(|keys| keys.chunks(RUN_LENGTH))
-        {
-            runs.push(Run { weight_set: keys[0].weight_set(), accumulators: end..end + keys.len() });
-            end += keys.len();
-        }
-        // A counting sort by feature. Filling from the back leaves each count at its feature's start.
-        let mut user_starts = vec![0_u32; FEATURES_PER_BUCKET + 1];
-        for &feature in &self.features[self.feature_starts[first] as usize..self.feature_starts[end] as usize]
-        {
-            user_starts[usize::from(feature)] += 1;
-        }
-        for feature in 0..FEATURES_PER_BUCKET {
-            user_starts[feature + 1] += user_starts[feature];
-        }
-        let mut users = vec![0; user_starts[FEATURES_PER_BUCKET] as usize];
-        for accumulator in (first..end).rev() {
-            for &feature in self.features(accumulator) {
-                let start = &mut user_starts[usize::from(feature)];
-                *start -= 1;
-                users[*start as usize] = (accumulator - first) as u16;
-            }
-        }
-        self.segments.push(Segment {
-            king_bucket: keys[0].king_bucket(),
-            accumulators: first..end,
-            runs,
-            users,
-            user_starts,
-        });
-    }
-}
-
-impl Segment {
-    #[inline(always)]
-    pub fn users(&self, feature: usize) -> &[u16] {
-        &self.users[self.user_starts[feature] as usize..self.user_starts[feature + 1] as usize]
+    pub fn weights(&self, accumulator: u32) -> Weights {
+        self.weights[accumulator as usize]
     }
 }

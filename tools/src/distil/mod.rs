@@ -6,6 +6,7 @@ mod head;
 mod model;
 mod options;
 mod parameters;
+mod selection;
 mod stream;
 mod tile;
 mod weights;
@@ -31,7 +32,8 @@ use crate::sample::SCORE_PER_OUTPUT;
 use crate::teacher::TeacherRecipe;
 use crate::{data, files};
 
-const BATCH: usize = 16_384;
+/// Positions are added to the shuffle buffer, and validated, this many at a time.
+const PORTION: usize = 16_384;
 /// Warm-up: the learning rate rises over these first steps, while Adam's moments are still noisy.
 const WARM_UP_STEPS: f64 = 200.0;
 /// The most work that a power cut can cost.
@@ -99,7 +101,7 @@ impl<'a> Training<'a> {
         let goal = self.options.buffer.get().min(needed as usize);
         let mut progress = Progress::new(goal as u64, "positions");
         while !stop.is_raised() {
-            let filled = self.buffer.fill(BATCH)?;
+            let filled = self.buffer.fill(PORTION)?;
             progress.update(filled as u64, "filling the shuffle buffer");
             if filled >= goal {
                 break;
@@ -113,10 +115,10 @@ impl<'a> Training<'a> {
         let (start, samples_at_start, mut last_saved) = (Instant::now(), self.samples, Instant::now());
         let (mut loss, mut validation) = (None, self.validate());
         while self.samples < self.options.samples && !stop.is_raised() {
-            let batch = Batch::new(&self.buffer.draw(BATCH)?, &self.model.king_buckets);
-            let batch_loss =
-                self.model.learn(&batch, self.options.sparsity_penalty as f32, self.step()) / BATCH as f64;
-            self.samples += BATCH as u64;
+            let batch = Batch::new(&self.buffer.draw(self.options.batch as usize)?, &self.model.king_buckets);
+            let batch_loss = self.model.learn(&batch, self.options.settings(), self.step())
+                / f64::from(self.options.batch);
+            self.samples += u64::from(self.options.batch);
             if last_saved.elapsed() >= CHECKPOINT_INTERVAL {
                 self.save()?;
                 (validation, last_saved) = (self.validate(), Instant::now());
@@ -140,7 +142,7 @@ impl<'a> Training<'a> {
 
     /// Warm-up, a constant rate, then linear decay. Until the decay begins a run can be lengthened at no cost.
     fn step(&self) -> Step {
-        let steps_taken = self.samples / BATCH as u64;
+        let steps_taken = self.samples / u64::from(self.options.batch);
         let warm_up = ((steps_taken + 1) as f64 / WARM_UP_STEPS).min(1.0);
         let share_left = 1.0 - self.samples as f64 / self.options.samples as f64;
         let decay = (share_left / self.options.decay_share).min(1.0);
@@ -180,7 +182,7 @@ fn validation_batches(options: &Options) -> Result<Vec<Batch>> {
         }
     }
     records.truncate(MAX_VALIDATION_POSITIONS);
-    Ok(records.chunks(BATCH).map(|records| Batch::new(records, &options.king_buckets)).collect())
+    Ok(records.chunks(PORTION).map(|records| Batch::new(records, &options.king_buckets)).collect())
 }
 
 #[cfg(test)]

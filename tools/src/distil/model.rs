@@ -8,6 +8,7 @@ use rookery::platform::{Backend, Simd, SimdTask};
 use super::batch::{Batch, Target};
 use super::head::{self, Backpropagation};
 use super::parameters::{Parameters, Step};
+use super::selection::{Sampler, Segment, Selected};
 use super::tile::{Gradients, PAIRS, Tile, Upstream};
 
 pub struct Model {
@@ -17,6 +18,15 @@ pub struct Model {
     pub dense: Parameters<DenseLayers>,
     /// One for each thread, which has a fixed share of the tiles.
     workspaces: Vec<Workspace>,
+}
+
+/// What a step of training does beside following the gradient.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    /// The loss for a mean activation of one.
+    pub sparsity_penalty: f32,
+    /// The most of a batch that is backpropagated.
+    pub backward_share: f32,
 }
 
 struct Workspace {
@@ -44,37 +54,36 @@ impl Model {
 
     /// The batch's total loss.
     pub fn loss(&mut self, batch: &Batch) -> f64 {
-        self.pass(batch).iter().map(|pass| pass.loss).sum()
+        self.pass(batch, 0.0).iter().map(|pass| pass.loss).sum()
     }
 
-    /// Takes one step down the gradient, and returns the batch's total loss before it. `sparsity_penalty`
-    /// is the loss for a mean activation of one.
-    pub fn learn(&mut self, batch: &Batch, sparsity_penalty: f32, step: Step) -> f64 {
-        let passes = self.pass(batch);
-        let mut derivatives = vec![[0.0; L1]; batch.accumulators()];
-        for (targets, pass) in batch.targets.iter().zip(&passes) {
-            for (target, &derivative) in targets.iter().zip(&pass.derivatives) {
-                target
-                    .accumulators
-                    .iter()
-                    .for_each(|&accumulator| derivatives[accumulator as usize] = derivative);
-            }
+    /// Takes one step down the gradient, and returns the batch's total loss before it.
+    pub fn learn(&mut self, batch: &Batch, settings: Settings, step: Step) -> f64 {
+        let passes = self.pass(batch, settings.backward_share);
+        let mut by_accumulator = vec![None; batch.accumulators()];
+        for selected in passes.iter().flat_map(|pass| &pass.selected) {
+            by_accumulator[selected.accumulator as usize] = Some(selected);
         }
-        let upstream =
-            Upstream { derivatives: &derivatives, sparsity_penalty: sparsity_penalty / self.width() as f32 };
+        let selected: Vec<_> = by_accumulator.into_iter().flatten().copied().collect();
+        // The selected accumulators bear the whole batch's penalty.
+        let weight = batch.accumulators() as f32 / (selected.len() * self.width()) as f32;
+        let upstream = Upstream {
+            segments: &Segment::all(batch, &selected),
+            sparsity_penalty: settings.sparsity_penalty * weight,
+        };
         self.on_tiles(batch, Some((upstream, step)));
         self.dense.descend(&passes.iter().map(|pass| pass.gradient).collect::<Vec<_>>(), step);
         passes.iter().map(|pass| pass.loss).sum()
     }
 
     /// The forward pass, and backpropagation through the dense layers.
-    fn pass(&mut self, batch: &Batch) -> Vec<HeadPass> {
+    fn pass(&mut self, batch: &Batch, backward_share: f32) -> Vec<HeadPass> {
         self.on_tiles(batch, None);
         let workspaces = &self.workspaces;
         let tasks = self.dense.values.par_iter().zip(&batch.targets);
         tasks
             .map(|(layers, targets)| {
-                Backend::fastest().run_vectorised(HeadTask { layers, targets, workspaces })
+                Backend::fastest().run_vectorised(HeadTask { layers, targets, workspaces, backward_share })
             })
             .collect()
     }
@@ -115,7 +124,7 @@ impl SimdTask for TileTask<'_> {
         let Self { tiles, workspace, batch, backward } = self;
         if let Some((upstream, step)) = backward {
             for tile in tiles {
-                tile.learn(batch, upstream, &mut workspace.gradients, step);
+                tile.learn(upstream, &mut workspace.gradients, step);
             }
         } else {
             workspace.sums.clear();
@@ -131,13 +140,13 @@ struct HeadTask<'a> {
     layers: &'a DenseLayers,
     targets: &'a [Target],
     workspaces: &'a [Workspace],
+    backward_share: f32,
 }
 
 struct HeadPass {
     loss: f64,
     gradient: DenseLayers,
-    /// For each target, the loss's derivatives with respect to the sparse layer's outputs.
-    derivatives: Vec<[f32; L1]>,
+    selected: Vec<Selected>,
 }
 
 impl SimdTask for HeadTask<'_> {
@@ -154,14 +163,21 @@ impl SimdTask for HeadTask<'_> {
                 }
             }
         }
-        let mut backpropagation = Backpropagation::new(self.layers);
         let (mut total, mut derivatives) = (0.0, Vec::with_capacity(sums.len()));
-        for (sum, target) in sums.into_iter().zip(self.targets) {
-            let pass = self.layers.forward(bytemuck::cast(sum));
-            let (loss, derivative) = head::loss(pass.output, target.value);
+        for (&sum, target) in sums.iter().zip(self.targets) {
+            let (loss, derivative) =
+                head::loss(self.layers.forward(bytemuck::cast(sum)).output, target.value);
             total += f64::from(loss);
-            derivatives.push(backpropagation.add(&pass, derivative));
+            derivatives.push(derivative);
         }
-        HeadPass { loss: total, gradient: backpropagation.gradient, derivatives }
+        let mut sampler = Sampler::new(&derivatives, self.backward_share);
+        let (mut backpropagation, mut selected) = (Backpropagation::new(self.layers), Vec::new());
+        for ((sum, target), derivative) in sums.into_iter().zip(self.targets).zip(derivatives) {
+            if let Some(weighted) = sampler.select(derivative) {
+                let derivatives = backpropagation.add(&self.layers.forward(bytemuck::cast(sum)), weighted);
+                selected.extend(target.accumulators.map(|accumulator| Selected { accumulator, derivatives }));
+            }
+        }
+        HeadPass { loss: total, gradient: backpropagation.gradient, selected }
     }
 }

@@ -8,6 +8,7 @@ use clap::{ArgGroup, Args, value_parser};
 use rookery::eval::nnue::MAX_WIDTH;
 use rookery::eval::nnue::features::KingBuckets;
 
+use super::model::Settings;
 use super::tile::PAIRS;
 use crate::blitz::Effort;
 use crate::openings::OpeningOptions;
@@ -48,6 +49,12 @@ pub struct Options {
     /// The loss for a mean activation of one. More makes the network faster and less exact
     #[arg(long, value_name = "LOSS", default_value_t = 0.003, value_parser = parse_share)]
     pub(super) sparsity_penalty: f64,
+    /// The positions in a step of the optimiser
+    #[arg(long, value_name = "POSITIONS", default_value_t = 32_768, value_parser = value_parser!(u32).range(256..=1 << 20))]
+    pub(super) batch: u32,
+    /// The most of a batch that is backpropagated. Positions with large errors are preferred
+    #[arg(long, value_name = "SHARE", default_value_t = 0.4, value_parser = adam::parse_rate)]
+    pub(super) backward_share: f64,
     /// The positions in the shuffle buffer, at 33 bytes each
     #[arg(long, value_name = "POSITIONS", default_value = "30000000")]
     pub(super) buffer: NonZeroUsize,
@@ -79,6 +86,13 @@ pub struct Options {
 impl Options {
     pub(super) fn checkpoint(&self) -> PathBuf {
         self.output.with_added_extension("checkpoint")
+    }
+
+    pub(super) fn settings(&self) -> Settings {
+        Settings {
+            sparsity_penalty: self.sparsity_penalty as f32,
+            backward_share: self.backward_share as f32,
+        }
     }
 
     pub(super) fn reuse(&self) -> u8 {

@@ -1,12 +1,13 @@
-use rand::SeedableRng;
+use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rookery::eval::nnue::Network;
 use rookery::{Position, Variant};
 
 use super::batch::Batch;
 use super::checkpoint::Sources;
-use super::model::Model;
+use super::model::{Model, Settings};
 use super::parameters::Step;
+use super::selection::Sampler;
 use super::{checkpoint, head};
 use crate::data::Record;
 use crate::king_buckets;
@@ -18,7 +19,8 @@ fn random_model(width: usize, buckets: &str) -> Model {
 }
 
 fn train(model: &mut Model, batch: &Batch, steps: std::ops::Range<u64>) {
-    steps.for_each(|steps_taken| _ = model.learn(batch, 0.003, Step { rate: 0.003, steps_taken }));
+    let settings = Settings { sparsity_penalty: 0.003, backward_share: 0.4 };
+    steps.for_each(|steps_taken| _ = model.learn(batch, settings, Step { rate: 0.003, steps_taken }));
 }
 
 fn values(network: &Network, records: &[Record]) -> Vec<i32> {
@@ -42,6 +44,22 @@ fn the_feature_transformer_alone_can_bring_the_loss_down() {
         }
     }
     assert!(model.loss(&batch) < before / 5.0, "{before} {}", model.loss(&batch));
+}
+
+#[test]
+fn importance_sampling_keeps_the_gradient_and_every_large_derivative() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    let derivatives: Vec<_> = (0..100_000).map(|_| rng.random_range(-0.5_f32..1.0).powi(3)).collect();
+    let sampled = |share| {
+        let mut sampler = Sampler::new(&derivatives, share);
+        derivatives.iter().map(|&derivative| sampler.select(derivative)).collect::<Vec<_>>()
+    };
+    let selected = sampled(0.4);
+    let ratio = selected.iter().flatten().sum::<f32>() / derivatives.iter().sum::<f32>();
+    assert!((ratio - 1.0).abs() < 0.01, "{ratio}");
+    assert!((25_000..=40_000).contains(&selected.iter().flatten().count()));
+    assert!(derivatives.iter().zip(&selected).all(|(&all, &kept)| all < 0.6 || kept == Some(all)));
+    assert!(sampled(1.0).into_iter().eq(derivatives.iter().copied().map(Some)));
 }
 
 #[test]

@@ -8,14 +8,17 @@ use bytemuck::{Pod, Zeroable};
 use rookery::eval::nnue::ACCUMULATOR_ONE;
 use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, OUTPUT_BUCKETS};
 use rookery::eval::nnue::multi_layer::{ACTIVATION_UNIT, L1, L1_WEIGHT_ONE};
-use rookery::platform::{Block, Simd};
+use rookery::platform::{Block, Simd, prefetch};
 
-use super::batch::{Batch, RUN_LENGTH, Run, SEGMENT_LENGTH, Segment};
+use super::batch::{Batch, RUN_LENGTH, Run};
 use super::parameters::{Parameters, Step, add_scaled, rounded};
+use super::selection::{SEGMENT_LENGTH, Segment};
 
 pub const PAIRS: usize = Block::LANES;
 /// The sparse layer has weights for each output bucket and each perspective.
 pub const WEIGHT_SETS: usize = 2 * OUTPUT_BUCKETS;
+/// Backpropagation skips about in the batch, so it prefetches this many accumulators ahead.
+const PREFETCH_DISTANCE: usize = 8;
 const ONE: f32 = ACCUMULATOR_ONE as f32;
 
 /// A number for each pair, aligned for the vector loads.
@@ -33,6 +36,11 @@ pub type WeightSet = [Lanes; L1];
 #[repr(C, align(64))]
 struct PackedGradient([u32; PAIRS]);
 
+/// An accumulator's first neuron of each pair, and its second, clipped.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+struct Clipped([[u8; PAIRS]; 2]);
+
 pub struct Tile {
     /// A feature's weight is its king bucket's plus the factoriser's, which learns from all buckets.
     pub bucketed: Vec<Parameters<Row>>,
@@ -45,7 +53,7 @@ pub struct Tile {
     pub quantised_bias: [Block; 2],
     pub quantised_sparse: Vec<[[[i8; 4]; L1]; PAIRS / 4]>,
     /// For each accumulator of the batch, from the forward pass.
-    clipped: Vec<[[u8; PAIRS]; 2]>,
+    clipped: Vec<Clipped>,
 }
 
 /// One thread's working memory for backpropagation.
@@ -61,8 +69,7 @@ pub struct Gradients {
 /// The gradient that backpropagation brings from the layers after the tiles.
 #[derive(Clone, Copy)]
 pub struct Upstream<'a> {
-    /// For each accumulator, the loss's derivatives with respect to the sparse layer's outputs.
-    pub derivatives: &'a [[f32; L1]],
+    pub segments: &'a [Segment<'a>],
     /// An L1 penalty on each activation. Fewer active neurons make the engine's sparse layer faster.
     pub sparsity_penalty: f32,
 }
@@ -84,36 +91,33 @@ impl Tile {
     /// Adds this tile's part of the sparse layer's sums to `sums`, which has an entry for each accumulator.
     #[inline(always)]
     pub fn forward<S: Simd>(&mut self, simd: S, batch: &Batch, sums: &mut [[i32; L1]]) {
-        self.clipped.resize(batch.accumulators(), [[0; _]; 2]);
+        self.clipped.resize(batch.accumulators(), Clipped::zeroed());
         let mut products = [[0_i32; PAIRS / 4]; RUN_LENGTH];
-        for segment in &batch.segments {
-            let rows =
-                &self.quantised_rows[segment.king_bucket * FEATURES_PER_BUCKET..][..FEATURES_PER_BUCKET];
-            for run in &segment.runs {
-                for (accumulator, products) in run.accumulators.clone().zip(&mut products) {
-                    let [mut first, mut second] = self.quantised_bias;
-                    for &feature in batch.features(accumulator) {
-                        let row = &rows[usize::from(feature)];
-                        (first, second) = (first + row[0], second + row[1]);
-                    }
-                    let (clipped, bytes) = (&mut self.clipped[accumulator], bytemuck::bytes_of_mut(products));
-                    for pair in 0..PAIRS {
-                        let a = first.0[pair].clamp(0, ACCUMULATOR_ONE) as u16;
-                        let b = second.0[pair].clamp(0, ACCUMULATOR_ONE) as u16;
-                        (clipped[0][pair], clipped[1][pair], bytes[pair]) =
-                            (a as u8, b as u8, ((a * b) >> 9) as u8);
-                    }
+        for run in &batch.runs {
+            let rows = &self.quantised_rows.as_chunks::<FEATURES_PER_BUCKET>().0
+                [usize::from(run.weights.king_bucket)];
+            for (accumulator, products) in run.places.clone().zip(&mut products) {
+                let [mut first, mut second] = self.quantised_bias;
+                for &feature in batch.features(accumulator) {
+                    let row = &rows[usize::from(feature)];
+                    (first, second) = (first + row[0], second + row[1]);
                 }
-                let weights = &self.quantised_sparse[run.weight_set];
-                for (sums, products) in sums[run.accumulators.clone()].iter_mut().zip(&products) {
-                    let mut halves = [bytemuck::cast(*sums), simd.splat_i32(0)];
-                    for group in 0..PAIRS / 4 {
-                        let (inputs, weights) =
-                            (simd.splat_i32(products[group]), bytemuck::cast(weights[group]));
-                        halves[group % 2] = simd.dot_u8_i8(halves[group % 2], inputs, weights);
-                    }
-                    *sums = bytemuck::cast(simd.add_i32(halves[0], halves[1]));
+                let (clipped, bytes) = (&mut self.clipped[accumulator].0, bytemuck::bytes_of_mut(products));
+                for pair in 0..PAIRS {
+                    let a = first.0[pair].clamp(0, ACCUMULATOR_ONE) as u16;
+                    let b = second.0[pair].clamp(0, ACCUMULATOR_ONE) as u16;
+                    (clipped[0][pair], clipped[1][pair], bytes[pair]) =
+                        (a as u8, b as u8, ((a * b) >> 9) as u8);
                 }
+            }
+            let weights = &self.quantised_sparse[usize::from(run.weights.set)];
+            for (sums, products) in sums[run.places.clone()].iter_mut().zip(&products) {
+                let mut halves = [bytemuck::cast(*sums), simd.splat_i32(0)];
+                for group in 0..PAIRS / 4 {
+                    let (inputs, weights) = (simd.splat_i32(products[group]), bytemuck::cast(weights[group]));
+                    halves[group % 2] = simd.dot_u8_i8(halves[group % 2], inputs, weights);
+                }
+                *sums = bytemuck::cast(simd.add_i32(halves[0], halves[1]));
             }
         }
     }
@@ -121,14 +125,14 @@ impl Tile {
     /// Backpropagates the last forward pass, and takes the optimiser's step. Each king bucket steps as soon
     /// as its gradient is complete and still in the cache.
     #[inline(always)]
-    pub fn learn(&mut self, batch: &Batch, upstream: Upstream, gradients: &mut Gradients, step: Step) {
+    pub fn learn(&mut self, upstream: Upstream, gradients: &mut Gradients, step: Step) {
         bytemuck::fill_zeroes(&mut gradients.factoriser);
         bytemuck::fill_zeroes(&mut gradients.sparse);
-        for segments in batch.segments.chunk_by(|a, b| a.king_bucket == b.king_bucket) {
+        for segments in upstream.segments.chunk_by(|a, b| a.king_bucket == b.king_bucket) {
             bytemuck::fill_zeroes(&mut gradients.bucketed);
             for segment in segments {
                 for run in &segment.runs {
-                    self.backward_through_activation(run, segment.accumulators.start, upstream, gradients);
+                    self.backward_through_activation(segment, run, upstream.sparsity_penalty, gradients);
                 }
                 backward_through_features(segment, gradients);
             }
@@ -144,24 +148,24 @@ impl Tile {
         self.quantise();
     }
 
-    /// Adds to the sparse layer's gradient, and leaves the accumulators' gradients for the segment that starts at `first`.
+    /// Adds to the sparse layer's gradient, and leaves the gradients of the run's accumulators.
     #[inline(always)]
     fn backward_through_activation(
         &self,
+        segment: &Segment,
         run: &Run,
-        first: usize,
-        upstream: Upstream,
+        sparsity_penalty: f32,
         gradients: &mut Gradients,
     ) {
-        let (weights, derivatives) =
-            (&self.sparse.values[run.weight_set], &upstream.derivatives[run.accumulators.clone()]);
-        let packed = &mut gradients.accumulators[run.accumulators.start - first..];
-        let inputs = self.clipped[run.accumulators.clone()].iter().zip(derivatives);
-        for ((clipped, derivatives), (packed, activations)) in
-            inputs.zip(packed.iter_mut().zip(&mut gradients.activations))
-        {
+        let (set, selected) = (usize::from(run.weights.set), &segment.selected[run.places.clone()]);
+        for (place, activations) in run.places.clone().zip(&mut gradients.activations) {
+            if let Some(later) = segment.selected.get(place + PREFETCH_DISTANCE) {
+                self.clipped[later.accumulator as usize].0.iter().for_each(prefetch);
+            }
+            let (own, packed) = (&segment.selected[place], &mut gradients.accumulators[place]);
+            let Clipped(clipped) = self.clipped[own.accumulator as usize];
             let by_activation =
-                weighted_sum(derivatives.iter().copied().zip(weights), upstream.sparsity_penalty);
+                weighted_sum(own.derivatives.iter().copied().zip(&self.sparse.values[set]), sparsity_penalty);
             for (pair, by_activation) in by_activation.as_flattened().iter().enumerate() {
                 let (a, b) = (i32::from(clipped[0][pair]), i32::from(clipped[1][pair]));
                 activations.0[pair] = ((a * b) >> 9) as f32 * ACTIVATION_UNIT;
@@ -172,9 +176,9 @@ impl Tile {
                 packed.0[pair] = derivative(a, b) & 0xFFFF_0000 | derivative(b, a) >> 16;
             }
         }
-        for (neuron, gradient) in gradients.sparse[run.weight_set].iter_mut().enumerate() {
+        for (neuron, gradient) in gradients.sparse[set].iter_mut().enumerate() {
             let sum = weighted_sum(
-                derivatives.iter().map(|derivatives| derivatives[neuron]).zip(&gradients.activations),
+                selected.iter().map(|selected| selected.derivatives[neuron]).zip(&gradients.activations),
                 0.0,
             );
             add_scaled(&mut gradient.0, 1.0, &bytemuck::cast(sum));
@@ -206,7 +210,7 @@ impl Tile {
 
     /// The share of the last batch's groups of four activations that were not all zero.
     pub fn density(&self) -> f64 {
-        let is_active = |[a, b]: &[[u8; PAIRS]; 2], group: usize| {
+        let is_active = |Clipped([a, b]): &Clipped, group: usize| {
             (4 * group..4 * group + 4).any(|pair| u16::from(a[pair]) * u16::from(b[pair]) >= 512)
         };
         let count = |clipped| (0..PAIRS / 4).filter(|&group| is_active(clipped, group)).count();
