@@ -96,6 +96,11 @@ impl Position {
     }
 
     #[inline(always)]
+    pub(crate) fn by_kind(&self) -> [Bitboard; 6] {
+        self.by_kind
+    }
+
+    #[inline(always)]
     pub(crate) fn all(&self, kind: PieceKind) -> Bitboard {
         self.by_kind[kind.index()]
     }

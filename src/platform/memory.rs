@@ -9,6 +9,7 @@ use memmap2::{MmapMut, MmapRaw};
 #[cfg(windows)]
 use super::large_pages::LargePages;
 
+const CACHE_LINE: usize = 64;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// The owner of a [`HugeSlice`]'s memory.
@@ -97,17 +98,30 @@ impl<T: Zeroable> DerefMut for HugeSlice<T> {
 /// Starts loading `item` into the cache.
 #[inline(always)]
 pub fn prefetch<T>(item: &T) {
+    prefetch_address(std::ptr::from_ref(item).cast());
+}
+
+/// The same for an item of several cache lines.
+#[inline(always)]
+pub fn prefetch_whole<T>(item: &T) {
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
+        prefetch_address(std::ptr::from_ref(item).cast::<i8>().wrapping_add(offset));
+    }
+}
+
+#[inline(always)]
+fn prefetch_address(address: *const i8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch has no effect but on timing, and every x86-64 processor has SSE.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch(std::ptr::from_ref(item).cast(), _MM_HINT_T0);
+        _mm_prefetch(address, _MM_HINT_T0);
     }
     #[cfg(target_arch = "aarch64")]
     // SAFETY: a prefetch has no effect but on timing.
     unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) item, options(nostack, readonly, preserves_flags));
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-    let _ = item;
+    let _ = address;
 }

@@ -32,7 +32,7 @@ pub use file_format::{FileFormat, take};
 pub use files::{check_version, crc32, is_same_file, open_regular};
 pub use free_memory::available_memory;
 pub use mapped_file::{map_file, mapped_tablebase};
-pub use memory::{HugeSlice, prefetch};
+pub use memory::{HugeSlice, prefetch, prefetch_whole};
 pub use portable::Portable;
 pub use replace_file::{StagedFile, check_writable, replace_file, room_for_file};
 #[cfg(feature = "cli")]

@@ -21,9 +21,16 @@ impl Adam {
         Self { means: vec![0.0; parameters], squares: vec![0.0; parameters] }
     }
 
-    /// One update. `steps_taken` is the number of earlier updates.
+    /// One update. `steps_taken` is the number of earlier updates. Each new value passes through `constrain`.
     #[inline(always)]
-    pub fn step(&mut self, parameters: &mut [f32], gradient: &[f32], rate: f32, steps_taken: u64) {
+    pub fn step(
+        &mut self,
+        parameters: &mut [f32],
+        gradient: &[f32],
+        rate: f32,
+        steps_taken: u64,
+        constrain: impl Fn(f32) -> f32,
+    ) {
         // Bias correction, since the moments start at zero.
         let correction = |decay: f32| 1.0 - decay.powf(steps_taken as f32 + 1.0);
         let rate = rate * correction(SQUARE_DECAY).sqrt() / correction(MEAN_DECAY);
@@ -32,7 +39,7 @@ impl Adam {
             let slope = slope + MIN_GRADIENT;
             *mean += (1.0 - MEAN_DECAY) * (slope - *mean);
             *square += (1.0 - SQUARE_DECAY) * (slope * slope - *square);
-            *parameter -= rate * *mean / (square.sqrt() + 1e-11);
+            *parameter = constrain(*parameter - rate * *mean / (square.sqrt() + 1e-11));
         }
     }
 }

@@ -16,8 +16,6 @@ pub struct Sample {
     king_buckets: [u8; 2],
     /// The points that the side to move is expected to score.
     pub target: f32,
-    /// The label for the side to move, as an output.
-    pub score: f32,
 }
 
 impl Sample {
@@ -44,7 +42,6 @@ impl Sample {
             pieces: pieces as u8,
             king_buckets: perspectives.map(|perspective| perspective.king_bucket() as u8),
             target: if turn == Color::White { for_white } else { 1.0 - for_white },
-            score: if turn == Color::White { white_score } else { -white_score },
         }
     }
 
@@ -57,10 +54,6 @@ impl Sample {
     #[inline(always)]
     pub fn output_bucket(&self) -> usize {
         features::output_bucket(self.pieces.into())
-    }
-
-    pub fn king_bucket(&self, side: usize) -> usize {
-        self.king_buckets[side].into()
     }
 
     /// A sort key. Neighbours then share feature weights in the cache, and their loops have predictable lengths.

@@ -7,6 +7,7 @@ use arrayvec::ArrayVec;
 use super::Network;
 use super::features::Perspective;
 use super::kernels::Activations;
+use super::threat_stack::ThreatStack;
 use crate::chess::{Bitboard, Color, Move, Piece, PieceKind, Position};
 use crate::eval::score::MAX_PLY;
 use crate::platform::{Block, Simd};
@@ -37,6 +38,8 @@ pub struct Accumulators {
     /// When the king returns to that bucket, only the pieces that differ are updated.
     cached_accumulators: Vec<Block>,
     cached_pieces: Vec<[[Bitboard; 6]; 2]>,
+    /// If the network has threat inputs.
+    threats: Option<ThreatStack>,
     activations: Box<Activations>,
 }
 
@@ -50,6 +53,7 @@ impl Accumulators {
             stack: bytemuck::zeroed_vec(2 * (MAX_PLY + 1) * transformer.blocks()),
             cached_accumulators: transformer.bias.repeat(perspectives),
             cached_pieces: vec![[[Bitboard::EMPTY; 6]; 2]; perspectives],
+            threats: transformer.threat_weights.is_some().then(|| ThreatStack::new(perspectives)),
             activations: bytemuck::zeroed_box(),
             network,
         }
@@ -64,11 +68,15 @@ impl Accumulators {
     /// Empties the stack. The next position that is evaluated or moved from is the root.
     pub fn reset(&mut self) {
         (self.top, self.plies[0]) = (0, Ply::default());
+        self.threats.iter_mut().for_each(ThreatStack::reset);
     }
 
     #[inline(always)]
     pub fn push(&mut self, position: &Position, mv: Move) {
         let update = Update { mv, mover: position.moved_piece(mv), victim: position.captured_kind(mv) };
+        if let Some(threats) = &mut self.threats {
+            threats.note_out_of_line(self.top, position);
+        }
         self.top += 1;
         self.plies[self.top] = Ply {
             update: (!mv.is_castling() && !mv.is_en_passant()).then_some(update),
@@ -78,12 +86,18 @@ impl Accumulators {
 
     #[inline(always)]
     pub fn pop(&mut self) {
+        if let Some(threats) = &mut self.threats {
+            threats.forget(self.top);
+        }
         self.top -= 1;
     }
 
     /// The value for the side to move. `position` is the one on top of the stack, or that after a null move.
     #[inline(always)]
     pub fn evaluate(&mut self, simd: impl Simd, position: &Position) -> i32 {
+        if let Some(threats) = &mut self.threats {
+            threats.note(self.top, position);
+        }
         for side in Color::ALL {
             self.bring_up_to_date(position, side);
         }
@@ -134,6 +148,9 @@ impl Accumulators {
                 after[block] = before[block] + added[block] - removed[block];
             }
         }
+        if let Some(threats) = &self.threats {
+            threats.update(after, ply, transformer, perspective);
+        }
         self.plies[ply].is_computed[side.index()] = true;
     }
 
@@ -156,6 +173,9 @@ impl Accumulators {
             }
         }
         let cached = &mut self.cached_accumulators[perspective.index() * blocks..][..blocks];
+        if let Some(threats) = &mut self.threats {
+            threats.refresh(cached, self.top, transformer, perspective);
+        }
         let accumulator = &mut self.stack[(2 * self.top + side.index()) * blocks..][..blocks];
         for block in 0..blocks {
             let mut sum = cached[block];

@@ -1,5 +1,6 @@
 //! The input features, and the buckets that choose among sets of weights. The trainers share this.
 
+use super::threats::Threat;
 use crate::chess::{Color, Piece, Square};
 
 /// One for each piece on each square.
@@ -57,5 +58,11 @@ impl Perspective {
     pub fn feature(self, piece: Piece, square: Square) -> usize {
         let placed = (piece.color.index() << 6 | square.index()) ^ usize::from(self.mask);
         self.king_bucket() * FEATURES_PER_BUCKET + piece.kind.index() * 128 + placed
+    }
+
+    /// The index of a threat feature, which has no king bucket.
+    #[inline(always)]
+    pub fn threat_feature(self, threat: Threat) -> usize {
+        usize::from(threat.0) ^ usize::from(self.mask)
     }
 }

@@ -6,7 +6,9 @@ use std::{fs, io};
 
 use super::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
 use super::multi_layer::{DenseLayers, L1, MultiLayerHead, SparseLayer};
+use super::packed::PackedBlock;
 use super::single_layer::SingleLayerHead;
+use super::threats::THREAT_FEATURES;
 use super::{FeatureTransformer, Head, MAX_WIDTH, Network, stockfish};
 use crate::platform::{self, Block, FileFormat, HugeSlice, take};
 
@@ -39,7 +41,7 @@ impl Network {
 
     /// The file of one of our networks. Stockfish's cannot be written.
     pub fn encode(&self) -> Option<Vec<u8>> {
-        let FeatureTransformer { king_buckets, bias, weights } = &self.transformer;
+        let FeatureTransformer { king_buckets, bias, weights, threat_weights } = &self.transformer;
         let width = self.transformer.width();
         let rows = [block_bytes(bias), block_bytes(weights)].concat();
         let (format, scale, layers) = match &self.head {
@@ -53,7 +55,8 @@ impl Network {
             }
             Head::MultiLayer(head) => {
                 let stacks = head.stacks.iter().flat_map(|(sparse, dense)| stack_bytes(sparse, dense, width));
-                (MULTI_LAYER, head.scale, rows.into_iter().chain(stacks).collect())
+                let threats = block_bytes(bytemuck::cast_slice(threat_weights.as_deref()?));
+                (MULTI_LAYER, head.scale, [rows, threats, stacks.collect()].concat())
             }
             Head::Stockfish(_) => return None,
         };
@@ -122,7 +125,10 @@ impl<'a> Reader<'a> {
         if !self.width.is_multiple_of(2 * Block::LANES) {
             return Err(wrong_shape());
         }
-        let transformer = self.transformer()?;
+        let mut transformer = self.transformer()?;
+        // Two packed rows are as long as one of the others.
+        let threat_weights = self.rows(THREAT_FEATURES / 2)?.map(PackedBlock);
+        transformer.threat_weights = Some(HugeSlice::collect(threat_weights)?);
         let stacks = (0..OUTPUT_BUCKETS).map(|_| self.stack()).collect::<io::Result<_>>()?;
         Ok((transformer, Head::MultiLayer(MultiLayerHead { scale: self.scale, stacks })))
     }
@@ -130,7 +136,7 @@ impl<'a> Reader<'a> {
     fn transformer(&mut self) -> io::Result<FeatureTransformer> {
         let bias = self.rows(1)?.collect();
         let weights = HugeSlice::collect(self.rows(self.king_buckets.count() * FEATURES_PER_BUCKET)?)?;
-        Ok(FeatureTransformer { king_buckets: self.king_buckets, bias, weights })
+        Ok(FeatureTransformer { king_buckets: self.king_buckets, bias, weights, threat_weights: None })
     }
 
     fn stack(&mut self) -> io::Result<(SparseLayer, DenseLayers)> {

@@ -2,7 +2,7 @@
 //! the two accumulators into a value.
 //!
 //! Three architectures share the feature transformer and differ in the head: format version 1 (`single_layer`),
-//! version 2 (`multi_layer`) and Stockfish 17.1's large network (`stockfish`).
+//! version 2 (`multi_layer`) and Stockfish 17.1's large network (`stockfish`). Version 2 also has threat inputs (`threats`).
 
 mod accumulators;
 pub mod features;
@@ -10,8 +10,11 @@ mod file;
 mod kernels;
 pub mod multi_layer;
 mod network;
+pub mod packed;
 pub mod single_layer;
 mod stockfish;
+mod threat_stack;
+pub mod threats;
 
 pub use accumulators::Accumulators;
 pub use network::{ACCUMULATOR_ONE, FeatureTransformer, Head, MAX_WIDTH, Network};

@@ -5,8 +5,10 @@ use std::{fmt, io};
 use super::features::{KingBuckets, Perspective};
 use super::kernels::Activations;
 use super::multi_layer::MultiLayerHead;
+use super::packed::PackedBlock;
 use super::single_layer::SingleLayerHead;
 use super::stockfish::StockfishHead;
+use super::threats::ThreatMap;
 use crate::chess::{Color, Position};
 use crate::platform::{Block, HugeSlice, Portable, Simd};
 
@@ -26,13 +28,15 @@ pub struct Network {
     pub checksum: u32,
 }
 
-/// The first layer. An accumulator is the bias plus a row of weights for each piece.
+/// The first layer. An accumulator is the bias plus a row of weights for each piece and each threat.
 pub struct FeatureTransformer {
     pub king_buckets: KingBuckets,
     /// As many blocks as each row has.
     pub bias: Vec<Block>,
-    /// A row for each feature.
+    /// A row for each piece feature.
     pub weights: HugeSlice<Block>,
+    /// A row of half as many blocks for each threat feature, if the network has threat inputs.
+    pub threat_weights: Option<HugeSlice<PackedBlock>>,
 }
 
 /// The layers after the accumulators.
@@ -46,9 +50,15 @@ pub enum Head {
 impl Network {
     /// A deep copy, whose pages are on the calling thread's NUMA node.
     pub fn try_clone(&self) -> io::Result<Self> {
-        let FeatureTransformer { king_buckets, bias, weights } = &self.transformer;
-        let weights = HugeSlice::collect(weights.iter().copied())?;
-        let transformer = FeatureTransformer { king_buckets: *king_buckets, bias: bias.clone(), weights };
+        let FeatureTransformer { king_buckets, bias, weights, threat_weights } = &self.transformer;
+        let threat_weights =
+            threat_weights.as_ref().map(|weights| HugeSlice::collect(weights.iter().copied()));
+        let transformer = FeatureTransformer {
+            king_buckets: *king_buckets,
+            bias: bias.clone(),
+            weights: HugeSlice::collect(weights.iter().copied())?,
+            threat_weights: threat_weights.transpose()?,
+        };
         Ok(Self {
             transformer,
             head: self.head.clone(),
@@ -77,6 +87,16 @@ impl FeatureTransformer {
         for (piece, square) in squares.filter_map(|square| Some((position.piece_on(square)?, square))) {
             let row = self.row(perspective.feature(piece, square));
             accumulator.iter_mut().zip(row).for_each(|(sum, &weights)| *sum = *sum + weights);
+        }
+        if let Some(weights) = &self.threat_weights {
+            let (firsts, seconds) = accumulator.split_at_mut(self.blocks() / 2);
+            ThreatMap::of(position).for_each_not_in(&ThreatMap::EMPTY, |threat| {
+                let row = &weights[perspective.threat_feature(threat) * firsts.len()..];
+                for ((first, second), weights) in firsts.iter_mut().zip(&mut *seconds).zip(row) {
+                    let weights = weights.unpacked();
+                    (*first, *second) = (*first + weights[0], *second + weights[1]);
+                }
+            });
         }
         accumulator
     }

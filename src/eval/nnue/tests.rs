@@ -6,7 +6,9 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
 use super::kernels::Activations;
 use super::multi_layer::{DenseLayers, L1, MultiLayerHead, SparseLayer};
+use super::packed::PackedBlock;
 use super::single_layer::SingleLayerHead;
+use super::threats::THREAT_FEATURES;
 use super::{FeatureTransformer, Head, Network};
 use crate::chess::{Position, random_games};
 use crate::eval::classical::Weights;
@@ -26,6 +28,7 @@ fn random_network(blocks: usize, king_buckets: u8, largest: i16) -> Network {
             bias: rows(1),
             weights: HugeSlice::collect(rows(usize::from(king_buckets) * FEATURES_PER_BUCKET).into_iter())
                 .unwrap(),
+            threat_weights: None,
         },
         head: Head::SingleLayer(SingleLayerHead {
             scale: 100,
@@ -47,7 +50,11 @@ fn random_multi_layer_network(blocks: usize, king_buckets: u8, largest: i16) -> 
     };
     let head =
         Head::MultiLayer(MultiLayerHead { scale: 100, stacks: (0..OUTPUT_BUCKETS).map(stack).collect() });
-    Network { head, ..random_network(blocks, king_buckets, largest) }
+    let mut network = Network { head, ..random_network(blocks, king_buckets, largest) };
+    let weights = random_blocks(THREAT_FEATURES * blocks, largest.min(i8::MAX.into()), rng);
+    let packed = weights.as_chunks().0.iter().copied().map(PackedBlock::new);
+    network.transformer.threat_weights = Some(HugeSlice::collect(packed).unwrap());
+    network
 }
 
 #[test]
@@ -119,10 +126,13 @@ fn incremental_updates_equal_a_full_refresh_on_every_back_end() {
 
 #[test]
 fn a_mirrored_position_has_the_same_value() {
-    let network = random_network(1, 3, 60);
-    let value = |fen: &str| network.evaluate(&fen.parse::<Position>().unwrap());
-    assert_eq!(value("1k6/2p5/8/8/8/5N2/8/6K1 w - -"), value("6k1/5p2/8/8/8/2N5/8/1K6 w - -"));
-    assert_ne!(value("1k6/2p5/8/8/8/5N2/8/6K1 w - -"), value("1k6/2p5/8/8/8/2N5/8/6K1 w - -"));
+    for network in [random_network(1, 3, 60), random_multi_layer_network(2, 3, 60)] {
+        let value = |fen: &str| network.evaluate(&fen.parse::<Position>().unwrap());
+        let original = value("1k6/2p5/3r4/4N3/8/3P4/8/6K1 w - -");
+        assert_eq!(original, value("6k1/5p2/4r3/3N4/8/4P3/8/1K6 w - -"));
+        assert_eq!(original, value("6k1/8/3p4/8/4n3/3R4/2P5/1K6 b - -"));
+        assert_ne!(original, value("1k6/2p5/3r4/3N4/8/3P4/8/6K1 w - -"));
+    }
 }
 
 #[test]
@@ -134,7 +144,7 @@ fn a_file_reads_back_and_damage_is_noticed() {
             (read.evaluate(&start), read.encode().unwrap()),
             (network.evaluate(&start), bytes.clone())
         );
-        for index in (0..100).chain((100..bytes.len()).step_by(997)) {
+        for index in (0..100).chain((100..bytes.len()).step_by(bytes.len() / 100)) {
             let mut damaged = bytes.clone();
             damaged[index] ^= 2;
             assert!(

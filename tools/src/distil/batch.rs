@@ -2,19 +2,24 @@
 
 use std::ops::Range;
 
-use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS, output_bucket};
+use rayon::prelude::*;
+use rookery::eval::nnue::features::{KingBuckets, OUTPUT_BUCKETS, output_bucket};
+use rookery::platform::prefetch_whole;
 
+use super::inputs::Inputs;
 use crate::data::Record;
-use crate::sample::Sample;
 
 /// A run's activations fit the first-level cache.
 pub const RUN_LENGTH: usize = 64;
+const KEYS_PER_TASK: usize = 4096;
+/// Sorted accumulators skip about among the positions, so those are prefetched this far ahead.
+const PREFETCH_DISTANCE: usize = 8;
 
 /// Each position gives two accumulators, one for each perspective. They are sorted by the weights that they use.
 pub struct Batch {
     /// The positions, by output bucket.
     pub targets: [Vec<Target>; OUTPUT_BUCKETS],
-    /// The active features of all accumulators, within their king buckets, and where each accumulator's start.
+    /// The two lists of active features of each accumulator, and where each list starts.
     features: Vec<u16>,
     feature_starts: Vec<u32>,
     weights: Vec<Weights>,
@@ -58,10 +63,11 @@ impl Run {
 struct SortKey(u64);
 
 impl SortKey {
-    /// Equal numbers of pieces also make the loops' lengths predictable.
-    fn new(sample: &Sample, index: usize, side: usize) -> Self {
-        let group = sample.king_bucket(side) << 16 | side << 8 | sample.features(side).len();
-        Self((group as u64) << 32 | index as u64)
+    /// Equal numbers of features also make the loops' lengths predictable.
+    fn new(inputs: &Inputs, index: usize, side: usize) -> Self {
+        let group =
+            [inputs.perspectives[side].king_bucket(), side, inputs.pieces.len(), inputs.threats.len()];
+        Self(u64::from(u32::from_be_bytes(group.map(|byte| byte as u8))) << 32 | index as u64)
     }
 
     fn sample(self) -> usize {
@@ -69,59 +75,72 @@ impl SortKey {
     }
 
     fn side(self) -> usize {
-        usize::from((self.0 >> 40) as u8)
+        self.0.to_be_bytes()[1].into()
+    }
+
+    /// The numbers of piece features and of threat features.
+    fn feature_counts(self) -> [u8; 2] {
+        let [_, _, pieces, threats, ..] = self.0.to_be_bytes();
+        [pieces, threats]
     }
 
     fn weights(self) -> Weights {
-        let set = 2 * output_bucket(usize::from((self.0 >> 32) as u8)) + self.side();
-        Weights { king_bucket: (self.0 >> 48) as u8, set: set as u8 }
+        let [king_bucket, side, pieces, ..] = self.0.to_be_bytes();
+        Weights { king_bucket, set: 2 * output_bucket(pieces.into()) as u8 + side }
     }
 }
 
 impl Batch {
     pub fn new(records: &[Record], king_buckets: &KingBuckets) -> Self {
-        let samples: Vec<_> = records.iter().map(|record| Sample::new(record, king_buckets, 0.0)).collect();
-        let keys = samples
+        let inputs: Vec<_> = records.par_iter().map(|record| Inputs::new(record, king_buckets)).collect();
+        let keys = inputs
             .iter()
             .enumerate()
-            .flat_map(|(index, sample)| [0, 1].map(|side| SortKey::new(sample, index, side)));
+            .flat_map(|(index, inputs)| [0, 1].map(|side| SortKey::new(inputs, index, side)));
         let mut keys: Vec<_> = keys.collect();
-        keys.sort_unstable();
+        keys.par_sort_unstable();
 
-        let weights: Vec<_> = keys.iter().map(|key| key.weights()).collect();
-        let mut batch = Self {
-            targets: Default::default(),
-            features: Vec::with_capacity(32 * keys.len()),
-            feature_starts: vec![0],
-            runs: Run::all(&weights),
-            weights,
-        };
-        let mut places = vec![[0; 2]; samples.len()];
+        let (mut feature_starts, mut places, mut end) = (vec![0], vec![[0; 2]; inputs.len()], 0);
         for (place, key) in (0..).zip(&keys) {
             places[key.sample()][key.side()] = place;
-            let first = u16::from(key.weights().king_bucket) * FEATURES_PER_BUCKET as u16;
-            batch
-                .features
-                .extend(samples[key.sample()].features(key.side()).iter().map(|feature| feature - first));
-            batch.feature_starts.push(batch.features.len() as u32);
+            for count in key.feature_counts() {
+                end += u32::from(count);
+                feature_starts.push(end);
+            }
         }
-        for (sample, accumulators) in samples.iter().zip(places) {
-            batch.targets[sample.output_bucket()].push(Target { value: sample.score, accumulators });
+        let mut targets: [Vec<_>; OUTPUT_BUCKETS] = Default::default();
+        for (inputs, accumulators) in inputs.iter().zip(places) {
+            targets[output_bucket(inputs.pieces.len())].push(Target { value: inputs.label, accumulators });
         }
-        batch
+        let features: Vec<_> =
+            keys.par_chunks(KEYS_PER_TASK).map(|keys| features_in_order(keys, &inputs)).collect();
+        let weights: Vec<_> = keys.iter().map(|key| key.weights()).collect();
+        Self { targets, features: features.concat(), feature_starts, runs: Run::all(&weights), weights }
     }
 
     pub fn accumulators(&self) -> usize {
-        self.feature_starts.len() - 1
+        self.weights.len()
     }
 
+    /// An accumulator's piece features, within its king bucket, and its threat features.
     #[inline(always)]
-    pub fn features(&self, accumulator: usize) -> &[u16] {
-        &self.features
-            [self.feature_starts[accumulator] as usize..self.feature_starts[accumulator + 1] as usize]
+    pub fn features(&self, accumulator: usize) -> [&[u16]; 2] {
+        let starts = &self.feature_starts[2 * accumulator..][..3];
+        [0, 1].map(|list| &self.features[starts[list] as usize..starts[list + 1] as usize])
     }
 
     pub fn weights(&self, accumulator: u32) -> Weights {
         self.weights[accumulator as usize]
     }
+}
+
+fn features_in_order(keys: &[SortKey], inputs: &[Inputs]) -> Vec<u16> {
+    let mut features = Vec::with_capacity(64 * keys.len());
+    for (place, key) in keys.iter().enumerate() {
+        if let Some(later) = keys.get(place + PREFETCH_DISTANCE) {
+            prefetch_whole(&inputs[later.sample()]);
+        }
+        inputs[key.sample()].append_features(key.side(), &mut features);
+    }
+    features
 }

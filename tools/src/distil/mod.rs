@@ -3,6 +3,7 @@
 mod batch;
 mod checkpoint;
 mod head;
+mod inputs;
 mod model;
 mod options;
 mod parameters;

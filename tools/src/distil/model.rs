@@ -101,7 +101,9 @@ impl Model {
         for tile in &mut self.tiles {
             state.extend(tile.bucketed.iter_mut().flat_map(Parameters::state));
             state.extend(
-                [tile.factoriser.state(), tile.bias.state(), tile.sparse.state()].into_iter().flatten(),
+                [tile.factoriser.state(), tile.threats.state(), tile.bias.state(), tile.sparse.state()]
+                    .into_iter()
+                    .flatten(),
             );
         }
         state

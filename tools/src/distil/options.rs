@@ -35,7 +35,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     pub(super) start: Option<PathBuf>,
     /// Neurons in an accumulator, a multiple of 128
-    #[arg(long, default_value_t = 1024, value_parser = parse_width)]
+    #[arg(long, default_value_t = 384, value_parser = parse_width)]
     pub(super) width: usize,
     /// Sets of feature weights, of which the own king's square chooses one: 1, 2, 4, 8 or 16
     #[arg(long, value_name = "N", default_value = "8", value_parser = king_buckets::parse)]
@@ -50,7 +50,7 @@ pub struct Options {
     #[arg(long, value_name = "LOSS", default_value_t = 0.003, value_parser = parse_share)]
     pub(super) sparsity_penalty: f64,
     /// The positions in a step of the optimiser
-    #[arg(long, value_name = "POSITIONS", default_value_t = 32_768, value_parser = value_parser!(u32).range(256..=1 << 20))]
+    #[arg(long, value_name = "POSITIONS", default_value_t = 65_536, value_parser = value_parser!(u32).range(256..=1 << 20))]
     pub(super) batch: u32,
     /// The most of a batch that is backpropagated. Positions with large errors are preferred
     #[arg(long, value_name = "SHARE", default_value_t = 0.4, value_parser = adam::parse_rate)]

@@ -20,6 +20,8 @@ pub struct Step {
 pub struct Parameters<T> {
     pub values: Vec<T>,
     adam: Adam,
+    /// The largest size of a weight.
+    limit: f32,
 }
 
 impl<T: Pod> Parameters<T> {
@@ -27,7 +29,12 @@ impl<T: Pod> Parameters<T> {
         Self {
             values: bytemuck::zeroed_vec(count),
             adam: Adam::new(count * size_of::<T>() / size_of::<f32>()),
+            limit: MAX_WEIGHT,
         }
+    }
+
+    pub fn limited_to(self, limit: f32) -> Self {
+        Self { limit, ..self }
     }
 
     pub fn floats(&mut self) -> &mut [f32] {
@@ -38,10 +45,9 @@ impl<T: Pod> Parameters<T> {
     #[inline(always)]
     pub fn descend(&mut self, gradient: &[T], Step { rate, steps_taken }: Step) {
         let values: &mut [f32] = bytemuck::cast_slice_mut(&mut self.values);
-        self.adam.step(values, bytemuck::cast_slice(gradient), rate, steps_taken);
-        for value in values {
-            *value = (*value * (1.0 - rate * DECAY)).clamp(-MAX_WEIGHT, MAX_WEIGHT);
-        }
+        let (kept, limit) = (1.0 - rate * DECAY, self.limit);
+        let constrain = |value: f32| (value * kept).clamp(-limit, limit);
+        self.adam.step(values, bytemuck::cast_slice(gradient), rate, steps_taken, constrain);
     }
 
     /// The weights and Adam's moments, which a checkpoint saves.

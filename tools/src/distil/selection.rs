@@ -3,8 +3,12 @@
 //! Most of a batch's gradient comes from a few positions, and going backwards costs three times as much as going
 //! forwards. So a position is selected with a probability in proportion to its derivative, and weighted by the inverse.
 
+use std::ops::Range;
+
+use rayon::prelude::*;
 use rookery::eval::nnue::features::FEATURES_PER_BUCKET;
 use rookery::eval::nnue::multi_layer::L1;
+use rookery::eval::nnue::threats::THREAT_FEATURES;
 
 use super::batch::{Batch, Run};
 
@@ -55,10 +59,8 @@ pub struct Segment<'a> {
     pub selected: &'a [Selected],
     /// Ranges of `selected`.
     pub runs: Vec<Run>,
-    /// The transpose of the features: for each feature, the places in `selected` that have it. A feature's
-    /// gradient is then a sum in registers, not a scatter to memory.
-    users: Vec<u16>,
-    user_starts: [u16; FEATURES_PER_BUCKET + 1],
+    pub pieces: Transpose,
+    pub threats: Transpose,
 }
 
 impl<'a> Segment<'a> {
@@ -66,39 +68,50 @@ impl<'a> Segment<'a> {
     pub fn all(batch: &Batch, selected: &'a [Selected]) -> Vec<Self> {
         let king_bucket = |selected: &Selected| batch.weights(selected.accumulator).king_bucket;
         let by_king_bucket = selected.chunk_by(|a, b| king_bucket(a) == king_bucket(b));
-        by_king_bucket.flat_map(|all| all.chunks(SEGMENT_LENGTH)).map(|part| Self::new(batch, part)).collect()
+        let parts: Vec<_> = by_king_bucket.flat_map(|all| all.chunks(SEGMENT_LENGTH)).collect();
+        parts.into_par_iter().map(|part| Self::new(batch, part)).collect()
     }
 
     fn new(batch: &Batch, selected: &'a [Selected]) -> Self {
-        let features = |selected: &Selected| batch.features(selected.accumulator as usize);
-        // A counting sort by feature. Filling from the back leaves each count at its feature's start.
-        let mut user_starts = [0; _];
-        for &feature in selected.iter().flat_map(features) {
-            user_starts[usize::from(feature)] += 1;
-        }
-        for feature in 0..FEATURES_PER_BUCKET {
-            user_starts[feature + 1] += user_starts[feature];
-        }
-        let mut users = vec![0; usize::from(user_starts[FEATURES_PER_BUCKET])];
-        for (place, user) in selected.iter().enumerate().rev() {
-            for &feature in features(user) {
-                let start = &mut user_starts[usize::from(feature)];
-                *start -= 1;
-                users[usize::from(*start)] = place as u16;
-            }
-        }
+        let lists =
+            |list: usize| selected.iter().map(move |own| batch.features(own.accumulator as usize)[list]);
         let weights: Vec<_> = selected.iter().map(|selected| batch.weights(selected.accumulator)).collect();
         Self {
             king_bucket: weights[0].king_bucket.into(),
             selected,
             runs: Run::all(&weights),
-            users,
-            user_starts,
+            pieces: Transpose::new(lists(0), FEATURES_PER_BUCKET),
+            threats: Transpose::new(lists(1), THREAT_FEATURES),
         }
     }
+}
 
-    #[inline(always)]
-    pub fn users(&self, feature: usize) -> &[u16] {
-        &self.users[self.user_starts[feature].into()..self.user_starts[feature + 1].into()]
+/// For each active feature, the places in a segment that have it. A feature's gradient is then a sum in
+/// registers, not a scatter to memory.
+pub struct Transpose {
+    /// Each feature with its range of `places`.
+    pub features: Vec<(u16, Range<u32>)>,
+    pub places: Vec<u16>,
+}
+
+impl Transpose {
+    /// A counting sort of `lists` of features below `feature_count`.
+    fn new<'a>(lists: impl Iterator<Item = &'a [u16]> + Clone, feature_count: usize) -> Self {
+        let mut cursors = vec![0; feature_count];
+        lists.clone().flatten().for_each(|&feature| cursors[usize::from(feature)] += 1);
+        let (mut features, mut end) = (Vec::new(), 0);
+        for (feature, cursor) in (0..).zip(&mut cursors).filter(|(_, count)| **count > 0) {
+            features.push((feature, end..end + *cursor));
+            (*cursor, end) = (end, end + *cursor);
+        }
+        let mut places = vec![0; end as usize];
+        for (place, list) in (0..).zip(lists) {
+            for &feature in list {
+                let cursor = &mut cursors[usize::from(feature)];
+                places[*cursor as usize] = place;
+                *cursor += 1;
+            }
+        }
+        Self { features, places }
     }
 }

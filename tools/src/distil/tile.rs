@@ -8,17 +8,22 @@ use bytemuck::{Pod, Zeroable};
 use rookery::eval::nnue::ACCUMULATOR_ONE;
 use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, OUTPUT_BUCKETS};
 use rookery::eval::nnue::multi_layer::{ACTIVATION_UNIT, L1, L1_WEIGHT_ONE};
-use rookery::platform::{Block, Simd, prefetch};
+use rookery::eval::nnue::packed::{PackedBlock, PackedSum};
+use rookery::eval::nnue::threats::THREAT_FEATURES;
+use rookery::platform::{Block, HugeSlice, Simd, prefetch_whole};
 
 use super::batch::{Batch, RUN_LENGTH, Run};
 use super::parameters::{Parameters, Step, add_scaled, rounded};
-use super::selection::{SEGMENT_LENGTH, Segment};
+use super::selection::{SEGMENT_LENGTH, Segment, Transpose};
 
 pub const PAIRS: usize = Block::LANES;
+const HALF: usize = PAIRS / 2;
 /// The sparse layer has weights for each output bucket and each perspective.
 pub const WEIGHT_SETS: usize = 2 * OUTPUT_BUCKETS;
 /// Backpropagation skips about in the batch, so it prefetches this many accumulators ahead.
 const PREFETCH_DISTANCE: usize = 8;
+/// The threats' gradients do not fit the cache, so they are prefetched this many rows ahead.
+const ROW_PREFETCH_DISTANCE: usize = 3;
 const ONE: f32 = ACCUMULATOR_ONE as f32;
 
 /// A number for each pair, aligned for the vector loads.
@@ -47,9 +52,12 @@ pub struct Tile {
     pub factoriser: Parameters<Row>,
     /// Not trained: the own king's features, of which one is always active, can stand in for it.
     pub bias: Parameters<Row>,
+    /// Limited to what a byte holds.
+    pub threats: Parameters<Row>,
     pub sparse: Parameters<WeightSet>,
     /// The weights as the engine will have them. Those of the sparse layer are by groups of four inputs.
     pub quantised_rows: Vec<[Block; 2]>,
+    pub quantised_threats: HugeSlice<PackedBlock>,
     pub quantised_bias: [Block; 2],
     pub quantised_sparse: Vec<[[[i8; 4]; L1]; PAIRS / 4]>,
     /// For each accumulator of the batch, from the forward pass.
@@ -61,6 +69,7 @@ pub struct Tile {
 pub struct Gradients {
     pub bucketed: [Row; FEATURES_PER_BUCKET],
     pub factoriser: [Row; FEATURES_PER_BUCKET],
+    pub threats: [Row; THREAT_FEATURES],
     pub sparse: [WeightSet; WEIGHT_SETS],
     accumulators: [PackedGradient; SEGMENT_LENGTH],
     activations: [Lanes; RUN_LENGTH],
@@ -80,6 +89,8 @@ impl Tile {
             bucketed: (0..king_buckets).map(|_| Parameters::zeroed(FEATURES_PER_BUCKET)).collect(),
             factoriser: Parameters::zeroed(FEATURES_PER_BUCKET),
             bias: Parameters::zeroed(1),
+            threats: Parameters::zeroed(THREAT_FEATURES).limited_to(127.0 / ONE),
+            quantised_threats: HugeSlice::zeroed(THREAT_FEATURES).expect("there is memory for a tile"),
             sparse: Parameters::zeroed(WEIGHT_SETS),
             quantised_rows: bytemuck::zeroed_vec(king_buckets * FEATURES_PER_BUCKET),
             quantised_bias: Zeroable::zeroed(),
@@ -93,12 +104,18 @@ impl Tile {
     pub fn forward<S: Simd>(&mut self, simd: S, batch: &Batch, sums: &mut [[i32; L1]]) {
         self.clipped.resize(batch.accumulators(), Clipped::zeroed());
         let mut products = [[0_i32; PAIRS / 4]; RUN_LENGTH];
+        let threat_rows = &self.quantised_threats[..];
         for run in &batch.runs {
             let rows = &self.quantised_rows.as_chunks::<FEATURES_PER_BUCKET>().0
                 [usize::from(run.weights.king_bucket)];
             for (accumulator, products) in run.places.clone().zip(&mut products) {
-                let [mut first, mut second] = self.quantised_bias;
-                for &feature in batch.features(accumulator) {
+                let ([pieces, threats], mut threat_sum) = (batch.features(accumulator), PackedSum::default());
+                for &feature in threats {
+                    threat_sum.add(&threat_rows[usize::from(feature)]);
+                }
+                let [mut first, mut second] = threat_sum.total();
+                (first, second) = (first + self.quantised_bias[0], second + self.quantised_bias[1]);
+                for &feature in pieces {
                     let row = &rows[usize::from(feature)];
                     (first, second) = (first + row[0], second + row[1]);
                 }
@@ -134,7 +151,8 @@ impl Tile {
                 for run in &segment.runs {
                     self.backward_through_activation(segment, run, upstream.sparsity_penalty, gradients);
                 }
-                backward_through_features(segment, gradients);
+                backward_through_features(&segment.pieces, &gradients.accumulators, &mut gradients.bucketed);
+                backward_through_features(&segment.threats, &gradients.accumulators, &mut gradients.threats);
             }
             for (shared, own) in
                 gradients.factoriser.as_flattened_mut().iter_mut().zip(gradients.bucketed.as_flattened())
@@ -144,6 +162,8 @@ impl Tile {
             self.bucketed[segments[0].king_bucket].descend(&gradients.bucketed, step);
         }
         self.factoriser.descend(&gradients.factoriser, step);
+        self.threats.descend(&gradients.threats, step);
+        bytemuck::fill_zeroes(&mut gradients.threats);
         self.sparse.descend(&gradients.sparse, step);
         self.quantise();
     }
@@ -160,7 +180,7 @@ impl Tile {
         let (set, selected) = (usize::from(run.weights.set), &segment.selected[run.places.clone()]);
         for (place, activations) in run.places.clone().zip(&mut gradients.activations) {
             if let Some(later) = segment.selected.get(place + PREFETCH_DISTANCE) {
-                self.clipped[later.accumulator as usize].0.iter().for_each(prefetch);
+                prefetch_whole(&self.clipped[later.accumulator as usize]);
             }
             let (own, packed) = (&segment.selected[place], &mut gradients.accumulators[place]);
             let Clipped(clipped) = self.clipped[own.accumulator as usize];
@@ -198,6 +218,15 @@ impl Tile {
                 }
             }
         }
+        for (row, quantised) in self.threats.values.iter().zip(&mut *self.quantised_threats) {
+            let mut blocks = [Block([0; _]); 2];
+            for (block, lanes) in blocks.iter_mut().zip(row) {
+                for pair in 0..PAIRS {
+                    block.0[pair] = rounded(lanes.0[pair] * ONE);
+                }
+            }
+            *quantised = PackedBlock::new(blocks);
+        }
         self.quantised_bias = self.bias.values[0].map(|lanes| Block(lanes.0.map(|bias| rounded(bias * ONE))));
         for (weights, quantised) in self.sparse.values.iter().zip(&mut self.quantised_sparse) {
             for (neuron, weights) in weights.iter().enumerate() {
@@ -234,21 +263,29 @@ fn weighted_sum<'a>(terms: impl Iterator<Item = (f32, &'a Lanes)>, start: f32) -
 
 /// Adds each accumulator's gradient to the rows of its features.
 #[inline(always)]
-fn backward_through_features(segment: &Segment, gradients: &mut Gradients) {
-    for (feature, row) in gradients.bucketed.iter_mut().enumerate() {
-        let users = segment.users(feature);
-        if users.is_empty() {
-            continue;
+fn backward_through_features(
+    Transpose { features, places }: &Transpose,
+    accumulators: &[PackedGradient; SEGMENT_LENGTH],
+    rows: &mut [Row],
+) {
+    for (index, (feature, range)) in features.iter().enumerate() {
+        if let Some(&(later, _)) = features.get(index + ROW_PREFETCH_DISTANCE) {
+            prefetch_whole(&rows[usize::from(later)]);
         }
-        let [Lanes(mut first), Lanes(mut second)] = *row;
-        for &user in users {
-            let packed = &gradients.accumulators[usize::from(user) % SEGMENT_LENGTH];
-            for pair in 0..PAIRS {
-                // The second gradient's bits lie below the first's precision, so they need no mask.
-                first[pair] += f32::from_bits(packed.0[pair]);
-                second[pair] += f32::from_bits(packed.0[pair] << 16);
+        let row: &mut [[[f32; HALF]; 2]; 2] = bytemuck::cast_mut(&mut rows[usize::from(*feature)]);
+        // Half of the pairs at a time, which is what AVX2's registers hold.
+        for half in 0..2 {
+            let (mut first, mut second) = ([0.0; HALF], [0.0; HALF]);
+            for &place in &places[range.start as usize..range.end as usize] {
+                let packed = &accumulators[usize::from(place) % SEGMENT_LENGTH].0.as_chunks::<HALF>().0[half];
+                for pair in 0..HALF {
+                    // The second gradient's bits lie below the first's precision, so they need no mask.
+                    first[pair] += f32::from_bits(packed[pair]);
+                    second[pair] += f32::from_bits(packed[pair] << 16);
+                }
             }
+            add_scaled(&mut row[0][half], 1.0, &first);
+            add_scaled(&mut row[1][half], 1.0, &second);
         }
-        *row = [Lanes(first), Lanes(second)];
     }
 }

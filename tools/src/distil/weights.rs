@@ -5,6 +5,7 @@ use rand::prelude::*;
 use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets};
 use rookery::eval::nnue::multi_layer::{DenseLayers, L1, L1_WEIGHT_ONE, MultiLayerHead, SparseLayer};
 use rookery::eval::nnue::single_layer::{OUTPUT_ONE, SingleLayerHead};
+use rookery::eval::nnue::threats::THREAT_FEATURES;
 use rookery::eval::nnue::{ACCUMULATOR_ONE, FeatureTransformer, Head, Network};
 use rookery::platform::{Block, HugeSlice};
 
@@ -99,16 +100,17 @@ impl Model {
     }
 
     pub fn to_network(&self, scale: u16, origin: String) -> Result<Network> {
-        let joined = |part: &dyn Fn(&Tile) -> [Block; 2]| -> Vec<Block> {
-            [0, 1].into_iter().flat_map(|half| self.tiles.iter().map(move |tile| part(tile)[half])).collect()
-        };
         let features = 0..self.king_buckets.count() * FEATURES_PER_BUCKET;
         let weights: Vec<_> =
-            features.flat_map(|feature| joined(&|tile| tile.quantised_rows[feature])).collect();
+            features.flat_map(|feature| self.row(|tile| tile.quantised_rows[feature])).collect();
+        let threat_weights: Vec<_> = (0..THREAT_FEATURES)
+            .flat_map(|feature| self.tiles.iter().map(move |tile| tile.quantised_threats[feature]))
+            .collect();
         let transformer = FeatureTransformer {
             king_buckets: self.king_buckets,
-            bias: joined(&|tile| tile.quantised_bias),
+            bias: self.row(|tile| tile.quantised_bias),
             weights: HugeSlice::collect(weights.into_iter())?,
+            threat_weights: Some(HugeSlice::collect(threat_weights.into_iter())?),
         };
         let stacks =
             self.dense.values.iter().enumerate().map(|(bucket, &layers)| (self.sparse_layer(bucket), layers));
@@ -118,6 +120,11 @@ impl Model {
             origin,
             checksum: 0,
         })
+    }
+
+    /// Joins the tiles' parts of a row: all the pairs' first neurons, and then all the second ones.
+    fn row(&self, part: impl Fn(&Tile) -> [Block; 2]) -> Vec<Block> {
+        [0, 1].map(|half| self.tiles.iter().map(|tile| part(tile)[half]).collect::<Vec<_>>()).concat()
     }
 
     fn sparse_layer(&self, output_bucket: usize) -> SparseLayer {
@@ -153,6 +160,11 @@ fn copy_features(
     for (&own, &theirs) in king_buckets.0.iter().zip(&start.king_buckets.0) {
         for (feature, row) in tile.bucketed[usize::from(own)].values.iter_mut().enumerate() {
             *row = row_of(start.row(usize::from(theirs) * FEATURES_PER_BUCKET + feature));
+        }
+    }
+    if let Some(weights) = &start.threat_weights {
+        for (row, theirs) in tile.threats.values.iter_mut().zip(weights.chunks(start.bias.len() / 2)) {
+            *row = theirs[blocks[0]].unpacked().map(|block| lanes(block, ACCUMULATOR_ONE));
         }
     }
     let mut buckets: Vec<_> = tile.bucketed.iter_mut().map(|bucket| bucket.floats()).collect();

@@ -88,7 +88,13 @@ impl Model {
     pub fn step(&mut self, rate: f32, steps_taken: u64) {
         self.perform(Work::Step { rate, steps_taken });
         let gradient = std::mem::take(&mut self.output_bias_gradient);
-        self.output_bias_adam.step(&mut self.output_biases, &gradient, rate, steps_taken);
+        self.output_bias_adam.step(
+            &mut self.output_biases,
+            &gradient,
+            rate,
+            steps_taken,
+            std::convert::identity,
+        );
     }
 
     /// Moves each weight a `share` of the way to the other model's, whose neurons must mean the same.

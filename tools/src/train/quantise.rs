@@ -22,6 +22,7 @@ impl Model {
         }
         Ok(Network {
             transformer: FeatureTransformer {
+                threat_weights: None,
                 king_buckets: self.king_buckets,
                 bias: joined(&biases, ACCUMULATOR_ONE),
                 weights: HugeSlice::collect(joined(&inputs, ACCUMULATOR_ONE).into_iter())?,

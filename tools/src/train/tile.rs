@@ -188,10 +188,8 @@ impl Tile {
     #[inline(always)]
     fn step(&mut self, rate: f32, steps_taken: u64) {
         let parameters = bytemuck::cast_slice_mut(&mut self.parameters);
-        self.adam.step(parameters, bytemuck::cast_slice(&self.gradient), rate, steps_taken);
-        for parameter in parameters {
-            *parameter = (*parameter * (1.0 - rate * DECAY)).clamp(-MAX_WEIGHT, MAX_WEIGHT);
-        }
+        let constrain = |parameter: f32| (parameter * (1.0 - rate * DECAY)).clamp(-MAX_WEIGHT, MAX_WEIGHT);
+        self.adam.step(parameters, bytemuck::cast_slice(&self.gradient), rate, steps_taken, constrain);
         bytemuck::fill_zeroes(&mut self.gradient);
         self.merge();
     }

@@ -5,6 +5,7 @@ mod sample;
 mod source;
 
 use std::collections::BTreeSet;
+use std::convert::identity;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -116,7 +117,13 @@ fn fit(model: &mut Model, samples: &mut [Sample], held_out: &[Sample], options: 
             }
             let rate = options.rate * adam::schedule(steps_taken, steps);
             let gradient = model.gradient(batch, options.shrinkage);
-            adam.step(model.parameters.as_flattened_mut(), gradient.as_flattened(), rate, steps_taken);
+            adam.step(
+                model.parameters.as_flattened_mut(),
+                gradient.as_flattened(),
+                rate,
+                steps_taken,
+                identity,
+            );
             steps_taken += 1;
         }
         progress.update(epoch.into(), format_args!("held-out loss {:.6}", model.loss(held_out)));

@@ -39,7 +39,7 @@ pub fn decode(bytes: &[u8]) -> io::Result<Network> {
     let (bias, stacks) = read_layers(rest, &mut weights).ok_or_else(FileFormat::damaged)?;
     let king_buckets = KingBuckets(std::array::from_fn(|square| square as u8));
     Ok(Network {
-        transformer: FeatureTransformer { king_buckets, bias, weights },
+        transformer: FeatureTransformer { king_buckets, bias, weights, threat_weights: None },
         head: Head::Stockfish(StockfishHead { stacks }),
         origin: "Stockfish 17.1's large network".into(),
         checksum: crc32fast::hash(bytes),

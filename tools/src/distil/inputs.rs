@@ -1,0 +1,58 @@
+//! A labelled position, unpacked into the pieces and threats that are its features.
+
+use arrayvec::ArrayVec;
+use rookery::chess::Bitboard;
+use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets, Perspective};
+use rookery::eval::nnue::threats::{Threat, ThreatMap};
+use rookery::{Color, Piece, PieceKind, Square};
+
+use crate::data::Record;
+use crate::sample::SCORE_PER_OUTPUT;
+
+/// Far more than a position from a game has. Any further ones are left out.
+const MAX_THREATS: usize = 96;
+
+pub struct Inputs {
+    /// The side to move's, and the other side's.
+    pub perspectives: [Perspective; 2],
+    /// For the side to move, as an output of the network.
+    pub label: f32,
+    pub pieces: ArrayVec<(Piece, Square), 32>,
+    pub threats: ArrayVec<Threat, MAX_THREATS>,
+}
+
+impl Inputs {
+    pub fn new(record: &Record, king_buckets: &KingBuckets) -> Self {
+        let (mut by_kind, mut by_color) = ([Bitboard::EMPTY; 6], [Bitboard::EMPTY; 2]);
+        let (mut pieces, mut threats) = (ArrayVec::new(), ArrayVec::new());
+        for (square, piece) in record.pieces() {
+            let (square, kind) =
+                (Square::from_index(square.into()), PieceKind::ALL[usize::from(piece.role) - 1]);
+            let color = piece.color.fold_wb(Color::White, Color::Black);
+            by_kind[kind.index()] |= Bitboard::of(square);
+            by_color[color.index()] |= Bitboard::of(square);
+            pieces.push((Piece { color, kind }, square));
+        }
+        ThreatMap::new(by_kind, by_color)
+            .for_each_not_in(&ThreatMap::EMPTY, |threat| _ = threats.try_push(threat));
+        let turn = record.side_to_move().fold_wb(Color::White, Color::Black);
+        let king = |side: Color| (by_kind[PieceKind::King.index()] & by_color[side.index()]).first();
+        let for_white = f32::from(record.white_score()) / f32::from(SCORE_PER_OUTPUT);
+        Self {
+            perspectives: [turn, !turn].map(|side| king_buckets.perspective(side, king(side))),
+            label: record.side_to_move().fold_wb(for_white, -for_white),
+            pieces,
+            threats,
+        }
+    }
+
+    /// Appends the piece features, within their king bucket, and the threat features. `side` is 0 for the side to move.
+    pub fn append_features(&self, side: usize, features: &mut Vec<u16>) {
+        let perspective = self.perspectives[side];
+        let first = perspective.king_bucket() * FEATURES_PER_BUCKET;
+        features.extend(
+            self.pieces.iter().map(|&(piece, square)| (perspective.feature(piece, square) - first) as u16),
+        );
+        features.extend(self.threats.iter().map(|&threat| perspective.threat_feature(threat) as u16));
+    }
+}
