@@ -47,6 +47,21 @@ fn the_feature_transformer_alone_can_bring_the_loss_down() {
 }
 
 #[test]
+fn the_threat_weights_alone_can_bring_the_loss_down() {
+    let mut model = random_model(128, "1");
+    let batch = Batch::new(&random_games(2), &model.king_buckets);
+    let before = model.loss(&batch);
+    for step in 0..40 {
+        train(&mut model, &batch, step..step + 1);
+        let mut fresh = random_model(128, "1");
+        std::mem::swap(&mut fresh.tiles[0].threats, &mut model.tiles[0].threats);
+        fresh.tiles[0].quantise();
+        model = fresh;
+    }
+    assert!(model.loss(&batch) < before / 3.0, "{before} {}", model.loss(&batch));
+}
+
+#[test]
 fn importance_sampling_keeps_the_gradient_and_every_large_derivative() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     let derivatives: Vec<_> = (0..100_000).map(|_| rng.random_range(-0.5_f32..1.0).powi(3)).collect();
@@ -131,10 +146,10 @@ fn a_checkpoint_changes_nothing_about_the_steps_that_follow() {
     assert!(error.to_string().contains("another --start"));
 }
 
-/// The smallest checkpoint has 2.7 MB, so this one is written out here, not kept as a file.
+/// The smallest checkpoint has 17 MB, so this one is written out here, not kept as a file.
 #[test]
 fn checkpoint_version_1_loads() {
-    let floats = (0..667_032).map(|index| (index % 1000) as f32 / 1024.0).flat_map(f32::to_le_bytes);
+    let floats = (0..667_032 + 3 * 9_472 * 128).map(|index| (index % 1000) as f32 / 1024.0).flat_map(f32::to_le_bytes);
     let header =
         [&b"ROOKDIST\x01\0\0\0\x80\0"[..], &[0; 32], &[7, 0, 0, 0, 9, 0, 0, 0], &55_u64.to_le_bytes()];
     let mut bytes: Vec<u8> = header.concat().into_iter().chain(floats).collect();
@@ -143,7 +158,8 @@ fn checkpoint_version_1_loads() {
     std::fs::write(file.path(), bytes).unwrap();
     assert_eq!(checkpoint::load(file.path(), &mut model, Sources { start: 7, teacher: 9 }).unwrap(), 55);
     let tile = &model.tiles[0];
-    let firsts = [tile.bucketed[0].values[0][0], tile.factoriser.values[0][0], tile.sparse.values[0][0]];
-    assert_eq!(firsts.map(|lanes| lanes.0[0] * 1024.0), [672.0, 584.0, 880.0]);
+    let rows = [&tile.bucketed[0], &tile.factoriser, &tile.threats].map(|rows| rows.values[0][0]);
+    let firsts = [rows[0], rows[1], rows[2], tile.sparse.values[0][0]];
+    assert_eq!(firsts.map(|lanes| lanes.0[0] * 1024.0), [672.0, 584.0, 496.0, 128.0]);
     assert_eq!(model.dense.values[0].l1_biases[1], 1.0 / 1024.0);
 }
