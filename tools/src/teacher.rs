@@ -10,18 +10,21 @@ use rookery::eval::nnue::{Accumulators, Network};
 use rookery::notation::from_shakmaty;
 use rookery::platform::{Backend, Simd, SimdTask};
 
-use crate::blitz::{Blitz, Effort};
+use crate::blitz::{Blitz, BlitzOptions, Step};
 use crate::data::Record;
 use crate::openings::Openings;
 
-/// Games are played and labelled this many at a time, so that the two networks seldom evict each other from the cache.
-const GAMES_AT_ONCE: usize = 64;
+/// Games are played until they have this many positions, which are then labelled. So the two networks seldom evict
+/// each other from the cache.
+const POSITIONS_AT_ONCE: usize = 8192;
+/// The most games at once, since a game may have no quiet position.
+const MAX_GAMES_AT_ONCE: usize = 64;
 
 /// How positions are made and labelled. Threads share it.
 pub struct TeacherRecipe {
     pub teacher: Arc<Network>,
     pub player: Arc<Network>,
-    pub effort: Effort,
+    pub blitz: BlitzOptions,
     pub openings: Openings,
     pub play_out_share: f64,
 }
@@ -38,7 +41,7 @@ impl<'a> Generator<'a> {
         let evaluation = Evaluation { network: Some(recipe.player.clone()), ..Evaluation::default() };
         Self {
             recipe,
-            blitz: Blitz::new(&evaluation, recipe.effort),
+            blitz: Blitz::new(&evaluation, recipe.blitz),
             teacher: Accumulators::new(recipe.teacher.clone()),
         }
     }
@@ -46,10 +49,13 @@ impl<'a> Generator<'a> {
     /// The quiet positions of some more games, in the order played.
     pub fn next_games(&mut self, rng: &mut impl Rng) -> Result<Vec<Record>> {
         let mut positions = Vec::new();
-        for _ in 0..GAMES_AT_ONCE {
+        for _ in 0..MAX_GAMES_AT_ONCE {
             let start = from_shakmaty(&self.recipe.openings.pick(rng))?;
             let steps = self.blitz.play(start, rng.random_bool(self.recipe.play_out_share), rng);
-            positions.extend(steps.iter().map(|step| step.before.after(step.mv)));
+            positions.extend(steps.iter().map(Step::position));
+            if positions.len() >= POSITIONS_AT_ONCE {
+                break;
+            }
         }
         Ok(Backend::fastest().run_vectorised(Labelling { teacher: &mut self.teacher, positions: &positions }))
     }

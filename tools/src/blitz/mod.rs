@@ -9,6 +9,7 @@ pub use player::Effort;
 
 use std::collections::HashSet;
 
+use clap::{Args, value_parser};
 use rand::prelude::*;
 
 use self::player::Player;
@@ -27,6 +28,8 @@ const MAX_TAKEBACKS: u32 = 24;
 const RESIGNING_LEAD: i32 = 600;
 /// After this many plies without a capture or a pawn move, positions bring little that is new.
 const MAX_HALFMOVE_CLOCK: u16 = 16;
+/// The narrow player is cheap but aimless, so a branch ends while it still has the look of its game.
+const BRANCH_MOVES: usize = 48;
 
 /// A quiet position, as the one before it and the move that led to it.
 pub struct Step {
@@ -35,34 +38,70 @@ pub struct Step {
     pub mv: Move,
 }
 
+impl Step {
+    pub fn position(&self) -> Position {
+        self.before.after(self.mv)
+    }
+}
+
+/// How blitz games are played.
+#[derive(Clone, Copy, Debug, Args)]
+pub struct BlitzOptions {
+    /// The search behind each move of the games that a teacher labels
+    #[arg(long, value_enum, default_value = "two-ply", requires = "teacher")]
+    pub effort: Effort,
+    /// The short, narrow games that branch off from each position of such a game
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(..=16), requires = "teacher")]
+    pub branches: u8,
+}
+
 pub struct Blitz {
     evaluator: Evaluator,
-    effort: Effort,
+    options: BlitzOptions,
 }
 
 impl Blitz {
-    pub fn new(evaluation: &Evaluation, effort: Effort) -> Self {
-        Self { evaluator: Evaluator::new(evaluation), effort }
+    pub fn new(evaluation: &Evaluation, options: BlitzOptions) -> Self {
+        Self { evaluator: Evaluator::new(evaluation), options }
     }
 
-    /// The distinct quiet positions of one game, those of the lines that were taken back included.
+    /// The distinct quiet positions of one game, those of its branches and of the lines that were taken back included.
     pub fn play(&mut self, start: Position, plays_out: bool, rng: &mut impl Rng) -> Vec<Step> {
-        Backend::fastest().run(Game {
-            evaluator: &mut self.evaluator,
-            effort: self.effort,
-            start,
-            plays_out,
-            rng,
-        })
+        Backend::fastest().run(GameTask { blitz: self, start, plays_out, rng })
     }
 }
 
-struct Game<'a, R> {
-    evaluator: &'a mut Evaluator,
-    effort: Effort,
+struct GameTask<'a, R> {
+    blitz: &'a mut Blitz,
     start: Position,
     plays_out: bool,
     rng: &'a mut R,
+}
+
+impl<R: Rng> CpuTask for GameTask<'_, R> {
+    type Output = Vec<Step>;
+
+    fn run<C: Cpu>(self, cpu: C) -> Vec<Step> {
+        let Self { blitz: Blitz { evaluator, options }, start, plays_out, rng } = self;
+        let player = Player::new(cpu, evaluator, options.effort);
+        let mut game = Game { player, plays_out, steps: Vec::new(), taken: HashSet::new() };
+        game.play_line(start, usize::MAX, rng);
+        game.player.effort = Effort::Narrow;
+        for place in 0..game.steps.len() {
+            for _ in 0..options.branches {
+                game.play_line(game.steps[place].position(), BRANCH_MOVES, rng);
+            }
+        }
+        game.steps
+    }
+}
+
+struct Game<'a, C> {
+    player: Player<'a, C>,
+    plays_out: bool,
+    steps: Vec<Step>,
+    /// The keys of the steps' positions.
+    taken: HashSet<u64>,
 }
 
 struct Turn {
@@ -73,18 +112,15 @@ struct Turn {
     played: Vec<Move>,
 }
 
-impl<R: Rng> CpuTask for Game<'_, R> {
-    type Output = Vec<Step>;
-
-    fn run<C: Cpu>(self, cpu: C) -> Vec<Step> {
-        let Self { evaluator, effort, start, plays_out, rng } = self;
-        let mut player = Player::new(cpu, evaluator, effort);
-        let (mut steps, mut taken, mut turns) = (Vec::new(), HashSet::new(), Vec::<Turn>::new());
+impl<C: Cpu> Game<'_, C> {
+    /// Plays on from `start`, and chooses at most `max_moves` moves.
+    fn play_line(&mut self, start: Position, max_moves: usize, rng: &mut impl Rng) {
         let mut takebacks = rng.random_range(0..=MAX_TAKEBACKS);
-        let (mut position, mut played) = (start, Vec::new());
-        while let Some((best, value)) = player.best_move(&position, &played, rng) {
-            if played.is_empty() && is_quiet(&position, best) && taken.insert(position.key()) {
-                steps.extend(turns.last().and_then(Turn::step));
+        let (mut position, mut played, mut turns) = (start, Vec::new(), Vec::<Turn>::new());
+        for _ in 0..max_moves {
+            let Some((best, value)) = self.player.best_move(&position, &played, rng) else { break };
+            if played.is_empty() && is_quiet(&position, best) && self.taken.insert(position.key()) {
+                self.steps.extend(turns.last().and_then(Turn::step));
             }
             if let Some(place) = blunder(&turns, value).filter(|_| takebacks > 0) {
                 takebacks -= 1;
@@ -94,7 +130,7 @@ impl<R: Rng> CpuTask for Game<'_, R> {
             }
             let is_over =
                 position.halfmove_clock() >= MAX_HALFMOVE_CLOCK || position.has_insufficient_material();
-            if is_over || (value.abs() >= RESIGNING_LEAD && !plays_out) {
+            if is_over || (value.abs() >= RESIGNING_LEAD && !self.plays_out) {
                 break;
             }
             let random =
@@ -105,7 +141,6 @@ impl<R: Rng> CpuTask for Game<'_, R> {
             turns.push(Turn { position, value, played });
             (position, played) = (next, Vec::new());
         }
-        steps
     }
 }
 
@@ -155,12 +190,27 @@ mod tests {
 
     #[test]
     fn games_reach_endings_through_legal_moves_and_positions_without_check() {
-        let (mut blitz, mut rng) =
-            (Blitz::new(&Evaluation::default(), Effort::Narrow), Xoshiro256PlusPlus::seed_from_u64(1));
+        let (mut blitz, mut rng) = (
+            Blitz::new(&Evaluation::default(), BlitzOptions { effort: Effort::Narrow, branches: 0 }),
+            Xoshiro256PlusPlus::seed_from_u64(1),
+        );
         let steps: Vec<_> = (0..20).flat_map(|_| blitz.play(Position::default(), false, &mut rng)).collect();
         assert!(steps.iter().all(
             |step| step.before.legal_moves().contains(&step.mv) && !step.before.after(step.mv).in_check()
         ));
         assert!(steps.iter().any(|step| step.before.occupied().count() < 12));
+    }
+
+    #[test]
+    fn branches_add_distinct_positions_to_the_same_game() {
+        let [plain, branched] = [0, 1].map(|branches| {
+            let mut blitz =
+                Blitz::new(&Evaluation::default(), BlitzOptions { effort: Effort::TwoPly, branches });
+            let steps = blitz.play(Position::default(), false, &mut Xoshiro256PlusPlus::seed_from_u64(1));
+            steps.iter().map(|step| step.position().key()).collect::<Vec<_>>()
+        });
+        assert!(branched.starts_with(&plain));
+        assert!((5 * plain.len()..=(BRANCH_MOVES + 1) * plain.len()).contains(&branched.len()));
+        assert_eq!(HashSet::<_>::from_iter(&branched).len(), branched.len());
     }
 }

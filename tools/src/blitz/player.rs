@@ -34,7 +34,7 @@ pub enum Effort {
 pub struct Player<'a, C> {
     cpu: C,
     evaluator: &'a mut Evaluator,
-    effort: Effort,
+    pub effort: Effort,
     /// The killer move: the best answer to the last candidate, which often refutes the next.
     killer: Option<Move>,
     /// By side, origin and destination: how far the move last raised the evaluation.

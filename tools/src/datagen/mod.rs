@@ -19,7 +19,7 @@ use rookery::eval::nnue::Network;
 
 use self::selfplay::{Recipe, SelfPlay};
 use self::store::Store;
-use crate::blitz::Effort;
+use crate::blitz::BlitzOptions;
 use crate::console::{self, Progress};
 use crate::data::{Labeller, Provenance, Record};
 use crate::engines::{EngineOptions, Entrant};
@@ -61,9 +61,8 @@ pub struct Options {
     /// Play blitz games, and label them in this process with a network's static evaluation
     #[arg(long, value_name = "FILE", conflicts_with_all = ["engine", "limit", "max_opening_score"])]
     teacher: Option<PathBuf>,
-    /// The search behind each move of the teacher's games
-    #[arg(long, value_enum, default_value = "narrow", requires = "teacher")]
-    effort: Effort,
+    #[command(flatten)]
+    teacher_games: BlitzOptions,
     /// The network that plays blitz games [default: the built-in one]
     #[arg(long, value_name = "FILE", requires = "own_games")]
     network: Option<PathBuf>,
@@ -97,7 +96,7 @@ fn label_with_teacher(
     let recipe = TeacherRecipe {
         teacher: Arc::new(teacher),
         player,
-        effort: options.effort,
+        blitz: options.teacher_games,
         openings: Openings::load(&options.openings)?,
         play_out_share: options.play_out_share,
     };

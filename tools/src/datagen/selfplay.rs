@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::blitz::{Blitz, Effort};
+use crate::blitz::{Blitz, BlitzOptions, Effort};
 use anyhow::{Context, Result, bail};
 use rand::prelude::*;
 use rookery::client::{Adjudicator, DrawRule, Engine, Game, Limit, ResignRule, Score, StopFlag};
@@ -43,7 +43,9 @@ impl<'a> SelfPlay<'a> {
             recipe,
             stop,
             engine: recipe.entrant.start(stop)?,
-            blitz: recipe.blitz.as_ref().map(|evaluation| Blitz::new(evaluation, Effort::TwoPly)),
+            blitz: recipe.blitz.as_ref().map(|evaluation| {
+                Blitz::new(evaluation, BlitzOptions { effort: Effort::TwoPly, branches: 0 })
+            }),
         })
     }
 

@@ -48,7 +48,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
         anyhow::Ok(TeacherRecipe {
             teacher: Arc::new(files::read_network(teacher)?),
             player: start.clone().unwrap_or_else(Network::built_in),
-            effort: options.effort,
+            blitz: options.blitz,
             openings: Openings::load(&options.openings)?,
             play_out_share: options.play_out_share,
         })

@@ -10,7 +10,7 @@ use rookery::eval::nnue::features::KingBuckets;
 
 use super::model::Settings;
 use super::tile::PAIRS;
-use crate::blitz::Effort;
+use crate::blitz::BlitzOptions;
 use crate::openings::OpeningOptions;
 use crate::share::parse_share;
 use crate::{adam, king_buckets, workers};
@@ -23,7 +23,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     pub(super) teacher: Option<PathBuf>,
     /// Stream these folders of chunks from datagen instead, pass after pass
-    #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with_all = ["effort", "play_out_share", "OpeningOptions"])]
+    #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with_all = ["BlitzOptions", "play_out_share", "OpeningOptions"])]
     pub(super) data: Vec<PathBuf>,
     /// The network to write. A run goes on from the file of this name and .checkpoint
     #[arg(long, value_name = "FILE")]
@@ -41,7 +41,7 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value = "8", value_parser = king_buckets::parse)]
     pub(super) king_buckets: KingBuckets,
     /// The learning rate before its decay
-    #[arg(long, default_value_t = 0.001, value_parser = adam::parse_rate)]
+    #[arg(long, default_value_t = 0.0025, value_parser = adam::parse_rate)]
     pub(super) rate: f64,
     /// The last share of the run, over which the learning rate falls linearly to zero
     #[arg(long, value_name = "SHARE", default_value_t = 0.7, value_parser = parse_share)]
@@ -67,9 +67,8 @@ pub struct Options {
     /// The engine's evaluation for a label of 140 [default: that of a --start with hidden layers, or 140]
     #[arg(long, value_parser = value_parser!(u16).range(1..))]
     pub(super) scale: Option<u16>,
-    /// The search behind each move of the games
-    #[arg(long, value_enum, default_value = "narrow")]
-    pub(super) effort: Effort,
+    #[command(flatten)]
+    pub(super) blitz: BlitzOptions,
     /// The share of games played to the end without adjudication
     #[arg(long, value_name = "SHARE", default_value_t = 0.1, value_parser = parse_share)]
     pub(super) play_out_share: f64,

@@ -149,7 +149,8 @@ fn a_checkpoint_changes_nothing_about_the_steps_that_follow() {
 /// The smallest checkpoint has 17 MB, so this one is written out here, not kept as a file.
 #[test]
 fn checkpoint_version_1_loads() {
-    let floats = (0..667_032 + 3 * 9_472 * 128).map(|index| (index % 1000) as f32 / 1024.0).flat_map(f32::to_le_bytes);
+    let floats =
+        (0..667_032 + 3 * 9_472 * 128).map(|index| (index % 1000) as f32 / 1024.0).flat_map(f32::to_le_bytes);
     let header =
         [&b"ROOKDIST\x01\0\0\0\x80\0"[..], &[0; 32], &[7, 0, 0, 0, 9, 0, 0, 0], &55_u64.to_le_bytes()];
     let mut bytes: Vec<u8> = header.concat().into_iter().chain(floats).collect();
