@@ -45,9 +45,9 @@ impl Evaluator {
 
     /// Pushes a move on the accumulator stack. A null move is not pushed, since it changes no feature.
     #[inline(always)]
-    pub fn push(&mut self, position: &Position, mv: Move, child: &Position) {
+    pub fn push(&mut self, cpu: impl Cpu, position: &Position, mv: Move, child: &Position) {
         match &mut self.accumulators {
-            Some(accumulators) => accumulators.push(position, mv),
+            Some(accumulators) => accumulators.push(cpu, position, mv),
             None => self.pawn_cache.prefetch(child),
         }
         if let Some((_, pawn_cache)) = &mut self.style {

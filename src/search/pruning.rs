@@ -51,7 +51,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let position = node.position;
         let margin = params::null_move_margin() - params::null_move_margin_per_depth() * node.depth;
         let worth_trying = node.cut_node
- && node.depth >= params::null_move_depth()
+            && node.depth >= params::null_move_depth()
             && eval >= node.beta
             && static_eval >= node.beta + margin
             && node.previous_moves[0] != PieceTo::NONE

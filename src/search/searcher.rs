@@ -179,7 +179,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             StackEntry::new(PieceTo::new(position, mv), child.occupied(), reversible_plies),
         );
         self.corrections.prefetch(&child, self.previous_moves());
-        self.evaluator.push(position, mv, &child);
+        self.evaluator.push(self.cpu, position, mv, &child);
         self.nodes += 1;
         child
     }

@@ -20,18 +20,15 @@ pub struct Sample {
 
 impl Sample {
     pub fn new(record: &Record, king_buckets: &KingBuckets, result_share: f32) -> Self {
-        let color = |color: shakmaty::Color| color.fold_wb(Color::White, Color::Black);
+        let turn = record.side_to_move().fold_wb(Color::White, Color::Black);
         let mut placed = [(Piece { color: Color::White, kind: PieceKind::Pawn }, Square::from_index(0)); 32];
         let (mut kings, mut pieces) = ([Square::from_index(0); 2], 0);
-        for (square, piece) in record.pieces() {
-            let (square, kind) =
-                (Square::from_index(square.into()), PieceKind::ALL[usize::from(piece.role) - 1]);
-            let king = &mut kings[usize::from(piece.color != record.side_to_move())];
-            *king = if kind == PieceKind::King { square } else { *king };
-            placed[pieces] = (Piece { color: color(piece.color), kind }, square);
+        for (piece, square) in record.engine_pieces() {
+            let king = &mut kings[usize::from(piece.color != turn)];
+            *king = if piece.kind == PieceKind::King { square } else { *king };
+            placed[pieces] = (piece, square);
             pieces += 1;
         }
-        let turn = color(record.side_to_move());
         let perspectives =
             [king_buckets.perspective(turn, kings[0]), king_buckets.perspective(!turn, kings[1])];
         let white_score = f32::from(record.white_score()) / f32::from(SCORE_PER_OUTPUT);

@@ -34,6 +34,8 @@ pub struct Generator<'a> {
     recipe: &'a TeacherRecipe,
     blitz: Blitz,
     teacher: Accumulators,
+    /// Those of the last game that did not fit. Equal shares keep threads from waiting for each other.
+    unlabelled: Vec<Position>,
 }
 
 impl<'a> Generator<'a> {
@@ -43,20 +45,22 @@ impl<'a> Generator<'a> {
             recipe,
             blitz: Blitz::new(&evaluation, recipe.blitz),
             teacher: Accumulators::new(recipe.teacher.clone()),
+            unlabelled: Vec::new(),
         }
     }
 
-    /// The quiet positions of some more games, in the order played.
-    pub fn next_games(&mut self, rng: &mut impl Rng) -> Result<Vec<Record>> {
-        let mut positions = Vec::new();
+    /// Some more quiet positions, in the order played.
+    pub fn next_records(&mut self, rng: &mut impl Rng) -> Result<Vec<Record>> {
         for _ in 0..MAX_GAMES_AT_ONCE {
-            let start = from_shakmaty(&self.recipe.openings.pick(rng))?;
-            let steps = self.blitz.play(start, rng.random_bool(self.recipe.play_out_share), rng);
-            positions.extend(steps.iter().map(Step::position));
-            if positions.len() >= POSITIONS_AT_ONCE {
+            if self.unlabelled.len() >= POSITIONS_AT_ONCE {
                 break;
             }
+            let start = from_shakmaty(&self.recipe.openings.pick(rng))?;
+            let steps = self.blitz.play(start, rng.random_bool(self.recipe.play_out_share), rng);
+            self.unlabelled.extend(steps.iter().map(Step::position));
         }
+        let positions: Vec<_> =
+            self.unlabelled.drain(..self.unlabelled.len().min(POSITIONS_AT_ONCE)).collect();
         Ok(Backend::fastest().run_vectorised(Labelling { teacher: &mut self.teacher, positions: &positions }))
     }
 }

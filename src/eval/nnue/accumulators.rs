@@ -10,7 +10,7 @@ use super::kernels::Activations;
 use super::threat_stack::ThreatStack;
 use crate::chess::{Bitboard, Color, Move, Piece, PieceKind, Position};
 use crate::eval::score::MAX_PLY;
-use crate::platform::{Block, Simd};
+use crate::platform::{Block, Cpu, Simd};
 
 /// A move, with what an incremental update needs to know of the position that it was made in.
 #[derive(Clone, Copy)]
@@ -59,7 +59,7 @@ impl Accumulators {
         }
     }
 
-    /// The size of the stack and the refresh cache that [`Accumulators::new`] allocates.
+    /// The size of the accumulators that [`Accumulators::new`] allocates, which is all that grows with the network.
     pub(crate) fn bytes_for(network: &Network) -> usize {
         let perspectives = network.transformer.king_buckets.count() * Perspective::PER_KING_BUCKET;
         (2 * (MAX_PLY + 1) + perspectives) * network.transformer.blocks() * size_of::<Block>()
@@ -72,10 +72,10 @@ impl Accumulators {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, position: &Position, mv: Move) {
+    pub fn push(&mut self, cpu: impl Cpu, position: &Position, mv: Move) {
         let update = Update { mv, mover: position.moved_piece(mv), victim: position.captured_kind(mv) };
         if let Some(threats) = &mut self.threats {
-            threats.note_out_of_line(self.top, position);
+            threats.compute_out_of_line(cpu, self.top, position);
         }
         self.top += 1;
         self.plies[self.top] = Ply {
@@ -87,7 +87,7 @@ impl Accumulators {
     #[inline(always)]
     pub fn pop(&mut self) {
         if let Some(threats) = &mut self.threats {
-            threats.forget(self.top);
+            threats.truncate(self.top);
         }
         self.top -= 1;
     }
@@ -96,7 +96,7 @@ impl Accumulators {
     #[inline(always)]
     pub fn evaluate(&mut self, simd: impl Simd, position: &Position) -> i32 {
         if let Some(threats) = &mut self.threats {
-            threats.note(self.top, position);
+            threats.compute(self.top, position);
         }
         for side in Color::ALL {
             self.bring_up_to_date(position, side);

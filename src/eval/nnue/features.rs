@@ -1,6 +1,6 @@
 //! The input features, and the buckets that choose among sets of weights. The trainers share this.
 
-use super::threats::Threat;
+use super::threats::ThreatFeature;
 use crate::chess::{Color, Piece, Square};
 
 /// One for each piece on each square.
@@ -62,7 +62,7 @@ impl Perspective {
 
     /// The index of a threat feature, which has no king bucket.
     #[inline(always)]
-    pub fn threat_feature(self, threat: Threat) -> usize {
+    pub fn threat_feature(self, threat: ThreatFeature) -> usize {
         usize::from(threat.0) ^ usize::from(self.mask)
     }
 }

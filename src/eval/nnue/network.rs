@@ -90,13 +90,13 @@ impl FeatureTransformer {
         }
         if let Some(weights) = &self.threat_weights {
             let (firsts, seconds) = accumulator.split_at_mut(self.blocks() / 2);
-            ThreatMap::of(position).for_each_not_in(&ThreatMap::EMPTY, |threat| {
+            for threat in ThreatMap::of(position).features_not_in(&ThreatMap::EMPTY) {
                 let row = &weights[perspective.threat_feature(threat) * firsts.len()..];
                 for ((first, second), weights) in firsts.iter_mut().zip(&mut *seconds).zip(row) {
                     let weights = weights.unpacked();
                     (*first, *second) = (*first + weights[0], *second + weights[1]);
                 }
-            });
+            }
         }
         accumulator
     }

@@ -85,6 +85,9 @@ impl CpuTask for RandomWalk<'_> {
             evaluator.restart(self.0);
             let mut path = vec![root.clone()];
             for _ in 0..12 {
+                if let Some(last) = path.last_mut().filter(|last| !last.in_check() && rng.random_bool(0.1)) {
+                    *last = last.after_null_move();
+                }
                 let position = &path[path.len() - 1];
                 if rng.random_bool(0.5) {
                     assert_eq!(evaluator.evaluate(cpu, position), self.0.of(position), "{position}");
@@ -95,7 +98,7 @@ impl CpuTask for RandomWalk<'_> {
                     .find(|mv| mv.is_castling() || mv.is_en_passant() || mv.promotion().is_some());
                 if let Some(&mv) = rare.or(moves.choose(&mut rng)).filter(|_| rng.random_bool(0.7)) {
                     let child = position.after(mv);
-                    evaluator.push(position, mv, &child);
+                    evaluator.push(cpu, position, mv, &child);
                     path.push(child);
                 } else if path.len() > 1 {
                     evaluator.pop();

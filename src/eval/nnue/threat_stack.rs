@@ -6,13 +6,13 @@ use super::packed::PackedSum;
 use super::threats::{ThreatChanges, ThreatMap};
 use crate::chess::Position;
 use crate::eval::score::MAX_PLY;
-use crate::platform::Block;
+use crate::platform::{Block, Cpu};
 
 pub struct ThreatStack {
     /// For each ply, its position's threats and how they differ from the previous ply's.
     plies: Vec<(ThreatMap, ThreatChanges)>,
     /// The plies, from the root, whose threats are known.
-    noted: usize,
+    computed: usize,
     /// For each perspective, the threats in the refresh cache's accumulator.
     cached: Vec<ThreatMap>,
     refresh_changes: ThreatChanges,
@@ -22,51 +22,54 @@ impl ThreatStack {
     pub fn new(perspectives: usize) -> Self {
         Self {
             plies: vec![(ThreatMap::EMPTY, ThreatChanges::default()); MAX_PLY + 1],
-            noted: 0,
+            computed: 0,
             cached: vec![ThreatMap::EMPTY; perspectives],
             refresh_changes: ThreatChanges::default(),
         }
     }
 
     pub fn reset(&mut self) {
-        self.noted = 0;
+        self.computed = 0;
     }
 
     /// Finds the threats of the position at `ply`, unless they are known. Those of earlier plies must be.
     #[inline(always)]
-    pub fn note(&mut self, ply: usize, position: &Position) {
-        if self.noted == ply {
-            self.note_next(position);
+    pub fn compute(&mut self, ply: usize, position: &Position) {
+        if self.computed == ply {
+            self.compute_next(position);
         }
     }
 
-    /// The same, for a position that is moved from without having been evaluated. That is rare enough for a call.
+    /// The same, for the many places where the search makes a move.
     #[inline(always)]
-    pub fn note_out_of_line(&mut self, ply: usize, position: &Position) {
+    pub fn compute_out_of_line(&mut self, cpu: impl Cpu, ply: usize, position: &Position) {
         #[inline(never)]
-        fn note_next(stack: &mut ThreatStack, position: &Position) {
-            stack.note_next(position);
+        fn compute_next(stack: &mut ThreatStack, cpu: impl Cpu, position: &Position) {
+            cpu.with_target_features(
+                #[inline(always)]
+                || stack.compute_next(position),
+            );
         }
-        if self.noted == ply {
-            note_next(self, position);
+        if self.computed == ply {
+            compute_next(self, cpu, position);
         }
     }
 
     #[inline(always)]
-    fn note_next(&mut self, position: &Position) {
-        let (earlier, later) = self.plies.split_at_mut(self.noted);
+    fn compute_next(&mut self, position: &Position) {
+        let (earlier, later) = self.plies.split_at_mut(self.computed);
         let (map, changes) = &mut later[0];
         *map = ThreatMap::of(position);
         if let Some((before, _)) = earlier.last() {
             changes.set(before, map);
         }
-        self.noted += 1;
+        self.computed += 1;
     }
 
     /// The search leaves `ply`.
     #[inline(always)]
-    pub fn forget(&mut self, ply: usize) {
-        self.noted = ply;
+    pub fn truncate(&mut self, ply: usize) {
+        self.computed = ply;
     }
 
     /// Turns the previous ply's threats in `accumulator` into those of `ply`.
@@ -106,14 +109,15 @@ fn apply(
     perspective: Perspective,
 ) {
     let weights = transformer.threat_weights.as_deref().unwrap_or_default();
+    let (added, removed) = changes.added_and_removed();
     let row_length = accumulator.len() / 2;
     let (firsts, seconds) = accumulator.split_at_mut(row_length);
     for (index, (first, second)) in firsts.iter_mut().zip(seconds).enumerate() {
         let mut sum = PackedSum::default();
-        for &threat in &changes.added {
+        for &threat in added {
             sum.add(&weights[perspective.threat_feature(threat) * row_length + index]);
         }
-        for &threat in &changes.removed {
+        for &threat in removed {
             sum.subtract(&weights[perspective.threat_feature(threat) * row_length + index]);
         }
         let total = sum.total();

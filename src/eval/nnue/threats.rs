@@ -15,7 +15,7 @@ pub const THREAT_FEATURES: usize = (6 * 6 + 1) * FEATURES_PER_PAIRING;
 
 /// A threat feature from White's perspective, not mirrored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Threat(pub(super) u16);
+pub struct ThreatFeature(pub(super) u16);
 
 /// The active threat features of one position.
 #[derive(Clone, Copy)]
@@ -38,13 +38,14 @@ impl ThreatMap {
         Self::new(position.by_kind(), [position.side(Color::White), position.side(Color::Black)])
     }
 
-    /// A target is an attacked piece of either side. An attacked empty square is one only next to the enemy
-    /// king, or where the attacker has a safe check.
+    /// A target is an attacked piece of either side. An attacked empty square is one only next to the enemy king,
+    /// or where the attacker could give check on a square that no enemy attacks. A king has no empty targets, and a
+    /// pawn no checks.
     #[inline(always)]
     pub fn new(by_kind: [Bitboard; 6], by_color: [Bitboard; 2]) -> Self {
         let [pawns, knights, bishops, rooks, queens, kings] = by_kind;
         let occupied = by_color[0] | by_color[1];
-        let attacked = attacks_by_piece(by_kind, by_color);
+        let attacked = attacks_by_kind(by_kind, by_color);
         let (victims, mut targets) = (occupied & !kings, [Bitboard::EMPTY; SETS]);
         for us in Color::ALL {
             let (own, enemy) = (us.index(), (!us).index());
@@ -66,44 +67,60 @@ impl ThreatMap {
         Self { targets, kind_bits, by_color }
     }
 
-    /// Calls `found` with each feature that this position has and `other` lacks.
+    /// The features that this position has and `other` lacks.
     #[inline(always)]
-    pub fn for_each_not_in(&self, other: &Self, mut found: impl FnMut(Threat)) {
-        let mut changed_victims = Bitboard::EMPTY;
-        for (own, others) in
-            self.kind_bits.iter().chain(&self.by_color).zip(other.kind_bits.iter().chain(&other.by_color))
-        {
-            changed_victims |= *own ^ *others;
+    pub fn features_not_in(&self, other: &Self) -> Features<'_> {
+        let mut changed_victims = self.by_color[0] ^ other.by_color[0];
+        for bit in 0..3 {
+            changed_victims |= self.kind_bits[bit] ^ other.kind_bits[bit];
         }
-        let (mut new, mut sets_left) = ([0; 16], 0_u32);
+        let mut features = Features { map: self, targets: [0; _], sets_left: 0, count: 0 };
         for set in 0..SETS {
-            new[set] = (self.targets[set] & (changed_victims | !other.targets[set])).0;
+            let targets = self.targets[set] & (changed_victims | !other.targets[set]);
+            features.targets[set] = targets.0;
+            features.sets_left |= u32::from(targets.any()) << set;
+            features.count += targets.count() as usize;
         }
-        for (set, squares) in new.into_iter().enumerate() {
-            sets_left |= u32::from(squares != 0) << set;
-        }
-        // One loop over all the sets, since the end of each loop is a mispredicted branch.
-        while sets_left != 0 {
-            let set = sets_left.trailing_zeros() as usize % 16;
-            found(self.feature(set, new[set].trailing_zeros() as usize));
-            new[set] &= new[set] - 1;
-            sets_left &= sets_left - u32::from(new[set] == 0);
-        }
+        features
     }
 
     #[inline(always)]
-    fn feature(&self, set: usize, square: usize) -> Threat {
+    fn feature(&self, set: usize, square: usize) -> ThreatFeature {
         let bit = |board: Bitboard| (board.0 >> square & 1) as usize;
         let victim = bit(self.kind_bits[0]) + 2 * bit(self.kind_bits[1]) + 4 * bit(self.kind_bits[2]);
         let (attacker, color) = (set / 2, set % 2);
         let placed = bit(self.by_color[color]) << 7 | color << 6 | square;
-        Threat(((6 * attacker + victim) * FEATURES_PER_PAIRING + placed) as u16)
+        ThreatFeature(((6 * attacker + victim) * FEATURES_PER_PAIRING + placed) as u16)
+    }
+}
+
+/// Walks all the sets in one loop of known length, since the end of each loop is a mispredicted branch.
+pub struct Features<'a> {
+    map: &'a ThreatMap,
+    targets: [u64; SETS.next_power_of_two()],
+    /// A bit for each set that still has a target.
+    sets_left: u32,
+    count: usize,
+}
+
+impl Iterator for Features<'_> {
+    type Item = ThreatFeature;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<ThreatFeature> {
+        self.count = self.count.checked_sub(1)?;
+        let set = self.sets_left.trailing_zeros() as usize % self.targets.len();
+        let targets = &mut self.targets[set];
+        let feature = self.map.feature(set, targets.trailing_zeros() as usize);
+        *targets &= *targets - 1;
+        self.sets_left &= self.sets_left - u32::from(*targets == 0);
+        Some(feature)
     }
 }
 
 /// The squares that each kind and colour of piece attacks.
 #[inline(always)]
-fn attacks_by_piece(by_kind: [Bitboard; 6], by_color: [Bitboard; 2]) -> [[Bitboard; 2]; 6] {
+fn attacks_by_kind(by_kind: [Bitboard; 6], by_color: [Bitboard; 2]) -> [[Bitboard; 2]; 6] {
     let (occupied, mut attacked) = (by_color[0] | by_color[1], [[Bitboard::EMPTY; 2]; 6]);
     for color in Color::ALL {
         let own = |kind: PieceKind| by_kind[kind.index()] & by_color[color.index()];
@@ -130,17 +147,32 @@ fn attacks_by_piece(by_kind: [Bitboard; 6], by_color: [Bitboard; 2]) -> [[Bitboa
 /// The threat features in which one position differs from another.
 #[derive(Clone, Default)]
 pub(super) struct ThreatChanges {
-    pub added: Vec<Threat>,
-    pub removed: Vec<Threat>,
+    /// The added features and then the removed ones. It never shrinks, so that filling it needs no `push`.
+    buffer: Vec<ThreatFeature>,
+    added: usize,
+    total: usize,
 }
 
 impl ThreatChanges {
     #[inline(always)]
     pub fn set(&mut self, before: &ThreatMap, after: &ThreatMap) {
-        self.added.clear();
-        self.removed.clear();
-        after.for_each_not_in(before, |threat| self.added.push(threat));
-        before.for_each_not_in(after, |threat| self.removed.push(threat));
+        let (added, removed) = (after.features_not_in(before), before.features_not_in(after));
+        (self.added, self.total) = (added.count, added.count + removed.count);
+        if self.buffer.len() < self.total {
+            self.buffer.resize(self.total, ThreatFeature(0));
+        }
+        let (added_slots, removed_slots) = self.buffer.split_at_mut(self.added);
+        for (feature, slot) in added.zip(added_slots) {
+            *slot = feature;
+        }
+        for (feature, slot) in removed.zip(removed_slots) {
+            *slot = feature;
+        }
+    }
+
+    #[inline(always)]
+    pub fn added_and_removed(&self) -> (&[ThreatFeature], &[ThreatFeature]) {
+        self.buffer[..self.total].split_at(self.added)
     }
 }
 
@@ -152,7 +184,7 @@ mod tests {
     /// Each feature as the attacker's letter or `+` for a passed pawn, the victim's or `-`, and the square.
     fn described(fen: &str) -> String {
         let mut names = Vec::new();
-        ThreatMap::of(&fen.parse().unwrap()).for_each_not_in(&ThreatMap::EMPTY, |Threat(index)| {
+        for ThreatFeature(index) in ThreatMap::of(&fen.parse().unwrap()).features_not_in(&ThreatMap::EMPTY) {
             let (pairing, is_black) = (usize::from(index >> 8), index & 64 != 0);
             let letter = |letters: &[u8], kind: usize, is_black: bool| {
                 char::from(if is_black { letters[kind].to_ascii_lowercase() } else { letters[kind] })
@@ -160,7 +192,7 @@ mod tests {
             let attacker = letter(b"PNBRQK+", pairing / 6, is_black);
             let victim = letter(b"PNBRQ-", pairing % 6, is_black == (index & 128 != 0));
             names.push(format!("{attacker}{victim}{}", Square::from_index((index % 64) as _)));
-        });
+        }
         names.join(" ")
     }
 

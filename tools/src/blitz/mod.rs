@@ -11,6 +11,7 @@ use std::collections::HashSet;
 
 use clap::{Args, value_parser};
 use rand::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use self::player::Player;
 use rookery::chess::{Move, Position};
@@ -28,7 +29,8 @@ const MAX_TAKEBACKS: u32 = 24;
 const RESIGNING_LEAD: i32 = 600;
 /// After this many plies without a capture or a pawn move, positions bring little that is new.
 const MAX_HALFMOVE_CLOCK: u16 = 16;
-/// The narrow player is cheap but aimless, so a branch ends while it still has the look of its game.
+/// The most moves chosen in a branch, those taken back included. The narrow player is cheap but weak, so the longer
+/// it plays, the less its positions resemble those of a real game.
 const BRANCH_MOVES: usize = 48;
 
 /// A quiet position, as the one before it and the move that led to it.
@@ -45,7 +47,7 @@ impl Step {
 }
 
 /// How blitz games are played.
-#[derive(Clone, Copy, Debug, Args)]
+#[derive(Clone, Copy, Debug, PartialEq, Args, Serialize, Deserialize)]
 pub struct BlitzOptions {
     /// The search behind each move of the games that a teacher labels
     #[arg(long, value_enum, default_value = "two-ply", requires = "teacher")]

@@ -9,6 +9,7 @@ use rookery::chess::{MAX_MOVES, Move, MoveList, Position, Threats, stage};
 use rookery::eval::Evaluator;
 use rookery::eval::score::{DRAW, INFINITE, MATE};
 use rookery::platform::Cpu;
+use serde::{Deserialize, Serialize};
 
 /// The moves that look best after one ply and may get a second.
 const CANDIDATES: usize = 3;
@@ -23,7 +24,8 @@ const NARROW_MARGIN: i32 = 100;
 const MAX_GAIN: i32 = 32;
 
 /// How much search a move gets. Each ply is followed by quiescence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Effort {
     /// One ply, on the few moves that gained most when they were last tried
     Narrow,
@@ -150,7 +152,7 @@ impl<'a, C: Cpu> Player<'a, C> {
             #[inline(always)]
             || {
                 let child = position.after(mv);
-                self.evaluator.push(position, mv, &child);
+                self.evaluator.push(self.cpu, position, mv, &child);
                 let value = -self.alpha_beta(&child, -beta, -alpha, depth);
                 self.evaluator.pop();
                 value

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::blitz::BlitzOptions;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Provenance {
     /// The program that played the games, and its version.
@@ -14,7 +16,10 @@ pub struct Provenance {
     pub play_out_share: f64,
     /// If Rookery played the games and the labeller did not, what its network had been trained on.
     pub blitz_network: Option<String>,
-    /// Every random choice in the chunk's games follows from this.
+    /// How the games were played, if a teacher network labelled them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub teacher_games: Option<BlitzOptions>,
+    /// Every random choice in the games that began in this chunk follows from this.
     pub seed: u64,
 }
 

@@ -10,6 +10,7 @@ const MAX_PIECES: usize = 32;
 /// A piece's code is an index into this, plus `BLACK`. The second rook is one that may still castle.
 const ROLES: [Role; 7] =
     [Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::Queen, Role::King, Role::Rook];
+const KING: u8 = 5;
 const CASTLING_ROOK: u8 = 6;
 const BLACK: u8 = 8;
 const NO_SQUARE: u8 = 64;
@@ -89,6 +90,16 @@ impl Record {
         })
     }
 
+    /// The same in the engine's own types.
+    #[inline]
+    pub fn engine_pieces(&self) -> impl Iterator<Item = (rookery::Piece, rookery::Square)> {
+        self.pieces().map(|(square, piece)| {
+            let color = piece.color.fold_wb(rookery::Color::White, rookery::Color::Black);
+            let kind = rookery::PieceKind::ALL[usize::from(piece.role) - 1];
+            (rookery::Piece { color, kind }, rookery::Square::from_index(square.into()))
+        })
+    }
+
     pub fn side_to_move(&self) -> Color {
         Color::from_black(self.black_to_move != 0)
     }
@@ -128,10 +139,15 @@ impl Record {
         Fen::try_from_setup(self.setup()).unwrap_or_else(LossyFenError::ignore).to_string()
     }
 
-    /// Whether the fields are in range, which the other methods rely on.
+    /// Whether the fields are in range and both kings are there, which the other methods rely on.
     pub(super) fn is_well_formed(&self) -> bool {
         let is_piece = |code: u8| usize::from(code & 7) < ROLES.len();
+        let has = |code: u8| {
+            self.piece_codes.iter().fold(false, |has, pair| has | (pair & 0xf == code) | (pair >> 4 == code))
+        };
         self.occupied().count() <= MAX_PIECES
+            && has(KING)
+            && has(KING | BLACK)
             && self.white_half_points <= NO_RESULT
             && self.piece_codes.iter().all(|&pair| is_piece(pair) && is_piece(pair >> 4))
     }
@@ -171,6 +187,14 @@ mod tests {
         let crowded =
             crowded.into_position(CastlingMode::Standard).or_else(PositionError::ignore_too_much_material);
         assert_eq!(Record::new(&crowded.unwrap(), 0), None);
+    }
+
+    #[test]
+    fn a_record_without_a_king_is_not_well_formed() {
+        let mut record = record("4k3/8/8/8/8/8/8/4K2R b K -", 0).unwrap();
+        assert!(record.is_well_formed());
+        record.piece_codes[1] = BLACK;
+        assert!(!record.is_well_formed());
     }
 
     #[test]

@@ -37,7 +37,7 @@ const CHUNK_DURATION: Duration = Duration::from_secs(60);
 const DEFAULT_HASH_MB: &str = "2";
 
 #[derive(Args)]
-#[command(mut_arg("engine", |engine| engine.required(false).required_unless_present("teacher")))]
+#[command(mut_arg("engine", |engine| engine.required(false).required_unless_present("teacher").conflicts_with("BlitzOptions")))]
 #[command(group = ArgGroup::new("own_games").args(["blitz", "teacher"]))]
 pub struct Options {
     #[command(flatten)]
@@ -104,7 +104,7 @@ fn label_with_teacher(
     let provenance = provenance(options, labeller, Some(&recipe.player));
     fill_folder(options, provenance, stop, |report| {
         let mut generator = Generator::new(&recipe);
-        generate(stop, report, |rng| generator.next_games(rng))
+        generate(stop, report, |rng| generator.next_records(rng))
     })
 }
 
@@ -203,6 +203,7 @@ fn provenance(options: &Options, labeller: Labeller, blitz_network: Option<&Netw
         openings: options.openings.settings(),
         play_out_share: options.play_out_share,
         blitz_network: blitz_network.map(|network| network.origin.clone()),
+        teacher_games: options.teacher.is_some().then_some(options.teacher_games),
         ..Provenance::default()
     }
 }

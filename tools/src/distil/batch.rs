@@ -22,7 +22,7 @@ pub struct Batch {
     /// The two lists of active features of each accumulator, and where each list starts.
     features: Vec<u16>,
     feature_starts: Vec<u32>,
-    weights: Vec<Weights>,
+    weights: Vec<WeightIndices>,
     pub runs: Vec<Run>,
 }
 
@@ -35,7 +35,7 @@ pub struct Target {
 
 /// Which weights lead to an accumulator, and which from it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Weights {
+pub struct WeightIndices {
     pub king_bucket: u8,
     /// Of the sparse layer: twice the output bucket, plus one for the side not to move.
     pub set: u8,
@@ -43,12 +43,12 @@ pub struct Weights {
 
 /// Consecutive accumulators that use the same weights.
 pub struct Run {
-    pub weights: Weights,
+    pub weights: WeightIndices,
     pub places: Range<usize>,
 }
 
 impl Run {
-    pub fn all(weights: &[Weights]) -> Vec<Self> {
+    pub fn all(weights: &[WeightIndices]) -> Vec<Self> {
         let mut end = 0;
         let runs = weights.chunk_by(PartialEq::eq).flat_map(|alike| alike.chunks(RUN_LENGTH)).map(|run| {
             end += run.len();
@@ -84,9 +84,9 @@ impl SortKey {
         [pieces, threats]
     }
 
-    fn weights(self) -> Weights {
+    fn weights(self) -> WeightIndices {
         let [king_bucket, side, pieces, ..] = self.0.to_be_bytes();
-        Weights { king_bucket, set: 2 * output_bucket(pieces.into()) as u8 + side }
+        WeightIndices { king_bucket, set: 2 * output_bucket(pieces.into()) as u8 + side }
     }
 }
 
@@ -129,7 +129,7 @@ impl Batch {
         [0, 1].map(|list| &self.features[starts[list] as usize..starts[list + 1] as usize])
     }
 
-    pub fn weights(&self, accumulator: u32) -> Weights {
+    pub fn weights(&self, accumulator: u32) -> WeightIndices {
         self.weights[accumulator as usize]
     }
 }

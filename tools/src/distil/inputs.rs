@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 use rookery::chess::Bitboard;
 use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets, Perspective};
-use rookery::eval::nnue::threats::{Threat, ThreatMap};
+use rookery::eval::nnue::threats::{ThreatFeature, ThreatMap};
 use rookery::{Color, Piece, PieceKind, Square};
 
 use crate::data::Record;
@@ -18,23 +18,20 @@ pub struct Inputs {
     /// For the side to move, as an output of the network.
     pub label: f32,
     pub pieces: ArrayVec<(Piece, Square), 32>,
-    pub threats: ArrayVec<Threat, MAX_THREATS>,
+    pub threats: ArrayVec<ThreatFeature, MAX_THREATS>,
 }
 
 impl Inputs {
     pub fn new(record: &Record, king_buckets: &KingBuckets) -> Self {
         let (mut by_kind, mut by_color) = ([Bitboard::EMPTY; 6], [Bitboard::EMPTY; 2]);
-        let (mut pieces, mut threats) = (ArrayVec::new(), ArrayVec::new());
-        for (square, piece) in record.pieces() {
-            let (square, kind) =
-                (Square::from_index(square.into()), PieceKind::ALL[usize::from(piece.role) - 1]);
-            let color = piece.color.fold_wb(Color::White, Color::Black);
-            by_kind[kind.index()] |= Bitboard::of(square);
-            by_color[color.index()] |= Bitboard::of(square);
-            pieces.push((Piece { color, kind }, square));
+        let mut pieces = ArrayVec::new();
+        for (piece, square) in record.engine_pieces() {
+            by_kind[piece.kind.index()] |= Bitboard::of(square);
+            by_color[piece.color.index()] |= Bitboard::of(square);
+            pieces.push((piece, square));
         }
-        ThreatMap::new(by_kind, by_color)
-            .for_each_not_in(&ThreatMap::EMPTY, |threat| _ = threats.try_push(threat));
+        let threats =
+            ThreatMap::new(by_kind, by_color).features_not_in(&ThreatMap::EMPTY).take(MAX_THREATS).collect();
         let turn = record.side_to_move().fold_wb(Color::White, Color::Black);
         let king = |side: Color| (by_kind[PieceKind::King.index()] & by_color[side.index()]).first();
         let for_white = f32::from(record.white_score()) / f32::from(SCORE_PER_OUTPUT);

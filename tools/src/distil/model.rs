@@ -65,7 +65,7 @@ impl Model {
             by_accumulator[selected.accumulator as usize] = Some(selected);
         }
         let selected: Vec<_> = by_accumulator.into_iter().flatten().copied().collect();
-        // The selected accumulators bear the whole batch's penalty.
+        // The whole batch's penalty is spread over the selected accumulators, so it acts mostly where errors are large.
         let weight = batch.accumulators() as f32 / (selected.len() * self.width()) as f32;
         let upstream = Upstream {
             segments: &Segment::all(batch, &selected),

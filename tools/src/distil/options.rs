@@ -53,7 +53,7 @@ pub struct Options {
     #[arg(long, value_name = "POSITIONS", default_value_t = 65_536, value_parser = value_parser!(u32).range(256..=1 << 20))]
     pub(super) batch: u32,
     /// The most of a batch that is backpropagated. Positions with large errors are preferred
-    #[arg(long, value_name = "SHARE", default_value_t = 0.4, value_parser = adam::parse_rate)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.4, value_parser = parse_positive_share)]
     pub(super) backward_share: f64,
     /// The positions in the shuffle buffer, at 33 bytes each
     #[arg(long, value_name = "POSITIONS", default_value = "30000000")]
@@ -106,4 +106,10 @@ fn parse_width(text: &str) -> Result<usize> {
         "expected a multiple of {step} up to {MAX_WIDTH}"
     );
     Ok(width)
+}
+
+fn parse_positive_share(text: &str) -> Result<f64> {
+    let share = parse_share(text)?;
+    ensure!(share > 0.0, "expected a share above 0");
+    Ok(share)
 }

@@ -4,7 +4,7 @@ use bytemuck::Pod;
 
 use crate::adam::Adam;
 
-/// Below two, a weight fits a byte of the sparse layer, and the sum of 32 features fits the accumulator.
+/// Below two, a weight fits a byte of the sparse layer, and the sum of 32 piece features fits half of the accumulator.
 const MAX_WEIGHT: f32 = 1.98;
 /// Weight decay: the share of each weight that a step at a rate of one takes away.
 const DECAY: f32 = 0.05;

@@ -36,7 +36,7 @@ impl<'a> Source<'a> {
     fn next_records(&mut self, rng: &mut impl Rng) -> Result<Vec<Record>> {
         match self {
             Self::Games { generators, .. } => {
-                let games = generators.par_iter_mut().map(|(generator, rng)| generator.next_games(rng));
+                let games = generators.par_iter_mut().map(|(generator, rng)| generator.next_records(rng));
                 Ok(games.collect::<Result<Vec<_>>>()?.concat())
             }
             Self::Folders { folders, unread, labellers, positions } => {
@@ -76,7 +76,7 @@ struct Slot {
     uses: u8,
 }
 
-/// Positions arrive game by game, and a batch should have no two from one game. So each waits in a large
+/// Positions arrive game by game, and a batch should mix many games. So each waits in a large
 /// buffer, until it has been drawn `reuse` times and the next takes its slot.
 pub struct ShuffleBuffer<'a> {
     pub source: Source<'a>,

@@ -3,7 +3,7 @@ use rookery::eval::nnue::Network;
 use crate::lab::Lab;
 
 const TEACHER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/version-1.nnue");
-const SMALL: &str = "--width 128 --king-buckets 1 --buffer 8000 --threads 2 --output new.nnue";
+const SMALL: &str = "--width 128 --king-buckets 1 --batch 16384 --buffer 8000 --threads 2 --output new.nnue";
 
 fn lab_with_teacher() -> Lab {
     let lab = Lab::new();
@@ -61,6 +61,7 @@ fn folders_are_streamed_and_mistakes_are_refused_before_any_work() {
     let lab = lab_with_teacher();
     lab.assert_fails(&format!("distil --data . --samples 1 {SMALL}"), "no positions");
     lab.run("datagen --teacher teacher.nnue --positions 1000 --concurrency 1 --output data");
+    lab.assert_fails("datagen --blitz --engine x --branches 4 --positions 1 --output data", "cannot be used");
     lab.write("mine.txt", "notes");
     lab.assert_fails("distil --data data --samples 1 --output mine.txt", "nothing but a network");
     lab.assert_fails(
