@@ -1,4 +1,4 @@
-//! An engine's connection to its twins on the other ranks.
+//! An engine's connection to its followers on the other ranks.
 
 use std::sync::Arc;
 

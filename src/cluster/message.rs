@@ -8,7 +8,7 @@ use crate::search::{Bound, Iteration, Line, Request, SharedEntry};
 /// Raise it with any change to the messages. Ranks that differ in it are refused.
 pub const PROTOCOL_VERSION: u32 = 1;
 
-/// Identifies an engine of the leader, and its twins.
+/// Identifies an engine of the leader, and its followers.
 pub type SessionId = u32;
 /// Counts a session's searches, so that messages about an earlier one can be dropped.
 pub type SearchId = u64;
@@ -17,7 +17,7 @@ pub type SearchId = u64;
 pub enum Message {
     Session(SessionId, SessionMessage),
     /// The sender's last message.
-    Goodbye,
+    Shutdown,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 //! One search on several machines: lazy SMP in which processes (ranks) trade transposition-table entries.
 //!
-//! Rank 0, the leader, runs the program as usual. Each of its engines has a [`Link`] to a twin engine on every
+//! Rank 0, the leader, runs the program as usual. Each of its engines has a [`Link`] to a follower engine on every
 //! other rank, which gets the same options and searches the same positions until the leader's search ends.
 //! The leader never waits for the followers during a search, so a slow network cannot lose on time.
 
@@ -59,7 +59,7 @@ impl Cluster {
         let router = thread::Builder::new().name("cluster".into()).spawn(move || {
             match connect()
                 .map_err(Into::into)
-                .and_then(|transport| Router::greet(transport, &identity, own_tasks, new_links))
+                .and_then(|transport| Router::handshake(transport, &identity, own_tasks, new_links))
             {
                 Ok(router) => {
                     let _ = joined.send(Ok(router.rank_and_ranks()));

@@ -18,7 +18,7 @@ const BUSY_POLL: Duration = Duration::from_millis(1);
 const IDLE_POLL: Duration = Duration::from_millis(10);
 const IDLE_AFTER: Duration = Duration::from_secs(2);
 /// The most entries that a rank is sent for each poll, by all others together. One thread has to store them.
-const ENTRIES_PER_POLL: usize = 2048;
+const ENTRIES_PER_ROUND: usize = 2048;
 
 /// What other threads of this process ask of the router.
 pub enum Task {
@@ -96,7 +96,7 @@ impl Drop for Session {
 struct Outgoing {
     rank: usize,
     queues: Vec<Vec<Message>>,
-    /// Set once `Goodbye` is queued, after which nothing more may be sent.
+    /// Set once `Shutdown` is queued, after which nothing more may be sent.
     is_closed: bool,
 }
 
@@ -118,7 +118,7 @@ impl Outgoing {
     }
 
     fn close(&mut self) {
-        self.broadcast(&Message::Goodbye);
+        self.broadcast(&Message::Shutdown);
         self.is_closed = true;
     }
 
@@ -134,7 +134,7 @@ pub struct Router<T> {
     transport: T,
     sessions: HashMap<SessionId, Session>,
     outgoing: Outgoing,
-    goodbyes: usize,
+    shutdowns: usize,
     /// For the links that a follower makes.
     tasks: Sender<Task>,
     new_links: Sender<Link>,
@@ -142,7 +142,7 @@ pub struct Router<T> {
 
 impl<T: Transport> Router<T> {
     /// Compares identities with every other rank. The first packet is plain text, so that any version can read it.
-    pub fn greet(
+    pub fn handshake(
         mut transport: T,
         identity: &str,
         tasks: Sender<Task>,
@@ -150,16 +150,16 @@ impl<T: Transport> Router<T> {
     ) -> Result<Self, ClusterError> {
         let (rank, ranks, ours) =
             (transport.rank(), transport.ranks(), format!("{identity}, protocol {PROTOCOL_VERSION}"));
-        let mut greetings: Vec<_> = (0..ranks)
+        let mut unsent: Vec<_> = (0..ranks)
             .filter(|&other| other != rank)
             .map(|other| (other, ours.clone().into_bytes()))
             .collect();
         let (mut identities, mut early) = (HashMap::new(), Vec::new());
         while identities.len() < ranks - 1 {
-            for (from, bytes) in transport.exchange(&mem::take(&mut greetings)) {
+            for (from, bytes) in transport.exchange(&mem::take(&mut unsent)) {
                 match identities.entry(from) {
                     Entry::Vacant(slot) => _ = slot.insert(String::from_utf8_lossy(&bytes).into_owned()),
-                    // That rank has finished its greetings before this one.
+                    // That rank has finished the handshake before this one.
                     Entry::Occupied(_) => early.push((from, bytes)),
                 }
             }
@@ -170,7 +170,7 @@ impl<T: Transport> Router<T> {
         }
         let outgoing = Outgoing { rank, queues: vec![Vec::new(); ranks], is_closed: false };
         let mut router =
-            Self { transport, sessions: HashMap::new(), outgoing, goodbyes: 0, tasks, new_links };
+            Self { transport, sessions: HashMap::new(), outgoing, shutdowns: 0, tasks, new_links };
         early.iter().for_each(|packet| router.receive(packet));
         Ok(router)
     }
@@ -179,7 +179,7 @@ impl<T: Transport> Router<T> {
         (self.transport.rank(), self.transport.ranks())
     }
 
-    /// Returns once this rank has sent its `Goodbye` and has everyone else's, so that no message is in flight.
+    /// Returns once this rank has sent its `Shutdown` and has everyone else's, so that no message is in flight.
     pub fn run(mut self, tasks: &Receiver<Task>) {
         let mut last_traffic = Instant::now();
         loop {
@@ -192,7 +192,7 @@ impl<T: Transport> Router<T> {
                 last_traffic = Instant::now();
             }
             incoming.iter().for_each(|packet| self.receive(packet));
-            if has_left && self.goodbyes == self.transport.ranks() - 1 {
+            if has_left && self.shutdowns == self.transport.ranks() - 1 {
                 return;
             }
         }
@@ -239,7 +239,7 @@ impl<T: Transport> Router<T> {
                 session.search = None;
                 continue;
             };
-            let entries = exchange.take_entries(ENTRIES_PER_POLL.div_ceil((ranks - 1) * searches));
+            let entries = exchange.take_entries(ENTRIES_PER_ROUND.div_ceil((ranks - 1) * searches));
             if !entries.is_empty() {
                 self.outgoing.broadcast(&Message::Session(id, SessionMessage::Entries(search.id, entries)));
             }
@@ -255,8 +255,8 @@ impl<T: Transport> Router<T> {
         let messages: Vec<Message> = postcard::from_bytes(bytes).expect("all ranks speak the same protocol");
         for message in messages {
             match message {
-                Message::Goodbye => {
-                    self.goodbyes += 1;
+                Message::Shutdown => {
+                    self.shutdowns += 1;
                     self.leave();
                 }
                 Message::Session(session, SessionMessage::Open) => {

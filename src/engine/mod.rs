@@ -5,6 +5,7 @@ pub mod bench;
 mod declaration;
 mod event;
 mod experience;
+pub mod followers;
 mod layers;
 mod openings;
 mod option_table;
@@ -14,7 +15,6 @@ mod store;
 mod tablebases;
 mod tree;
 mod tree_file;
-pub mod twins;
 
 pub use event::{Event, Report, Statistics};
 pub use options::{OptionError, OptionInfo, OptionKind, all_options};
@@ -68,7 +68,7 @@ pub struct Engine {
     layers: Layers,
     /// The current value of each option.
     values: HashMap<&'static str, options::Value>,
-    /// In a cluster, the connection to this engine's twins on the other ranks.
+    /// In a cluster, the connection to this engine's followers on the other ranks.
     link: Option<Link>,
 }
 
@@ -110,7 +110,7 @@ impl Engine {
             link: None,
         };
         engine.apply_defaults();
-        engine.open_twins();
+        engine.open_followers();
         Ok(engine)
     }
 
@@ -124,7 +124,7 @@ impl Engine {
     pub fn new_game(&mut self) -> Vec<Event> {
         let events = [self.end_game(), self.store.new_game(&mut self.pool)].concat();
         if self.pool.is_table_empty() {
-            self.clear_twins();
+            self.clear_followers();
         }
         events
     }
@@ -280,7 +280,7 @@ impl Engine {
 
     /// Runs the search on the thread pool, with the store and any tree recording its results.
     fn run(&mut self, mut request: Request, on_event: &mut dyn FnMut(Event)) -> Report {
-        self.share_with_twins(&mut request, Purpose::Search);
+        self.share_with_followers(&mut request, Purpose::Search);
         let (mut session, scoring) =
             (self.open_tree_session(&mut request, on_event), self.scoring_of(&request));
         let (recorder, events) =

@@ -16,7 +16,7 @@ use super::options::OptionResult;
 use super::{Engine, Event, OptionError, OptionKind};
 use crate::chess::Variant;
 use crate::eval::classical::weights_file;
-use crate::eval::nnue::{Accumulators, Network};
+use crate::eval::nnue::Network;
 use crate::eval::score::MAX_PLY;
 use crate::personality::level::{HIGHEST_ELO, LOWEST_ELO};
 use crate::personality::{Listing, StyleOption, built_in};
@@ -278,7 +278,8 @@ fn placement_events(pool: &Pool) -> Vec<Event> {
     let plural = if nodes.len() == 1 { "" } else { "s" };
     let notice =
         format!("Threads are bound to {} NUMA node{plural}, of the CPUs {}", nodes.len(), nodes.join(":"));
-    let warning = "there is no memory for moving the hash table to these nodes until it is next cleared";
+    let warning =
+        "there is no memory for moving the hash table to the threads' NUMA nodes until it is next cleared";
     let notice = (!nodes.is_empty()).then_some(Event::Notice(notice));
     notice.into_iter().chain(pool.is_table_misplaced().then(|| Event::Warning(warning.into()))).collect()
 }
@@ -294,10 +295,12 @@ fn set_hash(engine: &mut Engine, megabytes: usize) -> OptionResult {
 }
 
 fn load_network(engine: &mut Engine, path: &str) -> OptionResult {
-    let network = read_named_file("EvalFile", path, Network::read)?;
-    let reserved = engine.pool.set_accumulator_bytes(network.as_ref().map_or(0, Accumulators::bytes_for));
-    reserved.map_err(|cause| OptionError::Resource { name: "EvalFile", cause })?;
-    engine.personality.settings_mut().network = network.map(Arc::new);
+    let network = read_named_file("EvalFile", path, Network::read)?.map(Arc::new);
+    engine
+        .pool
+        .set_network(network.clone())
+        .map_err(|cause| OptionError::Resource { name: "EvalFile", cause })?;
+    engine.personality.settings_mut().network = network;
     let is_unused = !path.is_empty() && engine.neutral_evaluation().network.is_none();
     let notice = "EvalFile is loaded, but other options have chosen the classical evaluation";
     Ok(Vec::from_iter(is_unused.then(|| Event::Notice(notice.into()))))

@@ -167,7 +167,7 @@ impl Engine {
     fn apply_on_ranks(&mut self, option: &Declaration, value: &Value) -> OptionResult {
         let mut events = (option.apply)(self, value)?;
         if option.is_on_all_ranks || option.role == Role::Style {
-            events.extend(self.set_on_twins(option.info.name, value));
+            events.extend(self.set_on_followers(option.info.name, value));
         }
         Ok(events)
     }

@@ -29,7 +29,7 @@ impl Engine {
     }
 
     pub(super) fn start_tree_search(&mut self, mut request: Request) -> Running {
-        self.share_with_twins(&mut request, Purpose::Tree);
+        self.share_with_followers(&mut request, Purpose::Tree);
         let running = self.pool.start(request, self.backend);
         self.link.iter().for_each(|link| link.attach(&running.job));
         running

@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::mate::ShortMates;
-use super::reporting::as_reported;
+use super::reporting::{truncate_tablebase_lines, with_reported_values};
 use super::root::RootMove;
 use super::searcher::{Searched, Searcher};
 use super::time::Trend;
@@ -59,7 +59,7 @@ impl CpuTask for ThreadSearch<'_> {
         if self.thread == 0 {
             self.job.progress.finish();
         }
-        let iteration = as_reported(self.job, &deepening.result);
+        let iteration = with_reported_values(self.job, &deepening.result);
         // Tablebases and biases put the reported values on another scale than a fail low's.
         let is_as_searched = iteration.best().value == deepening.result.best().value;
         let value =
@@ -106,7 +106,9 @@ impl<C: Cpu> Deepening<'_, C> {
         self.searcher.grace_nodes = 0;
         if self.searcher.thread == 0 {
             self.searcher.job.progress.publish_nodes(0, self.searcher.nodes);
-            (self.report)(&as_reported(self.searcher.job, &self.result));
+            let mut reported = with_reported_values(self.searcher.job, &self.result);
+            truncate_tablebase_lines(self.searcher.job, &mut reported);
+            (self.report)(&reported);
         }
     }
 

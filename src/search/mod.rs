@@ -53,6 +53,7 @@ pub use line::{Iteration, Line, ThreadResult};
 #[cfg(feature = "cli")]
 pub use mate::{MAX_MATE, MateProver, Stopped};
 pub use progress::CurrentMove;
+pub use reporting::truncate_tablebase_lines;
 pub use request::{Parameters, Request, Resources};
 pub use searcher::{NodeLocal, ThreadState};
 pub use style::{SearchStyle, Selectivity};

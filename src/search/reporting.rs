@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use super::{Bound, Iteration, Job, Line};
 use crate::eval::score;
-use crate::tablebase::{Outcome, Tablebase};
+use crate::tablebase::Outcome;
 
 /// Removes the root biases of limited strength, and applies what the tablebases know.
-pub fn as_reported(job: &Job, found: &Iteration) -> Iteration {
+pub fn with_reported_values(job: &Job, found: &Iteration) -> Iteration {
     let mut found = found.clone();
     if !job.parameters.style.biases.is_empty() {
         // The move to be played has to stay in front, so no later line shows more.
@@ -17,35 +17,38 @@ pub fn as_reported(job: &Job, found: &Iteration) -> Iteration {
             line.value = ceiling;
         }
     }
-    if let Some(tablebase) = &job.resources.tablebase {
+    if job.root_ranks.is_some() {
+        // With the root in the tablebases, their result replaces the score.
         for line in found.lines.iter_mut().filter(|line| !score::is_mate(line.value)) {
-            apply_tablebase(job, tablebase, line);
-        }
-        if job.root_ranks.is_some() {
-            found.lines.sort_by_key(|line| Reverse(line.value));
-        }
-    }
-    found
-}
-
-/// With the root in the tablebases, their result replaces the score. A line under any tablebase score ends
-/// before a move that would not keep the result.
-fn apply_tablebase(job: &Job, tablebase: &Tablebase, line: &mut Line) {
-    let rank =
-        job.root_moves.iter().zip(job.root_ranks.iter().flatten()).find(|(mv, _)| **mv == line.moves[0]);
-    let outcome = match rank {
-        Some((_, rank)) => {
+            let Some(outcome) = root_outcome(job, line) else { continue };
             line.bound = Bound::Exact;
-            line.value = match rank.outcome {
+            line.value = match outcome {
                 Outcome::Win => score::tablebase_win_in(0),
                 Outcome::Draw => score::DRAW,
                 Outcome::Loss => -score::tablebase_win_in(0),
             };
-            rank.outcome
         }
-        None if score::is_win(line.value) => Outcome::Win,
-        None if score::is_loss(line.value) => Outcome::Loss,
-        None => return,
-    };
-    tablebase.truncate_pv(&job.parameters.game, &mut line.moves, outcome);
+        found.lines.sort_by_key(|line| Reverse(line.value));
+    }
+    found
+}
+
+/// Ends each line under a tablebase score before a move that would not keep the result.
+pub fn truncate_tablebase_lines(job: &Job, found: &mut Iteration) {
+    let Some(tablebase) = &job.resources.tablebase else { return };
+    for line in found.lines.iter_mut().filter(|line| !score::is_mate(line.value)) {
+        let outcome = match root_outcome(job, line) {
+            Some(outcome) => outcome,
+            None if score::is_win(line.value) => Outcome::Win,
+            None if score::is_loss(line.value) => Outcome::Loss,
+            None => continue,
+        };
+        tablebase.truncate_pv(&job.parameters.game, &mut line.moves, outcome);
+    }
+}
+
+/// The result of the line's first move, if the root is in the tablebases.
+fn root_outcome(job: &Job, line: &Line) -> Option<Outcome> {
+    let mut ranks = job.root_moves.iter().zip(job.root_ranks.as_ref()?);
+    ranks.find(|(mv, _)| **mv == line.moves[0]).map(|(_, rank)| rank.outcome)
 }

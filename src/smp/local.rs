@@ -10,25 +10,35 @@ use crate::platform::numa::CpuSet;
 use crate::search::CorrectionHistory;
 
 /// A NUMA node that workers are bound to.
-pub struct Node {
+pub struct NumaNode {
     pub cpus: CpuSet,
     network: Mutex<Option<Arc<Network>>>,
 }
 
-impl Node {
+impl NumaNode {
     pub fn new(cpus: CpuSet) -> Self {
         Self { cpus, network: Mutex::default() }
     }
 
-    /// The same evaluation with this node's copy of the network. Call it from a thread that is bound to the
-    /// node, so that first touch puts a new copy there. Without memory for one, the original is used.
+    /// The same evaluation with this node's copy of the network.
     pub fn localise(&self, evaluation: &Evaluation) -> Evaluation {
-        let Some(original) = &evaluation.network else { return evaluation.clone() };
+        Evaluation {
+            network: evaluation.network.as_ref().map(|network| self.copy_of(network)),
+            ..evaluation.clone()
+        }
+    }
+
+    /// Call it from a thread that is bound to the node, so that first touch puts a new copy there. Without memory
+    /// for one, the original is used.
+    pub fn copy_of(&self, original: &Arc<Network>) -> Arc<Network> {
         let mut copy = self.network.lock();
         copy.take_if(|copy| copy.checksum != original.checksum);
-        let network =
-            copy.get_or_insert_with(|| original.try_clone().map_or_else(|_| original.clone(), Arc::new));
-        Evaluation { network: Some(network.clone()), ..evaluation.clone() }
+        copy.get_or_insert_with(|| original.try_clone().map_or_else(|_| original.clone(), Arc::new)).clone()
+    }
+
+    #[cfg(all(test, target_os = "linux"))]
+    pub fn copied_checksum(&self) -> Option<u32> {
+        self.network.lock().as_ref().map(|copy| copy.checksum)
     }
 }
 
@@ -54,7 +64,7 @@ mod tests {
 
     #[test]
     fn a_node_makes_one_copy_of_each_network() {
-        let (node, evaluation) = (Node::new(CpuSet::default()), Evaluation::default());
+        let (node, evaluation) = (NumaNode::new(CpuSet::default()), Evaluation::default());
         let [first, second] = [(); 2].map(|()| node.localise(&evaluation));
         let address = |evaluation: &Evaluation| evaluation.network.as_ref().map(Arc::as_ptr);
         assert!(address(&first) == address(&second) && address(&first) != address(&evaluation));

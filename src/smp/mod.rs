@@ -3,8 +3,10 @@
 mod local;
 mod placement;
 mod pool;
+mod running;
 mod vote;
 mod worker;
 
 pub use placement::NumaPolicy;
-pub use pool::{Pool, ResourceError, Running, Update};
+pub use pool::{Pool, ResourceError};
+pub use running::{Running, Update};

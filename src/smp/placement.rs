@@ -9,7 +9,8 @@ const MAX_THREADS_PER_HISTORY: usize = 32;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum NumaPolicy {
-    /// Binds only when the threads outgrow one node, so that several small engines do not pile up on the first.
+    /// Binds only when the threads outgrow one node's cores, so that several small engines do not pile up on the
+    /// first. With SMT a node has half as many cores as CPUs.
     #[default]
     Auto,
     None,
@@ -45,7 +46,9 @@ impl NumaPolicy {
     pub fn place<'a>(&'a self, threads: usize, machine: &'a [CpuSet]) -> Vec<Option<&'a CpuSet>> {
         let nodes = match self {
             Self::Nodes(nodes) => nodes,
-            Self::Auto if machine.len() > 1 && machine.iter().all(|node| threads > node.count()) => machine,
+            Self::Auto if machine.len() > 1 && machine.iter().all(|node| threads > node.count() / 2) => {
+                machine
+            }
             Self::Auto | Self::None => &[],
         };
         let mut workers = vec![0; nodes.len()];
@@ -89,8 +92,8 @@ mod tests {
 
     #[test]
     fn auto_binds_only_threads_that_outgrow_a_node() {
-        assert_eq!(spread("auto", 48, "0-47:64-111"), [0, 0]);
-        assert_eq!(spread("Auto", 49, "0-47:64-111"), [25, 24]);
+        assert_eq!(spread("auto", 24, "0-47:64-111"), [0, 0]);
+        assert_eq!(spread("Auto", 25, "0-47:64-111"), [13, 12]);
         assert_eq!(spread("auto", 256, "0-127"), [0]);
         assert_eq!(spread("NONE", 96, "0-47:64-111"), [0, 0]);
     }

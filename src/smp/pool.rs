@@ -5,16 +5,17 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crossbeam::channel::{self, Receiver, RecvTimeoutError};
+use crossbeam::channel;
 use thiserror::Error;
 
-use super::local::{Node, SharedHistory};
+use super::local::{NumaNode, SharedHistory};
 use super::placement::history_groups;
-use super::worker::{Message, Task, Worker};
-use super::{NumaPolicy, vote};
+use super::worker::{Task, Worker};
+use super::{NumaPolicy, Running, Update};
+use crate::eval::nnue::{Accumulators, Network};
 use crate::platform::numa::{self, CpuSet};
 use crate::platform::{self, Backend, Reservation};
-use crate::search::{Iteration, Job, Request, ThreadResult, ThreadState, TranspositionTable};
+use crate::search::{Iteration, Job, Request, ThreadState, TranspositionTable};
 
 /// A generous bound on the memory that one worker touches, and on what it allocates during a search with
 /// the built-in network.
@@ -40,6 +41,8 @@ pub enum ResourceError {
 pub struct Pool {
     workers: Vec<Worker>,
     numa_policy: NumaPolicy,
+    /// The network that each NUMA node keeps a copy of.
+    network: Arc<Network>,
     /// What each worker allocates, at its first search, for the accumulators of a loaded network.
     accumulator_megabytes: usize,
     table: Arc<TranspositionTable>,
@@ -60,6 +63,7 @@ impl Pool {
         let pool = Self {
             workers: vec![spawn_worker(0, None)?],
             numa_policy: NumaPolicy::default(),
+            network: Network::built_in(),
             accumulator_megabytes: 0,
             table: new_table(megabytes)?,
             is_table_misplaced: false,
@@ -100,9 +104,27 @@ impl Pool {
         self.arrange_workers(self.workers.len(), policy)
     }
 
+    /// Prepares for searches with a loaded network, or for `None` the built-in one. On failure nothing changes.
+    pub fn set_network(&mut self, loaded: Option<Arc<Network>>) -> Result<(), ResourceError> {
+        let accumulator_bytes = loaded.as_deref().map_or(0, Accumulators::bytes_for);
+        let network = loaded.unwrap_or_else(Network::built_in);
+        ensure_memory(self.bound_nodes().len() * network.megabytes(), 0)?;
+        self.set_accumulator_bytes(accumulator_bytes)?;
+        self.network = network;
+        self.copy_network_to_nodes();
+        Ok(())
+    }
+
+    /// Now, rather than on the clock of the next search.
+    fn copy_network_to_nodes(&self) {
+        let nodes: Arc<[_]> = self.workers.iter().map(|worker| worker.node.clone()).collect();
+        let network = self.network.clone();
+        self.on_each_worker(move |_, index, _| _ = nodes[index].as_ref().map(|node| node.copy_of(&network)));
+    }
+
     /// Checks that every worker has room for a loaded network's accumulators, since a failure to allocate them
-    /// in a search would abort. Zero is for the built-in network. On failure nothing changes.
-    pub fn set_accumulator_bytes(&mut self, bytes: usize) -> Result<(), ResourceError> {
+    /// in a search would abort.
+    fn set_accumulator_bytes(&mut self, bytes: usize) -> Result<(), ResourceError> {
         let megabytes = bytes.div_ceil(1 << 20);
         if megabytes > self.accumulator_megabytes {
             ensure_memory(self.threads() * megabytes, 0)?;
@@ -122,9 +144,12 @@ impl Pool {
             .zip(&places)
             .take_while(|&(worker, &cpus)| worker.node.as_ref().map(|node| &node.cpus) == cpus)
             .count();
-        let mut added = Vec::new();
+        let (mut added, nodes_before) = (Vec::new(), self.bound_nodes());
         if kept < threads {
-            ensure_memory((threads - kept) * MEGABYTES_PER_THREAD + threads * self.accumulator_megabytes, 0)?;
+            let new_nodes =
+                distinct(places.iter().copied().flatten().filter(|cpus| !nodes_before.contains(cpus)));
+            let for_threads = (threads - kept) * MEGABYTES_PER_THREAD + threads * self.accumulator_megabytes;
+            ensure_memory(for_threads + new_nodes.len() * self.network.megabytes(), 0)?;
             let _headroom = reserve_for_search(threads, self.accumulator_megabytes)?;
             for (thread, cpus) in places.into_iter().enumerate().skip(kept) {
                 let known = self
@@ -134,29 +159,29 @@ impl Pool {
                     .filter_map(|worker: &Worker| worker.node.as_ref())
                     .find(|node| Some(&node.cpus) == cpus)
                     .cloned();
-                added.push(spawn_worker(thread, known.or_else(|| Some(Arc::new(Node::new(cpus?.clone())))))?);
+                added.push(spawn_worker(
+                    thread,
+                    known.or_else(|| Some(Arc::new(NumaNode::new(cpus?.clone())))),
+                )?);
             }
         }
-        let nodes_before = self.bound_nodes();
         self.workers.truncate(kept);
         self.workers.extend(added);
         self.numa_policy = policy;
         self.histories.clear();
+        self.copy_network_to_nodes();
         let nodes = self.bound_nodes();
-        self.is_table_misplaced = !nodes.is_empty() && (self.is_table_misplaced || nodes != nodes_before);
+        // The scheduler may put more unbound workers on more nodes.
+        let has_spread =
+            if nodes.is_empty() { machine.len() > 1 && kept < threads } else { nodes != nodes_before };
+        self.is_table_misplaced |= has_spread;
         self.respread_table();
         Ok(())
     }
 
     /// The NUMA nodes that workers are bound to.
     pub fn bound_nodes(&self) -> Vec<CpuSet> {
-        let mut nodes = Vec::new();
-        for cpus in self.workers.iter().filter_map(|worker| Some(&worker.node.as_ref()?.cpus)) {
-            if !nodes.contains(cpus) {
-                nodes.push(cpus.clone());
-            }
-        }
-        nodes
+        distinct(self.workers.iter().filter_map(|worker| Some(&worker.node.as_ref()?.cpus)))
     }
 
     /// Whether there was no memory for moving the table's entries to the workers' nodes. The next clearing
@@ -280,7 +305,7 @@ impl Pool {
         for (worker, history) in self.workers.iter().zip(self.histories.iter().cloned()) {
             worker.assign(Task::Search { job: job.clone(), history, backend, messages: sender.clone() });
         }
-        Running { job, messages, results: vec![None; threads], searching: threads }
+        Running::new(job, messages, threads)
     }
 
     fn new_histories(&self, threads: usize) -> Vec<Arc<SharedHistory>> {
@@ -295,7 +320,17 @@ impl Pool {
     }
 }
 
-fn spawn_worker(thread: usize, node: Option<Arc<Node>>) -> Result<Worker, ResourceError> {
+fn distinct<'a>(nodes: impl Iterator<Item = &'a CpuSet>) -> Vec<CpuSet> {
+    let mut distinct = Vec::new();
+    for cpus in nodes {
+        if !distinct.contains(cpus) {
+            distinct.push(cpus.clone());
+        }
+    }
+    distinct
+}
+
+fn spawn_worker(thread: usize, node: Option<Arc<NumaNode>>) -> Result<Worker, ResourceError> {
     Worker::spawn(thread, node).map_err(|cause| ResourceError::Thread { number: thread + 1, cause })
 }
 
@@ -326,53 +361,6 @@ fn ensure_memory(wanted: usize, released: usize) -> Result<(), ResourceError> {
     }
 }
 
-/// A search in progress.
-pub struct Running {
-    pub job: Arc<Job>,
-    messages: Receiver<Message>,
-    results: Vec<Option<ThreadResult>>,
-    searching: usize,
-}
-
-pub enum Update {
-    /// New lines, and the nodes that it took to find them.
-    Report(Iteration, u64),
-    /// The deadline came first.
-    Nothing,
-    /// Every thread has returned, and this is the result of their vote.
-    Finished(Iteration),
-}
-
-impl Running {
-    pub fn next_update(&mut self, deadline: Instant) -> Update {
-        while self.searching > 0 {
-            match self.messages.recv_deadline(deadline) {
-                Ok(Message::Report(iteration, nodes)) => return Update::Report(iteration, nodes),
-                Ok(Message::Finished { thread, result }) => {
-                    self.results[thread] = Some(result);
-                    self.searching -= 1;
-                }
-                Err(RecvTimeoutError::Timeout) => return Update::Nothing,
-                Err(RecvTimeoutError::Disconnected) => panic!("a search thread has panicked"),
-            }
-        }
-        let mut results: Vec<_> = self.results.drain(..).flatten().collect();
-        let remote = self.job.resources.exchange.iter().flat_map(|exchange| exchange.remote_results());
-        results.extend(remote.map(ThreadResult::of_finished));
-        let winner = if self.job.needs_main_result() { 0 } else { vote::winner(&results) };
-        // The depth that the GUI has seen is not taken back.
-        let depth = results[0].iteration.depth.max(results[winner].iteration.depth);
-        Update::Finished(Iteration { depth, ..results.swap_remove(winner).iteration })
-    }
-}
-
-/// If the caller's event handler panics, the workers must not search on for ever.
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.job.progress.finish();
-    }
-}
-
 #[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
@@ -390,5 +378,18 @@ mod tests {
         assert_eq!(pool.threads(), 1);
         pool.set_accumulator_bytes(0).unwrap();
         pool.set_threads(2).unwrap();
+    }
+
+    #[test]
+    fn a_node_has_its_copy_of_a_loaded_network_before_any_search_and_keeps_it() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1.nnue");
+        let network = Arc::new(Network::read(path.as_ref()).unwrap());
+        let mut pool = Pool::new(1).unwrap();
+        pool.set_numa_policy(NumaPolicy::Nodes(numa::nodes())).unwrap();
+        pool.set_network(Some(network.clone())).unwrap();
+        for threads in [1, 3] {
+            pool.set_threads(threads).unwrap();
+            assert_eq!(pool.workers[0].node.as_ref().unwrap().copied_checksum(), Some(network.checksum));
+        }
     }
 }

@@ -6,8 +6,7 @@ use std::thread::{self, JoinHandle};
 
 use crossbeam::channel::{self, Receiver, Sender};
 
-use super::local::{Node, SharedHistory};
-use crate::eval::Evaluation;
+use super::local::{NumaNode, SharedHistory};
 use crate::platform::{Backend, Reservation, numa};
 use crate::search::{Iteration, Job, NodeLocal, ThreadResult, ThreadSearch, ThreadState};
 
@@ -39,7 +38,7 @@ pub enum Message {
 
 pub struct Worker {
     /// The NUMA node that the thread is bound to, if it is bound.
-    pub node: Option<Arc<Node>>,
+    pub node: Option<Arc<NumaNode>>,
     tasks: Sender<Task>,
     handle: Option<JoinHandle<()>>,
 }
@@ -48,7 +47,7 @@ impl Worker {
     /// Starts the thread, and waits until it has its state.
     ///
     /// A failed allocation aborts the process, so the room for each step is tested before the step.
-    pub fn spawn(thread: usize, node: Option<Arc<Node>>) -> io::Result<Self> {
+    pub fn spawn(thread: usize, node: Option<Arc<NumaNode>>) -> io::Result<Self> {
         Reservation::new(STACK_MEGABYTES + STATE_MEGABYTES)?;
         let (tasks, inbox) = channel::unbounded();
         let (ready, readiness) = channel::bounded(1);
@@ -73,18 +72,16 @@ impl Worker {
 }
 
 /// Binds the calling thread first, so that first touch puts the state on its NUMA node.
-fn new_state(node: Option<&Node>) -> io::Result<ThreadState> {
+fn new_state(node: Option<&NumaNode>) -> io::Result<ThreadState> {
     if let Some(node) = node {
         numa::bind_this_thread(&node.cpus)?;
-        // Copies the built-in network now, rather than on the clock of the first search.
-        node.localise(&Evaluation::default());
     }
     // Tested again, since the allocator may have taken an arena for this thread.
     Reservation::new(STATE_MEGABYTES)?;
     Ok(ThreadState::default())
 }
 
-fn serve(thread: usize, mut state: ThreadState, node: Option<&Node>, tasks: &Receiver<Task>) {
+fn serve(thread: usize, mut state: ThreadState, node: Option<&NumaNode>, tasks: &Receiver<Task>) {
     for task in tasks {
         match task {
             Task::Search { job, history, backend, messages } => {

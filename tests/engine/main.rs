@@ -56,3 +56,15 @@ fn test_data(path: &str) -> std::path::PathBuf {
     )
     .join(path)
 }
+
+/// The network that was built into release 0.1.0.
+fn first_network() -> String {
+    in_repository("networks/release-0.1.0.nnue").display().to_string()
+}
+
+/// For tests that need particular values or searches, which a new built-in network would change.
+fn engine_with_fixed_network() -> rookery::Engine {
+    let mut engine = rookery::Engine::new().unwrap();
+    engine.set_option("EvalFile", &first_network()).unwrap();
+    engine
+}

@@ -145,6 +145,15 @@ fn analyse_runs_on_all_ranks_and_writes_its_result_once() {
 }
 
 #[test]
+fn ranks_with_different_arguments_are_refused() {
+    let folder = Folder::new();
+    let second = [":", "-n", "1", env!("CARGO_BIN_EXE_rookery"), "perft", "2"];
+    let output = mpirun(&folder, 1, &["perft", "1"]).args(second).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success() && said.contains(r#"started with ["perft", "2"]"#), "{said}");
+}
+
+#[test]
 fn a_tree_grows_on_all_ranks() {
     let folder = Folder::new();
     let arguments: Vec<_> =

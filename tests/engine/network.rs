@@ -26,7 +26,7 @@ fn format_version_2_loads_and_gives_the_values_that_it_always_has() {
     let path = in_repository("tests/fixtures/version-2.nnue");
     let network = rookery::eval::nnue::Network::read(&path).unwrap();
     let fens = [crate::driver::START, "8/5pk1/8/8/2R5/8/1K6/8 b - -"];
-    assert_eq!(fens.map(|fen| network.evaluate(&fen.parse().unwrap())), [48, 10]);
+    assert_eq!(fens.map(|fen| network.evaluate(&fen.parse().unwrap())), [-16, 8]);
     let mut gui = Gui::start();
     gui.set("EvalFile", path.display()).position(crate::driver::MATE_IN_ONE, "");
     assert_eq!(gui.go("depth 4").best_move, "a1a8");

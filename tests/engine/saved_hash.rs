@@ -198,6 +198,17 @@ fn an_unchanged_evaluation_finds_its_analysis_whatever_network_is_built_in() {
 }
 
 #[test]
+fn the_first_releases_network_resumes_its_default_analysis() {
+    let (_folder, file) = file_of_the_first_release();
+    let mut gui = loaded(&file, 1);
+    gui.set("Evaluation", "Network").set("EvalFile", crate::first_network());
+    let fresh = nodes_after_e4(Gui::start().set("Hash", 1).set("EvalFile", crate::first_network()));
+    assert!(nodes_after_e4(&mut gui) < fresh * 2 / 3);
+    let resumed = gui.go("depth 1");
+    assert_eq!((resumed.number("depth"), resumed.number("nodes")), (10, 0));
+}
+
+#[test]
 fn the_built_in_network_uses_the_first_releases_entries() {
     let (_folder, file) = file_of_the_first_release();
     // With or without its scores, the saved table changes the search.

@@ -79,7 +79,7 @@ fn endless_analysis_shows_a_short_mate_within_a_few_nodes() {
 fn a_finished_line_of_a_stopped_iteration_heads_the_block() {
     let fen = "r1bq2rk/pp3pbp/2p1p1pQ/7P/3P4/2PB1N2/PP3PPR/2KR4 w - - 0 1";
     let run = |limits: &Limits| {
-        let mut engine = Engine::new().unwrap();
+        let mut engine = crate::engine_with_fixed_network();
         engine.set_option("MultiPV", "4").unwrap();
         search(&mut engine, fen, limits)
     };
@@ -103,7 +103,7 @@ fn a_finished_line_of_a_stopped_iteration_heads_the_block() {
 #[test]
 fn every_continuation_in_a_stopped_block_has_the_score_that_a_search_gave_it() {
     let run = |limits: Limits| {
-        let mut engine = Engine::new().unwrap();
+        let mut engine = crate::engine_with_fixed_network();
         engine.set_option("MultiPV", "3").unwrap();
         search(&mut engine, crate::driver::START, &limits)
     };

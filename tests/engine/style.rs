@@ -47,7 +47,11 @@ const FREE_PIECES: &str = "rnbqkbnr/pppppppp/8/8/2BPPB2/2NQ1N2/PPP2PPP/3RR1K1";
 
 /// How much White's evaluation rises with an option, when the engine plays White and when it plays Black.
 fn gain(option: &str, value: i32, board: &str) -> [i32; 2] {
-    let (mut neutral, mut styled) = (Engine::new().unwrap(), Engine::new().unwrap());
+    gain_of(|| Engine::new().unwrap(), option, value, board)
+}
+
+fn gain_of(new_engine: fn() -> Engine, option: &str, value: i32, board: &str) -> [i32; 2] {
+    let (mut neutral, mut styled) = (new_engine(), new_engine());
     if option == "EvalBlur" {
         neutral.set_option("Evaluation", "Classical").unwrap();
     }
@@ -74,8 +78,9 @@ fn own_and_opp_options_count_one_sides_pieces() {
     for (own, opponent, board) in
         [("OwnAttack", "OppAttack", ATTACK), ("OwnMobility", "OppMobility", FREE_PIECES)]
     {
+        let gain = |option| gain_of(crate::engine_with_fixed_network, option, 300, board);
         let ([white_as_own, black_as_own], [black_as_opponent, white_as_opponent]) =
-            (gain(own, 300, board), gain(opponent, 300, board));
+            (gain(own), gain(opponent));
         assert!(white_as_own > 20 && white_as_opponent > 20, "{own}: {white_as_own}, {white_as_opponent}");
         assert!(white_as_own != black_as_own && black_as_opponent != white_as_opponent, "{own}");
         // Whose turn it is changes the network's value, and so how much the style fades.

@@ -276,7 +276,7 @@ impl AnalysisStore {
         (recorder, [events, of_cache].concat())
     }
 
-    /// For [`Request::unsalted_signature`].
+    /// For [`Resources::unsalted_signature`](crate::search::Resources::unsalted_signature).
     pub fn unsalted_signature(&self) -> u32 {
         self.shared.state.lock().table_scoring.unsalted_signature()
     }

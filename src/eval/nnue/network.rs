@@ -67,6 +67,12 @@ impl Network {
         })
     }
 
+    /// The memory that the feature transformer takes, rounded up. The head's is small beside it.
+    pub(crate) fn megabytes(&self) -> usize {
+        let FeatureTransformer { weights, threat_weights, .. } = &self.transformer;
+        (size_of_val(&**weights) + threat_weights.as_deref().map_or(0, size_of_val)).div_ceil(1 << 20)
+    }
+
     /// The value for the side to move, with both accumulators summed from scratch.
     pub fn evaluate(&self, position: &Position) -> i32 {
         let [own, other] =

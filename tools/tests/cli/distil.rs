@@ -61,7 +61,9 @@ fn folders_are_streamed_and_mistakes_are_refused_before_any_work() {
     let lab = lab_with_teacher();
     lab.assert_fails(&format!("distil --data . --samples 1 {SMALL}"), "no positions");
     lab.run("datagen --teacher teacher.nnue --positions 1000 --concurrency 1 --output data");
-    lab.assert_fails("datagen --blitz --engine x --branches 4 --positions 1 --output data", "cannot be used");
+    let ignored =
+        lab.command("datagen --blitz --engine x --branches 4 --positions 1 --output data").output().unwrap();
+    assert!(String::from_utf8_lossy(&ignored.stderr).contains("cannot be used with"));
     lab.write("mine.txt", "notes");
     lab.assert_fails("distil --data data --samples 1 --output mine.txt", "nothing but a network");
     lab.assert_fails(

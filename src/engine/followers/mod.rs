@@ -1,5 +1,5 @@
-//! The engine's part in a cluster. On the leader it passes options and searches on to its twins, the engines
-//! that follow it on the other ranks.
+//! The engine's part in a cluster. On the leader it passes options and searches on to its followers, the
+//! engines on the other ranks.
 
 use std::sync::OnceLock;
 use std::thread;
@@ -13,7 +13,7 @@ use crate::eval::nnue::Network;
 use crate::search::{Control, Limits, Line, Request};
 use crate::smp::Update;
 
-/// Set on the leader. Every engine that is created from then on has twins.
+/// Set on the leader. Every engine that is created from then on has followers.
 static CLUSTER: OnceLock<Cluster> = OnceLock::new();
 
 /// What all ranks must have in common, in words.
@@ -22,7 +22,7 @@ pub fn identity() -> String {
     format!("Rookery {} with network {network:08x} and weights {weights:08x}", env!("CARGO_PKG_VERSION"))
 }
 
-/// Runs `program` on the leader, with twins for all of its engines. A follower serves them, and returns `None`.
+/// Runs `program` on the leader, with followers for all of its engines. A follower serves them, and returns `None`.
 pub fn run_in_cluster<T>(cluster: Cluster, program: impl FnOnce() -> T) -> Option<T> {
     if !cluster.is_leader() {
         follow(&cluster);
@@ -53,20 +53,20 @@ fn follow(cluster: &Cluster) {
 }
 
 impl Engine {
-    /// Gives a new engine its twins, if this process leads a cluster.
-    pub(super) fn open_twins(&mut self) {
+    /// Gives a new engine its followers, if this process leads a cluster.
+    pub(super) fn open_followers(&mut self) {
         self.link = CLUSTER.get().and_then(Cluster::open_link);
         // The replies show that they have started.
-        self.clear_twins();
+        self.clear_followers();
     }
 
     /// Any warning would only repeat one that setting an option has given.
-    pub(super) fn clear_twins(&self) {
-        self.set_on_twins("Clear Hash", &Value::default());
+    pub(super) fn clear_followers(&self) {
+        self.set_on_followers("Clear Hash", &Value::default());
     }
 
-    /// On the leader, sets an option on the twins too. Returns their warnings.
-    pub(super) fn set_on_twins(&self, name: &str, value: &Value) -> Vec<Event> {
+    /// On the leader, sets an option on the followers too. Returns their warnings.
+    pub(super) fn set_on_followers(&self, name: &str, value: &Value) -> Vec<Event> {
         let Some(link) = self.link.as_ref().filter(|link| link.is_leader()) else { return Vec::new() };
         let change = OptionChange { name: name.into(), number: value.number, text: value.text.clone() };
         let (signature, mut events) = (self.signature(), Vec::new());
@@ -83,9 +83,9 @@ impl Engine {
         events
     }
 
-    /// Makes a search trade entries with the other ranks. On the leader, also starts the twins' searches.
-    pub(super) fn share_with_twins(&mut self, request: &mut Request, purpose: Purpose) {
-        // Limited strength wants no help, and the twins do not have the experience that scores would include.
+    /// Makes a search trade entries with the other ranks. On the leader, also starts the followers' searches.
+    pub(super) fn share_with_followers(&mut self, request: &mut Request, purpose: Purpose) {
+        // Limited strength wants no help, and the followers do not have the experience that scores would include.
         if self.link.is_some()
             && !request.parameters.style.is_handicapped
             && request.resources.experience.is_none()
@@ -95,7 +95,7 @@ impl Engine {
         }
     }
 
-    /// Acts as a twin until the leader's engine has gone.
+    /// Acts as a follower until the leader's engine has gone.
     fn serve(mut self, link: Link) {
         self.link = Some(link);
         while let Some((order, send_line)) =

@@ -42,7 +42,8 @@ fn check_followers_help(purpose: Purpose) {
         let mut request =
             Request::new(game.clone(), Limits { search_moves: search_moves.clone(), ..Limits::default() });
         request.parameters.style.speed_limit = Some(10);
-        engine.share_with_twins(&mut request, purpose);
+        request.resources.unsalted_signature = request.signature();
+        engine.share_with_followers(&mut request, purpose);
         let running = engine.pool.start(request, engine.backend);
         engine.link.as_ref().unwrap().attach(&running.job);
         let (job, child) = (&running.job, game.position().after(search_moves[0]));
@@ -92,7 +93,7 @@ fn a_follower_that_cannot_match_the_leader_is_named() {
     with_cluster(2, |engine| {
         // As if the file were on the leader's machine only.
         engine.personality.settings_mut().prefers_classical = true;
-        let events = engine.set_on_twins("EvalFile", &Value { number: 0, text: "missing.nnue".into() });
+        let events = engine.set_on_followers("EvalFile", &Value { number: 0, text: "missing.nnue".into() });
         let [Event::Warning(cause), Event::Warning(effect)] = &events[..] else { panic!("{events:?}") };
         assert!(cause.starts_with("rank 1: EvalFile is unchanged") && effect.ends_with("does not search"));
     });

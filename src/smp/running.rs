@@ -1,0 +1,64 @@
+//! A running search as its caller sees it: the main thread's reports, and then the result of the vote.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use crossbeam::channel::{Receiver, RecvTimeoutError};
+
+use super::vote;
+use super::worker::Message;
+use crate::search::{Iteration, Job, ThreadResult, truncate_tablebase_lines};
+
+/// A search in progress.
+pub struct Running {
+    pub job: Arc<Job>,
+    messages: Receiver<Message>,
+    results: Vec<Option<ThreadResult>>,
+    searching: usize,
+}
+
+pub enum Update {
+    /// New lines, and the nodes that it took to find them.
+    Report(Iteration, u64),
+    /// The deadline came first.
+    Nothing,
+    /// Every thread has returned, and this is the result of their vote.
+    Finished(Iteration),
+}
+
+impl Running {
+    pub(super) fn new(job: Arc<Job>, messages: Receiver<Message>, threads: usize) -> Self {
+        Self { job, messages, results: vec![None; threads], searching: threads }
+    }
+
+    pub fn next_update(&mut self, deadline: Instant) -> Update {
+        while self.searching > 0 {
+            match self.messages.recv_deadline(deadline) {
+                Ok(Message::Report(iteration, nodes)) => return Update::Report(iteration, nodes),
+                Ok(Message::Finished { thread, result }) => {
+                    self.results[thread] = Some(result);
+                    self.searching -= 1;
+                }
+                Err(RecvTimeoutError::Timeout) => return Update::Nothing,
+                Err(RecvTimeoutError::Disconnected) => panic!("a search thread has panicked"),
+            }
+        }
+        let mut results: Vec<_> = self.results.drain(..).flatten().collect();
+        let remote = self.job.resources.exchange.iter().flat_map(|exchange| exchange.remote_results());
+        results.extend(remote.map(ThreadResult::of_finished));
+        let winner = if self.job.needs_main_result() { 0 } else { vote::winner(&results) };
+        // The depth that the GUI has seen is not taken back.
+        let depth = results[0].iteration.depth.max(results[winner].iteration.depth);
+        let mut iteration = Iteration { depth, ..results.swap_remove(winner).iteration };
+        // Only now, since probing along every thread's line would delay the move.
+        truncate_tablebase_lines(&self.job, &mut iteration);
+        Update::Finished(iteration)
+    }
+}
+
+/// If the caller's event handler panics, the workers must not search on for ever.
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.job.progress.finish();
+    }
+}
