@@ -35,7 +35,7 @@ impl CpuTask for EvaluateAll<'_> {
             evaluator.restart(evaluation);
             evaluator.evaluate(cpu, parent);
             for (mv, child) in children {
-                evaluator.push(parent, *mv, child);
+                evaluator.push(cpu, parent, *mv, child);
                 black_box(evaluator.evaluate(cpu, child));
                 evaluator.pop();
             }

@@ -272,9 +272,10 @@ fn backward_through_features(
         if let Some(&(later, _)) = features.get(index + ROW_PREFETCH_DISTANCE) {
             prefetch_whole(&rows[usize::from(later)]);
         }
-        let row: &mut [[[f32; HALF]; 2]; 2] = bytemuck::cast_mut(&mut rows[usize::from(*feature)]);
+        let [firsts, seconds]: &mut [[[f32; HALF]; 2]; 2] =
+            bytemuck::cast_mut(&mut rows[usize::from(*feature)]);
         // Half of the pairs at a time, which is what AVX2's registers hold.
-        for half in 0..2 {
+        for (half, (first_total, second_total)) in firsts.iter_mut().zip(seconds).enumerate() {
             let (mut first, mut second) = ([0.0; HALF], [0.0; HALF]);
             for &place in &places[range.start as usize..range.end as usize] {
                 let packed = &accumulators[usize::from(place) % SEGMENT_LENGTH].0.as_chunks::<HALF>().0[half];
@@ -284,8 +285,8 @@ fn backward_through_features(
                     second[pair] += f32::from_bits(packed[pair] << 16);
                 }
             }
-            add_scaled(&mut row[0][half], 1.0, &first);
-            add_scaled(&mut row[1][half], 1.0, &second);
+            add_scaled(first_total, 1.0, &first);
+            add_scaled(second_total, 1.0, &second);
         }
     }
 }
