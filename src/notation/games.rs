@@ -97,10 +97,18 @@ impl<'a> Game<'a> {
 
     /// Whether the step's move is marked as a mistake or a blunder.
     pub fn condemns(&self, step: &Step) -> bool {
-        let notes = self.tokens[step.token + 1..]
+        self.notes(step).filter_map(Token::nag).any(|mark| [nag::MISTAKE, nag::BLUNDER].contains(&mark))
+    }
+
+    /// The first comment on the step's move.
+    pub fn comment(&self, step: &Step) -> Option<String> {
+        self.notes(step).find_map(|token| Some(token.decode(token.comment()?).into_owned()))
+    }
+
+    fn notes(&self, step: &Step) -> impl Iterator<Item = &Token> {
+        self.tokens[step.token + 1..]
             .iter()
-            .take_while(|token| matches!(token.kind, Kind::Glyph | Kind::Comment));
-        notes.filter_map(Token::nag).any(|mark| [nag::MISTAKE, nag::BLUNDER].contains(&mark))
+            .take_while(|token| matches!(token.kind, Kind::Glyph | Kind::Comment))
     }
 
     /// The main line, as far as its first null move.

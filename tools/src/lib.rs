@@ -1,6 +1,7 @@
 //! Rookery's strength laboratory: one module for each subcommand, and what they share.
 
 mod adam;
+mod adjudication;
 mod blitz;
 pub mod calibrate;
 mod chess960;

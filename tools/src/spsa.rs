@@ -11,12 +11,13 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use parking_lot::Mutex;
 use rand::prelude::*;
-use rookery::client::{Adjudicator, Player, Referee, SearchLimit, StopFlag, TimeControl};
+use rookery::client::{Player, Referee, SearchLimit, StopFlag, TimeControl};
 use rookery::learning::checkpoint;
 use rookery::search::params::{TUNABLES, Tunable};
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Chess, Color};
 
+use crate::adjudication::AdjudicationOptions;
 use crate::console::{self, Progress};
 use crate::engines::EngineOptions;
 use crate::limits::{LimitOptions, Patience};
@@ -57,6 +58,8 @@ pub struct Options {
     concurrency: NonZeroUsize,
     #[command(flatten)]
     patience: Patience,
+    #[command(flatten)]
+    adjudication: AdjudicationOptions,
 }
 
 fn tunable_named(name: &str) -> Result<&'static Tunable> {
@@ -104,7 +107,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     let search_limit = search_limit.context("give a limit: --tc, --movetime, --nodes or --depth")?;
     let referee = Referee {
         search_limits: ByColor::new_with(|_| search_limit),
-        adjudicator: Adjudicator::usual(),
+        adjudicator: options.adjudication.adjudicator(),
         patience: options.patience.time,
     };
     let openings = schedule::load_openings(Some(&options.openings), false, 1)?;

@@ -1,25 +1,33 @@
 //! `wdl`: fits the model of wins, draws and losses to games that Rookery played against itself.
 
-use std::path::PathBuf;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
 use rookery::eval::{classical, wdl};
+use rookery::notation::games::{self, Game, Variations};
 use rookery::{Position, Variant};
+use shakmaty::fen::Fen;
+use shakmaty::{EnPassantMode, Position as _};
 
 use crate::{console, data};
 
 /// Beyond this the result is certain, and adjudication has had a hand in it.
-const LARGEST_LEAD: i16 = 600;
+const LARGEST_LEAD: f64 = 600.0;
 
 #[derive(Args)]
+#[group(required = true)]
 pub struct Options {
     /// Folder of chunks that datagen made with the engine of this source tree
     #[arg(long, value_name = "DIR")]
-    data: PathBuf,
+    data: Option<PathBuf>,
+    /// Games that `match` played between engines of this source tree
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pgn: Vec<PathBuf>,
 }
 
-/// For White.
+/// A position's score and phase, and the points that the side with that score went on to get.
 struct Observation {
     lead: f64,
     phase: i32,
@@ -31,17 +39,20 @@ type Curve = [f64; 3];
 
 pub fn run(options: &Options) -> Result<()> {
     let mut observations = Vec::new();
-    for path in data::list_chunks(&options.data)? {
-        for record in data::read_chunk(&path)?.records {
-            if (-LARGEST_LEAD..=LARGEST_LEAD).contains(&record.white_score())
-                && let Some(points) = record.white_result()
-            {
-                let phase = classical::phase(&Position::from_fen(&record.fen(), Variant::Chess960)?.0);
-                observations.push(Observation { lead: record.white_score().into(), phase, points });
-            }
-        }
+    if let Some(folder) = &options.data {
+        observe_chunks(folder, &mut observations)?;
     }
-    ensure!(!observations.is_empty(), "{} has no positions", options.data.display());
+    for path in &options.pgn {
+        games::read_file(path, Variations::Skip, |game| {
+            match game {
+                Ok(game) => observations.extend(observe_game(game)),
+                Err(warning) => console::warn(format_args!("warning: {warning}")),
+            }
+            ControlFlow::Continue(())
+        })?;
+    }
+    observations.retain(|observation| observation.lead.abs() <= LARGEST_LEAD);
+    ensure!(!observations.is_empty(), "there are no positions with a score and a result");
     let [midpoint, endgame, middlegame] = fit(&observations);
     // The games' scores were on the present scale, which the new midpoint replaces.
     Ok(console::print(format_args!(
@@ -51,6 +62,34 @@ pub fn run(options: &Options) -> Result<()> {
         endgame * 100.0 / midpoint,
         middlegame * 100.0 / midpoint,
     ))?)
+}
+
+fn observe_chunks(folder: &Path, observations: &mut Vec<Observation>) -> Result<()> {
+    for path in data::list_chunks(folder)? {
+        for record in data::read_chunk(&path)?.records {
+            if let Some(points) = record.white_result() {
+                let phase = phase_of(&record.fen())?;
+                observations.push(Observation { lead: record.white_score().into(), phase, points });
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A move's comment begins with its player's score in pawns, as in `+0.25/12`. A forfeit says nothing of the scores.
+fn observe_game<'a>(game: &'a Game) -> impl Iterator<Item = Observation> + 'a {
+    let is_played_out =
+        game.tag("Termination").is_none_or(|end| ["normal", "adjudication"].contains(&&*end.to_lowercase()));
+    game.steps.iter().filter(move |_| is_played_out).filter_map(|step| {
+        let pawns: f64 = game.comment(step)?.split_once('/')?.0.trim().parse().ok()?;
+        let points = game.outcome.known()?.winner().map_or(0.5, |side| f32::from(side == step.before.turn()));
+        let phase = phase_of(&Fen::from_position(&step.before, EnPassantMode::Legal).to_string()).ok()?;
+        Some(Observation { lead: 100.0 * pawns, phase, points })
+    })
+}
+
+fn phase_of(fen: &str) -> Result<i32> {
+    Ok(classical::phase(&Position::from_fen(fen, Variant::Chess960)?.0))
 }
 
 fn log_likelihood([midpoint, endgame, middlegame]: Curve, observations: &[Observation]) -> f64 {

@@ -46,7 +46,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
         entrants: &entrants,
         search_limits: &search_limits,
         schedule: &schedule,
-        adjudicator: options.adjudicator(),
+        adjudicator: options.adjudication.adjudicator(),
         patience: options.patience.time,
         concurrency: options.concurrency,
     };

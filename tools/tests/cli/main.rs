@@ -15,3 +15,4 @@ mod style;
 mod suite;
 mod train;
 mod tune;
+mod wdl;
