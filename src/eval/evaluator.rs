@@ -75,8 +75,7 @@ impl Evaluator {
                 let value = accumulators.evaluate(simd, position);
                 adjusted(position, value, self.style(cpu, position, value))
             }
-            None => out_of_line(
-                cpu,
+            None => cpu.out_of_line(
                 #[inline(always)]
                 || classical::evaluate_cached(position, self.evaluation.by_side(), &mut self.pawn_cache),
             ),
@@ -87,8 +86,7 @@ impl Evaluator {
     #[inline(always)]
     fn style(&mut self, cpu: impl Cpu, position: &Position, value: i32) -> i32 {
         let Some((style, pawn_cache)) = &mut self.style else { return 0 };
-        out_of_line(
-            cpu,
+        cpu.out_of_line(
             #[inline(always)]
             || style.value(position, value, Some(pawn_cache)),
         )
@@ -108,10 +106,4 @@ impl<C: Cpu> SimdTask for Evaluate<'_, C> {
     fn run<S: Simd>(self, simd: S) -> i32 {
         self.evaluator.value(self.cpu, simd, self.position)
     }
-}
-
-/// Keeps the classical evaluation from being inlined into the network's hot code.
-#[inline(never)]
-fn out_of_line(cpu: impl Cpu, work: impl FnOnce() -> i32) -> i32 {
-    cpu.with_target_features(work)
 }

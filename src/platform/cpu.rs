@@ -19,6 +19,12 @@ pub trait Cpu: Copy {
         work()
     }
 
+    /// [`Cpu::with_target_features`], but never inlined, so that `work` does not bloat its hot callers.
+    #[inline(never)]
+    fn out_of_line<R>(self, work: impl FnOnce() -> R) -> R {
+        self.with_target_features(work)
+    }
+
     /// Runs `task` with the widest vector operations that the processor has.
     fn vectorised<T: SimdTask>(self, task: T) -> T::Output;
 }

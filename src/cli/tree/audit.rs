@@ -54,10 +54,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 fn text(audit: &Audit, root: &Position) -> String {
     let mut lines = vec![
-        format!("The file is sound: {} positions, {} searches.", audit.positions, audit.searches),
         format!(
-            "Searched afresh: {} positions of the main line. Doubts: {}.",
-            audit.searched_afresh,
+            "The file is sound: {}, {}.",
+            words::positions(audit.positions),
+            words::searches(audit.searches)
+        ),
+        format!(
+            "Searched afresh: {} of the main line. Doubts: {}.",
+            words::positions(audit.searched_afresh as u64),
             audit.doubts.len()
         ),
     ];

@@ -150,11 +150,11 @@ impl<'a> Display<'a> {
             )
         });
         format!(
-            "{} searches, {} nodes in {}; {} positions{}",
-            progress.searches,
+            "{}, {} nodes in {}; {}{}",
+            words::searches(progress.searches),
             words::count(progress.nodes),
             humantime::format_duration(Duration::from_secs(progress.time.as_secs())),
-            progress.positions,
+            words::positions(progress.positions),
             best.unwrap_or_default()
         )
     }

@@ -74,7 +74,12 @@ fn add_to(path: &std::path::Path, format: Format, add: impl FnOnce(&mut Tree) ->
     let added = positions.saturating_sub(before);
     Ok(match format {
         Format::Text => {
-            writeln!(io::stdout(), "{} has {positions} positions, {added} of them new", path.display())
+            writeln!(
+                io::stdout(),
+                "{} has {}, {added} of them new",
+                path.display(),
+                words::positions(positions)
+            )
         }
         Format::Json => writeln!(io::stdout(), "{}", json!({ "positions": positions, "added": added })),
     }?)

@@ -37,8 +37,11 @@ pub fn print(tree: &mut Tree, game: &Game, location: &Location, format: Format) 
 }
 
 fn text(view: &TreeView, position: &Position) -> Vec<String> {
-    let summary =
-        format!("{} positions in the tree; {} nodes from here", view.positions, words::count(view.nodes));
+    let summary = format!(
+        "{} in the tree; {} nodes from here",
+        words::positions(view.positions),
+        words::count(view.nodes)
+    );
     let mut lines = vec![position.to_string(), summary, String::new()];
     if view.moves.is_empty() {
         let is_over = position.legal_moves().is_empty()

@@ -25,6 +25,16 @@ pub fn count(number: u64) -> String {
     unit.map_or(number.to_string(), |(size, letter)| format!("{:.1}{letter}", number as f64 / size))
 }
 
+/// Such as `1 position` or `2 positions`.
+pub fn positions(number: u64) -> String {
+    format!("{number} position{}", if number == 1 { "" } else { "s" })
+}
+
+/// Such as `1 search` or `2 searches`.
+pub fn searches(number: u64) -> String {
+    format!("{number} search{}", if number == 1 { "" } else { "es" })
+}
+
 pub fn line_end(end: LineEnd) -> &'static str {
     match end {
         LineEnd::Leaf => "leaf",

@@ -59,7 +59,8 @@ impl Accumulators {
         }
     }
 
-    /// The size of the accumulators that [`Accumulators::new`] allocates, which is all that grows with the network.
+    /// The size of the accumulators that [`Accumulators::new`] allocates. Its other buffers, such as
+    /// the threat stack, are small and do not grow with the width.
     pub(crate) fn bytes_for(network: &Network) -> usize {
         let perspectives = network.transformer.king_buckets.count() * Perspective::PER_KING_BUCKET;
         (2 * (MAX_PLY + 1) + perspectives) * network.transformer.blocks() * size_of::<Block>()

@@ -147,7 +147,7 @@ fn a_file_reads_back_and_damage_is_noticed() {
             (read.evaluate(&start), read.encode().unwrap()),
             (network.evaluate(&start), bytes.clone())
         );
-        for index in (0..100).chain((100..bytes.len()).step_by(bytes.len() / 100)) {
+        for index in (0..100).chain((100..bytes.len()).step_by(997 * (1 + bytes.len() / 500_000))) {
             let mut damaged = bytes.clone();
             damaged[index] ^= 2;
             assert!(

@@ -43,15 +43,11 @@ impl ThreatStack {
     /// The same, for the many places where the search makes a move.
     #[inline(always)]
     pub fn compute_out_of_line(&mut self, cpu: impl Cpu, ply: usize, position: &Position) {
-        #[inline(never)]
-        fn compute_next(stack: &mut ThreatStack, cpu: impl Cpu, position: &Position) {
-            cpu.with_target_features(
-                #[inline(always)]
-                || stack.compute_next(position),
-            );
-        }
         if self.computed == ply {
-            compute_next(self, cpu, position);
+            cpu.out_of_line(
+                #[inline(always)]
+                || self.compute_next(position),
+            );
         }
     }
 
