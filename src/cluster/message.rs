@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::chess::{Game, Move, Position, Variant};
-use crate::search::{Bound, Iteration, Line, Request, SharedEntry};
+use crate::search::{Bound, Iteration, Limits, Line, Parameters, Request, SharedEntry};
 
 /// Raise it with any change to the messages. Ranks that differ in it are refused.
-pub const PROTOCOL_VERSION: u32 = 1;
+pub const PROTOCOL_VERSION: u32 = 2;
 
 /// Identifies an engine of the leader, and its followers.
 pub type SessionId = u32;
@@ -69,7 +69,8 @@ pub struct SearchStart {
     fen: String,
     moves: Vec<u16>,
     search_moves: Vec<u16>,
-    pub multi_pv: usize,
+    multi_pv: usize,
+    value_to_beat: Option<i32>,
     /// The leader's checksum of the options that scores depend on.
     pub signature: u32,
 }
@@ -82,21 +83,27 @@ impl SearchStart {
             moves: encode(request.parameters.game.moves()),
             search_moves: encode(&request.parameters.limits.search_moves),
             multi_pv: request.parameters.multi_pv,
+            value_to_beat: request.parameters.value_to_beat,
             signature,
         }
     }
 
-    pub fn game(&self) -> Game {
+    /// The leader's search, but without an end.
+    pub fn parameters(&self) -> Parameters {
+        let limits = Limits { search_moves: decode(&self.search_moves), ..Limits::default() };
+        Parameters {
+            multi_pv: self.multi_pv,
+            value_to_beat: self.value_to_beat,
+            ..Parameters::new(self.game(), limits)
+        }
+    }
+
+    fn game(&self) -> Game {
         let (position, _) =
             Position::from_fen(&self.fen, Variant::Chess960).expect("a position's own FEN is valid");
         let mut game = Game::new(position);
         decode(&self.moves).into_iter().for_each(|mv| game.play(mv).expect("the leader has played it"));
         game
-    }
-
-    /// Empty for all moves.
-    pub fn search_moves(&self) -> Vec<Move> {
-        decode(&self.search_moves)
     }
 }
 

@@ -280,9 +280,10 @@ impl Engine {
 
     /// Runs the search on the thread pool, with the store and any tree recording its results.
     fn run(&mut self, mut request: Request, on_event: &mut dyn FnMut(Event)) -> Report {
-        self.share_with_followers(&mut request, Purpose::Search);
         let (mut session, scoring) =
             (self.open_tree_session(&mut request, on_event), self.scoring_of(&request));
+        // The followers start after the tree is opened, which may exclude moves and make searches of its own.
+        self.share_with_followers(&mut request, Purpose::Search);
         let (recorder, events) =
             self.store.start_search(&mut self.pool, &mut request, scoring, self.settings.variant);
         events.into_iter().for_each(&mut *on_event);

@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::Engine;
-use crate::chess::{Game, Position};
+use crate::chess::Game;
 use crate::cluster::{Link, Purpose};
 use crate::search::{Control, Limits, Parameters, Request, Resources};
-use crate::smp::{Running, Update};
+use crate::smp::Update;
 use crate::tree::{Found, Growth, GrowthProgress, Searcher, Tree, TreeError};
 
 /// How often a search for the tree asks whether to go on.
@@ -28,14 +28,7 @@ impl Engine {
         tree.grow(self, game, growth, control, &mut on_progress)
     }
 
-    pub(super) fn start_tree_search(&mut self, mut request: Request) -> Running {
-        self.share_with_followers(&mut request, Purpose::Tree);
-        let running = self.pool.start(request, self.backend);
-        self.link.iter().for_each(|link| link.attach(&running.job));
-        running
-    }
-
-    pub(super) fn request_for_tree(&self, position: &Position, limits: Limits) -> Request {
+    pub(super) fn request_for_tree(&self, parameters: Parameters) -> Request {
         let resources = Resources {
             evaluation: self.neutral_evaluation(),
             // The tree keeps a tablebase result for good, so it has to be one under the rules.
@@ -43,27 +36,22 @@ impl Engine {
             unsalted_signature: self.store.unsalted_signature(),
             ..Resources::default()
         };
-        Request { parameters: Parameters::new(Game::new(position.clone()), limits), resources }
+        Request { parameters, resources }
     }
 }
 
 /// These searches share the transposition table, but bypass the analysis cache: the tree takes its place.
 impl Searcher for Engine {
     fn evaluation_id(&self) -> u32 {
-        self.request_for_tree(&Position::default(), Limits::default()).signature()
+        self.request_for_tree(Parameters::new(Game::default(), Limits::default())).signature()
     }
 
     fn threads(&self) -> u64 {
         (self.pool.threads() * self.link.as_ref().map_or(1, Link::ranks)) as u64
     }
 
-    fn search_position(
-        &mut self,
-        position: &Position,
-        limits: Limits,
-        go_on: &mut dyn FnMut(u64) -> bool,
-    ) -> Found {
-        let mut running = self.start_tree_search(self.request_for_tree(position, limits));
+    fn search_position(&mut self, parameters: Parameters, go_on: &mut dyn FnMut(u64) -> bool) -> Found {
+        let mut running = self.start_on_all_ranks(self.request_for_tree(parameters), Purpose::Tree);
         loop {
             if let Update::Finished(mut result) = running.next_update(Instant::now() + POLL_INTERVAL) {
                 let (nodes, is_solved) = (running.job.nodes(), running.job.is_root_solved());

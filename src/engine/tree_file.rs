@@ -179,3 +179,26 @@ fn contradicts(lines: &[KnownLine], cached: &Iteration) -> bool {
         differs && 2 * depth >= cached.depth
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::Control;
+
+    #[test]
+    fn a_line_of_one_move_keeps_its_score_beside_lines_that_the_tree_lacks() {
+        let (folder, game) = (tempfile::TempDir::new().unwrap(), Game::default());
+        let (path, moves) = (folder.path().join("tree"), game.position().legal_moves());
+        let value = wdl::value_of(300.0) as i32;
+        let line = Line { value, bound: Bound::Exact, seldepth: 1, moves: vec![moves[0]] };
+        let found = Found { line: line.clone(), depth: 20, nodes: 1_000_000, is_solved: false };
+        let (mut tree, mut engine) = (Tree::open_or_create(&path).unwrap(), Engine::new().unwrap());
+        let mut recording = tree.start_recording(&game, None).unwrap();
+        tree.record(&mut recording, &moves, &[found], engine.evaluation_id()).unwrap();
+
+        engine.set_option("TreeFile", path.to_str().unwrap()).unwrap();
+        engine.set_option("MultiPV", "3").unwrap();
+        let best = engine.search(&game, &Limits::depth(4), &Control::new(), drop).lines.remove(0);
+        assert_eq!((best.score(), best.moves()), (line.score(), line.moves()));
+    }
+}

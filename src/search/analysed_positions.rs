@@ -29,7 +29,7 @@ pub struct AnalysedPositions {
 
 #[derive(Clone)]
 struct Analysis {
-    /// With its best line only.
+    /// With its best line only, which may have a value but no moves.
     iteration: Iteration,
     /// The number of earlier additions.
     order: usize,
@@ -63,6 +63,10 @@ impl AnalysedPositions {
     fn add_to_filter(&mut self, key: u64) {
         self.filter.resize(FILTER_SIZE, false);
         self.filter[key as usize % FILTER_SIZE] = true;
+    }
+
+    pub(super) fn greatest_depth(&self) -> Option<u32> {
+        self.analyses.values().map(|analysis| analysis.iteration.depth).max()
     }
 
     /// The calls of [`AnalysedPositions::add`] so far.
@@ -103,7 +107,8 @@ impl AnalysedPositions {
     ) -> Option<Vec<Move>> {
         let check = Check { positions: self, depth: old.depth, additions };
         let worst_listed = old.lines.last()?.value;
-        let mut unlisted = root_moves.iter().filter(|&&mv| old.lines.iter().all(|line| line.moves[0] != mv));
+        let mut unlisted =
+            root_moves.iter().filter(|&&mv| old.lines.iter().all(|line| line.moves.first() != Some(&mv)));
         if let Some(&better) = unlisted.find(|&&mv| check.is_better(&root.after(mv), 1, worst_listed)) {
             return Some(vec![better]);
         }

@@ -99,11 +99,11 @@ impl Histories {
         let piece_to = quiet.piece_to.index();
         let following = |earlier: PieceTo| i32::from(self.continuation[earlier.index()][piece_to]);
         let structure = i32::from(self.pawn[usize::from(quiet.pawn_structure)][piece_to]);
-        i32::from(self.butterfly[usize::from(quiet.butterfly)])
-            + structure * params::pawn_history_eighths() / 8
-            + following(previous_moves[0])
-            + following(previous_moves[1])
-            + following(previous_moves[2]) / 2
+        let butterfly = i32::from(self.butterfly[usize::from(quiet.butterfly)]);
+        let sixteenths = butterfly * params::butterfly_history_16ths()
+            + structure * 2 * params::pawn_history_eighths()
+            + following(previous_moves[2]) * params::older_history_16ths();
+        following(previous_moves[0]) + following(previous_moves[1]) + (sixteenths >> 4)
     }
 
     #[inline(always)]
@@ -115,7 +115,7 @@ impl Histories {
     /// A negative `bonus` is a malus, here and in the other updates.
     #[inline(always)]
     pub fn update_quiet(&mut self, quiet: Quiet, previous_moves: PreviousMoves, bonus: i32) {
-        self.update_butterfly(quiet, bonus);
+        self.update_butterfly(quiet, bonus * params::butterfly_bonus_percent() / 100);
         add(&mut self.pawn[usize::from(quiet.pawn_structure)][quiet.piece_to.index()], bonus);
         self.update_continuations(quiet, previous_moves, bonus);
     }

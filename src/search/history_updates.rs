@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::history::{Capture, Quiet};
-use super::node::Node;
+use super::node::{Node, when};
 use super::node_args::NodeKind;
 use super::searcher::Searcher;
 use super::tt_access::legal_tt_move;
@@ -14,6 +14,7 @@ use crate::platform::Cpu;
 
 /// A node's first moves, which move ordering expected to be good.
 const EARLY_MOVES: i32 = 3;
+const EASY_CUTOFF_DEPTH: i32 = 2;
 
 /// The moves that a node searched without raising alpha.
 pub type SearchedMoves = ArrayVec<Move, 48>;
@@ -31,7 +32,16 @@ impl<C: Cpu> Searcher<'_, C> {
     /// Gives a node's best move a bonus, and the other searched moves a malus.
     #[inline(always)]
     pub fn update_histories(&mut self, node: &Node, best: Move, tried: &SearchedMoves) {
-        self.update_history(node, best, bonus(node.depth));
+        let bonus = bonus(node.depth)
+            + when(Some(best) == node.tt_move, params::history_bonus_if_tt_move())
+            + when(
+                node.static_eval.is_some_and(|eval| eval < node.alpha),
+                params::history_bonus_if_unexpected(),
+            );
+        // A shallow cutoff by the first quiet move is too easy to say anything about it.
+        if node.depth > EASY_CUTOFF_DEPTH || !tried.is_empty() || best.is_noisy() {
+            self.update_history(node, best, bonus);
+        }
         let mut malus = malus(node.depth);
         for &mv in tried {
             // That a capture was best says nothing against the quiet moves.
@@ -113,8 +123,8 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     #[inline(always)]
-    pub fn store_result(&mut self, node: &Node, best_move: Option<Move>, bound: Bound) {
-        let value = node.best_value;
+    pub fn store_result(&mut self, node: &Node, bound: Bound) {
+        let (value, best_move) = (node.best_value, node.best_move);
         self.store(node.position, node.entry_for(best_move, value, bound));
         // A capture's gain is no error of the static evaluation, so it does not go into the correction history.
         if let Some(static_eval) = node.static_eval

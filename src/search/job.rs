@@ -6,8 +6,9 @@ use std::time::Duration;
 use super::mate::ProofTable;
 use super::progress::Progress;
 use super::time::TimeBudget;
-use super::{Exchange, Parameters, Request, Resources, TranspositionTable};
+use super::{Exchange, Iteration, Parameters, Request, Resources, TranspositionTable};
 use crate::chess::Move;
+use crate::eval::score;
 use crate::tablebase::{Rank, Tablebase};
 
 pub struct Job {
@@ -34,8 +35,10 @@ impl Job {
         let (progress, salt, root_moves) = (Progress::new(threads), request.salt(), request.root_moves());
         let Request { parameters, resources } = request;
         let Parameters { game, limits, style, move_overhead, may_ponder, .. } = &parameters;
-        let budget =
-            limits.clock.map(|clock| TimeBudget::new(clock, *move_overhead, *may_ponder, style.time_factor));
+        let move_number = game.position().fullmove_number();
+        let budget = limits
+            .clock
+            .map(|clock| TimeBudget::new(clock, move_number, *move_overhead, *may_ponder, style.time_factor));
         let root_ranks =
             resources.tablebase.as_ref().and_then(|tablebase| tablebase.rank_moves(game, &root_moves));
         Self {
@@ -75,6 +78,22 @@ impl Job {
         thread + self.resources.exchange.as_ref().map_or(0, |exchange| exchange.rank)
     }
 
+    /// [`Parameters::value_to_beat`], unless it is decisive or the root is in the tablebases. Ordering such moves
+    /// takes the full depth.
+    pub(super) fn value_to_beat(&self) -> Option<i32> {
+        self.parameters.value_to_beat.filter(|&value| !score::is_decisive(value) && self.root_ranks.is_none())
+    }
+
+    /// The other ranks' best lines, for the vote on the move. They lack the earlier analysis that this search was
+    /// given, so only mates and lines deeper than all of that count.
+    pub fn remote_votes(&self) -> Vec<Iteration> {
+        let Resources { exchange, resumed, analysed, .. } = &self.resources;
+        let mut votes = exchange.as_deref().map_or_else(Vec::new, Exchange::remote_results);
+        let known_depth = || resumed.as_ref().map(|resumed| resumed.depth).max(analysed.greatest_depth());
+        votes.retain(|vote| vote.best().is_exact_mate() || Some(vote.depth) > known_depth());
+        votes
+    }
+
     /// Only the main thread is sure to finish a depth limit, or a whole block of lines.
     pub fn needs_main_result(&self) -> bool {
         self.parameters.multi_pv > 1 || self.parameters.limits.depth.is_some()
@@ -103,7 +122,7 @@ impl Job {
 mod tests {
     use super::*;
     use crate::chess::Game;
-    use crate::search::Limits;
+    use crate::search::{Bound, Limits, Line};
 
     #[test]
     fn a_helper_cannot_cut_short_the_block_of_lines_that_will_be_given() {
@@ -111,5 +130,29 @@ mod tests {
         request.parameters.multi_pv = 3;
         let job = Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 2);
         assert_eq!([1, 0].map(|thread| job.vote_to_stop(thread, false, true)), [false, true]);
+    }
+
+    #[test]
+    fn other_ranks_do_not_outvote_earlier_analysis() {
+        let game = Game::default();
+        let line = Line {
+            value: 20,
+            bound: Bound::Exact,
+            seldepth: 9,
+            moves: game.position().legal_moves()[..1].into(),
+        };
+        let found = Iteration { depth: 9, lines: vec![line] };
+        let votes = |inform: &dyn Fn(&mut Resources)| {
+            let (mut request, exchange) = (Request::new(game.clone(), Limits::default()), Exchange::new(0));
+            exchange.set_remote_result(1, found.clone());
+            request.resources.exchange = Some(Arc::new(exchange));
+            inform(&mut request.resources);
+            Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 1).remote_votes().len()
+        };
+        assert_eq!(votes(&|_| {}), 1);
+        assert_eq!(votes(&|resources| resources.resumed = Some(found.clone())), 0);
+        assert_eq!(votes(&|resources| resources.analysed.add(1, 0, &found)), 0);
+        let shallower = Iteration { depth: 8, ..found.clone() };
+        assert_eq!(votes(&|resources| resources.analysed.add(1, 0, &shallower)), 1);
     }
 }

@@ -50,9 +50,9 @@ impl Line {
             && end.is_some_and(|end| end.is_checkmate())
     }
 
-    /// The same exact line from the position after its first move. `None` if no move would be left.
+    /// The same exact line from the position after its first move. It may have no move left.
     pub(crate) fn without_first_move(&self) -> Option<Self> {
-        (self.bound == Bound::Exact && self.moves.len() > 1).then(|| Self {
+        (self.bound == Bound::Exact && !self.moves.is_empty()).then(|| Self {
             value: -score::nearer_by(self.value, 1),
             bound: Bound::Exact,
             seldepth: self.seldepth.saturating_sub(1),

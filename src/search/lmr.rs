@@ -1,9 +1,9 @@
 //! Late-move reductions (LMR): the later a move comes and the worse its history, the shallower its first search.
 
-use super::node::Node;
+use super::node::{Node, when};
 use super::node_args::NodeKind;
 use super::params;
-use super::searcher::{Searcher, fifty_move_damped};
+use super::searcher::Searcher;
 use crate::chess::Move;
 use crate::platform::Cpu;
 
@@ -33,7 +33,9 @@ impl<C: Cpu> Searcher<'_, C> {
     /// Roughly the depth that LMR would leave a quiet move. Pruning margins scale with it.
     #[inline(always)]
     pub fn lmr_depth(&self, node: &Node, history: i32) -> i32 {
-        let reduction = self.lmr_table.base(node) - history * params::reduction_quiet_history() / PLY;
+        let reduction = self.lmr_table.base(node)
+            + when(!node.improving, params::pruning_reduction_if_not_improving())
+            - history * params::reduction_quiet_history() / PLY;
         (node.depth - 1 - reduction / PLY).max(0)
     }
 
@@ -49,31 +51,20 @@ impl<C: Cpu> Searcher<'_, C> {
             - i32::from(reduction > 0 && depth > 1 && swing > params::hindsight_swing())
     }
 
-    /// The LMR depth of the move just made, whose unreduced search would have `depth`.
+    /// The reduction of the move just made, in fractions of a ply.
     #[inline(always)]
-    pub fn reduced_depth<K: NodeKind>(
-        &self,
-        node: &Node,
-        mv: Move,
-        history: i32,
-        gives_check: bool,
-        depth: i32,
-    ) -> i32 {
-        let when = |condition: bool, amount: i32| i32::from(condition) * amount;
+    pub fn reduction<K: NodeKind>(&self, node: &Node, mv: Move, history: i32, gives_check: bool) -> i32 {
         let history_weight =
             if mv.is_noisy() { params::reduction_noisy_history() } else { params::reduction_quiet_history() };
-        // A large correction marks a position that the evaluation judges badly, so it is reduced less.
-        let correction = node
-            .static_eval
-            .zip(node.raw_eval)
-            .map_or(0, |(eval, raw)| (eval - fifty_move_damped(node.position, raw)).abs().min(140));
+        // The further the evaluation is below alpha, the less likely a late move is to reach it.
+        let eval_deficit = node.static_eval.map_or(0, |eval| (node.alpha - eval).clamp(-50, 100));
         let entry = node.entry.filter(|entry| node.was_pv && entry.bound.is_some());
         let reduction = self.lmr_table.base(node)
             + when(
                 self.cutoff_counts[self.ply] > params::many_cutoffs(),
                 params::reduction_after_many_cutoffs(),
             )
-            - correction * params::reduction_less_per_correction()
+            - node.correction * params::reduction_less_per_correction()
             + when(node.cut_node, params::reduction_at_cut_node())
             + when(!node.improving, params::reduction_if_not_improving())
             + when(node.tt_move.is_some_and(Move::is_noisy), params::reduction_if_hash_move_noisy())
@@ -90,8 +81,12 @@ impl<C: Cpu> Searcher<'_, C> {
             )
             - when(gives_check, params::reduction_less_for_check())
             - history * history_weight / PLY
+            - node.move_count * params::reduction_less_per_move()
+            + when(node.cut_node && node.lacks_tt_move(), params::reduction_at_cut_node_without_tt_move())
+            + eval_deficit * params::reduction_per_eval_deficit()
+            - when(node.static_eval.is_none(), params::reduction_less_in_check())
             + self.lmr_noise();
-        (depth - node.selectivity.scale(reduction) / PLY).max(1).min(depth + i32::from(K::IS_PV))
+        node.selectivity.scale(reduction)
     }
 
     /// Lazy SMP: a sixteenth of a ply either way makes each helper thread reduce other moves.

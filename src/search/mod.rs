@@ -31,6 +31,7 @@ mod quiescence;
 mod reporting;
 mod request;
 mod root;
+mod sacrifices;
 mod searcher;
 mod singular;
 mod stack;

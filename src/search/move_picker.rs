@@ -71,6 +71,11 @@ impl MovePicker {
     }
 
     #[inline(always)]
+    pub fn is_at_bad_noisy_moves(&self) -> bool {
+        self.stage == Stage::BadNoisy
+    }
+
+    #[inline(always)]
     pub fn skip_quiet_moves_but_checks(&mut self) {
         // Checks are ordered early, so once the quiet moves have begun, those that are left are poor.
         if self.stage == Stage::Quiet {

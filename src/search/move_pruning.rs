@@ -25,23 +25,36 @@ impl<C: Cpu> Searcher<'_, C> {
 
     /// Whether futility pruning, history pruning or SEE pruning skips the move.
     #[inline(always)]
-    pub fn prune_move(&mut self, node: &mut Node, mv: Move, history: i32) -> bool {
-        if !node.may_prune_moves() {
-            return false;
-        }
-        let acceptable_loss = if mv.is_noisy() {
-            if self.counters.note(Counter::Futility, node.capture_futility(mv, self.lmr_depth(node, 0))) {
-                return true;
+    pub fn prune_move(&mut self, node: &mut Node, picker: &MovePicker, mv: Move, history: i32) -> bool {
+        node.may_prune_moves()
+            && if mv.is_noisy() {
+                self.prune_noisy_move(node, mv, history, picker.is_at_bad_noisy_moves())
+            } else {
+                self.prune_quiet_move(node, mv, history)
             }
-            params::noisy_see_margin() * node.depth
-        } else {
-            let depth = self.lmr_depth(node, history);
-            if self.counters.note(Counter::History, node.history_pruning(history, depth)) {
-                return true;
-            }
-            params::quiet_see_margin() * depth * depth
-        };
-        self.counters.note(Counter::See, !node.position.see_ge(mv, -acceptable_loss))
+    }
+
+    #[inline(always)]
+    fn prune_noisy_move(&mut self, node: &mut Node, mv: Move, history: i32, is_bad: bool) -> bool {
+        let is_futile =
+            node.capture_futility(mv, self.lmr_depth(node, 0)) || (is_bad && node.bad_capture_futility(mv));
+        let acceptable_loss =
+            (params::noisy_see_margin() * node.depth + history * params::noisy_see_history() / 1024).max(0);
+        self.counters.note(Counter::Futility, is_futile)
+            || self.counters.note(Counter::See, !node.position.see_ge(mv, -acceptable_loss))
+    }
+
+    #[inline(always)]
+    fn prune_quiet_move(&mut self, node: &mut Node, mv: Move, history: i32) -> bool {
+        let depth = self.lmr_depth(node, history);
+        let acceptable_loss =
+            (params::quiet_see_margin() * depth + params::quiet_see_margin_per_depth()) * depth;
+        self.counters.note(Counter::History, node.history_pruning(history, depth))
+            || self.counters.note(
+                Counter::Futility,
+                depth <= params::futility_depth() && node.move_futility(mv, futility_margin(depth, history)),
+            )
+            || self.counters.note(Counter::See, !node.position.see_ge(mv, -acceptable_loss))
     }
 }
 
@@ -60,21 +73,30 @@ impl Node<'_> {
         self.selectivity.accepts(self.move_count, enough)
     }
 
-    /// Futility pruning: a quiet move searched to `depth` will not make up the distance to alpha.
+    /// Futility pruning: no quiet move that is searched to `depth` will make up the distance to alpha.
     #[inline(always)]
     fn futility(&mut self, depth: i32) -> bool {
-        let margin = params::futility_margin() + params::futility_margin_per_depth() * depth;
-        depth <= params::futility_depth() && self.is_futile(margin)
+        depth <= params::futility_depth() && self.is_futile(futility_margin(depth, 0))
     }
 
     /// Futility pruning of a capture, which adds its victim's value to the margin.
     #[inline(always)]
     fn capture_futility(&mut self, mv: Move, depth: i32) -> bool {
         let margin = params::noisy_futility_margin() * (depth + 1) + material_gain_value(self.position, mv);
-        let is_far_below =
-            self.static_eval.is_some_and(|eval| self.selectivity.accepts(self.alpha - eval, margin));
-        depth < params::noisy_futility_depth()
-            && is_far_below
+        depth < params::noisy_futility_depth() && self.move_futility(mv, margin)
+    }
+
+    /// Futility pruning of a capture that fails SEE. It loses material, so its victim is not added to the margin.
+    #[inline(always)]
+    fn bad_capture_futility(&mut self, mv: Move) -> bool {
+        self.depth < params::noisy_futility_depth()
+            && self.move_futility(mv, params::bad_noisy_futility_margin() * self.depth)
+    }
+
+    /// Futility pruning of one move. Checks are spared; that test is the slower one, so it comes second.
+    #[inline(always)]
+    fn move_futility(&mut self, mv: Move, margin: i32) -> bool {
+        self.static_eval.is_some_and(|eval| self.selectivity.accepts(self.alpha - eval, margin))
             && !self.position.may_give_check(mv)
             && self.is_futile(margin)
     }
@@ -96,5 +118,47 @@ impl Node<'_> {
     fn history_pruning(&self, history: i32, depth: i32) -> bool {
         depth <= params::history_pruning_depth()
             && self.selectivity.accepts(-history, params::history_pruning_per_depth() * self.depth + 1)
+    }
+}
+
+#[inline(always)]
+fn futility_margin(depth: i32, history: i32) -> i32 {
+    params::futility_margin()
+        + params::futility_margin_per_depth() * depth
+        + history * params::futility_history() / 1024
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::chess::Game;
+    use crate::platform::Portable;
+    use crate::search::node_args::{NodeArgs, NonPv};
+    use crate::search::{
+        CorrectionHistory, Entry, Job, Limits, NodeLocal, Request, ThreadState, TranspositionTable,
+    };
+
+    #[test]
+    fn futility_pruning_does_not_pass_off_a_blunder_as_the_upper_bound() {
+        let game = Game::new("rnbqkbnr/ppp2ppp/8/3pp3/8/3PP3/PPP2PPP/RNBQKBNR w - - 0 1".parse().unwrap());
+        let (position, request) = (game.position().clone(), Request::new(game, Limits::default()));
+        let job = Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 1);
+        let (mut state, corrections) = (ThreadState::default(), CorrectionHistory::new(1));
+        let local = NodeLocal { evaluation: &job.resources.evaluation, corrections: &corrections };
+        let mut searcher = Searcher::new(Portable, &job, 0, &mut state, local);
+        // As the TT move, the blunder is searched first, and then all the other moves are futile.
+        let best_move = position.parse_move("d1g4").ok();
+        searcher.store(
+            &position,
+            Entry { best_move, value: 0, bound: None, raw_eval: None, depth: 0, was_pv: false },
+        );
+        let eval = searcher.evaluate(&position);
+        let Ok(bound) = searcher.search::<NonPv>(&position, NodeArgs::zero_window(eval + 600, 1, false))
+        else {
+            panic!("nothing stops the search");
+        };
+        assert!((eval..eval + 600).contains(&bound), "{bound} for {eval}");
     }
 }

@@ -4,7 +4,7 @@ use super::history::PreviousMoves;
 use super::history_updates::SearchedMoves;
 use super::move_picker::MovePicker;
 use super::node_args::{NodeArgs, NodeKind};
-use super::searcher::{Searched, Searcher};
+use super::searcher::{Searched, Searcher, fifty_move_damped};
 use super::singular::Extension;
 use super::stack::StackEntry;
 use super::tt_access::legal_tt_move;
@@ -12,6 +12,9 @@ use super::{Bound, Entry, Selectivity, params};
 use crate::chess::{Move, Position, Threats};
 use crate::eval::score::{self, INFINITE, MAX_PLY};
 use crate::platform::Cpu;
+
+/// Limits the effect of the correction on pruning margins and reductions.
+const MAX_CORRECTION: i32 = 140;
 
 /// What pruning, extensions and reductions know about the node that they decide for.
 pub struct Node<'p> {
@@ -29,6 +32,8 @@ pub struct Node<'p> {
     pub raw_eval: Option<i32>,
     /// The evaluation with its correction history; `None` in check.
     pub static_eval: Option<i32>,
+    /// How far the correction history has moved the evaluation. A large correction marks a position that the evaluation judges badly.
+    pub correction: i32,
     /// Whether the static evaluation is better than on this side's previous turn.
     pub improving: bool,
     pub previous_moves: PreviousMoves,
@@ -38,6 +43,16 @@ pub struct Node<'p> {
     pub best_value: i32,
     /// The moves picked so far, the current one and pruned ones included.
     pub move_count: i32,
+    /// The last move that raised alpha.
+    pub best_move: Option<Move>,
+}
+
+impl Node<'_> {
+    /// Whether no search has found a good move here. A singular search only hides the TT move.
+    #[inline(always)]
+    pub fn lacks_tt_move(&self) -> bool {
+        self.tt_move.is_none() && self.excluded.is_none()
+    }
 }
 
 impl<C: Cpu> Searcher<'_, C> {
@@ -98,21 +113,22 @@ impl<C: Cpu> Searcher<'_, C> {
 
         // Internal iterative reduction (IIR): without a TT move the ordering is poor, and a cheaper search
         // leaves one for the next visit.
-        if (K::IS_PV || node.cut_node) && node.tt_move.is_none() && node.depth >= params::iir_depth() {
-            node.depth -= i32::from(node.excluded.is_none());
+        if (K::IS_PV || node.cut_node) && node.lacks_tt_move() && node.depth >= params::iir_depth() {
+            node.depth -= 1;
         }
 
+        // A side that is well above beta counts as improving, so that its moves are pruned and reduced less.
+        node.improving |= node.static_eval >= Some(node.beta + params::improving_margin());
         node.threats = Threats::of(position);
         let mut picker = MovePicker::all(node.tt_move, node.threats);
         let mut tried = SearchedMoves::new();
-        let mut best_move = None;
         while let Some(mv) = self.next_move(&mut node, &mut picker) {
             if Some(mv) == node.excluded {
                 continue;
             }
             node.move_count += 1;
             let history = self.history_score(&node, mv);
-            if self.prune_move(&mut node, mv, history) {
+            if self.prune_move(&mut node, &picker, mv, history) {
                 continue;
             }
             let extension = match self.singular_extension::<K>(&node, mv)? {
@@ -124,7 +140,7 @@ impl<C: Cpu> Searcher<'_, C> {
 
             node.best_value = node.best_value.max(value);
             if value > node.alpha {
-                best_move = Some(mv);
+                node.best_move = Some(mv);
                 if K::IS_PV {
                     self.update_pv(mv);
                 }
@@ -144,7 +160,7 @@ impl<C: Cpu> Searcher<'_, C> {
             }
         }
 
-        if let Some(best) = best_move {
+        if let Some(best) = node.best_move {
             self.update_histories(&node, best, &tried);
         }
         if node.excluded.is_some() {
@@ -153,13 +169,13 @@ impl<C: Cpu> Searcher<'_, C> {
         if node.move_count == 0 {
             return Ok(if position.in_check() { score::mated_in(self.ply) } else { self.draw_value() });
         }
-        if best_move.is_none() {
+        if node.best_move.is_none() {
             self.reward_previous_move::<K>(&node);
             // The move that led here looks good, so this position may soon be on the PV too.
             node.was_pv |= self.stack_before(1).was_pv && node.depth >= params::inherited_pv_depth();
         }
         node.best_value = self.clamp_to_known::<K>(position, node.best_value, known);
-        self.store_result(&node, best_move, Bound::of(node.best_value, args.alpha, args.beta));
+        self.store_result(&node, Bound::of(node.best_value, args.alpha, args.beta));
         Ok(node.best_value)
     }
 
@@ -221,6 +237,9 @@ impl<C: Cpu> Searcher<'_, C> {
             was_pv,
             raw_eval,
             static_eval,
+            correction: static_eval
+                .zip(raw_eval)
+                .map_or(0, |(eval, raw)| (eval - fifty_move_damped(position, raw)).abs().min(MAX_CORRECTION)),
             // `None` orders below any value, so a side in check is never improving.
             improving: static_eval > earlier_eval,
             previous_moves: self.previous_moves(),
@@ -228,8 +247,15 @@ impl<C: Cpu> Searcher<'_, C> {
             selectivity: self.job.parameters.style.selectivity,
             best_value: -INFINITE,
             move_count: 0,
+            best_move: None,
         }
     }
+}
+
+/// A term of a margin or a reduction that only counts under a condition.
+#[inline(always)]
+pub fn when(condition: bool, amount: i32) -> i32 {
+    i32::from(condition) * amount
 }
 
 /// Pulls a fail-high value towards beta, more at low depth, because its excess is partly noise.

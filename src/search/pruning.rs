@@ -3,7 +3,7 @@
 use super::history::PieceTo;
 use super::lmr::PLY;
 use super::move_picker::MovePicker;
-use super::node::Node;
+use super::node::{Node, when};
 use super::node_args::{NodeArgs, NonPv};
 use super::searcher::{Searched, Searcher};
 use super::tt_access::tt_adjusted_eval;
@@ -20,7 +20,7 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(None);
         }
         let eval = tt_adjusted_eval(static_eval, node.entry);
-        if self.counters.note(Counter::ReverseFutility, node.reverse_futility(eval)) {
+        if self.counters.note(Counter::ReverseFutility, self.reverse_futility(node, eval)) {
             return Ok(Some((eval + node.beta) / 2));
         }
         if let Some(value) = self.razoring(node, eval)? {
@@ -29,7 +29,21 @@ impl<C: Cpu> Searcher<'_, C> {
         if let Some(value) = self.null_move_pruning(node, static_eval, eval)? {
             return Ok(Some(value));
         }
+        if let Some(value) = node.tt_probcut() {
+            return Ok(Some(value));
+        }
         self.probcut(node, static_eval)
+    }
+
+    /// Reverse futility pruning: the opponent will not win back this much in the plies that are left.
+    #[inline(always)]
+    fn reverse_futility(&self, node: &Node, eval: i32) -> bool {
+        let margin = params::reverse_futility_margin() * node.depth
+            + node.correction * params::reverse_futility_per_64_correction() / 64
+            - when(node.improving, params::reverse_futility_improving())
+            - when(self.eval_swing() > Some(0), params::reverse_futility_worsening())
+            + when(node.was_pv, params::reverse_futility_if_was_pv());
+        node.depth <= params::reverse_futility_depth() && node.selectivity.accepts(eval - node.beta, margin)
     }
 
     /// Razoring: so far below alpha that only winning material could help, which quiescence can tell.
@@ -37,7 +51,7 @@ impl<C: Cpu> Searcher<'_, C> {
     fn razoring(&mut self, node: &Node, eval: i32) -> Searched<Option<i32>> {
         if node.depth > params::razoring_depth()
             || node.has_quiet_tt_move()
-            || eval + params::razoring_margin() * node.depth > node.alpha
+            || eval + params::razoring_base() + params::razoring_margin() * node.depth > node.alpha
         {
             return Ok(None);
         }
@@ -49,7 +63,8 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     fn null_move_pruning(&mut self, node: &Node, static_eval: i32, eval: i32) -> Searched<Option<i32>> {
         let position = node.position;
-        let margin = params::null_move_margin() - params::null_move_margin_per_depth() * node.depth;
+        let margin = params::null_move_margin() - params::null_move_margin_per_depth() * node.depth
+            + when(node.was_pv, params::null_move_margin_if_was_pv());
         let worth_trying = node.cut_node
             && node.depth >= params::null_move_depth()
             && eval >= node.beta
@@ -129,13 +144,15 @@ impl Node<'_> {
         self.tt_move.is_some_and(|mv| !mv.is_noisy())
     }
 
-    /// Reverse futility pruning: the opponent will not win back this much in the plies that are left.
+    /// ProbCut from the transposition table: a shallower lower bound that is far above beta will do.
     #[inline(always)]
-    fn reverse_futility(&self, eval: i32) -> bool {
-        let margin = params::reverse_futility_margin() * self.depth
-            - params::reverse_futility_improving() * i32::from(self.improving)
-            + params::reverse_futility_if_was_pv() * i32::from(self.was_pv);
-        self.depth <= params::reverse_futility_depth()
-            && self.selectivity.accepts(eval - self.beta, margin.max(0))
+    fn tt_probcut(&self) -> Option<i32> {
+        let entry = self.entry?;
+        let is_far_above = entry.is_lower_bound()
+            && self.selectivity.accepts(entry.value - self.beta, params::tt_probcut_margin());
+        (is_far_above
+            && entry.depth + params::probcut_reduction() >= self.depth
+            && !score::is_decisive(entry.value))
+        .then(|| entry.value - params::tt_probcut_margin())
     }
 }

@@ -1,10 +1,11 @@
 //! Principal variation search (PVS): the reduced, zero-window and full-window searches of one move.
 
-use super::Counter;
 use super::history::{Capture, Quiet};
+use super::lmr::PLY;
 use super::node::Node;
 use super::node_args::{NodeArgs, NodeKind, NonPv, Pv};
 use super::searcher::{Searched, Searcher};
+use super::{Counter, params};
 use crate::chess::{Move, Position};
 use crate::eval::score::{self, INFINITE};
 use crate::platform::Cpu;
@@ -31,7 +32,8 @@ impl<C: Cpu> Searcher<'_, C> {
 
         let mut value = INFINITE;
         if node.move_count > 1 && node.depth > 1 {
-            let reduced = self.reduced_depth::<K>(node, mv, history, child.in_check(), depth);
+            let reduction = self.reduction::<K>(node, mv, history, child.in_check()) / PLY;
+            let reduced = (depth - reduction).max(1).min(depth + i32::from(K::IS_PV));
             self.stack_top().reduction = depth - reduced;
             value = self.zero_window_search(node, &child, reduced, true)?;
             self.stack_top().reduction = 0;
@@ -43,7 +45,13 @@ impl<C: Cpu> Searcher<'_, C> {
                 }
             }
         } else if !K::IS_PV || node.move_count > 1 {
-            value = self.zero_window_search(node, &child, depth, !node.cut_node)?;
+            // Without a TT move, even the first move is a guess. It loses a ply if LMR would reduce it by several.
+            let is_unpromising = depth > 1
+                && node.lacks_tt_move()
+                && self.reduction::<K>(node, mv, history, child.in_check())
+                    > params::first_move_reduction_threshold();
+            value =
+                self.zero_window_search(node, &child, depth - i32::from(is_unpromising), !node.cut_node)?;
         }
         if K::IS_PV && value > node.alpha {
             // Do not drop into quiescence on the way to a mate that the transposition table has: it would be lost.

@@ -29,6 +29,9 @@ pub struct Parameters {
     /// The first depth, and the plies from each iteration to the next.
     pub start_depth: u32,
     pub depth_step: u32,
+    /// For a search of one line: the value of a better move that it leaves out. The full depth then only tests whether
+    /// any move is above that value, and until one is, the best line comes from a shallower search.
+    pub value_to_beat: Option<i32>,
 }
 
 /// What a search draws on, and shares with its caller or with other searches.
@@ -59,6 +62,7 @@ impl Parameters {
             may_ponder: false,
             start_depth: 1,
             depth_step: 1,
+            value_to_beat: None,
         }
     }
 }

@@ -104,7 +104,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let (entry, has_all_moves) = (self.probe(position), moves.len() == position.legal_move_list().len());
         let mut node = self.new_node::<Pv>(position, args, entry);
         (node.tt_move, node.threats) = (Some(moves[0].mv), Threats::of(position));
-        let (mut best_move, mut tried) = (None, SearchedMoves::new());
+        let mut tried = SearchedMoves::new();
         for root_move in moves {
             let (mv, nodes_before) = (root_move.mv, self.nodes);
             node.move_count += 1;
@@ -122,7 +122,7 @@ impl<C: Cpu> Searcher<'_, C> {
             if value > node.alpha {
                 let (bound, seldepth) = (Bound::of(value, node.alpha, node.beta), self.seldepth as u32);
                 root_move.take_line(Line { value, bound, seldepth, moves: self.update_pv(mv).to_vec() });
-                (node.alpha, best_move) = (value, Some(mv));
+                (node.alpha, node.best_move) = (value, Some(mv));
                 if value >= node.beta {
                     break;
                 }
@@ -130,12 +130,12 @@ impl<C: Cpu> Searcher<'_, C> {
                 let _ = tried.try_push(mv);
             }
         }
-        if let Some(best) = best_move {
+        if let Some(best) = node.best_move {
             self.update_histories(&node, best, &tried);
         }
         // With moves left out or biased, the result is not the position's.
         if has_all_moves && self.job.parameters.style.biases.is_empty() {
-            self.store_result(&node, best_move, Bound::of(node.best_value, args.alpha, args.beta));
+            self.store_result(&node, Bound::of(node.best_value, args.alpha, args.beta));
         }
         Ok(node.best_value)
     }

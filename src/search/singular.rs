@@ -25,17 +25,16 @@ impl<C: Cpu> Searcher<'_, C> {
     pub fn singular_extension<K: NodeKind>(&mut self, node: &Node, mv: Move) -> Searched<Extension> {
         // The bounds on the ply and on double extensions make sure that every iteration ends.
         let eligible = Some(mv) == node.tt_move
-            && node.depth >= params::singular_depth()
             && (self.ply as i32) < 2 * self.root_depth
             && !self.is_shuffling(node, mv);
-        let Some(entry) = node.entry.filter(|entry| {
-            eligible
-                && entry.is_lower_bound()
-                && entry.depth + ENTRY_DEPTH_SLACK >= node.depth
-                && !score::is_decisive(entry.value)
-        }) else {
+        let Some(entry) = node.entry.filter(|entry| eligible && entry.is_lower_bound()) else {
             return Ok(Extension::Plies(0));
         };
+        if node.depth < params::singular_depth() {
+            return Ok(Extension::Plies(node.low_depth_singular_extension()));
+        } else if entry.depth + ENTRY_DEPTH_SLACK < node.depth || score::is_decisive(entry.value) {
+            return Ok(Extension::Plies(0));
+        }
 
         let margin = params::singular_margin_per_16_depth()
             + i32::from(node.was_pv && !K::IS_PV) * params::singular_margin_if_was_pv();
@@ -75,5 +74,15 @@ impl<C: Cpu> Searcher<'_, C> {
             && !mv.is_noisy()
             && last.ends_on(mv.from())
             && last.has_same_piece(before)
+    }
+}
+
+impl Node<'_> {
+    /// Low-depth singular extension: without a search of the other moves, a TT move that has failed high counts as
+    /// singular if the static evaluation is below alpha.
+    #[inline(always)]
+    fn low_depth_singular_extension(&self) -> i32 {
+        let is_below_alpha = |eval| eval <= self.alpha - params::low_depth_extension_margin();
+        i32::from(self.cut_node && self.static_eval.is_some_and(is_below_alpha))
     }
 }

@@ -54,9 +54,10 @@ impl Selectivity {
         reduction * self.0 / Self::NEUTRAL.0
     }
 
-    /// Whether a pruning condition holds: `amount`, scaled by the selectivity, reaches the positive `threshold`.
+    /// Whether a pruning condition holds: `amount`, scaled by the selectivity, reaches `threshold`. That counts as at
+    /// least one, so that a selectivity of zero accepts nothing.
     #[inline(always)]
     pub(super) fn accepts(self, amount: i32, threshold: i32) -> bool {
-        amount * self.0 >= threshold * Self::NEUTRAL.0
+        amount * self.0 >= threshold.max(1) * Self::NEUTRAL.0
     }
 }

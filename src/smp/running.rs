@@ -44,8 +44,7 @@ impl Running {
             }
         }
         let mut results: Vec<_> = self.results.drain(..).flatten().collect();
-        let remote = self.job.resources.exchange.iter().flat_map(|exchange| exchange.remote_results());
-        results.extend(remote.map(ThreadResult::of_finished));
+        results.extend(self.job.remote_votes().into_iter().map(ThreadResult::of_finished));
         let winner = if self.job.needs_main_result() { 0 } else { vote::winner(&results) };
         // The depth that the GUI has seen is not taken back.
         let depth = results[0].iteration.depth.max(results[winner].iteration.depth);

@@ -5,7 +5,7 @@ use super::graph::{Graph, Supposition};
 use super::grow::leaf_nodes;
 use super::lines::Variation;
 use super::node::{Key, NodePosition};
-use super::searcher::{Searcher, limits_without};
+use super::searcher::{Searcher, search_without};
 use super::{Tree, TreeError, value};
 use crate::chess::{Game, Move, Position};
 use crate::eval::score::Score;
@@ -106,9 +106,8 @@ struct MainLinePosition {
 
 impl MainLinePosition {
     fn search_afresh(self, searcher: &mut dyn Searcher, nodes: u64, control: &Control) -> Option<Doubt> {
-        let position = self.at.canonical();
-        let limits = limits_without(&position, &self.excluded, nodes);
-        let found = searcher.search_position(&position, limits, &mut |_| !control.is_stopped());
+        let parameters = search_without(self.at.canonical(), &self.excluded, nodes);
+        let found = searcher.search_position(parameters, &mut |_| !control.is_stopped());
         let score = value::from_search_value(found.line.value);
         let disagrees =
             score.abs_diff(self.score) >= DISAGREEMENT_CENTIPAWNS.max(self.score.unsigned_abs() / 4);

@@ -7,13 +7,13 @@ use super::error::Result;
 use super::graph::Graph;
 use super::node::{Key, NodePosition, Search, Source};
 use super::schedule::{Purpose, Spent};
-use super::searcher::{Searcher, limits_without};
+use super::searcher::{Searcher, search_without};
 use super::shard::Shard;
 use super::task::{Order, Task};
 use super::{Tree, TreeError, value};
 use crate::chess::{Color, Game, Move};
 use crate::eval::score::Score;
-use crate::search::{Control, Limits};
+use crate::search::Control;
 
 /// For each thread. A smaller search would be mostly bookkeeping.
 const SMALLEST_LEAF_NODES: u64 = 16_000;
@@ -211,8 +211,12 @@ impl Worker<'_> {
             let known = graph.find(child.key())?;
             if !can_inherit && !known.as_ref().map_or_else(|| child.new_node().counts(), |node| node.counts())
             {
-                let whole =
-                    Order { left_out: Vec::new(), nodes: self.leaf_nodes, least_nodes: self.leaf_nodes / 4 };
+                let whole = Order {
+                    left_out: Vec::new(),
+                    nodes: self.leaf_nodes,
+                    least_nodes: self.leaf_nodes / 4,
+                    score_to_beat: None,
+                };
                 let candidates = known.map(|_| graph.candidates(child.key())).transpose()?;
                 return Ok(Some(
                     candidates.map_or(whole, |candidates| Order::first(&candidates, self.leaf_nodes)),
@@ -245,11 +249,12 @@ impl Worker<'_> {
         if nodes < order.least_nodes || self.control.is_stopped() {
             return Ok(None);
         }
-        let (position, started) = (at.canonical(), Instant::now());
-        let limits =
-            Limits { move_time: self.time_left(), ..limits_without(&position, &order.left_out, nodes) };
+        let (mut parameters, started) =
+            (search_without(at.canonical(), &order.left_out, nodes), Instant::now());
+        parameters.limits.move_time = self.time_left();
+        parameters.value_to_beat = order.score_to_beat.and_then(value::to_search_value);
         let (mut last_beat, mut go_on) = (started, Ok(true));
-        let mut found = self.searcher.search_position(&position, limits, &mut |nodes| {
+        let mut found = self.searcher.search_position(parameters, &mut |nodes| {
             if last_beat.elapsed() >= HEARTBEAT && matches!(go_on, Ok(true)) {
                 last_beat = Instant::now();
                 let (nodes, time) = (self.spent.total + nodes, self.started.elapsed());

@@ -7,7 +7,7 @@ use super::error::Result;
 use super::graph::{Graph, Path};
 use super::lines::{LineEnd, ScoredMove};
 use super::node::{Key, NodePosition, Search, Source};
-use super::searcher::{Found, Searcher, limits_without};
+use super::searcher::{Found, Searcher, search_without};
 use super::task::Order;
 use super::{Tree, TreeError, value};
 use crate::chess::{Game, Move, Position};
@@ -83,12 +83,8 @@ impl Tree {
         for (at, next) in std::iter::once((&at, None)).chain(earlier) {
             let Some(searcher) = searcher.as_deref_mut() else { break };
             let Some(order) = self.read(|graph| graph.completing_order(at.key(), next))? else { continue };
-            let position = at.canonical();
-            let found = searcher.search_position(
-                &position,
-                limits_without(&position, &order.left_out, order.nodes),
-                &mut |_| true,
-            );
+            let found = searcher
+                .search_position(search_without(at.canonical(), &order.left_out, order.nodes), &mut |_| true);
             let search = Search::new(&found, &order.left_out, searcher.evaluation_id(), Source::Grow);
             self.write(|graph| graph.add_search(at, search))?;
         }

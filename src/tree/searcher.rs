@@ -1,7 +1,7 @@
 //! What the tree needs from the engine, which is a layer above it.
 
-use crate::chess::{Move, Position};
-use crate::search::{Limits, Line};
+use crate::chess::{Game, Move, Position};
+use crate::search::{Limits, Line, Parameters};
 
 /// The engine, as the tree uses it.
 pub trait Searcher {
@@ -10,14 +10,9 @@ pub trait Searcher {
 
     fn threads(&self) -> u64;
 
-    /// Searches a position without history. `go_on` is called several times a second with the nodes so far,
+    /// `go_on` is called several times a second with the nodes so far,
     /// and stops the search by returning false.
-    fn search_position(
-        &mut self,
-        position: &Position,
-        limits: Limits,
-        go_on: &mut dyn FnMut(u64) -> bool,
-    ) -> Found;
+    fn search_position(&mut self, parameters: Parameters, go_on: &mut dyn FnMut(u64) -> bool) -> Found;
 }
 
 /// A line that the engine has found, and what it took.
@@ -29,8 +24,9 @@ pub struct Found {
     pub is_solved: bool,
 }
 
-pub fn limits_without(position: &Position, left_out: &[Move], nodes: u64) -> Limits {
+/// A search of `position` without its history and without the moves `left_out`.
+pub fn search_without(position: Position, left_out: &[Move], nodes: u64) -> Parameters {
     let mut search_moves = position.legal_moves();
     search_moves.retain(|mv| !left_out.contains(mv));
-    Limits { search_moves, ..Limits::nodes(nodes) }
+    Parameters::new(Game::new(position), Limits { search_moves, ..Limits::nodes(nodes) })
 }

@@ -24,6 +24,8 @@ pub struct Order {
     pub nodes: u64,
     /// If it is stopped before this many nodes, it is not worth keeping.
     pub least_nodes: u64,
+    /// The best child's score, if the main question is whether any of the other moves is better.
+    pub score_to_beat: Option<i32>,
 }
 
 impl Order {
@@ -31,7 +33,7 @@ impl Order {
     pub fn first(candidates: &Candidates, nodes: u64) -> Self {
         let has_others = candidates.other_moves() > 0;
         let left_out = if has_others { &candidates.accounted } else { &candidates.node.excluded };
-        Self { left_out: left_out.clone(), nodes, least_nodes: nodes / 4 }
+        Self { left_out: left_out.clone(), nodes, least_nodes: nodes / 4, score_to_beat: None }
     }
 
     /// Before `mv` becomes a child, the moves that remain need a search of their own, unless they have had one.
@@ -40,7 +42,7 @@ impl Order {
         left_out.extend(Some(mv).filter(|mv| !candidates.accounted.contains(mv)));
         let is_needed = left_out.len() < candidates.node.legal_moves.into()
             && candidates.node.search_without(&left_out).is_none();
-        is_needed.then_some(Self { left_out, nodes, least_nodes: nodes / 4 })
+        is_needed.then_some(Self { left_out, nodes, least_nodes: nodes / 4, score_to_beat: None })
     }
 }
 
@@ -67,8 +69,10 @@ impl Chooser<'_> {
     /// The search of the other moves once more, if that is better than adding its best move to the tree. It
     /// doubles the node's own effort.
     fn repeat(&self, candidates: &Candidates, rest: &Search) -> Option<Order> {
-        let order =
-            |nodes, least_nodes| Some(Order { left_out: candidates.accounted.clone(), nodes, least_nodes });
+        let score_to_beat = candidates.children.first().map(|child| child.value.score);
+        let order = |nodes, least_nodes| {
+            Some(Order { left_out: candidates.accounted.clone(), nodes, least_nodes, score_to_beat })
+        };
         let best = candidates.best().map_or(0, |best| best.value().score);
         // A node earns one more child each time that its own searches double.
         let own_effort = candidates.node.own_effort();

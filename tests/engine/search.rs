@@ -55,6 +55,17 @@ fn a_short_mate_with_quiet_moves_is_found_in_a_won_position() {
     assert_eq!(report.lines[0].moves().len(), 5);
 }
 
+/// After Rh2+, Be5+ and Bb8, White's new queen is trapped on a8.
+#[test]
+fn a_sacrifice_that_traps_a_queen_is_found() {
+    let report = search(
+        &mut Engine::new().unwrap(),
+        "3k3b/Pp6/p5p1/2p5/8/8/6r1/7K b - - 0 1",
+        &Limits::nodes(6_000_000),
+    );
+    assert_eq!(report.best_move().unwrap().to_uci(rookery::Variant::Standard), "g2h2");
+}
+
 #[test]
 fn endless_analysis_shows_a_short_mate_within_a_few_nodes() {
     for (fen, moves) in [(QUIET_MATE_IN_THREE, 3), ("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", 2)] {

@@ -10,8 +10,8 @@ use super::{Engine, Event};
 use crate::cluster::{Cluster, Link, OptionChange, OptionReply, Order, Purpose, SearchStart};
 use crate::eval::classical::Weights;
 use crate::eval::nnue::Network;
-use crate::search::{Control, Limits, Line, Request};
-use crate::smp::Update;
+use crate::search::{Control, Line, Parameters, Request, Resources};
+use crate::smp::{Running, Update};
 
 /// Set on the leader. Every engine that is created from then on has followers.
 static CLUSTER: OnceLock<Cluster> = OnceLock::new();
@@ -95,6 +95,14 @@ impl Engine {
         }
     }
 
+    /// Starts a search that the analysis store has no part in.
+    pub(super) fn start_on_all_ranks(&mut self, mut request: Request, purpose: Purpose) -> Running {
+        self.share_with_followers(&mut request, purpose);
+        let running = self.pool.start(request, self.backend);
+        self.link.iter().for_each(|link| link.attach(&running.job));
+        running
+    }
+
     /// Acts as a follower until the leader's engine has gone.
     fn serve(mut self, link: Link) {
         self.link = Some(link);
@@ -112,39 +120,37 @@ impl Engine {
                 Order::Search(_, start, control)
                     if start.signature == self.signature() && !control.is_stopped() =>
                 {
-                    self.search_for_leader(&start, &control, send_line);
+                    self.search_for_leader(&start, control, send_line);
                 }
                 Order::Search(..) => {}
             }
         }
     }
 
-    /// Searches without limits until the leader stops it.
-    fn search_for_leader(&mut self, start: &SearchStart, control: &Control, send_line: impl Fn(u32, &Line)) {
-        let (game, limits) =
-            (start.game(), Limits { search_moves: start.search_moves(), ..Limits::default() });
-        match start.purpose {
-            Purpose::Search => {
-                self.settings.multi_pv = start.multi_pv;
-                self.search(&game, &limits, control, |event| {
-                    if let Event::Lines(report) = event {
-                        send_line(report.depth, &report.lines[0]);
-                    }
-                });
-            }
-            Purpose::Tree => {
-                let mut request = self.request_for_tree(game.position(), limits);
-                request.resources.control = control.clone();
-                let mut running = self.start_tree_search(request);
-                loop {
-                    match running.next_update(Instant::now() + Duration::from_mins(1)) {
-                        Update::Report(found, _) => send_line(found.depth, found.best()),
-                        Update::Nothing => {}
-                        Update::Finished(_) => return,
-                    }
-                }
+    /// Searches without limits until the leader stops it. Saved analysis is the leader's alone.
+    fn search_for_leader(&mut self, start: &SearchStart, control: Control, send_line: impl Fn(u32, &Line)) {
+        let mut request = match start.purpose {
+            Purpose::Search => self.request_as_follower(start.parameters()),
+            Purpose::Tree => self.request_for_tree(start.parameters()),
+        };
+        request.resources.control = control;
+        let mut running = self.start_on_all_ranks(request, start.purpose);
+        loop {
+            match running.next_update(Instant::now() + Duration::from_mins(1)) {
+                Update::Report(found, _) => send_line(found.depth, found.best()),
+                Update::Nothing => {}
+                Update::Finished(_) => return,
             }
         }
+    }
+
+    fn request_as_follower(&mut self, parameters: Parameters) -> Request {
+        let resources = Resources { tablebase: self.tablebases.tablebase(), ..Resources::default() };
+        let mut request = Request { parameters, resources };
+        self.personality.configure_search(&mut request, &mut self.random);
+        let scoring = self.scoring_of(&request);
+        self.store.prepare_table(&mut self.pool, &mut request, scoring);
+        request
     }
 
     /// Applies a value that the leader has resolved through its personality layers. Returns any warnings and errors.

@@ -3,6 +3,8 @@
 use super::*;
 use crate::chess::Game;
 use crate::cluster::{self, ClusterError};
+use crate::search::Limits;
+use crate::tree::{Steering, Tree};
 
 fn join_all(identities: &[&str]) -> Vec<Result<Cluster, ClusterError>> {
     let ranks =
@@ -96,5 +98,21 @@ fn a_follower_that_cannot_match_the_leader_is_named() {
         let events = engine.set_on_followers("EvalFile", &Value { number: 0, text: "missing.nnue".into() });
         let [Event::Warning(cause), Event::Warning(effect)] = &events[..] else { panic!("{events:?}") };
         assert!(cause.starts_with("rank 1: EvalFile is unchanged") && effect.ends_with("does not search"));
+    });
+}
+
+#[test]
+fn followers_do_not_search_a_move_that_the_tree_excludes() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let (path, game) =
+        (folder.path().join("tree"), Game::new("4k3/pp6/8/3q4/4P3/8/PP6/4K3 w - -".parse().unwrap()));
+    let capture = game.position().parse_move("e4d5").unwrap();
+    Tree::open_or_create(&path).unwrap().steer(&game, &[Steering::Exclude(capture)]).unwrap();
+    with_cluster(3, |engine| {
+        engine.set_option("TreeFile", path.to_str().unwrap()).unwrap();
+        for _ in 0..10 {
+            let limits = Limits::clock(crate::Clock::new(Duration::from_secs(2), Duration::ZERO));
+            assert_ne!(engine.search(&game, &limits, &Control::new(), drop).best_move(), Some(capture));
+        }
     });
 }

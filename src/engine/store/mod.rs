@@ -266,14 +266,20 @@ impl AnalysisStore {
         {
             events.push(Event::Warning(format!("this search cannot be autosaved: {cause}")));
         }
-        if self.adapt_table(pool, scoring) {
+        if self.prepare_table(pool, request, scoring) {
             events.push(Event::Notice(ONLY_MOVES_AND_MATES.into()));
         }
         self.just_loaded = None;
-        request.resources.unsalted_signature = self.unsalted_signature();
         let saver = self.saver(pool);
         let (recorder, of_cache) = Recorder::start(self, saver, request, scoring, variant);
         (recorder, [events, of_cache].concat())
+    }
+
+    /// Readies the table for `request`. Returns whether that dropped any scores.
+    pub fn prepare_table(&self, pool: &mut Pool, request: &mut Request, scoring: Scoring) -> bool {
+        let has_dropped = self.adapt_table(pool, scoring);
+        request.resources.unsalted_signature = self.unsalted_signature();
+        has_dropped
     }
 
     /// For [`Resources::unsalted_signature`](crate::search::Resources::unsalted_signature).

@@ -97,7 +97,8 @@ fn add_first_moves(found: &Iteration, root: &Position, analysed: &mut AnalysedPo
 }
 
 fn after_first_move(root: &Position, line: &Line) -> Option<(Position, Line)> {
-    let rest = line.without_first_move()?;
+    // A line of one move may be from a stopped MultiPV block, whose capped value is only an upper bound.
+    let rest = line.without_first_move().filter(|rest| !rest.moves.is_empty())?;
     root.is_legal(line.moves[0]).then(|| (root.after(line.moves[0]), rest))
 }
 

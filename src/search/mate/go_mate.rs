@@ -106,7 +106,7 @@ impl<'a, C: Cpu> Deepening<'a, C> {
         Ok(())
     }
 
-    pub(super) fn add_key(&mut self, line: Line) {
+    pub fn add_key(&mut self, line: Line) {
         if let Some(root_move) = self.moves.iter_mut().find(|root_move| root_move.mv == line.moves[0]) {
             root_move.take_line(line);
         }

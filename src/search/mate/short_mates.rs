@@ -52,13 +52,8 @@ impl<C: Cpu> Deepening<'_, C> {
         Ok(())
     }
 
-    /// Games on a clock and weakened play are left alone, and `go mate` has the solver already.
     fn wants_short_mates(&self) -> bool {
-        let parameters = &self.searcher.job.parameters;
-        let is_analysis = parameters.limits.clock.is_none() && !parameters.style.is_handicapped;
-        self.searcher.thread == 0
-            && is_analysis
-            && parameters.limits.mate.is_none()
-            && (parameters.limits.is_endless() || self.result.best().value >= WINNING)
+        self.does_extra_analysis()
+            && (self.searcher.job.parameters.limits.is_endless() || self.result.best().value >= WINNING)
     }
 }

@@ -15,11 +15,9 @@ fn gui_on(trees: &Trees) -> Gui {
 #[test]
 fn the_lines_of_the_tree_appear_at_once_under_any_multi_pv() {
     let trees = Trees::new();
-    std::fs::copy(crate::first_network(), trees.0.path("fixed.nnue")).unwrap();
-    let shown = trees.json("grow t --nodes 500000 --try a3 --option EvalFile=fixed.nnue");
+    let shown = trees.json("grow t --nodes 500000 --try a3");
     for lines in [1, 2, 20] {
         let mut gui = gui_on(&trees);
-        gui.set("EvalFile", crate::first_network());
         gui.set("MultiPV", lines).ask("ucinewgame\nsetoption name Clear Hash");
         let answer = gui.go("depth 2");
         for listed in list(&shown["moves"]).iter().take(lines) {
