@@ -113,19 +113,26 @@ fn a_finished_line_of_a_stopped_iteration_heads_the_block() {
 
 #[test]
 fn every_continuation_in_a_stopped_block_has_the_score_that_a_search_gave_it() {
-    let run = |limits: Limits| {
-        let mut engine = crate::engine_with_fixed_network();
-        engine.set_option("MultiPV", "3").unwrap();
-        search(&mut engine, crate::driver::START, &limits)
-    };
-    let mut capped = 0;
-    for nodes in (1000..20_000).step_by(500) {
-        let stopped = run(Limits::nodes(nodes));
-        let searched = [0, 1].map(|deeper| run(Limits::depth(stopped.depth + deeper)).lines).concat();
-        for line in stopped.lines.iter().filter(|line| !searched.contains(line)) {
-            assert_eq!(line.moves().len(), 1, "{nodes}: {line:?}");
-            capped += 1;
+    let count_capped_lines = |position: rookery::Position| {
+        let run = |limits: Limits| {
+            let mut engine = crate::engine_with_fixed_network();
+            engine.set_option("MultiPV", "3").unwrap();
+            search(&mut engine, &position.to_string(), &limits)
+        };
+        let mut capped = 0;
+        for nodes in (1000..20_000).step_by(500) {
+            let stopped = run(Limits::nodes(nodes));
+            let searched = [0, 1].map(|deeper| run(Limits::depth(stopped.depth + deeper)).lines).concat();
+            for line in stopped.lines.iter().filter(|line| !searched.contains(line)) {
+                assert_eq!(line.moves().len(), 1, "{position}, {nodes}: {line:?}");
+                capped += 1;
+            }
         }
-    }
-    assert!(capped > 0);
+        capped
+    };
+    // Where a line gets capped depends on the search, so positions are tried until one has been.
+    let start = rookery::Position::default();
+    let mut positions =
+        std::iter::once(start.clone()).chain(start.legal_moves().into_iter().map(|mv| start.after(mv)));
+    assert!(positions.any(|position| count_capped_lines(position) > 0));
 }

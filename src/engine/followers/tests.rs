@@ -3,7 +3,7 @@
 use super::*;
 use crate::chess::Game;
 use crate::cluster::{self, ClusterError};
-use crate::search::Limits;
+use crate::search::{Clock, Limits};
 use crate::tree::{Steering, Tree};
 
 fn join_all(identities: &[&str]) -> Vec<Result<Cluster, ClusterError>> {
@@ -111,7 +111,7 @@ fn followers_do_not_search_a_move_that_the_tree_excludes() {
     with_cluster(3, |engine| {
         engine.set_option("TreeFile", path.to_str().unwrap()).unwrap();
         for _ in 0..10 {
-            let limits = Limits::clock(crate::Clock::new(Duration::from_secs(2), Duration::ZERO));
+            let limits = Limits::clock(Clock::new(Duration::from_secs(2), Duration::ZERO));
             assert_ne!(engine.search(&game, &limits, &Control::new(), drop).best_move(), Some(capture));
         }
     });
