@@ -102,6 +102,12 @@ impl Candidates {
         usize::from(self.node.legal_moves).saturating_sub(self.accounted.len())
     }
 
+    /// The nodes of the position's own searches that went to moves outside the tree. A search of all the moves
+    /// spends most on the best one.
+    pub fn rest_effort(&self) -> u64 {
+        self.node.own_effort() - if self.children.is_empty() { 0 } else { self.node.whole_effort() }
+    }
+
     /// Whether the position has never been searched, or its other moves have not.
     pub fn needs_search(&self) -> bool {
         !self.node.counts() || (self.other_moves() > 0 && self.rest.is_none())

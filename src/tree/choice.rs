@@ -181,7 +181,7 @@ impl Chooser<'_> {
             }
         }
         if let Some(rest) = candidates.rest.as_ref().filter(|rest| !rest.is_proven) {
-            let effort = if self.is_outdated(rest) { 0 } else { node.own_effort().max(rest.nodes) };
+            let effort = if self.is_outdated(rest) { 0 } else { candidates.rest_effort().max(rest.nodes) };
             branches.push(branch(Branch::Rest, rest.score, effort));
         }
         for edge in node.edges.iter().filter(|edge| !candidates.accounted.contains(&edge.mv)) {

@@ -134,6 +134,13 @@ impl Node {
             .fold(0, u64::saturating_add)
     }
 
+    /// The part of [`Node::own_effort`] that `grow` has spent on all of the moves at once.
+    pub fn whole_effort(&self) -> u64 {
+        let is_whole =
+            |search: &&Arc<Search>| search.source == Source::Grow && search.leaves_out_only(&self.excluded);
+        self.searches.iter().filter(is_whole).map(|search| search.nodes).fold(0, u64::saturating_add)
+    }
+
     /// The nodes searched from this position and below it.
     pub fn effort(&self) -> u64 {
         self.edges.iter().map(|edge| edge.effort).fold(self.own_effort(), u64::saturating_add)

@@ -69,16 +69,21 @@ impl Chooser<'_> {
             let task = match purpose {
                 Purpose::Pending => self.pending_task(graph)?,
                 Purpose::Steering => self.steering_task(graph, root, is_urgent)?,
-                Purpose::Best => match self.refresh_main_line(graph, root)? {
-                    None => self.descend(graph, Path::new(), root, &[])?,
-                    refresh => refresh,
-                },
+                Purpose::Best => self.best_task(graph, root)?,
             };
             if let Some(task) = task {
                 return Ok(Some((purpose, task)));
             }
         }
         Ok(None)
+    }
+
+    fn best_task(&self, graph: &mut Graph, root: &NodePosition) -> Result<Option<Task>> {
+        let candidates = graph.candidates(root.key())?;
+        match self.refresh_main_line(graph, root)?.or_else(|| self.whole_search(root, &candidates)) {
+            None => self.descend(graph, Path::new(), root, &[]),
+            task => Ok(task),
+        }
     }
 
     /// The latest in the game first, so that a position's children have values when it is searched.

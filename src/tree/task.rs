@@ -50,10 +50,9 @@ impl Chooser<'_> {
     /// The task for a branch that ends the descent, without its path. `None` if it is another worker's, or
     /// needs more nodes than are left.
     pub fn task(&self, at: &NodePosition, candidates: &Candidates, branch: Branch) -> Option<Task> {
-        let is_ours = self.split.is_none_or(|split| split.owns(at.key(), &candidates.node));
         let before_adding = |mv| Order::before_adding(candidates, mv, self.leaf_nodes / 2);
         let (search, extension) = match (branch, &candidates.rest) {
-            _ if !is_ours || self.leased.contains(&at.key()) => return None,
+            _ if !self.may_search(at, candidates) => return None,
             _ if candidates.needs_search() => (Some(Order::first(candidates, self.leaf_nodes)), None),
             (Branch::Unsearched(mv), _) => (before_adding(mv), Some(mv)),
             (Branch::Rest, Some(rest)) => match self.repeat(candidates, rest) {
@@ -64,6 +63,26 @@ impl Chooser<'_> {
         };
         let fits = search.as_ref().is_none_or(|order| order.least_nodes <= self.nodes_left);
         fits.then(|| Task { path: Path::new(), at: at.clone(), search, extension })
+    }
+
+    /// A long search of all the root's moves, if such searches have had under half of the effort and there are nodes
+    /// for a longer one than before. Alpha-beta compares close moves far more cheaply than separate searches do.
+    pub fn whole_search(&self, root: &NodePosition, candidates: &Candidates) -> Option<Task> {
+        let node = &candidates.node;
+        let nodes = (self.nodes_left / 3 * 2).min(self.leaf_nodes.saturating_mul(LONGEST_SEARCH));
+        let longest = node.search_without(&node.excluded).map_or(0, |search| search.nodes);
+        let is_due = self.may_deepen
+            && node.whole_effort() <= node.effort() / 2
+            && nodes > longest.max(self.leaf_nodes);
+        let order =
+            Order { left_out: node.excluded.clone(), nodes, least_nodes: longest + 1, score_to_beat: None };
+        (is_due && node.counts() && !candidates.is_solved() && self.may_search(root, candidates))
+            .then(|| Task { path: Path::new(), at: root.clone(), search: Some(order), extension: None })
+    }
+
+    fn may_search(&self, at: &NodePosition, candidates: &Candidates) -> bool {
+        !self.leased.contains(&at.key())
+            && self.split.is_none_or(|split| split.owns(at.key(), &candidates.node))
     }
 
     /// The search of the other moves once more, if that is better than adding its best move to the tree. It
@@ -87,7 +106,7 @@ impl Chooser<'_> {
         } else if is_due || more > longest {
             None
         } else {
-            order(own_effort.max(rest.nodes.saturating_mul(2)).min(longest), more)
+            order(candidates.rest_effort().max(rest.nodes.saturating_mul(2)).min(longest), more)
         }
     }
 }
