@@ -34,6 +34,8 @@ pub struct Chooser<'a> {
     pub leaf_nodes: u64,
     /// Whether any search may have more nodes than that.
     pub may_deepen: bool,
+    /// Whether this is a shard whose tree is still too small to divide, so that the others repeat all that it does.
+    pub awaits_split: bool,
     pub nodes_left: u64,
     pub evaluation: u32,
     pub side: Option<Color>,

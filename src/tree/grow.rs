@@ -159,6 +159,7 @@ impl Worker<'_> {
             return Ok(None);
         }
         let leased = graph.store.leases()?;
+        let split = self.growth.shard.map(|shard| graph.split(shard)).transpose()?.flatten();
         let mut chooser = Chooser {
             leaf_nodes: self.leaf_nodes,
             may_deepen: self.growth.search_nodes.is_none(),
@@ -166,7 +167,8 @@ impl Worker<'_> {
             evaluation,
             side: self.steering_version.1,
             leased: &leased,
-            split: self.growth.shard.map(|shard| graph.split(shard)).transpose()?.flatten(),
+            awaits_split: self.growth.shard.is_some() && split.is_none(),
+            split,
         };
         let mut next =
             graph.with_history(self.game, |graph| chooser.next_task(graph, &self.root, self.spent))?;

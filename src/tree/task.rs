@@ -72,6 +72,7 @@ impl Chooser<'_> {
         let nodes = (self.nodes_left / 3 * 2).min(self.leaf_nodes.saturating_mul(LONGEST_SEARCH));
         let longest = node.search_without(&node.excluded).map_or(0, |search| search.nodes);
         let is_due = self.may_deepen
+            && !self.awaits_split
             && node.whole_effort() <= node.effort() / 2
             && nodes > longest.max(self.leaf_nodes);
         let order =

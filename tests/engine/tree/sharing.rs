@@ -103,3 +103,15 @@ fn merged_exclusions_leave_a_move() {
     let best = &trees.json("grow Kb2 --nodes 5000")["moves"][0];
     assert!(best["move"] == "a1a2" && best["excluded"] == false, "{best}");
 }
+
+#[test]
+fn shards_of_a_new_tree_do_not_both_spend_their_nodes_on_a_long_search_of_the_root() {
+    let trees = Trees::new();
+    let root_nodes = ["1", "2"].map(|shard| {
+        trees.json(&format!("grow {shard} --nodes 600000 --shard {shard}/2"));
+        let file = trees.sql(shard);
+        let longest = "SELECT max(nodes) FROM search JOIN origin USING (position) WHERE length(left_out) = 0";
+        file.query_row(longest, [], |row| row.get::<_, i64>(0)).unwrap()
+    });
+    assert!(root_nodes.iter().any(|&nodes| nodes < 100_000), "{root_nodes:?}");
+}
