@@ -80,7 +80,12 @@ impl Chooser<'_> {
 
     fn best_task(&self, graph: &mut Graph, root: &NodePosition) -> Result<Option<Task>> {
         let candidates = graph.candidates(root.key())?;
-        match self.refresh_main_line(graph, root)?.or_else(|| self.whole_search(root, &candidates)) {
+        // A search can leave out only its root's moves, so it would play those that are excluded further down.
+        let steering = graph.steering_below(root.key())?;
+        let has_later_exclusion =
+            steering.iter().any(|(path, row)| row.kind == SteeringKind::Exclude && !path.is_empty());
+        let whole_search = self.whole_search(root, &candidates).filter(|_| !has_later_exclusion);
+        match self.refresh_main_line(graph, root)?.or(whole_search) {
             None => self.descend(graph, Path::new(), root, &[]),
             task => Ok(task),
         }
@@ -131,7 +136,7 @@ impl Chooser<'_> {
 fn idea(graph: &mut Graph, path: Path, row: SteeringRow) -> Result<Option<Idea>> {
     let candidates = graph.candidates(row.at.key())?;
     let others = candidates.children.iter().filter(|child| row.line.first() != Some(&child.mv));
-    let rival_effort = others.map(|child| child.effort).fold(candidates.node.own_effort(), u64::max);
+    let rival_effort = others.map(|child| child.effort).fold(candidates.rest_effort(), u64::max);
     Ok(match (row.kind, row.at.after_pass()) {
         (SteeringKind::Try, _) => {
             let (mut end, mut effort) = (graph.node(row.at.key())?, 0);
@@ -148,3 +153,6 @@ fn idea(graph: &mut Graph, path: Path, row: SteeringRow) -> Result<Option<Idea>>
         _ => None,
     })
 }
+
+#[cfg(test)]
+mod tests;

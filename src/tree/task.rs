@@ -69,9 +69,12 @@ impl Chooser<'_> {
     /// for a longer one than before. Alpha-beta compares close moves far more cheaply than separate searches do.
     pub fn whole_search(&self, root: &NodePosition, candidates: &Candidates) -> Option<Task> {
         let node = &candidates.node;
-        let nodes = (self.nodes_left / 3 * 2).min(self.leaf_nodes.saturating_mul(LONGEST_SEARCH));
+        let cap = self.leaf_nodes.saturating_mul(LONGEST_SEARCH);
+        let nodes = (self.nodes_left / 3 * 2).min(cap);
         let longest = node.search_without(&node.excluded).map_or(0, |search| search.nodes);
+        // The cap grows slowly, so searches that reach it would otherwise repeat at almost the same size.
         let is_due = self.may_deepen
+            && cap / 3 * 2 >= longest
             && !self.awaits_split
             && node.whole_effort() <= node.effort() / 2
             && nodes > longest.max(self.leaf_nodes);
