@@ -1,6 +1,6 @@
 //! An engine's connection to its followers on the other ranks.
 
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
 use crossbeam::channel::{self, Receiver, Sender};
 
@@ -31,7 +31,7 @@ pub struct Link {
     ranks: usize,
     /// The current or latest search.
     search: SearchId,
-    tasks: Sender<Task>,
+    tasks: mpsc::Sender<Task>,
     inbox: Receiver<Delivery>,
 }
 
@@ -39,7 +39,7 @@ impl Link {
     pub(super) fn new(
         session: SessionId,
         (rank, ranks): (usize, usize),
-        tasks: Sender<Task>,
+        tasks: mpsc::Sender<Task>,
     ) -> (Self, Sender<Delivery>) {
         let (deliveries, inbox) = channel::unbounded();
         (Self { session, rank, ranks, search: 0, tasks, inbox }, deliveries)

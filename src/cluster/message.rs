@@ -1,12 +1,14 @@
 //! The messages between ranks. A packet is a list of them, encoded with postcard.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use crate::chess::{Game, Move, Position, Variant};
-use crate::search::{Bound, Iteration, Limits, Line, Parameters, Request, SharedEntry};
+use crate::search::{Bound, Clock, Iteration, Limits, Line, Parameters, Request, SharedEntry};
 
 /// Raise it with any change to the messages. Ranks that differ in it are refused.
-pub const PROTOCOL_VERSION: u32 = 2;
+pub const PROTOCOL_VERSION: u32 = 3;
 
 /// Identifies an engine of the leader, and its followers.
 pub type SessionId = u32;
@@ -33,6 +35,8 @@ pub enum SessionMessage {
     OptionReply(OptionReply),
     /// The nodes and tablebase hits since the last such message.
     Counts(SearchId, u64, u64),
+    /// Whether most of the sender's threads find that the move has had enough time.
+    StopVote(SearchId, bool),
     BestLine(SearchId, BestLine),
 
     // Between any two ranks.
@@ -71,29 +75,47 @@ pub struct SearchStart {
     search_moves: Vec<u16>,
     multi_pv: usize,
     value_to_beat: Option<i32>,
+    /// The remaining time, the increment and the moves to go.
+    clock: Option<(Duration, Duration, Option<u32>)>,
+    move_overhead: Duration,
+    may_ponder: bool,
     /// The leader's checksum of the options that scores depend on.
     pub signature: u32,
 }
 
 impl SearchStart {
     pub fn new(request: &Request, purpose: Purpose, signature: u32) -> Self {
+        let Parameters { ref game, ref limits, multi_pv, value_to_beat, move_overhead, may_ponder, .. } =
+            request.parameters;
         Self {
             purpose,
-            fen: request.parameters.game.start().to_string(),
-            moves: encode(request.parameters.game.moves()),
-            search_moves: encode(&request.parameters.limits.search_moves),
-            multi_pv: request.parameters.multi_pv,
-            value_to_beat: request.parameters.value_to_beat,
+            fen: game.start().to_string(),
+            moves: encode(game.moves()),
+            search_moves: encode(&limits.search_moves),
+            multi_pv,
+            value_to_beat,
+            clock: limits.clock.map(|clock| (clock.remaining, clock.increment, clock.moves_to_go)),
+            move_overhead,
+            may_ponder,
             signature,
         }
     }
 
-    /// The leader's search, but without an end.
+    /// The leader's search, but without an end. On a clock it ponders, so that its threads vote to stop but go on.
     pub fn parameters(&self) -> Parameters {
-        let limits = Limits { search_moves: decode(&self.search_moves), ..Limits::default() };
+        let clock =
+            self.clock.map(|(remaining, increment, moves_to_go)| Clock { remaining, increment, moves_to_go });
+        let limits = Limits {
+            search_moves: decode(&self.search_moves),
+            clock,
+            ponder: clock.is_some(),
+            ..Limits::default()
+        };
         Parameters {
             multi_pv: self.multi_pv,
             value_to_beat: self.value_to_beat,
+            move_overhead: self.move_overhead,
+            may_ponder: self.may_ponder,
             ..Parameters::new(self.game(), limits)
         }
     }

@@ -19,9 +19,10 @@ pub use transport::{Packet, Transport};
 
 use std::io;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::mpsc::{self, Sender};
 use std::thread::{self, JoinHandle};
 
-use crossbeam::channel::{self, Receiver, Sender};
+use crossbeam::channel::{self, Receiver};
 use parking_lot::Mutex;
 use thiserror::Error;
 
@@ -54,7 +55,7 @@ impl Cluster {
         connect: impl FnOnce() -> io::Result<T> + Send + 'static,
         identity: String,
     ) -> Result<Self, ClusterError> {
-        let ((tasks, queue), (new_links, links)) = (channel::unbounded(), channel::unbounded());
+        let ((tasks, queue), (new_links, links)) = (mpsc::channel(), channel::unbounded());
         let ((joined, outcome), own_tasks) = (channel::bounded(1), tasks.clone());
         let router = thread::Builder::new().name("cluster".into()).spawn(move || {
             match connect()

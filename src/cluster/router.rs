@@ -2,10 +2,11 @@
 
 use std::collections::hash_map::{Entry, HashMap};
 use std::sync::Weak;
+use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
-use crossbeam::channel::{Receiver, Sender};
+use crossbeam::channel;
 
 use super::link::{Delivery, Link, Order};
 use super::message::{Message, PROTOCOL_VERSION, SearchId, SessionId, SessionMessage};
@@ -21,10 +22,13 @@ const IDLE_AFTER: Duration = Duration::from_secs(2);
 const ENTRIES_PER_ROUND: usize = 2048;
 
 /// What other threads of this process ask of the router.
+///
+/// Tasks travel on the standard library's channel, because crossbeam's yields several times before it sleeps. With a
+/// search thread on every core, each yield would cost the router a whole time slice.
 pub enum Task {
     Open {
         session: SessionId,
-        inbox: Sender<Delivery>,
+        inbox: channel::Sender<Delivery>,
     },
     /// The leader sends to every follower, and a follower to the leader.
     Send(SessionId, SessionMessage),
@@ -39,7 +43,7 @@ pub enum Task {
 }
 
 struct Session {
-    inbox: Sender<Delivery>,
+    inbox: channel::Sender<Delivery>,
     search: Option<Search>,
     /// On a follower, the search that the leader started last, and the control that stops it.
     latest: (SearchId, Control),
@@ -53,7 +57,7 @@ struct Search {
 }
 
 impl Session {
-    fn new(inbox: Sender<Delivery>) -> Self {
+    fn new(inbox: channel::Sender<Delivery>) -> Self {
         Self { inbox, search: None, latest: Default::default() }
     }
 
@@ -76,6 +80,9 @@ impl Session {
             }
             SessionMessage::Counts(id, nodes, hits) if let Some((exchange, _)) = job_of(id) => {
                 exchange.add_remote_counts(nodes, hits);
+            }
+            SessionMessage::StopVote(id, vote) if let Some((exchange, _)) = job_of(id) => {
+                exchange.set_stop_vote(from, vote);
             }
             SessionMessage::BestLine(id, best) if let Some((exchange, _)) = job_of(id) => {
                 exchange.set_remote_result(from, best.to_iteration());
@@ -137,7 +144,7 @@ pub struct Router<T> {
     shutdowns: usize,
     /// For the links that a follower makes.
     tasks: Sender<Task>,
-    new_links: Sender<Link>,
+    new_links: channel::Sender<Link>,
 }
 
 impl<T: Transport> Router<T> {
@@ -146,7 +153,7 @@ impl<T: Transport> Router<T> {
         mut transport: T,
         identity: &str,
         tasks: Sender<Task>,
-        new_links: Sender<Link>,
+        new_links: channel::Sender<Link>,
     ) -> Result<Self, ClusterError> {
         let (rank, ranks, ours) =
             (transport.rank(), transport.ranks(), format!("{identity}, protocol {PROTOCOL_VERSION}"));
@@ -223,7 +230,7 @@ impl<T: Transport> Router<T> {
         self.outgoing.close();
     }
 
-    /// Sends each search's new entries and counts. When one of the leader's has ended, stops the followers'.
+    /// Sends each search's new entries, counts and vote to stop. When one of the leader's has ended, stops the followers'.
     fn poll_searches(&mut self) {
         let (rank, ranks) = self.rank_and_ranks();
         let searches = self.sessions.values().filter(|session| session.search.is_some()).count();
@@ -246,6 +253,7 @@ impl<T: Transport> Router<T> {
             let (nodes, hits) = (job.nodes(), job.tablebase_hits());
             if rank != 0 && nodes > search.reported.0 {
                 let (old_nodes, old_hits) = mem::replace(&mut search.reported, (nodes, hits));
+                self.outgoing.send(id, SessionMessage::StopVote(search.id, job.progress.has_stop_majority()));
                 self.outgoing.send(id, SessionMessage::Counts(search.id, nodes - old_nodes, hits - old_hits));
             }
         }

@@ -1,4 +1,5 @@
-//! What one rank's search trades with the other ranks of a cluster: transposition-table entries, counts and lines.
+//! What one rank's search trades with the other ranks of a cluster: transposition-table entries, counts, lines and
+//! votes to stop.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -11,9 +12,9 @@ use serde::{Deserialize, Serialize};
 use super::entry::Packed;
 use super::{Entry, Iteration, Job};
 
-/// Shallower entries are cheaper to search again than to send.
-const MIN_SHARED_DEPTH: i32 = 2;
-/// How many of its deepest entries a thread passes on at each poll, which is about once a millisecond.
+/// Quiescence entries are cheaper to search again than to send.
+const MIN_SHARED_DEPTH: i32 = 1;
+/// How many of its deepest entries a thread passes on at each poll.
 const ENTRIES_PER_POLL: usize = 64;
 /// A batch for every thread. If the network falls further behind, batches are dropped.
 const MAX_WAITING_BATCHES: usize = 1024;
@@ -80,6 +81,8 @@ pub struct Exchange {
     remote_tablebase_hits: AtomicU64,
     /// The latest lines of each other rank.
     remote_results: Mutex<BTreeMap<usize, Iteration>>,
+    /// The vote to stop of each other rank that is searching.
+    stop_votes: Mutex<BTreeMap<usize, bool>>,
 }
 
 impl Exchange {
@@ -90,6 +93,7 @@ impl Exchange {
             remote_nodes: AtomicU64::new(0),
             remote_tablebase_hits: AtomicU64::new(0),
             remote_results: Mutex::default(),
+            stop_votes: Mutex::default(),
         }
     }
 
@@ -115,6 +119,16 @@ impl Exchange {
 
     pub fn set_remote_result(&self, rank: usize, result: Iteration) {
         self.remote_results.lock().insert(rank, result);
+    }
+
+    pub fn set_stop_vote(&self, rank: usize, vote: bool) {
+        self.stop_votes.lock().insert(rank, vote);
+    }
+
+    /// Whether this rank's vote to stop would make a strict majority of the ranks, as among threads.
+    pub fn has_stop_majority(&self) -> bool {
+        let votes = self.stop_votes.lock();
+        2 * (1 + votes.values().filter(|&&vote| vote).count()) > 1 + votes.len()
     }
 
     pub fn remote_results(&self) -> Vec<Iteration> {

@@ -106,6 +106,13 @@ impl Job {
             return thread == 0 && now;
         }
         self.progress.change_stop_vote(before, now)
+            && self.resources.exchange.as_deref().is_none_or(Exchange::has_stop_majority)
+    }
+
+    /// Whether this rank and enough others have voted to stop. Their votes arrive during this rank's iterations.
+    pub(super) fn have_ranks_voted_to_stop(&self) -> bool {
+        let exchange = self.resources.exchange.as_ref();
+        exchange.is_some_and(|exchange| self.progress.has_stop_majority() && exchange.has_stop_majority())
     }
 
     /// Whether the rules or the tablebases know the root's result.
@@ -130,6 +137,21 @@ mod tests {
         request.parameters.multi_pv = 3;
         let job = Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 2);
         assert_eq!([1, 0].map(|thread| job.vote_to_stop(thread, false, true)), [false, true]);
+    }
+
+    #[test]
+    fn it_takes_this_rank_and_a_majority_of_the_searching_ranks_to_stop() {
+        let (mut request, exchange) =
+            (Request::new(Game::default(), Limits::default()), Arc::new(Exchange::new(0)));
+        request.resources.exchange = Some(exchange.clone());
+        let job = Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 1);
+        assert!(job.vote_to_stop(0, false, true));
+        exchange.set_stop_vote(1, false);
+        assert!(!job.vote_to_stop(0, true, true) && !job.have_ranks_voted_to_stop());
+        exchange.set_stop_vote(2, true);
+        assert!(job.have_ranks_voted_to_stop());
+        exchange.set_stop_vote(1, true);
+        assert!(!job.vote_to_stop(0, true, false) && !job.have_ranks_voted_to_stop());
     }
 
     #[test]

@@ -8,6 +8,8 @@ use crate::platform::Cpu;
 
 /// About a millisecond of nodes.
 const POLL_INTERVAL: u64 = 1024;
+/// A rank of few threads has the bandwidth to pass on its entries sooner, and so more of them.
+const CLUSTER_POLL_INTERVAL_PER_THREAD: u64 = 128;
 const FAR_NODE_CHECK_INTERVAL: u64 = 16 * POLL_INTERVAL;
 /// A search with a speed limit sleeps no longer than this at a time.
 const MAX_SLEEP: Duration = Duration::from_millis(2);
@@ -26,11 +28,12 @@ impl<C: Cpu> Searcher<'_, C> {
     fn poll(&mut self) {
         let job = self.job;
         job.progress.publish_nodes(self.thread, self.nodes);
-        if let Some(exchange) = &job.resources.exchange {
-            self.outbox.flush(exchange);
-        }
         let nodes_left = self.nodes_left();
         let mut interval = (nodes_left / job.progress.threads()).min(POLL_INTERVAL);
+        if let Some(exchange) = &job.resources.exchange {
+            self.outbox.flush(exchange);
+            interval = interval.min(CLUSTER_POLL_INTERVAL_PER_THREAD * job.progress.threads());
+        }
         if let Some(speed) = job.parameters.style.speed_limit {
             self.sleep_until(Duration::from_secs_f64(self.nodes as f64 / speed as f64));
             interval = interval.min(speed / 100);
@@ -62,8 +65,8 @@ impl<C: Cpu> Searcher<'_, C> {
 
     fn must_stop(&self) -> bool {
         let job = self.job;
-        let out_of_time =
-            self.time_limit.is_some_and(|limit| !job.is_pondering() && job.progress.elapsed() >= limit);
-        out_of_time || job.resources.control.is_stopped()
+        let out_of_time = self.time_limit.is_some_and(|limit| job.progress.elapsed() >= limit)
+            || job.have_ranks_voted_to_stop();
+        (out_of_time && !job.is_pondering()) || job.resources.control.is_stopped()
     }
 }

@@ -82,8 +82,12 @@ impl Progress {
     /// Changes a thread's vote to stop, and says whether there is a strict majority. With only half, one
     /// thread that sees no trouble could stop a second that does.
     pub(super) fn change_stop_vote(&self, before: bool, now: bool) -> bool {
-        let change = i64::from(now) - i64::from(before);
-        2 * (self.stop_votes.fetch_add(change, Relaxed) + change) > self.threads() as i64
+        self.stop_votes.fetch_add(i64::from(now) - i64::from(before), Relaxed);
+        self.has_stop_majority()
+    }
+
+    pub fn has_stop_majority(&self) -> bool {
+        2 * self.stop_votes.load(Relaxed) > self.threads() as i64
     }
 
     /// Tells every thread to return.

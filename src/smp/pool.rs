@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use crossbeam::channel;
@@ -301,7 +301,7 @@ impl Pool {
         let job = Arc::new(Job::new(request, self.table.clone(), threads));
         self.used = true;
         self.table.start_search();
-        let (sender, messages) = channel::unbounded();
+        let (sender, messages) = mpsc::channel();
         for (worker, history) in self.workers.iter().zip(self.histories.iter().cloned()) {
             worker.assign(Task::Search { job: job.clone(), history, backend, messages: sender.clone() });
         }

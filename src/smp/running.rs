@@ -1,9 +1,8 @@
 //! A running search as its caller sees it: the main thread's reports, and then the result of the vote.
 
 use std::sync::Arc;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Instant;
-
-use crossbeam::channel::{Receiver, RecvTimeoutError};
 
 use super::vote;
 use super::worker::Message;
@@ -12,6 +11,7 @@ use crate::search::{Iteration, Job, ThreadResult, truncate_tablebase_lines};
 /// A search in progress.
 pub struct Running {
     pub job: Arc<Job>,
+    /// Not crossbeam's channel, which yields before it sleeps, and so delivers late while every core searches.
     messages: Receiver<Message>,
     results: Vec<Option<ThreadResult>>,
     searching: usize,
@@ -33,7 +33,7 @@ impl Running {
 
     pub fn next_update(&mut self, deadline: Instant) -> Update {
         while self.searching > 0 {
-            match self.messages.recv_deadline(deadline) {
+            match self.messages.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok(Message::Report(iteration, nodes)) => return Update::Report(iteration, nodes),
                 Ok(Message::Finished { thread, result }) => {
                     self.results[thread] = Some(result);

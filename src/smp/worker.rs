@@ -1,7 +1,7 @@
 //! A search thread, which lives from one search to the next and sleeps between them.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::thread::{self, JoinHandle};
 
 use crossbeam::channel::{self, Receiver, Sender};
@@ -20,7 +20,7 @@ pub enum Task {
         job: Arc<Job>,
         history: Arc<SharedHistory>,
         backend: Backend,
-        messages: Sender<Message>,
+        messages: mpsc::Sender<Message>,
     },
     /// Work between searches, such as clearing a share of the transposition table.
     Run(Box<dyn FnOnce(&mut ThreadState) + Send>),

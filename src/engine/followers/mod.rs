@@ -127,7 +127,7 @@ impl Engine {
         }
     }
 
-    /// Searches without limits until the leader stops it. Saved analysis is the leader's alone.
+    /// Searches until the leader stops it. Saved analysis is the leader's alone.
     fn search_for_leader(&mut self, start: &SearchStart, control: Control, send_line: impl Fn(u32, &Line)) {
         let mut request = match start.purpose {
             Purpose::Search => self.request_as_follower(start.parameters()),

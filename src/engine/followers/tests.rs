@@ -27,6 +27,13 @@ fn with_cluster(ranks: usize, test: impl FnOnce(&mut Engine)) {
     followers.into_iter().for_each(|follower| follower.join().unwrap());
 }
 
+fn wait_until(condition: impl Fn() -> bool) {
+    assert!((0..12_000).any(|_| {
+        thread::sleep(Duration::from_millis(10));
+        condition()
+    }));
+}
+
 #[test]
 fn every_rank_refuses_a_cluster_with_one_stranger() {
     let errors: Vec<_> =
@@ -58,10 +65,7 @@ fn check_followers_help(purpose: Purpose) {
                 && job.nodes() > 50_000
                 && job.table.probe(child.key()).is_some_and(|entry| entry.depth >= 9)
         };
-        assert!((0..12_000).any(|_| {
-            thread::sleep(Duration::from_millis(10));
-            has_everything()
-        }));
+        wait_until(has_everything);
         job.resources.control.stop();
     });
 }
@@ -70,6 +74,21 @@ fn check_followers_help(purpose: Purpose) {
 fn followers_add_their_nodes_entries_and_lines_to_searches_and_to_the_tree() {
     check_followers_help(Purpose::Search);
     check_followers_help(Purpose::Tree);
+}
+
+#[test]
+fn a_follower_votes_to_stop_by_the_leaders_clock_and_searches_on() {
+    for (remaining, is_enough) in [(Duration::from_millis(1), true), (Duration::from_hours(1000), false)] {
+        with_cluster(2, |engine| {
+            let limits = Limits { ponder: true, ..Limits::clock(Clock::new(remaining, Duration::ZERO)) };
+            let mut request = Request::new(Game::default(), limits);
+            request.parameters.style.speed_limit = Some(10);
+            let running = engine.start_on_all_ranks(request, Purpose::Search);
+            wait_until(|| running.job.nodes() > 50_000);
+            assert_eq!(running.job.resources.exchange.as_ref().unwrap().has_stop_majority(), is_enough);
+            running.job.resources.control.stop();
+        });
+    }
 }
 
 #[test]
