@@ -2,7 +2,7 @@
 //!
 //! Rank 0, the leader, runs the program as usual. Each of its engines has a [`Link`] to a follower engine on every
 //! other rank, which gets the same options and searches the same positions until the leader's search ends.
-//! The leader never waits for the followers during a search, so a slow network cannot lose on time.
+//! The leader awaits their votes to stop only until its hard limit, so a slow network cannot lose on time.
 
 mod link;
 mod message;

@@ -13,7 +13,7 @@ use super::message::{Message, PROTOCOL_VERSION, SearchId, SessionId, SessionMess
 use super::{ClusterError, Packet, Transport};
 use crate::search::{Control, Job};
 
-/// The time between polls of the network. Also about the time between a search thread's polls.
+/// The time between polls of the network.
 const BUSY_POLL: Duration = Duration::from_millis(1);
 /// The same after `IDLE_AFTER` without traffic, so that a waiting engine takes no noticeable CPU time.
 const IDLE_POLL: Duration = Duration::from_millis(10);
@@ -240,9 +240,13 @@ impl<T: Transport> Router<T> {
             let Some((job, exchange)) =
                 job.as_ref().and_then(|job| Some((job, job.resources.exchange.as_ref()?)))
             else {
-                if rank == 0 {
-                    self.outgoing.send(id, SessionMessage::Stop(search.id));
-                }
+                // A follower that has reached the greatest depth must not hold the leader back.
+                let last = if rank == 0 {
+                    SessionMessage::Stop(search.id)
+                } else {
+                    SessionMessage::StopVote(search.id, true)
+                };
+                self.outgoing.send(id, last);
                 session.search = None;
                 continue;
             };

@@ -84,8 +84,9 @@ fn a_follower_votes_to_stop_by_the_leaders_clock_and_searches_on() {
             let mut request = Request::new(Game::default(), limits);
             request.parameters.style.speed_limit = Some(10);
             let running = engine.start_on_all_ranks(request, Purpose::Search);
-            wait_until(|| running.job.nodes() > 50_000);
-            assert_eq!(running.job.resources.exchange.as_ref().unwrap().has_stop_majority(), is_enough);
+            // A fail low withdraws the vote for a while.
+            let exchange = running.job.resources.exchange.as_ref().unwrap();
+            wait_until(|| running.job.nodes() > 50_000 && exchange.has_stop_majority() == is_enough);
             running.job.resources.control.stop();
         });
     }

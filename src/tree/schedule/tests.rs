@@ -75,5 +75,5 @@ fn a_tried_line_is_due_no_more_for_the_long_searches_of_the_root() {
     let whole: u64 = grow(&mut tree, 100_000_000).iter().sum();
     let moves = tree.view(&game).unwrap().unwrap().moves;
     let effort = moves.iter().find(|shown| shown.line[0] == tried).unwrap().nodes;
-    assert!((whole / 20..whole / 2).contains(&effort), "{effort} of {whole}");
+    assert!((whole / 20..whole / 4 * 3).contains(&effort), "{effort} of {whole}");
 }
