@@ -17,8 +17,10 @@ from pathlib import Path
 import chess
 import chess.engine
 
-BASE_SECONDS = 0.5
-INCREMENT_SECONDS = 0.01
+BASE_SECONDS = 1.0
+INCREMENT_SECONDS = 0.05
+# python-chess parses every PV on the engine's clock, while both engines keep the cores busy.
+MOVE_OVERHEAD_MILLISECONDS = 100
 # An engine that has not moved this long after its flag fell has hung.
 HANG_SECONDS = 10
 
@@ -71,7 +73,9 @@ async def soak(arguments: argparse.Namespace) -> None:
     chess.engine.LOGGER.addHandler(faults)
     engines = [(await chess.engine.popen_uci(arguments.rookery))[1] for _ in range(2)]
     for engine in engines:
-        await engine.configure({"Threads": arguments.threads})
+        await engine.configure(
+            {"Threads": arguments.threads, "Move Overhead": MOVE_OVERHEAD_MILLISECONDS}
+        )
     lines = arguments.openings.read_text(encoding="utf-8-sig").splitlines()
     openings = [" ".join(line.split()[:4]) for line in lines if line.strip()]
     hits: Counter[bool] = Counter()
