@@ -75,8 +75,7 @@ pub struct SearchStart {
     search_moves: Vec<u16>,
     multi_pv: usize,
     value_to_beat: Option<i32>,
-    /// The remaining time, the increment and the moves to go.
-    clock: Option<(Duration, Duration, Option<u32>)>,
+    clock: Option<Clock>,
     move_overhead: Duration,
     may_ponder: bool,
     /// The leader's checksum of the options that scores depend on.
@@ -94,7 +93,7 @@ impl SearchStart {
             search_moves: encode(&limits.search_moves),
             multi_pv,
             value_to_beat,
-            clock: limits.clock.map(|clock| (clock.remaining, clock.increment, clock.moves_to_go)),
+            clock: limits.clock,
             move_overhead,
             may_ponder,
             signature,
@@ -103,12 +102,10 @@ impl SearchStart {
 
     /// The leader's search, but without an end. On a clock it ponders, so that its threads vote to stop but go on.
     pub fn parameters(&self) -> Parameters {
-        let clock =
-            self.clock.map(|(remaining, increment, moves_to_go)| Clock { remaining, increment, moves_to_go });
         let limits = Limits {
             search_moves: decode(&self.search_moves),
-            clock,
-            ponder: clock.is_some(),
+            clock: self.clock,
+            ponder: self.clock.is_some(),
             ..Limits::default()
         };
         Parameters {

@@ -105,14 +105,19 @@ impl Job {
         if self.needs_main_result() || self.proofs.is_some() {
             return thread == 0 && now;
         }
-        self.progress.change_stop_vote(before, now)
+        self.progress.change_stop_vote(before, now);
+        self.has_stop_majority()
+    }
+
+    /// Among this rank's threads, and then among the ranks.
+    fn has_stop_majority(&self) -> bool {
+        self.progress.has_stop_majority()
             && self.resources.exchange.as_deref().is_none_or(Exchange::has_stop_majority)
     }
 
     /// Whether this rank and enough others have voted to stop. Their votes arrive during this rank's iterations.
     pub(super) fn have_ranks_voted_to_stop(&self) -> bool {
-        let exchange = self.resources.exchange.as_ref();
-        exchange.is_some_and(|exchange| self.progress.has_stop_majority() && exchange.has_stop_majority())
+        self.resources.exchange.is_some() && self.has_stop_majority()
     }
 
     /// Whether the rules or the tablebases know the root's result.

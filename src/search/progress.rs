@@ -79,13 +79,11 @@ impl Progress {
         self.thread_counts.iter().map(|counts| counts.tablebase_hits.load(Relaxed)).sum()
     }
 
-    /// Changes a thread's vote to stop, and says whether there is a strict majority. With only half, one
-    /// thread that sees no trouble could stop a second that does.
-    pub(super) fn change_stop_vote(&self, before: bool, now: bool) -> bool {
+    pub(super) fn change_stop_vote(&self, before: bool, now: bool) {
         self.stop_votes.fetch_add(i64::from(now) - i64::from(before), Relaxed);
-        self.has_stop_majority()
     }
 
+    /// The majority is strict. With only half, one thread that sees no trouble could stop a second that does.
     pub fn has_stop_majority(&self) -> bool {
         2 * self.stop_votes.load(Relaxed) > self.threads() as i64
     }
@@ -107,10 +105,14 @@ mod tests {
 
     #[test]
     fn it_takes_a_strict_majority_to_stop_and_a_vote_can_be_withdrawn() {
-        assert!(Progress::new(1).change_stop_vote(false, true));
+        let stops_after = |progress: &Progress, before, now| {
+            progress.change_stop_vote(before, now);
+            progress.has_stop_majority()
+        };
+        assert!(stops_after(&Progress::new(1), false, true));
         let progress = Progress::new(2);
         let votes = [(false, true), (true, true), (true, false), (false, true), (false, true)];
-        let results = votes.map(|(before, now)| progress.change_stop_vote(before, now));
+        let results = votes.map(|(before, now)| stops_after(&progress, before, now));
         assert_eq!(results, [false, false, false, false, true]);
     }
 

@@ -80,11 +80,11 @@ impl Chooser<'_> {
 
     fn best_task(&self, graph: &mut Graph, root: &NodePosition) -> Result<Option<Task>> {
         let candidates = graph.candidates(root.key())?;
-        // A search can leave out only its root's moves, so it would play those that are excluded further down.
-        let steering = graph.steering_below(root.key())?;
-        let has_later_exclusion =
-            steering.iter().any(|(path, row)| row.kind == SteeringKind::Exclude && !path.is_empty());
-        let whole_search = self.whole_search(root, &candidates).filter(|_| !has_later_exclusion);
+        let whole_search = match self.whole_search(root, &candidates) {
+            // A search can leave out only its root's moves, so it would play those that are excluded further down.
+            Some(_) if has_later_exclusion(graph, root)? => None,
+            task => task,
+        };
         match self.refresh_main_line(graph, root)?.or(whole_search) {
             None => self.descend(graph, Path::new(), root, &[]),
             task => Ok(task),
@@ -131,6 +131,11 @@ impl Chooser<'_> {
         }
         Ok(None)
     }
+}
+
+fn has_later_exclusion(graph: &Graph, root: &NodePosition) -> Result<bool> {
+    let steering = graph.steering_below(root.key())?;
+    Ok(steering.iter().any(|(path, row)| row.kind == SteeringKind::Exclude && !path.is_empty()))
 }
 
 fn idea(graph: &mut Graph, path: Path, row: SteeringRow) -> Result<Option<Idea>> {

@@ -1,15 +1,18 @@
 #!/usr/bin/env bash
-# Runs the thread pool under ThreadSanitizer, through searches, stops, resizes, rebinding and saves during a search.
-# It finds data races, not contention. Needs x86-64 Linux with two cores, and micromamba.
+# Runs the thread pool under ThreadSanitizer, through searches, stops, resizes, rebinding and saves during a search,
+# and then the tests of a cluster, whose ranks are threads. It finds data races, not contention.
+# Needs x86-64 Linux with two cores, and micromamba.
 set -euo pipefail
 source "$(dirname "$0")/toolchain.sh"
 target=x86_64-unknown-linux-gnu
-RUSTFLAGS="-Z sanitizer=thread" with_own_std build "${quick[@]}" --config profile.dev.package.rookery-chess.opt-level=0 --target $target
+export RUSTFLAGS="-Z sanitizer=thread" TSAN_OPTIONS=halt_on_error=1
+flags=("${quick[@]}" --config profile.dev.package.rookery-chess.opt-level=0 --target $target)
+with_own_std build "${flags[@]}"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 # Without address randomisation, which the sanitiser's memory layout cannot always cope with.
-coproc engine { TSAN_OPTIONS=halt_on_error=1 setarch -R "$CARGO_TARGET_DIR/$target/debug/rookery"; }
+coproc engine { setarch -R "$CARGO_TARGET_DIR/$target/debug/rookery"; }
 pid=$engine_PID
 exec 3<&"${engine[0]}" 4>&"${engine[1]}"
 
@@ -36,4 +39,6 @@ ask bestmove ponderhit
 ask bestmove "position fen kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1" "go mate 2"
 echo quit >&4
 wait "$pid"
+
+CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUNNER="setarch -R" with_own_std test "${flags[@]}" --lib engine::followers -- --test-threads 1
 echo "ThreadSanitizer: no data race"
