@@ -4,11 +4,9 @@ use std::sync::{Arc, mpsc};
 
 use crossbeam::channel::{self, Receiver, Sender};
 
-use super::message::{
-    BestLine, OptionChange, OptionReply, Purpose, SearchId, SearchStart, SessionId, SessionMessage,
-};
+use super::message::{OptionChange, OptionReply, Purpose, SearchId, SearchStart, SessionId, SessionMessage};
 use super::router::Task;
-use crate::search::{Control, Exchange, Job, Line, Request};
+use crate::search::{Control, Exchange, Job, Request};
 
 /// What the router passes to a link.
 pub enum Delivery {
@@ -78,11 +76,12 @@ impl Link {
 
     /// Does nothing for a search that has not been prepared.
     pub fn attach(&self, job: &Arc<Job>) {
-        if job.resources.exchange.is_some() {
+        if let Some(exchange) = job.resources.exchange.clone() {
             self.submit(Task::Attach {
                 session: self.session,
                 search: self.search,
                 job: Arc::downgrade(job),
+                exchange,
             });
         }
     }
@@ -98,16 +97,6 @@ impl Link {
 
     pub fn reply(&self, reply: OptionReply) {
         self.submit(Task::Send(self.session, SessionMessage::OptionReply(reply)));
-    }
-
-    /// On a follower: a function that sends the leader the current search's best line at a depth.
-    pub fn line_sender(&self) -> impl Fn(u32, &Line) + use<> {
-        let (tasks, session, search) = (self.tasks.clone(), self.session, self.search);
-        move |depth, line| {
-            if let Some(best) = BestLine::new(depth, line) {
-                let _ = tasks.send(Task::Send(session, SessionMessage::BestLine(search, best)));
-            }
-        }
     }
 
     fn submit(&self, task: Task) {

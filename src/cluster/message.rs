@@ -5,10 +5,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::chess::{Game, Move, Position, Variant};
-use crate::search::{Bound, Clock, Iteration, Limits, Line, Parameters, Request, SharedEntry};
+use crate::search::{Bound, Clock, Iteration, Limits, Line, Parameters, Request, SharedEntry, ThreadResult};
 
 /// Raise it with any change to the messages. Ranks that differ in it are refused.
-pub const PROTOCOL_VERSION: u32 = 3;
+pub const PROTOCOL_VERSION: u32 = 4;
 
 /// Identifies an engine of the leader, and its followers.
 pub type SessionId = u32;
@@ -33,11 +33,7 @@ pub enum SessionMessage {
 
     // To the leader.
     OptionReply(OptionReply),
-    /// The nodes and tablebase hits since the last such message.
-    Counts(SearchId, u64, u64),
-    /// Whether most of the sender's threads find that the move has had enough time.
-    StopVote(SearchId, bool),
-    BestLine(SearchId, BestLine),
+    Status(SearchId, Status),
 
     // Between any two ranks.
     Entries(SearchId, Vec<SharedEntry>),
@@ -126,30 +122,48 @@ impl SearchStart {
     }
 }
 
-/// A follower's best line, for the vote on the move.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct BestLine {
-    depth: u32,
-    value: i32,
-    seldepth: u32,
-    moves: Vec<u16>,
+/// A follower's progress since its last such message. The vote to stop travels with the result that it rests on.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Status {
+    pub nodes: u64,
+    pub tablebase_hits: u64,
+    /// Whether most of its threads find that the move has had enough time.
+    pub votes_to_stop: bool,
+    pub result: Option<RankResult>,
 }
 
-impl BestLine {
-    /// `None` unless the line's score is exact.
-    pub fn new(depth: u32, line: &Line) -> Option<Self> {
-        let (value, seldepth, moves) = (line.value, line.seldepth, encode(&line.moves));
-        (line.bound == Bound::Exact && !moves.is_empty()).then_some(Self { depth, value, seldepth, moves })
-    }
+/// The [`ThreadResult`] of a follower's main thread, with its best line alone, for the vote on the move.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct RankResult {
+    depth: u32,
+    line_value: i32,
+    bound: Bound,
+    seldepth: u32,
+    moves: Vec<u16>,
+    completed: Option<(u32, u16)>,
+    value: i32,
+}
 
-    pub fn to_iteration(&self) -> Iteration {
-        let line = Line {
-            value: self.value,
-            bound: Bound::Exact,
-            seldepth: self.seldepth,
-            moves: decode(&self.moves),
-        };
-        Iteration { depth: self.depth, lines: vec![line] }
+impl From<ThreadResult> for RankResult {
+    fn from(ThreadResult { iteration, completed, value }: ThreadResult) -> Self {
+        let line = iteration.best();
+        Self {
+            depth: iteration.depth,
+            line_value: line.value,
+            bound: line.bound,
+            seldepth: line.seldepth,
+            moves: encode(&line.moves),
+            completed: completed.map(|(depth, mv)| (depth, mv.bits())),
+            value,
+        }
+    }
+}
+
+impl From<RankResult> for ThreadResult {
+    fn from(RankResult { depth, line_value, bound, seldepth, moves, completed, value }: RankResult) -> Self {
+        let line = Line { value: line_value, bound, seldepth, moves: decode(&moves) };
+        let completed = completed.and_then(|(depth, mv)| Some((depth, Move::from_bits(mv)?)));
+        Self { iteration: Iteration { depth, lines: vec![line] }, completed, value }
     }
 }
 
@@ -159,4 +173,19 @@ fn encode(moves: &[Move]) -> Vec<u16> {
 
 fn decode(moves: &[u16]) -> Vec<Move> {
     moves.iter().copied().filter_map(Move::from_bits).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unfinished_iteration_reaches_the_leader_as_a_thread_would_return_it() {
+        let moves = Position::default().legal_moves();
+        let line = Line { value: 30, bound: Bound::Lower, seldepth: 14, moves: vec![moves[1]] };
+        let iteration = Iteration { depth: 10, lines: vec![line] };
+        let sent = ThreadResult { iteration, completed: Some((9, moves[0])), value: 12 };
+        let bytes = postcard::to_stdvec(&RankResult::from(sent.clone())).unwrap();
+        assert_eq!(ThreadResult::from(postcard::from_bytes::<RankResult>(&bytes).unwrap()), sent);
+    }
 }

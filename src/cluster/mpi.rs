@@ -1,10 +1,12 @@
 //! The transport over MPI.
 
+use std::sync::Arc;
 use std::time::Duration;
-use std::{env, io, thread};
+use std::{env, io, mem, thread};
 
 use mpi::Threading;
 use mpi::environment::Universe;
+use mpi::request::{Request, StaticScope};
 use mpi::topology::SimpleCommunicator;
 use mpi::traits::{Communicator, Destination, MatchedReceiveVec, Source};
 
@@ -12,13 +14,39 @@ use super::{Packet, Transport};
 
 /// MPI's blocking calls spin, which would take a core from the search. So unfinished sends are polled.
 const SEND_POLL: Duration = Duration::from_micros(100);
+/// With more unfinished sends than this for each rank, the network is behind, and the sender waits for it.
+const MAX_SENDS_PER_RANK: usize = 8;
 
 /// Whether `mpirun`, `mpiexec` or `srun` started this process. Otherwise MPI would start a daemon of its own.
 pub fn is_launched() -> bool {
     ["OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"].iter().any(|name| env::var_os(name).is_some())
 }
 
+/// A send ends only when the other rank polls. It owns its bytes, so that this rank need not wait for that.
+struct UnfinishedSend {
+    request: Request<'static, [u8]>,
+    bytes: Arc<[u8]>,
+}
+
+impl UnfinishedSend {
+    #[allow(unsafe_code)]
+    fn start(world: &SimpleCommunicator, (to, bytes): &Packet) -> Self {
+        let bytes = Arc::<[u8]>::from(&bytes[..]);
+        // SAFETY: the bytes never move or change, and are freed only in `poll`, once the request has ended. Dropping
+        // an unfinished request panics, which a release build turns into an abort.
+        let borrowed = unsafe { &*Arc::as_ptr(&bytes) };
+        Self { request: world.process_at_rank(*to as i32).immediate_send(StaticScope, borrowed), bytes }
+    }
+
+    /// `None` once it has ended.
+    fn poll(self) -> Option<Self> {
+        let Self { request, bytes } = self;
+        request.test().err().map(|request| Self { request, bytes })
+    }
+}
+
 pub struct Mpi {
+    sends: Vec<UnfinishedSend>,
     world: SimpleCommunicator,
     /// Finalises MPI when dropped, which is after `world`.
     _universe: Universe,
@@ -29,9 +57,22 @@ impl Mpi {
     pub fn connect() -> io::Result<Self> {
         match mpi::initialize_with_threading(Threading::Funneled) {
             Some((universe, level)) if level >= Threading::Funneled => {
-                Ok(Self { world: universe.world(), _universe: universe })
+                Ok(Self { sends: Vec::new(), world: universe.world(), _universe: universe })
             }
             _ => Err(io::Error::other("this MPI library does not support threads")),
+        }
+    }
+
+    /// Receives until at most `max_sends` are unfinished. The other rank may be waiting for its own sends too.
+    fn receive_while_sending(&mut self, max_sends: usize) -> Vec<Packet> {
+        let mut incoming = Vec::new();
+        loop {
+            self.receive_all(&mut incoming);
+            self.sends = mem::take(&mut self.sends).into_iter().filter_map(UnfinishedSend::poll).collect();
+            if self.sends.len() <= max_sends {
+                return incoming;
+            }
+            thread::sleep(SEND_POLL);
         }
     }
 
@@ -55,22 +96,13 @@ impl Transport for Mpi {
     }
 
     fn exchange(&mut self, outgoing: &[Packet]) -> Vec<Packet> {
-        let mut incoming = Vec::new();
-        mpi::request::scope(|scope| {
-            let mut sends: Vec<_> = outgoing
-                .iter()
-                .map(|(to, bytes)| self.world.process_at_rank(*to as i32).immediate_send(scope, &bytes[..]))
-                .collect();
-            loop {
-                // A large send ends only when the other rank receives, and that rank may be sending too.
-                self.receive_all(&mut incoming);
-                sends = sends.into_iter().filter_map(|send| send.test().err()).collect();
-                if sends.is_empty() {
-                    break;
-                }
-                thread::sleep(SEND_POLL);
-            }
-        });
-        incoming
+        self.sends.extend(outgoing.iter().map(|packet| UnfinishedSend::start(&self.world, packet)));
+        self.receive_while_sending(MAX_SENDS_PER_RANK * self.ranks())
+    }
+}
+
+impl Drop for Mpi {
+    fn drop(&mut self) {
+        self.receive_while_sending(0);
     }
 }

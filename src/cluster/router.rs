@@ -1,17 +1,17 @@
 //! The thread that makes all of the transport's calls, and carries the traffic of running searches.
 
 use std::collections::hash_map::{Entry, HashMap};
-use std::sync::Weak;
 use std::sync::mpsc::{Receiver, Sender};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use crossbeam::channel;
 
 use super::link::{Delivery, Link, Order};
-use super::message::{Message, PROTOCOL_VERSION, SearchId, SessionId, SessionMessage};
+use super::message::{Message, PROTOCOL_VERSION, SearchId, SessionId, SessionMessage, Status};
 use super::{ClusterError, Packet, Transport};
-use crate::search::{Control, Job};
+use crate::search::{Control, Exchange, Job};
 
 /// The time between polls of the network.
 const BUSY_POLL: Duration = Duration::from_millis(1);
@@ -37,6 +37,7 @@ pub enum Task {
         session: SessionId,
         search: SearchId,
         job: Weak<Job>,
+        exchange: Arc<Exchange>,
     },
     Close(SessionId),
     Leave,
@@ -52,8 +53,30 @@ struct Session {
 struct Search {
     id: SearchId,
     job: Weak<Job>,
+    exchange: Arc<Exchange>,
     /// On a follower, the nodes and tablebase hits that the leader has been sent.
     reported: (u64, u64),
+}
+
+impl Search {
+    fn running_job(&self) -> Option<Arc<Job>> {
+        self.job.upgrade().filter(|job| !job.progress.is_finished())
+    }
+
+    /// On a follower. One that has reached the greatest depth has no `job`, and must not hold the leader back.
+    fn status(&mut self, job: Option<&Job>) -> SessionMessage {
+        // The vote is read before the result, which the search publishes before it votes.
+        let votes_to_stop = job.is_none_or(|job| job.progress.has_stop_majority());
+        let counts = job.map_or(self.reported, |job| (job.nodes(), job.tablebase_hits()));
+        let earlier = mem::replace(&mut self.reported, counts);
+        let status = Status {
+            nodes: counts.0 - earlier.0,
+            tablebase_hits: counts.1 - earlier.1,
+            votes_to_stop,
+            result: self.exchange.take_own_result().map(Into::into),
+        };
+        SessionMessage::Status(self.id, status)
+    }
 }
 
 impl Session {
@@ -63,9 +86,9 @@ impl Session {
 
     fn receive(&mut self, from: usize, message: SessionMessage) {
         let deliver = |delivery| _ = self.inbox.send(delivery);
-        let job_of = |id| {
-            let job = self.search.as_ref().filter(|search| search.id == id)?.job.upgrade()?;
-            Some((job.resources.exchange.clone().filter(|_| !job.progress.is_finished())?, job))
+        let running = |id| {
+            let search = self.search.as_ref().filter(|search| search.id == id)?;
+            Some((&search.exchange, search.running_job()?))
         };
         match message {
             SessionMessage::SetOption(change) => deliver(Delivery::Order(Order::SetOption(change))),
@@ -75,17 +98,15 @@ impl Session {
                 deliver(Delivery::Order(Order::Search(id, start, self.latest.1.clone())));
             }
             SessionMessage::Stop(id) if id == self.latest.0 => self.latest.1.stop(),
-            SessionMessage::Entries(id, entries) if let Some((_, job)) = job_of(id) => {
+            SessionMessage::Entries(id, entries) if let Some((_, job)) = running(id) => {
                 job.store_shared(&entries)
             }
-            SessionMessage::Counts(id, nodes, hits) if let Some((exchange, _)) = job_of(id) => {
-                exchange.add_remote_counts(nodes, hits);
-            }
-            SessionMessage::StopVote(id, vote) if let Some((exchange, _)) = job_of(id) => {
-                exchange.set_stop_vote(from, vote);
-            }
-            SessionMessage::BestLine(id, best) if let Some((exchange, _)) = job_of(id) => {
-                exchange.set_remote_result(from, best.to_iteration());
+            SessionMessage::Status(id, status) if let Some((exchange, _)) = running(id) => {
+                exchange.add_remote_counts(status.nodes, status.tablebase_hits);
+                if let Some(result) = status.result {
+                    exchange.set_remote_result(from, result.into());
+                }
+                exchange.set_stop_vote(from, status.votes_to_stop);
             }
             // It is about a search that has ended here, or has not begun.
             _ => {}
@@ -212,9 +233,9 @@ impl<T: Transport> Router<T> {
                 self.outgoing.send(session, SessionMessage::Open);
             }
             Task::Send(session, message) => self.outgoing.send(session, message),
-            Task::Attach { session, search, job } => {
+            Task::Attach { session, search, job, exchange } => {
                 if let Some(session) = self.sessions.get_mut(&session) {
-                    session.search = Some(Search { id: search, job, reported: (0, 0) });
+                    session.search = Some(Search { id: search, job, exchange, reported: (0, 0) });
                 }
             }
             Task::Close(session) => {
@@ -230,35 +251,24 @@ impl<T: Transport> Router<T> {
         self.outgoing.close();
     }
 
-    /// Sends each search's new entries, counts and vote to stop. When one of the leader's has ended, stops the followers'.
+    /// Sends each search's new entries, and a follower's status. When one of the leader's has ended, stops the followers'.
     fn poll_searches(&mut self) {
         let (rank, ranks) = self.rank_and_ranks();
         let searches = self.sessions.values().filter(|session| session.search.is_some()).count();
         for (&id, session) in &mut self.sessions {
             let Some(search) = &mut session.search else { continue };
-            let job = search.job.upgrade().filter(|job| !job.progress.is_finished());
-            let Some((job, exchange)) =
-                job.as_ref().and_then(|job| Some((job, job.resources.exchange.as_ref()?)))
-            else {
-                // A follower that has reached the greatest depth must not hold the leader back.
-                let last = if rank == 0 {
-                    SessionMessage::Stop(search.id)
-                } else {
-                    SessionMessage::StopVote(search.id, true)
-                };
+            let Some(job) = search.running_job() else {
+                let last = if rank == 0 { SessionMessage::Stop(search.id) } else { search.status(None) };
                 self.outgoing.send(id, last);
                 session.search = None;
                 continue;
             };
-            let entries = exchange.take_entries(ENTRIES_PER_ROUND.div_ceil((ranks - 1) * searches));
+            let entries = search.exchange.take_entries(ENTRIES_PER_ROUND.div_ceil((ranks - 1) * searches));
             if !entries.is_empty() {
                 self.outgoing.broadcast(&Message::Session(id, SessionMessage::Entries(search.id, entries)));
             }
-            let (nodes, hits) = (job.nodes(), job.tablebase_hits());
-            if rank != 0 && nodes > search.reported.0 {
-                let (old_nodes, old_hits) = mem::replace(&mut search.reported, (nodes, hits));
-                self.outgoing.send(id, SessionMessage::StopVote(search.id, job.progress.has_stop_majority()));
-                self.outgoing.send(id, SessionMessage::Counts(search.id, nodes - old_nodes, hits - old_hits));
+            if rank != 0 && job.nodes() > search.reported.0 {
+                self.outgoing.send(id, search.status(Some(&job)));
             }
         }
     }

@@ -136,6 +136,12 @@ impl Engine {
         self.new_game();
     }
 
+    /// Spreads engines of one thread over the nodes of a listed `NumaPolicy`. This one is number `index`.
+    #[cfg(feature = "cli")]
+    pub(crate) fn bind_as_worker(&mut self, index: usize) -> Result<(), OptionError> {
+        self.pool.bind_as_worker(index).map_err(|cause| OptionError::Resource { name: "NumaPolicy", cause })
+    }
+
     /// With `Learning` on, learns from the game that has just been played, in under a second. Waits for any
     /// autosave. [`Engine::new_game`] does this too. Returns any notices and warnings.
     pub fn end_game(&mut self) -> Vec<Event> {

@@ -29,12 +29,8 @@ impl Tablebases {
     }
 
     pub fn tablebase(&self) -> Option<Tablebase> {
-        self.tablebase_under(self.fifty_move_rule)
-    }
-
-    pub fn tablebase_under(&self, fifty_move_rule: bool) -> Option<Tablebase> {
         Some(
-            Tablebase::new(self.tables.clone()?, self.probe_limit, fifty_move_rule)
+            Tablebase::new(self.tables.clone()?, self.probe_limit, self.fifty_move_rule)
                 .with_probe_depth(self.probe_depth),
         )
     }

@@ -7,6 +7,7 @@ use crate::chess::Game;
 use crate::cluster::{Link, Purpose};
 use crate::search::{Control, Limits, Parameters, Request, Resources};
 use crate::smp::Update;
+use crate::tablebase::Tablebase;
 use crate::tree::{Found, Growth, GrowthProgress, Searcher, Tree, TreeError};
 
 /// How often a search for the tree asks whether to go on.
@@ -31,8 +32,7 @@ impl Engine {
     pub(super) fn request_for_tree(&self, parameters: Parameters) -> Request {
         let resources = Resources {
             evaluation: self.neutral_evaluation(),
-            // The tree keeps a tablebase result for good, so it has to be one under the rules.
-            tablebase: self.tablebases.tablebase_under(true),
+            tablebase: self.tablebases.tablebase().map(Tablebase::for_proofs),
             unsalted_signature: self.store.unsalted_signature(),
             ..Resources::default()
         };

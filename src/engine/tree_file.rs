@@ -65,13 +65,19 @@ impl Engine {
                 "The game has repeated a position, so only mates go into the tree".into(),
             ));
         }
+        let (root_moves, tablebase) = (request.root_moves(), request.resources.tablebase.as_ref());
+        let may_overstate =
+            tablebase.is_some_and(|tablebase| tablebase.may_overstate(&request.parameters.game, &root_moves));
         Some(TreeSession {
             tree,
             knowledge,
             recording,
             shares_estimates,
-            records_only_mates: has_repeated || !shares_estimates || request.parameters.limits.mate.is_some(),
-            root_moves: request.root_moves(),
+            records_only_mates: has_repeated
+                || may_overstate
+                || !shares_estimates
+                || request.parameters.limits.mate.is_some(),
+            root_moves,
             evaluation: request.signature(),
             latest: None,
         })

@@ -1,5 +1,5 @@
 //! Code that depends on the processor or the operating system, and helpers for our file formats. All of the
-//! engine's `unsafe` is here.
+//! engine's `unsafe` is here, but for MPI's non-blocking send.
 #![allow(unsafe_code)]
 
 mod address_space;

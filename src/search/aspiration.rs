@@ -106,6 +106,7 @@ impl<C: Cpu> Deepening<'_, C> {
                 }
             }
             self.searcher.time_limit = self.searcher.job.time_limit;
+            self.share_result();
             self.report_bound(value, bound);
             margin += margin * params::aspiration_growth_percent() / 100 + 1;
         }

@@ -61,12 +61,7 @@ impl CpuTask for ThreadSearch<'_> {
         if self.thread == 0 {
             self.job.progress.finish();
         }
-        let iteration = with_reported_values(self.job, &deepening.result);
-        // Tablebases and biases put the reported values on another scale than a fail low's.
-        let is_as_searched = iteration.best().value == deepening.result.best().value;
-        let value =
-            iteration.best().value.min(deepening.fail_low.filter(|_| is_as_searched).unwrap_or(INFINITE));
-        ThreadResult { iteration, completed: deepening.completed, value }
+        deepening.thread_result()
     }
 }
 
@@ -112,6 +107,24 @@ impl<C: Cpu> Deepening<'_, C> {
             let mut reported = with_reported_values(self.searcher.job, &self.result);
             truncate_tablebase_lines(self.searcher.job, &mut reported);
             (self.report)(&reported);
+        }
+        self.share_result();
+    }
+
+    /// What this thread would vote with if the search ended now.
+    fn thread_result(&self) -> ThreadResult {
+        let iteration = with_reported_values(self.searcher.job, &self.result);
+        // Tablebases and biases put the reported values on another scale than a fail low's.
+        let is_as_searched = iteration.best().value == self.result.best().value;
+        let value = iteration.best().value.min(self.fail_low.filter(|_| is_as_searched).unwrap_or(INFINITE));
+        ThreadResult { iteration, completed: self.completed, value }
+    }
+
+    /// The leader does not wait for a follower's search to end, so the follower's main thread keeps it up to date.
+    pub fn share_result(&self) {
+        let exchange = self.searcher.job.resources.exchange.as_ref();
+        if let Some(exchange) = exchange.filter(|exchange| exchange.rank != 0 && self.searcher.thread == 0) {
+            exchange.set_own_result(self.thread_result());
         }
     }
 

@@ -1,10 +1,12 @@
 //! A transposition-table entry, and its packing into 64 bits.
 
+use serde::{Deserialize, Serialize};
+
 use crate::chess::Move;
 use crate::eval::score;
 
 /// How a score relates to the true value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Bound {
     /// The true value is at most this.
     Upper,

@@ -1,4 +1,4 @@
-//! What one rank's search trades with the other ranks of a cluster: transposition-table entries, counts, lines and
+//! What one rank's search trades with the other ranks of a cluster: transposition-table entries, counts, results and
 //! votes to stop.
 
 use std::cmp::Reverse;
@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::entry::Packed;
-use super::{Entry, Iteration, Job};
+use super::{Bound, Entry, Job, ThreadResult};
 
 /// Quiescence entries are cheaper to search again than to send.
 const MIN_SHARED_DEPTH: i32 = 1;
@@ -79,8 +79,10 @@ pub struct Exchange {
     batches: ArrayQueue<Vec<SharedEntry>>,
     remote_nodes: AtomicU64,
     remote_tablebase_hits: AtomicU64,
-    /// The latest lines of each other rank.
-    remote_results: Mutex<BTreeMap<usize, Iteration>>,
+    /// On a follower, its main thread's result, if that has changed since it was last sent.
+    own_result: Mutex<Option<ThreadResult>>,
+    /// The latest result of each other rank.
+    remote_results: Mutex<BTreeMap<usize, ThreadResult>>,
     /// The vote to stop of each other rank that is searching.
     stop_votes: Mutex<BTreeMap<usize, bool>>,
 }
@@ -92,6 +94,7 @@ impl Exchange {
             batches: ArrayQueue::new(MAX_WAITING_BATCHES),
             remote_nodes: AtomicU64::new(0),
             remote_tablebase_hits: AtomicU64::new(0),
+            own_result: Mutex::default(),
             remote_results: Mutex::default(),
             stop_votes: Mutex::default(),
         }
@@ -117,7 +120,15 @@ impl Exchange {
         self.remote_tablebase_hits.load(Relaxed)
     }
 
-    pub fn set_remote_result(&self, rank: usize, result: Iteration) {
+    pub(super) fn set_own_result(&self, result: ThreadResult) {
+        *self.own_result.lock() = Some(result);
+    }
+
+    pub fn take_own_result(&self) -> Option<ThreadResult> {
+        self.own_result.lock().take()
+    }
+
+    pub fn set_remote_result(&self, rank: usize, result: ThreadResult) {
         self.remote_results.lock().insert(rank, result);
     }
 
@@ -131,7 +142,7 @@ impl Exchange {
         2 * (1 + votes.values().filter(|&&vote| vote).count()) > 1 + votes.len()
     }
 
-    pub fn remote_results(&self) -> Vec<Iteration> {
+    pub fn remote_results(&self) -> Vec<ThreadResult> {
         self.remote_results.lock().values().cloned().collect()
     }
 }
@@ -142,19 +153,40 @@ impl Job {
         let key = |shared: &SharedEntry| u64::from_le_bytes(shared.key) ^ self.salt;
         entries.iter().for_each(|shared| self.table.prefetch(key(shared)));
         for shared in entries {
-            // `store` prefers a new entry to a slightly deeper one. A remote entry may be stale, so it has to be as
-            // deep.
             let (key, entry) = (key(shared), shared.entry());
-            if self.table.probe(key).is_none_or(|own| own.depth <= entry.depth) {
+            if let Some(entry) = self.table.probe(key).map_or(Some(entry), |own| merged(own, entry)) {
                 self.table.store(key, entry);
             }
         }
     }
 }
 
+/// What is to replace a rank's `own` entry, if anything. `store` prefers a new entry to a slightly deeper one, but a
+/// `remote` entry may be the older of the two, so it has to be as good.
+fn merged(own: Entry, remote: Entry) -> Option<Entry> {
+    let worth = |entry: Entry| (entry.depth, entry.bound == Some(Bound::Exact));
+    (worth(remote) >= worth(own)).then_some(Entry { was_pv: own.was_pv || remote.was_pv, ..remote })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_remote_entry_replaces_none_that_is_better_and_keeps_its_pv_flag() {
+        let entry = |depth, bound, was_pv| Entry {
+            best_move: None,
+            value: 0,
+            bound: Some(bound),
+            raw_eval: None,
+            depth,
+            was_pv,
+        };
+        let own = entry(5, Bound::Exact, true);
+        assert_eq!(merged(own, entry(4, Bound::Exact, true)), None);
+        assert_eq!(merged(own, entry(5, Bound::Lower, true)), None);
+        assert_eq!(merged(own, entry(6, Bound::Lower, false)), Some(entry(6, Bound::Lower, true)));
+    }
 
     #[test]
     fn only_the_deepest_entries_are_passed_on() {

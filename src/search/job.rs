@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::mate::ProofTable;
 use super::progress::Progress;
 use super::time::TimeBudget;
-use super::{Exchange, Iteration, Parameters, Request, Resources, TranspositionTable};
+use super::{Exchange, Iteration, Parameters, Request, Resources, ThreadResult, TranspositionTable};
 use crate::chess::Move;
 use crate::eval::score;
 use crate::tablebase::{Rank, Tablebase};
@@ -33,7 +33,7 @@ pub struct Job {
 impl Job {
     pub fn new(request: Request, table: Arc<TranspositionTable>, threads: usize) -> Self {
         let (progress, salt, root_moves) = (Progress::new(threads), request.salt(), request.root_moves());
-        let Request { parameters, resources } = request;
+        let Request { parameters, mut resources } = request;
         let Parameters { game, limits, style, move_overhead, may_ponder, .. } = &parameters;
         let move_number = game.position().fullmove_number();
         let budget = limits
@@ -41,6 +41,9 @@ impl Job {
             .map(|clock| TimeBudget::new(clock, move_number, *move_overhead, *may_ponder, style.time_factor));
         let root_ranks =
             resources.tablebase.as_ref().and_then(|tablebase| tablebase.rank_moves(game, &root_moves));
+        if let Some(ranks) = &root_ranks {
+            resources.resumed.take_if(|resumed| !has_best_ranks(resumed, &root_moves, ranks));
+        }
         Self {
             proofs: limits.mate.map(|_| ProofTable::new(threads)),
             probes_in_search: root_ranks
@@ -84,13 +87,15 @@ impl Job {
         self.parameters.value_to_beat.filter(|&value| !score::is_decisive(value) && self.root_ranks.is_none())
     }
 
-    /// The other ranks' best lines, for the vote on the move. They lack the earlier analysis that this search was
+    /// The other ranks' results, for the vote on the move. They lack the earlier analysis that this search was
     /// given, so only mates and lines deeper than all of that count.
-    pub fn remote_votes(&self) -> Vec<Iteration> {
+    pub fn remote_votes(&self) -> Vec<ThreadResult> {
         let Resources { exchange, resumed, analysed, .. } = &self.resources;
         let mut votes = exchange.as_deref().map_or_else(Vec::new, Exchange::remote_results);
         let known_depth = || resumed.as_ref().map(|resumed| resumed.depth).max(analysed.greatest_depth());
-        votes.retain(|vote| vote.best().is_exact_mate() || Some(vote.depth) > known_depth());
+        votes.retain(|ThreadResult { iteration: vote, .. }| {
+            vote.best().is_exact_mate() || Some(vote.depth) > known_depth()
+        });
         votes
     }
 
@@ -130,11 +135,22 @@ impl Job {
     }
 }
 
+/// Whether the tablebases rank no other move above one of the lines, mates apart. Earlier analysis may be from
+/// another halfmove clock, or from before a repetition, where more moves won in time.
+fn has_best_ranks(resumed: &Iteration, root_moves: &[Move], ranks: &[Rank]) -> bool {
+    let mut left: Vec<_> = root_moves.iter().zip(ranks).collect();
+    resumed.lines.iter().all(|line| {
+        let rank = left.extract_if(.., |(mv, _)| **mv == line.moves[0]).next().map(|(_, rank)| rank);
+        (line.is_exact_mate() && line.value > 0) || rank >= left.iter().map(|&(_, rank)| rank).max()
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::chess::Game;
     use crate::search::{Bound, Limits, Line};
+    use crate::tablebase::Tables;
 
     #[test]
     fn a_helper_cannot_cut_short_the_block_of_lines_that_will_be_given() {
@@ -159,6 +175,24 @@ mod tests {
         assert!(!job.vote_to_stop(0, true, false) && !job.have_ranks_voted_to_stop());
     }
 
+    /// After a repetition only the lowest DTZ is safe, which Bh7 has not.
+    #[test]
+    #[ignore = "needs ROOKERY_TEST_DATA"]
+    fn a_search_does_not_resume_from_a_move_that_the_tablebases_now_rank_lower() {
+        let tables = Arc::new(Tables::find(&(std::env::var("ROOKERY_TEST_DATA").unwrap() + "/syzygy")));
+        let resumes = |played: &[&str]| {
+            let mut game = Game::new("8/8/8/4k3/8/8/8/KBN5 w - - 0 1".parse().unwrap());
+            played.iter().for_each(|mv| _ = game.play_uci(mv).unwrap());
+            let moves = vec![game.position().parse_move("b1h7").unwrap()];
+            let line = Line { value: score::tablebase_win_in(0), bound: Bound::Exact, seldepth: 9, moves };
+            let mut request = Request::new(game, Limits::default());
+            request.resources.tablebase = Some(Tablebase::new(tables.clone(), 7, true));
+            request.resources.resumed = Some(Iteration { depth: 9, lines: vec![line] });
+            Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 1).resources.resumed.is_some()
+        };
+        assert_eq!([resumes(&[]), resumes(&["a1a2", "e5e6", "a2a1", "e6e5"])], [true, false]);
+    }
+
     #[test]
     fn other_ranks_do_not_outvote_earlier_analysis() {
         let game = Game::default();
@@ -171,7 +205,7 @@ mod tests {
         let found = Iteration { depth: 9, lines: vec![line] };
         let votes = |inform: &dyn Fn(&mut Resources)| {
             let (mut request, exchange) = (Request::new(game.clone(), Limits::default()), Exchange::new(0));
-            exchange.set_remote_result(1, found.clone());
+            exchange.set_remote_result(1, ThreadResult::of_finished(found.clone()));
             request.resources.exchange = Some(Arc::new(exchange));
             inform(&mut request.resources);
             Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 1).remote_votes().len()

@@ -85,7 +85,7 @@ impl Iteration {
 }
 
 /// What a thread ends a search with.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ThreadResult {
     /// It may come from an unfinished iteration.
     pub iteration: Iteration,
@@ -95,6 +95,7 @@ pub struct ThreadResult {
     pub value: i32,
 }
 
+#[cfg(test)]
 impl ThreadResult {
     pub fn of_finished(iteration: Iteration) -> Self {
         let best = iteration.best();

@@ -104,6 +104,13 @@ impl Pool {
         self.arrange_workers(self.workers.len(), policy)
     }
 
+    /// For one of many pools of one thread: under listed nodes, binds it where worker `index` of one pool would be.
+    #[cfg(feature = "cli")]
+    pub fn bind_as_worker(&mut self, index: usize) -> Result<(), ResourceError> {
+        let node = self.numa_policy.place(index + 1, &[]).pop().flatten().cloned();
+        node.map_or(Ok(()), |node| self.set_numa_policy(NumaPolicy::Nodes(vec![node])))
+    }
+
     /// Prepares for searches with a loaded network, or for `None` the built-in one. On failure nothing changes.
     pub fn set_network(&mut self, loaded: Option<Arc<Network>>) -> Result<(), ResourceError> {
         let accumulator_bytes = loaded.as_deref().map_or(0, Accumulators::bytes_for);

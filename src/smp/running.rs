@@ -44,7 +44,7 @@ impl Running {
             }
         }
         let mut results: Vec<_> = self.results.drain(..).flatten().collect();
-        results.extend(self.job.remote_votes().into_iter().map(ThreadResult::of_finished));
+        results.extend(self.job.remote_votes());
         let winner = if self.job.needs_main_result() { 0 } else { vote::winner(&results) };
         // The depth that the GUI has seen is not taken back.
         let depth = results[0].iteration.depth.max(results[winner].iteration.depth);

@@ -38,6 +38,8 @@ pub struct Tablebase {
     probe_depth: i32,
     /// Whether cursed wins and blessed losses, which the fifty-move rule draws, count as draws.
     pub(super) fifty_move_rule: bool,
+    /// Whether root moves go unranked unless their results are certain.
+    pub(super) needs_proof: bool,
 }
 
 impl Tablebase {
@@ -47,11 +49,17 @@ impl Tablebase {
             probe_depth: 1,
             tables,
             fifty_move_rule,
+            needs_proof: false,
         }
     }
 
     pub fn with_probe_depth(self, probe_depth: i32) -> Self {
         Self { probe_depth, ..self }
+    }
+
+    /// For a caller that keeps results for good: they are those under the rules, and certain.
+    pub fn for_proofs(self) -> Self {
+        Self { fifty_move_rule: true, needs_proof: true, ..self }
     }
 
     /// Whether the position can be in the tables, which have none with castling rights.

@@ -35,9 +35,24 @@ impl Rank {
     }
 }
 
+/// WDL takes the halfmove clock as zero, so at any other it proves only draws.
+fn are_proven(game: &Game, ranks: &[Rank]) -> bool {
+    game.position().halfmove_clock() == 0
+        || ranks.iter().all(|rank| rank.metric == Metric::Dtz || rank.outcome == Outcome::Draw)
+}
+
 impl Tablebase {
     /// A rank for each of `moves`: all by DTZ, or else all by WDL. `None` if the tables lack any of them.
     pub fn rank_moves(&self, game: &Game, moves: &[Move]) -> Option<Vec<Rank>> {
+        self.ranks(game, moves).filter(|ranks| !self.needs_proof || are_proven(game, ranks))
+    }
+
+    /// Whether the ranks of `moves` show a win or a loss that the halfmove clock may have turned into a draw.
+    pub fn may_overstate(&self, game: &Game, moves: &[Move]) -> bool {
+        self.ranks(game, moves).is_some_and(|ranks| !are_proven(game, &ranks))
+    }
+
+    fn ranks(&self, game: &Game, moves: &[Move]) -> Option<Vec<Rank>> {
         let rank_all = |metric| moves.iter().map(|&mv| self.rank(game, mv, metric)).collect::<Option<_>>();
         self.covers(game.position()).then(|| rank_all(Metric::Dtz).or_else(|| rank_all(Metric::Wdl)))?
     }

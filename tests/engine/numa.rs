@@ -1,16 +1,18 @@
 //! `NumaPolicy`, and pools of many threads.
 
 use std::fs;
+use std::process::Stdio;
 
 use rookery::platform::numa::{self, CpuSet};
 
+use crate::cli::rookery;
 use crate::driver::{Gui, START, assert_says};
 use crate::folder::Folder;
 
 /// The CPUs that each search thread may run on, in the order of the threads.
-fn masks(gui: &Gui) -> Vec<String> {
+fn masks(process: u32) -> Vec<String> {
     let mut threads = Vec::new();
-    for task in fs::read_dir(format!("/proc/{}/task", gui.process_id())).unwrap() {
+    for task in fs::read_dir(format!("/proc/{process}/task")).unwrap() {
         // A thread that is ending may vanish in between.
         let status = fs::read_to_string(task.unwrap().path().join("status")).unwrap_or_default();
         let field = |name| {
@@ -27,12 +29,12 @@ fn masks(gui: &Gui) -> Vec<String> {
 /// A replaced thread has been joined, but the kernel may list it for a moment longer.
 #[track_caller]
 fn assert_masks(gui: &Gui, expected: &[&String]) {
-    let matches = || masks(gui).iter().eq(expected.iter().copied());
+    let matches = || masks(gui.process_id()).iter().eq(expected.iter().copied());
     let in_time = (0..1000).any(|_| {
         std::thread::sleep(std::time::Duration::from_millis(5));
         matches()
     });
-    assert!(in_time, "{:?} is not {expected:?}", masks(gui));
+    assert!(in_time, "{:?} is not {expected:?}", masks(gui.process_id()));
 }
 
 /// All of the CPUs, and a policy with the first and the last as a node each.
@@ -55,6 +57,24 @@ fn workers_are_bound_in_whichever_order_the_options_come() {
         gui.go("depth 6");
         assert_masks(gui.set("NumaPolicy", "None"), &[&all; 3]);
     }
+}
+
+#[test]
+fn the_searches_of_a_file_are_spread_over_listed_nodes() {
+    let ((_, mut ends, policy), folder) = (cpus_and_nodes(), Folder::new());
+    folder.write("two.epd", format!("{START}\n4k3/pppp4/8/8/8/8/4PPPP/4K3 w - - 0 1\n"));
+    let option = format!("NumaPolicy={policy}");
+    let mut command =
+        rookery(&["analyse", "two.epd", "--time", "600", "--threads", "2", "--option", &option]);
+    let mut analysis = command.current_dir(folder.path("")).stdout(Stdio::null()).spawn().unwrap();
+    ends.sort();
+    let is_spread = (0..6000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+        masks(analysis.id()) == ends
+    });
+    analysis.kill().unwrap();
+    analysis.wait().unwrap();
+    assert!(is_spread);
 }
 
 #[test]

@@ -144,6 +144,23 @@ fn without_dtz_the_root_is_ranked_by_wdl() {
     }
 }
 
+/// Bishop and knight cannot mate in the ten plies that are left, which WDL does not know.
+#[test]
+#[cfg(unix)]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn without_dtz_no_win_that_the_clock_may_spoil_goes_into_a_tree() {
+    let (folder, fen) = (some_tables(|name| name.ends_with(".rtbw")), "8/8/8/4k3/8/8/8/KBN5 w - - 90 1");
+    let (tree, tables) = (folder.path().join("tree"), format!("SyzygyPath={}", folder.path().display()));
+    let mut gui = Gui::start();
+    gui.ask(format!("setoption name SyzygyPath value {}", folder.path().display()));
+    assert_eq!(outcomes(&gui.set("TreeFile", tree.display()).position(fen, "").go("depth 6")), [Some(1)]);
+
+    let mut grow = crate::cli::rookery(&["tree", "grow", "--fen", fen, "--option", &tables]);
+    let output = grow.arg(tree).args("--nodes 30000 --threads 1 --hash 2 --format json".split(' ')).output();
+    let shown: serde_json::Value = serde_json::from_slice(&output.unwrap().stdout).unwrap();
+    assert!(shown["moves"][0]["score"]["cp"].as_i64().unwrap() < 19_000, "{shown}");
+}
+
 /// Without DTZ only the search can convert a win, so it has to go on probing.
 #[test]
 #[cfg(unix)]

@@ -178,6 +178,9 @@ fn engines(arguments: &Arguments, first: Engine) -> Result<Vec<Engine>> {
         arguments.options.set_on(&mut engine)?;
         engines.push(engine);
     }
-    engines.iter_mut().try_for_each(|engine| arguments.configure(engine, 1, DEFAULT_HASH))?;
+    for (index, engine) in engines.iter_mut().enumerate() {
+        arguments.configure(engine, 1, DEFAULT_HASH)?;
+        engine.bind_as_worker(index)?;
+    }
     Ok(engines)
 }

@@ -10,7 +10,7 @@ use super::{Engine, Event};
 use crate::cluster::{Cluster, Link, OptionChange, OptionReply, Order, Purpose, SearchStart};
 use crate::eval::classical::Weights;
 use crate::eval::nnue::Network;
-use crate::search::{Control, Line, Parameters, Request, Resources};
+use crate::search::{Control, Parameters, Request, Resources};
 use crate::smp::{Running, Update};
 
 /// Set on the leader. Every engine that is created from then on has followers.
@@ -106,9 +106,7 @@ impl Engine {
     /// Acts as a follower until the leader's engine has gone.
     fn serve(mut self, link: Link) {
         self.link = Some(link);
-        while let Some((order, send_line)) =
-            self.link.as_mut().and_then(|link| Some((link.next_order()?, link.line_sender())))
-        {
+        while let Some(order) = self.link.as_mut().and_then(Link::next_order) {
             match order {
                 Order::SetOption(change) => {
                     let reply = OptionReply {
@@ -120,7 +118,7 @@ impl Engine {
                 Order::Search(_, start, control)
                     if start.signature == self.signature() && !control.is_stopped() =>
                 {
-                    self.search_for_leader(&start, control, send_line);
+                    self.search_for_leader(&start, control);
                 }
                 Order::Search(..) => {}
             }
@@ -128,20 +126,14 @@ impl Engine {
     }
 
     /// Searches until the leader stops it. Saved analysis is the leader's alone.
-    fn search_for_leader(&mut self, start: &SearchStart, control: Control, send_line: impl Fn(u32, &Line)) {
+    fn search_for_leader(&mut self, start: &SearchStart, control: Control) {
         let mut request = match start.purpose {
             Purpose::Search => self.request_as_follower(start.parameters()),
             Purpose::Tree => self.request_for_tree(start.parameters()),
         };
         request.resources.control = control;
         let mut running = self.start_on_all_ranks(request, start.purpose);
-        loop {
-            match running.next_update(Instant::now() + Duration::from_mins(1)) {
-                Update::Report(found, _) => send_line(found.depth, found.best()),
-                Update::Nothing => {}
-                Update::Finished(_) => return,
-            }
-        }
+        while !matches!(running.next_update(Instant::now() + Duration::from_mins(1)), Update::Finished(_)) {}
     }
 
     fn request_as_follower(&mut self, parameters: Parameters) -> Request {

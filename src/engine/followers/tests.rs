@@ -59,7 +59,8 @@ fn check_followers_help(purpose: Purpose) {
         let exchange = job.resources.exchange.as_ref().unwrap();
 
         let has_everything = || {
-            let results = exchange.remote_results();
+            let results: Vec<_> =
+                exchange.remote_results().into_iter().map(|result| result.iteration).collect();
             assert!(results.iter().all(|result| result.best().moves[0] == search_moves[0]));
             results.iter().filter(|result| result.depth >= 10).count() == 2
                 && job.nodes() > 50_000
