@@ -182,7 +182,7 @@ mod tests {
         let tables = Arc::new(Tables::find(&(std::env::var("ROOKERY_TEST_DATA").unwrap() + "/syzygy")));
         let resumes = |played: &[&str]| {
             let mut game = Game::new("8/8/8/4k3/8/8/8/KBN5 w - - 0 1".parse().unwrap());
-            played.iter().for_each(|mv| _ = game.play_uci(mv).unwrap());
+            played.iter().for_each(|mv| game.play_uci(mv).unwrap());
             let moves = vec![game.position().parse_move("b1h7").unwrap()];
             let line = Line { value: score::tablebase_win_in(0), bound: Bound::Exact, seldepth: 9, moves };
             let mut request = Request::new(game, Limits::default());
