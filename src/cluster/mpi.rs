@@ -1,16 +1,15 @@
 //! The transport over MPI.
 
-use std::sync::Arc;
 use std::time::Duration;
 use std::{env, io, mem, thread};
 
 use mpi::Threading;
 use mpi::environment::Universe;
-use mpi::request::{Request, StaticScope};
 use mpi::topology::SimpleCommunicator;
-use mpi::traits::{Communicator, Destination, MatchedReceiveVec, Source};
+use mpi::traits::{Communicator, MatchedReceiveVec, Source};
 
 use super::{Packet, Transport};
+use crate::platform::UnfinishedSend;
 
 /// MPI's blocking calls spin, which would take a core from the search. So unfinished sends are polled.
 const SEND_POLL: Duration = Duration::from_micros(100);
@@ -22,30 +21,8 @@ pub fn is_launched() -> bool {
     ["OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"].iter().any(|name| env::var_os(name).is_some())
 }
 
-/// A send ends only when the other rank polls. It owns its bytes, so that this rank need not wait for that.
-struct UnfinishedSend {
-    request: Request<'static, [u8]>,
-    bytes: Arc<[u8]>,
-}
-
-impl UnfinishedSend {
-    #[allow(unsafe_code)]
-    fn start(world: &SimpleCommunicator, (to, bytes): &Packet) -> Self {
-        let bytes = Arc::<[u8]>::from(&bytes[..]);
-        // SAFETY: the bytes never move or change, and are freed only in `poll`, once the request has ended. Dropping
-        // an unfinished request panics, which a release build turns into an abort.
-        let borrowed = unsafe { &*Arc::as_ptr(&bytes) };
-        Self { request: world.process_at_rank(*to as i32).immediate_send(StaticScope, borrowed), bytes }
-    }
-
-    /// `None` once it has ended.
-    fn poll(self) -> Option<Self> {
-        let Self { request, bytes } = self;
-        request.test().err().map(|request| Self { request, bytes })
-    }
-}
-
 pub struct Mpi {
+    /// A send ends only when the other rank polls, and this rank does not wait for that.
     sends: Vec<UnfinishedSend>,
     world: SimpleCommunicator,
     /// Finalises MPI when dropped, which is after `world`.
@@ -96,7 +73,9 @@ impl Transport for Mpi {
     }
 
     fn exchange(&mut self, outgoing: &[Packet]) -> Vec<Packet> {
-        self.sends.extend(outgoing.iter().map(|packet| UnfinishedSend::start(&self.world, packet)));
+        for (to, bytes) in outgoing {
+            self.sends.push(UnfinishedSend::start(&self.world.process_at_rank(*to as i32), bytes));
+        }
         self.receive_while_sending(MAX_SENDS_PER_RANK * self.ranks())
     }
 }

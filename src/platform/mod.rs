@@ -1,5 +1,5 @@
 //! Code that depends on the processor or the operating system, and helpers for our file formats. All of the
-//! engine's `unsafe` is here, but for MPI's non-blocking send.
+//! engine's `unsafe` is here.
 #![allow(unsafe_code)]
 
 mod address_space;
@@ -16,6 +16,8 @@ mod free_memory;
 mod large_pages;
 mod mapped_file;
 mod memory;
+#[cfg(feature = "mpi")]
+mod mpi_send;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 pub mod numa;
@@ -33,6 +35,8 @@ pub use files::{check_version, crc32, is_same_file, open_regular};
 pub use free_memory::available_memory;
 pub use mapped_file::{map_file, mapped_tablebase};
 pub use memory::{HugeSlice, prefetch, prefetch_whole};
+#[cfg(feature = "mpi")]
+pub use mpi_send::UnfinishedSend;
 pub use portable::Portable;
 pub use replace_file::{StagedFile, check_writable, replace_file, room_for_file};
 #[cfg(feature = "cli")]
