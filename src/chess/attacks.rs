@@ -1,28 +1,9 @@
 //! Attack tables, and the rays between squares.
 //!
-//! Sliders use magic bitboards rather than PEXT, which is slow on Zen 1 and Zen 2.
+//! Sliders use the obstruction difference. It takes more instructions than magic bitboards, but its table of 4 kB
+//! leaves the cache to the network and the histories, which makes the search faster.
 
 use super::{Bitboard, Color, Piece, PieceKind, Square};
-
-/// One square's magic: hashes the blockers to an index into `SLIDER_ATTACKS`. The build script finds the
-/// magics.
-#[repr(align(32))]
-struct Magic {
-    mask: u64,
-    factor: u64,
-    shift: u32,
-    offset: u32,
-}
-
-include!(concat!(env!("OUT_DIR"), "/magics.rs"));
-
-impl Magic {
-    #[inline(always)]
-    fn attacks(&self, occupied: Bitboard) -> Bitboard {
-        let slot = (occupied.0 & self.mask).wrapping_mul(self.factor) >> self.shift;
-        Bitboard(SLIDER_ATTACKS[self.offset as usize + slot as usize])
-    }
-}
 
 /// A direction, as (file offset, rank offset).
 type Step = (i8, i8);
@@ -35,8 +16,29 @@ static KNIGHT: [Bitboard; 64] =
 static PAWN: [[Bitboard; 64]; 2] = [leaper_attacks(&[(-1, 1), (1, 1)]), leaper_attacks(&[(-1, -1), (1, -1)])];
 static DIAGONALS: [Bitboard; 64] = rays(&[(1, 1), (1, -1), (-1, -1), (-1, 1)]);
 static ORTHOGONALS: [Bitboard; 64] = rays(&[(0, 1), (1, 0), (0, -1), (-1, 0)]);
+static BISHOP_LINES: [[Line; 2]; 64] = lines([(1, 1), (-1, 1)]);
+static ROOK_LINES: [[Line; 2]; 64] = lines([(1, 0), (0, 1)]);
 static BETWEEN: [[Bitboard; 64]; 64] = ray_table(false);
 static THROUGH: [[Bitboard; 64]; 64] = ray_table(true);
+
+/// A rank, file or diagonal through a square, split into the squares with a lower index and those with a higher.
+#[derive(Clone, Copy)]
+#[repr(align(16))]
+struct Line {
+    lower: u64,
+    upper: u64,
+}
+
+impl Line {
+    /// Subtracting the nearest lower blocker from the upper ones flips every bit from it to the nearest upper one.
+    #[inline(always)]
+    fn attacks(&self, occupied: Bitboard) -> Bitboard {
+        // Without a lower blocker, a1 stands in for one.
+        let lower_blocker = 1 << (self.lower & occupied.0 | 1).ilog2();
+        let upper_blockers = self.upper & occupied.0;
+        Bitboard((self.lower | self.upper) & (upper_blockers ^ upper_blockers.wrapping_sub(lower_blocker)))
+    }
+}
 
 #[inline(always)]
 pub fn pawn(color: Color, square: Square) -> Bitboard {
@@ -56,12 +58,14 @@ pub fn knight(square: Square) -> Bitboard {
 
 #[inline(always)]
 pub fn bishop(square: Square, occupied: Bitboard) -> Bitboard {
-    BISHOP_MAGICS[square.index()].attacks(occupied)
+    let [diagonal, antidiagonal] = &BISHOP_LINES[square.index()];
+    diagonal.attacks(occupied) | antidiagonal.attacks(occupied)
 }
 
 #[inline(always)]
 pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
-    ROOK_MAGICS[square.index()].attacks(occupied)
+    let [rank, file] = &ROOK_LINES[square.index()];
+    rank.attacks(occupied) | file.attacks(occupied)
 }
 
 #[inline(always)]
@@ -134,6 +138,19 @@ const fn rays(steps: &[Step]) -> [Bitboard; 64] {
     walks(steps, 7)
 }
 
+/// Each of the `upwards` steps leads to higher indices.
+const fn lines(upwards: [Step; 2]) -> [[Line; 2]; 64] {
+    let mut table = [[Line { lower: 0, upper: 0 }; 2]; 64];
+    let mut case = 0;
+    while case < 64 * 2 {
+        let (from, (right, up)) = (case % 64, upwards[case / 64]);
+        table[from][case / 64] =
+            Line { lower: walk(from, (-right, -up), 7), upper: walk(from, (right, up), 7) };
+        case += 1;
+    }
+    table
+}
+
 const fn ray_table(to_the_edge: bool) -> [[Bitboard; 64]; 64] {
     let mut table = [[Bitboard::EMPTY; 64]; 64];
     let mut case = 0;
@@ -148,4 +165,26 @@ const fn ray_table(to_the_edge: bool) -> [[Bitboard; 64]; 64] {
         case += 1;
     }
     table
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slider_attacks_match_shakmaty_for_every_set_of_blockers() {
+        for oracle_square in shakmaty::Square::ALL {
+            let square = Square::from_index(oracle_square as _);
+            for Bitboard(rays) in [diagonals(square), orthogonals(square)] {
+                for blockers in shakmaty::Bitboard(rays).carry_rippler() {
+                    let occupied = blockers | !shakmaty::Bitboard(rays);
+                    assert_eq!(
+                        [bishop, rook].map(|attacks| attacks(square, Bitboard(occupied.0)).0),
+                        [shakmaty::attacks::bishop_attacks, shakmaty::attacks::rook_attacks]
+                            .map(|attacks| attacks(oracle_square, occupied).0),
+                    );
+                }
+            }
+        }
+    }
 }

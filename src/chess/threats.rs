@@ -1,7 +1,7 @@
 //! Threat bitboards for move ordering: the squares on which the side to move's pieces would be attacked.
 
 use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
-use super::{Bitboard, PieceKind, Position, attacks};
+use super::{Bitboard, Move, PieceKind, Position, attacks};
 
 /// For each kind of piece, the squares that a less valuable enemy piece attacks. For the king, all attacked
 /// squares.
@@ -43,11 +43,29 @@ impl Threats {
     pub fn all(&self) -> Bitboard {
         self.to(King)
     }
+
+    /// False if nothing can capture the piece after the quiet move `mv`, which spares most such moves a SEE. The
+    /// origin counts too, since a slider that attacks it may see through to the destination.
+    #[inline(always)]
+    pub(crate) fn may_reach(&self, mv: Move) -> bool {
+        self.all().intersects(Bitboard::of(mv.from()) | Bitboard::of(mv.to()))
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::random_games::for_each_position;
+
+    #[test]
+    fn a_quiet_move_out_of_reach_loses_nothing() {
+        for_each_position(50, |position, _| {
+            let threats = Threats::of(position);
+            for mv in position.legal_moves().into_iter().filter(|mv| !mv.is_noisy()) {
+                assert!(threats.may_reach(mv) || position.see_ge(mv, 0), "{position}");
+            }
+        });
+    }
 
     #[test]
     fn a_piece_is_threatened_by_cheaper_ones_only() {

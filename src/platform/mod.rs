@@ -36,7 +36,7 @@ pub use free_memory::available_memory;
 pub use mapped_file::{map_file, mapped_tablebase};
 pub use memory::{HugeSlice, prefetch, prefetch_whole};
 #[cfg(feature = "mpi")]
-pub use mpi_send::UnfinishedSend;
+pub(crate) use mpi_send::UnfinishedSend;
 pub use portable::Portable;
 pub use replace_file::{StagedFile, check_writable, replace_file, room_for_file};
 #[cfg(feature = "cli")]

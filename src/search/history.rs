@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 
 use super::params;
 use crate::chess::{Move, Piece, PieceKind, Position, Square, Threats};
+use crate::platform::prefetch_whole;
 
 const LIMIT: i32 = 16_384;
 const PAWN_STRUCTURES: usize = 512;
@@ -61,9 +62,14 @@ impl Quiet {
         Self {
             butterfly: (situation << 12 | mv.from().index() << 6 | mv.to().index()) as u16,
             piece_to: PieceTo::new(position, mv),
-            pawn_structure: (position.pawn_key() as usize % PAWN_STRUCTURES) as u16,
+            pawn_structure: pawn_structure(position) as u16,
         }
     }
+}
+
+#[inline(always)]
+fn pawn_structure(position: &Position) -> usize {
+    position.pawn_key() as usize % PAWN_STRUCTURES
 }
 
 /// A noisy move's indices into the capture history.
@@ -82,23 +88,39 @@ impl Capture {
     }
 }
 
+/// A score for each [`PieceTo`] of a real move. Each piece's squares fill two cache lines.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(align(64))]
+struct PieceToRow([i16; Piece::COUNT * 64]);
+
 #[derive(Zeroable)]
 pub struct Histories {
     butterfly: [i16; Quiet::BUTTERFLY_SLOTS],
     /// Pawn history: by pawn structure, and piece and destination.
-    pawn: [[i16; PieceTo::COUNT]; PAWN_STRUCTURES],
+    pawn: [PieceToRow; PAWN_STRUCTURES],
     /// Continuation history: by an earlier move and this one.
-    continuation: [[i16; PieceTo::COUNT]; PieceTo::COUNT],
+    continuation: [PieceToRow; PieceTo::COUNT],
     /// Capture history: by piece and destination, and victim.
     capture: [[i16; 6]; PieceTo::COUNT],
 }
 
 impl Histories {
+    /// Prefetches the rows that are new in this node, for scoring its quiet moves. Those of the earlier moves were
+    /// used in its siblings.
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, [last, ..]: PreviousMoves) {
+        for row in [&self.pawn[pawn_structure(position)], &self.continuation[last.index()]] {
+            for kind in PieceKind::ALL {
+                prefetch_whole(&row.0.as_chunks::<64>().0[Piece::new(position.turn(), kind).index()]);
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn quiet_score(&self, quiet: Quiet, previous_moves: PreviousMoves) -> i32 {
         let piece_to = quiet.piece_to.index();
-        let following = |earlier: PieceTo| i32::from(self.continuation[earlier.index()][piece_to]);
-        let structure = i32::from(self.pawn[usize::from(quiet.pawn_structure)][piece_to]);
+        let following = |earlier: PieceTo| i32::from(self.continuation[earlier.index()].0[piece_to]);
+        let structure = i32::from(self.pawn[usize::from(quiet.pawn_structure)].0[piece_to]);
         let butterfly = i32::from(self.butterfly[usize::from(quiet.butterfly)]);
         let sixteenths = butterfly * params::butterfly_history_16ths()
             + structure * 2 * params::pawn_history_eighths()
@@ -116,7 +138,7 @@ impl Histories {
     #[inline(always)]
     pub fn update_quiet(&mut self, quiet: Quiet, previous_moves: PreviousMoves, bonus: i32) {
         self.update_butterfly(quiet, bonus * params::butterfly_bonus_percent() / 100);
-        add(&mut self.pawn[usize::from(quiet.pawn_structure)][quiet.piece_to.index()], bonus);
+        add(&mut self.pawn[usize::from(quiet.pawn_structure)].0[quiet.piece_to.index()], bonus);
         self.update_continuations(quiet, previous_moves, bonus);
     }
 
@@ -129,7 +151,7 @@ impl Histories {
     pub fn update_continuations(&mut self, quiet: Quiet, previous_moves: PreviousMoves, bonus: i32) {
         for earlier in previous_moves {
             if earlier != PieceTo::NONE {
-                add(&mut self.continuation[earlier.index()][quiet.piece_to.index()], bonus);
+                add(&mut self.continuation[earlier.index()].0[quiet.piece_to.index()], bonus);
             }
         }
     }

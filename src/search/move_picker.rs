@@ -117,6 +117,9 @@ impl MovePicker {
             }
             self.stage = Stage::Quiet;
             if self.quiets != Quiets::None {
+                if self.quiets == Quiets::All {
+                    histories.prefetch(position, previous_moves);
+                }
                 position.generate::<{ stage::QUIET }>(&mut self.moves);
                 // Checks get a bonus, since no history knows where the enemy king is. So do escapes from a threat.
                 let (checking_squares, threats) = (position.checking_squares(), self.threats);

@@ -28,16 +28,42 @@ struct Ply {
     is_computed: [bool; 2],
 }
 
+/// The pieces of a position, which is all that a refresh needs of it.
+#[derive(Clone, Copy)]
+struct Board {
+    by_kind: [Bitboard; 6],
+    by_color: [Bitboard; 2],
+}
+
+impl Board {
+    const EMPTY: Self = Self { by_kind: [Bitboard::EMPTY; _], by_color: [Bitboard::EMPTY; _] };
+
+    #[inline(always)]
+    fn of(position: &Position) -> Self {
+        Self {
+            by_kind: position.by_kind(),
+            by_color: [position.side(Color::White), position.side(Color::Black)],
+        }
+    }
+
+    #[inline(always)]
+    fn pieces(&self, color: Color, kind: PieceKind) -> Bitboard {
+        self.by_color[color.index()] & self.by_kind[kind.index()]
+    }
+}
+
 pub struct Accumulators {
     network: Arc<Network>,
     plies: [Ply; MAX_PLY + 1],
     top: usize,
+    /// For each ply below the top. The top's is set when a refresh needs it.
+    boards: [Board; MAX_PLY + 1],
     /// An accumulator for each ply and side.
     stack: Vec<Block>,
     /// The refresh cache (Finny table): for each perspective, its last refreshed accumulator and the pieces in it.
     /// When the king returns to that bucket, only the pieces that differ are updated.
     cached_accumulators: Vec<Block>,
-    cached_pieces: Vec<[[Bitboard; 6]; 2]>,
+    cached_boards: Vec<Board>,
     /// If the network has threat inputs.
     threats: Option<ThreatStack>,
     activations: Box<Activations>,
@@ -50,9 +76,10 @@ impl Accumulators {
         Self {
             plies: [Ply::default(); _],
             top: 0,
+            boards: [Board::EMPTY; _],
             stack: bytemuck::zeroed_vec(2 * (MAX_PLY + 1) * transformer.blocks()),
             cached_accumulators: transformer.bias.repeat(perspectives),
-            cached_pieces: vec![[[Bitboard::EMPTY; 6]; 2]; perspectives],
+            cached_boards: vec![Board::EMPTY; perspectives],
             threats: transformer.threat_weights.is_some().then(|| ThreatStack::new(perspectives)),
             activations: bytemuck::zeroed_box(),
             network,
@@ -78,6 +105,7 @@ impl Accumulators {
         if let Some(threats) = &mut self.threats {
             threats.compute_out_of_line(cpu, self.top, position);
         }
+        self.boards[self.top] = Board::of(position);
         self.top += 1;
         self.plies[self.top] = Ply {
             update: (!mv.is_castling() && !mv.is_en_passant()).then_some(update),
@@ -108,7 +136,8 @@ impl Accumulators {
         self.network.head.evaluate(simd, position, accumulators, &mut self.activations)
     }
 
-    /// Applies the moves since the last computed accumulator, or refreshes if the king has changed bucket.
+    /// Applies the moves since the last computed accumulator. If the king has changed bucket since then, the ply of
+    /// that move is refreshed first, so that the whole subtree below it shares one refresh.
     #[inline(always)]
     fn bring_up_to_date(&mut self, position: &Position, side: Color) {
         let transformer = &self.network.transformer;
@@ -120,7 +149,9 @@ impl Accumulators {
                     || transformer.king_buckets.perspective(side, update.mv.from()) == perspective
             };
             if !self.plies[computed].update.is_some_and(keeps_perspective) {
-                return self.refresh(position, side, perspective);
+                self.boards[self.top] = Board::of(position);
+                self.refresh(computed, side, perspective);
+                break;
             }
             computed -= 1;
         }
@@ -155,16 +186,16 @@ impl Accumulators {
         self.plies[ply].is_computed[side.index()] = true;
     }
 
-    /// Computes the top accumulator from the cached one, by the pieces in which the two differ.
+    /// Computes the accumulator of `ply` from the cached one, by the pieces in which the two differ.
     #[inline(always)]
-    fn refresh(&mut self, position: &Position, side: Color, perspective: Perspective) {
+    fn refresh(&mut self, ply: usize, side: Color, perspective: Perspective) {
         let (transformer, blocks) = (&self.network.transformer, self.network.transformer.blocks());
         let (mut added, mut removed) = (ArrayVec::<_, 64>::new(), ArrayVec::<_, 64>::new());
+        let board = self.boards[ply];
+        let cached_board = std::mem::replace(&mut self.cached_boards[perspective.index()], board);
         for color in Color::ALL {
             for kind in PieceKind::ALL {
-                let now = position.pieces(color, kind);
-                let cached = &mut self.cached_pieces[perspective.index()][color.index()][kind.index()];
-                let then = std::mem::replace(cached, now);
+                let (now, then) = (board.pieces(color, kind), cached_board.pieces(color, kind));
                 for square in now & !then {
                     added.push(transformer.row(perspective.feature(Piece::new(color, kind), square)));
                 }
@@ -175,9 +206,9 @@ impl Accumulators {
         }
         let cached = &mut self.cached_accumulators[perspective.index() * blocks..][..blocks];
         if let Some(threats) = &mut self.threats {
-            threats.refresh(cached, self.top, transformer, perspective);
+            threats.refresh(cached, ply, transformer, perspective);
         }
-        let accumulator = &mut self.stack[(2 * self.top + side.index()) * blocks..][..blocks];
+        let accumulator = &mut self.stack[(2 * ply + side.index()) * blocks..][..blocks];
         for block in 0..blocks {
             let mut sum = cached[block];
             for row in &added {
@@ -188,7 +219,7 @@ impl Accumulators {
             }
             (cached[block], accumulator[block]) = (sum, sum);
         }
-        self.plies[self.top].is_computed[side.index()] = true;
+        self.plies[ply].is_computed[side.index()] = true;
     }
 }
 
