@@ -1,4 +1,4 @@
-//! Threat bitboards for move ordering: the squares on which the side to move's pieces would be attacked.
+//! Threat bitboards for move ordering and pruning: the squares on which the side to move's pieces would be attacked.
 
 use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use super::{Bitboard, Move, PieceKind, Position, attacks};
@@ -44,10 +44,20 @@ impl Threats {
         self.to(King)
     }
 
-    /// False if nothing can capture the piece after the quiet move `mv`, which spares most such moves a SEE. The
+    /// Whether a piece of the side to move is attacked by a less valuable one.
+    #[inline(always)]
+    pub(crate) fn has_threatened_piece(&self, position: &Position) -> bool {
+        let mut attacked = Bitboard::EMPTY;
+        for kind in [Knight, Bishop, Rook, Queen] {
+            attacked |= self.to(kind) & position.all(kind);
+        }
+        attacked.intersects(position.side(position.turn()))
+    }
+
+    /// If this is false, the quiet move `mv` loses nothing by SEE, which spares most such moves that test. The
     /// origin counts too, since a slider that attacks it may see through to the destination.
     #[inline(always)]
-    pub(crate) fn may_reach(&self, mv: Move) -> bool {
+    pub(crate) fn may_lose_material(&self, mv: Move) -> bool {
         self.all().intersects(Bitboard::of(mv.from()) | Bitboard::of(mv.to()))
     }
 }
@@ -62,9 +72,21 @@ mod tests {
         for_each_position(50, |position, _| {
             let threats = Threats::of(position);
             for mv in position.legal_moves().into_iter().filter(|mv| !mv.is_noisy()) {
-                assert!(threats.may_reach(mv) || position.see_ge(mv, 0), "{position}");
+                assert!(threats.may_lose_material(mv) || position.see_ge(mv, 0), "{position}");
             }
         });
+    }
+
+    #[test]
+    fn only_an_attack_by_a_cheaper_piece_is_a_threat() {
+        let is_threatened = |board: &str| {
+            let position: Position = format!("{board} w - -").parse().unwrap();
+            Threats::of(&position).has_threatened_piece(&position)
+        };
+        assert_eq!(
+            ["k7/8/8/3n4/8/2R5/8/6K1", "k7/8/8/3n4/8/2B5/8/6K1", "k7/8/8/3n4/8/2r5/8/6K1"].map(is_threatened),
+            [true, false, false]
+        );
     }
 
     #[test]

@@ -105,8 +105,8 @@ pub struct Histories {
 }
 
 impl Histories {
-    /// Prefetches the rows that are new in this node, for scoring its quiet moves. Those of the earlier moves were
-    /// used in its siblings.
+    /// Prefetches the rows that are new in this node, for scoring its quiet moves. The rows for two and four plies
+    /// ago are in the cache already, from sibling nodes.
     #[inline(always)]
     pub fn prefetch(&self, position: &Position, [last, ..]: PreviousMoves) {
         for row in [&self.pawn[pawn_structure(position)], &self.continuation[last.index()]] {
@@ -164,7 +164,7 @@ impl Histories {
 
 #[inline(always)]
 fn add(slot: &mut i16, bonus: i32) {
-    *slot = with_gravity(*slot, bonus, LIMIT);
+    *slot = with_gravity(*slot, bonus.clamp(-LIMIT, LIMIT), LIMIT);
 }
 
 /// History gravity: adds less of `bonus` the nearer `value` is to `limit`, so that old results fade.

@@ -28,6 +28,7 @@ mod progress;
 mod pruning;
 mod pvs;
 mod quiescence;
+mod quiet_order;
 mod reporting;
 mod request;
 mod root;

@@ -4,7 +4,8 @@ use arrayvec::ArrayVec;
 
 use super::history::{Histories, PreviousMoves, Quiet};
 use super::params;
-use crate::chess::{MAX_MOVES, Move, MoveList, Position, Threats, see_value, stage};
+use super::quiet_order::QuietOrder;
+use crate::chess::{MAX_MOVES, Move, MoveList, Position, Threats, stage};
 
 /// A move's rank is its score above its index, so that one vectorised maximum finds the best move.
 const INDEX_BITS: u32 = MAX_MOVES.next_power_of_two().ilog2();
@@ -121,24 +122,15 @@ impl MovePicker {
                     histories.prefetch(position, previous_moves);
                 }
                 position.generate::<{ stage::QUIET }>(&mut self.moves);
-                // Checks get a bonus, since no history knows where the enemy king is. So do escapes from a threat.
-                let (checking_squares, threats) = (position.checking_squares(), self.threats);
+                let (order, threats) = (QuietOrder::new(position, self.threats), self.threats);
                 if self.quiets == Quiets::DirectChecks {
-                    self.moves.retain(|mv| {
-                        checking_squares[position.moved_piece(*mv).kind.index()].contains(mv.to())
-                    });
+                    self.moves.retain(|mv| order.is_direct_check(*mv));
                 }
                 self.rank_by(
                     #[inline(always)]
                     |mv| {
-                        let kind = position.moved_piece(mv).kind;
-                        let checks = checking_squares[kind.index()].contains(mv.to());
-                        let is_unsafe = |square| i32::from(threats.to(kind).contains(square));
                         histories.quiet_score(Quiet::new(position, &threats, mv), previous_moves)
-                            + i32::from(checks) * params::check_order_bonus()
-                            + (is_unsafe(mv.from()) - is_unsafe(mv.to()))
-                                * see_value(kind)
-                                * params::threat_order_weight()
+                            + order.bonus(mv)
                     },
                 );
             }

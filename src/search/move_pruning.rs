@@ -54,9 +54,10 @@ impl<C: Cpu> Searcher<'_, C> {
                 Counter::Futility,
                 depth <= params::futility_depth() && node.move_futility(mv, futility_margin(depth, history)),
             )
-            || self
-                .counters
-                .note(Counter::See, node.threats.may_reach(mv) && !node.position.see_ge(mv, -acceptable_loss))
+            || self.counters.note(
+                Counter::See,
+                node.threats.may_lose_material(mv) && !node.position.see_ge(mv, -acceptable_loss),
+            )
     }
 }
 

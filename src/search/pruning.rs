@@ -8,6 +8,7 @@ use super::node_args::{NodeArgs, NonPv};
 use super::searcher::{Searched, Searcher};
 use super::tt_access::tt_adjusted_eval;
 use super::{Bound, Counter, Entry, params};
+use crate::chess::Threats;
 use crate::eval::score;
 use crate::platform::Cpu;
 
@@ -38,12 +39,18 @@ impl<C: Cpu> Searcher<'_, C> {
     /// Reverse futility pruning: the opponent will not win back this much in the plies that are left.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node, eval: i32) -> bool {
-        let margin = params::reverse_futility_margin() * node.depth
+        let margin = params::reverse_futility_base()
+            + params::reverse_futility_margin() * node.depth
             + node.correction * params::reverse_futility_per_64_correction() / 64
             - when(node.improving, params::reverse_futility_improving())
             - when(self.eval_swing() > Some(0), params::reverse_futility_worsening())
             + when(node.was_pv, params::reverse_futility_if_was_pv());
-        node.depth <= params::reverse_futility_depth() && node.selectivity.accepts(eval - node.beta, margin)
+        let leads_by = |margin| node.selectivity.accepts(eval - node.beta, margin);
+        // A threatened piece needs a wider margin. The threats are slow to find, so they come last.
+        node.depth <= params::reverse_futility_depth()
+            && leads_by(margin)
+            && (leads_by(margin + params::reverse_futility_if_threatened())
+                || !Threats::of(node.position).has_threatened_piece(node.position))
     }
 
     /// Razoring: so far below alpha that only winning material could help, which quiescence can tell.
@@ -71,6 +78,8 @@ impl<C: Cpu> Searcher<'_, C> {
             && static_eval >= node.beta + margin
             && node.previous_moves[0] != PieceTo::NONE
             && self.ply >= self.first_null_move_ply
+            // Not if the TT move may be singular: where only one move holds, a pass will not.
+            && node.singular_candidate().is_none()
             // With pawns alone, zugzwang is common.
             && position.non_pawn_pieces(position.turn()).any();
         if !worth_trying {

@@ -3,7 +3,7 @@
 use super::node::Node;
 use super::node_args::{NodeArgs, NodeKind, NonPv};
 use super::searcher::{Searched, Searcher};
-use super::{Counter, params};
+use super::{Counter, Entry, params};
 use crate::chess::Move;
 use crate::eval::score;
 use crate::platform::Cpu;
@@ -27,14 +27,12 @@ impl<C: Cpu> Searcher<'_, C> {
         let eligible = Some(mv) == node.tt_move
             && (self.ply as i32) < 2 * self.root_depth
             && !self.is_shuffling(node, mv);
-        let Some(entry) = node.entry.filter(|entry| eligible && entry.is_lower_bound()) else {
-            return Ok(Extension::Plies(0));
-        };
-        if node.depth < params::singular_depth() {
-            return Ok(Extension::Plies(node.low_depth_singular_extension()));
-        } else if entry.depth + ENTRY_DEPTH_SLACK < node.depth || score::is_decisive(entry.value) {
+        if !eligible {
             return Ok(Extension::Plies(0));
         }
+        let Some(entry) = node.singular_candidate() else {
+            return Ok(Extension::Plies(node.low_depth_singular_extension()));
+        };
 
         let margin = params::singular_margin_per_16_depth()
             + i32::from(node.was_pv && !K::IS_PV) * params::singular_margin_if_was_pv();
@@ -78,11 +76,28 @@ impl<C: Cpu> Searcher<'_, C> {
 }
 
 impl Node<'_> {
+    /// The node's entry, if it has a move and a lower bound that are worth a singular search.
+    #[inline(always)]
+    pub fn singular_candidate(&self) -> Option<Entry> {
+        self.entry.filter(|entry| {
+            self.depth >= params::singular_depth()
+                && self.tt_move.is_some()
+                && entry.is_lower_bound()
+                && entry.depth + ENTRY_DEPTH_SLACK >= self.depth
+                && !score::is_decisive(entry.value)
+        })
+    }
+
     /// Low-depth singular extension: without a search of the other moves, a TT move that has failed high counts as
     /// singular if the static evaluation is below alpha.
     #[inline(always)]
     fn low_depth_singular_extension(&self) -> i32 {
         let is_below_alpha = |eval| eval <= self.alpha - params::low_depth_extension_margin();
-        i32::from(self.cut_node && self.static_eval.is_some_and(is_below_alpha))
+        i32::from(
+            self.depth < params::singular_depth()
+                && self.cut_node
+                && self.entry.is_some_and(|entry| entry.is_lower_bound())
+                && self.static_eval.is_some_and(is_below_alpha),
+        )
     }
 }

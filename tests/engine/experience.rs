@@ -10,7 +10,7 @@ fn game(learner: &mut Gui, limits: &str) -> String {
     let (mut opponent, mut moves) = (Gui::start(), String::new());
     for ply in 0..160 {
         let (player, limits) =
-            if ply % 2 == 0 { (&mut *learner, limits) } else { (&mut opponent, "depth 8") };
+            if ply % 2 == 0 { (&mut *learner, limits) } else { (&mut opponent, "nodes 10000") };
         if player.position(START, &moves).is_game_over() {
             break;
         }

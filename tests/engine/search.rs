@@ -50,9 +50,11 @@ const QUIET_MATE_IN_THREE: &str = "8/B2p4/3PN2p/1p1K3P/1P3p1k/4pPp1/4P1P1/8 w - 
 
 #[test]
 fn a_short_mate_with_quiet_moves_is_found_in_a_won_position() {
-    let report = search(&mut Engine::new().unwrap(), QUIET_MATE_IN_THREE, &Limits::depth(20));
-    assert_eq!(report.lines[0].score(), Score::Mate(3));
-    assert_eq!(report.lines[0].moves().len(), 5);
+    for depth in [18, 20] {
+        let report = search(&mut Engine::new().unwrap(), QUIET_MATE_IN_THREE, &Limits::depth(depth));
+        assert_eq!(report.lines[0].score(), Score::Mate(3), "depth {depth}");
+        assert_eq!(report.lines[0].moves().len(), 5);
+    }
 }
 
 /// After Rh2+, Be5+ and Bb8, White's new queen is trapped on a8.

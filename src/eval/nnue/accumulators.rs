@@ -136,8 +136,8 @@ impl Accumulators {
         self.network.head.evaluate(simd, position, accumulators, &mut self.activations)
     }
 
-    /// Applies the moves since the last computed accumulator. If the king has changed bucket since then, the ply of
-    /// that move is refreshed first, so that the whole subtree below it shares one refresh.
+    /// Applies the moves since the last computed accumulator. If one of them needs a refresh, as a change of king
+    /// bucket does, its ply is refreshed first, so that the whole subtree below it shares one refresh.
     #[inline(always)]
     fn bring_up_to_date(&mut self, position: &Position, side: Color) {
         let transformer = &self.network.transformer;

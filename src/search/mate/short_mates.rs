@@ -12,6 +12,9 @@ const MAX_MOVES: u32 = 4;
 const MAX_NODES: u64 = 1_000_000;
 /// A search that ends before this many nodes is not worth the solver's table.
 const MIN_ITERATION_NODES: u64 = 10_000;
+/// From this depth on it is, and counts as having had those nodes. Iterations cost next to nothing once they have
+/// found a mate, even if it is not the shortest.
+const DEEP_ITERATION: u32 = 16;
 /// A search with a limit runs the solver only from this score on, where a mate is likely.
 const WINNING: i32 = 1000;
 
@@ -26,7 +29,8 @@ pub struct ShortMates {
 impl<C: Cpu> Deepening<'_, C> {
     /// Gives the solver a turn after an iteration. It tries the lengths in order, so its mate is the shortest.
     pub fn look_for_short_mate(&mut self, progress: &mut ShortMates) -> Searched<()> {
-        let iteration_nodes = self.searcher.nodes - self.solver_nodes;
+        let least_nodes = if self.result.depth >= DEEP_ITERATION { MIN_ITERATION_NODES } else { 0 };
+        let iteration_nodes = (self.searcher.nodes - self.solver_nodes).max(least_nodes);
         if iteration_nodes < MIN_ITERATION_NODES || !self.wants_short_mates() {
             return Ok(());
         }
