@@ -101,6 +101,11 @@ impl Position {
     }
 
     #[inline(always)]
+    pub(crate) fn by_color(&self) -> [Bitboard; 2] {
+        self.by_color
+    }
+
+    #[inline(always)]
     pub(crate) fn all(&self, kind: PieceKind) -> Bitboard {
         self.by_kind[kind.index()]
     }

@@ -23,6 +23,11 @@ impl Tablebases {
                 tables.count(),
                 tables.max_pieces()
             )));
+            if !tables.has_dtz() {
+                events.push(Event::Notice(
+                    "No DTZ tables (.rtbz) are among them, so a won ending may be drawn by the fifty-move rule".into(),
+                ));
+            }
             Arc::new(tables)
         });
         events

@@ -105,7 +105,6 @@ impl<C: Cpu> Deepening<'_, C> {
                     depth = (depth - i32::from(may_reduce)).max(root_depth - 3).max(1);
                 }
             }
-            self.searcher.time_limit = self.searcher.job.time_limit;
             self.share_result();
             self.report_bound(value, bound);
             margin += margin * params::aspiration_growth_percent() / 100 + 1;
@@ -123,6 +122,8 @@ impl<C: Cpu> Deepening<'_, C> {
         if self.width == 1 && best.beat_alpha && is_new && is_proven && !loses_mate {
             self.result =
                 Iteration { depth: self.searcher.root_depth as u32, lines: vec![best.line.clone()] };
+            // An earlier fail low's bound says nothing of this line.
+            self.fail_low = None;
         }
     }
 

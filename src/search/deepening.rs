@@ -2,15 +2,14 @@
 
 use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
 use super::mate::ShortMates;
 use super::reporting::{truncate_tablebase_lines, with_reported_values};
 use super::root::RootMove;
 use super::sacrifices::Sacrifice;
 use super::searcher::{Searched, Searcher};
-use super::time::Trend;
-use super::time::TrendTracker;
+use super::stopped_iteration::merged_lines;
+use super::time::{Trend, TrendTracker};
 use super::{Iteration, Job, Line, NodeLocal, Parameters, ThreadResult, ThreadState};
 use crate::chess::Move;
 use crate::eval::score::{self, INFINITE, MAX_PLY};
@@ -178,39 +177,13 @@ impl<C: Cpu> Deepening<'_, C> {
             root_move.line = mate.unwrap_or_else(|| root_move.line.clone());
         }
         fresh.sort_by_key(|root_move| Reverse(root_move.sort_key()));
-        let mut lines = leading_lines(&fresh, finished);
-        let earlier = self.result.lines.iter().filter(|line| fresh.iter().all(|new| new.mv != line.moves[0]));
-        lines.extend(earlier.cloned());
-        // A proven mate holds. Any other earlier line has now been found no better than the fresh ones.
-        lines.sort_by_key(|line| {
-            Reverse(line.is_exact_mate().then_some(line.value).filter(|&value| value > 0))
-        });
-        lines.truncate(self.width);
-        for later in 1..lines.len() {
-            let ceiling = lines[later - 1].value;
-            if lines[later].value <= ceiling {
-                continue;
-            }
-            if score::is_decisive(ceiling) {
-                // Capping would give the line a mate or tablebase score that its moves do not lead to, so the
-                // earlier lines stay.
-                return;
-            }
-            // The cap is only an upper bound. Without its continuation, no later search takes it for the value
-            // of the position after the move.
-            lines[later].value = ceiling;
-            lines[later].moves.truncate(1);
-        }
-        self.result.lines = lines;
+        self.result.lines = merged_lines(&leading_lines(&fresh, finished), &self.result.lines, self.width);
     }
 
     /// Casts or withdraws this thread's vote, and says whether the search is to end now.
     pub fn vote_to_stop(&mut self, vote: bool) -> bool {
         let (job, earlier) = (self.searcher.job, std::mem::replace(&mut self.has_voted_to_stop, vote));
-        let is_enough = job.vote_to_stop(self.searcher.thread, earlier, vote);
-        // A pondering search cannot end yet. A time limit of zero ends it at `ponderhit`.
-        self.searcher.time_limit = if is_enough { Some(Duration::ZERO) } else { job.time_limit };
-        is_enough && !job.is_pondering()
+        job.vote_to_stop(self.searcher.thread, earlier, vote) && !job.is_pondering()
     }
 
     /// Sorts the iteration's lines. Pruning can lose sight of a mate, so proven ones are brought back.

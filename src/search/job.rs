@@ -106,23 +106,25 @@ impl Job {
 
     /// Changes a thread's vote to stop, and says whether the search is to end.
     pub(super) fn vote_to_stop(&self, thread: usize, before: bool, now: bool) -> bool {
-        // The other threads of a mate search are busy in the solver.
-        if self.needs_main_result() || self.proofs.is_some() {
-            return thread == 0 && now;
-        }
-        self.progress.change_stop_vote(before, now);
+        let votes = match (self.main_thread_decides(), thread) {
+            (false, _) => 1,
+            (true, 0) => self.progress.threads() as i64,
+            (true, _) => 0,
+        };
+        self.progress.add_stop_votes(votes * (i64::from(now) - i64::from(before)));
         self.has_stop_majority()
     }
 
     /// Among this rank's threads, and then among the ranks.
-    fn has_stop_majority(&self) -> bool {
+    pub(super) fn has_stop_majority(&self) -> bool {
         self.progress.has_stop_majority()
-            && self.resources.exchange.as_deref().is_none_or(Exchange::has_stop_majority)
+            && (self.main_thread_decides()
+                || self.resources.exchange.as_deref().is_none_or(Exchange::has_stop_majority))
     }
 
-    /// Whether this rank and enough others have voted to stop. Their votes arrive during this rank's iterations.
-    pub(super) fn have_ranks_voted_to_stop(&self) -> bool {
-        self.resources.exchange.is_some() && self.has_stop_majority()
+    fn main_thread_decides(&self) -> bool {
+        // The other threads of a mate search are busy in the solver.
+        self.needs_main_result() || self.proofs.is_some()
     }
 
     /// Whether the rules or the tablebases know the root's result.
@@ -160,6 +162,20 @@ mod tests {
         assert_eq!([1, 0].map(|thread| job.vote_to_stop(thread, false, true)), [false, true]);
     }
 
+    /// A pondering search goes on after a majority, so at `ponderhit` the votes as they then stand must count.
+    #[test]
+    fn any_voter_can_withdraw_a_majority() {
+        for (multi_pv, withdrawing_thread) in [(1, 0), (1, 1), (3, 0)] {
+            let mut request = Request::new(Game::default(), Limits::default());
+            request.parameters.multi_pv = multi_pv;
+            let job = Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 2);
+            assert_eq!([1, 0].map(|thread| job.vote_to_stop(thread, false, true)), [false, true]);
+            assert!(job.has_stop_majority());
+            job.vote_to_stop(withdrawing_thread, true, false);
+            assert!(!job.has_stop_majority(), "{multi_pv} lines, thread {withdrawing_thread}");
+        }
+    }
+
     #[test]
     fn it_takes_this_rank_and_a_majority_of_the_searching_ranks_to_stop() {
         let (mut request, exchange) =
@@ -168,11 +184,11 @@ mod tests {
         let job = Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 1);
         assert!(job.vote_to_stop(0, false, true));
         exchange.set_stop_vote(1, false);
-        assert!(!job.vote_to_stop(0, true, true) && !job.have_ranks_voted_to_stop());
+        assert!(!job.vote_to_stop(0, true, true) && !job.has_stop_majority());
         exchange.set_stop_vote(2, true);
-        assert!(job.have_ranks_voted_to_stop());
+        assert!(job.has_stop_majority());
         exchange.set_stop_vote(1, true);
-        assert!(!job.vote_to_stop(0, true, false) && !job.have_ranks_voted_to_stop());
+        assert!(!job.vote_to_stop(0, true, false) && !job.has_stop_majority());
     }
 
     /// After a repetition only the lowest DTZ is safe, which Bh7 has not.

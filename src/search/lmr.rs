@@ -67,7 +67,7 @@ impl<C: Cpu> Searcher<'_, C> {
             - node.correction * params::reduction_less_per_correction()
             + when(node.cut_node, params::reduction_at_cut_node())
             + when(!node.improving, params::reduction_if_not_improving())
-            + when(node.tt_move.is_some_and(Move::is_noisy), params::reduction_if_hash_move_noisy())
+            + when(node.tt_move.is_some_and(Move::is_noisy), params::reduction_if_tt_move_noisy())
             - when(mv.is_noisy(), params::reduction_less_if_noisy())
             - when(K::IS_PV, params::reduction_less_on_pv())
             - when(node.was_pv, params::reduction_less_if_was_pv())

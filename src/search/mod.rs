@@ -36,6 +36,7 @@ mod sacrifices;
 mod searcher;
 mod singular;
 mod stack;
+mod stopped_iteration;
 mod style;
 mod time;
 mod transposition;

@@ -122,7 +122,8 @@ impl MovePicker {
                     histories.prefetch(position, previous_moves);
                 }
                 position.generate::<{ stage::QUIET }>(&mut self.moves);
-                let (order, threats) = (QuietOrder::new(position, self.threats), self.threats);
+                let threats = self.threats;
+                let order = QuietOrder::new(position, &threats);
                 if self.quiets == Quiets::DirectChecks {
                     self.moves.retain(|mv| order.is_direct_check(*mv));
                 }

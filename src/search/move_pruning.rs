@@ -133,35 +133,27 @@ fn futility_margin(depth: i32, history: i32) -> i32 {
 
 #[cfg(test)]
 mod tests {
-    use std::sync::Arc;
-
-    use super::*;
-    use crate::chess::Game;
-    use crate::platform::Portable;
+    use crate::chess::Position;
+    use crate::search::Entry;
     use crate::search::node_args::{NodeArgs, NonPv};
-    use crate::search::{
-        CorrectionHistory, Entry, Job, Limits, NodeLocal, Request, ThreadState, TranspositionTable,
-    };
+    use crate::search::searcher::with_test_searcher;
 
     #[test]
     fn futility_pruning_does_not_pass_off_a_blunder_as_the_upper_bound() {
-        let game = Game::new("rnbqkbnr/ppp2ppp/8/3pp3/8/3PP3/PPP2PPP/RNBQKBNR w - - 0 1".parse().unwrap());
-        let (position, request) = (game.position().clone(), Request::new(game, Limits::default()));
-        let job = Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 1);
-        let (mut state, corrections) = (ThreadState::default(), CorrectionHistory::new(1));
-        let local = NodeLocal { evaluation: &job.resources.evaluation, corrections: &corrections };
-        let mut searcher = Searcher::new(Portable, &job, 0, &mut state, local);
-        // As the TT move, the blunder is searched first, and then all the other moves are futile.
-        let best_move = position.parse_move("d1g4").ok();
-        searcher.store(
-            &position,
-            Entry { best_move, value: 0, bound: None, raw_eval: None, depth: 0, was_pv: false },
-        );
-        let eval = searcher.evaluate(&position);
-        let Ok(bound) = searcher.search::<NonPv>(&position, NodeArgs::zero_window(eval + 600, 1, false))
-        else {
-            panic!("nothing stops the search");
-        };
-        assert!((eval..eval + 600).contains(&bound), "{bound} for {eval}");
+        let position: Position = "rnbqkbnr/ppp2ppp/8/3pp3/8/3PP3/PPP2PPP/RNBQKBNR w - - 0 1".parse().unwrap();
+        with_test_searcher(&position, |searcher| {
+            // As the TT move, the blunder is searched first, and then all the other moves are futile.
+            let best_move = position.parse_move("d1g4").ok();
+            searcher.store(
+                &position,
+                Entry { best_move, value: 0, bound: None, raw_eval: None, depth: 0, was_pv: false },
+            );
+            let eval = searcher.evaluate(&position);
+            let Ok(bound) = searcher.search::<NonPv>(&position, NodeArgs::zero_window(eval + 600, 1, false))
+            else {
+                panic!("nothing stops the search");
+            };
+            assert!((eval..eval + 600).contains(&bound), "{bound} for {eval}");
+        });
     }
 }

@@ -142,7 +142,7 @@ tunables! {
     reduction_at_cut_node = 1600, 0..=3072, 150;
     reduction_at_cut_node_without_tt_move = 454, -600..=2048, 200;
     reduction_if_not_improving = 703, 0..=2048, 120;
-    reduction_if_hash_move_noisy = 847, 0..=2048, 120;
+    reduction_if_tt_move_noisy formerly reduction_if_hash_move_noisy = 847, 0..=2048, 120;
     reduction_less_if_entry_deep = 550, 0..=2048, 120;
     reduction_if_entry_failed_low = 566, 0..=2048, 120;
     reduction_after_many_cutoffs = 898, 0..=2048, 120;
@@ -207,5 +207,5 @@ tunables! {
     time_settled_percent = 82, 50..=100, 4;
     time_unstable_value_percent = 114, 100..=160, 4;
     time_stable_value_percent = 90, 60..=100, 3;
-    time_permille_per_centipawn_lost = 14, 0..=40, 2;
+    time_permille_per_score_drop formerly time_permille_per_centipawn_lost = 14, 0..=40, 2;
 }

@@ -65,8 +65,9 @@ impl<C: Cpu> Searcher<'_, C> {
 
     fn must_stop(&self) -> bool {
         let job = self.job;
-        let out_of_time = self.time_limit.is_some_and(|limit| job.progress.elapsed() >= limit)
-            || job.have_ranks_voted_to_stop();
+        // The votes count here too: those of other ranks, and `ponderhit`, arrive in the middle of an iteration.
+        let out_of_time =
+            job.time_limit.is_some_and(|limit| job.progress.elapsed() >= limit) || job.has_stop_majority();
         (out_of_time && !job.is_pondering()) || job.resources.control.is_stopped()
     }
 }

@@ -79,8 +79,9 @@ impl Progress {
         self.thread_counts.iter().map(|counts| counts.tablebase_hits.load(Relaxed)).sum()
     }
 
-    pub(super) fn change_stop_vote(&self, before: bool, now: bool) {
-        self.stop_votes.fetch_add(i64::from(now) - i64::from(before), Relaxed);
+    /// A negative number withdraws votes.
+    pub(super) fn add_stop_votes(&self, votes: i64) {
+        self.stop_votes.fetch_add(votes, Relaxed);
     }
 
     /// The majority is strict. With only half, one thread that sees no trouble could stop a second that does.
@@ -105,14 +106,13 @@ mod tests {
 
     #[test]
     fn it_takes_a_strict_majority_to_stop_and_a_vote_can_be_withdrawn() {
-        let stops_after = |progress: &Progress, before, now| {
-            progress.change_stop_vote(before, now);
+        let stops_after = |progress: &Progress, votes| {
+            progress.add_stop_votes(votes);
             progress.has_stop_majority()
         };
-        assert!(stops_after(&Progress::new(1), false, true));
+        assert!(stops_after(&Progress::new(1), 1));
         let progress = Progress::new(2);
-        let votes = [(false, true), (true, true), (true, false), (false, true), (false, true)];
-        let results = votes.map(|(before, now)| stops_after(&progress, before, now));
+        let results = [1, 0, -1, 1, 1].map(|votes| stops_after(&progress, votes));
         assert_eq!(results, [false, false, false, false, true]);
     }
 

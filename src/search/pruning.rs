@@ -89,8 +89,7 @@ impl<C: Cpu> Searcher<'_, C> {
             (params::null_move_reduction() + params::null_move_reduction_per_depth() * node.depth) / PLY;
         let depth = node.depth - reduction - ((eval - node.beta) / params::null_move_lead_per_ply()).min(3);
         let child = self.make_null_move(position);
-        let value =
-            -self.search::<NonPv>(&child, NodeArgs::zero_window(-node.alpha, depth, !node.cut_node))?;
+        let value = -self.search::<NonPv>(&child, NodeArgs::zero_window(-node.alpha, depth, false))?;
         self.unmake_move();
         if value < node.beta {
             return Ok(None);
@@ -162,6 +161,29 @@ impl Node<'_> {
         (is_far_above
             && entry.depth + params::probcut_reduction() >= self.depth
             && !score::is_decisive(entry.value))
-        .then(|| entry.value - params::tt_probcut_margin())
+        // A high selectivity accepts a lead below the margin.
+        .then(|| (entry.value - params::tt_probcut_margin()).max(self.beta))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Position;
+    use crate::search::Selectivity;
+    use crate::search::searcher::with_test_searcher;
+
+    #[test]
+    fn probcut_from_the_table_fails_high_at_any_selectivity() {
+        let position = Position::default();
+        with_test_searcher(&position, |searcher| {
+            let (value, bound) = (params::tt_probcut_margin() - 1, Some(Bound::Lower));
+            let entry = Entry { best_move: None, value, bound, raw_eval: None, depth: 4, was_pv: false };
+            let mut node =
+                searcher.new_node::<NonPv>(&position, NodeArgs::zero_window(0, 5, true), Some(entry));
+            assert_eq!(node.tt_probcut(), None);
+            node.selectivity = Selectivity::times(2.0);
+            assert_eq!(node.tt_probcut(), Some(node.beta));
+        });
     }
 }

@@ -6,7 +6,7 @@ use crate::chess::{Bitboard, Move, Position, Threats, attacks, see_value};
 
 pub struct QuietOrder<'p> {
     position: &'p Position,
-    threats: Threats,
+    threats: &'p Threats,
     /// For each kind of piece, the squares from which it gives check.
     checking_squares: [Bitboard; 6],
     /// For each kind of piece, the squares from which it attacks a more valuable piece, and that no enemy attacks.
@@ -17,7 +17,7 @@ pub struct QuietOrder<'p> {
 
 impl<'p> QuietOrder<'p> {
     #[inline(always)]
-    pub fn new(position: &'p Position, threats: Threats) -> Self {
+    pub fn new(position: &'p Position, threats: &'p Threats) -> Self {
         let king = position.king(position.turn());
         let is_home = Bitboard::relative_rank(position.turn(), 0).contains(king);
         Self {
@@ -69,7 +69,8 @@ mod tests {
     #[test]
     fn safe_attacks_come_earlier_and_moves_of_the_pawn_shield_later() {
         let position: Position = "r6k/7p/8/7n/8/3N4/4B1P1/6K1 w - -".parse().unwrap();
-        let order = QuietOrder::new(&position, Threats::of(&position));
+        let threats = Threats::of(&position);
+        let order = QuietOrder::new(&position, &threats);
         let (attack, shield) = (params::attack_order_bonus(), params::pawn_shield_order_malus());
         assert_eq!(
             ["e2f3", "g2g4", "g2g3", "d3c5"].map(|text| order.bonus(position.parse_move(text).unwrap())),

@@ -1,7 +1,5 @@
 //! A thread's state during a search: the search stack, making moves, and access to the shared tables.
 
-use std::time::Duration;
-
 use arrayvec::ArrayVec;
 
 use super::exchange::Outbox;
@@ -71,9 +69,8 @@ pub struct Searcher<'a, C> {
     pub counters: Counters,
     /// During a null-move verification search, null moves are off before this ply.
     pub first_null_move_ply: usize,
-    /// Beta cutoffs per ply, reset by the grandparent node. LMR reduces more after many.
+    /// Beta cutoffs per ply, reset by the grandparent node, and so never at ply 1. LMR reduces more after many.
     pub cutoff_counts: [i32; MAX_PLY + 2],
-    pub time_limit: Option<Duration>,
     /// Until this many nodes nothing aborts the search.
     pub grace_nodes: u64,
     pub next_poll: u64,
@@ -121,7 +118,6 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             counters: Counters::default(),
             first_null_move_ply: 0,
             cutoff_counts: [0; _],
-            time_limit: job.time_limit,
             grace_nodes: if thread == 0 { GRACE_NODES } else { 0 },
             table: &job.table,
             salt: job.salt,
@@ -268,4 +264,14 @@ pub fn fifty_move_damped(position: &Position, raw_eval: i32) -> i32 {
     let (span, plies_left) = (params::fifty_move_damping_plies(), position.plies_to_fifty_move_draw());
     let damped = raw_eval * (span - 100 + plies_left) / span;
     if plies_left < FADE_OUT_PLIES { damped * plies_left / FADE_OUT_PLIES } else { damped }
+}
+
+/// Runs `test` on a searcher without limits whose root is `position`.
+#[cfg(test)]
+pub fn with_test_searcher(position: &Position, test: impl FnOnce(&mut Searcher<crate::platform::Portable>)) {
+    let request = super::Request::new(crate::chess::Game::new(position.clone()), super::Limits::default());
+    let job = Job::new(request, TranspositionTable::new(1).unwrap().into(), 1);
+    let (mut state, corrections) = (ThreadState::default(), CorrectionHistory::new(1));
+    let local = NodeLocal { evaluation: &job.resources.evaluation, corrections: &corrections };
+    test(&mut Searcher::new(crate::platform::Portable, &job, 0, &mut state, local));
 }

@@ -62,7 +62,7 @@ impl<C: Cpu> Searcher<'_, C> {
         })
     }
 
-    /// Shuffling: one piece makes its third quiet move in a row, far from the root. Extending such lines causes a
+    /// Shuffling: one kind of piece makes its third quiet move in a row, far from the root. Extending such lines causes a
     /// search explosion in won endings.
     #[inline(always)]
     fn is_shuffling(&self, node: &Node, mv: Move) -> bool {

@@ -35,7 +35,8 @@ pub struct Trend {
     pub best_move_node_share: f64,
     pub iterations_unchanged: u32,
     pub iterations_with_stable_value: u32,
-    pub centipawns_lost: i32,
+    /// How far the value is below the running mean.
+    pub score_drop: i32,
 }
 
 /// Follows the iterations of one search, to tell their [`Trend`].
@@ -60,18 +61,15 @@ impl TrendTracker {
     /// Takes an iteration's best move, and the nodes that all moves have had in the searches for the first line.
     pub fn update(&mut self, best: &RootMove, nodes: u64) -> Trend {
         self.iterations_unchanged = if best.mv == self.best_move { self.iterations_unchanged + 1 } else { 0 };
-        let centipawns_lost = self.mean_value - best.line.value;
-        self.iterations_with_stable_value = if centipawns_lost.abs() <= STABLE_VALUE_MARGIN {
-            self.iterations_with_stable_value + 1
-        } else {
-            0
-        };
+        let score_drop = self.mean_value - best.line.value;
+        self.iterations_with_stable_value =
+            if score_drop.abs() <= STABLE_VALUE_MARGIN { self.iterations_with_stable_value + 1 } else { 0 };
         (self.best_move, self.mean_value) = (best.mv, (2 * self.mean_value + best.line.value) / 3);
         Trend {
             best_move_node_share: best.nodes as f64 / nodes.max(1) as f64,
             iterations_unchanged: self.iterations_unchanged,
             iterations_with_stable_value: self.iterations_with_stable_value,
-            centipawns_lost,
+            score_drop,
         }
     }
 }
@@ -115,8 +113,7 @@ impl TimeBudget {
             params::time_unstable_value_percent(),
             params::time_stable_value_percent(),
         );
-        let by_score =
-            1.0 + f64::from(trend.centipawns_lost * params::time_permille_per_centipawn_lost()) / 1000.0;
+        let by_score = 1.0 + f64::from(trend.score_drop * params::time_permille_per_score_drop()) / 1000.0;
         elapsed.as_secs_f64() >= self.soft.as_secs_f64() * by_nodes * by_stability * by_score.clamp(0.85, 1.5)
     }
 }
@@ -229,13 +226,13 @@ mod tests {
             best_move_node_share: 0.95,
             iterations_unchanged: 10,
             iterations_with_stable_value: 10,
-            centipawns_lost: 0,
+            score_drop: 0,
         };
         let doubtful = Trend {
             best_move_node_share: 0.3,
             iterations_unchanged: 0,
             iterations_with_stable_value: 0,
-            centipawns_lost: 40,
+            score_drop: 40,
         };
         assert!(budget.is_spent(budget.soft, obvious));
         assert!(!budget.is_spent(budget.soft * 2, doubtful));

@@ -8,8 +8,9 @@ use crate::search::{Bound, ThreadResult};
 /// Gives the thread with the lowest value some weight too.
 const BASE_WEIGHT: i64 = 10;
 
-/// The index of the result to play. The shortest proven mate wins. Otherwise each thread votes for its move
-/// with its depth times its value, unless a deeper finished iteration has chosen another move.
+/// The index of the result to play. A proven result wins: the shortest mate, or else the nearest tablebase win.
+/// Otherwise each thread votes for its move with its depth times its value, unless a deeper finished iteration has
+/// chosen another move.
 ///
 /// Among the moves that are left, a result as deep as the main thread's is preferred, since the GUI has seen
 /// that depth. A thread at depth 0 has searched nothing, and has no vote.
@@ -45,7 +46,8 @@ pub fn winner(results: &[ThreadResult]) -> usize {
         .collect();
     let rank = |&(index, result): &(usize, &ThreadResult)| {
         let line = result.iteration.best();
-        let mate = score::is_mate(line.value).then(|| (line.value > 0, line.value.abs()));
+        let is_proven = score::is_mate(line.value) || score::is_win(line.value);
+        let proven = is_proven.then(|| (line.value > 0, line.value.abs()));
         let votes: i64 = results
             .iter()
             .zip(&weights)
@@ -54,7 +56,7 @@ pub fn winner(results: &[ThreadResult]) -> usize {
             .sum();
         let is_deep_enough = result.iteration.depth >= results[0].iteration.depth;
         (
-            mate,
+            proven,
             is_current(result),
             is_deep_enough,
             votes,
@@ -111,6 +113,13 @@ mod tests {
         let switched =
             ThreadResult { completed: result("e2e4", 30, 20).completed, ..result("d2d4", -100, 21) };
         assert_eq!(winner(&[result("e2e4", 30, 20), switched]), 1);
+    }
+
+    #[test]
+    fn a_tablebase_win_comes_before_any_vote_but_after_a_mate() {
+        let (deeper, win) = (result("e2e4", 300, 20), result("d2d4", score::tablebase_win_in(9), 19));
+        assert_eq!(winner(&[deeper.clone(), win.clone(), deeper]), 1);
+        assert_eq!(winner(&[win, result("c2c4", score::mate_in(31), 18)]), 1);
     }
 
     #[test]

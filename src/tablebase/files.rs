@@ -13,6 +13,7 @@ use crate::platform;
 pub struct Tables {
     pub(super) syzygy: shakmaty_syzygy::Tablebase<Chess>,
     count: usize,
+    has_dtz: bool,
     /// Every warning so far, and those that `take_warnings` has not returned yet.
     warnings: Mutex<(HashSet<String>, Vec<String>)>,
 }
@@ -20,7 +21,12 @@ pub struct Tables {
 impl Tables {
     /// `folders` are separated as in `PATH`, or by `;`. Tables are opened only when first probed.
     pub fn find(folders: &str) -> Self {
-        let mut tables = Self { syzygy: platform::mapped_tablebase(), count: 0, warnings: Mutex::default() };
+        let mut tables = Self {
+            syzygy: platform::mapped_tablebase(),
+            count: 0,
+            has_dtz: false,
+            warnings: Mutex::default(),
+        };
         let folders = folders.split(';').flat_map(|part| env::split_paths(part.trim()).collect::<Vec<_>>());
         for folder in folders.filter(|folder| !folder.as_os_str().is_empty()) {
             match table_files(&folder) {
@@ -36,13 +42,20 @@ impl Tables {
 
     fn add(&mut self, file: &Path) {
         match self.syzygy.add_file(file) {
-            Ok(()) => self.count += 1,
+            Ok(()) => {
+                self.count += 1;
+                self.has_dtz |= file.extension().is_some_and(|extension| extension == "rtbz");
+            }
             Err(cause) => self.warn(format!("the table {} is left out: {cause}", file.display())),
         }
     }
 
     pub fn count(&self) -> usize {
         self.count
+    }
+
+    pub(crate) fn has_dtz(&self) -> bool {
+        self.has_dtz
     }
 
     /// The most pieces, kings included, of any table.

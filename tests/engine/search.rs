@@ -70,7 +70,12 @@ fn a_sacrifice_that_traps_a_queen_is_found() {
 
 #[test]
 fn endless_analysis_shows_a_short_mate_within_a_few_nodes() {
-    for (fen, moves) in [(QUIET_MATE_IN_THREE, 3), ("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", 2)] {
+    for (fen, moves) in [
+        ("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", 2),
+        (QUIET_MATE_IN_THREE, 3),
+        ("1B6/3p4/3PN2p/1p1K3P/1P3p1k/4pPp1/4P1P1/8 w - - 0 1", 4),
+        ("2B5/3p4/3PN2p/1p1K3P/1P3p1k/4pPp1/4P1P1/8 w - - 0 1", 4),
+    ] {
         let (control, game) = (Control::new(), Game::new(fen.parse().unwrap()));
         let report = Engine::new().unwrap().search(&game, &Limits::default(), &control, |event| {
             let is_done = match event {

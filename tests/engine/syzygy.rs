@@ -33,6 +33,18 @@ fn a_missing_or_empty_folder_is_a_warning() {
 }
 
 #[test]
+fn wdl_tables_without_any_dtz_table_get_a_notice() {
+    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
+    // Until a table is probed, only its name and size count.
+    let mut notices_after_adding = |name: &str| {
+        fs::write(folder.path().join(name), [7; 64 * 3 + 16]).unwrap();
+        let said = gui.ask(format!("setoption name SyzygyPath value {}", folder.path().display()));
+        said.iter().filter(|line| line.contains("No DTZ tables")).count()
+    };
+    assert_eq!([notices_after_adding("KRvK.rtbw"), notices_after_adding("KRvK.rtbz")], [1, 0]);
+}
+
+#[test]
 fn a_damaged_table_is_a_warning_once() {
     let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
     fs::write(folder.path().join("KQvK.rtbw"), [7; 100]).unwrap();

@@ -40,10 +40,7 @@ impl Board {
 
     #[inline(always)]
     fn of(position: &Position) -> Self {
-        Self {
-            by_kind: position.by_kind(),
-            by_color: [position.side(Color::White), position.side(Color::Black)],
-        }
+        Self { by_kind: position.by_kind(), by_color: position.by_color() }
     }
 
     #[inline(always)]

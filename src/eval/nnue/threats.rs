@@ -35,7 +35,7 @@ impl ThreatMap {
 
     #[inline(always)]
     pub fn of(position: &Position) -> Self {
-        Self::new(position.by_kind(), [position.side(Color::White), position.side(Color::Black)])
+        Self::new(position.by_kind(), position.by_color())
     }
 
     /// A target is an attacked piece of either side. An attacked empty square is one only next to the enemy king,
