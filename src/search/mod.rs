@@ -10,6 +10,7 @@ mod draws;
 mod entry;
 mod exchange;
 mod experience_bounds;
+mod fifty_moves;
 mod history;
 mod history_updates;
 mod job;

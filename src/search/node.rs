@@ -4,7 +4,7 @@ use super::history::PreviousMoves;
 use super::history_updates::SearchedMoves;
 use super::move_picker::MovePicker;
 use super::node_args::{NodeArgs, NodeKind};
-use super::searcher::{Searched, Searcher, fifty_move_damped};
+use super::searcher::{Searched, Searcher};
 use super::singular::Extension;
 use super::stack::StackEntry;
 use super::tt_access::legal_tt_move;
@@ -237,9 +237,9 @@ impl<C: Cpu> Searcher<'_, C> {
             was_pv,
             raw_eval,
             static_eval,
-            correction: static_eval
-                .zip(raw_eval)
-                .map_or(0, |(eval, raw)| (eval - fifty_move_damped(position, raw)).abs().min(MAX_CORRECTION)),
+            correction: static_eval.zip(raw_eval).map_or(0, |(eval, raw)| {
+                (eval - self.fifty_move_damped(position, raw)).abs().min(MAX_CORRECTION)
+            }),
             // `None` orders below any value, so a side in check is never improving.
             improving: static_eval > earlier_eval,
             previous_moves: self.previous_moves(),

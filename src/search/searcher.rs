@@ -7,7 +7,7 @@ use super::history::{Histories, PieceTo, PreviousMoves};
 use super::lmr::LmrTable;
 use super::move_picker::MovePicker;
 use super::stack::StackEntry;
-use super::{CorrectionHistory, Counters, Entry, Job, TranspositionTable, params};
+use super::{CorrectionHistory, Counters, Entry, Job, TranspositionTable};
 use crate::chess::{Move, Position};
 use crate::eval::score::{DRAW, MAX_EVAL, MAX_PLY};
 use crate::eval::{Evaluation, Evaluator, classical};
@@ -17,8 +17,6 @@ use crate::platform::{Cpu, HugeSlice};
 const GRACE_NODES: u64 = 4096;
 /// Stack entries before the root, so that looking back needs no bounds test.
 const LOOK_BACK: usize = 4;
-/// Over this many plies before the fifty-move draw, the evaluation falls linearly to zero.
-const FADE_OUT_PLIES: i32 = 20;
 
 /// The search has to end. As an error, it keeps the values of unfinished nodes from being used.
 pub struct Aborted;
@@ -253,17 +251,9 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         if raw_eval == DRAW && classical::may_be_known_draw(position) {
             return DRAW;
         }
-        (fifty_move_damped(position, raw_eval) + self.corrections.get(position, self.previous_moves()))
+        (self.fifty_move_damped(position, raw_eval) + self.corrections.get(position, self.previous_moves()))
             .clamp(-MAX_EVAL, MAX_EVAL)
     }
-}
-
-/// Shrinks an evaluation as the halfmove clock runs, and to nothing over the last plies before the draw.
-#[inline(always)]
-pub fn fifty_move_damped(position: &Position, raw_eval: i32) -> i32 {
-    let (span, plies_left) = (params::fifty_move_damping_plies(), position.plies_to_fifty_move_draw());
-    let damped = raw_eval * (span - 100 + plies_left) / span;
-    if plies_left < FADE_OUT_PLIES { damped * plies_left / FADE_OUT_PLIES } else { damped }
 }
 
 /// Runs `test` on a searcher without limits whose root is `position`.

@@ -25,6 +25,21 @@ fn a_won_ending_without_time_to_mate_is_a_draw_and_does_not_explode() {
     }
 }
 
+/// Depth 14 reaches the draw only from the last of these clocks. Before that the win keeps its score, which is what
+/// leads the search to the mate.
+#[test]
+fn a_won_ending_does_not_explode_at_any_halfmove_clock() {
+    for pieces in ["2B1KN2", "2B1KB2", "R3K3"] {
+        for (clock, scores) in [(70, 500..3000), (76, 500..3000), (80, 500..3000), (84, -30..30)] {
+            let fen = format!("8/8/8/3k4/8/8/8/{pieces} w - - {clock} 1");
+            let report = search(&mut Engine::new().unwrap(), &fen, &depth_within(14, 1_000_000));
+            assert!(report.statistics.nodes < 1_000_000, "{fen}: {report:?}");
+            let score = report.lines[0].score();
+            assert!(matches!(score, Score::Centipawns(value) if scores.contains(&value)), "{fen}: {score:?}");
+        }
+    }
+}
+
 #[test]
 fn a_mate_that_comes_just_in_time_is_found_and_is_a_draw_a_move_later() {
     let mut engine = Engine::new().unwrap();
