@@ -154,11 +154,15 @@ mod tests {
     use crate::search::{Bound, Limits, Line};
     use crate::tablebase::Tables;
 
+    fn job_for_two_threads(multi_pv: usize) -> Job {
+        let mut request = Request::new(Game::default(), Limits::default());
+        request.parameters.multi_pv = multi_pv;
+        Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 2)
+    }
+
     #[test]
     fn a_helper_cannot_cut_short_the_block_of_lines_that_will_be_given() {
-        let mut request = Request::new(Game::default(), Limits::default());
-        request.parameters.multi_pv = 3;
-        let job = Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 2);
+        let job = job_for_two_threads(3);
         assert_eq!([1, 0].map(|thread| job.vote_to_stop(thread, false, true)), [false, true]);
     }
 
@@ -166,9 +170,7 @@ mod tests {
     #[test]
     fn any_voter_can_withdraw_a_majority() {
         for (multi_pv, withdrawing_thread) in [(1, 0), (1, 1), (3, 0)] {
-            let mut request = Request::new(Game::default(), Limits::default());
-            request.parameters.multi_pv = multi_pv;
-            let job = Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 2);
+            let job = job_for_two_threads(multi_pv);
             assert_eq!([1, 0].map(|thread| job.vote_to_stop(thread, false, true)), [false, true]);
             assert!(job.has_stop_majority());
             job.vote_to_stop(withdrawing_thread, true, false);

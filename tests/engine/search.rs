@@ -25,8 +25,8 @@ fn a_won_ending_without_time_to_mate_is_a_draw_and_does_not_explode() {
     }
 }
 
-/// Depth 14 reaches the draw only from the last of these clocks. Before that the win keeps its score, which is what
-/// leads the search to the mate.
+/// Depth 14, with the plies allowed for extensions, reaches the draw only from the last of these clocks. Before that
+/// the win keeps its score, which is what leads the search to the mate.
 #[test]
 fn a_won_ending_does_not_explode_at_any_halfmove_clock() {
     for pieces in ["2B1KN2", "2B1KB2", "R3K3"] {

@@ -17,7 +17,7 @@ use crate::openings::Openings;
 /// Games are played until they have this many positions, which are then labelled. So the two networks seldom evict
 /// each other from the cache.
 const POSITIONS_AT_ONCE: usize = 8192;
-/// The most games at once, since a game may have no quiet position.
+/// The most games at once, since a game may have no position to keep.
 const MAX_GAMES_AT_ONCE: usize = 64;
 
 /// How positions are made and labelled. Threads share it.
@@ -49,7 +49,7 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// Some more quiet positions, in the order played.
+    /// Some more positions, in the order played.
     pub fn next_records(&mut self, rng: &mut impl Rng) -> Result<Vec<Record>> {
         for _ in 0..MAX_GAMES_AT_ONCE {
             if self.unlabelled.len() >= POSITIONS_AT_ONCE {

@@ -33,7 +33,7 @@ const MAX_HALFMOVE_CLOCK: u16 = 16;
 /// it plays, the less its positions resemble those of a real game.
 const BRANCH_MOVES: usize = 48;
 
-/// A quiet position, as the one before it and the move that led to it.
+/// A position to learn from, as the one before it and the move that led to it.
 pub struct Step {
     /// With its halfmove clock at zero, since the search makes its own allowance for that.
     pub before: Position,
@@ -55,6 +55,22 @@ pub struct BlitzOptions {
     /// The short, narrow games that branch off from each position of such a game
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = value_parser!(u8).range(..=16), requires = "teacher")]
     pub branches: u8,
+    /// Also keep the positions whose best move is a capture or a promotion
+    #[arg(long, requires = "teacher")]
+    #[serde(default)]
+    pub noisy: bool,
+}
+
+impl BlitzOptions {
+    /// One game without branches, and only its quiet positions.
+    pub fn plain(effort: Effort) -> Self {
+        Self { effort, branches: 0, noisy: false }
+    }
+
+    /// Whether a position is one to learn from. The search never evaluates one in check.
+    fn keeps(self, position: &Position, best: Move) -> bool {
+        !position.in_check() && (self.noisy || !best.is_noisy())
+    }
 }
 
 pub struct Blitz {
@@ -67,7 +83,7 @@ impl Blitz {
         Self { evaluator: Evaluator::new(evaluation), options }
     }
 
-    /// The distinct quiet positions of one game, those of its branches and of the lines that were taken back included.
+    /// The distinct positions to keep from one game, those of its branches and of the lines that were taken back included.
     pub fn play(&mut self, start: Position, plays_out: bool, rng: &mut impl Rng) -> Vec<Step> {
         Backend::fastest().run(GameTask { blitz: self, start, plays_out, rng })
     }
@@ -86,7 +102,8 @@ impl<R: Rng> CpuTask for GameTask<'_, R> {
     fn run<C: Cpu>(self, cpu: C) -> Vec<Step> {
         let Self { blitz: Blitz { evaluator, options }, start, plays_out, rng } = self;
         let player = Player::new(cpu, evaluator, options.effort);
-        let mut game = Game { player, plays_out, steps: Vec::new(), taken: HashSet::new() };
+        let mut game =
+            Game { player, options: *options, plays_out, steps: Vec::new(), taken: HashSet::new() };
         game.play_line(start, usize::MAX, rng);
         game.player.effort = Effort::Narrow;
         for place in 0..game.steps.len() {
@@ -100,6 +117,7 @@ impl<R: Rng> CpuTask for GameTask<'_, R> {
 
 struct Game<'a, C> {
     player: Player<'a, C>,
+    options: BlitzOptions,
     plays_out: bool,
     steps: Vec<Step>,
     /// The keys of the steps' positions.
@@ -121,7 +139,7 @@ impl<C: Cpu> Game<'_, C> {
         let (mut position, mut played, mut turns) = (start, Vec::new(), Vec::<Turn>::new());
         for _ in 0..max_moves {
             let Some((best, value)) = self.player.best_move(&position, &played, rng) else { break };
-            if played.is_empty() && is_quiet(&position, best) && self.taken.insert(position.key()) {
+            if played.is_empty() && self.options.keeps(&position, best) && self.taken.insert(position.key()) {
                 self.steps.extend(turns.last().and_then(Turn::step));
             }
             if let Some(place) = blunder(&turns, value).filter(|_| takebacks > 0) {
@@ -152,10 +170,6 @@ impl Turn {
         let mv = *self.played.last().filter(|mv| !mv.is_castling())?;
         Some(Step { before: self.position.with_halfmove_clock_reset(), mv })
     }
-}
-
-fn is_quiet(position: &Position, best: Move) -> bool {
-    !position.in_check() && !best.is_noisy()
 }
 
 /// The earliest recent turn of the side that is behind at `value`, if it stood much better then.
@@ -193,7 +207,7 @@ mod tests {
     #[test]
     fn games_reach_endings_through_legal_moves_and_positions_without_check() {
         let (mut blitz, mut rng) = (
-            Blitz::new(&Evaluation::default(), BlitzOptions { effort: Effort::Narrow, branches: 0 }),
+            Blitz::new(&Evaluation::default(), BlitzOptions::plain(Effort::Narrow)),
             Xoshiro256PlusPlus::seed_from_u64(1),
         );
         let steps: Vec<_> = (0..20).flat_map(|_| blitz.play(Position::default(), false, &mut rng)).collect();
@@ -204,10 +218,24 @@ mod tests {
     }
 
     #[test]
+    fn noisy_positions_are_kept_only_on_request_and_never_in_check() {
+        let [quiet, all] = [false, true].map(|noisy| {
+            let options = BlitzOptions { noisy, ..BlitzOptions::plain(Effort::TwoPly) };
+            let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+            let steps = Blitz::new(&Evaluation::default(), options).play(Position::default(), true, &mut rng);
+            assert!(steps.iter().all(|step| !step.position().in_check()));
+            steps.iter().map(|step| step.position().key()).collect::<HashSet<_>>()
+        });
+        assert!(all.is_superset(&quiet) && all.len() > quiet.len(), "{} {}", quiet.len(), all.len());
+    }
+
+    #[test]
     fn branches_add_distinct_positions_to_the_same_game() {
         let [plain, branched] = [0, 1].map(|branches| {
-            let mut blitz =
-                Blitz::new(&Evaluation::default(), BlitzOptions { effort: Effort::TwoPly, branches });
+            let mut blitz = Blitz::new(
+                &Evaluation::default(),
+                BlitzOptions { branches, ..BlitzOptions::plain(Effort::TwoPly) },
+            );
             let steps = blitz.play(Position::default(), false, &mut Xoshiro256PlusPlus::seed_from_u64(1));
             steps.iter().map(|step| step.position().key()).collect::<Vec<_>>()
         });

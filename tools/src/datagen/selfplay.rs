@@ -43,9 +43,10 @@ impl<'a> SelfPlay<'a> {
             recipe,
             stop,
             engine: recipe.entrant.start(stop)?,
-            blitz: recipe.blitz.as_ref().map(|evaluation| {
-                Blitz::new(evaluation, BlitzOptions { effort: Effort::TwoPly, branches: 0 })
-            }),
+            blitz: recipe
+                .blitz
+                .as_ref()
+                .map(|evaluation| Blitz::new(evaluation, BlitzOptions::plain(Effort::TwoPly))),
         })
     }
 

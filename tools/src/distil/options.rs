@@ -35,7 +35,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     pub(super) start: Option<PathBuf>,
     /// Neurons in an accumulator, a multiple of 128
-    #[arg(long, default_value_t = 384, value_parser = parse_width)]
+    #[arg(long, default_value_t = 512, value_parser = parse_width)]
     pub(super) width: usize,
     /// Sets of feature weights, of which the own king's square chooses one: 1, 2, 4, 8 or 16
     #[arg(long, value_name = "N", default_value = "8", value_parser = king_buckets::parse)]

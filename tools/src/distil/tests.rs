@@ -130,6 +130,21 @@ fn a_wider_model_with_more_king_buckets_starts_with_a_network_s_values() {
 }
 
 #[test]
+fn added_neurons_outlive_the_sparsity_penalty_and_part_from_their_originals() {
+    let mut model = random_model(128, "1");
+    let batch = Batch::new(&random_games(2), &model.king_buckets);
+    train(&mut model, &batch, 0..200);
+    let (start, mut wider) = (model.to_network(140, String::new()).unwrap(), random_model(256, "1"));
+    wider.start_from(&start, &mut Xoshiro256PlusPlus::seed_from_u64(3)).unwrap();
+    let settings = Settings { sparsity_penalty: 0.003, backward_share: 0.4 };
+    // At the rates of a warm-up, an outgoing weight that starts at zero is rounded to zero for a long time.
+    (0..100).for_each(|steps_taken| _ = wider.learn(&batch, settings, Step { rate: 0.0002, steps_taken }));
+    let [original, added] = [&wider.tiles[0], &wider.tiles[1]];
+    assert!(added.density() > 0.8 * original.density(), "{} {}", added.density(), original.density());
+    assert!(original.quantised_rows.iter().zip(&added.quantised_rows).any(|(a, b)| a[0].0 != b[0].0));
+}
+
+#[test]
 fn a_checkpoint_changes_nothing_about_the_steps_that_follow() {
     let (mut model, file) = (random_model(128, "2"), tempfile::NamedTempFile::new().unwrap());
     let batch = Batch::new(&random_games(2), &model.king_buckets);

@@ -20,6 +20,8 @@ const DENSE_WEIGHT: f32 = 0.2;
 const BIAS: f32 = 0.2;
 /// Two neurons that start as copies of one are pushed this far apart, or they would learn alike for ever.
 const SYMMETRY_NOISE: f32 = 0.01;
+/// For the same reason, a split neuron's two copies get shares of each outgoing weight that differ from half by up to this.
+const SPLIT_NOISE: f32 = 0.1;
 
 impl Model {
     /// All output buckets start alike, so that neurons come to mean the same in each.
@@ -40,8 +42,7 @@ impl Model {
         model
     }
 
-    /// Makes the model compute what `start` does. It may be wider and have other king buckets: further
-    /// neurons keep their random inputs, and have no effect on the output yet.
+    /// Makes the model compute what `start` does. It may be wider and have other king buckets.
     pub fn start_from(&mut self, start: &Network, rng: &mut impl Rng) -> Result<()> {
         let blocks = start.transformer.bias.len();
         // A neuron's SCReLU is the pairwise product of two copies of it.
@@ -53,14 +54,17 @@ impl Model {
             }
         };
         ensure!(used <= self.tiles.len(), "this --start needs a --width of at least {}", used * 2 * PAIRS);
-        for (index, tile) in self.tiles[..used].iter_mut().enumerate() {
-            copy_features(tile, &self.king_buckets, &start.transformer, [index, index + partner_offset]);
+        for (tile, source) in self.tiles.iter_mut().zip((0..used).cycle()) {
+            copy_features(tile, &self.king_buckets, &start.transformer, [source, source + partner_offset]);
         }
-        self.tiles[used..].iter_mut().for_each(|tile| tile.sparse.floats().fill(0.0));
         match &start.head {
             Head::SingleLayer(head) => self.copy_single_layer(head, used, rng),
             Head::MultiLayer(head) => self.copy_multi_layer(head, used),
             Head::Stockfish(_) => {}
+        }
+        for copy in used..self.tiles.len() {
+            let [original, copy] = self.tiles.get_disjoint_mut([copy % used, copy])?;
+            split_outgoing_weights(original, copy, rng);
         }
         self.tiles.iter_mut().for_each(Tile::quantise);
         Ok(())
@@ -72,11 +76,11 @@ impl Model {
             for (set, weights) in tile.sparse.values.iter_mut().enumerate() {
                 weights[0] = lanes(head.weights[set * used + index], OUTPUT_ONE);
             }
-            for [first, second] in &mut tile.factoriser.values {
-                for (first, second) in first.0.iter_mut().zip(&mut second.0) {
-                    let noise = rng.random_range(-SYMMETRY_NOISE..SYMMETRY_NOISE);
-                    (*first, *second) = (*first + noise, *second - noise);
-                }
+        }
+        for [first, second] in self.tiles.iter_mut().flat_map(|tile| &mut tile.factoriser.values) {
+            for (first, second) in first.0.iter_mut().zip(&mut second.0) {
+                let noise = rng.random_range(-SYMMETRY_NOISE..SYMMETRY_NOISE);
+                (*first, *second) = (*first + noise, *second - noise);
             }
         }
         for (layers, bias) in self.dense.values.iter_mut().zip(head.biases) {
@@ -136,6 +140,17 @@ impl Model {
             }
         }
         SparseLayer::new(&weights)
+    }
+}
+
+/// Widening by Net2Net: a copy of a neuron takes over part of each of its outgoing weights, which leaves the output
+/// as it was. New neurons with outgoing weights of zero would feel only the sparsity penalty, and die of it.
+fn split_outgoing_weights(original: &mut Tile, copy: &mut Tile, rng: &mut impl Rng) {
+    for (kept, given) in original.sparse.floats().iter_mut().zip(copy.sparse.floats()) {
+        let share = *kept / 2.0 + rng.random_range(-SPLIT_NOISE..SPLIT_NOISE);
+        // A whole number of quantisation steps, so that the two rounded weights add up to the old one.
+        *given = (share * L1_WEIGHT_ONE).round() / L1_WEIGHT_ONE;
+        *kept -= *given;
     }
 }
 
