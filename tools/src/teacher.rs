@@ -6,7 +6,7 @@ use anyhow::Result;
 use rand::prelude::*;
 use rookery::Position;
 use rookery::eval::Evaluation;
-use rookery::eval::nnue::{Accumulators, Network};
+use rookery::eval::nnue::{Accumulators, Head, Network};
 use rookery::notation::from_shakmaty;
 use rookery::platform::{Backend, Simd, SimdTask};
 
@@ -27,6 +27,16 @@ pub struct TeacherRecipe {
     pub blitz: BlitzOptions,
     pub openings: Openings,
     pub play_out_share: f64,
+}
+
+impl TeacherRecipe {
+    /// The teacher's name. A Rookery network has none, so it goes by what it was trained on.
+    pub fn labeller(&self) -> String {
+        match self.teacher.head {
+            Head::Stockfish(_) => self.teacher.origin.clone(),
+            _ => format!("a Rookery network ({})", self.teacher.origin),
+        }
+    }
 }
 
 /// One thread's source of labelled positions.

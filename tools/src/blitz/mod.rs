@@ -165,10 +165,8 @@ impl<C: Cpu> Game<'_, C> {
 }
 
 impl Turn {
-    /// Castling is left out, because engines spell it in two ways.
     fn step(&self) -> Option<Step> {
-        let mv = *self.played.last().filter(|mv| !mv.is_castling())?;
-        Some(Step { before: self.position.with_halfmove_clock_reset(), mv })
+        Some(Step { before: self.position.with_halfmove_clock_reset(), mv: *self.played.last()? })
     }
 }
 

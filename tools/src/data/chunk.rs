@@ -1,7 +1,7 @@
 //! A file of records: header, provenance, records, checksum.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -108,19 +108,26 @@ pub fn read_chunk(path: &Path) -> Result<Chunk> {
     read().with_context(|| path.display().to_string())
 }
 
-/// The number of records in a folder, from the chunks' headers and sizes alone.
-pub fn count_records(folder: &Path) -> Result<u64> {
-    let count = |path: &Path| {
-        let header = Header::read(File::open(path)?)?;
+/// A chunk's provenance and its number of records, without reading those.
+pub fn read_summary(path: &Path) -> Result<(Provenance, u64)> {
+    let read = || {
+        let mut file = BufReader::new(File::open(path)?);
+        let header = Header::read(&mut file)?;
         ensure!(
             u128::from(path.metadata()?.len()) == header.file_bytes(),
             "cut short or damaged: delete it to go on"
         );
-        Ok(u64::from_le_bytes(header.records))
+        let provenance = file.take(u32::from_le_bytes(header.provenance_bytes).into());
+        Ok((serde_json::from_reader(provenance)?, u64::from_le_bytes(header.records)))
     };
-    list_chunks(folder)?.iter().try_fold(0, |total: u64, path| {
-        Ok(total.saturating_add(count(path).with_context(|| path.display().to_string())?))
-    })
+    read().with_context(|| path.display().to_string())
+}
+
+/// The number of records in a folder.
+pub fn count_records(folder: &Path) -> Result<u64> {
+    list_chunks(folder)?
+        .iter()
+        .try_fold(0, |total: u64, path| Ok(total.saturating_add(read_summary(path)?.1)))
 }
 
 #[cfg(test)]

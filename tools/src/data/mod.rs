@@ -14,6 +14,6 @@ mod chunk;
 mod provenance;
 mod record;
 
-pub use chunk::{Chunk, count_records, list_chunks, read_chunk};
+pub use chunk::{Chunk, count_records, list_chunks, read_chunk, read_summary};
 pub use provenance::{Labeller, OpeningSettings, Provenance};
 pub use record::Record;

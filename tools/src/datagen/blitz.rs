@@ -23,7 +23,8 @@ pub fn play(
     let (start, plays_out) = (recipe.openings.pick(rng), rng.random_bool(recipe.play_out_share));
     let steps = blitz.play(from_shakmaty(&start)?, plays_out, rng);
     let ask = |step: &Step| Some((Game::new(to_shakmaty(&step.before)?), step.mv.to_uci(Variant::Standard)));
-    let questions: Vec<_> = steps.iter().filter_map(ask).collect();
+    // Castling is left out, because engines spell it in two ways.
+    let questions: Vec<_> = steps.iter().filter(|step| !step.mv.is_castling()).filter_map(ask).collect();
     engine.set_variant(start.castles().mode())?;
     let replies = engine.score_moves(&questions, recipe.limit, recipe.limit.timeout(TIMEOUT))?;
     let records = questions.iter().zip(&replies).map(|((game, mv), reply)| {

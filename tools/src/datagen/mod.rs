@@ -100,7 +100,7 @@ fn label_with_teacher(
         openings: Openings::load(&options.openings)?,
         play_out_share: options.play_out_share,
     };
-    let labeller = Labeller { name: recipe.teacher.origin.clone(), ..Labeller::default() };
+    let labeller = Labeller { name: recipe.labeller(), ..Labeller::default() };
     let provenance = provenance(options, labeller, Some(&recipe.player));
     fill_folder(options, provenance, stop, |report| {
         let mut generator = Generator::new(&recipe);

@@ -12,10 +12,12 @@ use crate::files::write_atomically;
 
 const FORMAT: FileFormat = FileFormat { magic: *b"ROOKDIST", version: 1, name: "distillation checkpoint" };
 
-/// The checksums of the networks that a run starts from and is taught by, or zero. Its network's origin names them.
+/// Checksums of what a run's network names as its origin, which must therefore stay the same.
 #[derive(Clone, Copy, Default)]
 pub struct Sources {
+    /// Of the first network, or zero.
     pub start: u32,
+    /// Of the teacher, or of the names of those who labelled `--data`.
     pub teacher: u32,
 }
 
@@ -40,7 +42,9 @@ pub fn load(path: &Path, model: &mut Model, sources: Sources) -> Result<u64> {
     let rest =
         rest.context("it is of a run with another --width or --king-buckets; delete it to start afresh")?;
     let rest = rest.strip_prefix(&sources.bytes()[..]);
-    let rest = rest.context("it is of a run with another --start or --teacher; delete it to start afresh")?;
+    let rest = rest.context(
+        "it is of a run with another --start, --teacher or labeller of --data; delete it to start afresh",
+    )?;
     let (samples, numbers) = rest.split_first_chunk().ok_or_else(FileFormat::damaged)?;
     let state = model.state();
     ensure!(

@@ -14,13 +14,15 @@ mod weights;
 
 pub use options::Options;
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rookery::client::StopFlag;
+use rookery::eval::nnue::features::KingBuckets;
 use rookery::eval::nnue::{Head, Network};
 
 use self::batch::Batch;
@@ -43,6 +45,10 @@ const MAX_VALIDATION_POSITIONS: usize = 1 << 19;
 
 pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     files::check_network_output(&options.output, options.start.as_deref())?;
+    ensure!(
+        options.checkpoint().exists() || !options.output.metadata().is_ok_and(|file| file.len() > 0),
+        "--output exists, and has no checkpoint to go on from: choose another name, or delete it"
+    );
     let start = options.start.as_deref().map(files::read_network).transpose()?.map(Arc::new);
     let recipe = options.teacher.as_deref().map(|teacher| {
         anyhow::Ok(TeacherRecipe {
@@ -65,6 +71,8 @@ struct Training<'a> {
     options: &'a Options,
     start: Option<&'a Network>,
     sources: checkpoint::Sources,
+    /// Who labelled the positions.
+    labellers: String,
     model: Model,
     buffer: ShuffleBuffer<'a>,
     validation: Vec<Batch>,
@@ -79,11 +87,13 @@ impl<'a> Training<'a> {
         recipe: Option<&'a TeacherRecipe>,
     ) -> Result<Self> {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(options.seed);
-        let mut model = Model::random(options.width, options.king_buckets, &mut rng);
+        let mut model = Model::random(options.width(start), options.king_buckets(start)?, &mut rng);
         start.map_or(Ok(()), |start| model.start_from(start, &mut rng))?;
+        let labellers =
+            recipe.map_or_else(|| stream::labellers(&options.data), |recipe| Ok(recipe.labeller()))?;
         let sources = checkpoint::Sources {
             start: start.map_or(0, |start| start.checksum),
-            teacher: recipe.map_or(0, |recipe| recipe.teacher.checksum),
+            teacher: recipe.map_or(crc32fast::hash(labellers.as_bytes()), |recipe| recipe.teacher.checksum),
         };
         let path = options.checkpoint();
         let resumed = path.exists().then(|| checkpoint::load(&path, &mut model, sources));
@@ -91,14 +101,23 @@ impl<'a> Training<'a> {
 
         // A resumed run must not play the same games again.
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(options.seed ^ samples.rotate_left(24));
-        let source = recipe.map_or(Source::folders(&options.data), |recipe| Source::games(recipe, &mut rng));
+        let source = match recipe {
+            Some(recipe) => Source::games(recipe, &mut rng),
+            None => Source::folders(&options.data, samples / u64::from(options.reuse()))?,
+        };
         let buffer = ShuffleBuffer::new(source, options.buffer.get(), options.reuse(), rng)?;
-        Ok(Self { options, start, sources, model, buffer, validation: validation_batches(options)?, samples })
+        let validation =
+            options.validation.as_deref().map(|folder| validation_batches(folder, &model.king_buckets));
+        let validation = validation.transpose()?.unwrap_or_default();
+        Ok(Self { options, start, sources, labellers, model, buffer, validation, samples })
     }
 
     fn fill_buffer(&mut self, stop: &StopFlag) -> Result<()> {
+        if self.samples >= self.options.samples {
+            return Ok(());
+        }
         // A short run needs no more positions than it will draw.
-        let needed = self.options.samples.saturating_sub(self.samples).div_ceil(self.options.reuse().into());
+        let needed = self.options.samples.div_ceil(self.options.reuse().into());
         let goal = self.options.buffer.get().min(needed as usize);
         let mut progress = Progress::new(goal as u64, "positions");
         while !stop.is_raised() {
@@ -129,11 +148,13 @@ impl<'a> Training<'a> {
             progress.update(self.samples, format_args!("loss {loss:.6}{validation}, {speed:.0} a second"));
         }
         drop(progress);
-        self.save()?;
+        if self.samples > 0 {
+            self.save()?;
+        }
+        let (total, validation) = (self.samples, self.validate());
         console::print(format_args!(
-            "Trained on {} samples{}",
-            self.samples - samples_at_start,
-            self.validate()
+            "Trained on {} samples, {total} in all{validation}",
+            total - samples_at_start
         ))?;
         if self.samples < self.options.samples {
             console::print("Stopped. The same command goes on from here.")?;
@@ -165,7 +186,7 @@ impl<'a> Training<'a> {
     /// Writes the checkpoint, and the network as it is now, so that a long run can be tried in matches.
     fn save(&mut self) -> Result<()> {
         checkpoint::save(&self.options.checkpoint(), &mut self.model, self.sources, self.samples)?;
-        let own = self.buffer.source.describe(self.samples / u64::from(self.options.reuse()));
+        let own = format!("{} samples labelled by {}", self.samples, self.labellers);
         let origin = self.start.map_or(own.clone(), |start| format!("{}, then {own}", start.origin));
         let scale = self.options.scale.unwrap_or(match self.start.map(|start| &start.head) {
             Some(Head::MultiLayer(head)) => head.scale,
@@ -175,15 +196,16 @@ impl<'a> Training<'a> {
     }
 }
 
-fn validation_batches(options: &Options) -> Result<Vec<Batch>> {
+fn validation_batches(folder: &Path, king_buckets: &KingBuckets) -> Result<Vec<Batch>> {
     let mut records = Vec::new();
-    for path in options.validation.as_deref().map(data::list_chunks).transpose()?.unwrap_or_default() {
+    for path in data::list_chunks(folder)? {
         if records.len() < MAX_VALIDATION_POSITIONS {
             records.extend(data::read_chunk(&path)?.records);
         }
     }
+    ensure!(!records.is_empty(), "there are no positions in --validation");
     records.truncate(MAX_VALIDATION_POSITIONS);
-    Ok(records.chunks(PORTION).map(|records| Batch::new(records, &options.king_buckets)).collect())
+    Ok(records.chunks(PORTION).map(|records| Batch::new(records, king_buckets)).collect())
 }
 
 #[cfg(test)]

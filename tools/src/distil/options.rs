@@ -5,8 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args, value_parser};
-use rookery::eval::nnue::MAX_WIDTH;
 use rookery::eval::nnue::features::KingBuckets;
+use rookery::eval::nnue::{Head, MAX_WIDTH, Network};
 
 use super::model::Settings;
 use super::tile::PAIRS;
@@ -14,6 +14,9 @@ use crate::blitz::BlitzOptions;
 use crate::openings::OpeningOptions;
 use crate::share::parse_share;
 use crate::{adam, king_buckets, workers};
+
+const DEFAULT_WIDTH: usize = 512;
+const DEFAULT_KING_BUCKETS: &str = "8";
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("source").args(["teacher", "data"]).required(true))]
@@ -34,12 +37,12 @@ pub struct Options {
     /// Start from this network, of either format version. It also plays the games [default: random weights]
     #[arg(long, value_name = "FILE")]
     pub(super) start: Option<PathBuf>,
-    /// Neurons in an accumulator, a multiple of 128
-    #[arg(long, default_value_t = 512, value_parser = parse_width)]
-    pub(super) width: usize,
-    /// Sets of feature weights, of which the own king's square chooses one: 1, 2, 4, 8 or 16
-    #[arg(long, value_name = "N", default_value = "8", value_parser = king_buckets::parse)]
-    pub(super) king_buckets: KingBuckets,
+    /// Neurons in an accumulator, a multiple of 128 [default: those of a --start with hidden layers, or 512]
+    #[arg(long, value_parser = parse_width)]
+    width: Option<usize>,
+    /// Sets of feature weights, of which the own king's square chooses one: 1, 2, 4, 8 or 16 [default: those of --start, or 8]
+    #[arg(long, value_name = "N", value_parser = king_buckets::parse)]
+    king_buckets: Option<KingBuckets>,
     /// The learning rate before its decay
     #[arg(long, default_value_t = 0.0025, value_parser = adam::parse_rate)]
     pub(super) rate: f64,
@@ -85,6 +88,16 @@ pub struct Options {
 impl Options {
     pub(super) fn checkpoint(&self) -> PathBuf {
         self.output.with_added_extension("checkpoint")
+    }
+
+    pub(super) fn width(&self, start: Option<&Network>) -> usize {
+        let with_hidden_layers = start.filter(|start| matches!(start.head, Head::MultiLayer(_)));
+        self.width.or(with_hidden_layers.map(|start| start.transformer.width())).unwrap_or(DEFAULT_WIDTH)
+    }
+
+    pub(super) fn king_buckets(&self, start: Option<&Network>) -> Result<KingBuckets> {
+        let chosen = self.king_buckets.or(start.map(|start| start.transformer.king_buckets));
+        chosen.map_or_else(|| king_buckets::parse(DEFAULT_KING_BUCKETS), Ok)
     }
 
     pub(super) fn settings(&self) -> Settings {

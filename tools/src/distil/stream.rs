@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use bytemuck::Zeroable;
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -18,56 +18,61 @@ const MAX_EMPTY_ROUNDS: usize = 100;
 
 pub enum Source<'a> {
     /// Fresh games, from a generator for each thread.
-    Games { recipe: &'a TeacherRecipe, generators: Vec<(Generator<'a>, Xoshiro256PlusPlus)> },
-    /// Passes over folders of chunks, each in a new order. Chunks that are added meanwhile join the next pass.
-    Folders { folders: &'a [PathBuf], unread: Vec<PathBuf>, labellers: BTreeSet<String>, positions: u64 },
+    Games(Vec<(Generator<'a>, Xoshiro256PlusPlus)>),
+    /// Passes over folders of chunks. Chunks that are added meanwhile join the next pass.
+    Folders { folders: &'a [PathBuf], unread: VecDeque<PathBuf>, to_skip: usize },
 }
 
 impl<'a> Source<'a> {
     pub fn games(recipe: &'a TeacherRecipe, rng: &mut Xoshiro256PlusPlus) -> Self {
         let generator = |_| (Generator::new(recipe), Xoshiro256PlusPlus::from_rng(rng));
-        Self::Games { recipe, generators: (0..rayon::current_num_threads()).map(generator).collect() }
+        Self::Games((0..rayon::current_num_threads()).map(generator).collect())
     }
 
-    pub fn folders(folders: &'a [PathBuf]) -> Self {
-        Self::Folders { folders, unread: Vec::new(), labellers: BTreeSet::new(), positions: 0 }
+    /// Starts after the first `taken` positions, so that a resumed run keeps its place in the pass.
+    pub fn folders(folders: &'a [PathBuf], taken: u64) -> Result<Self> {
+        let mut unread = chunks_in_order(folders)?;
+        let counts = unread.iter().map(|path| Ok(data::read_summary(path)?.1)).collect::<Result<Vec<_>>>()?;
+        let mut to_skip =
+            taken.checked_rem(counts.iter().sum()).context("there are no positions in --data")?;
+        for count in counts {
+            let Some(rest) = to_skip.checked_sub(count) else { break };
+            to_skip = rest;
+            unread.pop_front();
+        }
+        Ok(Self::Folders { folders, unread, to_skip: to_skip as usize })
     }
 
-    fn next_records(&mut self, rng: &mut impl Rng) -> Result<Vec<Record>> {
+    pub fn next_records(&mut self) -> Result<Vec<Record>> {
         match self {
-            Self::Games { generators, .. } => {
+            Self::Games(generators) => {
                 let games = generators.par_iter_mut().map(|(generator, rng)| generator.next_records(rng));
                 Ok(games.collect::<Result<Vec<_>>>()?.concat())
             }
-            Self::Folders { folders, unread, labellers, positions } => {
+            Self::Folders { folders, unread, to_skip } => {
                 if unread.is_empty() {
-                    *positions =
-                        folders.iter().map(|folder| data::count_records(folder)).sum::<Result<_>>()?;
-                    ensure!(*positions > 0, "there are no positions in --data");
-                    *unread = folders
-                        .iter()
-                        .map(|folder| data::list_chunks(folder))
-                        .collect::<Result<Vec<_>>>()?
-                        .concat();
-                    unread.shuffle(rng);
+                    *unread = chunks_in_order(folders)?;
                 }
-                let chunk = data::read_chunk(&unread.swap_remove(0))?;
-                labellers.insert(chunk.provenance.labeller.name);
-                Ok(chunk.records)
+                let path = unread.pop_front().context("the chunks of --data are gone")?;
+                Ok(data::read_chunk(&path)?.records.into_iter().skip(std::mem::take(to_skip)).collect())
             }
         }
     }
+}
 
-    /// What a network has been trained on, once it has taken in `taken` positions from here.
-    pub fn describe(&self, taken: u64) -> String {
-        let (positions, labellers) = match self {
-            Self::Games { recipe, .. } => (taken, recipe.teacher.origin.clone()),
-            Self::Folders { labellers, positions, .. } => {
-                (taken.min(*positions), Vec::from_iter(labellers.iter().cloned()).join(", "))
-            }
-        };
-        format!("{positions} positions labelled by {labellers}")
-    }
+/// The names of all who labelled the folders' chunks.
+pub fn labellers(folders: &[PathBuf]) -> Result<String> {
+    let name = |path: &PathBuf| Ok(data::read_summary(path)?.0.labeller.name);
+    let names = chunks_in_order(folders)?.iter().map(name).collect::<Result<BTreeSet<_>>>()?;
+    Ok(Vec::from_iter(names).join(" and "))
+}
+
+/// By name, which mixes the folders, since names are random seeds.
+fn chunks_in_order(folders: &[PathBuf]) -> Result<VecDeque<PathBuf>> {
+    let mut paths =
+        folders.iter().map(|folder| data::list_chunks(folder)).collect::<Result<Vec<_>>>()?.concat();
+    paths.sort_by(|a, b| a.file_name().cmp(&b.file_name()));
+    Ok(paths.into())
 }
 
 #[derive(Clone, Copy, Zeroable)]
@@ -79,7 +84,7 @@ struct Slot {
 /// Positions arrive game by game, and a batch should mix many games. So each waits in a large
 /// buffer, until it has been drawn `reuse` times and the next takes its slot.
 pub struct ShuffleBuffer<'a> {
-    pub source: Source<'a>,
+    source: Source<'a>,
     waiting: VecDeque<Record>,
     slots: HugeSlice<Slot>,
     filled: usize,
@@ -92,7 +97,8 @@ impl<'a> ShuffleBuffer<'a> {
         Ok(Self {
             source,
             waiting: VecDeque::new(),
-            slots: HugeSlice::zeroed(capacity)?,
+            slots: HugeSlice::zeroed(capacity)
+                .with_context(|| format!("a --buffer of {capacity} positions"))?,
             filled: 0,
             reuse,
             rng,
@@ -128,8 +134,8 @@ impl<'a> ShuffleBuffer<'a> {
             if let Some(record) = self.waiting.pop_front() {
                 return Ok(record);
             }
-            self.waiting = self.source.next_records(&mut self.rng)?.into();
+            self.waiting = self.source.next_records()?.into();
         }
-        bail!("the games give no quiet positions: check --openings")
+        bail!("the games give no positions to keep: check --openings")
     }
 }

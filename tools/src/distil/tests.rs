@@ -8,8 +8,9 @@ use super::checkpoint::Sources;
 use super::model::{Model, Settings};
 use super::parameters::Step;
 use super::selection::Sampler;
+use super::stream::Source;
 use super::{checkpoint, head};
-use crate::data::Record;
+use crate::data::{Chunk, Provenance, Record};
 use crate::king_buckets;
 use crate::sample::SCORE_PER_OUTPUT;
 use crate::sample::tests::random_games;
@@ -130,18 +131,50 @@ fn a_wider_model_with_more_king_buckets_starts_with_a_network_s_values() {
 }
 
 #[test]
-fn added_neurons_outlive_the_sparsity_penalty_and_part_from_their_originals() {
+fn king_buckets_can_be_divided_but_not_merged() {
+    let counts = ["1", "2", "4", "8", "16"];
+    for (place, old) in counts.into_iter().enumerate() {
+        let start = random_model(128, old).to_network(140, String::new()).unwrap();
+        let starts =
+            |new| random_model(128, new).start_from(&start, &mut Xoshiro256PlusPlus::seed_from_u64(3));
+        assert_eq!(counts.map(|new| starts(new).is_ok()), std::array::from_fn(|new| new >= place), "{old}");
+    }
+}
+
+#[test]
+fn a_resumed_pass_over_folders_goes_on_from_its_place() {
+    let (folders, records) = ([(); 2].map(|()| tempfile::tempdir().unwrap()), random_games(1));
+    for (seed, records) in (0..).zip(records[..9].chunks(3)) {
+        let chunk =
+            Chunk { provenance: Provenance { seed, ..Provenance::default() }, records: records.into() };
+        chunk.save_in(folders[seed as usize % 2].path()).unwrap();
+    }
+    let folders = folders.each_ref().map(|folder| folder.path().to_owned());
+    for taken in 0..20 {
+        let mut source = Source::folders(&folders, taken as u64).unwrap();
+        let streamed = (0..5).flat_map(|_| source.next_records().unwrap()).take(12);
+        assert!(streamed.eq(records[..9].iter().copied().cycle().skip(taken).take(12)), "{taken}");
+    }
+}
+
+#[test]
+fn added_neurons_differ_from_their_originals_and_outlive_the_sparsity_penalty() {
     let mut model = random_model(128, "1");
     let batch = Batch::new(&random_games(2), &model.king_buckets);
     train(&mut model, &batch, 0..200);
     let (start, mut wider) = (model.to_network(140, String::new()).unwrap(), random_model(256, "1"));
     wider.start_from(&start, &mut Xoshiro256PlusPlus::seed_from_u64(3)).unwrap();
+    // Equal outgoing weights would give equal gradients. Rounding alone leaves them at most one apart.
+    let [first, second] =
+        [0, 1].map(|tile| bytemuck::cast_slice::<_, i8>(&wider.tiles[tile].quantised_sparse));
+    let apart = first.iter().zip(second).filter(|&(&a, &b)| a.abs_diff(b) > 1).count();
+    assert!(apart > first.len() / 2, "{apart} of {}", first.len());
+
     let settings = Settings { sparsity_penalty: 0.003, backward_share: 0.4 };
     // At the rates of a warm-up, an outgoing weight that starts at zero is rounded to zero for a long time.
     (0..100).for_each(|steps_taken| _ = wider.learn(&batch, settings, Step { rate: 0.0002, steps_taken }));
     let [original, added] = [&wider.tiles[0], &wider.tiles[1]];
     assert!(added.density() > 0.8 * original.density(), "{} {}", added.density(), original.density());
-    assert!(original.quantised_rows.iter().zip(&added.quantised_rows).any(|(a, b)| a[0].0 != b[0].0));
 }
 
 #[test]

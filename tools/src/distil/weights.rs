@@ -1,5 +1,7 @@
 //! Initialising a model, at random or from a network, and exporting it as a network.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, bail, ensure};
 use rand::prelude::*;
 use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets};
@@ -20,7 +22,7 @@ const DENSE_WEIGHT: f32 = 0.2;
 const BIAS: f32 = 0.2;
 /// Two neurons that start as copies of one are pushed this far apart, or they would learn alike for ever.
 const SYMMETRY_NOISE: f32 = 0.01;
-/// For the same reason, a split neuron's two copies get shares of each outgoing weight that differ from half by up to this.
+/// For the same reason, each copy of a split neuron gets half of an outgoing weight, plus or minus up to this amount.
 const SPLIT_NOISE: f32 = 0.1;
 
 impl Model {
@@ -42,7 +44,7 @@ impl Model {
         model
     }
 
-    /// Makes the model compute what `start` does. It may be wider and have other king buckets.
+    /// Makes the model compute what `start` does. It may be wider and have more king buckets.
     pub fn start_from(&mut self, start: &Network, rng: &mut impl Rng) -> Result<()> {
         let blocks = start.transformer.bias.len();
         // A neuron's SCReLU is the pairwise product of two copies of it.
@@ -54,6 +56,12 @@ impl Model {
             }
         };
         ensure!(used <= self.tiles.len(), "this --start needs a --width of at least {}", used * 2 * PAIRS);
+        let overlaps: HashSet<_> = self.king_buckets.0.iter().zip(start.transformer.king_buckets.0).collect();
+        ensure!(
+            overlaps.len() == self.king_buckets.count(),
+            "these --king-buckets would merge some of the {} of --start",
+            start.transformer.king_buckets.count()
+        );
         for (tile, source) in self.tiles.iter_mut().zip((0..used).cycle()) {
             copy_features(tile, &self.king_buckets, &start.transformer, [source, source + partner_offset]);
         }

@@ -23,7 +23,7 @@ fn datagen_labels_with_the_teacher_s_values() {
     let chunk =
         rookery_tools::data::read_chunk(&rookery_tools::data::list_chunks(&lab.path("data")).unwrap()[0])
             .unwrap();
-    assert_eq!(chunk.provenance.labeller.name, teacher.origin);
+    assert_eq!(chunk.provenance.labeller.name, format!("a Rookery network ({})", teacher.origin));
     for record in &chunk.records[..1000] {
         let (position, _) = rookery::Position::from_fen(&record.fen(), rookery::Variant::Chess960).unwrap();
         let value = teacher.evaluate(&position);
@@ -43,9 +43,11 @@ fn a_network_fits_its_positions_and_a_run_can_be_lengthened() {
     let first = lab.run(&format!("{distil} 16384")).stdout;
     assert!(lab.run(&format!("{distil} 16384")).stdout.starts_with("Trained on 0 samples"));
     let second = lab.run(&format!("{distil} 655360")).stdout;
-    assert!(second.starts_with("Trained on 638976 samples"), "{second}");
+    assert!(second.starts_with("Trained on 638976 samples, 655360 in all"), "{second}");
     assert!(validation_loss(&second) < validation_loss(&first) * 0.7, "{first}{second}");
     lab.assert_fails(&format!("{} 1", distil.replace("128", "256")), "another --width");
+    lab.run("datagen --teacher new.nnue --positions 1000 --concurrency 1 --output other");
+    lab.assert_fails(&format!("{} 1", distil.replace("--data data", "--data other")), "labeller of --data");
 }
 
 #[test]
@@ -53,7 +55,7 @@ fn a_run_plays_and_labels_its_own_games() {
     let lab = lab_with_teacher();
     lab.run(&format!("distil --teacher teacher.nnue --reuse 8 --samples 32768 {SMALL}"));
     let [network, teacher] = ["new.nnue", "teacher.nnue"].map(|name| Network::read(&lab.path(name)).unwrap());
-    assert_eq!(network.origin, format!("4096 positions labelled by {}", teacher.origin));
+    assert_eq!(network.origin, format!("32768 samples labelled by a Rookery network ({})", teacher.origin));
 }
 
 #[test]
@@ -70,9 +72,14 @@ fn folders_are_streamed_and_mistakes_are_refused_before_any_work() {
         "distil --data data --samples 1 --start teacher.nnue --output teacher.nnue",
         "the same file",
     );
+    lab.assert_fails("distil --data data --samples 1 --output teacher.nnue", "has no checkpoint");
+    lab.assert_fails(&format!("distil --data data --validation . --samples 1 {SMALL}"), "in --validation");
     assert!(!lab.path("new.nnue").exists());
     assert!(
         lab.run(&format!("distil --data data --samples 1 {SMALL}")).stdout.starts_with("Trained on 16384")
     );
+    lab.run("distil --data data --start new.nnue --samples 1 --batch 256 --buffer 256 --output next.nnue");
+    let next = Network::read(&lab.path("next.nnue")).unwrap().transformer;
+    assert_eq!((next.width(), next.king_buckets.count()), (128, 1));
     lab.assert_fails("train --data data --start new.nnue --output other.nnue", "single-layer");
 }
