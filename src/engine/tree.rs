@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::Engine;
+use super::{Engine, Event};
 use crate::chess::Game;
 use crate::cluster::{Link, Purpose};
 use crate::search::{Control, Limits, Parameters, Request, Resources};
@@ -27,6 +27,13 @@ impl Engine {
         mut on_progress: impl FnMut(&GrowthProgress),
     ) -> Result<GrowthProgress, TreeError> {
         tree.grow(self, game, growth, control, &mut on_progress)
+    }
+
+    /// A warning if this engine's searches would outdate the tree's scores, as they do if `EvalFile` is forgotten.
+    pub(crate) fn warn_of_other_evaluation(&self, tree: &mut Tree) -> Option<Event> {
+        let warning = "the tree was last grown with another evaluation, so its scores will be searched again";
+        let used = tree.evaluation().ok().flatten()?;
+        (used != self.evaluation_id()).then(|| Event::Warning(warning.into()))
     }
 
     pub(super) fn request_for_tree(&self, parameters: Parameters) -> Request {

@@ -47,6 +47,8 @@ impl Engine {
             on_event(Event::Notice(
                 "The options score differently from the tree, so only mates are shared".into(),
             ));
+        } else if writes && let Some(warning) = self.warn_of_other_evaluation(&mut tree) {
+            on_event(warning);
         }
         let searcher = shares_estimates.then_some(&mut *self as &mut dyn Searcher);
         let recording = writes.then(|| tree.start_recording(&request.parameters.game, searcher));

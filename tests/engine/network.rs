@@ -81,6 +81,17 @@ fn no_score_passes_from_one_network_to_another() {
 }
 
 #[test]
+fn a_search_says_if_its_position_was_analysed_only_with_another_network() {
+    let mut gui = with_version_1();
+    let says = |gui: &mut Gui| gui.go("depth 4").text.iter().any(|line| line.contains("set those again"));
+    assert!(!says(&mut gui));
+    gui.set("EvalFile", in_repository("tests/fixtures/version-2.nnue").display());
+    assert!(!says(gui.position(crate::driver::START, "e2e4")));
+    assert!(says(gui.position(crate::driver::START, "")));
+    assert!(!says(&mut gui));
+}
+
+#[test]
 fn no_level_depends_on_the_network() {
     for (name, value) in [("UCI_LimitStrength", "true"), ("NpsLimit", "1000"), ("EvalBlur", "50")] {
         assert_eq!(

@@ -109,6 +109,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         tree.set_root(&game)?;
     }
     let Arguments { nodes, time, search_nodes, shard, .. } = *arguments;
+    if nodes != Some(0)
+        && let Some(warning) = engine.warn_of_other_evaluation(&mut tree)
+    {
+        terminal::show_warning(warning);
+    }
     let mut display = Display::new(game.position(), arguments.verbose)?;
     let growth = Growth { nodes, time, search_nodes, shard };
     let outcome = engine.grow_tree(&mut tree, &game, &growth, &control, |progress| display.update(progress));

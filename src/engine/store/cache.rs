@@ -82,6 +82,15 @@ impl AnalysisCache {
         self.iter().any(|(key, _)| key.scoring == scoring.checksum())
     }
 
+    /// Whether the position has been analysed, but never with the key's scoring.
+    pub fn has_only_other_scorings(&self, key: AnalysisKey) -> bool {
+        let scorings = || {
+            let of_position = self.iter().filter(|(known, _)| known.position == key.position);
+            of_position.map(|(known, _)| known.scoring).filter(|&scoring| scoring != MATES_ONLY)
+        };
+        scorings().next().is_some() && scorings().all(|scoring| scoring != key.scoring)
+    }
+
     /// True the first time that it is called on a full cache.
     pub fn take_overflow_warning(&mut self) -> bool {
         self.analyses.len() >= MAX_ANALYSES && !std::mem::replace(&mut self.has_warned_of_overflow, true)

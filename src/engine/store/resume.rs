@@ -7,6 +7,8 @@ use crate::engine::Event;
 use crate::eval::score::Score;
 use crate::search::{AnalysedPositions, Iteration, Line, Request};
 
+const OF_OTHER_OPTIONS: &str = "This position was analysed with another evaluation, style or tablebases; set those again to resume that analysis";
+
 /// Gives `request` the proven mates of its root and of other positions.
 pub fn add_mates(cache: &AnalysisCache, key: AnalysisKey, request: &mut Request) {
     let root = request.parameters.game.position();
@@ -38,6 +40,9 @@ pub fn add_analysis(
 ) -> Vec<Event> {
     let (root, root_moves) = (request.parameters.game.position().clone(), request.root_moves());
     let (mut notices, mut kept) = (Vec::new(), Vec::new());
+    if cache.has_only_other_scorings(key) {
+        notices.push(OF_OTHER_OPTIONS.into());
+    }
     for (own_key, found, additions) in add_other_positions(cache, key, request) {
         let Some(path) = request.resources.analysed.contradiction(&root, &root_moves, &found, additions)
         else {

@@ -112,6 +112,15 @@ fn an_exclusion_below_the_root_holds_at_any_depth() {
 }
 
 #[test]
+fn the_default_options_warn_once_that_they_outdate_another_evaluation() {
+    let trees = Trees::new();
+    trees.json("grow t --nodes 2000 --option Evaluation=Classical");
+    let mut gui = gui_on(&trees);
+    let warns = |_| gui.go("nodes 20000").text.iter().any(|line| line.contains("last grown with another"));
+    assert_eq!([0, 1].map(warns), [true, false]);
+}
+
+#[test]
 fn another_evaluation_or_a_style_shares_only_mates() {
     let trees = Trees::new();
     let before = trees.json("grow t --nodes 20000");

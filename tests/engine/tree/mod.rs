@@ -218,6 +218,18 @@ fn scores_of_another_evaluation_are_marked_and_the_main_line_is_refreshed_first(
 }
 
 #[test]
+fn only_a_change_of_evaluation_is_warned_of() {
+    let trees = Trees::new();
+    let warns = |flags: &str| {
+        let output = trees.command(&format!("grow t {flags}")).unwrap();
+        String::from_utf8(output.stderr).unwrap().contains("warning: the tree was last grown with another")
+    };
+    let classical = "--nodes 2000 --option Evaluation=Classical";
+    let runs = [classical, classical, "--nodes 0", "--nodes 2000", "--nodes 2000", classical];
+    assert_eq!(runs.map(warns), [false, false, false, true, false, true]);
+}
+
+#[test]
 fn audit_doubts_what_a_deeper_search_refutes_and_changes_nothing() {
     let trees = Trees::new();
     trees.json(&format!("grow t {} --exclude Nxh4 --nodes 1000 --search-nodes 200", fen_flag(HANGING_QUEEN)));
