@@ -111,6 +111,16 @@ fn one_position_goes_on_from_its_depth() {
 }
 
 #[test]
+fn one_positions_checkpoint_says_once_that_it_is_of_another_evaluation() {
+    let folder = crate::folder::Folder::new();
+    let warns = |evaluation| {
+        let analyse = format!("analyse --depth 3 --hash 1 --checkpoint run --option Evaluation={evaluation}");
+        folder.run(&analyse).1.contains("warning: this position was analysed with another evaluation")
+    };
+    assert_eq!(["Classical", "Classical", "Network", "Network"].map(warns), [false, false, true, false]);
+}
+
+#[test]
 fn one_positions_checkpoint_keeps_its_size() {
     let folder = crate::folder::Folder::new();
     folder.run("analyse --depth 3 --hash 3 --checkpoint run");

@@ -7,7 +7,7 @@ use crate::engine::Event;
 use crate::eval::score::Score;
 use crate::search::{AnalysedPositions, Iteration, Line, Request};
 
-const OF_OTHER_OPTIONS: &str = "This position was analysed with another evaluation, style or tablebases; set those again to resume that analysis";
+const OF_OTHER_OPTIONS: &str = "this position was analysed with another evaluation, style or tablebases; set those again to resume that analysis";
 
 /// Gives `request` the proven mates of its root and of other positions.
 pub fn add_mates(cache: &AnalysisCache, key: AnalysisKey, request: &mut Request) {
@@ -31,7 +31,7 @@ pub fn add_mates(cache: &AnalysisCache, key: AnalysisKey, request: &mut Request)
 }
 
 /// Gives `request` the results of other positions and the lines to resume from. Drops the lines of its own
-/// that newer analysis contradicts. Returns notices.
+/// that newer analysis contradicts. Returns notices and warnings.
 pub fn add_analysis(
     cache: &mut AnalysisCache,
     key: AnalysisKey,
@@ -40,9 +40,7 @@ pub fn add_analysis(
 ) -> Vec<Event> {
     let (root, root_moves) = (request.parameters.game.position().clone(), request.root_moves());
     let (mut notices, mut kept) = (Vec::new(), Vec::new());
-    if cache.has_only_other_scorings(key) {
-        notices.push(OF_OTHER_OPTIONS.into());
-    }
+    let warning = cache.has_only_other_scorings(key).then(|| Event::Warning(OF_OTHER_OPTIONS.into()));
     for (own_key, found, additions) in add_other_positions(cache, key, request) {
         let Some(path) = request.resources.analysed.contradiction(&root, &root_moves, &found, additions)
         else {
@@ -69,7 +67,7 @@ pub fn add_analysis(
             lines.join(", ")
         ));
     }
-    notices.into_iter().map(Event::Notice).collect()
+    warning.into_iter().chain(notices.into_iter().map(Event::Notice)).collect()
 }
 
 /// Returns the analyses of the request's own position, under any `MultiPV`. Each comes with the number of
