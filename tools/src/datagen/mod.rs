@@ -37,7 +37,7 @@ const CHUNK_DURATION: Duration = Duration::from_secs(60);
 const DEFAULT_HASH_MB: &str = "2";
 
 #[derive(Args)]
-#[command(mut_arg("engine", |engine| engine.required(false).required_unless_present("teacher").conflicts_with("BlitzOptions")))]
+#[command(mut_arg("engine", |engine| engine.required(false).required_unless_present_any(["teacher", "BlitzOptions"]).conflicts_with("BlitzOptions")))]
 #[command(group = ArgGroup::new("own_games").args(["blitz", "teacher"]))]
 pub struct Options {
     #[command(flatten)]
@@ -59,7 +59,7 @@ pub struct Options {
     #[arg(long, conflicts_with = "max_opening_score")]
     blitz: bool,
     /// Play blitz games, and label them in this process with a network's static evaluation
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["engine", "limit", "max_opening_score"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["engine", "each", "limit", "max_opening_score"])]
     teacher: Option<PathBuf>,
     #[command(flatten)]
     teacher_games: BlitzOptions,

@@ -59,13 +59,25 @@ fn a_run_plays_and_labels_its_own_games() {
 }
 
 #[test]
+fn datagen_names_the_flags_that_do_not_go_together() {
+    let lab = lab_with_teacher();
+    for (flags, cause) in [
+        ("--blitz --engine x --branches 4", "cannot be used with"),
+        ("--teacher teacher.nnue --each option.Hash=1", "cannot be used with"),
+        ("--noisy", "not provided:\n  --teacher <FILE>\n\n"),
+        ("--blitz", "not provided:\n  --engine"),
+    ] {
+        let output = lab.command(&format!("datagen {flags} --positions 1 --output data")).output().unwrap();
+        let stderr = String::from_utf8(output.stderr).unwrap();
+        assert!(stderr.contains(cause), "{stderr}");
+    }
+}
+
+#[test]
 fn folders_are_streamed_and_mistakes_are_refused_before_any_work() {
     let lab = lab_with_teacher();
     lab.assert_fails(&format!("distil --data . --samples 1 {SMALL}"), "no positions");
     lab.run("datagen --teacher teacher.nnue --positions 1000 --concurrency 1 --output data");
-    let ignored =
-        lab.command("datagen --blitz --engine x --branches 4 --positions 1 --output data").output().unwrap();
-    assert!(String::from_utf8_lossy(&ignored.stderr).contains("cannot be used with"));
     lab.write("mine.txt", "notes");
     lab.assert_fails("distil --data data --samples 1 --output mine.txt", "nothing but a network");
     lab.assert_fails(
