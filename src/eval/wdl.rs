@@ -11,8 +11,8 @@ use super::score::{MAX_EVAL, Score};
 /// The evaluation, in the search's own units, that wins half of its games.
 pub const MIDPOINT: i32 = 118;
 /// The curve's width in centipawns, with only kings and pawns left and with all the pieces.
-const WIDTH_IN_ENDGAME: f64 = 23.7;
-const WIDTH_IN_MIDDLEGAME: f64 = 63.1;
+const WIDTH_IN_ENDGAME: f64 = 21.1;
+const WIDTH_IN_MIDDLEGAME: f64 = 51.3;
 
 /// An evaluation on the scale that users see.
 pub fn centipawns(value: i32) -> i32 {
