@@ -23,9 +23,14 @@ pub fn progress_bar(length: u64, unit: &str) -> Result<ProgressBar> {
     Ok(ProgressBar::new(length).with_style(ProgressStyle::with_template(&template)?))
 }
 
-pub fn warn(cause: impl Display) {
+/// Prints to standard error, since standard output is for results.
+pub fn inform(message: impl Display) {
     // With standard error gone there is nowhere left to complain.
-    let _ = writeln!(io::stderr(), "warning: {cause}");
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+pub fn warn(cause: impl Display) {
+    inform(format_args!("warning: {cause}"));
 }
 
 /// Prints a warning event, and ignores every other kind.

@@ -129,6 +129,18 @@ fn one_positions_checkpoint_keeps_its_size() {
 }
 
 #[test]
+fn one_positions_checkpoint_names_its_backup_and_repeats_no_notice() {
+    let folder = crate::folder::Folder::new();
+    assert_eq!(folder.run("analyse --depth 3 --hash 3 --checkpoint run").1, "Hash saved to run\n");
+    let stored = folder.read("run");
+    let (_, messages) = folder.run("analyse --depth 4 --hash 1 --checkpoint run");
+    assert!(messages.contains("kept as") && messages.ends_with("run.previous\n"), "{messages}");
+    assert!(folder.read("run.previous") == stored);
+    let (_, messages) = folder.run("analyse --depth 2 --checkpoint run --option Personality=Wren");
+    assert_eq!(messages.matches("Strength is limited").count(), 1, "{messages}");
+}
+
+#[test]
 fn the_shards_together_equal_the_whole() {
     let input = games();
     let shards = (1..=3).flat_map(|shard| input.rows(&format!("--depth 6 --shard {shard}/3")));

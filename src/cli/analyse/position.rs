@@ -1,5 +1,6 @@
 //! One position on all threads, with a live table of its lines.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::time::Duration;
 
@@ -31,7 +32,10 @@ pub fn analyse(
     let search_moves =
         notation::parse_alternatives(position, &arguments.searchmoves.join(" ")).context("--searchmoves")?;
     let limits = Limits { search_moves, ..arguments.limits(DEFAULT_DEPTH) };
-    configure(arguments, &mut engine)?;
+    // The caller has already warned of limited strength.
+    let shown = engine.limit_on_analysis().into_iter().collect();
+    let mut messages = Messages { shows_notices: arguments.checkpoint.is_some(), shown };
+    configure(arguments, &mut engine)?.into_iter().for_each(|event| messages.show(event));
     task.warnings.iter().for_each(terminal::warn);
     output.write(|writer| {
         let style = ProgressStyle::with_template("{spinner} {elapsed_precise} {msg}")?;
@@ -42,13 +46,15 @@ pub fn analyse(
                 let result = PositionResult::new(position, variant, &report);
                 live.set_message(analysis::lines_table(position, &result, LIVE_PLIES));
             }
-            Event::Warning(cause) => live.suspend(|| terminal::warn(cause)),
+            Event::Notice(_) | Event::Warning(_) => live.suspend(|| messages.show(event)),
             _ => {}
         });
         live.finish_and_clear();
         if arguments.checkpoint.is_some() {
+            // An autosave may have outlasted the search.
+            engine.end_game().into_iter().for_each(|event| messages.show(event));
             match engine.set_option("Save Hash", "") {
-                Ok(events) => events.into_iter().for_each(terminal::show_warning),
+                Ok(events) => events.into_iter().for_each(|event| messages.show(event)),
                 Err(error) => terminal::warn(error),
             }
         }
@@ -56,18 +62,34 @@ pub fn analyse(
     })
 }
 
-/// The checkpoint is a hash file. Without `--hash` its size is kept, so that it loses no entries.
-fn configure(arguments: &Arguments, engine: &mut Engine) -> Result<()> {
+/// Prints the engine's warnings and, with a checkpoint, its notices, which name the backups that saves make.
+struct Messages {
+    shows_notices: bool,
+    /// Every autosave gives the same notice, so each is printed once.
+    shown: HashSet<String>,
+}
+
+impl Messages {
+    fn show(&mut self, event: Event) {
+        match event {
+            Event::Notice(text) if self.shows_notices && self.shown.insert(text.clone()) => {
+                terminal::inform(text);
+            }
+            _ => terminal::show_warning(event),
+        }
+    }
+}
+
+/// The checkpoint is a hash file. Without `--hash` its size is kept, so that it loses no entries. Returns the
+/// notices and warnings of opening it.
+fn configure(arguments: &Arguments, engine: &mut Engine) -> Result<Vec<Event>> {
     let is_saved = |path: &&Path| path.metadata().is_ok_and(|file| file.len() > 0);
     let saved = arguments.checkpoint.as_deref().filter(is_saved);
     let hash = saved.map_or(Ok(DEFAULT_HASH), engine::saved_table_megabytes)?;
     arguments.configure(engine, arguments.threads(), hash)?;
-    if let Some(path) = &arguments.checkpoint {
-        engine.set_option("HashFile", path.to_str().context("--checkpoint is not UTF-8")?)?;
-        engine.set_option("Autosave Minutes", "1")?;
-        // Saving first shows now, and not after the work, whether the file can be written.
-        let events = engine.set_option(if saved.is_some() { "Load Hash" } else { "Save Hash" }, "")?;
-        events.into_iter().for_each(terminal::show_warning);
-    }
-    Ok(())
+    let Some(path) = &arguments.checkpoint else { return Ok(Vec::new()) };
+    engine.set_option("HashFile", path.to_str().context("--checkpoint is not UTF-8")?)?;
+    engine.set_option("Autosave Minutes", "1")?;
+    // Saving first shows now, and not after the work, whether the file can be written.
+    Ok(engine.set_option(if saved.is_some() { "Load Hash" } else { "Save Hash" }, "")?)
 }
