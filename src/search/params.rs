@@ -193,7 +193,7 @@ tunables! {
     correction_rate = 54, 10..=160, 8;
     fifty_move_damping_plies = 220, 150..=400, 15;
 
-    mate_solver_share = 3, 1..=20, 1;
+    mate_solver_share = 7, 1..=20, 1;
     mate_reply_cost = 2, 1..=8, 1;
     mate_quiet_cost = 4, 0..=60, 2;
 
