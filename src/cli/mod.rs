@@ -16,7 +16,7 @@ mod solve;
 mod terminal;
 mod tree;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -78,7 +78,7 @@ pub fn main() -> ExitCode {
     let outcome = run(command);
     match outcome {
         Err(error) if !is_closed_pipe(&error) => {
-            let _ = writeln!(io::stderr(), "error: {error:#}");
+            terminal::inform(format_args!("error: {error:#}"));
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

@@ -25,8 +25,8 @@ pub fn progress_bar(length: u64, unit: &str) -> Result<ProgressBar> {
 
 /// Prints to standard error, since standard output is for results.
 pub fn inform(message: impl Display) {
-    // With standard error gone there is nowhere left to complain.
-    let _ = writeln!(io::stderr(), "{message}");
+    // In one write, so that a kill cannot leave half of a line. If it fails there is nowhere left to complain.
+    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
 pub fn warn(cause: impl Display) {

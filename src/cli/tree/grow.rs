@@ -1,6 +1,5 @@
 //! `rookery tree grow`.
 
-use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -142,7 +141,7 @@ impl<'a> Display<'a> {
             self.spinner.set_message(self.status(progress));
         } else if self.is_verbose || self.last_logged.is_none_or(|last| last.elapsed() >= LOG_INTERVAL) {
             self.last_logged = Some(Instant::now());
-            log(&self.status(progress));
+            terminal::inform(self.status(progress));
         }
     }
 
@@ -167,15 +166,10 @@ impl<'a> Display<'a> {
     fn conclude(&self, progress: &GrowthProgress) {
         let bookkeeping = 100.0 * (1.0 - progress.search_time.div_duration_f64(progress.time));
         if progress.searches > 0 {
-            log(&format!("{}; bookkeeping {bookkeeping:.1}% of the time", self.status(progress)));
+            terminal::inform(format!("{}; bookkeeping {bookkeeping:.1}% of the time", self.status(progress)));
         }
         if progress.is_complete {
-            log("Nothing is left to search.");
+            terminal::inform("Nothing is left to search.");
         }
     }
-}
-
-fn log(line: &str) {
-    // In one write, so that a kill cannot leave half of a line. The tree matters more than a lost line.
-    let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
 }
