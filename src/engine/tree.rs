@@ -32,8 +32,12 @@ impl Engine {
     /// A warning if this engine's searches would outdate the tree's scores, as they do if `EvalFile` is forgotten.
     pub(crate) fn warn_of_other_evaluation(&self, tree: &mut Tree) -> Option<Event> {
         let warning = "the tree was last grown with another evaluation, so its scores will be searched again";
-        let used = tree.evaluation().ok().flatten()?;
-        (used != self.evaluation_id()).then(|| Event::Warning(warning.into()))
+        self.evaluates_differently(tree).then(|| Event::Warning(warning.into()))
+    }
+
+    /// Whether the tree was last grown with another evaluation than this engine's.
+    pub(crate) fn evaluates_differently(&self, tree: &mut Tree) -> bool {
+        matches!(tree.evaluation(), Ok(Some(used)) if used != self.evaluation_id())
     }
 
     pub(super) fn request_for_tree(&self, parameters: Parameters) -> Request {

@@ -35,6 +35,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     let has_position = arguments.location.names_a_position() || tree.root()?.is_some();
     let (mut engine, control) = (arguments.engine.engine()?, terminal::interruptible()?);
+    if has_position && arguments.nodes != Some(0) && engine.evaluates_differently(&mut tree) {
+        terminal::warn(
+            "the tree was last grown with another evaluation, which alone can cause a disagreement",
+        );
+    }
     let audit = tree.audit(&mut engine, has_position.then_some(&game), arguments.nodes, &control)?;
     let text = match arguments.format {
         Format::Text => text(&audit, game.position()),

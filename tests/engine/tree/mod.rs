@@ -220,13 +220,15 @@ fn scores_of_another_evaluation_are_marked_and_the_main_line_is_refreshed_first(
 #[test]
 fn only_a_change_of_evaluation_is_warned_of() {
     let trees = Trees::new();
-    let warns = |flags: &str| {
-        let output = trees.command(&format!("grow t {flags}")).unwrap();
+    let warns = |command: &str, flags: &str| {
+        let output = trees.command(&format!("{command} t {flags}")).unwrap();
         String::from_utf8(output.stderr).unwrap().contains("warning: the tree was last grown with another")
     };
     let classical = "--nodes 2000 --option Evaluation=Classical";
     let runs = [classical, classical, "--nodes 0", "--nodes 2000", "--nodes 2000", classical];
-    assert_eq!(runs.map(warns), [false, false, false, true, false, true]);
+    assert_eq!(runs.map(|flags| warns("grow", flags)), [false, false, false, true, false, true]);
+    let audits = [classical, "--nodes 0", "--nodes 2000"];
+    assert_eq!(audits.map(|flags| warns("audit", flags)), [false, false, true]);
 }
 
 #[test]
