@@ -39,12 +39,9 @@ pub fn save(path: &Path, model: &mut Model, sources: Sources, samples: u64) -> R
 pub fn load(path: &Path, model: &mut Model, sources: Sources) -> Result<u64> {
     let bytes = fs::read(path)?;
     let rest = FORMAT.decode(&bytes)?.strip_prefix(&shape(model)[..]);
-    let rest =
-        rest.context("it is of a run with another --width or --king-buckets; delete it to start afresh")?;
+    let rest = rest.with_context(|| of_another_run("--width or --king-buckets"))?;
     let rest = rest.strip_prefix(&sources.bytes()[..]);
-    let rest = rest.context(
-        "it is of a run with another --start, --teacher or labeller of --data; delete it to start afresh",
-    )?;
+    let rest = rest.with_context(|| of_another_run("--start, --teacher or labeller of --data"))?;
     let (samples, numbers) = rest.split_first_chunk().ok_or_else(FileFormat::damaged)?;
     let state = model.state();
     ensure!(
@@ -56,6 +53,10 @@ pub fn load(path: &Path, model: &mut Model, sources: Sources) -> Result<u64> {
     }
     model.tiles.iter_mut().for_each(Tile::quantise);
     Ok(u64::from_le_bytes(*samples))
+}
+
+fn of_another_run(flags: &str) -> String {
+    format!("it is of a run with another {flags}; give that run's flags to go on, or choose another --output")
 }
 
 fn shape(model: &Model) -> Vec<u8> {

@@ -45,8 +45,9 @@ const MAX_VALIDATION_POSITIONS: usize = 1 << 19;
 
 pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     files::check_network_output(&options.output, options.start.as_deref())?;
+    let has_output = options.output.metadata().is_ok_and(|file| file.len() > 0);
     ensure!(
-        options.checkpoint().exists() || !options.output.metadata().is_ok_and(|file| file.len() > 0),
+        options.checkpoint().exists() || !has_output,
         "--output exists, and has no checkpoint to go on from: choose another name, or delete it"
     );
     let start = options.start.as_deref().map(files::read_network).transpose()?.map(Arc::new);
@@ -62,6 +63,9 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     let recipe = recipe.transpose()?;
     rayon::ThreadPoolBuilder::new().num_threads(options.threads.get()).build()?.install(|| {
         let mut training = Training::new(options, start.as_deref(), recipe.as_ref())?;
+        if has_output {
+            training.check_output_and_keep_its_scale()?;
+        }
         training.fill_buffer(stop)?;
         training.train(stop)
     })
@@ -78,6 +82,8 @@ struct Training<'a> {
     validation: Vec<Batch>,
     /// The samples trained on so far.
     samples: u64,
+    /// The scale to write if `--scale` is not given.
+    default_scale: u16,
 }
 
 impl<'a> Training<'a> {
@@ -109,7 +115,19 @@ impl<'a> Training<'a> {
         let validation =
             options.validation.as_deref().map(|folder| validation_batches(folder, &model.king_buckets));
         let validation = validation.transpose()?.unwrap_or_default();
-        Ok(Self { options, start, sources, labellers, model, buffer, validation, samples })
+        let default_scale = start.and_then(multi_layer_scale).unwrap_or(SCORE_PER_OUTPUT);
+        Ok(Self { options, start, sources, labellers, model, buffer, validation, samples, default_scale })
+    }
+
+    /// A checkpoint outlasts its run, and another network may have been copied to the output's name since.
+    fn check_output_and_keep_its_scale(&mut self) -> Result<()> {
+        let output = files::read_network(&self.options.output)?;
+        self.default_scale = multi_layer_scale(&output).unwrap_or(self.default_scale);
+        ensure!(
+            output.encode() == self.network(self.default_scale)?.encode(),
+            "--output is not the network of its checkpoint: move it away, and the run goes on from the checkpoint"
+        );
+        Ok(())
     }
 
     fn fill_buffer(&mut self, stop: &StopFlag) -> Result<()> {
@@ -186,13 +204,21 @@ impl<'a> Training<'a> {
     /// Writes the checkpoint, and the network as it is now, so that a long run can be tried in matches.
     fn save(&mut self) -> Result<()> {
         checkpoint::save(&self.options.checkpoint(), &mut self.model, self.sources, self.samples)?;
+        let network = self.network(self.options.scale.unwrap_or(self.default_scale))?;
+        files::write_network(&self.options.output, &network)
+    }
+
+    fn network(&self, scale: u16) -> Result<Network> {
         let own = format!("{} samples labelled by {}", self.samples, self.labellers);
         let origin = self.start.map_or(own.clone(), |start| format!("{}, then {own}", start.origin));
-        let scale = self.options.scale.unwrap_or(match self.start.map(|start| &start.head) {
-            Some(Head::MultiLayer(head)) => head.scale,
-            _ => SCORE_PER_OUTPUT,
-        });
-        files::write_network(&self.options.output, &self.model.to_network(scale, origin)?)
+        self.model.to_network(scale, origin)
+    }
+}
+
+fn multi_layer_scale(network: &Network) -> Option<u16> {
+    match &network.head {
+        Head::MultiLayer(head) => Some(head.scale),
+        _ => None,
     }
 }
 

@@ -67,7 +67,7 @@ pub struct Options {
     /// A folder of chunks that is not trained on, and whose loss is shown
     #[arg(long, value_name = "DIR")]
     pub(super) validation: Option<PathBuf>,
-    /// The engine's evaluation for a label of 140 [default: that of a --start with hidden layers, or 140]
+    /// The engine's evaluation for a label of 140 [default: that of the run so far, of a --start with hidden layers, or 140]
     #[arg(long, value_parser = value_parser!(u16).range(1..))]
     pub(super) scale: Option<u16>,
     #[command(flatten)]

@@ -1,4 +1,4 @@
-use rookery::eval::nnue::Network;
+use rookery::eval::nnue::{Head, Network};
 
 use crate::lab::Lab;
 
@@ -48,6 +48,31 @@ fn a_network_fits_its_positions_and_a_run_can_be_lengthened() {
     lab.assert_fails(&format!("{} 1", distil.replace("128", "256")), "another --width");
     lab.run("datagen --teacher new.nnue --positions 1000 --concurrency 1 --output other");
     lab.assert_fails(&format!("{} 1", distil.replace("--data data", "--data other")), "labeller of --data");
+}
+
+#[test]
+fn a_resumed_run_keeps_its_scale_and_replaces_no_other_network() {
+    let lab = lab_with_teacher();
+    lab.run("datagen --teacher teacher.nnue --positions 1000 --concurrency 1 --output data");
+    let distil = format!("distil --data data --samples 1 {SMALL}");
+    let scale_after = |flags: &str| {
+        lab.run(&format!("{distil}{flags}"));
+        let Head::MultiLayer(head) = Network::read(&lab.path("new.nnue")).unwrap().head else {
+            panic!("it has no hidden layers")
+        };
+        head.scale
+    };
+    assert_eq!([" --scale 280", "", " --scale 150"].map(scale_after), [280, 280, 150]);
+
+    lab.run(&format!("{} --seed 2", distil.replace("new.nnue", "other.nnue")));
+    let read = |name| std::fs::read(lab.path(name)).unwrap();
+    for other in ["teacher.nnue", "other.nnue"] {
+        std::fs::copy(lab.path(other), lab.path("new.nnue")).unwrap();
+        lab.assert_fails(&distil, "not the network of its checkpoint");
+        assert!(read("new.nnue") == read(other));
+    }
+    std::fs::remove_file(lab.path("new.nnue")).unwrap();
+    assert!(lab.run(&distil).stdout.starts_with("Trained on 0 samples, 16384 in all"));
 }
 
 #[test]
