@@ -167,11 +167,15 @@ fn fill_folder(
         workers::run(options.concurrency, stop, work, collect)?;
     }
     let folder = options.output.display();
-    Ok(console::print(format_args!(
+    console::print(format_args!(
         "{} positions in {folder}, {} of them new",
         store.positions(),
         store.added()
-    ))?)
+    ))?;
+    if store.positions() < options.positions {
+        console::warn("Stopped. The same command goes on from here.");
+    }
+    Ok(())
 }
 
 /// Fills chunk after chunk until it is stopped.

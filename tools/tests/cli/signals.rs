@@ -49,6 +49,7 @@ fn stopped_datagen_saves_its_finished_games() {
     let run = interrupt(&lab, arguments, "TERM", ("ucinewgame", 20));
     let saved = count_records(&lab.path("data")).unwrap();
     assert!(saved > 0 && run.stdout.starts_with(&format!("{saved} positions")), "{}", run.stdout);
+    assert!(run.stderr.contains("Stopped."), "{}", run.stderr);
 }
 
 #[test]
