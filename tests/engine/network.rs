@@ -60,7 +60,7 @@ fn a_bad_file_is_an_error_that_keeps_the_network() {
     for (path, cause) in [
         (folder.path("missing.nnue"), "missing.nnue"),
         (folder.path(""), "EvalFile"),
-        (folder.write("empty.nnue", ""), "not a Rookery network"),
+        (folder.write("empty.nnue", ""), "not a Rookery network or a Stockfish network"),
         (folder.write("short.nnue", &sound[..1000]), "cut short"),
         (folder.write("damaged.nnue", changed(14)), "damaged"),
         (folder.write("newer.nnue", [&sound[..8], &[3], &sound[9..]].concat()), "version 3 is newer"),

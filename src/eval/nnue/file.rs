@@ -12,7 +12,9 @@ use super::threats::THREAT_FEATURES;
 use super::{FeatureTransformer, Head, MAX_WIDTH, Network, stockfish};
 use crate::platform::{self, Block, FileFormat, HugeSlice, take};
 
-const SINGLE_LAYER: FileFormat = FileFormat { magic: *b"ROOKNNUE", version: 1, name: "network" };
+/// The name is for the error on a foreign file, which should mention both kinds that can be read.
+const SINGLE_LAYER: FileFormat =
+    FileFormat { magic: *b"ROOKNNUE", version: 1, name: "network or a Stockfish network" };
 const MULTI_LAYER: FileFormat = FileFormat { version: 2, ..SINGLE_LAYER };
 /// Above the widest network with a king bucket for every square.
 const MAX_BYTES: u64 = 256 << 20;
