@@ -9,7 +9,7 @@ use rookery::eval::classical::Weights;
 use rookery::eval::{Evaluation, Evaluator};
 use rookery::platform::{Backend, Cpu, CpuTask};
 use rookery::search::{Entry, TranspositionTable};
-use rookery::{Bound, Control, Engine, Game, Limits, Move, Position};
+use rookery::{Bound, Control, Engine, Game, Limits, Position};
 
 fn move_generation(criterion: &mut Criterion) {
     let positions: Vec<_> = bench::positions().collect();
@@ -24,7 +24,7 @@ fn move_generation(criterion: &mut Criterion) {
 }
 
 /// Makes each legal move of some positions and evaluates the result, as a search would.
-struct EvaluateAll<'a>(&'a mut Evaluator, &'a Evaluation, &'a [(Position, Vec<(Move, Position)>)]);
+struct EvaluateAll<'a>(&'a mut Evaluator, &'a Evaluation, &'a [(Position, Vec<Position>)]);
 
 impl CpuTask for EvaluateAll<'_> {
     type Output = ();
@@ -34,8 +34,8 @@ impl CpuTask for EvaluateAll<'_> {
         for (parent, children) in families {
             evaluator.restart(evaluation);
             evaluator.evaluate(cpu, parent);
-            for (mv, child) in children {
-                evaluator.push(cpu, parent, *mv, child);
+            for child in children {
+                evaluator.push(parent, child);
                 black_box(evaluator.evaluate(cpu, child));
                 evaluator.pop();
             }
@@ -48,7 +48,7 @@ fn evaluation(criterion: &mut Criterion) {
         let after = |mv| {
             let mut game = Game::new(parent.clone());
             game.play(mv).expect("the move is legal");
-            (mv, game.position().clone())
+            game.position().clone()
         };
         let children: Vec<_> = parent.legal_moves().into_iter().map(after).collect();
         (parent, children)

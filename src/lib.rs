@@ -90,10 +90,10 @@ pub use self::{
         Color, FenError, Game, ImpossiblePosition, Move, MoveError, Piece, PieceKind, Position, Repair,
         Square, Variant,
     },
-    engine::{Engine, Event, HashFileError, OptionError, OptionInfo, OptionKind, Report, Statistics},
+    engine::{Engine, Event, HashFileError, Line, OptionError, OptionInfo, OptionKind, Report, Statistics},
     eval::score::Score,
     notation::{PgnError, PgnGame, PgnMove, PgnReader, UnknownMove},
-    search::{Bound, Clock, Control, CurrentMove, Limits, Line},
+    search::{Bound, Clock, Control, CurrentMove, Limits},
     smp::ResourceError,
     tree::{Growth, GrowthProgress, LineEnd, Steering, Tree, TreeError, TreeMove, TreeView},
 };

@@ -1,7 +1,7 @@
 //! Perft: counts the leaves of the move tree, to check move generation against known totals.
 
 use super::{Move, MoveList, Position, stage};
-use crate::platform::{Backend, Cpu, CpuTask};
+use crate::platform::{Backend, Cpu, CpuTask, with_target_features};
 
 /// Far beyond what can finish, and low enough for any thread's stack.
 pub const MAX_PERFT_DEPTH: u32 = 32;
@@ -44,22 +44,19 @@ impl CpuTask for Subtree<'_> {
 }
 
 fn leaves<C: Cpu>(cpu: C, position: &Position, depth: u32, should_stop: &dyn Fn() -> bool) -> Option<u64> {
-    cpu.with_target_features(
-        #[inline(always)]
-        || {
-            let mut moves = MoveList::new();
-            position.generate::<{ stage::ALL }>(&mut moves);
-            if depth == 1 {
-                return Some(moves.len() as u64);
-            }
-            if depth >= POLLING_DEPTH && should_stop() {
-                return None;
-            }
-            let mut total = 0;
-            for &mv in &moves {
-                total += leaves(cpu, &position.after(mv), depth - 1, should_stop)?;
-            }
-            Some(total)
-        },
-    )
+    with_target_features!(cpu, || {
+        let mut moves = MoveList::new();
+        position.generate::<{ stage::ALL }>(&mut moves);
+        if depth == 1 {
+            return Some(moves.len() as u64);
+        }
+        if depth >= POLLING_DEPTH && should_stop() {
+            return None;
+        }
+        let mut total = 0;
+        for &mv in &moves {
+            total += leaves(cpu, &position.after(mv), depth - 1, should_stop)?;
+        }
+        Some(total)
+    })
 }

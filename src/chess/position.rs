@@ -106,6 +106,11 @@ impl Position {
     }
 
     #[inline(always)]
+    pub(crate) fn mailbox(&self) -> [Option<PieceKind>; 64] {
+        self.board
+    }
+
+    #[inline(always)]
     pub(crate) fn all(&self, kind: PieceKind) -> Bitboard {
         self.by_kind[kind.index()]
     }

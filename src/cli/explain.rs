@@ -8,9 +8,10 @@ use clap::Args;
 use super::arguments::{EngineOptions, StartingPosition};
 use crate::chess::Position;
 use crate::engine::Engine;
+use crate::eval::Evaluation;
 use crate::eval::classical::terms::{self, Description};
 use crate::eval::classical::{self, FULL_PHASE, Trace};
-use crate::eval::{Evaluation, wdl};
+use crate::eval::wdl::WdlModel;
 use crate::uci::display;
 
 #[derive(Args)]
@@ -43,13 +44,15 @@ fn caveat(position: &Position) -> &'static str {
 
 fn verdict(engine: &Engine, position: &Position) -> String {
     let (value, turn) = (engine.evaluate(position), position.turn());
-    let neutral = wdl::centipawns(engine.neutral_evaluation().of(position));
+    let neutral = engine.wdl_model().centipawns(engine.neutral_evaluation().of(position));
     let classical = Evaluation { network: None, ..engine.neutral_evaluation() }.of(position);
     let for_white = |centipawns: i32| f64::from(centipawns * turn.sign()) / 100.0;
-    let mut text = format!("Classical: {:+.2}\n", for_white(wdl::centipawns(classical)));
-    if engine.neutral_evaluation().network.is_some() && !classical::is_known_ending(position) {
-        text += &format!("Network: {:+.2}\n", for_white(neutral));
-    }
+    let text = if engine.neutral_evaluation().network.is_some() && !classical::is_known_ending(position) {
+        let classical = for_white(WdlModel::CLASSICAL.centipawns(classical));
+        format!("Classical: {classical:+.2}\nNetwork: {:+.2}\n", for_white(neutral))
+    } else {
+        format!("Classical: {:+.2}\n", for_white(neutral))
+    };
     text + &format!(
         "Style's share: {:+.2} (playing {turn})\n{}",
         for_white(value - neutral),
@@ -66,7 +69,8 @@ fn shares(terms: &[Description], trace: &Trace, evaluation: &Evaluation) -> [f64
             let weight = evaluation.weights[coefficient.side.index()][coefficient.index];
             let blended = f64::from(weight.middlegame()) * middlegame
                 + f64::from(weight.endgame()) * (1.0 - middlegame);
-            shares[coefficient.side.index()] += blended * f64::from(coefficient.count) / wdl::value_of(1.0);
+            shares[coefficient.side.index()] +=
+                blended * f64::from(coefficient.count) / WdlModel::CLASSICAL.value_of(1.0);
         }
     }
     shares

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use crate::chess::{Move, Position};
+use crate::eval::classical;
 use crate::eval::score::Score;
-use crate::eval::{classical, wdl};
-use crate::search::{Counters, CurrentMove, Iteration, Line};
+use crate::eval::wdl::WdlModel;
+use crate::search::{Bound, Counters, CurrentMove, Iteration};
 
 /// A message from a running search, or from setting an option.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -42,6 +43,41 @@ impl Statistics {
     }
 }
 
+/// A principal variation and its score.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    score: Score,
+    wdl: [u32; 3],
+    bound: Bound,
+    seldepth: u32,
+    moves: Vec<Move>,
+}
+
+impl Line {
+    pub fn score(&self) -> Score {
+        self.score
+    }
+
+    pub fn bound(&self) -> Bound {
+        self.bound
+    }
+
+    /// The deepest ply reached in the search for this line.
+    pub fn seldepth(&self) -> u32 {
+        self.seldepth
+    }
+
+    #[deprecated(note = "renamed to `seldepth`")]
+    pub fn selective_depth(&self) -> u32 {
+        self.seldepth()
+    }
+
+    /// Legal moves from the root on. There are none only if the game is over.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+}
+
 /// The lines found at one depth.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -52,8 +88,8 @@ pub struct Report {
     pub lines: Vec<Line>,
     pub statistics: Statistics,
     pub(crate) counters: Counters,
-    /// The root's game phase, for the WDL model.
-    phase: i32,
+    /// The same lines in the search's own units.
+    pub(super) iteration: Iteration,
     /// Whether the rules or the tablebases know the root's result, so that a score of zero is a sure draw.
     pub(super) is_solved: bool,
     /// Whether the lines come from an iteration that was stopped before its end.
@@ -62,17 +98,25 @@ pub struct Report {
 
 impl Report {
     pub(super) fn new(
-        Iteration { depth, lines }: Iteration,
+        iteration: Iteration,
         statistics: Statistics,
+        model: WdlModel,
         root: &Position,
         is_solved: bool,
     ) -> Self {
+        let lines = iteration.lines.iter().map(|line| {
+            let score = model.score(line.value);
+            let is_sure_draw = is_solved && score == Score::Centipawns(0);
+            let wdl =
+                if is_sure_draw { [0, 1000, 0] } else { model.win_draw_loss(score, classical::phase(root)) };
+            Line { score, wdl, bound: line.bound, seldepth: line.seldepth, moves: line.moves.clone() }
+        });
         Self {
-            depth,
-            lines,
+            depth: iteration.depth,
+            lines: lines.collect(),
             statistics,
             counters: Counters::default(),
-            phase: classical::phase(root),
+            iteration,
             is_solved,
             is_cut_short: false,
         }
@@ -80,11 +124,7 @@ impl Report {
 
     /// The wins, draws and losses per mille that the side to move can expect from one of the lines.
     pub fn wdl(&self, line: &Line) -> [u32; 3] {
-        if self.is_solved && line.score() == Score::Centipawns(0) {
-            [0, 1000, 0]
-        } else {
-            wdl::win_draw_loss(line.score(), self.phase)
-        }
+        line.wdl
     }
 
     #[deprecated(note = "renamed to `wdl`")]

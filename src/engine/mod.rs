@@ -16,7 +16,7 @@ mod tablebases;
 mod tree;
 mod tree_file;
 
-pub use event::{Event, Report, Statistics};
+pub use event::{Event, Line, Report, Statistics};
 pub use options::{OptionError, OptionInfo, OptionKind, all_options};
 #[cfg(feature = "cli")]
 pub(crate) use store::Saver;
@@ -38,12 +38,13 @@ use self::store::{AnalysisStore, Scoring};
 use self::tablebases::Tablebases;
 use crate::chess::{Color, Game, Position, Variant};
 use crate::cluster::{Link, Purpose};
+use crate::eval::Evaluation;
 use crate::eval::score::{self, DRAW};
-use crate::eval::{Evaluation, wdl};
+use crate::eval::wdl::WdlModel;
 use crate::learning::review::PlayedMove;
 use crate::personality::{Personality, Preferences};
 use crate::platform::Backend;
-use crate::search::{Bound, Control, Iteration, Limits, Line, Parameters, Request, Resources};
+use crate::search::{Bound, Control, Iteration, Limits, Parameters, Request, Resources};
 use crate::smp::{Pool, ResourceError};
 use crate::tree::Tree;
 
@@ -211,12 +212,17 @@ impl Engine {
 
     /// A checksum of the options that scores depend on: the evaluation, the style and the tablebases.
     pub(crate) fn signature(&self) -> u32 {
-        self.scoring().checksum()
+        self.wdl_model().signature_of_scores(self.scoring().checksum())
+    }
+
+    /// What turns the values of this engine's searches into scores.
+    pub(crate) fn wdl_model(&self) -> WdlModel {
+        self.neutral_evaluation().wdl_model()
     }
 
     /// The static evaluation, in centipawns for the side to move.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        wdl::centipawns(self.evaluation(position.turn()).of(position))
+        self.wdl_model().centipawns(self.evaluation(position.turn()).of(position))
     }
 
     /// Searches the game's position until a limit is reached or `control` says stop.
@@ -279,7 +285,11 @@ impl Engine {
         if let Some(played) =
             report.best_move().filter(|_| learns && (!limits.ponder || control.has_ponder_hit()))
         {
-            self.experience.record(PlayedMove { game: game.clone(), played, value: report.lines[0].value });
+            self.experience.record(PlayedMove {
+                game: game.clone(),
+                played,
+                value: report.iteration.best().value,
+            });
         }
         report
     }
@@ -314,6 +324,12 @@ impl Drop for Engine {
 
 fn game_over(position: &Position) -> Report {
     let value = if position.in_check() { score::mated_in(0) } else { DRAW };
-    let line = Line { value, bound: Bound::Exact, seldepth: 0, moves: Vec::new() };
-    Report::new(Iteration { depth: 0, lines: vec![line] }, Statistics::default(), position, true)
+    let line = crate::search::Line { value, bound: Bound::Exact, seldepth: 0, moves: Vec::new() };
+    Report::new(
+        Iteration { depth: 0, lines: vec![line] },
+        Statistics::default(),
+        WdlModel::CLASSICAL,
+        position,
+        true,
+    )
 }

@@ -174,9 +174,12 @@ fn evaluation() -> Vec<Declaration> {
                 Ok(Vec::new())
             })
             .role(Role::Style),
-        option("EvalFile", "An NNUE network; empty for the built-in one.")
-            .text(load_network)
-            .role(Role::Action),
+        option(
+            "EvalFile",
+            "An NNUE network of Rookery, Stockfish 19 or Stockfish 17.1; empty for the built-in one.",
+        )
+        .text(load_network)
+        .role(Role::Action),
         option("WeightsFile", "Weights for the classical evaluation, which setting it selects.")
             .text(load_weights)
             .role(Role::Action),

@@ -102,17 +102,16 @@ impl<'a> Reporter<'a> {
             .then(|| (iteration.clone(), now + MAX_SILENCE));
         let (statistics, job) = (self.statistics(nodes), &self.running.job);
         let is_cut_short = self.last_reported.as_ref() != Some(&iteration);
+        let model = job.resources.evaluation.wdl_model();
         let mut report =
-            Report::new(iteration, statistics, job.parameters.game.position(), job.is_root_solved());
+            Report::new(iteration, statistics, model, job.parameters.game.position(), job.is_root_solved());
         report.is_cut_short = is_cut_short;
         (self.on_event)(Event::Lines(report.clone()));
         self.last_sent.insert(report).clone()
     }
 
     fn has_sent(&self, iteration: &Iteration) -> bool {
-        self.last_sent
-            .as_ref()
-            .is_some_and(|sent| sent.depth == iteration.depth && sent.lines == iteration.lines)
+        self.last_sent.as_ref().is_some_and(|sent| sent.iteration == *iteration)
     }
 
     fn send_progress(&mut self) {

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use super::{Engine, Event};
 use crate::chess::Game;
 use crate::cluster::{Link, Purpose};
+use crate::eval::wdl::WdlModel;
 use crate::search::{Control, Limits, Parameters, Request, Resources};
 use crate::smp::Update;
 use crate::tablebase::Tablebase;
@@ -37,7 +38,7 @@ impl Engine {
 
     /// Whether the tree was last grown with another evaluation than this engine's.
     pub(crate) fn evaluates_differently(&self, tree: &mut Tree) -> bool {
-        matches!(tree.evaluation(), Ok(Some(used)) if used != self.evaluation_id())
+        matches!(tree.evaluation(), Ok(Some(used)) if self.wdl_model().midpoint_behind(self.evaluation_id(), used).is_none())
     }
 
     pub(super) fn request_for_tree(&self, parameters: Parameters) -> Request {
@@ -51,10 +52,19 @@ impl Engine {
     }
 }
 
+/// Identifies the scores that a search would put into a tree.
+pub(super) fn evaluation_id(request: &Request) -> u32 {
+    request.resources.evaluation.wdl_model().signature_of_scores(request.signature())
+}
+
 /// These searches share the transposition table, but bypass the analysis cache: the tree takes its place.
 impl Searcher for Engine {
     fn evaluation_id(&self) -> u32 {
-        self.request_for_tree(Parameters::new(Game::default(), Limits::default())).signature()
+        evaluation_id(&self.request_for_tree(Parameters::new(Game::default(), Limits::default())))
+    }
+
+    fn wdl_model(&self) -> WdlModel {
+        Engine::wdl_model(self)
     }
 
     fn threads(&self) -> u64 {
@@ -64,9 +74,9 @@ impl Searcher for Engine {
     fn search_position(&mut self, parameters: Parameters, go_on: &mut dyn FnMut(u64) -> bool) -> Found {
         let mut running = self.start_on_all_ranks(self.request_for_tree(parameters), Purpose::Tree);
         loop {
-            if let Update::Finished(mut result) = running.next_update(Instant::now() + POLL_INTERVAL) {
+            if let Update::Finished(result) = running.next_update(Instant::now() + POLL_INTERVAL) {
                 let (nodes, is_solved) = (running.job.nodes(), running.job.is_root_solved());
-                return Found { line: result.lines.swap_remove(0), depth: result.depth, nodes, is_solved };
+                return Found::new(result.best(), self.wdl_model(), result.depth, nodes, is_solved);
             } else if !go_on(running.job.nodes()) {
                 running.job.progress.finish();
             }

@@ -1,8 +1,10 @@
 //! The option `TreeFile`: ordinary searches read an analysis tree and add to it.
 
+use super::tree::evaluation_id;
 use super::{Engine, Event, OptionError};
 use crate::chess::{Game, Move, Variant};
-use crate::eval::{score, wdl};
+use crate::eval::score;
+use crate::eval::wdl::WdlModel;
 use crate::search::{Bound, Iteration, Limits, Line, Request, params};
 use crate::tree::{Found, Knowledge, KnownLine, Recording, Searcher, Tree, TreeError};
 
@@ -21,6 +23,7 @@ pub struct TreeSession {
     records_only_mates: bool,
     root_moves: Vec<Move>,
     evaluation: u32,
+    model: WdlModel,
     /// The lines that the search started from, or that were recorded last.
     latest: Option<Iteration>,
 }
@@ -54,7 +57,7 @@ impl Engine {
         let recording = writes.then(|| tree.start_recording(&request.parameters.game, searcher));
         let recording = recording.and_then(|started| started.map_err(|error| on_event(warning(&error))).ok());
         let mut knowledge = tree
-            .knowledge(&request.parameters.game)
+            .knowledge(&request.parameters.game, self.wdl_model())
             .map_err(|error| on_event(warning(&error)))
             .unwrap_or_default();
         knowledge.root_lines.retain(|known| shares_estimates || score::is_mate(known.line.value));
@@ -80,7 +83,8 @@ impl Engine {
                 || !shares_estimates
                 || request.parameters.limits.mate.is_some(),
             root_moves,
-            evaluation: request.signature(),
+            evaluation: evaluation_id(request),
+            model: self.wdl_model(),
             latest: None,
         })
     }
@@ -88,10 +92,9 @@ impl Engine {
     /// The default settings always qualify, so that a tree moves on to the network of a new release.
     fn scores_like(&self, tree: &mut Tree, request: &Request) -> bool {
         let (own, default) =
-            (request.signature(), Request::new(Game::default(), Limits::default()).signature());
+            (evaluation_id(request), evaluation_id(&Request::new(Game::default(), Limits::default())));
         let follows_rules = self.tablebases.fifty_move_rule || request.resources.tablebase.is_none();
-        let suits_tree =
-            own == default || tree.evaluation().is_ok_and(|used| used.is_none_or(|used| used == own));
+        let suits_tree = own == default || (tree.evaluation().is_ok() && !self.evaluates_differently(tree));
         follows_rules && suits_tree && own == self.evaluation_id()
     }
 }
@@ -118,7 +121,11 @@ impl TreeSession {
         }
         let limits = &request.parameters.limits;
         if self.shares_estimates && limits.clock.is_none() && limits.mate.is_none() {
-            let cached = request.resources.resumed.take().filter(|cached| !contradicts(&root_lines, cached));
+            let cached = request
+                .resources
+                .resumed
+                .take()
+                .filter(|cached| !contradicts(&root_lines, cached, self.model));
             let own = leading_lines(&root_lines, request.parameters.multi_pv.min(self.root_moves.len()));
             request.resources.resumed = cached.into_iter().chain(own).max_by_key(|iteration| iteration.depth);
         }
@@ -128,23 +135,23 @@ impl TreeSession {
     /// Records a finished iteration. After a failure it returns a warning, and records no more.
     pub fn record(&mut self, event: &Event) -> Option<Event> {
         let Event::Lines(report) = event else { return None };
-        let iteration = Iteration { depth: report.depth, lines: report.lines.clone() };
+        let iteration = &report.iteration;
         let is_mate = score::is_mate(iteration.best().value);
         // At depth 1 the search may not have begun.
-        let is_finished = (iteration.depth > 1 || is_mate) && iteration.best().bound() == Bound::Exact;
-        let is_news = is_finished && self.latest.as_ref() != Some(&iteration);
+        let is_finished = (iteration.depth > 1 || is_mate) && iteration.best().bound == Bound::Exact;
+        let is_news = is_finished && self.latest.as_ref() != Some(iteration);
         let recording = self.recording.as_mut().filter(|_| is_news)?;
         // A block that was cut short mixes two depths, and its older scores may be capped for display.
         let only_mates = self.records_only_mates || (report.is_cut_short && report.lines.len() > 1);
-        let wanted = report.lines.iter().take_while(|line| !only_mates || score::is_mate(line.value));
+        let wanted = iteration.lines.iter().take_while(|line| !only_mates || score::is_mate(line.value));
         let (nodes, is_solved) = (report.statistics.nodes, report.is_solved);
         let found = |(rank, line): (usize, &Line)| {
             // The lines after the first are searched less deeply.
             let lag = if rank > 0 { params::later_line_lag() as u32 } else { u32::from(report.is_cut_short) };
-            Found { line: line.clone(), depth: report.depth.saturating_sub(lag).max(1), nodes, is_solved }
+            Found::new(line, self.model, report.depth.saturating_sub(lag).max(1), nodes, is_solved)
         };
         let lines: Vec<_> = wanted.enumerate().map(found).collect();
-        self.latest = Some(iteration);
+        self.latest = Some(iteration.clone());
         let error = self.tree.record(recording, &self.root_moves, &lines, self.evaluation).err()?;
         self.recording = None;
         Some(warning(&error))
@@ -179,10 +186,10 @@ fn leading_lines(lines: &[KnownLine], count: usize) -> Option<Iteration> {
     Some(Iteration { depth, lines: leading.iter().map(|known| known.line.clone()).collect() })
 }
 
-fn contradicts(lines: &[KnownLine], cached: &Iteration) -> bool {
+fn contradicts(lines: &[KnownLine], cached: &Iteration, model: WdlModel) -> bool {
     let best = cached.best();
     lines.iter().any(|KnownLine { line, depth }| {
-        let lead = wdl::centipawns(line.value - best.value);
+        let lead = model.centipawns(line.value) - model.centipawns(best.value);
         let differs = if line.moves[0] == best.moves[0] { lead.abs() } else { lead } > TOLERANCE;
         differs && 2 * depth >= cached.depth
     })
@@ -194,12 +201,33 @@ mod tests {
     use crate::search::Control;
 
     #[test]
+    fn scores_from_another_fit_of_the_same_network_are_converted_and_stay_valid() {
+        let (folder, game) = (tempfile::TempDir::new().unwrap(), Game::default());
+        let (path, moves) = (folder.path().join("tree"), game.position().legal_moves());
+        let (mut tree, mut engine) = (Tree::open_or_create(&path).unwrap(), Engine::new().unwrap());
+        // A tree used to name its evaluation by the bare signature, and all scores had the classical midpoint.
+        let old_id = Request::new(game.clone(), Limits::default()).signature();
+        let found = Found { line: vec![moves[0]], score: 300, depth: 20, nodes: 1_000_000, is_solved: false };
+        let mut recording = tree.start_recording(&game, None).unwrap();
+        tree.record(&mut recording, &moves, &[found], old_id).unwrap();
+        let setting = "INSERT OR REPLACE INTO setting VALUES ('evaluation', ?)";
+        rusqlite::Connection::open(&path).unwrap().execute(setting, [old_id.cast_signed()]).unwrap();
+
+        engine.set_option("TreeFile", path.to_str().unwrap()).unwrap();
+        let assert_no_warning = |event| assert!(!matches!(event, Event::Warning(_)), "{event:?}");
+        let report = engine.search(&game, &Limits::depth(4), &Control::new(), assert_no_warning);
+        let converted = 300 * WdlModel::CLASSICAL.midpoint / engine.wdl_model().midpoint;
+        assert_eq!((report.lines[0].score(), report.depth), (score::Score::Centipawns(converted), 20));
+        assert!(converted != 300 && tree.evaluation().unwrap() == Some(engine.evaluation_id()));
+        let view = tree.view(&game).unwrap().unwrap();
+        assert!(view.moves.iter().all(|scored| !scored.is_outdated), "{view:?}");
+    }
+
+    #[test]
     fn a_line_of_one_move_keeps_its_score_beside_lines_that_the_tree_lacks() {
         let (folder, game) = (tempfile::TempDir::new().unwrap(), Game::default());
         let (path, moves) = (folder.path().join("tree"), game.position().legal_moves());
-        let value = wdl::value_of(300.0) as i32;
-        let line = Line { value, bound: Bound::Exact, seldepth: 1, moves: vec![moves[0]] };
-        let found = Found { line: line.clone(), depth: 20, nodes: 1_000_000, is_solved: false };
+        let found = Found { line: vec![moves[0]], score: 300, depth: 20, nodes: 1_000_000, is_solved: false };
         let (mut tree, mut engine) = (Tree::open_or_create(&path).unwrap(), Engine::new().unwrap());
         let mut recording = tree.start_recording(&game, None).unwrap();
         tree.record(&mut recording, &moves, &[found], engine.evaluation_id()).unwrap();
@@ -207,6 +235,6 @@ mod tests {
         engine.set_option("TreeFile", path.to_str().unwrap()).unwrap();
         engine.set_option("MultiPV", "3").unwrap();
         let best = engine.search(&game, &Limits::depth(4), &Control::new(), drop).lines.remove(0);
-        assert_eq!((best.score(), best.moves()), (line.score(), line.moves()));
+        assert_eq!((best.score(), best.moves()), (score::Score::Centipawns(300), &moves[..1]));
     }
 }

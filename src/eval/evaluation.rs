@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::classical::{self, StyleDelta, Weights};
 use super::nnue::Network;
 use super::score::{DRAW, MAX_EVAL};
+use super::wdl::WdlModel;
 use crate::chess::Position;
 
 /// Beyond this a network's value grows more slowly, so that it seldom exceeds that of a known won ending.
@@ -44,6 +45,10 @@ impl Evaluation {
         let network = self.network.as_ref().map_or(0, |network| network.checksum);
         let parts = [network, white, black, self.blur as u32];
         crc32fast::hash(parts.map(u32::to_le_bytes).as_flattened()) ^ FIRST_RELEASE
+    }
+
+    pub fn wdl_model(&self) -> WdlModel {
+        self.network.as_ref().map_or(WdlModel::CLASSICAL, |network| network.wdl_model())
     }
 
     /// The value for the side to move, without a cache.

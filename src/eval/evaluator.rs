@@ -6,8 +6,8 @@ use super::Evaluation;
 use super::classical::{self, PawnCache, StyleDelta};
 use super::evaluation::adjusted;
 use super::nnue::Accumulators;
-use crate::chess::{Move, Position};
-use crate::platform::{Cpu, Simd, SimdTask};
+use crate::chess::Position;
+use crate::platform::{Cpu, with_target_features};
 
 pub struct Evaluator {
     evaluation: Evaluation,
@@ -45,13 +45,21 @@ impl Evaluator {
 
     /// Pushes a move on the accumulator stack. A null move is not pushed, since it changes no feature.
     #[inline(always)]
-    pub fn push(&mut self, cpu: impl Cpu, position: &Position, mv: Move, child: &Position) {
+    pub fn push(&mut self, position: &Position, child: &Position) {
         match &mut self.accumulators {
-            Some(accumulators) => accumulators.push(cpu, position, mv),
+            Some(accumulators) => accumulators.push(position),
             None => self.pawn_cache.prefetch(child),
         }
         if let Some((_, pawn_cache)) = &mut self.style {
             pawn_cache.prefetch(child);
+        }
+    }
+
+    /// Starts loading the weights for the position after the pushed moves, which will probably be evaluated.
+    #[inline(always)]
+    pub fn prepare(&mut self, cpu: impl Cpu, position: &Position) {
+        if let Some(accumulators) = &mut self.accumulators {
+            accumulators.prepare(cpu.backend(), position);
         }
     }
 
@@ -63,47 +71,32 @@ impl Evaluator {
     }
 
     /// The value, for the side to move, of the position after the pushed moves.
-    #[inline(never)]
+    #[inline(always)]
     pub fn evaluate(&mut self, cpu: impl Cpu, position: &Position) -> i32 {
-        cpu.vectorised(Evaluate { evaluator: self, cpu, position })
+        with_target_features!(cpu, move || {
+            let value = match &mut self.accumulators {
+                Some(accumulators) if !classical::is_known_ending(position) => {
+                    let value = accumulators.evaluate(cpu.backend(), position);
+                    adjusted(position, value, self.style(cpu, position, value))
+                }
+                _ => self.classical(cpu, position),
+            };
+            self.evaluation.with_noise(position, value)
+        })
     }
 
     #[inline(always)]
-    fn value(&mut self, cpu: impl Cpu, simd: impl Simd, position: &Position) -> i32 {
-        let value = match self.accumulators.as_mut().filter(|_| !classical::is_known_ending(position)) {
-            Some(accumulators) => {
-                let value = accumulators.evaluate(simd, position);
-                adjusted(position, value, self.style(cpu, position, value))
-            }
-            None => cpu.out_of_line(
-                #[inline(always)]
-                || classical::evaluate_cached(position, self.evaluation.by_side(), &mut self.pawn_cache),
-            ),
-        };
-        self.evaluation.with_noise(position, value)
+    fn classical(&mut self, cpu: impl Cpu, position: &Position) -> i32 {
+        with_target_features!(cpu, || classical::evaluate_cached(
+            position,
+            self.evaluation.by_side(),
+            &mut self.pawn_cache
+        ))
     }
 
     #[inline(always)]
     fn style(&mut self, cpu: impl Cpu, position: &Position, value: i32) -> i32 {
         let Some((style, pawn_cache)) = &mut self.style else { return 0 };
-        cpu.out_of_line(
-            #[inline(always)]
-            || style.value(position, value, Some(pawn_cache)),
-        )
-    }
-}
-
-struct Evaluate<'a, C> {
-    evaluator: &'a mut Evaluator,
-    cpu: C,
-    position: &'a Position,
-}
-
-impl<C: Cpu> SimdTask for Evaluate<'_, C> {
-    type Output = i32;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> i32 {
-        self.evaluator.value(self.cpu, simd, self.position)
+        with_target_features!(cpu, || style.value(position, value, Some(pawn_cache)))
     }
 }

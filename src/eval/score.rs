@@ -1,7 +1,5 @@
 //! The scale that evaluation and search share: about a hundred to a pawn for the side to move, with mates at both ends.
 
-use super::wdl;
-
 /// The deepest ply that a search reaches.
 pub const MAX_PLY: usize = 246;
 
@@ -86,16 +84,4 @@ pub enum Score {
     Centipawns(i32),
     /// Mate in this many moves: positive if the side to move gives it, zero if it is mated already.
     Mate(i32),
-}
-
-impl Score {
-    pub(crate) fn from_value(value: i32) -> Self {
-        if is_mate(value) {
-            Self::Mate(value.signum() * ((plies_to_mate(value) + 1) / 2))
-        } else if is_decisive(value) {
-            Self::Centipawns(value)
-        } else {
-            Self::Centipawns(wdl::centipawns(value))
-        }
-    }
 }

@@ -1,28 +1,83 @@
 //! What an evaluation means for the result, as Rookery's games against itself have shown.
 //!
-//! The chance to win is a logistic curve in the evaluation, and the chance to lose its mirror image.
-//! Scores are scaled so that the curve's midpoint is at +100 centipawns.
+//! The chance to win is a logistic curve in the evaluation, and the chance to lose its mirror image. Each network
+//! has a fit of its own. Scores are scaled so that its midpoint shows as +100 centipawns, and the search goes on in the
+//! network's own units, so a new fit changes nothing in it but the worth of a contempt.
 
 use super::classical::FULL_PHASE;
-use super::score::{MAX_EVAL, Score};
+use super::score::{self, MAX_EVAL, Score};
 
-// `rookery-tools wdl` prints these three.
-
-/// The evaluation, in the search's own units, that wins half of its games.
-pub const MIDPOINT: i32 = 118;
-/// The curve's width in centipawns, with only kings and pawns left and with all the pieces.
-const WIDTH_IN_ENDGAME: f64 = 21.1;
-const WIDTH_IN_MIDDLEGAME: f64 = 51.3;
-
-/// An evaluation on the scale that users see.
-pub fn centipawns(value: i32) -> i32 {
-    // With a low midpoint, a large evaluation could otherwise pass for a tablebase win.
-    (value * 100 / MIDPOINT).clamp(-MAX_EVAL, MAX_EVAL)
+/// One evaluation's curve, as `rookery-tools wdl` fits it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct WdlModel {
+    /// The evaluation, in the search's own units, that wins half of its games.
+    pub midpoint: i32,
+    /// The curve's width in centipawns, with only kings and pawns left and with all the pieces.
+    pub widths: [f64; 2],
 }
 
-/// The evaluation that users see as `centipawns`.
-pub fn value_of(centipawns: f64) -> f64 {
-    centipawns * f64::from(MIDPOINT) / 100.0
+impl WdlModel {
+    /// Weights and styles are stored in the units of this midpoint, so it must not change. The widths are borrowed.
+    pub const CLASSICAL: Self = Self { midpoint: 118, widths: Self::SINGLE_LAYER.widths };
+    pub(super) const SINGLE_LAYER: Self = Self { midpoint: 118, widths: [24.6, 92.8] };
+    pub(super) const MULTI_LAYER: Self = Self { midpoint: 102, widths: [16.8, 41.0] };
+    pub(super) const STOCKFISH_17: Self = Self { midpoint: 100, widths: [14.4, 40.3] };
+    pub(super) const STOCKFISH_19: Self = Self { midpoint: 102, widths: [13.8, 30.3] };
+
+    /// A value on the scale that users see. A mate or a tablebase result stays as it is.
+    pub fn centipawns(self, value: i32) -> i32 {
+        if score::is_decisive(value) {
+            return value;
+        }
+        // With a low midpoint, a large evaluation could otherwise pass for a tablebase win.
+        (value * 100 / self.midpoint).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
+    /// The evaluation that users see as `centipawns`.
+    pub fn value_of(self, centipawns: f64) -> f64 {
+        centipawns * f64::from(self.midpoint) / 100.0
+    }
+
+    /// A search's value as users see it.
+    pub fn score(self, value: i32) -> Score {
+        if score::is_mate(value) {
+            Score::Mate(value.signum() * ((score::plies_to_mate(value) + 1) / 2))
+        } else {
+            Score::Centipawns(self.centipawns(value))
+        }
+    }
+
+    /// Wins, draws and losses per mille for the side to move.
+    pub fn win_draw_loss(self, score: Score, phase: i32) -> [u32; 3] {
+        let per_mille =
+            |lead: i32| (1000.0 * chance_to_win(lead.into(), phase, 100.0, self.widths)).round() as u32;
+        match score {
+            Score::Mate(1..) => [1000, 0, 0],
+            Score::Mate(_) => [0, 0, 1000],
+            Score::Centipawns(lead) => {
+                [per_mille(lead), 1000 - per_mille(lead) - per_mille(-lead), per_mille(-lead)]
+            }
+        }
+    }
+
+    /// Adds the midpoint to the signature of a search's values, for files that store centipawns. The classical
+    /// midpoint adds nothing, since the oldest such files all have that one.
+    pub fn signature_of_scores(self, signature: u32) -> u32 {
+        signature ^ (self.midpoint ^ Self::CLASSICAL.midpoint) as u32
+    }
+
+    /// The midpoint behind `stored`, if nothing else tells it from `own`. Both come from [`Self::signature_of_scores`].
+    pub fn midpoint_behind(self, own: u32, stored: u32) -> Option<i32> {
+        u8::try_from(own ^ stored).ok().map(|difference| self.midpoint ^ i32::from(difference))
+    }
+
+    /// Converts centipawns that were made with another `midpoint`.
+    pub fn rescaled(self, centipawns: i32, midpoint: i32) -> i32 {
+        if centipawns.unsigned_abs() > MAX_EVAL as u32 {
+            return centipawns;
+        }
+        (centipawns.saturating_mul(midpoint) / self.midpoint).clamp(-MAX_EVAL, MAX_EVAL)
+    }
 }
 
 /// The chance to win with a lead of `centipawns`, on a curve with this `midpoint` and these two `widths`.
@@ -31,32 +86,22 @@ pub fn chance_to_win(centipawns: f64, phase: i32, midpoint: f64, [endgame, middl
     1.0 / (1.0 + ((midpoint - centipawns) / width).exp())
 }
 
-/// Wins, draws and losses per mille for the side to move.
-pub fn win_draw_loss(score: Score, phase: i32) -> [u32; 3] {
-    let per_mille = |lead: i32| {
-        (1000.0 * chance_to_win(lead.into(), phase, 100.0, [WIDTH_IN_ENDGAME, WIDTH_IN_MIDDLEGAME])).round()
-            as u32
-    };
-    match score {
-        Score::Mate(1..) => [1000, 0, 0],
-        Score::Mate(_) => [0, 0, 1000],
-        Score::Centipawns(lead) => {
-            [per_mille(lead), 1000 - per_mille(lead) - per_mille(-lead), per_mille(-lead)]
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn a_hundred_centipawns_win_half_the_games_in_every_phase() {
-        for phase in 0..=FULL_PHASE {
-            assert_eq!(win_draw_loss(Score::Centipawns(centipawns(MIDPOINT)), phase)[0], 500);
-            for lead in -2000..2000 {
-                let [win, draw, loss] = win_draw_loss(Score::Centipawns(lead), phase);
-                assert_eq!(win_draw_loss(Score::Centipawns(-lead), phase), [loss, draw, win]);
+        for model in
+            [WdlModel::CLASSICAL, WdlModel::MULTI_LAYER, WdlModel::STOCKFISH_17, WdlModel::STOCKFISH_19]
+        {
+            assert_eq!(model.score(model.midpoint), Score::Centipawns(100));
+            for phase in 0..=FULL_PHASE {
+                assert_eq!(model.win_draw_loss(Score::Centipawns(100), phase)[0], 500);
+                for lead in -2000..2000 {
+                    let [win, draw, loss] = model.win_draw_loss(Score::Centipawns(lead), phase);
+                    assert_eq!(model.win_draw_loss(Score::Centipawns(-lead), phase), [loss, draw, win]);
+                }
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use crate::eval::classical::terms::{self, Group};
 
-use crate::eval::wdl;
+use crate::eval::wdl::WdlModel;
 
 /// A middlegame and an endgame weight for each weight index.
 #[derive(Clone)]
@@ -11,7 +11,8 @@ pub struct FloatWeights(pub Vec<[f64; 2]>);
 impl FloatWeights {
     /// Adds a bonus given in UCI centipawns, converting it to internal units.
     pub fn add(&mut self, index: usize, centipawns: [f64; 2]) {
-        self.0[index] = [0, 1].map(|half| self.0[index][half] + wdl::value_of(centipawns[half]));
+        self.0[index] =
+            [0, 1].map(|half| self.0[index][half] + WdlModel::CLASSICAL.value_of(centipawns[half]));
     }
 
     pub fn scale(&mut self, group: Group, factor: f64) {

@@ -22,9 +22,10 @@ use rand::Rng;
 use self::float_weights::FloatWeights;
 use self::level::Level;
 use crate::chess::Color;
+use crate::eval::Evaluation;
 use crate::eval::classical::Weights;
 use crate::eval::nnue::Network;
-use crate::eval::{Evaluation, wdl};
+use crate::eval::wdl::WdlModel;
 use crate::search::{Request, SearchStyle, Selectivity};
 
 /// The values of the options that select a style, a level and an evaluation.
@@ -97,7 +98,7 @@ impl Personality {
         Evaluation {
             network: self.network(),
             weights,
-            blur: wdl::value_of(style[StyleOption::EvalBlur].into()) as i32,
+            blur: WdlModel::CLASSICAL.value_of(style[StyleOption::EvalBlur].into()) as i32,
         }
     }
 
@@ -107,7 +108,7 @@ impl Personality {
         let speed_limit = Some(style[StyleOption::NpsLimit] as u64).filter(|&limit| limit > 0);
         request.resources.evaluation = self.evaluation(request.parameters.game.position().turn());
         request.parameters.style = SearchStyle {
-            contempt: wdl::value_of(style[StyleOption::Contempt].into()).round() as i32,
+            contempt: style[StyleOption::Contempt],
             selectivity: Selectivity::times(style.factor(StyleOption::Selectivity)),
             time_factor: style.factor(StyleOption::SlowMover),
             speed_limit,

@@ -3,7 +3,7 @@
 use std::arch::x86_64::*;
 
 use super::avx512::Avx512;
-use super::{Cpu, Simd, SimdTask};
+use super::{Backend, Cpu, Simd};
 
 /// The private field keeps [`Avx2::detect`] the only way to get one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,12 @@ impl Avx2 {
     }
 
     pub(super) fn widened(self) -> Option<Self> {
-        Avx512::detect().map(|wider| Self { wider: Some(wider) })
+        Avx512::detect(self).map(|wider| Self { wider: Some(wider) })
+    }
+
+    #[inline(always)]
+    pub fn wider(self) -> Option<Avx512> {
+        self.wider
     }
 
     pub(super) fn name(self) -> &'static str {
@@ -33,27 +38,8 @@ impl Avx2 {
 
 impl Cpu for Avx2 {
     #[inline(always)]
-    fn with_target_features<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,popcnt,bmi1,bmi2,lzcnt")]
-        fn avx2<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `self` exists only after `detect` has found every one of these features.
-        unsafe { avx2(work) }
-    }
-
-    #[inline(always)]
-    fn vectorised<T: SimdTask>(self, task: T) -> T::Output {
-        match self.wider {
-            Some(wider) => wider.with_target_features(
-                #[inline(always)]
-                move || task.run(wider),
-            ),
-            None => self.with_target_features(
-                #[inline(always)]
-                move || task.run(self),
-            ),
-        }
+    fn backend(self) -> Backend {
+        Backend::Avx2(self)
     }
 }
 
@@ -61,14 +47,31 @@ type Vector = [__m256i; 2];
 
 /// Applies an intrinsic to both halves of its operands, in a method of [`Avx2`].
 macro_rules! both_halves {
-    ($intrinsic:ident($($operand:expr),+)) => {
+    ($intrinsic:ident $(::<$constant:literal>)? ($($operand:expr),+)) => {
         // SAFETY: an `Avx2` exists only after `detect` has found AVX2, and the calls touch no memory.
-        unsafe { [$intrinsic($($operand[0]),+), $intrinsic($($operand[1]),+)] }
+        unsafe { [$intrinsic$(::<$constant>)?($($operand[0]),+), $intrinsic$(::<$constant>)?($($operand[1]),+)] }
     };
 }
 
 impl Simd for Avx2 {
     type Vector = Vector;
+
+    const REGISTERS: usize = 8;
+
+    #[inline(always)]
+    fn add_i16(self, a: Vector, b: Vector) -> Vector {
+        both_halves!(_mm256_add_epi16(a, b))
+    }
+
+    #[inline(always)]
+    fn sub_i16(self, a: Vector, b: Vector) -> Vector {
+        both_halves!(_mm256_sub_epi16(a, b))
+    }
+
+    #[inline(always)]
+    fn high_bytes_i16(self, a: Vector) -> Vector {
+        both_halves!(_mm256_srai_epi16::<8>(a))
+    }
 
     #[inline(always)]
     fn min_i16(self, a: Vector, b: Vector) -> Vector {

@@ -3,31 +3,21 @@
 use std::arch::x86_64::*;
 
 use super::Simd;
+use super::avx2::Avx2;
 
 /// The private field keeps [`Avx512::detect`] the only way to get one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx512(());
 
 impl Avx512 {
-    /// VBMI2 is not used. It marks the generations that keep their clock speed up under AVX-512.
-    pub fn detect() -> Option<Self> {
+    /// The `Avx2` vouches for the scalar instructions. VBMI2 also marks the generations that keep their clock speed
+    /// up under AVX-512.
+    pub(super) fn detect(_: Avx2) -> Option<Self> {
         let present = is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512vnni")
-            && is_x86_feature_detected!("avx512vbmi2")
-            && is_x86_feature_detected!("popcnt")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2");
+            && is_x86_feature_detected!("avx512vbmi2");
         present.then_some(Self(()))
-    }
-
-    #[inline(always)]
-    pub fn with_target_features<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512bw,avx512vnni,popcnt,bmi1,bmi2")]
-        fn avx512<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `self` exists only after `detect` has found every one of these features.
-        unsafe { avx512(work) }
     }
 }
 
@@ -43,6 +33,23 @@ macro_rules! intrinsic {
 
 impl Simd for Avx512 {
     type Vector = Vector;
+
+    const REGISTERS: usize = 32;
+
+    #[inline(always)]
+    fn add_i16(self, a: Vector, b: Vector) -> Vector {
+        intrinsic!(_mm512_add_epi16(a, b))
+    }
+
+    #[inline(always)]
+    fn sub_i16(self, a: Vector, b: Vector) -> Vector {
+        intrinsic!(_mm512_sub_epi16(a, b))
+    }
+
+    #[inline(always)]
+    fn high_bytes_i16(self, a: Vector) -> Vector {
+        intrinsic!(_mm512_srai_epi16::<8>(a))
+    }
 
     #[inline(always)]
     fn min_i16(self, a: Vector, b: Vector) -> Vector {
@@ -88,5 +95,12 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn positive_i32(self, a: Vector) -> u16 {
         intrinsic!(_mm512_cmpgt_epi32_mask(a, _mm512_setzero_si512()))
+    }
+
+    #[inline(always)]
+    fn list_set_bits(self, mask: u16, first: u16, list: &mut [u16; 16]) {
+        let positions = bytemuck::cast([0_u16, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+        let positions = intrinsic!(_mm256_add_epi16(positions, _mm256_set1_epi16(first as i16)));
+        *list = bytemuck::cast(intrinsic!(_mm256_maskz_compress_epi16(mask, positions)));
     }
 }

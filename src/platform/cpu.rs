@@ -2,31 +2,16 @@
 
 use std::fmt;
 
+use super::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::avx2::Avx2;
 #[cfg(target_arch = "aarch64")]
 use super::neon::Neon;
-use super::{Portable, SimdTask};
 
-/// A proof that the processor has a set of instructions.
+/// A proof that the processor has a set of instructions. Code that is generic over it is compiled once for each set.
 pub trait Cpu: Copy {
-    /// Runs `work` compiled for those instructions.
-    ///
-    /// Target features reach only the code that is inlined into `work`. So mark the closure `#[inline(always)]`, and
-    /// call this again in every hot function that recurses or is too large to inline.
-    #[inline(always)]
-    fn with_target_features<R>(self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
-    /// [`Cpu::with_target_features`], but never inlined, so that `work` does not bloat its hot callers.
-    #[inline(never)]
-    fn out_of_line<R>(self, work: impl FnOnce() -> R) -> R {
-        self.with_target_features(work)
-    }
-
-    /// Runs `task` with the widest vector operations that the processor has.
-    fn vectorised<T: SimdTask>(self, task: T) -> T::Output;
+    /// The code paths that this proof allows.
+    fn backend(self) -> Backend;
 }
 
 /// Work that is compiled once for each back end.
@@ -72,19 +57,6 @@ impl Backend {
             #[cfg(target_arch = "aarch64")]
             Self::Neon => task.run(Neon),
         }
-    }
-
-    pub fn run_vectorised<T: SimdTask>(self, task: T) -> T::Output {
-        struct Vectorised<T>(T);
-
-        impl<T: SimdTask> CpuTask for Vectorised<T> {
-            type Output = T::Output;
-
-            fn run<C: Cpu>(self, cpu: C) -> T::Output {
-                cpu.vectorised(self.0)
-            }
-        }
-        self.run(Vectorised(task))
     }
 }
 

@@ -1,7 +1,7 @@
 //! How much more memory the process can touch without being killed.
 
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use sysinfo::System;
 
@@ -37,6 +37,21 @@ const VERSIONS: [CgroupVersion; 2] = [
 pub fn available_memory() -> Option<u64> {
     let memberships = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     free_in_system().into_iter().chain(free_in_cgroups(&memberships, Path::new("/sys/fs/cgroup"))).min()
+}
+
+/// Fails if `bytes` more cannot be touched. An allocation would succeed, and the system would then kill the process.
+pub fn ensure_free_memory(bytes: usize) -> io::Result<()> {
+    match available_memory().filter(|&free| free < bytes as u64) {
+        Some(free) => {
+            let cause = format!(
+                "{} MB more are needed, but only {} MB are free",
+                bytes.div_ceil(1 << 20),
+                free >> 20
+            );
+            Err(io::Error::new(io::ErrorKind::OutOfMemory, cause))
+        }
+        None => Ok(()),
+    }
 }
 
 fn free_in_system() -> Option<u64> {
@@ -93,6 +108,12 @@ mod tests {
 
     fn bytes(megabytes: u64) -> String {
         (megabytes * MB).to_string()
+    }
+
+    #[test]
+    fn more_than_the_free_memory_is_refused() {
+        ensure_free_memory(1 << 20).unwrap();
+        assert_eq!(ensure_free_memory(usize::MAX).unwrap_err().kind(), io::ErrorKind::OutOfMemory);
     }
 
     #[test]

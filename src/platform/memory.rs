@@ -74,6 +74,13 @@ impl<T: Zeroable> HugeSlice<T> {
         slice.iter_mut().zip(items).for_each(|(slot, item)| *slot = item);
         Ok(slice)
     }
+
+    pub fn try_clone(&self) -> io::Result<Self>
+    where
+        T: Copy,
+    {
+        Self::collect(self.iter().copied())
+    }
 }
 
 impl<T: Zeroable> Deref for HugeSlice<T> {
@@ -106,6 +113,14 @@ pub fn prefetch<T>(item: &T) {
 pub fn prefetch_whole<T>(item: &T) {
     for offset in (0..size_of::<T>()).step_by(CACHE_LINE) {
         prefetch_address(std::ptr::from_ref(item).cast::<i8>().wrapping_add(offset));
+    }
+}
+
+/// Starts loading `LINES` cache lines from `items[index]` on. Lines past the end do no harm, so nothing is checked.
+#[inline(always)]
+pub fn prefetch_lines<const LINES: usize, T>(items: &[T], index: usize) {
+    for line in 0..LINES {
+        prefetch_address(items.as_ptr().wrapping_add(index).cast::<i8>().wrapping_add(line * CACHE_LINE));
     }
 }
 

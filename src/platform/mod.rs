@@ -9,6 +9,7 @@ mod avx2;
 mod avx512;
 mod block;
 mod cpu;
+mod dispatch;
 mod file_format;
 mod files;
 mod free_memory;
@@ -30,15 +31,18 @@ mod simd;
 pub use address_space::{Reservation, conserve_address_space};
 pub use block::Block;
 pub use cpu::{Backend, Cpu, CpuTask};
+pub use dispatch::{called_once, vectorised, with_target_features};
 pub use file_format::{FileFormat, take};
 pub use files::{check_version, crc32, is_same_file, open_regular};
-pub use free_memory::available_memory;
+pub use free_memory::{available_memory, ensure_free_memory};
 pub use mapped_file::{map_file, mapped_tablebase};
-pub use memory::{HugeSlice, prefetch, prefetch_whole};
+pub use memory::{HugeSlice, prefetch, prefetch_lines, prefetch_whole};
 #[cfg(feature = "mpi")]
 pub(crate) use mpi_send::UnfinishedSend;
+#[cfg(target_arch = "aarch64")]
+pub use neon::Neon;
 pub use portable::Portable;
 pub use replace_file::{StagedFile, check_writable, replace_file, room_for_file};
 #[cfg(feature = "cli")]
 pub use signals::on_termination;
-pub use simd::{Simd, SimdTask, VECTOR_BYTES};
+pub use simd::{Simd, VECTOR_BYTES};

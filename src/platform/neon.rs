@@ -4,15 +4,15 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::{Cpu, Simd, SimdTask};
+use super::{Backend, Cpu, Simd};
 
 #[derive(Clone, Copy)]
 pub struct Neon;
 
 impl Cpu for Neon {
     #[inline(always)]
-    fn vectorised<T: SimdTask>(self, task: T) -> T::Output {
-        task.run(self)
+    fn backend(self) -> Backend {
+        Backend::Neon
     }
 }
 
@@ -31,6 +31,23 @@ macro_rules! each_register {
 
 impl Simd for Neon {
     type Vector = Vector;
+
+    const REGISTERS: usize = 8;
+
+    #[inline(always)]
+    fn add_i16(self, a: Vector, b: Vector) -> Vector {
+        each_register!(a, b => vaddq_s16(a, b))
+    }
+
+    #[inline(always)]
+    fn sub_i16(self, a: Vector, b: Vector) -> Vector {
+        each_register!(a, b => vsubq_s16(a, b))
+    }
+
+    #[inline(always)]
+    fn high_bytes_i16(self, a: Vector) -> Vector {
+        each_register!(a => vshrq_n_s16::<8>(a))
+    }
 
     #[inline(always)]
     fn min_i16(self, a: Vector, b: Vector) -> Vector {

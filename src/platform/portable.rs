@@ -1,14 +1,14 @@
 //! The scalar back end, which runs anywhere and is the reference for the others.
 
-use super::{Cpu, Simd, SimdTask};
+use super::{Backend, Cpu, Simd};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
 
 impl Cpu for Portable {
     #[inline(always)]
-    fn vectorised<T: SimdTask>(self, task: T) -> T::Output {
-        task.run(self)
+    fn backend(self) -> Backend {
+        Backend::Portable
     }
 }
 
@@ -28,6 +28,23 @@ fn lanewise<T: Copy, const LANES: usize>(
 
 impl Simd for Portable {
     type Vector = Vector;
+
+    const REGISTERS: usize = 4;
+
+    #[inline(always)]
+    fn add_i16(self, a: Vector, b: Vector) -> Vector {
+        lanewise(a, b, i16::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn sub_i16(self, a: Vector, b: Vector) -> Vector {
+        lanewise(a, b, i16::wrapping_sub)
+    }
+
+    #[inline(always)]
+    fn high_bytes_i16(self, a: Vector) -> Vector {
+        lanewise(a, a, |a, _| a >> 8)
+    }
 
     #[inline(always)]
     fn min_i16(self, a: Vector, b: Vector) -> Vector {

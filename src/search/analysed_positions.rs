@@ -8,10 +8,12 @@ use std::sync::OnceLock;
 
 use super::{Bound, Iteration, Line};
 use crate::chess::{Move, Position};
-use crate::eval::{score, wdl};
+use crate::eval::score;
+use crate::eval::wdl::WdlModel;
 
 const FILTER_SIZE: usize = 1 << 14;
-/// Scores drift from one depth to the next. Deeper analysis contradicts a score only beyond this many centipawns.
+/// Scores drift from one depth to the next. Deeper analysis contradicts a score only beyond this many centipawns,
+/// which are the classical evaluation's whatever the network.
 const DEEPER_TOLERANCE: i32 = 25;
 /// Shallower analysis of a move still counts, since late move reductions may have given the move even less.
 const SHALLOWER_TOLERANCE: i32 = 100;
@@ -190,8 +192,7 @@ fn is_shorter_mate(mate: i32, value: i32) -> bool {
 
 /// Whether `high` is clearly more than `low`. Large scores drift more, so the tolerance grows with them.
 fn exceeds(high: i32, low: i32, tolerance: i32) -> bool {
-    let [high, low] =
-        [high, low].map(|value| if score::is_decisive(value) { value } else { wdl::centipawns(value) });
+    let [high, low] = [high, low].map(|value| WdlModel::CLASSICAL.centipawns(value));
     high - low > tolerance + high.abs().min(low.abs()) / 8
 }
 

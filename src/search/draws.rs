@@ -9,8 +9,7 @@ impl<C: Cpu> Searcher<'_, C> {
     /// What a draw is worth to the side to move.
     #[inline(always)]
     pub fn draw_value(&self) -> i32 {
-        let contempt = self.job.parameters.style.contempt;
-        if self.ply.is_multiple_of(2) { DRAW - contempt } else { DRAW + contempt }
+        if self.ply.is_multiple_of(2) { DRAW - self.contempt } else { DRAW + self.contempt }
     }
 
     #[inline(always)]

@@ -2,9 +2,9 @@
 
 use super::Bound;
 use crate::chess::{Move, Position};
-use crate::eval::score::{self, Score};
+use crate::eval::score;
 
-/// A principal variation and its score.
+/// A principal variation and its value, in the search's own units.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
     pub(crate) value: i32,
@@ -14,29 +14,6 @@ pub struct Line {
 }
 
 impl Line {
-    pub fn score(&self) -> Score {
-        Score::from_value(self.value)
-    }
-
-    pub fn bound(&self) -> Bound {
-        self.bound
-    }
-
-    /// The deepest ply reached in the search for this line.
-    pub fn seldepth(&self) -> u32 {
-        self.seldepth
-    }
-
-    #[deprecated(note = "renamed to `seldepth`")]
-    pub fn selective_depth(&self) -> u32 {
-        self.seldepth()
-    }
-
-    /// Legal moves from the root on. There are none only if the game is over.
-    pub fn moves(&self) -> &[Move] {
-        &self.moves
-    }
-
     pub(crate) fn is_exact_mate(&self) -> bool {
         self.bound == Bound::Exact && score::is_mate(self.value)
     }

@@ -11,7 +11,7 @@ use super::tt_access::legal_tt_move;
 use super::{Bound, Entry, Selectivity, params};
 use crate::chess::{Move, Position, Threats};
 use crate::eval::score::{self, INFINITE, MAX_PLY};
-use crate::platform::Cpu;
+use crate::platform::{Cpu, with_target_features};
 
 /// Limits the effect of the correction on pruning margins and reductions.
 const MAX_CORRECTION: i32 = 140;
@@ -61,10 +61,7 @@ impl<C: Cpu> Searcher<'_, C> {
         if args.depth <= 0 {
             return self.quiescence::<K>(position, args.alpha, args.beta);
         }
-        self.cpu.with_target_features(
-            #[inline(always)]
-            move || self.search_node::<K>(position, args),
-        )
+        with_target_features!(self.cpu, move || self.search_node::<K>(position, args))
     }
 
     #[inline(always)]

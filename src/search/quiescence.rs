@@ -8,21 +8,23 @@ use super::tt_access::{legal_tt_move, tt_adjusted_eval};
 use super::{Bound, Counter, Entry, params};
 use crate::chess::{Position, Threats};
 use crate::eval::score;
-use crate::platform::Cpu;
+use crate::platform::{Cpu, with_target_features};
 
 impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     pub fn quiescence<K: NodeKind>(&mut self, position: &Position, alpha: i32, beta: i32) -> Searched {
-        self.cpu.with_target_features(
-            #[inline(always)]
-            move || self.quiescence_node::<K>(position, alpha, beta),
-        )
+        with_target_features!(self.cpu, move || self.quiescence_node::<K>(position, alpha, beta))
     }
 
     #[inline(always)]
     fn quiescence_node<K: NodeKind>(&mut self, position: &Position, mut alpha: i32, beta: i32) -> Searched {
         if let Some(value) = self.value_without_search::<K>(position, beta)? {
             return Ok(value);
+        }
+        // Few of these probes find an evaluation, so the wait for the entry is spent on preparing one.
+        let in_check = position.in_check();
+        if !in_check {
+            self.prepare_evaluation(position);
         }
         let entry = self.probe(position);
         if !K::IS_PV
@@ -33,7 +35,6 @@ impl<C: Cpu> Searcher<'_, C> {
         }
 
         // Stand pat: a side that is not in check may decline every capture.
-        let in_check = position.in_check();
         let raw_eval = (!in_check).then(|| self.raw_eval(position, entry));
         let stand_pat = match raw_eval {
             Some(eval) => tt_adjusted_eval(self.corrected(position, eval), entry),
@@ -69,11 +70,13 @@ impl<C: Cpu> Searcher<'_, C> {
                 }
                 // Delta pruning and a move-count limit, but for recaptures and checks.
                 let futility_base = stand_pat + params::quiescence_futility_margin();
-                let is_ordinary =
-                    || !self.stack_before(0).previous_move.ends_on(mv.to()) && !position.may_give_check(mv);
+                let is_recapture = self.stack_before(0).previous_move.ends_on(mv.to());
                 let futility_value = futility_base + material_gain_value(position, mv);
                 let is_futile = !in_check && futility_value <= alpha;
-                if (is_futile || searched >= params::quiescence_moves()) && is_ordinary() {
+                if (is_futile || searched >= params::quiescence_moves())
+                    && !is_recapture
+                    && !position.may_give_check(mv)
+                {
                     best_value = if is_futile { best_value.max(futility_value) } else { best_value };
                     continue;
                 }

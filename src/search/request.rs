@@ -8,6 +8,7 @@ use super::{
 };
 use crate::chess::{Game, Move};
 use crate::eval::Evaluation;
+use crate::eval::wdl::WdlModel;
 use crate::tablebase::Tablebase;
 
 #[derive(Clone)]
@@ -75,7 +76,8 @@ impl Request {
 
     /// A checksum of the evaluation and the style. Hash files store it, so its formula must not change.
     pub fn signature(&self) -> u32 {
-        let white_contempt = self.parameters.style.contempt * self.parameters.game.position().turn().sign();
+        let contempt = self.parameters.style.contempt_for(WdlModel::CLASSICAL);
+        let white_contempt = contempt * self.parameters.game.position().turn().sign();
         let selectivity = self.parameters.style.selectivity.0 - Selectivity::NEUTRAL.0;
         match [
             self.resources.evaluation.signature(),

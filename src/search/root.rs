@@ -10,7 +10,7 @@ use super::searcher::{Searched, Searcher};
 use super::{Bound, CurrentMove, Line};
 use crate::chess::{Move, Threats};
 use crate::eval::score;
-use crate::platform::Cpu;
+use crate::platform::{Cpu, with_target_features};
 use crate::tablebase::Rank;
 
 #[derive(Clone)]
@@ -76,10 +76,7 @@ impl<C: Cpu> Searcher<'_, C> {
     /// `lines_found` better moves have been left out.
     pub fn search_root(&mut self, moves: &mut [RootMove], lines_found: usize, args: NodeArgs) -> Searched {
         self.order_root_moves(moves, lines_found);
-        let result = self.cpu.with_target_features(
-            #[inline(always)]
-            || self.search_root_moves(moves, lines_found, args),
-        );
+        let result = with_target_features!(self.cpu, || self.search_root_moves(moves, lines_found, args));
         // Each move that beat alpha raised it, so the last of them is the best.
         if let Some(best) = moves.iter().rposition(|root_move| root_move.beat_alpha) {
             moves[..=best].rotate_right(1);

@@ -11,7 +11,7 @@ use super::{CorrectionHistory, Counters, Entry, Job, TranspositionTable};
 use crate::chess::{Move, Position};
 use crate::eval::score::{DRAW, MAX_EVAL, MAX_PLY};
 use crate::eval::{Evaluation, Evaluator, classical};
-use crate::platform::{Cpu, HugeSlice};
+use crate::platform::{Cpu, HugeSlice, with_target_features};
 
 /// The main thread may use this many nodes to finish its first iteration, whatever the limits say.
 const GRACE_NODES: u64 = 4096;
@@ -41,6 +41,11 @@ impl ThreadState {
     /// Clears the histories.
     pub fn forget(&mut self) {
         bytemuck::fill_zeroes(&mut self.histories);
+    }
+
+    /// Lets go of the last search's network, so that one which has been replaced is freed at once.
+    pub fn release_network(&mut self) {
+        self.evaluator.restart(&Evaluation::default());
     }
 }
 
@@ -77,6 +82,8 @@ pub struct Searcher<'a, C> {
     pub outbox: Outbox,
     pub table: &'a TranspositionTable,
     pub salt: u64,
+    /// The style's contempt, in the units of this evaluation.
+    pub contempt: i32,
     evaluator: &'a mut Evaluator,
     stack: [StackEntry; LOOK_BACK + MAX_PLY + 1],
     /// The triangular PV table: for each ply, the best line from there.
@@ -119,6 +126,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             grace_nodes: if thread == 0 { GRACE_NODES } else { 0 },
             table: &job.table,
             salt: job.salt,
+            contempt: job.parameters.style.contempt_for(local.evaluation.wdl_model()),
             evaluator: &mut state.evaluator,
             stack: [entry; _],
             pv_table: vec![ArrayVec::new(); MAX_PLY + 1],
@@ -173,7 +181,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             StackEntry::new(PieceTo::new(position, mv), child.occupied(), reversible_plies),
         );
         self.corrections.prefetch(&child, self.previous_moves());
-        self.evaluator.push(self.cpu, position, mv, &child);
+        self.evaluator.push(position, &child);
         self.nodes += 1;
         child
     }
@@ -225,18 +233,20 @@ impl<'a, C: Cpu> Searcher<'a, C> {
 
     /// The picker's next move. One copy of move generation, rather than one for each caller, spares
     /// the instruction cache.
-    #[inline(never)]
+    #[inline(always)]
     pub fn pick(&self, picker: &mut MovePicker, position: &Position) -> Option<Move> {
-        self.cpu.with_target_features(
-            #[inline(always)]
-            move || picker.next(position, self.histories, self.previous_moves()),
-        )
+        with_target_features!(self.cpu, move || picker.next(position, self.histories, self.previous_moves()))
     }
 
     /// The uncorrected evaluation, from the transposition table if it is there.
     #[inline(always)]
     pub fn raw_eval(&mut self, position: &Position, entry: Option<Entry>) -> i32 {
         entry.and_then(|entry| entry.raw_eval).unwrap_or_else(|| self.evaluate(position))
+    }
+
+    #[inline(always)]
+    pub fn prepare_evaluation(&mut self, position: &Position) {
+        self.evaluator.prepare(self.cpu, position);
     }
 
     #[inline(always)]

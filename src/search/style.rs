@@ -1,11 +1,12 @@
 //! A personality's effect on the search: contempt, selectivity, time use and weakening.
 
 use crate::chess::Move;
+use crate::eval::wdl::WdlModel;
 
 /// The default is full strength, with no style.
 #[derive(Clone, Debug)]
 pub struct SearchStyle {
-    /// How much the side to move at the root dislikes a draw.
+    /// How much the side to move at the root dislikes a draw, in centipawns.
     pub contempt: i32,
     pub selectivity: Selectivity,
     /// A factor on the time for each move.
@@ -32,6 +33,11 @@ impl Default for SearchStyle {
 }
 
 impl SearchStyle {
+    /// The contempt in the units of an evaluation with this `model`.
+    pub(super) fn contempt_for(&self, model: WdlModel) -> i32 {
+        model.value_of(self.contempt.into()).round() as i32
+    }
+
     pub(super) fn bias(&self, mv: Move) -> i32 {
         self.biases.iter().find(|(biased, _)| *biased == mv).map_or(0, |&(_, bias)| bias)
     }

@@ -118,6 +118,7 @@ impl Pool {
         ensure_memory(self.bound_nodes().len() * network.megabytes(), 0)?;
         self.set_accumulator_bytes(accumulator_bytes)?;
         self.network = network;
+        self.on_each_worker(|state, _, _| state.release_network());
         self.copy_network_to_nodes();
         Ok(())
     }
@@ -385,6 +386,18 @@ mod tests {
         assert_eq!(pool.threads(), 1);
         pool.set_accumulator_bytes(0).unwrap();
         pool.set_threads(2).unwrap();
+    }
+
+    #[test]
+    fn a_replaced_network_is_freed_before_the_next_search() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1.nnue");
+        let (network, mut pool) = (Arc::new(Network::read(path.as_ref()).unwrap()), Pool::new(1).unwrap());
+        pool.set_network(Some(network.clone())).unwrap();
+        let mut request = Request::new(crate::chess::Game::default(), crate::search::Limits::depth(2));
+        request.resources.evaluation.network = Some(network.clone());
+        pool.search(request);
+        pool.set_network(None).unwrap();
+        assert_eq!(Arc::strong_count(&network), 1);
     }
 
     #[test]

@@ -5,7 +5,7 @@ use super::graph::{Graph, Supposition};
 use super::grow::leaf_nodes;
 use super::lines::Variation;
 use super::node::{Key, NodePosition};
-use super::searcher::{Searcher, search_without};
+use super::searcher::{Found, Searcher, search_without};
 use super::{Tree, TreeError, value};
 use crate::chess::{Game, Move, Position};
 use crate::eval::score::Score;
@@ -107,11 +107,10 @@ struct MainLinePosition {
 impl MainLinePosition {
     fn search_afresh(self, searcher: &mut dyn Searcher, nodes: u64, control: &Control) -> Option<Doubt> {
         let parameters = search_without(self.at.canonical(), &self.excluded, nodes);
-        let found = searcher.search_position(parameters, &mut |_| !control.is_stopped());
-        let score = value::from_search_value(found.line.value);
+        let Found { line, score, .. } = searcher.search_position(parameters, &mut |_| !control.is_stopped());
         let disagrees =
             score.abs_diff(self.score) >= DISAGREEMENT_CENTIPAWNS.max(self.score.unsigned_abs() / 4);
-        let (line, tree_score) = (found.line.moves().to_vec(), value::to_public(self.score));
+        let tree_score = value::to_public(self.score);
         let kind = DoubtKind::Disagreement { line, score: value::to_public(score), tree_score };
         (disagrees && !control.is_stopped()).then_some(Doubt {
             path: self.path,

@@ -179,7 +179,7 @@ impl Worker<'_> {
         }
         match &next {
             Some((_, task)) => {
-                graph.set_evaluation(evaluation)?;
+                graph.adopt_evaluation(self.searcher)?;
                 graph.store.lease(task.at.key())?;
             }
             None => {
@@ -254,7 +254,8 @@ impl Worker<'_> {
         let (mut parameters, started) =
             (search_without(at.canonical(), &order.left_out, nodes), Instant::now());
         parameters.limits.move_time = self.time_left();
-        parameters.value_to_beat = order.score_to_beat.and_then(value::to_search_value);
+        parameters.value_to_beat =
+            order.score_to_beat.and_then(|score| value::to_search_value(score, self.searcher.wdl_model()));
         let (mut last_beat, mut go_on) = (started, Ok(true));
         let mut found = self.searcher.search_position(parameters, &mut |nodes| {
             if last_beat.elapsed() >= HEARTBEAT && matches!(go_on, Ok(true)) {

@@ -12,6 +12,7 @@ use super::task::Order;
 use super::{Tree, TreeError, value};
 use crate::chess::{Game, Move, Position};
 use crate::eval::score::MAX_PLY;
+use crate::eval::wdl::WdlModel;
 use crate::search::{Bound, Line};
 
 /// A GUI cannot wait for the merge or the import of another process.
@@ -59,9 +60,13 @@ impl Tree {
         self.read(|graph| graph.evaluation())
     }
 
-    pub(crate) fn knowledge(&mut self, game: &Game) -> std::result::Result<Knowledge, TreeError> {
+    pub(crate) fn knowledge(
+        &mut self,
+        game: &Game,
+        model: WdlModel,
+    ) -> std::result::Result<Knowledge, TreeError> {
         self.read(|graph| match graph.locate(game.position())? {
-            Some(root) => graph.with_history(game, |graph| graph.knowledge(game, &root)),
+            Some(root) => graph.with_history(game, |graph| graph.knowledge(game, model, &root)),
             None => Ok(Knowledge::default()),
         })
     }
@@ -76,7 +81,7 @@ impl Tree {
         let at = NodePosition::of(game.position());
         let steps = self.write(|graph| {
             graph.offer_root(game)?;
-            searcher.as_ref().map(|searcher| graph.set_evaluation(searcher.evaluation_id())).transpose()?;
+            searcher.as_ref().map(|searcher| graph.adopt_evaluation(&**searcher)).transpose()?;
             graph.add_game(game)
         })?;
         let earlier = steps.iter().rev().take(COMPLETED_PLIES).map(|(at, mv)| (at, Some(*mv)));
@@ -147,7 +152,7 @@ impl Graph {
         Ok(())
     }
 
-    fn knowledge(&mut self, game: &Game, root: &NodePosition) -> Result<Knowledge> {
+    fn knowledge(&mut self, game: &Game, model: WdlModel, root: &NodePosition) -> Result<Knowledge> {
         let mut knowledge =
             Knowledge { excluded: self.node(root.key())?.excluded.clone(), ..Knowledge::default() };
         for node in self.outline(root, None, KNOWN_POSITIONS)?.nodes.into_iter().skip(1).rev() {
@@ -155,7 +160,8 @@ impl Graph {
             let effort = self.node(node.at.key())?.effort();
             // The best move does not speak for a position whose other moves might be better.
             if !self.candidates(node.at.key())?.needs_search()
-                && let Some(known) = self.known_line(&Game::new(node.position.clone()), &node.at, &best)?
+                && let Some(known) =
+                    self.known_line(&Game::new(node.position.clone()), &node.at, &best, model)?
             {
                 // The search knows of no exclusion below its root, so there the tree's value has to stand.
                 let is_steered = !self.node(node.at.key())?.excluded.is_empty();
@@ -165,7 +171,7 @@ impl Graph {
             }
         }
         for scored in self.moves(root.key())?.iter().filter(|scored| !scored.is_excluded) {
-            knowledge.root_lines.extend(self.known_line(game, root, scored)?);
+            knowledge.root_lines.extend(self.known_line(game, root, scored, model)?);
         }
         knowledge.root_lines.sort_by_key(|known| -known.line.value);
         Ok(knowledge)
@@ -177,6 +183,7 @@ impl Graph {
         game: &Game,
         at: &NodePosition,
         scored: &ScoredMove,
+        model: WdlModel,
     ) -> Result<Option<KnownLine>> {
         let depth = match &scored.source {
             Choice::Child(child) => self.equivalent_depth(child.key, child.effort)? + 1,
@@ -186,7 +193,7 @@ impl Graph {
         let variation = self.variation(game, at, scored)?;
         let score = if variation.is_draw() { 0 } else { scored.score };
         let is_usable = variation.end != LineEnd::Unsearched && variation.moves.len() < MAX_PLY;
-        Ok(value::to_search_value(score).filter(|_| is_usable).map(|value| {
+        Ok(value::to_search_value(score, model).filter(|_| is_usable).map(|value| {
             let seldepth = variation.moves.len() as u32;
             let line = Line { value, bound: Bound::Exact, seldepth, moves: variation.moves };
             KnownLine { line, depth: depth.clamp(1, MAX_PLY as u32 - 1) }

@@ -185,11 +185,11 @@ pub struct Search {
 
 impl Search {
     pub fn new(found: &Found, left_out: &[Move], evaluation: u32, source: Source) -> Self {
-        let (score, mut left_out) = (value::from_search_value(found.line.value), left_out.to_vec());
+        let (score, mut left_out) = (found.score, left_out.to_vec());
         left_out.sort_by_key(|mv| mv.bits());
         Self {
             left_out,
-            line: found.line.moves().to_vec(),
+            line: found.line.clone(),
             score,
             is_proven: found.is_solved || value::is_decisive(score),
             nodes: found.nodes,

@@ -2,7 +2,9 @@
 
 use super::error::Result;
 use super::graph::{Graph, Path};
+use super::node::Search;
 use super::node::{Key, NodePosition};
+use super::searcher::Searcher;
 use crate::chess::{Game, Variant};
 
 impl Graph {
@@ -35,6 +37,26 @@ impl Graph {
     /// The evaluation that was last used on the tree. Scores of any other are outdated.
     pub fn evaluation(&self) -> Result<Option<u32>> {
         Ok(self.store.setting::<i32>("evaluation")?.map(i32::cast_unsigned))
+    }
+
+    /// Makes the searcher's evaluation the tree's. If only its WDL model is new, the old scores are converted and stay valid.
+    pub fn adopt_evaluation(&mut self, searcher: &dyn Searcher) -> Result<()> {
+        let (own, model) = (searcher.evaluation_id(), searcher.wdl_model());
+        if let Some(used) = self.evaluation()?.filter(|&used| used != own)
+            && let Some(midpoint) = model.midpoint_behind(own, used)
+        {
+            for key in self.store.all_keys()? {
+                let searches = self.store.node(key)?.into_iter().flat_map(|node| node.searches);
+                for old in searches.filter(|search| search.evaluation == used) {
+                    let score = if old.is_proven { old.score } else { model.rescaled(old.score, midpoint) };
+                    self.store.delete_search(key, &old)?;
+                    self.store
+                        .insert_search(key, &Search { score, evaluation: own, ..Search::clone(&old) })?;
+                }
+            }
+            self.rebuild()?;
+        }
+        self.set_evaluation(own)
     }
 
     pub fn set_evaluation(&self, evaluation: u32) -> Result<()> {

@@ -6,7 +6,7 @@
 use std::cmp::Ordering;
 
 use crate::eval::score::{self, MATE, MAX_EVAL, MAX_PLY, Score};
-use crate::eval::wdl;
+use crate::eval::wdl::WdlModel;
 
 /// The tree can join searches into a mate that is longer than any one of them could see.
 const LONGEST_MATE: i32 = MATE - 2000;
@@ -20,17 +20,13 @@ pub fn is_decisive(score: i32) -> bool {
     score.abs() > MAX_EVAL
 }
 
-pub fn from_search_value(value: i32) -> i32 {
-    if score::is_decisive(value) { value } else { wdl::centipawns(value) }
-}
-
 /// `None` for a mate that is too long for the search's scale.
-pub fn to_search_value(score: i32) -> Option<i32> {
+pub fn to_search_value(score: i32, model: WdlModel) -> Option<i32> {
     if is_decisive(score) {
         (score::is_mate(score) == is_mate(score)).then_some(score)
     } else {
         // Rounded away from zero, so that the search reports the same centipawns.
-        Some(score.signum() * (wdl::value_of(score.abs().into()).ceil() as i32).min(MAX_EVAL))
+        Some(score.signum() * (model.value_of(score.abs().into()).ceil() as i32).min(MAX_EVAL))
     }
 }
 
@@ -104,11 +100,12 @@ impl PartialOrd for Value {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::eval::Evaluation;
 
     #[test]
     fn a_mate_keeps_its_distance_beyond_the_horizon_of_a_search() {
         let score = (0..399).fold(-MATE, |score, _| for_parent(score));
-        assert_eq!((to_public(score), to_search_value(score)), (Score::Mate(200), None));
+        assert_eq!((to_public(score), to_search_value(score, WdlModel::CLASSICAL)), (Score::Mate(200), None));
         assert_eq!(to_public(for_child(score)), Score::Mate(-199));
         for moves in [-7, 0, 1, 12] {
             assert_eq!(to_public(from_public(Score::Mate(moves))), Score::Mate(moves));
@@ -118,7 +115,9 @@ mod tests {
     #[test]
     fn centipawns_come_back_from_the_search_unchanged() {
         for score in -3000..3000 {
-            assert_eq!(to_search_value(score).map(from_search_value), Some(score));
+            for model in [WdlModel::CLASSICAL, Evaluation::default().wdl_model()] {
+                assert_eq!(to_search_value(score, model).map(|value| model.centipawns(value)), Some(score));
+            }
         }
     }
 }

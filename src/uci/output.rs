@@ -11,10 +11,10 @@ use parking_lot::Mutex;
 use super::command::Command;
 use super::display::code_path;
 use crate::chess::{Move, Variant};
-use crate::engine::{Event, OptionInfo, OptionKind, Report, Statistics};
+use crate::engine::{Event, Line, OptionInfo, OptionKind, Report, Statistics};
 use crate::eval::score::Score;
 use crate::platform::Backend;
-use crate::search::{Bound, Line};
+use crate::search::Bound;
 
 pub(super) const NO_MOVE: &str = "bestmove (none)";
 

@@ -39,6 +39,7 @@ mod scarcity;
 mod scheduling;
 mod search;
 mod solve;
+mod stockfish_network;
 mod strength;
 mod style;
 mod syzygy;

@@ -132,6 +132,16 @@ fn a_rank_with_another_network_is_named_and_left_out() {
 }
 
 #[test]
+fn all_ranks_search_with_a_stockfish_network() {
+    let (folder, network) = (Folder::new(), crate::stockfish_network::network());
+    let mut gui = Gui::of_command(&mut mpirun(&folder, 2, &[]));
+    assert_eq!(count(&gui.ask(format!("setoption name EvalFile value {network}")), "info string WARNING"), 0);
+    let alone = Gui::start().set("EvalFile", network).go("depth 9").number("nodes");
+    assert_ne!(gui.go("depth 9").number("nodes"), alone);
+    gui.send("quit").exit();
+}
+
+#[test]
 fn analyse_runs_on_all_ranks_and_writes_its_result_once() {
     let folder = Folder::new();
     folder.write("game.pgn", "1. f3 e5 2. g4 Qh4# 0-1\n");

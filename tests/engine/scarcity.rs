@@ -59,6 +59,15 @@ fn input_past_a_limit_is_refused_under_a_memory_cap() {
     }
 }
 
+#[test]
+fn a_network_that_does_not_fit_the_memory_is_refused_and_the_engine_plays_on() {
+    let input =
+        format!("setoption name EvalFile value {}\\ngo depth 3\\n", crate::stockfish_network::network());
+    let output = shell(&Folder::new(), &format!("ulimit -d 150000; printf '{input}' | \"$0\""));
+    assert_ends(&output, 0, "Cannot allocate memory");
+    assert_ends(&output, 0, "bestmove");
+}
+
 /// A limit on the size of files stands in for the full disk.
 #[test]
 fn a_full_disk_is_an_error_that_leaves_the_old_file_and_no_other() {

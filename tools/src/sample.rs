@@ -1,6 +1,6 @@
 //! A labelled position, as its active features.
 
-use rookery::eval::nnue::features::{self, KingBuckets};
+use rookery::eval::nnue::features::{self, KingBuckets, PieceSquare};
 use rookery::{Color, Piece, PieceKind, Square};
 
 use crate::data::Record;
@@ -34,8 +34,9 @@ impl Sample {
         let white_score = f32::from(record.white_score()) / f32::from(SCORE_PER_OUTPUT);
         let for_white = record.target(logistic(white_score), result_share);
         Self {
-            features: perspectives
-                .map(|perspective| placed.map(|(piece, square)| perspective.feature(piece, square) as u16)),
+            features: perspectives.map(|perspective| {
+                placed.map(|(piece, square)| perspective.feature(PieceSquare::new(piece, square)) as u16)
+            }),
             pieces: pieces as u8,
             king_buckets: perspectives.map(|perspective| perspective.king_bucket() as u8),
             target: if turn == Color::White { for_white } else { 1.0 - for_white },

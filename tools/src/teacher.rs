@@ -8,7 +8,7 @@ use rookery::Position;
 use rookery::eval::Evaluation;
 use rookery::eval::nnue::{Accumulators, Head, Network};
 use rookery::notation::from_shakmaty;
-use rookery::platform::{Backend, Simd, SimdTask};
+use rookery::platform::Backend;
 
 use crate::blitz::{Blitz, BlitzOptions, Step};
 use crate::data::Record;
@@ -71,26 +71,12 @@ impl<'a> Generator<'a> {
         }
         let positions: Vec<_> =
             self.unlabelled.drain(..self.unlabelled.len().min(POSITIONS_AT_ONCE)).collect();
-        Ok(Backend::fastest().run_vectorised(Labelling { teacher: &mut self.teacher, positions: &positions }))
-    }
-}
-
-struct Labelling<'a> {
-    teacher: &'a mut Accumulators,
-    positions: &'a [Position],
-}
-
-impl SimdTask for Labelling<'_> {
-    type Output = Vec<Record>;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Vec<Record> {
-        let mut records = Vec::with_capacity(self.positions.len());
-        for position in self.positions {
-            // A game's positions differ little, so a refresh from the cache costs no more than an update.
+        let backend = Backend::fastest();
+        let label = |position| {
+            // A game's positions differ little, so a refresh from the cache costs little more than an update.
             self.teacher.reset();
-            records.extend(Record::of_position(position, self.teacher.evaluate(simd, position)));
-        }
-        records
+            Record::of_position(position, self.teacher.evaluate(backend, position))
+        };
+        Ok(positions.iter().filter_map(label).collect())
     }
 }

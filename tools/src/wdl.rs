@@ -2,22 +2,24 @@
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use clap::Args;
-use rookery::eval::{classical, wdl};
+use clap::{ArgGroup, Args};
+use rookery::eval::nnue::Network;
+use rookery::eval::{Evaluation, classical, wdl};
 use rookery::notation::games::{self, Game, Variations};
 use rookery::{Position, Variant};
 use shakmaty::fen::Fen;
 use shakmaty::{EnPassantMode, Position as _};
 
-use crate::{console, data};
+use crate::{console, data, files};
 
 /// Beyond this the result is certain, and adjudication has had a hand in it.
 const LARGEST_LEAD: f64 = 600.0;
 
 #[derive(Args)]
-#[group(required = true)]
+#[command(group = ArgGroup::new("games").args(["data", "pgn"]).required(true).multiple(true))]
 pub struct Options {
     /// Folder of chunks that datagen made with the engine of this source tree
     #[arg(long, value_name = "DIR")]
@@ -25,6 +27,12 @@ pub struct Options {
     /// Games that `match` played between engines of this source tree
     #[arg(long, value_name = "FILE", num_args = 1..)]
     pgn: Vec<PathBuf>,
+    /// The EvalFile that the games were played with [default: the built-in network]
+    #[arg(long, value_name = "FILE")]
+    network: Option<PathBuf>,
+    /// The games were played with the classical evaluation
+    #[arg(long, conflicts_with = "network")]
+    classical: bool,
 }
 
 /// A position's score and phase, and the points that the side with that score went on to get.
@@ -38,6 +46,9 @@ struct Observation {
 type Curve = [f64; 3];
 
 pub fn run(options: &Options) -> Result<()> {
+    let network = options.network.as_deref().map(files::read_network).transpose()?;
+    let network = (!options.classical).then(|| network.map_or_else(Network::built_in, Arc::new));
+    let model = Evaluation { network, ..Evaluation::default() }.wdl_model();
     let mut observations = Vec::new();
     if let Some(folder) = &options.data {
         observe_chunks(folder, &mut observations)?;
@@ -56,11 +67,12 @@ pub fn run(options: &Options) -> Result<()> {
     let [midpoint, endgame, middlegame] = fit(&observations);
     // The games' scores were on the present scale, which the new midpoint replaces.
     Ok(console::print(format_args!(
-        "From {} positions, for src/eval/wdl.rs:\nMIDPOINT = {:.0}\nWIDTH_IN_ENDGAME = {:.1}\nWIDTH_IN_MIDDLEGAME = {:.1}",
+        "From {} positions, for src/eval/wdl.rs:\nmidpoint: {:.0}, widths: [{:.1}, {:.1}]\nThe midpoint in use is {}",
         observations.len(),
-        midpoint * f64::from(wdl::MIDPOINT) / 100.0,
+        model.value_of(midpoint),
         endgame * 100.0 / midpoint,
         middlegame * 100.0 / midpoint,
+        model.midpoint,
     ))?)
 }
 

@@ -68,7 +68,7 @@ impl<'a> Recorder<'a> {
     /// Takes each report of the main thread as it comes, since a save may begin at any moment. A report with
     /// an exact score is a finished iteration, and one with a bound is a failed aspiration window.
     pub fn record(&mut self, report: &Iteration) {
-        if report.best().bound() == Bound::Exact {
+        if report.best().bound == Bound::Exact {
             self.finished_depth = report.depth;
             self.cache(report.clone());
         }
@@ -77,7 +77,7 @@ impl<'a> Recorder<'a> {
     /// Takes the search's result. It may come from an unfinished iteration, so it is cached under the last
     /// finished depth, and a resumed search repeats the rest.
     pub fn finish(&mut self, result: &Iteration, nodes: u64) {
-        if result.lines.iter().all(|line| line.bound() == Bound::Exact) {
+        if result.lines.iter().all(|line| line.bound == Bound::Exact) {
             self.cache(Iteration { depth: self.finished_depth, lines: result.lines.clone() });
         }
         self.store.searched_since_save += self.last_tick.elapsed();

@@ -5,6 +5,7 @@ use super::cache::{AnalysisCache, AnalysisKey};
 use crate::chess::{Move, Position, Variant};
 use crate::engine::Event;
 use crate::eval::score::Score;
+use crate::eval::wdl::WdlModel;
 use crate::search::{AnalysedPositions, Iteration, Line, Request};
 
 const OF_OTHER_OPTIONS: &str = "this position was analysed with another evaluation, style or tablebases; set those again to resume that analysis";
@@ -60,7 +61,8 @@ pub fn add_analysis(
         resumed.map(|found| Iteration { depth: found.depth, lines: found.lines[..wanted].to_vec() });
     for deeper in kept.iter().filter(|found| resumed.is_none_or(|resumed| found.depth > resumed.depth)) {
         add_first_moves(deeper, &root, &mut request.resources.analysed);
-        let lines: Vec<_> = deeper.lines.iter().map(|line| summary(line, variant)).collect();
+        let model = request.resources.evaluation.wdl_model();
+        let lines: Vec<_> = deeper.lines.iter().map(|line| summary(line, model, variant)).collect();
         notices.push(format!(
             "Kept from depth {} while the other lines catch up: {}",
             deeper.depth,
@@ -110,9 +112,9 @@ fn is_playable(found: &Iteration, request: &Request) -> bool {
     let mut unused = request.root_moves();
     found.lines.iter().all(|line| {
         let mut game = request.parameters.game.clone();
-        let first = unused.iter().position(|mv| line.moves().first() == Some(mv));
+        let first = unused.iter().position(|mv| line.moves.first() == Some(mv));
         first.map(|index| unused.swap_remove(index)).is_some()
-            && line.moves().iter().all(|&mv| game.play(mv).is_ok())
+            && line.moves.iter().all(|&mv| game.play(mv).is_ok())
     })
 }
 
@@ -120,9 +122,9 @@ fn move_list(moves: &[Move], variant: Variant) -> String {
     moves.iter().map(|mv| mv.to_uci(variant)).collect::<Vec<_>>().join(" ")
 }
 
-fn summary(line: &Line, variant: Variant) -> String {
+fn summary(line: &Line, model: WdlModel, variant: Variant) -> String {
     let first = line.moves[0].to_uci(variant);
-    match line.score() {
+    match model.score(line.value) {
         Score::Centipawns(centipawns) => format!("{first} ({:+.2})", f64::from(centipawns) / 100.0),
         Score::Mate(moves) => format!("{first} (#{moves})"),
     }

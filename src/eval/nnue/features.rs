@@ -31,6 +31,43 @@ impl KingBuckets {
     }
 }
 
+/// A piece on a square, as one number: its kind, then its colour, then the square.
+#[derive(Clone, Copy)]
+pub struct PieceSquare(usize);
+
+impl PieceSquare {
+    #[inline(always)]
+    pub fn new(piece: Piece, square: Square) -> Self {
+        Self::from_indices(piece.kind.index(), piece.color.index(), square)
+    }
+
+    #[inline(always)]
+    pub(super) fn from_indices(kind: usize, color: usize, square: Square) -> Self {
+        Self(kind << 7 | color << 6 | square.index())
+    }
+
+    #[inline(always)]
+    pub(super) fn index(self) -> usize {
+        self.0
+    }
+
+    #[inline(always)]
+    pub(super) fn kind_index(self) -> usize {
+        self.0 >> 7
+    }
+
+    /// As [`Piece::index`].
+    #[inline(always)]
+    pub(super) fn piece_index(self) -> usize {
+        self.0 >> 6
+    }
+
+    #[inline(always)]
+    pub(super) fn square_index(self) -> usize {
+        self.0 % 64
+    }
+}
+
 /// The board as one side sees it: from its own end, and mirrored so that its king is on the left.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Perspective {
@@ -50,14 +87,25 @@ impl Perspective {
 
     #[inline(always)]
     pub(super) fn index(self) -> usize {
-        self.king_bucket() * Self::PER_KING_BUCKET + usize::from(self.mask >> 6 << 1 | self.mask & 1)
+        self.king_bucket() * Self::PER_KING_BUCKET + self.side_and_wing()
+    }
+
+    /// Tells apart the perspectives of one king bucket. Threat features depend on nothing else.
+    #[inline(always)]
+    pub(super) fn side_and_wing(self) -> usize {
+        usize::from(self.mask >> 6 << 1 | self.mask & 1)
+    }
+
+    /// The same piece as this side sees it, with White standing for its own colour.
+    #[inline(always)]
+    pub(super) fn orient(self, piece: PieceSquare) -> PieceSquare {
+        PieceSquare(piece.0 ^ usize::from(self.mask))
     }
 
     /// The index of a piece's feature: by king bucket, then kind, then own before enemy, then square.
     #[inline(always)]
-    pub fn feature(self, piece: Piece, square: Square) -> usize {
-        let placed = (piece.color.index() << 6 | square.index()) ^ usize::from(self.mask);
-        self.king_bucket() * FEATURES_PER_BUCKET + piece.kind.index() * 128 + placed
+    pub fn feature(self, piece: PieceSquare) -> usize {
+        self.king_bucket() * FEATURES_PER_BUCKET + self.orient(piece).0
     }
 
     /// The index of a threat feature, which has no king bucket.

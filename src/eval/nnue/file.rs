@@ -1,25 +1,27 @@
 //! Networks as files. `docs/network.md` has the layouts.
 
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
-use std::{fs, io};
 
 use super::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
 use super::multi_layer::{DenseLayers, L1, MultiLayerHead, SparseLayer};
 use super::packed::PackedBlock;
+use super::pairing::unpaired;
 use super::single_layer::SingleLayerHead;
 use super::threats::THREAT_FEATURES;
-use super::{FeatureTransformer, Head, MAX_WIDTH, Network, stockfish};
+use super::{FeatureTransformer, Head, MAX_WIDTH, Network, ThreatInputs, Threats, stockfish};
 use crate::platform::{self, Block, FileFormat, HugeSlice, take};
 
-/// The name is for the error on a foreign file, which should mention both kinds that can be read.
-const SINGLE_LAYER: FileFormat =
-    FileFormat { magic: *b"ROOKNNUE", version: 1, name: "network or a Stockfish network" };
+const SINGLE_LAYER: FileFormat = FileFormat { magic: *b"ROOKNNUE", version: 1, name: "network" };
 const MULTI_LAYER: FileFormat = FileFormat { version: 2, ..SINGLE_LAYER };
 /// Above the widest network with a king bucket for every square.
 const MAX_BYTES: u64 = 256 << 20;
 
 impl Network {
+    /// Ends the error for a file that is not ours.
+    pub(super) const ACCEPTED_FILES: &str = "Rookery takes its own networks, Stockfish 19's (nn-1a298aa575a0.nnue) and Stockfish 17.1's large one (nn-1c0000000000.nnue)";
+
     pub fn built_in() -> Arc<Self> {
         static BUILT_IN: LazyLock<Arc<Network>> = LazyLock::new(|| {
             let bytes = include_bytes!(env!("EMBEDDED_NETWORK"));
@@ -32,23 +34,35 @@ impl Network {
         (1..=MAX_WIDTH).contains(&width) && width.is_multiple_of(Block::LANES)
     }
 
-    /// Reads one of our networks, or Stockfish 17.1's large one.
+    /// Reads one of our networks, or one of Stockfish's.
     pub fn read(path: &Path) -> io::Result<Self> {
-        if platform::open_regular(path)?.metadata()?.len() > MAX_BYTES {
-            Err(MULTI_LAYER.wrong_format())
+        let mut file = BufReader::new(platform::open_regular(path)?);
+        let (length, start) = (file.get_ref().metadata()?.len(), file.fill_buf()?);
+        if stockfish::is_stockfish_file(start) {
+            stockfish::read(file, &path.canonicalize()?.file_name().unwrap_or_default().to_string_lossy())
+        } else if start.starts_with(&MULTI_LAYER.magic) && length <= MAX_BYTES {
+            // The weights are copied out of the whole file.
+            platform::ensure_free_memory(2 * length as usize)?;
+            let mut bytes = Vec::new();
+            file.read_to_end(&mut bytes)?;
+            Self::decode(&bytes)
         } else {
-            Self::decode(&fs::read(path)?)
+            Err(io::Error::other(format!(
+                "it is not a Rookery network or a Stockfish network of a known version; {}",
+                Self::ACCEPTED_FILES
+            )))
         }
     }
 
     /// The file of one of our networks. Stockfish's cannot be written.
     pub fn encode(&self) -> Option<Vec<u8>> {
-        let FeatureTransformer { king_buckets, bias, weights, threat_weights } = &self.transformer;
+        let FeatureTransformer { king_buckets, bias, weights, threats, .. } = &self.transformer;
         let width = self.transformer.width();
-        let rows = [block_bytes(bias), block_bytes(weights)].concat();
+        let rows = [&bias[..]].into_iter().chain(weights.chunks(bias.len()));
         let (format, scale, layers) = match &self.head {
             Head::SingleLayer(head) => {
                 let biases = head.biases.map(i32::to_le_bytes);
+                let rows: Vec<_> = rows.flat_map(block_bytes).collect();
                 (
                     SINGLE_LAYER,
                     head.scale,
@@ -57,7 +71,8 @@ impl Network {
             }
             Head::MultiLayer(head) => {
                 let stacks = head.stacks.iter().flat_map(|(sparse, dense)| stack_bytes(sparse, dense, width));
-                let threats = block_bytes(bytemuck::cast_slice(threat_weights.as_deref()?));
+                let rows = rows.flat_map(|row| block_bytes(&unpaired(row))).collect();
+                let threats = block_bytes(bytemuck::cast_slice(&threats.as_ref()?.weights));
                 (MULTI_LAYER, head.scale, [rows, threats, stacks.collect()].concat())
             }
             Head::Stockfish(_) => return None,
@@ -67,9 +82,6 @@ impl Network {
     }
 
     pub(super) fn decode(bytes: &[u8]) -> io::Result<Self> {
-        if stockfish::is_stockfish_file(bytes) {
-            return stockfish::decode(bytes);
-        }
         let mut reader = Reader::new(MULTI_LAYER.decode(bytes)?).ok_or_else(wrong_shape)?;
         let is_single_layer =
             bytes[SINGLE_LAYER.magic.len()..].starts_with(&SINGLE_LAYER.version.to_le_bytes());
@@ -127,10 +139,10 @@ impl<'a> Reader<'a> {
         if !self.width.is_multiple_of(2 * Block::LANES) {
             return Err(wrong_shape());
         }
-        let mut transformer = self.transformer()?;
+        let mut transformer = self.transformer()?.paired();
         // Two packed rows are as long as one of the others.
-        let threat_weights = self.rows(THREAT_FEATURES / 2)?.map(PackedBlock);
-        transformer.threat_weights = Some(HugeSlice::collect(threat_weights)?);
+        let weights = HugeSlice::collect(self.rows(THREAT_FEATURES / 2)?.map(PackedBlock))?;
+        transformer.threats = Some(Threats { inputs: ThreatInputs::Targets, weights });
         let stacks = (0..OUTPUT_BUCKETS).map(|_| self.stack()).collect::<io::Result<_>>()?;
         Ok((transformer, Head::MultiLayer(MultiLayerHead { scale: self.scale, stacks })))
     }
@@ -138,7 +150,7 @@ impl<'a> Reader<'a> {
     fn transformer(&mut self) -> io::Result<FeatureTransformer> {
         let bias = self.rows(1)?.collect();
         let weights = HugeSlice::collect(self.rows(self.king_buckets.count() * FEATURES_PER_BUCKET)?)?;
-        Ok(FeatureTransformer { king_buckets: self.king_buckets, bias, weights, threat_weights: None })
+        Ok(FeatureTransformer { king_buckets: self.king_buckets, bias, weights, threats: None, psqt: None })
     }
 
     fn stack(&mut self) -> io::Result<(SparseLayer, DenseLayers)> {

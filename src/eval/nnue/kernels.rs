@@ -5,15 +5,15 @@ use bytemuck::{Pod, Zeroable};
 use super::MAX_WIDTH;
 use crate::platform::{Block, Simd, VECTOR_BYTES};
 
-/// The outputs of the layer after the pairwise activation: as many 32-bit sums as fill one vector.
-pub const SPARSE_OUTPUTS: usize = VECTOR_BYTES / 4;
+/// The 32-bit sums that fill one vector.
+pub const OUTPUTS_PER_VECTOR: usize = VECTOR_BYTES / 4;
 /// A dot product takes four bytes at a time, so inputs are skipped in groups of four.
 const MAX_GROUPS: usize = MAX_WIDTH / 4;
 
 /// The weights from one group of four inputs to each of 16 outputs.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct GroupWeights(pub [[i8; 4]; SPARSE_OUTPUTS]);
+pub struct GroupWeights(pub [[i8; 4]; OUTPUTS_PER_VECTOR]);
 
 /// SCReLU and a dot product: the sum of each value's square times its weight, with the values clipped to
 /// `0..=ceiling`. The weight is multiplied in before the second factor, so that the product fits 16 bits.
@@ -41,50 +41,29 @@ pub fn screlu_dot<S: Simd>(simd: S, values: [&[Block]; 2], weights: [&[Block]; 2
 #[repr(C, align(64))]
 pub struct Activations {
     groups: [i32; MAX_GROUPS],
-    /// Written eight at a time, so it has room past its end.
-    nonzero: [u16; MAX_GROUPS + 8],
+    /// Written 16 at a time, so it has room past its end.
+    nonzero: [u16; MAX_GROUPS + 16],
     nonzero_count: usize,
 }
 
-/// For each byte, the positions of its set bits.
-static SET_BITS: [[u16; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        let (mut bits, mut count) = (byte, 0);
-        while bits != 0 {
-            table[byte][count] = usize::trailing_zeros(bits) as u16;
-            (bits, count) = (bits & (bits - 1), count + 1);
-        }
-        byte += 1;
-    }
-    table
-};
-
 impl Activations {
-    /// Pairwise multiplication: each neuron of an accumulator's first half times its partner in the second,
+    /// Pairwise multiplication: each neuron of a block's first half times its partner in the second,
     /// both clipped to `0..=ceiling`, over 512.
     #[inline(always)]
     pub fn compute<S: Simd>(&mut self, simd: S, accumulators: [&[Block]; 2], ceiling: i16) {
         let (ceiling, mut first_group, mut count) = (simd.splat_i16(ceiling), 0, 0);
         for accumulator in accumulators {
-            let (firsts, seconds) = accumulator.split_at(accumulator.len() / 2);
-            for (&first, &second) in firsts.iter().zip(seconds) {
-                let [first, second]: [[S::Vector; 2]; 2] = bytemuck::cast([first, second]);
+            for &blocks in accumulator.as_chunks::<2>().0 {
+                let [low, high]: [[S::Vector; 2]; 2] = bytemuck::cast(blocks);
                 let bytes = simd.pack_u8(
-                    clipped_product(simd, first[0], second[0], ceiling),
-                    clipped_product(simd, first[1], second[1], ceiling),
+                    clipped_product(simd, low[0], low[1], ceiling),
+                    clipped_product(simd, high[0], high[1], ceiling),
                 );
                 self.groups[first_group % MAX_GROUPS..][..16].copy_from_slice(bytemuck::cast_slice(&[bytes]));
-                for mask in simd.positive_i32(bytes).to_le_bytes() {
-                    // SWAR: one 64-bit addition offsets four 16-bit indices, none of which overflows.
-                    let [low, high]: [u64; 2] = bytemuck::cast(SET_BITS[usize::from(mask)]);
-                    let offsets = first_group as u64 * 0x0001_0001_0001_0001;
-                    let indices: [u16; 8] = bytemuck::cast([low + offsets, high + offsets]);
-                    self.nonzero[count % MAX_GROUPS..][..8].copy_from_slice(&indices);
-                    count += mask.count_ones() as usize;
-                    first_group += 8;
-                }
+                let mask = simd.positive_i32(bytes);
+                let list = &mut self.nonzero[count % MAX_GROUPS..][..16].as_chunks_mut().0[0];
+                simd.list_set_bits(mask, first_group as u16, list);
+                (first_group, count) = (first_group + 16, count + mask.count_ones() as usize);
             }
         }
         self.nonzero_count = count;
@@ -98,50 +77,65 @@ fn clipped_product<S: Simd>(simd: S, first: S::Vector, second: S::Vector, ceilin
     simd.mul_high_i16(simd.mul_low_i16(first, simd.splat_i16(128)), simd.min_i16(second, ceiling))
 }
 
-/// An affine layer on [`Activations`], without its biases. Most activations are zero, and are skipped.
+/// An affine layer on [`Activations`], with `VECTORS` times 16 outputs. Most activations are zero, and are skipped.
 #[derive(Clone)]
-pub struct SparseLayer(Box<[GroupWeights; MAX_GROUPS]>);
+pub struct SparseLayer<const VECTORS: usize = 1>(Box<[[GroupWeights; VECTORS]; MAX_GROUPS]>);
 
-impl SparseLayer {
+impl<const VECTORS: usize> SparseLayer<VECTORS> {
     /// `weights` has a row of all the inputs for each output.
     pub fn new(weights: &[i8]) -> Self {
         let mut layer = Self(bytemuck::zeroed_box());
-        for (output, row) in weights.chunks(weights.len() / SPARSE_OUTPUTS).enumerate() {
+        for (output, row) in weights.chunks(weights.len() / (VECTORS * OUTPUTS_PER_VECTOR)).enumerate() {
             for (input, &weight) in row.iter().enumerate() {
-                layer.0[packed_group(input)].0[output][input % 4] = weight;
+                let vector = &mut layer.0[packed_group(input)][output / OUTPUTS_PER_VECTOR];
+                vector.0[output % OUTPUTS_PER_VECTOR][input % 4] = weight;
             }
         }
         layer
     }
 
     pub fn weight(&self, output: usize, input: usize) -> i8 {
-        self.0[packed_group(input)].0[output][input % 4]
+        self.0[packed_group(input)][output / OUTPUTS_PER_VECTOR].0[output % OUTPUTS_PER_VECTOR][input % 4]
     }
 
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, simd: S, inputs: &Activations) -> [i32; SPARSE_OUTPUTS] {
-        // Four independent sums hide the latency of the dot product.
-        let mut sums = [simd.splat_i32(0); 4];
+    pub fn apply<S: Simd>(
+        &self,
+        simd: S,
+        inputs: &Activations,
+        biases: [[i32; OUTPUTS_PER_VECTOR]; VECTORS],
+    ) -> [[i32; OUTPUTS_PER_VECTOR]; VECTORS] {
+        // Independent sums hide the latency of the dot product, as many as half of the registers hold.
+        let chains = (S::REGISTERS / (2 * VECTORS)).clamp(1, 4);
+        let mut sums = [[simd.splat_i32(0); VECTORS]; 4];
         let (fours, rest) = inputs.nonzero[..inputs.nonzero_count].as_chunks::<4>();
         for groups in fours {
-            for index in 0..4 {
-                sums[index] = self.add_group(simd, sums[index], inputs, groups[index]);
+            for (index, &group) in groups.iter().enumerate() {
+                self.add_group(simd, &mut sums[index % chains], inputs, group);
             }
         }
         for &group in rest {
-            sums[0] = self.add_group(simd, sums[0], inputs, group);
+            self.add_group(simd, &mut sums[0], inputs, group);
         }
-        bytemuck::cast(simd.add_i32(simd.add_i32(sums[0], sums[1]), simd.add_i32(sums[2], sums[3])))
+        let mut totals = biases;
+        for chain in &sums[..chains] {
+            for (total, &sum) in totals.iter_mut().zip(chain) {
+                *total = bytemuck::cast(simd.add_i32(bytemuck::cast(*total), sum));
+            }
+        }
+        totals
     }
 
     #[inline(always)]
-    fn add_group<S: Simd>(&self, simd: S, sums: S::Vector, inputs: &Activations, group: u16) -> S::Vector {
-        let group = usize::from(group) % MAX_GROUPS;
-        simd.dot_u8_i8(sums, simd.splat_i32(inputs.groups[group]), bytemuck::cast(self.0[group]))
+    fn add_group<S: Simd>(&self, simd: S, sums: &mut [S::Vector; VECTORS], inputs: &Activations, group: u16) {
+        let group = usize::from(group);
+        for (sum, &weights) in sums.iter_mut().zip(&self.0[group]) {
+            *sum = simd.dot_u8_i8(*sum, simd.splat_i32(inputs.groups[group]), bytemuck::cast(weights));
+        }
     }
 }
 
-/// The group in which an input ends up. Packing interleaves the two halves of a block, eight inputs at a time.
+/// The group in which an input ends up. Packing interleaves two vectors of products, eight inputs at a time.
 fn packed_group(input: usize) -> usize {
     let (block, half, eight, four) = (input / 64, input / 32 % 2, input / 8 % 4, input / 4 % 2);
     block * 16 + eight * 4 + half * 2 + four

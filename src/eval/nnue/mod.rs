@@ -1,23 +1,31 @@
 //! NNUE: a feature transformer, whose accumulators the search updates move by move, and a head that turns
 //! the two accumulators into a value.
 //!
-//! Three architectures share the feature transformer and differ in the head: format version 1 (`single_layer`),
-//! version 2 (`multi_layer`) and Stockfish 17.1's large network (`stockfish`). Version 2 also has threat inputs (`threats`).
+//! All architectures share the feature transformer and the accumulator stack. They differ in the head: format
+//! version 1 (`single_layer`), version 2 (`multi_layer`) and Stockfish's (`stockfish`). They also differ in the inputs
+//! beside the pieces: version 2 has `threats`, and Stockfish 19 `full_threats` and `pawn_pairs`.
 
 mod accumulators;
+mod board;
+mod changes;
 pub mod features;
 mod file;
+mod full_threats;
 mod kernels;
 pub mod multi_layer;
 mod network;
 pub mod packed;
+pub mod pairing;
+mod pawn_pairs;
+mod refresh_cache;
 pub mod single_layer;
 mod stockfish;
-mod threat_stack;
 pub mod threats;
+mod transformer;
 
 pub use accumulators::Accumulators;
-pub use network::{ACCUMULATOR_ONE, FeatureTransformer, Head, MAX_WIDTH, Network};
+pub use network::{ACCUMULATOR_ONE, Head, MAX_WIDTH, Network};
+pub use transformer::{FeatureTransformer, ThreatInputs, Threats};
 
 #[cfg(test)]
 mod tests;

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use super::ACCUMULATOR_ONE;
 use super::features::output_bucket;
 use super::kernels::Activations;
-pub use super::kernels::{SPARSE_OUTPUTS as L1, SparseLayer};
+pub use super::kernels::{OUTPUTS_PER_VECTOR as L1, SparseLayer};
 use crate::platform::{Block, Simd};
 
 /// The neurons of the second hidden layer. Its inputs are the first layer's values and their squares.
@@ -37,7 +37,8 @@ impl MultiLayerHead {
     ) -> i64 {
         let (sparse, dense) = &self.stacks[output_bucket(pieces)];
         activations.compute(simd, accumulators, ACCUMULATOR_ONE);
-        let pass = dense.forward(sparse.apply(simd, activations));
+        let [sums] = sparse.apply(simd, activations, [[0; _]]);
+        let pass = dense.forward(sums);
         (pass.output * f32::from(self.scale)) as i64
     }
 }

@@ -2,15 +2,16 @@
 
 use std::{fmt, io};
 
-use super::features::{KingBuckets, Perspective};
+use super::board::Board;
+use super::changes::{Changes, Snapshot};
 use super::kernels::Activations;
 use super::multi_layer::MultiLayerHead;
-use super::packed::PackedBlock;
 use super::single_layer::SingleLayerHead;
 use super::stockfish::StockfishHead;
-use super::threats::ThreatMap;
-use crate::chess::{Color, Position};
-use crate::platform::{Block, HugeSlice, Portable, Simd};
+use super::transformer::{Accumulator, FeatureTransformer};
+use crate::chess::Position;
+use crate::eval::wdl::WdlModel;
+use crate::platform::{Backend, vectorised};
 
 /// The quantised value of 1.0 in an accumulator (QA), at which the activation clips.
 pub const ACCUMULATOR_ONE: i16 = 255;
@@ -28,17 +29,6 @@ pub struct Network {
     pub checksum: u32,
 }
 
-/// The first layer. An accumulator is the bias plus a row of weights for each piece and each threat.
-pub struct FeatureTransformer {
-    pub king_buckets: KingBuckets,
-    /// As many blocks as each row has.
-    pub bias: Vec<Block>,
-    /// A row for each piece feature.
-    pub weights: HugeSlice<Block>,
-    /// A row of half as many blocks for each threat feature, if the network has threat inputs.
-    pub threat_weights: Option<HugeSlice<PackedBlock>>,
-}
-
 /// The layers after the accumulators.
 #[derive(Clone)]
 pub enum Head {
@@ -50,76 +40,50 @@ pub enum Head {
 impl Network {
     /// A deep copy, whose pages are on the calling thread's NUMA node.
     pub fn try_clone(&self) -> io::Result<Self> {
-        let FeatureTransformer { king_buckets, bias, weights, threat_weights } = &self.transformer;
-        let threat_weights =
-            threat_weights.as_ref().map(|weights| HugeSlice::collect(weights.iter().copied()));
-        let transformer = FeatureTransformer {
-            king_buckets: *king_buckets,
-            bias: bias.clone(),
-            weights: HugeSlice::collect(weights.iter().copied())?,
-            threat_weights: threat_weights.transpose()?,
-        };
         Ok(Self {
-            transformer,
+            transformer: self.transformer.try_clone()?,
             head: self.head.clone(),
             origin: self.origin.clone(),
             checksum: self.checksum,
         })
     }
 
+    /// Any of our files is taken to score like the network that we made in its format, whose scale the trainers keep.
+    pub fn wdl_model(&self) -> WdlModel {
+        match self.head {
+            Head::SingleLayer(_) => WdlModel::SINGLE_LAYER,
+            Head::MultiLayer(_) => WdlModel::MULTI_LAYER,
+            Head::Stockfish(StockfishHead::Version17(_)) => WdlModel::STOCKFISH_17,
+            Head::Stockfish(StockfishHead::Version19(_)) => WdlModel::STOCKFISH_19,
+        }
+    }
+
     /// The memory that the feature transformer takes, rounded up. The head's is small beside it.
     pub(crate) fn megabytes(&self) -> usize {
-        let FeatureTransformer { weights, threat_weights, .. } = &self.transformer;
-        (size_of_val(&**weights) + threat_weights.as_deref().map_or(0, size_of_val)).div_ceil(1 << 20)
+        self.transformer.bytes().div_ceil(1 << 20)
     }
 
     /// The value for the side to move, with both accumulators summed from scratch.
     pub fn evaluate(&self, position: &Position) -> i32 {
-        let [own, other] =
-            [position.turn(), !position.turn()].map(|side| self.transformer.accumulator(position, side));
-        self.head.evaluate(Portable, position, [&own, &other], &mut bytemuck::zeroed_box())
-    }
-}
-
-impl FeatureTransformer {
-    /// The neurons of one accumulator.
-    pub fn width(&self) -> usize {
-        self.blocks() * Block::LANES
+        let [own, other] = self.accumulators(position);
+        self.head.evaluate(Backend::Portable, position, [&own, &other], &mut bytemuck::zeroed_box())
     }
 
-    pub(super) fn accumulator(&self, position: &Position, side: Color) -> Vec<Block> {
-        let (perspective, mut accumulator) = (self.perspective(position, side), self.bias.clone());
-        let squares = position.occupied().into_iter();
-        for (piece, square) in squares.filter_map(|square| Some((position.piece_on(square)?, square))) {
-            let row = self.row(perspective.feature(piece, square));
-            accumulator.iter_mut().zip(row).for_each(|(sum, &weights)| *sum = *sum + weights);
-        }
-        if let Some(weights) = &self.threat_weights {
-            let (firsts, seconds) = accumulator.split_at_mut(self.blocks() / 2);
-            for threat in ThreatMap::of(position).features_not_in(&ThreatMap::EMPTY) {
-                let row = &weights[perspective.threat_feature(threat) * firsts.len()..];
-                for ((first, second), weights) in firsts.iter_mut().zip(&mut *seconds).zip(row) {
-                    let weights = weights.unpacked();
-                    (*first, *second) = (*first + weights[0], *second + weights[1]);
-                }
-            }
-        }
-        accumulator
-    }
-
-    #[inline(always)]
-    pub(super) fn blocks(&self) -> usize {
-        self.bias.len()
-    }
-
-    #[inline(always)]
-    pub(super) fn perspective(&self, position: &Position, side: Color) -> Perspective {
-        self.king_buckets.perspective(side, position.king(side))
-    }
-
-    #[inline(always)]
-    pub fn row(&self, feature: usize) -> &[Block] {
-        &self.weights[feature * self.blocks()..][..self.blocks()]
+    /// The side to move's accumulator and the other side's, summed from scratch.
+    pub(super) fn accumulators(&self, position: &Position) -> [Accumulator; 2] {
+        let (transformer, backend) = (&self.transformer, Backend::Portable);
+        let (mut snapshot, mut changes) = (Snapshot::EMPTY, Changes::default());
+        snapshot.board = Board::of(position);
+        snapshot.complete(backend, transformer);
+        let perspectives = snapshot.board.perspectives(&transformer.king_buckets);
+        changes.find_pieces(transformer, [&Board::EMPTY, &snapshot.board], perspectives);
+        changes.find_threats(transformer, [&Snapshot::EMPTY, &snapshot], perspectives);
+        let bias = Accumulator::new(&transformer.bias);
+        [position.turn(), !position.turn()].map(|side| {
+            let mut sum = bias.clone();
+            transformer.update(backend, &bias, &changes.rows(side.index()), &mut sum);
+            sum
+        })
     }
 }
 
@@ -128,17 +92,20 @@ impl Head {
     #[inline(always)]
     pub(super) fn evaluate(
         &self,
-        simd: impl Simd,
+        backend: Backend,
         position: &Position,
-        accumulators: [&[Block]; 2],
+        accumulators: [&Accumulator; 2],
         activations: &mut Activations,
     ) -> i32 {
-        let pieces = position.occupied().count() as usize;
-        let value = match self {
-            Self::SingleLayer(head) => head.evaluate(simd, pieces, accumulators),
-            Self::MultiLayer(head) => head.evaluate(simd, pieces, accumulators, activations),
-            Self::Stockfish(head) => head.evaluate(simd, position, accumulators, activations),
-        };
+        let value = vectorised!(backend, |simd| {
+            let pieces = position.occupied().count() as usize;
+            let neurons = [&accumulators[0].neurons[..], &accumulators[1].neurons[..]];
+            match self {
+                Self::SingleLayer(head) => head.evaluate(simd, pieces, neurons),
+                Self::MultiLayer(head) => head.evaluate(simd, pieces, neurons, activations),
+                Self::Stockfish(head) => head.evaluate(simd, position, accumulators, activations),
+            }
+        });
         value.clamp(-MAX_VALUE as i64, MAX_VALUE.into()) as i32
     }
 }

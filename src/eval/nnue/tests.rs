@@ -7,9 +7,10 @@ use super::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
 use super::kernels::Activations;
 use super::multi_layer::{DenseLayers, L1, MultiLayerHead, SparseLayer};
 use super::packed::PackedBlock;
+use super::pairing::paired;
 use super::single_layer::SingleLayerHead;
 use super::threats::THREAT_FEATURES;
-use super::{FeatureTransformer, Head, Network};
+use super::{FeatureTransformer, Head, Network, ThreatInputs, Threats};
 use crate::chess::{Position, random_games};
 use crate::eval::classical::Weights;
 use crate::eval::{Evaluation, Evaluator};
@@ -28,7 +29,8 @@ fn random_network(blocks: usize, king_buckets: u8, largest: i16) -> Network {
             bias: rows(1),
             weights: HugeSlice::collect(rows(usize::from(king_buckets) * FEATURES_PER_BUCKET).into_iter())
                 .unwrap(),
-            threat_weights: None,
+            threats: None,
+            psqt: None,
         },
         head: Head::SingleLayer(SingleLayerHead {
             scale: 100,
@@ -53,7 +55,8 @@ fn random_multi_layer_network(blocks: usize, king_buckets: u8, largest: i16) -> 
     let mut network = Network { head, ..random_network(blocks, king_buckets, largest) };
     let weights = random_blocks(THREAT_FEATURES * blocks, largest.min(i8::MAX.into()), rng);
     let packed = weights.as_chunks().0.iter().copied().map(PackedBlock::new);
-    network.transformer.threat_weights = Some(HugeSlice::collect(packed).unwrap());
+    let weights = HugeSlice::collect(packed).unwrap();
+    network.transformer.threats = Some(Threats { inputs: ThreatInputs::Targets, weights });
     network
 }
 
@@ -68,13 +71,14 @@ fn the_sparse_layer_gives_the_plain_sums_of_the_pairwise_products() {
     });
     let sum = |row: &[i8]| products.clone().zip(row).map(|(input, &weight)| input * i32::from(weight)).sum();
     let mut activations: Box<Activations> = bytemuck::zeroed_box();
-    activations.compute(Portable, [&accumulators[0], &accumulators[1]], 255);
+    let [own, other] = accumulators.each_ref().map(|accumulator| paired(accumulator).collect::<Vec<_>>());
+    activations.compute(Portable, [&own, &other], 255);
     let expected: Vec<i32> = weights.chunks(256).map(sum).collect();
-    assert_eq!(SparseLayer::new(&weights).apply(Portable, &activations), expected[..]);
+    assert_eq!(SparseLayer::<1>::new(&weights).apply(Portable, &activations, [[0; _]])[0], expected[..]);
 }
 
 /// Makes and unmakes random moves as a search does, and evaluates only some of the positions.
-struct RandomWalk<'a>(&'a Evaluation);
+pub(super) struct RandomWalk<'a>(pub &'a Evaluation);
 
 impl CpuTask for RandomWalk<'_> {
     type Output = ();
@@ -90,6 +94,9 @@ impl CpuTask for RandomWalk<'_> {
                 }
                 let position = &path[path.len() - 1];
                 if rng.random_bool(0.5) {
+                    evaluator.prepare(cpu, position);
+                }
+                if rng.random_bool(0.5) {
                     assert_eq!(evaluator.evaluate(cpu, position), self.0.of(position), "{position}");
                 }
                 let moves = position.legal_moves();
@@ -98,7 +105,7 @@ impl CpuTask for RandomWalk<'_> {
                     .find(|mv| mv.is_castling() || mv.is_en_passant() || mv.promotion().is_some());
                 if let Some(&mv) = rare.or(moves.choose(&mut rng)).filter(|_| rng.random_bool(0.7)) {
                     let child = position.after(mv);
-                    evaluator.push(cpu, position, mv, &child);
+                    evaluator.push(position, &child);
                     path.push(child);
                 } else if path.len() > 1 {
                     evaluator.pop();

@@ -4,7 +4,7 @@
 //! a position's features a few bitboards, so that an update needs only their difference from the last position's.
 
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, Color, Piece, PieceKind, Position, attacks};
+use crate::chess::{Bitboard, Color, Piece, PieceKind, attacks};
 
 /// A set of target squares for each kind and colour of attacker, and then each side's passed pawns.
 const SETS: usize = Piece::COUNT + 2;
@@ -32,11 +32,6 @@ impl ThreatMap {
         kind_bits: [Bitboard::EMPTY; _],
         by_color: [Bitboard::EMPTY; _],
     };
-
-    #[inline(always)]
-    pub fn of(position: &Position) -> Self {
-        Self::new(position.by_kind(), position.by_color())
-    }
 
     /// A target is an attacked piece of either side. An attacked empty square is one only next to the enemy king,
     /// or where the attacker could give check on a square that no enemy attacks. A king has no empty targets, and a
@@ -144,47 +139,17 @@ fn attacks_by_kind(by_kind: [Bitboard; 6], by_color: [Bitboard; 2]) -> [[Bitboar
     attacked
 }
 
-/// The threat features in which one position differs from another.
-#[derive(Clone, Default)]
-pub(super) struct ThreatChanges {
-    /// The added features and then the removed ones. It never shrinks, so that filling it needs no `push`.
-    buffer: Vec<ThreatFeature>,
-    added: usize,
-    total: usize,
-}
-
-impl ThreatChanges {
-    #[inline(always)]
-    pub fn set(&mut self, before: &ThreatMap, after: &ThreatMap) {
-        let (added, removed) = (after.features_not_in(before), before.features_not_in(after));
-        (self.added, self.total) = (added.count, added.count + removed.count);
-        if self.buffer.len() < self.total {
-            self.buffer.resize(self.total, ThreatFeature(0));
-        }
-        let (added_slots, removed_slots) = self.buffer.split_at_mut(self.added);
-        for (feature, slot) in added.zip(added_slots) {
-            *slot = feature;
-        }
-        for (feature, slot) in removed.zip(removed_slots) {
-            *slot = feature;
-        }
-    }
-
-    #[inline(always)]
-    pub fn added_and_removed(&self) -> (&[ThreatFeature], &[ThreatFeature]) {
-        self.buffer[..self.total].split_at(self.added)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::Square;
+    use crate::chess::{Position, Square};
 
     /// Each feature as the attacker's letter or `+` for a passed pawn, the victim's or `-`, and the square.
     fn described(fen: &str) -> String {
-        let mut names = Vec::new();
-        for ThreatFeature(index) in ThreatMap::of(&fen.parse().unwrap()).features_not_in(&ThreatMap::EMPTY) {
+        let (position, mut names) = (fen.parse::<Position>().unwrap(), Vec::new());
+        for ThreatFeature(index) in
+            ThreatMap::new(position.by_kind(), position.by_color()).features_not_in(&ThreatMap::EMPTY)
+        {
             let (pairing, is_black) = (usize::from(index >> 8), index & 64 != 0);
             let letter = |letters: &[u8], kind: usize, is_black: bool| {
                 char::from(if is_black { letters[kind].to_ascii_lowercase() } else { letters[kind] })

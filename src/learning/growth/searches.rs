@@ -9,7 +9,8 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::chess::{Game, Move, Position, Variant};
-use crate::eval::score::{self, Score};
+use crate::eval::wdl::WdlModel;
+use crate::eval::{Evaluation, score};
 use crate::learning::checkpoint;
 use crate::search::{Control, Limits, Request};
 use crate::smp::{Pool, ResourceError};
@@ -28,6 +29,8 @@ struct Record {
     rookery_growth: u64,
     /// By depth, position and the moves left out: the best move, if there is any, and the centipawns.
     answers: BTreeMap<String, (String, i32)>,
+    /// The midpoint of the WDL model behind those centipawns. The oldest files lack it, and have the classical one.
+    midpoint: Option<i32>,
 }
 
 pub struct CachedSearches {
@@ -39,13 +42,24 @@ pub struct CachedSearches {
 impl CachedSearches {
     pub fn new(depth: u32, threads: usize) -> Result<Self, ResourceError> {
         let pools = (0..threads).map(|_| Pool::new(HASH_MEGABYTES)).collect::<Result<_, _>>()?;
-        Ok(Self { depth, pools, record: Record { rookery_growth: VERSION, answers: BTreeMap::new() } })
+        let midpoint = Some(Evaluation::default().wdl_model().midpoint);
+        Ok(Self {
+            depth,
+            pools,
+            record: Record { rookery_growth: VERSION, answers: BTreeMap::new(), midpoint },
+        })
     }
 
     /// Loads the results in a checkpoint, if there is one.
     pub fn load(&mut self, path: &Path) -> io::Result<()> {
-        let stored: Option<Record> = checkpoint::load(path, "rookery_growth", VERSION)?;
-        self.record.answers.extend(stored.into_iter().flat_map(|record| record.answers));
+        let Some(stored): Option<Record> = checkpoint::load(path, "rookery_growth", VERSION)? else {
+            return Ok(());
+        };
+        let (model, midpoint) =
+            (Evaluation::default().wdl_model(), stored.midpoint.unwrap_or(WdlModel::CLASSICAL.midpoint));
+        for (query, (best, centipawns)) in stored.answers {
+            self.record.answers.insert(query, (best, model.rescaled(centipawns, midpoint)));
+        }
         Ok(())
     }
 
@@ -102,11 +116,28 @@ impl Query {
         let limits = Limits { search_moves, ..Limits::depth(depth) };
         let mut request = Request::new(Game::new(self.position.clone()), limits);
         request.resources.control = control.clone();
+        let model = request.resources.evaluation.wdl_model();
         let found = pool.search(request);
-        let centipawns = match found.best().score() {
-            Score::Centipawns(lead) => lead,
-            Score::Mate(_) => found.best().value,
-        };
+        let centipawns = model.centipawns(found.best().value);
         (!control.is_stopped()).then(|| (found.best().moves[0].to_uci(Variant::Chess960), centipawns))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_checkpoint_without_a_midpoint_is_converted_once() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let old = r#"{"rookery_growth":1,"answers":{"a":["e2e4",100],"b":["a1a8",31999]}}"#;
+        std::fs::write(file.path(), old).unwrap();
+        let converted = 100 * WdlModel::CLASSICAL.midpoint / Evaluation::default().wdl_model().midpoint;
+        for _ in 0..2 {
+            let mut searches = CachedSearches::new(1, 0).unwrap();
+            searches.load(file.path()).unwrap();
+            assert!(searches.record.answers.values().map(|answer| answer.1).eq([converted, 31_999]));
+            searches.save(file.path()).unwrap();
+        }
     }
 }

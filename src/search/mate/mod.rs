@@ -24,7 +24,7 @@ use self::numbers::ProofNumbers;
 use super::searcher::Searched;
 use crate::chess::{Game, Move, Position};
 use crate::eval::score::MAX_PLY;
-use crate::platform::Cpu;
+use crate::platform::{Cpu, with_target_features};
 
 /// The longest mate that can be asked for, in moves.
 pub const MAX_MATE: u32 = MAX_PLY as u32 / 2 - 1;
@@ -95,10 +95,7 @@ impl<C: Cpu, B: Budget> Solver<'_, C, B> {
         plies: usize,
         thresholds: ProofNumbers,
     ) -> Searched<ProofNumbers> {
-        self.cpu.with_target_features(
-            #[inline(always)]
-            move || self.search_node(position, key, plies, thresholds),
-        )
+        with_target_features!(self.cpu, move || self.search_node(position, key, plies, thresholds))
     }
 
     #[inline(always)]

@@ -183,8 +183,8 @@ fn wrong_entries_do_no_harm() {
                 report: &mut |_| {},
             })
             .iteration;
-        result.best().moves().iter().for_each(|&mv| game.play(mv).unwrap());
-        let claims_mate = result.best().bound() == Bound::Exact && score::is_mate(result.best().value);
+        result.best().moves.iter().for_each(|&mv| game.play(mv).unwrap());
+        let claims_mate = result.best().bound == Bound::Exact && score::is_mate(result.best().value);
         assert!(!claims_mate || game.position().is_checkmate(), "{position}");
     });
 }

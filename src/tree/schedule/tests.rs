@@ -3,6 +3,7 @@
 use tempfile::TempDir;
 
 use crate::chess::Game;
+use crate::eval::wdl::WdlModel;
 use crate::search::{Bound, Control, Line, Parameters};
 use crate::tree::searcher::{Found, Searcher};
 use crate::tree::{Growth, Steering, Tree};
@@ -19,6 +20,10 @@ impl Searcher for MockSearcher {
         0
     }
 
+    fn wdl_model(&self) -> WdlModel {
+        WdlModel::CLASSICAL
+    }
+
     fn threads(&self) -> u64 {
         1
     }
@@ -29,7 +34,7 @@ impl Searcher for MockSearcher {
             self.whole_searches.push(nodes);
         }
         let line = Line { value: 0, bound: Bound::Exact, seldepth: 1, moves: moves[..1].into() };
-        Found { line, depth: 9, nodes, is_solved: false }
+        Found::new(&line, self.wdl_model(), 9, nodes, false)
     }
 }
 

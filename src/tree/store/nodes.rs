@@ -90,6 +90,11 @@ impl Store {
         self.execute("UPDATE edge SET effort = ? WHERE parent = ? AND move = ?", parameters).map(drop)
     }
 
+    pub fn delete_search(&self, key: Key, search: &Search) -> Result<()> {
+        self.execute("DELETE FROM search WHERE position = ? AND checksum = ?", (key, checksum(key, search)))
+            .map(drop)
+    }
+
     /// Of two searches that differ only in their time, the earlier is kept. Returns whether the file changed.
     pub fn insert_search(&self, key: Key, search: &Search) -> Result<bool> {
         let sql = "INSERT INTO search VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)

@@ -8,7 +8,7 @@ use rand::prelude::*;
 use rookery::chess::{MAX_MOVES, Move, MoveList, Position, Threats, stage};
 use rookery::eval::Evaluator;
 use rookery::eval::score::{DRAW, INFINITE, MATE};
-use rookery::platform::Cpu;
+use rookery::platform::{Cpu, with_target_features};
 use serde::{Deserialize, Serialize};
 
 /// The moves that look best after one ply and may get a second.
@@ -58,20 +58,17 @@ impl<'a, C: Cpu> Player<'a, C> {
         self.evaluator.reset();
         // This also computes the accumulators that every move's are updated from.
         let static_eval = self.evaluator.evaluate(self.cpu, position);
-        self.cpu.with_target_features(
-            #[inline(always)]
-            || {
-                let mut moves = MoveList::new();
-                position.generate::<{ stage::ALL }>(&mut moves);
-                if !banned.is_empty() {
-                    moves.retain(|mv| !banned.contains(mv));
-                }
-                match self.effort {
-                    Effort::Narrow => self.narrow_search(position, &moves, static_eval, rng),
-                    Effort::TwoPly => self.two_ply_search(position, &moves, rng),
-                }
-            },
-        )
+        with_target_features!(self.cpu, || {
+            let mut moves = MoveList::new();
+            position.generate::<{ stage::ALL }>(&mut moves);
+            if !banned.is_empty() {
+                moves.retain(|mv| !banned.contains(mv));
+            }
+            match self.effort {
+                Effort::Narrow => self.narrow_search(position, &moves, static_eval, rng),
+                Effort::TwoPly => self.two_ply_search(position, &moves, rng),
+            }
+        })
     }
 
     #[inline(always)]
@@ -146,18 +143,15 @@ impl<'a, C: Cpu> Player<'a, C> {
     }
 
     /// The value of a move, with `depth` full-width plies after it.
-    #[inline(never)]
+    #[inline(always)]
     fn search_move(&mut self, position: &Position, mv: Move, alpha: i32, beta: i32, depth: i32) -> i32 {
-        self.cpu.with_target_features(
-            #[inline(always)]
-            || {
-                let child = position.after(mv);
-                self.evaluator.push(self.cpu, position, mv, &child);
-                let value = -self.alpha_beta(&child, -beta, -alpha, depth);
-                self.evaluator.pop();
-                value
-            },
-        )
+        with_target_features!(self.cpu, || {
+            let child = position.after(mv);
+            self.evaluator.push(position, &child);
+            let value = -self.alpha_beta(&child, -beta, -alpha, depth);
+            self.evaluator.pop();
+            value
+        })
     }
 
     #[inline(always)]

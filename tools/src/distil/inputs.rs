@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use rookery::chess::Bitboard;
-use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets, Perspective};
+use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets, Perspective, PieceSquare};
 use rookery::eval::nnue::threats::{ThreatFeature, ThreatMap};
 use rookery::{Color, Piece, PieceKind, Square};
 
@@ -48,7 +48,9 @@ impl Inputs {
         let perspective = self.perspectives[side];
         let first = perspective.king_bucket() * FEATURES_PER_BUCKET;
         features.extend(
-            self.pieces.iter().map(|&(piece, square)| (perspective.feature(piece, square) - first) as u16),
+            self.pieces.iter().map(|&(piece, square)| {
+                (perspective.feature(PieceSquare::new(piece, square)) - first) as u16
+            }),
         );
         features.extend(self.threats.iter().map(|&threat| perspective.threat_feature(threat) as u16));
     }

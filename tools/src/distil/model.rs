@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rookery::eval::nnue::features::{KingBuckets, OUTPUT_BUCKETS};
 use rookery::eval::nnue::multi_layer::{DenseLayers, L1};
-use rookery::platform::{Backend, Simd, SimdTask};
+use rookery::platform::{Backend, Simd, vectorised};
 
 use super::batch::{Batch, Target};
 use super::head::{self, Backpropagation};
@@ -83,7 +83,13 @@ impl Model {
         let tasks = self.dense.values.par_iter().zip(&batch.targets);
         tasks
             .map(|(layers, targets)| {
-                Backend::fastest().run_vectorised(HeadTask { layers, targets, workspaces, backward_share })
+                vectorised!(Backend::fastest(), |simd| pass_head(
+                    simd,
+                    layers,
+                    targets,
+                    workspaces,
+                    backward_share
+                ))
             })
             .collect()
     }
@@ -91,7 +97,11 @@ impl Model {
     fn on_tiles(&mut self, batch: &Batch, backward: Option<(Upstream, Step)>) {
         let share = self.tiles.len().div_ceil(self.workspaces.len());
         self.tiles.par_chunks_mut(share).zip(&mut self.workspaces).for_each(|(tiles, workspace)| {
-            Backend::fastest().run_vectorised(TileTask { tiles, workspace, batch, backward });
+            if let Some((upstream, step)) = backward {
+                backward_through_tiles(tiles, workspace, upstream, step);
+            } else {
+                forward_through_tiles(tiles, workspace, batch);
+            }
         });
     }
 
@@ -110,39 +120,18 @@ impl Model {
     }
 }
 
-struct TileTask<'a> {
-    tiles: &'a mut [Tile],
-    workspace: &'a mut Workspace,
-    batch: &'a Batch,
-    /// `None` for the forward pass.
-    backward: Option<(Upstream<'a>, Step)>,
-}
-
-impl SimdTask for TileTask<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) {
-        let Self { tiles, workspace, batch, backward } = self;
-        if let Some((upstream, step)) = backward {
-            for tile in tiles {
-                tile.learn(upstream, &mut workspace.gradients, step);
-            }
-        } else {
-            workspace.sums.clear();
-            workspace.sums.resize(batch.accumulators(), [0; _]);
-            for tile in tiles {
-                tile.forward(simd, batch, &mut workspace.sums);
-            }
-        }
+fn forward_through_tiles(tiles: &mut [Tile], workspace: &mut Workspace, batch: &Batch) {
+    workspace.sums.clear();
+    workspace.sums.resize(batch.accumulators(), [0; _]);
+    for tile in tiles {
+        vectorised!(Backend::fastest(), |simd| tile.forward(simd, batch, &mut workspace.sums));
     }
 }
 
-struct HeadTask<'a> {
-    layers: &'a DenseLayers,
-    targets: &'a [Target],
-    workspaces: &'a [Workspace],
-    backward_share: f32,
+fn backward_through_tiles(tiles: &mut [Tile], workspace: &mut Workspace, upstream: Upstream, step: Step) {
+    for tile in tiles {
+        vectorised!(Backend::fastest(), |_| tile.learn(upstream, &mut workspace.gradients, step));
+    }
 }
 
 struct HeadPass {
@@ -151,35 +140,36 @@ struct HeadPass {
     selected: Vec<Selected>,
 }
 
-impl SimdTask for HeadTask<'_> {
-    type Output = HeadPass;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> HeadPass {
-        // Gathered in a loop of their own, so that the cache misses overlap.
-        let mut sums = vec![simd.splat_i32(0); self.targets.len()];
-        for workspace in self.workspaces {
-            for (sum, target) in sums.iter_mut().zip(self.targets) {
-                for accumulator in target.accumulators {
-                    *sum = simd.add_i32(*sum, bytemuck::cast(workspace.sums[accumulator as usize]));
-                }
+#[inline(always)]
+fn pass_head(
+    simd: impl Simd,
+    layers: &DenseLayers,
+    targets: &[Target],
+    workspaces: &[Workspace],
+    backward_share: f32,
+) -> HeadPass {
+    // Gathered in a loop of their own, so that the cache misses overlap.
+    let mut sums = vec![simd.splat_i32(0); targets.len()];
+    for workspace in workspaces {
+        for (sum, target) in sums.iter_mut().zip(targets) {
+            for accumulator in target.accumulators {
+                *sum = simd.add_i32(*sum, bytemuck::cast(workspace.sums[accumulator as usize]));
             }
         }
-        let (mut total, mut derivatives) = (0.0, Vec::with_capacity(sums.len()));
-        for (&sum, target) in sums.iter().zip(self.targets) {
-            let (loss, derivative) =
-                head::loss(self.layers.forward(bytemuck::cast(sum)).output, target.value);
-            total += f64::from(loss);
-            derivatives.push(derivative);
-        }
-        let mut sampler = Sampler::new(&derivatives, self.backward_share);
-        let (mut backpropagation, mut selected) = (Backpropagation::new(self.layers), Vec::new());
-        for ((sum, target), derivative) in sums.into_iter().zip(self.targets).zip(derivatives) {
-            if let Some(weighted) = sampler.select(derivative) {
-                let derivatives = backpropagation.add(&self.layers.forward(bytemuck::cast(sum)), weighted);
-                selected.extend(target.accumulators.map(|accumulator| Selected { accumulator, derivatives }));
-            }
-        }
-        HeadPass { loss: total, gradient: backpropagation.gradient, selected }
     }
+    let (mut total, mut derivatives) = (0.0, Vec::with_capacity(sums.len()));
+    for (&sum, target) in sums.iter().zip(targets) {
+        let (loss, derivative) = head::loss(layers.forward(bytemuck::cast(sum)).output, target.value);
+        total += f64::from(loss);
+        derivatives.push(derivative);
+    }
+    let mut sampler = Sampler::new(&derivatives, backward_share);
+    let (mut backpropagation, mut selected) = (Backpropagation::new(layers), Vec::new());
+    for ((sum, target), derivative) in sums.into_iter().zip(targets).zip(derivatives) {
+        if let Some(weighted) = sampler.select(derivative) {
+            let derivatives = backpropagation.add(&layers.forward(bytemuck::cast(sum)), weighted);
+            selected.extend(target.accumulators.map(|accumulator| Selected { accumulator, derivatives }));
+        }
+    }
+    HeadPass { loss: total, gradient: backpropagation.gradient, selected }
 }

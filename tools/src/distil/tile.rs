@@ -109,12 +109,14 @@ impl Tile {
             let rows = &self.quantised_rows.as_chunks::<FEATURES_PER_BUCKET>().0
                 [usize::from(run.weights.king_bucket)];
             for (accumulator, products) in run.places.clone().zip(&mut products) {
-                let ([pieces, threats], mut threat_sum) = (batch.features(accumulator), PackedSum::default());
+                let ([pieces, threats], mut threat_sum) =
+                    (batch.features(accumulator), PackedSum::<S, 2>::new(simd, [[simd.splat_i16(0); 2]; 2]));
                 for &feature in threats {
-                    threat_sum.add(&threat_rows[usize::from(feature)]);
+                    threat_sum.add(bytemuck::cast_ref(&threat_rows[usize::from(feature)]));
                 }
-                let [mut first, mut second] = threat_sum.total();
-                (first, second) = (first + self.quantised_bias[0], second + self.quantised_bias[1]);
+                let [front, back] = threat_sum.total();
+                let mut first = self.quantised_bias[0] + bytemuck::cast([front[0], back[0]]);
+                let mut second = self.quantised_bias[1] + bytemuck::cast([front[1], back[1]]);
                 for &feature in pieces {
                     let row = &rows[usize::from(feature)];
                     (first, second) = (first + row[0], second + row[1]);

@@ -6,9 +6,10 @@ use anyhow::{Result, bail, ensure};
 use rand::prelude::*;
 use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets};
 use rookery::eval::nnue::multi_layer::{DenseLayers, L1, L1_WEIGHT_ONE, MultiLayerHead, SparseLayer};
+use rookery::eval::nnue::pairing::unpaired;
 use rookery::eval::nnue::single_layer::{OUTPUT_ONE, SingleLayerHead};
 use rookery::eval::nnue::threats::THREAT_FEATURES;
-use rookery::eval::nnue::{ACCUMULATOR_ONE, FeatureTransformer, Head, Network};
+use rookery::eval::nnue::{ACCUMULATOR_ONE, FeatureTransformer, Head, Network, ThreatInputs, Threats};
 use rookery::platform::{Block, HugeSlice};
 
 use super::model::Model;
@@ -63,7 +64,7 @@ impl Model {
             start.transformer.king_buckets.count()
         );
         for (tile, source) in self.tiles.iter_mut().zip((0..used).cycle()) {
-            copy_features(tile, &self.king_buckets, &start.transformer, [source, source + partner_offset]);
+            copy_features(tile, &self.king_buckets, start, [source, source + partner_offset]);
         }
         match &start.head {
             Head::SingleLayer(head) => self.copy_single_layer(head, used, rng),
@@ -122,8 +123,13 @@ impl Model {
             king_buckets: self.king_buckets,
             bias: self.row(|tile| tile.quantised_bias),
             weights: HugeSlice::collect(weights.into_iter())?,
-            threat_weights: Some(HugeSlice::collect(threat_weights.into_iter())?),
-        };
+            threats: Some(Threats {
+                inputs: ThreatInputs::Targets,
+                weights: HugeSlice::collect(threat_weights.into_iter())?,
+            }),
+            psqt: None,
+        }
+        .paired();
         let stacks =
             self.dense.values.iter().enumerate().map(|(bucket, &layers)| (self.sparse_layer(bucket), layers));
         Ok(Network {
@@ -175,17 +181,20 @@ fn lanes(block: Block, one: i16) -> Lanes {
 fn copy_features(
     tile: &mut Tile,
     king_buckets: &KingBuckets,
-    start: &FeatureTransformer,
+    Network { transformer: start, head, .. }: &Network,
     blocks: [usize; 2],
 ) {
-    let row_of = |row: &[Block]| -> Row { blocks.map(|block| lanes(row[block], ACCUMULATOR_ONE)) };
+    let row_of = |row: &[Block]| -> Row {
+        let row = if matches!(head, Head::SingleLayer(_)) { row.to_vec() } else { unpaired(row) };
+        blocks.map(|block| lanes(row[block], ACCUMULATOR_ONE))
+    };
     tile.bias.values[0] = row_of(&start.bias);
     for (&own, &theirs) in king_buckets.0.iter().zip(&start.king_buckets.0) {
         for (feature, row) in tile.bucketed[usize::from(own)].values.iter_mut().enumerate() {
             *row = row_of(start.row(usize::from(theirs) * FEATURES_PER_BUCKET + feature));
         }
     }
-    if let Some(weights) = &start.threat_weights {
+    if let Some(Threats { weights, .. }) = &start.threats {
         for (row, theirs) in tile.threats.values.iter_mut().zip(weights.chunks(start.bias.len() / 2)) {
             *row = theirs[blocks[0]].unpacked().map(|block| lanes(block, ACCUMULATOR_ONE));
         }

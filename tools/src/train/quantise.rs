@@ -22,7 +22,8 @@ impl Model {
         }
         Ok(Network {
             transformer: FeatureTransformer {
-                threat_weights: None,
+                threats: None,
+                psqt: None,
                 king_buckets: self.king_buckets,
                 bias: joined(&biases, ACCUMULATOR_ONE),
                 weights: HugeSlice::collect(joined(&inputs, ACCUMULATOR_ONE).into_iter())?,

@@ -5,7 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, OUTPUT_BUCKETS};
-use rookery::platform::{Backend, Block, Simd, SimdTask};
+use rookery::platform::{Backend, Block, vectorised};
 
 use crate::adam::Adam;
 use crate::sample::Sample;
@@ -95,23 +95,6 @@ pub enum Work<'a> {
     Merge,
 }
 
-struct Task<'a>(&'a mut Tile, Work<'a>);
-
-impl SimdTask for Task<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<S: Simd>(self, _: S) {
-        let Self(tile, work) = self;
-        match work {
-            Work::Forward(samples) => tile.forward(samples),
-            Work::Backward(samples, derivatives) => tile.backward(samples, derivatives),
-            Work::Step { rate, steps_taken } => tile.step(rate, steps_taken),
-            Work::Merge => tile.merge(),
-        }
-    }
-}
-
 impl Tile {
     pub fn zeroed(king_buckets: usize) -> Self {
         let rows = king_buckets * FEATURES_PER_BUCKET + OTHER_ROWS;
@@ -126,7 +109,12 @@ impl Tile {
     }
 
     pub fn perform(&mut self, work: Work) {
-        Backend::fastest().run_vectorised(Task(self, work));
+        vectorised!(Backend::fastest(), |_| match work {
+            Work::Forward(samples) => self.forward(samples),
+            Work::Backward(samples, derivatives) => self.backward(samples, derivatives),
+            Work::Step { rate, steps_taken } => self.step(rate, steps_taken),
+            Work::Merge => self.merge(),
+        });
     }
 
     #[inline(always)]

@@ -1,3 +1,6 @@
+#[path = "../../../tests/support/stockfish_file.rs"]
+mod stockfish_file;
+
 use rookery::eval::nnue::{Head, Network};
 
 use crate::lab::Lab;
@@ -15,15 +18,13 @@ fn validation_loss(stdout: &str) -> f64 {
     stdout.split_once("validation loss ").unwrap().1.split(',').next().unwrap().parse().unwrap()
 }
 
-#[test]
-fn datagen_labels_with_the_teacher_s_values() {
-    let lab = lab_with_teacher();
+/// Returns the labeller's name.
+fn assert_datagen_labels_with_the_teacher_s_values(lab: &Lab) -> String {
     lab.run("datagen --teacher teacher.nnue --positions 1000 --concurrency 1 --output data");
-    let teacher = Network::read(TEACHER.as_ref()).unwrap();
+    let teacher = Network::read(&lab.path("teacher.nnue")).unwrap();
     let chunk =
         rookery_tools::data::read_chunk(&rookery_tools::data::list_chunks(&lab.path("data")).unwrap()[0])
             .unwrap();
-    assert_eq!(chunk.provenance.labeller.name, format!("a Rookery network ({})", teacher.origin));
     for record in &chunk.records[..1000] {
         let (position, _) = rookery::Position::from_fen(&record.fen(), rookery::Variant::Chess960).unwrap();
         let value = teacher.evaluate(&position);
@@ -33,6 +34,23 @@ fn datagen_labels_with_the_teacher_s_values() {
             "{position}"
         );
     }
+    chunk.provenance.labeller.name
+}
+
+#[test]
+fn datagen_labels_with_the_teacher_s_values() {
+    let name = assert_datagen_labels_with_the_teacher_s_values(&lab_with_teacher());
+    assert_eq!(name, format!("a Rookery network ({})", Network::read(TEACHER.as_ref()).unwrap().origin));
+}
+
+#[test]
+fn the_network_of_stockfish_19_teaches() {
+    let lab = Lab::new();
+    std::fs::write(lab.path("teacher.nnue"), stockfish_file::Version::Stockfish19.file()).unwrap();
+    assert_eq!(assert_datagen_labels_with_the_teacher_s_values(&lab), "Stockfish 19's network");
+    lab.run(&format!("distil --teacher teacher.nnue --reuse 8 --samples 16384 {SMALL}"));
+    let network = Network::read(&lab.path("new.nnue")).unwrap();
+    assert_eq!(network.origin, "16384 samples labelled by Stockfish 19's network");
 }
 
 #[test]

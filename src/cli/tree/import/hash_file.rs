@@ -11,6 +11,7 @@ use super::Item;
 use crate::chess::{Move, Position};
 use crate::cli::terminal;
 use crate::engine::saved_lines;
+use crate::eval::Evaluation;
 use crate::search::Line;
 use crate::tree::ImportedLine;
 
@@ -22,6 +23,8 @@ pub fn lines(path: &Path, start: &Position) -> Item {
     for (key, lines) in saved_lines(path)? {
         unfound.entry(key).or_default().extend(lines);
     }
+    // The file has only a checksum of its evaluation, so its values are taken for the built-in network's.
+    let model = Evaluation::default().wdl_model();
     let (mut imported, mut queue, mut seen) = (Vec::new(), vec![start.clone()], HashSet::new());
     while let Some(position) = queue.pop().filter(|_| !unfound.is_empty()) {
         if !seen.insert(position.key()) {
@@ -31,9 +34,13 @@ pub fn lines(path: &Path, start: &Position) -> Item {
             let Some(lines) = unfound.remove(&analysed.key()) else { continue };
             imported.push(ImportedLine { start: position.clone(), moves: approach, score: None });
             for line in lines {
-                let positions = positions_along(&analysed, line.moves());
-                let moves = line.moves()[..positions.len() - 1].to_vec();
-                imported.push(ImportedLine { start: analysed.clone(), moves, score: Some(line.score()) });
+                let positions = positions_along(&analysed, &line.moves);
+                let moves = line.moves[..positions.len() - 1].to_vec();
+                imported.push(ImportedLine {
+                    start: analysed.clone(),
+                    moves,
+                    score: Some(model.score(line.value)),
+                });
                 queue.extend(positions);
             }
         }

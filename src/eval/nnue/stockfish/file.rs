@@ -1,146 +1,195 @@
-//! Reading Stockfish's `.nnue` files.
+//! Reading Stockfish's `.nnue` files into our layout.
 
-use std::io;
+use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 
-use super::{L1_HIDDEN, L2, LayerStack, StockfishHead, WIDTH, psqt_block};
+use bytemuck::Zeroable;
+use sha2::{Digest, Sha256};
+
+use super::StockfishHead;
+use super::layers::{Stack17, Stack19};
+use super::sections::{Sections, ensure};
 use crate::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
-use crate::eval::nnue::kernels::{GroupWeights, SPARSE_OUTPUTS, SparseLayer};
-use crate::eval::nnue::{FeatureTransformer, Head, Network};
-use crate::platform::{Block, FileFormat, HugeSlice, take};
+use crate::eval::nnue::full_threats::{FULL_THREAT_FEATURES, FullThreats};
+use crate::eval::nnue::packed::PackedBlock;
+use crate::eval::nnue::pawn_pairs::PAWN_PAIR_FEATURES;
+use crate::eval::nnue::transformer::{Psqt, PsqtWeights};
+use crate::eval::nnue::{FeatureTransformer, Head, Network, ThreatInputs, Threats};
+use crate::platform::{Block, HugeSlice, ensure_free_memory};
 
-/// The format's version, whose three high bytes all of Stockfish's networks have.
-const VERSION: u32 = 0x7AF3_2F20;
-/// The hashes by which the file names its whole architecture, its feature transformer and a layer stack.
-const ARCHITECTURE: u32 = 0x1C10_20F2;
-const TRANSFORMER: u32 = 0x7F23_54B8;
-const LAYER_STACK: u32 = ARCHITECTURE ^ TRANSFORMER;
-const COMPRESSED: &[u8] = b"COMPRESSED_LEB128";
+/// The words by which a file names its format's version, its whole architecture and its feature transformer.
+struct Hashes {
+    version: u32,
+    architecture: u32,
+    transformer: u32,
+}
+
+const STOCKFISH_17: Hashes =
+    Hashes { version: 0x7AF3_2F20, architecture: 0x1C10_20F2, transformer: 0x7F23_54B8 };
+const STOCKFISH_19: Hashes =
+    Hashes { version: 0x6A44_8AFA, architecture: 0xA85B_2205, transformer: 0xCB68_5313 };
 
 const KING_BUCKETS: usize = 32;
 /// HalfKAv2: ten planes of 64 squares, and one that both kings share.
 const PLANES: usize = 11;
-const FEATURES: usize = KING_BUCKETS * PLANES * 64;
-/// The last block of a row has the PSQT weights.
-const ROW_BLOCKS: usize = WIDTH / Block::LANES + 1;
+const PIECE_FEATURES: usize = KING_BUCKETS * PLANES * 64;
 
-pub fn is_stockfish_file(bytes: &[u8]) -> bool {
-    bytes.get(1..4) == Some(&VERSION.to_le_bytes()[1..])
+/// Whether a file that begins with `start` is a network of any Stockfish. The older ones differ only in the version's low byte.
+pub fn is_stockfish_file(start: &[u8]) -> bool {
+    [STOCKFISH_17, STOCKFISH_19]
+        .iter()
+        .any(|known| start.get(1..4) == Some(&known.version.to_le_bytes()[1..]))
 }
 
-pub fn decode(bytes: &[u8]) -> io::Result<Network> {
-    let mut rest = bytes;
-    let header = [word(&mut rest), word(&mut rest)];
-    if header[1].is_some() && header != [Some(VERSION), Some(ARCHITECTURE)] {
-        return Err(io::Error::other(
-            "it is a Stockfish network of another architecture; only Stockfish 17.1's large one can be used",
+/// The format has no checksum. But Stockfish names a network by the start of its SHA-256, so a `name` that begins
+/// like that is checked.
+pub fn read(file: impl Read, name: &str) -> io::Result<Network> {
+    let name = name.to_ascii_lowercase();
+    let named_digest =
+        name.strip_prefix("nn-").and_then(|rest| u64::from_str_radix(rest.get(..12)?, 16).ok());
+    let hashing = Hashing { file, crc: crc32fast::Hasher::new(), sha: named_digest.map(|_| Sha256::new()) };
+    let mut sections = Sections(BufReader::with_capacity(1 << 16, hashing));
+    let (transformer, head) = read_layers(&mut sections).map_err(|error| match error.kind() {
+        ErrorKind::InvalidData | ErrorKind::UnexpectedEof => refusal("it is damaged or cut short"),
+        _ => error,
+    })?;
+    let Hashing { crc, sha, .. } = sections.0.into_inner();
+    let digest =
+        sha.map(|sha| sha.finalize()[..6].iter().fold(0, |digest, &byte| digest << 8 | u64::from(byte)));
+    if digest != named_digest {
+        return Err(refusal(
+            "it is damaged or misnamed, since its SHA-256 does not begin with the digits in its name",
         ));
     }
-    let mut weights = HugeSlice::zeroed(KING_BUCKETS * FEATURES_PER_BUCKET * ROW_BLOCKS)?;
-    let (bias, stacks) = read_layers(rest, &mut weights).ok_or_else(FileFormat::damaged)?;
-    let king_buckets = KingBuckets(std::array::from_fn(|square| square as u8));
-    Ok(Network {
-        transformer: FeatureTransformer { king_buckets, bias, weights, threat_weights: None },
-        head: Head::Stockfish(StockfishHead { stacks }),
-        origin: "Stockfish 17.1's large network".into(),
-        checksum: crc32fast::hash(bytes),
-    })
+    let origin = match head {
+        StockfishHead::Version17(_) => "Stockfish 17.1's large network",
+        StockfishHead::Version19(_) => "Stockfish 19's network",
+    };
+    Ok(Network { transformer, head: Head::Stockfish(head), origin: origin.into(), checksum: crc.finalize() })
 }
 
-/// Fills in the feature `weights`, and returns the accumulator's bias and the layer stacks.
-fn read_layers(mut rest: &[u8], weights: &mut [Block]) -> Option<(Vec<Block>, Vec<LayerStack>)> {
-    let description_bytes = word(&mut rest)?;
-    rest.split_off(..description_bytes as usize)?;
-    expect(&mut rest, TRANSFORMER)?;
-    let mut bias = vec![Block([0; _]); ROW_BLOCKS];
-    Leb128::section(&mut rest, |numbers| numbers.read_row(&mut bias))?;
-    Leb128::section(&mut rest, |numbers| {
-        (0..FEATURES).try_for_each(|feature| numbers.read_row(our_row(weights, feature)))
-    })?;
-    Leb128::section(&mut rest, |numbers| {
-        (0..FEATURES).try_for_each(|feature| {
-            let psqt: Vec<_> = (0..OUTPUT_BUCKETS).map(|_| numbers.next()).collect::<Option<_>>()?;
-            our_row(weights, feature)[ROW_BLOCKS - 1] = psqt_block(&psqt);
-            Some(())
-        })
-    })?;
-    // Stockfish's kings share one plane and ours have one each, so that plane is copied.
-    for bucket in weights.chunks_mut(FEATURES_PER_BUCKET * ROW_BLOCKS) {
-        let plane = 64 * ROW_BLOCKS;
-        bucket.copy_within((PLANES - 1) * plane..PLANES * plane, PLANES * plane);
+fn refusal(cause: &str) -> io::Error {
+    io::Error::other(format!("{cause}; {}", Network::ACCEPTED_FILES))
+}
+
+/// Passes a file through, and hashes it on the way.
+struct Hashing<R> {
+    file: R,
+    crc: crc32fast::Hasher,
+    sha: Option<Sha256>,
+}
+
+impl<R: Read> Read for Hashing<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.file.read(buffer)?;
+        self.crc.update(&buffer[..length]);
+        self.sha.iter_mut().for_each(|sha| sha.update(&buffer[..length]));
+        Ok(length)
     }
-    let stacks = (0..OUTPUT_BUCKETS).map(|_| read_stack(&mut rest)).collect::<Option<_>>()?;
-    rest.is_empty().then_some((bias, stacks))
 }
 
-/// Stockfish mirrors its king to the right, not the left, and numbers the king buckets from the far rank.
-fn our_row(weights: &mut [Block], feature: usize) -> &mut [Block] {
+fn read_layers(file: &mut Sections<impl BufRead>) -> io::Result<(FeatureTransformer, StockfishHead)> {
+    let header = [file.word()?, file.word()?];
+    if header == [STOCKFISH_17.version, STOCKFISH_17.architecture] {
+        let bias = read_bias(file, &STOCKFISH_17, Stack17::WIDTH, Stack17::WEIGHT_FACTOR)?;
+        let transformer = read_pieces(file, bias, Stack17::WEIGHT_FACTOR, None, HugeSlice::zeroed(0)?)?;
+        Ok((transformer, StockfishHead::Version17(read_stacks(file, &STOCKFISH_17, Stack17::read)?)))
+    } else if header == [STOCKFISH_19.version, STOCKFISH_19.architecture] {
+        let bias = read_bias(file, &STOCKFISH_19, Stack19::WIDTH, 1)?;
+        let (threats, threat_psqt) = read_threats(file, bias.len())?;
+        let transformer = read_pieces(file, bias, 1, Some(threats), threat_psqt)?;
+        Ok((transformer, StockfishHead::Version19(read_stacks(file, &STOCKFISH_19, Stack19::read)?)))
+    } else {
+        Err(refusal("it is a Stockfish network of another architecture"))
+    }
+}
+
+fn read_bias(
+    file: &mut Sections<impl BufRead>,
+    hashes: &Hashes,
+    width: usize,
+    factor: i16,
+) -> io::Result<Vec<Block>> {
+    file.skip_description()?;
+    file.expect(hashes.transformer)?;
+    let mut bias = vec![Block([0; _]); width / Block::LANES];
+    file.compressed_rows(1, width, |_, numbers| set_row(&mut bias, numbers, factor))?;
+    Ok(bias)
+}
+
+fn table<T: Zeroable>(length: usize) -> io::Result<HugeSlice<T>> {
+    ensure_free_memory(length * size_of::<T>())?;
+    HugeSlice::zeroed(length)
+}
+
+fn set_row(row: &mut [Block], numbers: &[i32], factor: i16) -> io::Result<()> {
+    let mut all_fit = true;
+    for (weight, &number) in bytemuck::cast_slice_mut::<_, i16>(row).iter_mut().zip(numbers) {
+        *weight = (number as i16).wrapping_mul(factor);
+        all_fit &= i16::try_from(number).is_ok();
+    }
+    ensure(all_fit)
+}
+
+/// Reads the threats' rows and PSQT weights, and then the pawn pairs'.
+fn read_threats(file: &mut Sections<impl BufRead>, blocks: usize) -> io::Result<(Threats, HugeSlice<Psqt>)> {
+    let (all, half) = (FULL_THREAT_FEATURES + PAWN_PAIR_FEATURES, blocks / 2);
+    let (mut weights, mut psqt) = (table(all * half)?, HugeSlice::<Psqt>::zeroed(all)?);
+    for features in [0..FULL_THREAT_FEATURES, FULL_THREAT_FEATURES..all] {
+        for row in weights[features.start * half..features.end * half].chunks_mut(half) {
+            let bytes = file.weights(blocks * Block::LANES)?;
+            let (firsts, seconds) = bytes.as_chunks::<{ Block::LANES }>().0.split_at(half);
+            for (packed, (first, second)) in row.iter_mut().zip(firsts.iter().zip(seconds)) {
+                *packed = PackedBlock::new([Block(first.map(i16::from)), Block(second.map(i16::from))]);
+            }
+        }
+        file.compressed_rows(features.len(), OUTPUT_BUCKETS, |index, numbers| {
+            psqt[features.start + index].copy_from_slice(numbers);
+            Ok(())
+        })?;
+    }
+    Ok((Threats { inputs: ThreatInputs::Full(Box::new(FullThreats::new())), weights }, psqt))
+}
+
+/// Reads the pieces' rows and PSQT weights, which complete the feature transformer.
+fn read_pieces(
+    file: &mut Sections<impl BufRead>,
+    bias: Vec<Block>,
+    factor: i16,
+    threats: Option<Threats>,
+    threat_psqt: HugeSlice<Psqt>,
+) -> io::Result<FeatureTransformer> {
+    let (blocks, features) = (bias.len(), KING_BUCKETS * FEATURES_PER_BUCKET);
+    let (mut weights, mut psqt) = (table(features * blocks)?, HugeSlice::<Psqt>::zeroed(features)?);
+    file.compressed_rows(PIECE_FEATURES, blocks * Block::LANES, |index, numbers| {
+        our_features(index)
+            .try_for_each(|ours| set_row(&mut weights[ours * blocks..][..blocks], numbers, factor))
+    })?;
+    file.compressed_rows(PIECE_FEATURES, OUTPUT_BUCKETS, |index, numbers| {
+        our_features(index).for_each(|ours| psqt[ours].copy_from_slice(numbers));
+        Ok(())
+    })?;
+    let king_buckets = KingBuckets(std::array::from_fn(|square| square as u8));
+    let psqt = Some(PsqtWeights { pieces: psqt, threats: threat_psqt });
+    Ok(FeatureTransformer { king_buckets, bias, weights, threats, psqt }.paired())
+}
+
+/// Stockfish mirrors its king to the right, not the left, and numbers the king buckets from the far rank. Its kings
+/// share a plane and ours have one each, so a king's feature becomes two.
+fn our_features(feature: usize) -> impl Iterator<Item = usize> {
     let (king_bucket, piece_square) = (feature / (PLANES * 64), feature % (PLANES * 64));
     let ours = (king_bucket ^ 28) * FEATURES_PER_BUCKET + (piece_square ^ 7);
-    &mut weights[ours * ROW_BLOCKS..][..ROW_BLOCKS]
+    [ours, ours + 64].into_iter().take(if piece_square / 64 == PLANES - 1 { 2 } else { 1 })
 }
 
-fn read_stack(rest: &mut &[u8]) -> Option<LayerStack> {
-    expect(rest, LAYER_STACK)?;
-    let l1_biases = biases(rest)?;
-    let l1 = SparseLayer::new(bytemuck::cast_slice(rest.split_off(..SPARSE_OUTPUTS * WIDTH)?));
-    let l2_biases = biases(rest)?;
-    let mut l2_weights = [[GroupWeights([[0; 4]; _]); 2]; L2 / 4];
-    for (output, row) in rest.split_off(..L2 * L2)?.chunks(L2).enumerate() {
-        for (input, &weight) in row[..2 * L1_HIDDEN].iter().enumerate() {
-            // Our inputs have a gap, of weight zero, where the skip connection's square would be.
-            let input = input + usize::from(input >= L1_HIDDEN);
-            l2_weights[input / 4][output / SPARSE_OUTPUTS].0[output % SPARSE_OUTPUTS][input % 4] =
-                weight as i8;
-        }
-    }
-    let [output_bias] = biases(rest)?;
-    let output_weights = take::<L2>(rest)?.map(|weight| i32::from(weight as i8));
-    Some(LayerStack { l1, l1_biases, l2_weights, l2_biases, output_weights, output_bias })
-}
-
-fn word(rest: &mut &[u8]) -> Option<u32> {
-    take(rest).map(u32::from_le_bytes)
-}
-
-fn expect(rest: &mut &[u8], hash: u32) -> Option<()> {
-    (word(rest)? == hash).then_some(())
-}
-
-fn biases<const COUNT: usize>(rest: &mut &[u8]) -> Option<[i32; COUNT]> {
-    let words = rest.split_off(..4 * COUNT)?.as_chunks().0;
-    Some(std::array::from_fn(|index| i32::from_le_bytes(words[index])))
-}
-
-/// Signed LEB128 numbers: seven bits to a byte, the low ones first.
-struct Leb128<'a>(std::slice::Iter<'a, u8>);
-
-impl<'a> Leb128<'a> {
-    /// Reads a compressed section, which `read` has to use up exactly.
-    fn section(rest: &mut &'a [u8], read: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
-        *rest = rest.strip_prefix(COMPRESSED)?;
-        let length = word(rest)?;
-        let mut numbers = Self(rest.split_off(..length as usize)?.iter());
-        read(&mut numbers).filter(|()| numbers.0.len() == 0)
-    }
-
-    /// Reads the accumulator weights of one row, doubled (see `CEILING`).
-    fn read_row(&mut self, row: &mut [Block]) -> Option<()> {
-        for weight in &mut bytemuck::cast_slice_mut::<_, i16>(row)[..WIDTH] {
-            *weight = i16::try_from(self.next()?).ok()?.wrapping_mul(2);
-        }
-        Some(())
-    }
-
-    #[inline]
-    fn next(&mut self) -> Option<i32> {
-        let mut value = 0;
-        for shift in [0, 7, 14, 21] {
-            let byte = i32::from(*self.0.next()?);
-            if byte < 128 {
-                return Some(value | ((byte ^ 64) - 64) << shift);
-            }
-            value |= (byte & 127) << shift;
-        }
-        None
-    }
+fn read_stacks<R: BufRead, Stack>(
+    file: &mut Sections<R>,
+    hashes: &Hashes,
+    read_stack: fn(&mut Sections<R>) -> io::Result<Stack>,
+) -> io::Result<Vec<Stack>> {
+    let stacks = (0..OUTPUT_BUCKETS).map(|_| {
+        file.expect(hashes.architecture ^ hashes.transformer)?;
+        read_stack(file)
+    });
+    let stacks = stacks.collect::<io::Result<_>>()?;
+    file.expect_end().map(|()| stacks)
 }
