@@ -20,8 +20,8 @@ impl WdlModel {
     /// Weights and styles are stored in the units of this midpoint, so it must not change. The widths are borrowed.
     pub const CLASSICAL: Self = Self { midpoint: 118, widths: Self::SINGLE_LAYER.widths };
     pub(super) const SINGLE_LAYER: Self = Self { midpoint: 118, widths: [24.6, 92.8] };
-    pub(super) const MULTI_LAYER: Self = Self { midpoint: 102, widths: [16.8, 41.0] };
-    pub(super) const STOCKFISH_17: Self = Self { midpoint: 100, widths: [14.4, 40.3] };
+    pub(super) const MULTI_LAYER: Self = Self { midpoint: 102, widths: [16.7, 40.2] };
+    pub(super) const STOCKFISH_17: Self = Self { midpoint: 101, widths: [13.5, 40.5] };
     pub(super) const STOCKFISH_19: Self = Self { midpoint: 102, widths: [13.8, 30.3] };
 
     /// A value on the scale that users see. A mate or a tablebase result stays as it is.
