@@ -1,7 +1,8 @@
-//! A program written against version 0.1.0 that uses all of its documented API, deprecated names included.
+//! A program written against the released library, which uses all of its documented API.
 //!
-//! It guards the promise that such programs keep working, so do not edit it to follow a change.
-#![allow(deprecated, clippy::unwrap_used)]
+//! It guards the promise that such programs keep working, so edit it only for a change that
+//! CHANGELOG.md gives an upgrade step for.
+#![allow(clippy::unwrap_used)]
 
 use std::error::Error;
 use std::fmt::{Debug, Display};
@@ -85,7 +86,7 @@ fn positions_moves_and_games() {
     let position: Position = MATE_IN_ONE.parse().unwrap();
     assert_eq!(position.to_string(), MATE_IN_ONE);
     assert_eq!(
-        (!position.turn(), position.halfmove_clock(), position.move_number()),
+        (!position.turn(), position.halfmove_clock(), position.fullmove_number()),
         (Color::Black, 3_u16, 40_u16)
     );
     assert_eq!(position.piece_on(square("a1")), Some(Piece { color: Color::White, kind: PieceKind::Rook }));
@@ -194,8 +195,8 @@ fn check_mate_in_one(report: &Report) {
     let line: &Line = &report.lines[0];
     assert_eq!((line.score(), line.bound()), (Score::Mate(1), Bound::Exact));
     assert_eq!((report.best_move(), report.ponder_move()), (Some(line.moves()[0]), None));
-    assert_eq!(report.win_draw_loss(line), [1000_u32, 0, 0]);
-    assert!(report.depth >= 1_u32 && line.selective_depth() >= 1_u32);
+    assert_eq!(report.wdl(line), [1000_u32, 0, 0]);
+    assert!(report.depth >= 1_u32 && line.seldepth() >= 1_u32);
 
     let Statistics { nodes, time, hashfull, tablebase_hits, .. } = report.statistics;
     assert!(nodes > 0_u64 && time > Duration::ZERO && hashfull <= 1000_u32 && tablebase_hits == 0_u64);

@@ -56,19 +56,9 @@ impl Position {
         self.halfmove_clock
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn with_zero_halfmove_clock(self) -> Self {
-        Self { halfmove_clock: 0, ..self }
-    }
-
     /// The FEN's move number, from 1.
     pub fn fullmove_number(&self) -> u16 {
         self.fullmove_number
-    }
-
-    #[deprecated(note = "renamed to `fullmove_number`")]
-    pub fn move_number(&self) -> u16 {
-        self.fullmove_number()
     }
 
     #[inline(always)]

@@ -67,11 +67,6 @@ impl Line {
         self.seldepth
     }
 
-    #[deprecated(note = "renamed to `seldepth`")]
-    pub fn selective_depth(&self) -> u32 {
-        self.seldepth()
-    }
-
     /// Legal moves from the root on. There are none only if the game is over.
     pub fn moves(&self) -> &[Move] {
         &self.moves
@@ -125,11 +120,6 @@ impl Report {
     /// The wins, draws and losses per mille that the side to move can expect from one of the lines.
     pub fn wdl(&self, line: &Line) -> [u32; 3] {
         line.wdl
-    }
-
-    #[deprecated(note = "renamed to `wdl`")]
-    pub fn win_draw_loss(&self, line: &Line) -> [u32; 3] {
-        self.wdl(line)
     }
 
     /// `None` only if there is no legal move.

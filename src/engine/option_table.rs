@@ -246,15 +246,13 @@ fn style() -> Vec<Declaration> {
 #[cfg(feature = "tunable")]
 fn search_parameters() -> Vec<Declaration> {
     let declare = |tunable: &'static crate::search::params::Tunable| {
-        tunable.names().map(move |name| {
-            option(name, "A search parameter, for tuning runs.").spin(
-                tunable.default.into(),
-                widened(tunable.range.clone()),
-                |_, value| tunable.set(value as i32),
-            )
-        })
+        option(tunable.name, "A search parameter, for tuning runs.").spin(
+            tunable.default.into(),
+            widened(tunable.range.clone()),
+            |_, value| tunable.set(value as i32),
+        )
     };
-    crate::search::params::TUNABLES.iter().flat_map(declare).collect()
+    crate::search::params::TUNABLES.iter().map(declare).collect()
 }
 
 fn widened(range: RangeInclusive<i32>) -> RangeInclusive<i64> {

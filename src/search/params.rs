@@ -9,8 +9,6 @@ use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 /// A parameter as a tuning run sees it.
 pub struct Tunable {
     pub name: &'static str,
-    /// The name in an earlier release, which scripts and SPSA checkpoints may still use.
-    former_name: Option<&'static str>,
     pub default: i32,
     pub range: std::ops::RangeInclusive<i32>,
     /// A change large enough to make a difference.
@@ -19,20 +17,15 @@ pub struct Tunable {
     value: &'static AtomicI32,
 }
 
+#[cfg(feature = "tunable")]
 impl Tunable {
-    /// The present name, and any former one.
-    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
-        [self.name].into_iter().chain(self.former_name)
-    }
-
-    #[cfg(feature = "tunable")]
     pub fn set(&self, value: i32) {
         self.value.store(value, Relaxed);
     }
 }
 
 macro_rules! tunables {
-    ($($name:ident $(formerly $former:ident)? = $default:literal, $min:literal..=$max:literal, $step:literal;)+) => {
+    ($($name:ident = $default:literal, $min:literal..=$max:literal, $step:literal;)+) => {
         $(
             #[inline(always)]
             pub fn $name() -> i32 {
@@ -53,7 +46,6 @@ macro_rules! tunables {
         pub static TUNABLES: &[Tunable] = &[$(
             Tunable {
                 name: stringify!($name),
-                former_name: [$(Some(stringify!($former)),)? None][0],
                 default: $default,
                 range: $min..=$max,
                 step: $step,
@@ -98,8 +90,8 @@ tunables! {
     probcut_improving = 30, 0..=120, 6;
     probcut_reduction = 4, 3..=6, 1;
     tt_probcut_margin = 221, 40..=1000, 35;
-    iir_depth formerly unsorted_node_depth = 4, 2..=10, 1;
-    alpha_reduction_depth formerly settled_node_depth = 12, 0..=20, 1;
+    iir_depth = 4, 2..=10, 1;
+    alpha_reduction_depth = 12, 0..=20, 1;
     improving_margin = 43, -50..=300, 20;
 
     late_move_base = 3, 1..=8, 1;
@@ -114,12 +106,12 @@ tunables! {
     material_worth_percent = 140, 60..=220, 10;
     history_pruning_depth = 5, 1..=8, 1;
     history_pruning_per_depth = 4600, 800..=8000, 300;
-    quiet_see_margin formerly quiet_exchange_margin = 15, 5..=60, 3;
+    quiet_see_margin = 15, 5..=60, 3;
     quiet_see_margin_per_depth = 7, 0..=80, 8;
-    noisy_see_margin formerly noisy_exchange_margin = 80, 40..=200, 8;
+    noisy_see_margin = 80, 40..=200, 8;
     noisy_see_history = 20, -40..=80, 8;
     quiescence_futility_margin = 85, 30..=400, 12;
-    quiescence_see_margin formerly quiescence_exchange_margin = 20, 0..=120, 10;
+    quiescence_see_margin = 20, 0..=120, 10;
     quiescence_moves = 2, 1..=8, 1;
 
     singular_depth = 6, 4..=10, 1;
@@ -142,7 +134,7 @@ tunables! {
     reduction_at_cut_node = 1600, 0..=3072, 150;
     reduction_at_cut_node_without_tt_move = 454, -600..=2048, 200;
     reduction_if_not_improving = 703, 0..=2048, 120;
-    reduction_if_tt_move_noisy formerly reduction_if_hash_move_noisy = 847, 0..=2048, 120;
+    reduction_if_tt_move_noisy = 847, 0..=2048, 120;
     reduction_less_if_entry_deep = 550, 0..=2048, 120;
     reduction_if_entry_failed_low = 566, 0..=2048, 120;
     reduction_after_many_cutoffs = 898, 0..=2048, 120;
@@ -165,9 +157,9 @@ tunables! {
     history_malus_per_depth = 240, 80..=600, 20;
     history_malus_limit = 1450, 800..=4000, 150;
     butterfly_bonus_percent = 116, 20..=250, 16;
-    previous_move_bonus_percent formerly arrival_bonus_percent = 110, 0..=150, 10;
-    late_previous_move_count formerly late_arrival_rank = 8, 2..=20, 1;
-    unexpected_fail_low_margin formerly arrival_surprise_margin = 54, 0..=250, 8;
+    previous_move_bonus_percent = 110, 0..=150, 10;
+    late_previous_move_count = 8, 2..=20, 1;
+    unexpected_fail_low_margin = 54, 0..=250, 8;
     previous_capture_bonus = 406, 0..=2000, 100;
     tt_cutoff_bonus_percent = 62, 0..=150, 10;
     malus_decay_percent = 93, 70..=100, 2;
@@ -207,5 +199,5 @@ tunables! {
     time_settled_percent = 82, 50..=100, 4;
     time_unstable_value_percent = 114, 100..=160, 4;
     time_stable_value_percent = 90, 60..=100, 3;
-    time_permille_per_score_drop formerly time_permille_per_centipawn_lost = 14, 0..=40, 2;
+    time_permille_per_score_drop = 14, 0..=40, 2;
 }

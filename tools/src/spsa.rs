@@ -26,6 +26,19 @@ use crate::table::Table;
 use crate::workers;
 
 const FORMAT_VERSION: u64 = 1;
+/// A checkpoint may store a parameter under the first of these names, which is now the second.
+const RENAMED: [(&str, &str); 10] = [
+    ("unsorted_node_depth", "iir_depth"),
+    ("settled_node_depth", "alpha_reduction_depth"),
+    ("quiet_exchange_margin", "quiet_see_margin"),
+    ("noisy_exchange_margin", "noisy_see_margin"),
+    ("quiescence_exchange_margin", "quiescence_see_margin"),
+    ("reduction_if_hash_move_noisy", "reduction_if_tt_move_noisy"),
+    ("arrival_bonus_percent", "previous_move_bonus_percent"),
+    ("late_arrival_rank", "late_previous_move_count"),
+    ("arrival_surprise_margin", "unexpected_fail_low_margin"),
+    ("time_permille_per_centipawn_lost", "time_permille_per_score_drop"),
+];
 /// In a parameter's steps. A run of some thousand games can only feel large nudges.
 const NUDGE: f64 = 3.0;
 
@@ -63,10 +76,7 @@ pub struct Options {
 }
 
 fn tunable_named(name: &str) -> Result<&'static Tunable> {
-    TUNABLES
-        .iter()
-        .find(|tunable| tunable.names().any(|known| known == name))
-        .context("src/search/params.rs has no such parameter")
+    TUNABLES.iter().find(|tunable| tunable.name == name).context("src/search/params.rs has no such parameter")
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -79,8 +89,18 @@ struct Run {
 type Nudges = Vec<(&'static Tunable, f64)>;
 
 impl Run {
+    /// A value under the present name is the later one, and stays.
+    fn migrated(mut self) -> Self {
+        for (former, present) in RENAMED {
+            if let Some(value) = self.values.remove(former) {
+                self.values.entry(present.into()).or_insert(value);
+            }
+        }
+        self
+    }
+
     fn value(&self, tunable: &Tunable) -> f64 {
-        tunable.names().find_map(|name| self.values.get(name)).copied().unwrap_or(tunable.default.into())
+        self.values.get(tunable.name).copied().unwrap_or(tunable.default.into())
     }
 
     fn moved(&self, tunable: &Tunable, by: f64) -> f64 {
@@ -114,7 +134,8 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     let (path, games) = (&options.checkpoint, options.games.get());
     let in_file = || path.display().to_string();
     let saved = checkpoint::load(path, "rookery_spsa", FORMAT_VERSION).with_context(in_file)?;
-    let run = saved.unwrap_or(Run { rookery_spsa: FORMAT_VERSION, games: 0, values: BTreeMap::new() });
+    let run =
+        saved.map_or(Run { rookery_spsa: FORMAT_VERSION, games: 0, values: BTreeMap::new() }, Run::migrated);
 
     let mut progress = Progress::new(games.into(), "games").resumed_at(run.games.into());
     let run = Mutex::new(run);
@@ -165,4 +186,20 @@ fn play_pair(referee: &Referee, opening: &Chess, [first, second]: &mut [Player; 
         Some(winner.map_or(0, |side: Color| side.fold_wb(1, -1)))
     };
     Some(lead_of_white(first, second)? - lead_of_white(second, first)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_checkpoint_s_former_names_keep_their_values() {
+        for (former, present) in RENAMED {
+            let value = |values: &[(&str, f64)]| {
+                let values = values.iter().map(|&(name, value)| (name.into(), value)).collect();
+                Run { rookery_spsa: 1, games: 2, values }.migrated().value(tunable_named(present).unwrap())
+            };
+            assert_eq!([value(&[(former, 0.5)]), value(&[(former, 0.5), (present, 1.5)])], [0.5, 1.5]);
+        }
+    }
 }

@@ -106,7 +106,7 @@ fn entry(
     moves: Option<u32>,
 ) -> Result<Entry, String> {
     // Compositions are not subject to the fifty-move rule.
-    let position = position.with_zero_halfmove_clock();
+    let position = position.with_halfmove_clock_reset();
     match moves {
         Some(moves @ 1..=MAX_MATE) => Ok(Entry { problem: Problem { position, moves }, variant, id }),
         Some(moves) => Err(format!("a mate in {moves} is not from 1 to {MAX_MATE}")),
