@@ -13,8 +13,6 @@ use super::{Game, Info, ProcessError, Reply, StopFlag};
 
 /// Long enough to load a network or clear a large hash table on a busy machine.
 const TIME_TO_GET_READY: Duration = Duration::from_secs(30);
-/// How many searches are pipelined. Few enough to fit into a pipe's buffer, so that writing never blocks.
-const SEARCHES_AT_ONCE: usize = 128;
 const CHESS960_OPTION: &str = "UCI_Chess960";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -141,34 +139,9 @@ impl Engine {
         self.go(&format!("go {limits}"), timeout)
     }
 
-    /// Scores one move in each game's last position with `searchmoves`. The commands are pipelined so that
-    /// the engine never waits, which needs an engine that runs them in order.
-    pub fn score_moves(
-        &mut self,
-        moves: &[(Game, String)],
-        limits: impl Display,
-        timeout: Duration,
-    ) -> Result<Vec<Reply>, ProcessError> {
-        let command = |(game, mv): &(Game, String)| {
-            format!("{}\ngo {limits} searchmoves {mv}", game.position_command())
-        };
-        let mut replies = Vec::with_capacity(moves.len());
-        for moves in moves.chunks(SEARCHES_AT_ONCE) {
-            self.process.send(&moves.iter().map(command).collect::<Vec<_>>().join("\n"))?;
-            for _ in moves {
-                replies.push(self.reply(Instant::now(), timeout)?);
-            }
-        }
-        Ok(replies)
-    }
-
     fn go(&mut self, command: &str, timeout: Duration) -> Result<Reply, ProcessError> {
         let start = Instant::now();
         self.process.send(command)?;
-        self.reply(start, timeout)
-    }
-
-    fn reply(&mut self, start: Instant, timeout: Duration) -> Result<Reply, ProcessError> {
         let mut reply = Reply::default();
         loop {
             let batch = self.process.receive(start + timeout)?;

@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+/// What a command that can be resumed says when it ends before its goal.
+pub const STOPPED: &str = "Stopped. The same command goes on from here.";
 const LOG_INTERVAL: Duration = Duration::from_secs(30);
 
 /// Prints a result. Unlike `println!`, a closed pipe is an error and not a panic.

@@ -6,9 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::Parser;
 use rookery::client::StopFlag;
-use rookery_tools::{
-    calibrate, console, datagen, distil, matches, scaling, spsa, style, suite, train, tune, wdl,
-};
+use rookery_tools::{calibrate, console, datagen, distil, matches, scaling, spsa, style, suite, tune, wdl};
 
 /// Rookery's strength laboratory
 #[derive(Parser)]
@@ -24,10 +22,8 @@ enum Command {
     Scaling(scaling::Options),
     /// Fit the classical evaluation's weights to labelled positions
     Tune(tune::Options),
-    /// Train a network with hidden layers on a stream of positions that a teacher labels
+    /// Train a network on a stream of positions that a teacher labels
     Distil(distil::Options),
-    /// Train a single-layer network on labelled positions
-    Train(train::Options),
     /// Tune the search's parameters by playing
     Spsa(spsa::Options),
     /// Fit the model of wins, draws and losses to Rookery's own games
@@ -52,7 +48,6 @@ fn run(command: Command) -> Result<()> {
         Command::Scaling(options) => scaling::run(&options, &stop),
         Command::Tune(options) => tune::run(&options, &stop),
         Command::Distil(options) => distil::run(&options, &stop),
-        Command::Train(options) => train::run(&options, &stop),
         Command::Spsa(options) => spsa::run(&options, &stop),
         Command::Wdl(options) => wdl::run(&options),
         Command::Calibrate(options) => calibrate::run(&options, &stop),

@@ -10,7 +10,7 @@ use rookery::eval::nnue::{Accumulators, Head, Network};
 use rookery::notation::from_shakmaty;
 use rookery::platform::Backend;
 
-use crate::blitz::{Blitz, BlitzOptions, Step};
+use crate::blitz::{Blitz, BlitzOptions};
 use crate::data::Record;
 use crate::openings::Openings;
 
@@ -66,8 +66,7 @@ impl<'a> Generator<'a> {
                 break;
             }
             let start = from_shakmaty(&self.recipe.openings.pick(rng))?;
-            let steps = self.blitz.play(start, rng.random_bool(self.recipe.play_out_share), rng);
-            self.unlabelled.extend(steps.iter().map(Step::position));
+            self.unlabelled.extend(self.blitz.play(start, rng.random_bool(self.recipe.play_out_share), rng));
         }
         let positions: Vec<_> =
             self.unlabelled.drain(..self.unlabelled.len().min(POSITIONS_AT_ONCE)).collect();

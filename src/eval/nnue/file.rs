@@ -54,31 +54,19 @@ impl Network {
         }
     }
 
-    /// The file of one of our networks. Stockfish's cannot be written.
+    /// The network's file, if it is of format version 2. No other is written.
     pub fn encode(&self) -> Option<Vec<u8>> {
         let FeatureTransformer { king_buckets, bias, weights, threats, .. } = &self.transformer;
+        let (Head::MultiLayer(head), Some(threats)) = (&self.head, threats) else { return None };
         let width = self.transformer.width();
+        let header = [width as u16, head.scale].map(u16::to_le_bytes);
         let rows = [&bias[..]].into_iter().chain(weights.chunks(bias.len()));
-        let (format, scale, layers) = match &self.head {
-            Head::SingleLayer(head) => {
-                let biases = head.biases.map(i32::to_le_bytes);
-                let rows: Vec<_> = rows.flat_map(block_bytes).collect();
-                (
-                    SINGLE_LAYER,
-                    head.scale,
-                    [biases.as_flattened(), &rows, &block_bytes(&head.weights)].concat(),
-                )
-            }
-            Head::MultiLayer(head) => {
-                let stacks = head.stacks.iter().flat_map(|(sparse, dense)| stack_bytes(sparse, dense, width));
-                let rows = rows.flat_map(|row| block_bytes(&unpaired(row))).collect();
-                let threats = block_bytes(bytemuck::cast_slice(&threats.as_ref()?.weights));
-                (MULTI_LAYER, head.scale, [rows, threats, stacks.collect()].concat())
-            }
-            Head::Stockfish(_) => return None,
-        };
-        let header = [width as u16, scale].map(u16::to_le_bytes);
-        Some(format.encode(&[header.as_flattened(), &king_buckets.0, &layers, self.origin.as_bytes()]))
+        let rows: Vec<_> = rows.flat_map(|row| block_bytes(&unpaired(row))).collect();
+        let threats = block_bytes(bytemuck::cast_slice(&threats.weights));
+        let stacks: Vec<_> =
+            head.stacks.iter().flat_map(|(sparse, dense)| stack_bytes(sparse, dense, width)).collect();
+        let origin = self.origin.as_bytes();
+        Some(MULTI_LAYER.encode(&[header.as_flattened(), &king_buckets.0, &rows, &threats, &stacks, origin]))
     }
 
     pub(super) fn decode(bytes: &[u8]) -> io::Result<Self> {

@@ -16,6 +16,8 @@ use crate::eval::classical::Weights;
 use crate::eval::{Evaluation, Evaluator};
 use crate::platform::{Backend, Block, Cpu, CpuTask, FileFormat, HugeSlice, Portable};
 
+const VERSION_1: &[u8] = include_bytes!("../../../tests/fixtures/version-1.nnue");
+
 fn random_blocks(count: usize, largest: i16, rng: &mut impl Rng) -> Vec<Block> {
     (0..count).map(|_| Block(std::array::from_fn(|_| rng.random_range(-largest..=largest)))).collect()
 }
@@ -147,13 +149,11 @@ fn a_mirrored_position_has_the_same_value() {
 
 #[test]
 fn a_file_reads_back_and_damage_is_noticed() {
-    for network in [random_network(1, 1, 500), random_multi_layer_network(2, 1, 60)] {
-        let (bytes, start) = (network.encode().unwrap(), Position::default());
-        let read = Network::decode(&bytes).unwrap();
-        assert_eq!(
-            (read.evaluate(&start), read.encode().unwrap()),
-            (network.evaluate(&start), bytes.clone())
-        );
+    let (network, start) = (random_multi_layer_network(2, 1, 60), Position::default());
+    let bytes = network.encode().unwrap();
+    let read = Network::decode(&bytes).unwrap();
+    assert_eq!((read.evaluate(&start), read.encode().unwrap()), (network.evaluate(&start), bytes.clone()));
+    for bytes in [VERSION_1.to_vec(), bytes] {
         for index in (0..100).chain((100..bytes.len()).step_by(997 * (1 + bytes.len() / 500_000))) {
             let mut damaged = bytes.clone();
             damaged[index] ^= 2;
@@ -167,7 +167,7 @@ fn a_file_reads_back_and_damage_is_noticed() {
 
 #[test]
 fn a_sound_file_of_an_impossible_shape_is_refused() {
-    let bytes = random_network(1, 1, 500).encode().unwrap();
+    let bytes = VERSION_1;
     for (place, byte) in [(0, 0), (0, 63), (0, 128), (1, 255), (4, 1), (4, 255)] {
         let mut contents = bytes[12..bytes.len() - 4].to_vec();
         contents[place] = byte;

@@ -33,19 +33,6 @@ const MAX_HALFMOVE_CLOCK: u16 = 16;
 /// it plays, the less its positions resemble those of a real game.
 const BRANCH_MOVES: usize = 48;
 
-/// A position to learn from, as the one before it and the move that led to it.
-pub struct Step {
-    /// With its halfmove clock at zero, since the search makes its own allowance for that.
-    pub before: Position,
-    pub mv: Move,
-}
-
-impl Step {
-    pub fn position(&self) -> Position {
-        self.before.after(self.mv)
-    }
-}
-
 /// How blitz games are played.
 #[derive(Clone, Copy, Debug, PartialEq, Args, Serialize, Deserialize)]
 pub struct BlitzOptions {
@@ -62,11 +49,6 @@ pub struct BlitzOptions {
 }
 
 impl BlitzOptions {
-    /// One game without branches, and only its quiet positions.
-    pub fn plain(effort: Effort) -> Self {
-        Self { effort, branches: 0, noisy: false }
-    }
-
     /// Whether a position is one to learn from. The search never evaluates one in check.
     fn keeps(self, position: &Position, best: Move) -> bool {
         !position.in_check() && (self.noisy || !best.is_noisy())
@@ -84,7 +66,7 @@ impl Blitz {
     }
 
     /// The distinct positions to keep from one game, those of its branches and of the lines that were taken back included.
-    pub fn play(&mut self, start: Position, plays_out: bool, rng: &mut impl Rng) -> Vec<Step> {
+    pub fn play(&mut self, start: Position, plays_out: bool, rng: &mut impl Rng) -> Vec<Position> {
         Backend::fastest().run(GameTask { blitz: self, start, plays_out, rng })
     }
 }
@@ -97,21 +79,20 @@ struct GameTask<'a, R> {
 }
 
 impl<R: Rng> CpuTask for GameTask<'_, R> {
-    type Output = Vec<Step>;
+    type Output = Vec<Position>;
 
-    fn run<C: Cpu>(self, cpu: C) -> Vec<Step> {
+    fn run<C: Cpu>(self, cpu: C) -> Vec<Position> {
         let Self { blitz: Blitz { evaluator, options }, start, plays_out, rng } = self;
         let player = Player::new(cpu, evaluator, options.effort);
-        let mut game =
-            Game { player, options: *options, plays_out, steps: Vec::new(), taken: HashSet::new() };
+        let mut game = Game { player, options: *options, plays_out, kept: Vec::new(), taken: HashSet::new() };
         game.play_line(start, usize::MAX, rng);
         game.player.effort = Effort::Narrow;
-        for place in 0..game.steps.len() {
+        for place in 0..game.kept.len() {
             for _ in 0..options.branches {
-                game.play_line(game.steps[place].position(), BRANCH_MOVES, rng);
+                game.play_line(game.kept[place].clone(), BRANCH_MOVES, rng);
             }
         }
-        game.steps
+        game.kept
     }
 }
 
@@ -119,8 +100,8 @@ struct Game<'a, C> {
     player: Player<'a, C>,
     options: BlitzOptions,
     plays_out: bool,
-    steps: Vec<Step>,
-    /// The keys of the steps' positions.
+    kept: Vec<Position>,
+    /// The keys of the kept positions.
     taken: HashSet<u64>,
 }
 
@@ -140,7 +121,7 @@ impl<C: Cpu> Game<'_, C> {
         for _ in 0..max_moves {
             let Some((best, value)) = self.player.best_move(&position, &played, rng) else { break };
             if played.is_empty() && self.options.keeps(&position, best) && self.taken.insert(position.key()) {
-                self.steps.extend(turns.last().and_then(Turn::step));
+                self.kept.extend(turns.last().and_then(Turn::child));
             }
             if let Some(place) = blunder(&turns, value).filter(|_| takebacks > 0) {
                 takebacks -= 1;
@@ -165,8 +146,9 @@ impl<C: Cpu> Game<'_, C> {
 }
 
 impl Turn {
-    fn step(&self) -> Option<Step> {
-        Some(Step { before: self.position.with_halfmove_clock_reset(), mv: *self.played.last()? })
+    /// The position after the current move. Its halfmove clock starts anew, since the search makes its own allowance for that.
+    fn child(&self) -> Option<Position> {
+        Some(self.position.with_halfmove_clock_reset().after(*self.played.last()?))
     }
 }
 
@@ -184,6 +166,11 @@ mod tests {
 
     use super::*;
     use rookery::platform::Portable;
+
+    /// One game without branches, and only its quiet positions.
+    fn plain(effort: Effort) -> BlitzOptions {
+        BlitzOptions { effort, branches: 0, noisy: false }
+    }
 
     #[test]
     fn two_plies_see_a_mate_and_the_threat_of_one() {
@@ -203,26 +190,25 @@ mod tests {
     }
 
     #[test]
-    fn games_reach_endings_through_legal_moves_and_positions_without_check() {
-        let (mut blitz, mut rng) = (
-            Blitz::new(&Evaluation::default(), BlitzOptions::plain(Effort::Narrow)),
-            Xoshiro256PlusPlus::seed_from_u64(1),
-        );
-        let steps: Vec<_> = (0..20).flat_map(|_| blitz.play(Position::default(), false, &mut rng)).collect();
-        assert!(steps.iter().all(
-            |step| step.before.legal_moves().contains(&step.mv) && !step.before.after(step.mv).in_check()
-        ));
-        assert!(steps.iter().any(|step| step.before.occupied().count() < 12));
+    fn games_reach_endings_through_legal_positions_without_check() {
+        let (mut blitz, mut rng) =
+            (Blitz::new(&Evaluation::default(), plain(Effort::Narrow)), Xoshiro256PlusPlus::seed_from_u64(1));
+        let kept: Vec<_> = (0..20).flat_map(|_| blitz.play(Position::default(), false, &mut rng)).collect();
+        let is_legal = |position: &Position| {
+            Position::from_fen(&position.to_string(), rookery::Variant::Standard).is_ok()
+        };
+        assert!(kept.iter().all(|position| is_legal(position) && !position.in_check()));
+        assert!(kept.iter().any(|position| position.occupied().count() < 12));
     }
 
     #[test]
     fn noisy_positions_are_kept_only_on_request_and_never_in_check() {
         let [quiet, all] = [false, true].map(|noisy| {
-            let options = BlitzOptions { noisy, ..BlitzOptions::plain(Effort::TwoPly) };
+            let options = BlitzOptions { noisy, ..plain(Effort::TwoPly) };
             let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-            let steps = Blitz::new(&Evaluation::default(), options).play(Position::default(), true, &mut rng);
-            assert!(steps.iter().all(|step| !step.position().in_check()));
-            steps.iter().map(|step| step.position().key()).collect::<HashSet<_>>()
+            let kept = Blitz::new(&Evaluation::default(), options).play(Position::default(), true, &mut rng);
+            assert!(kept.iter().all(|position| !position.in_check()));
+            kept.iter().map(Position::key).collect::<HashSet<_>>()
         });
         assert!(all.is_superset(&quiet) && all.len() > quiet.len(), "{} {}", quiet.len(), all.len());
     }
@@ -230,12 +216,10 @@ mod tests {
     #[test]
     fn branches_add_distinct_positions_to_the_same_game() {
         let [plain, branched] = [0, 1].map(|branches| {
-            let mut blitz = Blitz::new(
-                &Evaluation::default(),
-                BlitzOptions { branches, ..BlitzOptions::plain(Effort::TwoPly) },
-            );
-            let steps = blitz.play(Position::default(), false, &mut Xoshiro256PlusPlus::seed_from_u64(1));
-            steps.iter().map(|step| step.position().key()).collect::<Vec<_>>()
+            let mut blitz =
+                Blitz::new(&Evaluation::default(), BlitzOptions { branches, ..plain(Effort::TwoPly) });
+            let kept = blitz.play(Position::default(), false, &mut Xoshiro256PlusPlus::seed_from_u64(1));
+            kept.iter().map(Position::key).collect::<Vec<_>>()
         });
         assert!(branched.starts_with(&plain));
         assert!((5 * plain.len()..=(BRANCH_MOVES + 1) * plain.len()).contains(&branched.len()));

@@ -109,6 +109,10 @@ impl Record {
         i16::from_le_bytes(self.white_score)
     }
 
+    pub fn set_white_score(&mut self, score: i16) {
+        self.white_score = score.to_le_bytes();
+    }
+
     /// What White scored in the game: 0, 0.5 or 1. `None` for a blitz game, whose result says little.
     pub fn white_result(&self) -> Option<f32> {
         (self.white_half_points != NO_RESULT).then(|| f32::from(self.white_half_points) / 2.0)

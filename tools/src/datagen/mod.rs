@@ -1,6 +1,5 @@
 //! `datagen`: plays games and stores their positions, labelled by an engine or by a teacher network.
 
-mod blitz;
 mod selfplay;
 mod store;
 
@@ -10,11 +9,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use clap::{ArgGroup, Args};
+use clap::Args;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rookery::client::{Limit, StopFlag};
-use rookery::eval::Evaluation;
 use rookery::eval::nnue::Network;
 
 use self::selfplay::{Recipe, SelfPlay};
@@ -30,7 +28,6 @@ use crate::teacher::{Generator, TeacherRecipe};
 use crate::{files, workers};
 
 const DEFAULT_LIMIT: Limit = Limit::Depth(4);
-const DEFAULT_BLITZ_LIMIT: Limit = Limit::Depth(1);
 /// The most work that a power cut can cost.
 const CHUNK_DURATION: Duration = Duration::from_secs(60);
 /// The table is cleared before every game, and shallow searches cannot fill a larger one.
@@ -38,7 +35,6 @@ const DEFAULT_HASH_MB: &str = "2";
 
 #[derive(Args)]
 #[command(mut_arg("engine", |engine| engine.required(false).required_unless_present_any(["teacher", "BlitzOptions"]).conflicts_with("BlitzOptions")))]
-#[command(group = ArgGroup::new("own_games").args(["blitz", "teacher"]))]
 pub struct Options {
     #[command(flatten)]
     engine: EngineOptions,
@@ -55,16 +51,13 @@ pub struct Options {
     /// The share of games played to the end without adjudication
     #[arg(long, value_name = "SHARE", default_value_t = 0.25, value_parser = parse_share)]
     play_out_share: f64,
-    /// Let Rookery play the games two plies deep, and the engine only label them [default limit: depth 1]
-    #[arg(long, conflicts_with = "max_opening_score")]
-    blitz: bool,
     /// Play blitz games, and label them in this process with a network's static evaluation
     #[arg(long, value_name = "FILE", conflicts_with_all = ["engine", "each", "limit", "max_opening_score"])]
     teacher: Option<PathBuf>,
     #[command(flatten)]
     teacher_games: BlitzOptions,
     /// The network that plays blitz games [default: the built-in one]
-    #[arg(long, value_name = "FILE", requires = "own_games")]
+    #[arg(long, value_name = "FILE", requires = "teacher", conflicts_with = "engine")]
     network: Option<PathBuf>,
     /// Games played at once
     #[arg(long, default_value_t = workers::all_cores())]
@@ -79,23 +72,17 @@ enum Report {
 }
 
 pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
-    let network = options.network.as_deref().map(files::read_network).transpose()?;
-    let network = network.map_or_else(Network::built_in, Arc::new);
     match &options.teacher {
-        Some(teacher) => label_with_teacher(options, files::read_network(teacher)?, network, stop),
-        None => label_with_engine(options, network, stop),
+        Some(teacher) => label_with_teacher(options, files::read_network(teacher)?, stop),
+        None => label_with_engine(options, stop),
     }
 }
 
-fn label_with_teacher(
-    options: &Options,
-    teacher: Network,
-    player: Arc<Network>,
-    stop: &StopFlag,
-) -> Result<()> {
+fn label_with_teacher(options: &Options, teacher: Network, stop: &StopFlag) -> Result<()> {
+    let player = options.network.as_deref().map(files::read_network).transpose()?;
     let recipe = TeacherRecipe {
         teacher: Arc::new(teacher),
-        player,
+        player: player.map_or_else(Network::built_in, Arc::new),
         blitz: options.teacher_games,
         openings: Openings::load(&options.openings)?,
         play_out_share: options.play_out_share,
@@ -108,7 +95,7 @@ fn label_with_teacher(
     })
 }
 
-fn label_with_engine(options: &Options, network: Arc<Network>, stop: &StopFlag) -> Result<()> {
+fn label_with_engine(options: &Options, stop: &StopFlag) -> Result<()> {
     let [mut entrant] = <[Entrant; 1]>::try_from(options.engine.entrants(stop)?)
         .map_err(|_| anyhow!("datagen takes one --engine"))?;
     let engine = entrant.start(stop)?;
@@ -118,10 +105,8 @@ fn label_with_engine(options: &Options, network: Arc<Network>, stop: &StopFlag) 
     if engine.has_option("Hash") && entrant.config.option("Hash").is_none() {
         entrant.config.set_option("Hash", DEFAULT_HASH_MB);
     }
-    let default_limit = if options.blitz { DEFAULT_BLITZ_LIMIT } else { DEFAULT_LIMIT };
     let recipe = Recipe {
-        blitz: options.blitz.then(|| Evaluation { network: Some(network.clone()), ..Evaluation::default() }),
-        limit: entrant.limit_or(options.limit.limit().unwrap_or(default_limit))?,
+        limit: entrant.limit_or(options.limit.limit().unwrap_or(DEFAULT_LIMIT))?,
         openings: Openings::load(&options.openings)?,
         play_out_share: options.play_out_share,
         entrant,
@@ -134,7 +119,7 @@ fn label_with_engine(options: &Options, network: Arc<Network>, stop: &StopFlag) 
         limit: recipe.limit.to_string(),
     };
     drop(engine);
-    fill_folder(options, provenance(options, labeller, options.blitz.then_some(&network)), stop, |report| {
+    fill_folder(options, provenance(options, labeller, None), stop, |report| {
         let mut self_play = SelfPlay::new(&recipe, stop)?;
         generate(stop, report, |rng| self_play.next_game(rng, |warning| report(Report::Warning(warning))))
     })
@@ -173,7 +158,7 @@ fn fill_folder(
         store.added()
     ))?;
     if store.positions() < options.positions {
-        console::warn("Stopped. The same command goes on from here.");
+        console::warn(console::STOPPED);
     }
     Ok(())
 }

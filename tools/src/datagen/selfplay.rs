@@ -2,21 +2,18 @@
 
 use std::time::Duration;
 
-use crate::blitz::{Blitz, BlitzOptions, Effort};
 use anyhow::{Context, Result, bail};
 use rand::prelude::*;
 use rookery::client::{Adjudicator, DrawRule, Engine, Game, Limit, ResignRule, Score, StopFlag};
-use rookery::eval::Evaluation;
 use shakmaty::{Chess, Move, Position};
 
-use super::blitz;
 use crate::data::Record;
 use crate::engines::Entrant;
 use crate::openings::Openings;
 
 const RESIGN: ResignRule = ResignRule { centipawns: 800, moves: 3 };
 const DRAW: DrawRule = DrawRule { centipawns: 5, moves: 6, from_move: 40 };
-pub const TIMEOUT: Duration = Duration::from_secs(120);
+const TIMEOUT: Duration = Duration::from_secs(120);
 /// An occasional failure should not end a run of days, but an engine that cannot finish a game should.
 const MAX_FAILURES_IN_A_ROW: u32 = 3;
 const MAX_ATTEMPTS_AT_A_GAME: u32 = 1000;
@@ -26,39 +23,24 @@ pub struct Recipe {
     pub limit: Limit,
     pub openings: Openings,
     pub play_out_share: f64,
-    /// What Rookery plays by, if the engine only labels.
-    pub blitz: Option<Evaluation>,
 }
 
 pub struct SelfPlay<'a> {
     recipe: &'a Recipe,
     stop: &'a StopFlag,
     engine: Engine,
-    blitz: Option<Blitz>,
 }
 
 impl<'a> SelfPlay<'a> {
     pub fn new(recipe: &'a Recipe, stop: &'a StopFlag) -> Result<Self> {
-        Ok(Self {
-            recipe,
-            stop,
-            engine: recipe.entrant.start(stop)?,
-            blitz: recipe
-                .blitz
-                .as_ref()
-                .map(|evaluation| Blitz::new(evaluation, BlitzOptions::plain(Effort::TwoPly))),
-        })
+        Ok(Self { recipe, stop, engine: recipe.entrant.start(stop)? })
     }
 
     /// Plays until a game yields some records, restarting the engine if it fails.
     pub fn next_game(&mut self, rng: &mut impl Rng, warn: impl Fn(String)) -> Result<Vec<Record>> {
         let mut failures = 0;
         for _ in 0..MAX_ATTEMPTS_AT_A_GAME {
-            let played = match &mut self.blitz {
-                Some(player) => blitz::play(player, &mut self.engine, self.recipe, rng),
-                None => self.play(rng),
-            };
-            match played.with_context(|| self.recipe.entrant.name.clone()) {
+            match self.play(rng).with_context(|| self.recipe.entrant.name.clone()) {
                 Ok(records) if records.is_empty() => {}
                 Err(error) if !self.stop.is_raised() && failures < MAX_FAILURES_IN_A_ROW => {
                     warn(format!("warning: {error:#}; dropping the game and restarting the engine"));
@@ -96,7 +78,7 @@ impl<'a> SelfPlay<'a> {
             if std::mem::take(&mut is_opening) && score.centipawns().abs() > openings.settings.max_score {
                 return Ok(records);
             }
-            records.extend(label(game.position(), Some(best_move), score));
+            records.extend(label(game.position(), best_move, score));
             if let Some(outcome) = adjudicator.observe(game.position(), Some(score)) {
                 break outcome;
             }
@@ -112,9 +94,8 @@ impl<'a> SelfPlay<'a> {
 }
 
 /// An evaluation is only ever trusted in quiet positions, so only those should teach it.
-pub fn label(position: &Chess, best_move: Option<Move>, score: Score) -> Option<Record> {
-    let is_quiet =
-        !position.is_check() && !best_move.is_some_and(|best| best.is_capture() || best.is_promotion());
+fn label(position: &Chess, best_move: Move, score: Score) -> Option<Record> {
+    let is_quiet = !position.is_check() && !best_move.is_capture() && !best_move.is_promotion();
     match score {
         Score::Centipawns(score) if is_quiet => Record::new(position, score),
         _ => None,
@@ -129,7 +110,7 @@ mod tests {
 
     fn is_kept(epd: &str, score: Score) -> bool {
         let entry: Entry = epd.parse().unwrap();
-        label(&entry.position, Some(entry.best_moves[0]), score).is_some()
+        label(&entry.position, entry.best_moves[0], score).is_some()
     }
 
     #[test]

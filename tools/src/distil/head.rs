@@ -2,8 +2,8 @@
 
 use rookery::eval::nnue::multi_layer::{DenseLayers, ForwardPass, L1, L2};
 
+use super::label::logistic;
 use super::parameters::add_scaled;
-use crate::sample::logistic;
 
 /// A second, wider logistic keeps a gradient in won positions, so that the engine makes progress in them.
 const WIDE_FACTOR: f32 = 0.25;

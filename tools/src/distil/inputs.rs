@@ -6,8 +6,8 @@ use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets, Perspectiv
 use rookery::eval::nnue::threats::{ThreatFeature, ThreatMap};
 use rookery::{Color, Piece, PieceKind, Square};
 
+use super::label::SCORE_PER_OUTPUT;
 use crate::data::Record;
-use crate::sample::SCORE_PER_OUTPUT;
 
 /// Far more than a position from a game has. Any further ones are left out.
 const MAX_THREATS: usize = 96;

@@ -4,10 +4,12 @@ mod batch;
 mod checkpoint;
 mod head;
 mod inputs;
+mod label;
 mod model;
 mod options;
 mod parameters;
 mod selection;
+mod start;
 mod stream;
 mod tile;
 mod weights;
@@ -24,14 +26,15 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rookery::client::StopFlag;
 use rookery::eval::nnue::features::KingBuckets;
 use rookery::eval::nnue::{Head, Network};
+use rookery::platform::is_same_file;
 
 use self::batch::Batch;
+use self::label::SCORE_PER_OUTPUT;
 use self::model::Model;
 use self::parameters::Step;
 use self::stream::{ShuffleBuffer, Source};
 use crate::console::{self, Progress};
 use crate::openings::Openings;
-use crate::sample::SCORE_PER_OUTPUT;
 use crate::teacher::TeacherRecipe;
 use crate::{data, files};
 
@@ -44,13 +47,8 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(180);
 const MAX_VALIDATION_POSITIONS: usize = 1 << 19;
 
 pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
-    files::check_network_output(&options.output, options.start.as_deref())?;
-    let has_output = options.output.metadata().is_ok_and(|file| file.len() > 0);
-    ensure!(
-        options.checkpoint().exists() || !has_output,
-        "--output exists, and has no checkpoint to go on from: choose another name, or delete it"
-    );
-    let start = options.start.as_deref().map(files::read_network).transpose()?.map(Arc::new);
+    let output = existing_output(options)?;
+    let start = options.start.as_deref().map(start::read).transpose()?.map(Arc::new);
     let recipe = options.teacher.as_deref().map(|teacher| {
         anyhow::Ok(TeacherRecipe {
             teacher: Arc::new(files::read_network(teacher)?),
@@ -63,12 +61,29 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     let recipe = recipe.transpose()?;
     rayon::ThreadPoolBuilder::new().num_threads(options.threads.get()).build()?.install(|| {
         let mut training = Training::new(options, start.as_deref(), recipe.as_ref())?;
-        if has_output {
-            training.check_output_and_keep_its_scale()?;
+        if let Some(output) = output {
+            training.check_output_and_keep_its_scale(&output)?;
         }
         training.fill_buffer(stop)?;
         training.train(stop)
     })
+}
+
+/// The network at `--output`, if there is one. Fails before any training if that file cannot or must not be replaced.
+fn existing_output(options: &Options) -> Result<Option<Network>> {
+    let path = &options.output;
+    files::check_writable(path)?;
+    ensure!(
+        !options.start.as_deref().is_some_and(|start| is_same_file(start, path)),
+        "--start and --output are the same file, but a run needs its start to go on"
+    );
+    let output = path.metadata().is_ok_and(|file| file.len() > 0).then(|| files::read_network(path));
+    let output = output.transpose().context("--output replaces nothing but a network")?;
+    ensure!(
+        output.is_none() || options.checkpoint().exists(),
+        "--output exists, and has no checkpoint to go on from: choose another name, or delete it"
+    );
+    Ok(output)
 }
 
 struct Training<'a> {
@@ -120,9 +135,8 @@ impl<'a> Training<'a> {
     }
 
     /// A checkpoint outlasts its run, and another network may have been copied to the output's name since.
-    fn check_output_and_keep_its_scale(&mut self) -> Result<()> {
-        let output = files::read_network(&self.options.output)?;
-        self.default_scale = multi_layer_scale(&output).unwrap_or(self.default_scale);
+    fn check_output_and_keep_its_scale(&mut self, output: &Network) -> Result<()> {
+        self.default_scale = multi_layer_scale(output).unwrap_or(self.default_scale);
         ensure!(
             output.encode() == self.network(self.default_scale)?.encode(),
             "--output is not the network of its checkpoint: move it away, and the run goes on from the checkpoint"
@@ -153,7 +167,9 @@ impl<'a> Training<'a> {
         let (start, samples_at_start, mut last_saved) = (Instant::now(), self.samples, Instant::now());
         let (mut loss, mut validation) = (None, self.validate());
         while self.samples < self.options.samples && !stop.is_raised() {
-            let batch = Batch::new(&self.buffer.draw(self.options.batch as usize)?, &self.model.king_buckets);
+            let mut records = self.buffer.draw(self.options.batch as usize)?;
+            label::blend_in_results(&mut records, self.options.result_share as f32);
+            let batch = Batch::new(&records, &self.model.king_buckets);
             let batch_loss = self.model.learn(&batch, self.options.settings(), self.step())
                 / f64::from(self.options.batch);
             self.samples += u64::from(self.options.batch);
@@ -175,7 +191,7 @@ impl<'a> Training<'a> {
             total - samples_at_start
         ))?;
         if self.samples < self.options.samples {
-            console::print("Stopped. The same command goes on from here.")?;
+            console::print(console::STOPPED)?;
         }
         Ok(())
     }
@@ -205,7 +221,10 @@ impl<'a> Training<'a> {
     fn save(&mut self) -> Result<()> {
         checkpoint::save(&self.options.checkpoint(), &mut self.model, self.sources, self.samples)?;
         let network = self.network(self.options.scale.unwrap_or(self.default_scale))?;
-        files::write_network(&self.options.output, &network)
+        files::write_atomically(
+            &self.options.output,
+            &network.encode().context("the network cannot be encoded")?,
+        )
     }
 
     fn network(&self, scale: u16) -> Result<Network> {

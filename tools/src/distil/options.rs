@@ -34,7 +34,7 @@ pub struct Options {
     /// The samples to learn from in all. A run may be resumed with another number
     #[arg(long, value_parser = value_parser!(u64).range(1..))]
     pub(super) samples: u64,
-    /// Start from this network, of either format version. It also plays the games [default: random weights]
+    /// Start from this network, of either format version, or from a checkpoint of the former `train`. It also plays the games [default: random weights]
     #[arg(long, value_name = "FILE")]
     pub(super) start: Option<PathBuf>,
     /// Neurons in an accumulator, a multiple of 128 [default: those of a --start with hidden layers, or 512]
@@ -49,6 +49,9 @@ pub struct Options {
     /// The last share of the run, over which the learning rate falls linearly to zero
     #[arg(long, value_name = "SHARE", default_value_t = 0.7, value_parser = parse_share)]
     pub(super) decay_share: f64,
+    /// The share of the game's result in a label, where a position has one; the rest is the labeller's score
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = parse_share, conflicts_with = "teacher")]
+    pub(super) result_share: f64,
     /// The loss for a mean activation of one. More makes the network faster and less exact
     #[arg(long, value_name = "LOSS", default_value_t = 0.003, value_parser = parse_share)]
     pub(super) sparsity_penalty: f64,

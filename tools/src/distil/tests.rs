@@ -2,9 +2,11 @@ use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rookery::eval::nnue::Network;
 use rookery::{Position, Variant};
+use shakmaty::{Chess, Position as _};
 
 use super::batch::Batch;
 use super::checkpoint::Sources;
+use super::label::SCORE_PER_OUTPUT;
 use super::model::{Model, Settings};
 use super::parameters::Step;
 use super::selection::Sampler;
@@ -12,8 +14,21 @@ use super::stream::Source;
 use super::{checkpoint, head};
 use crate::data::{Chunk, Provenance, Record};
 use crate::king_buckets;
-use crate::sample::SCORE_PER_OUTPUT;
-use crate::sample::tests::random_games;
+
+/// Random games, labelled with the lead in pieces.
+fn random_games(games: usize) -> Vec<Record> {
+    let (mut rng, mut records) = (Xoshiro256PlusPlus::seed_from_u64(1), Vec::new());
+    for _ in 0..games {
+        let mut position = Chess::default();
+        for _ in 0..200 {
+            let Some(&chess_move) = position.legal_moves().choose(&mut rng) else { break };
+            position.play_unchecked(chess_move);
+            let lead = position.us().count() as i32 - position.them().count() as i32;
+            records.extend(Record::new(&position, 60 * lead));
+        }
+    }
+    records
+}
 
 fn random_model(width: usize, buckets: &str) -> Model {
     Model::random(width, king_buckets::parse(buckets).unwrap(), &mut Xoshiro256PlusPlus::seed_from_u64(2))

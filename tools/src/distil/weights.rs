@@ -12,9 +12,9 @@ use rookery::eval::nnue::threats::THREAT_FEATURES;
 use rookery::eval::nnue::{ACCUMULATOR_ONE, FeatureTransformer, Head, Network, ThreatInputs, Threats};
 use rookery::platform::{Block, HugeSlice};
 
+use super::label::SCORE_PER_OUTPUT;
 use super::model::Model;
 use super::tile::{Lanes, PAIRS, Row, Tile};
-use crate::sample::SCORE_PER_OUTPUT;
 
 /// Random weights lie within these. A typical position's neurons then start between the clipping points.
 const FEATURE_WEIGHT: f32 = 0.06;

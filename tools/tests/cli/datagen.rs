@@ -57,23 +57,6 @@ fn a_run_that_cannot_yield_positions_says_why() {
 }
 
 #[test]
-#[ignore = "needs Debian's stockfish"]
-fn blitz_positions_are_quiet_and_scored_for_the_right_side() {
-    let lab = Lab::new();
-    lab.run("datagen --blitz --output data --concurrency 1 --engine /usr/games/stockfish --positions 3000");
-    let (network, mut agreement) = (rookery::eval::nnue::Network::built_in(), [0; 2]);
-    for record in chunks(&lab).iter().flat_map(|chunk| &chunk.records) {
-        let (position, _) = rookery::Position::from_fen(&record.fen(), rookery::Variant::Chess960).unwrap();
-        assert!(!position.in_check() && record.white_result().is_none(), "{position}");
-        let for_white = network.evaluate(&position) * record.side_to_move().fold_wb(1, -1);
-        if for_white.abs() > 200 {
-            agreement[usize::from((for_white > 0) == (record.white_score() > 0))] += 1;
-        }
-    }
-    assert!(agreement[1] > 20 * agreement[0], "{agreement:?}");
-}
-
-#[test]
 fn version_1_chunks_stay_readable() {
     let chunk =
         read_chunk(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1.chunk")).unwrap();

@@ -94,6 +94,20 @@ fn a_resumed_run_keeps_its_scale_and_replaces_no_other_network() {
 }
 
 #[test]
+fn the_results_of_games_change_what_is_learnt() {
+    let lab = Lab::new();
+    lab.run("datagen --output data --concurrency 1 --engine MOCK --positions 1000");
+    let [without, again, with] = [("a", 0.0), ("b", 0.0), ("c", 0.5)].map(|(name, share)| {
+        lab.run(&format!(
+            "distil --data data --samples 1 --result-share {share} {}",
+            SMALL.replace("new.nnue", name)
+        ));
+        std::fs::read(lab.path(name)).unwrap()
+    });
+    assert!(without == again && without != with);
+}
+
+#[test]
 fn a_run_plays_and_labels_its_own_games() {
     let lab = lab_with_teacher();
     lab.run(&format!("distil --teacher teacher.nnue --reuse 8 --samples 32768 {SMALL}"));
@@ -105,10 +119,11 @@ fn a_run_plays_and_labels_its_own_games() {
 fn datagen_names_the_flags_that_do_not_go_together() {
     let lab = lab_with_teacher();
     for (flags, cause) in [
-        ("--blitz --engine x --branches 4", "cannot be used with"),
+        ("--engine x --branches 4", "cannot be used with"),
+        ("--engine x --network teacher.nnue", "cannot be used with"),
         ("--teacher teacher.nnue --each option.Hash=1", "cannot be used with"),
         ("--noisy", "not provided:\n  --teacher <FILE>\n\n"),
-        ("--blitz", "not provided:\n  --engine"),
+        ("", "not provided:\n  --engine"),
     ] {
         let output = lab.command(&format!("datagen {flags} --positions 1 --output data")).output().unwrap();
         let stderr = String::from_utf8(output.stderr).unwrap();
@@ -136,5 +151,8 @@ fn folders_are_streamed_and_mistakes_are_refused_before_any_work() {
     lab.run("distil --data data --start new.nnue --samples 1 --batch 256 --buffer 256 --output next.nnue");
     let next = Network::read(&lab.path("next.nnue")).unwrap().transformer;
     assert_eq!((next.width(), next.king_buckets.count()), (128, 1));
-    lab.assert_fails("train --data data --start new.nnue --output other.nnue", "single-layer");
+    lab.assert_fails(
+        "distil --data data --samples 1 --start mine.txt --output other.nnue",
+        "not a Rookery network",
+    );
 }

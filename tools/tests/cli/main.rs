@@ -13,6 +13,5 @@ mod signals;
 mod spsa;
 mod style;
 mod suite;
-mod train;
 mod tune;
 mod wdl;
