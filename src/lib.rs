@@ -75,7 +75,7 @@ pub mod tree;
 pub mod engine;
 
 #[cfg(feature = "cli")]
-mod analysis;
+mod review;
 
 #[cfg(feature = "cli")]
 mod uci;

@@ -7,11 +7,11 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
 
-use crate::analysis::{Format, Options};
 use crate::cli::arguments::{EngineOptions, StartingPosition, parse_shard};
 use crate::cli::game_files::EncodingFlag;
 use crate::engine::Engine;
 use crate::eval::score::MAX_PLY;
+use crate::review::{Format, Options};
 use crate::search::Limits;
 
 #[derive(Args)]

@@ -8,10 +8,10 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output::is_pipe;
 use super::{Arguments, Output, position};
-use crate::analysis::{Checkpoint, Ending, EnginePool, Input, InputFile, Item, Replay};
 use crate::chess::Variant;
 use crate::cli::terminal;
 use crate::engine::Engine;
+use crate::review::{Checkpoint, Ending, EnginePool, Input, InputFile, Item, Replay};
 
 const DEFAULT_DEPTH: u32 = 14;
 const DEFAULT_HASH: usize = 16;

@@ -11,10 +11,10 @@ use anyhow::{Context, Result};
 
 use self::output::Output;
 use super::terminal;
-use crate::analysis::AnalysisTask;
 use crate::chess::Game;
 use crate::engine::Engine;
 use crate::notation;
+use crate::review::AnalysisTask;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let output = Output::prepare(arguments)?;

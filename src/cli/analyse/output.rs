@@ -9,11 +9,11 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Arguments;
-use crate::analysis::checksum::{self, Contents};
-use crate::analysis::{Format, InputFile, Writer};
 use crate::chess::Game;
 use crate::notation::{PgnError, PgnReader, source};
 use crate::platform::{self, is_same_file};
+use crate::review::checksum::{self, Contents};
+use crate::review::{Format, InputFile, Writer};
 
 pub struct Output<'a> {
     arguments: &'a Arguments,

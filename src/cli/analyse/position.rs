@@ -8,11 +8,11 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Arguments, Output};
-use crate::analysis::{self, AnalysisTask, Item, PositionResult};
 use crate::chess::Game;
 use crate::cli::terminal;
 use crate::engine::{self, Engine, Event};
 use crate::notation;
+use crate::review::{self, AnalysisTask, Item, PositionResult};
 use crate::search::Limits;
 
 const DEFAULT_DEPTH: u32 = 22;
@@ -44,7 +44,7 @@ pub fn analyse(
         let report = engine.search(game, &limits, &control, |event| match event {
             Event::Lines(report) => {
                 let result = PositionResult::new(position, variant, &report);
-                live.set_message(analysis::lines_table(position, &result, LIVE_PLIES));
+                live.set_message(review::lines_table(position, &result, LIVE_PLIES));
             }
             Event::Notice(_) | Event::Warning(_) => live.suspend(|| messages.show(event)),
             _ => {}

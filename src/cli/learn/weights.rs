@@ -63,28 +63,28 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         return weights_file::write(output, &start).with_context(|| named(output));
     }
 
-    let mut pupil =
+    let mut learner =
         Learner::load(checkpoint).with_context(|| named(checkpoint))?.unwrap_or_else(|| Learner::new(&start));
     // If --start is the output file, it holds the latest weights and not the first.
-    let is_same_run = [pupil.origin, pupil.weights().checksum()].contains(&start.checksum());
+    let is_same_run = [learner.origin, learner.weights().checksum()].contains(&start.checksum());
     ensure!(is_same_run, "{} is of a run from other weights; delete it to start afresh", named(checkpoint));
-    if pupil.games() > 0 {
-        writeln!(io::stderr(), "Going on after the {} games in {}", pupil.games(), named(checkpoint))?;
+    if learner.games() > 0 {
+        writeln!(io::stderr(), "Going on after the {} games in {}", learner.games(), named(checkpoint))?;
     }
-    let save = |pupil: &Learner| {
-        pupil.save(checkpoint).with_context(|| named(checkpoint))?;
-        weights_file::write(output, &pupil.weights()).with_context(|| named(output))
+    let save = |learner: &Learner| {
+        learner.save(checkpoint).with_context(|| named(checkpoint))?;
+        weights_file::write(output, &learner.weights()).with_context(|| named(output))
     };
-    train(arguments, &mut pupil, &start, save)?;
-    weights_file::write(output, &pupil.weights()).with_context(|| named(output))?;
+    train(arguments, &mut learner, &start, save)?;
+    weights_file::write(output, &learner.weights()).with_context(|| named(output))?;
 
     let mut report = format!(
         "{} games: {}\nDrift of the weights (root mean square):\n",
-        pupil.games(),
-        results_text(arguments, &pupil)
+        learner.games(),
+        results_text(arguments, &learner)
     );
     report.extend(
-        pupil
+        learner
             .drift(&start)
             .iter()
             .map(|(group, drift)| format!("  {:<16}{drift:>6.1}\n", format!("{group:?}"))),
@@ -107,32 +107,32 @@ fn starting_weights(start: &Path) -> Result<Weights> {
 
 fn train(
     arguments: &Arguments,
-    pupil: &mut Learner,
+    learner: &mut Learner,
     start: &Weights,
     save: impl Fn(&Learner) -> Result<()>,
 ) -> Result<()> {
     let mut sparring = sparring(arguments)?;
-    let bar = terminal::progress_bar(arguments.games.into(), "games")?.with_position(pupil.games().into());
-    while pupil.games() < arguments.games {
+    let bar = terminal::progress_bar(arguments.games.into(), "games")?.with_position(learner.games().into());
+    while learner.games() < arguments.games {
         // Each game has its own seed, so that a resumed run plays the same games as an uninterrupted one.
         let mut random =
-            Xoshiro256PlusPlus::seed_from_u64(u64::from(arguments.seed) << 32 | u64::from(pupil.games()));
+            Xoshiro256PlusPlus::seed_from_u64(u64::from(arguments.seed) << 32 | u64::from(learner.games()));
         if arguments.opponent.is_none() {
-            sparring.opponent.set_option("UCI_Elo", &pupil.level.to_string())?;
+            sparring.opponent.set_option("UCI_Elo", &learner.level.to_string())?;
             sparring.opponent.set_option("Seed", &random.random_range(1..i32::MAX).to_string())?;
         }
-        let bout = sparring.play(pupil.weights(), Color::ALL[pupil.games() as usize % 2], &mut random)?;
-        pupil.learn(&bout.context("interrupted; the same command goes on from here")?);
-        save(pupil)?;
+        let game = sparring.play(learner.weights(), Color::ALL[learner.games() as usize % 2], &mut random)?;
+        learner.learn(&game.context("interrupted; the same command goes on from here")?);
+        save(learner)?;
 
-        let drifts = pupil.drift(start);
+        let drifts = learner.drift(start);
         let status = format!(
             "{}, drift {:.1}",
-            results_text(arguments, pupil),
+            results_text(arguments, learner),
             drifts.iter().map(|(_, drift)| drift).sum::<f64>() / drifts.len() as f64
         );
-        if bar.is_hidden() && pupil.games().is_multiple_of(GAMES_PER_LINE) {
-            writeln!(io::stderr(), "{}/{} games  {status}", pupil.games(), arguments.games)?;
+        if bar.is_hidden() && learner.games().is_multiple_of(GAMES_PER_LINE) {
+            writeln!(io::stderr(), "{}/{} games  {status}", learner.games(), arguments.games)?;
         }
         bar.set_message(status);
         bar.inc(1);
@@ -140,9 +140,9 @@ fn train(
     Ok(())
 }
 
-fn results_text(arguments: &Arguments, pupil: &Learner) -> String {
-    let [losses, draws, wins] = pupil.results;
-    let level = arguments.opponent.is_none().then(|| format!(", opponent's level {}", pupil.level));
+fn results_text(arguments: &Arguments, learner: &Learner) -> String {
+    let [losses, draws, wins] = learner.results;
+    let level = arguments.opponent.is_none().then(|| format!(", opponent's level {}", learner.level));
     format!("+{wins} ={draws} -{losses}{}", level.unwrap_or_default())
 }
 

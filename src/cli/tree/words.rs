@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::analysis::wording::line_text;
-pub use crate::analysis::wording::{eval_number, score_text};
 use crate::chess::{Move, Position, Variant};
 use crate::eval::score::Score;
+use crate::review::wording::line_text;
+pub use crate::review::wording::{eval_number, score_text};
 use crate::tree::LineEnd;
 
 /// In SAN, with move numbers.

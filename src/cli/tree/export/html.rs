@@ -4,10 +4,10 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::analysis::wording::with_positions;
 use crate::chess::{Move, Position, Variant};
 use crate::cli::tree::words;
 use crate::notation::move_name;
+use crate::review::wording::with_positions;
 use crate::tree::{Outline, OutlineMove};
 use crate::web;
 

@@ -1,16 +1,16 @@
 //! The PGN that is wholly ours: tags, engine lines, analysed positions and exercises.
 
 use super::checksum;
-use crate::analysis::explanation::Explanation;
-use crate::analysis::result::ResultLine;
-use crate::analysis::review::ReviewedMove;
-use crate::analysis::wording::{SHORT_LINE_PLIES, eval_number, with_positions};
-use crate::analysis::{AnalysisTask, PositionResult, own_annotations};
 use crate::chess::{Color, Move, Position, Variant};
 use crate::eval::score::Score;
 use crate::notation::movetext::Movetext;
 use crate::notation::token::Token;
 use crate::notation::{move_name, pgn};
+use crate::review::explanation::Explanation;
+use crate::review::result::ResultLine;
+use crate::review::reviewed::ReviewedMove;
+use crate::review::wording::{SHORT_LINE_PLIES, eval_number, with_positions};
+use crate::review::{AnalysisTask, PositionResult, own_annotations};
 
 /// A game's tags, each with its name and its line.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::author_notes::AuthorNotes;
 use super::judgement::Tally;
-use super::review::Review;
+use super::reviewed::Review;
 use super::{AnalysisTask, wording};
 use crate::chess::{Color, Position};
 use crate::notation::games;

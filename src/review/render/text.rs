@@ -1,12 +1,12 @@
 //! Plain text.
 
-use crate::analysis::PositionResult;
-use crate::analysis::judgement::Tally;
-use crate::analysis::player::{Group, PlayerReport};
-use crate::analysis::review::{Review, ReviewedMove};
-use crate::analysis::wording::{SHORT_LINE_PLIES, line_text, move_number, score_text};
 use crate::chess::{Color, Position};
 use crate::notation::token::{Kind, Token};
+use crate::review::PositionResult;
+use crate::review::judgement::Tally;
+use crate::review::player::{Group, PlayerReport};
+use crate::review::reviewed::{Review, ReviewedMove};
+use crate::review::wording::{SHORT_LINE_PLIES, line_text, move_number, score_text};
 
 pub fn render(review: &Review) -> String {
     let task = review.task;

@@ -3,14 +3,14 @@
 use shakmaty::Outcome;
 
 use super::pgn_lines::{self, Tags};
-use crate::analysis::own_annotations::{self, LINE_COMMAND};
-use crate::analysis::review::{Review, ReviewedMove};
-use crate::analysis::task::Source;
-use crate::analysis::wording::SHORT_LINE_PLIES;
 use crate::chess::Variant;
 use crate::notation::movetext::Movetext;
 use crate::notation::token::{Kind, Token};
 use crate::notation::{games, nag};
+use crate::review::own_annotations::{self, LINE_COMMAND};
+use crate::review::reviewed::{Review, ReviewedMove};
+use crate::review::task::Source;
+use crate::review::wording::SHORT_LINE_PLIES;
 
 pub fn render(review: &Review, has_checksum: bool) -> Vec<u8> {
     let task = review.task;

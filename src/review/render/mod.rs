@@ -12,7 +12,7 @@ pub use text::lines_table;
 use std::io::{self, Write};
 
 use super::player::PlayerReport;
-use super::review::Review;
+use super::reviewed::Review;
 use super::{Item, Options, PositionResult};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

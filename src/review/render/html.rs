@@ -6,18 +6,18 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{checksum, pgn_lines};
-use crate::analysis::author_notes::AuthorNotes;
-use crate::analysis::explanation::Explanation;
-use crate::analysis::judgement::{Judgement, expected_score};
-use crate::analysis::player::PlayerReport;
-use crate::analysis::review::{Review, ReviewedMove};
-use crate::analysis::task::Source;
-use crate::analysis::wording::{score_text, with_positions};
-use crate::analysis::{AnalysisTask, PositionResult};
 use crate::chess::{Color, Move, Position};
 use crate::eval::score::Score;
 use crate::notation::move_name;
 use crate::notation::token::Token;
+use crate::review::author_notes::AuthorNotes;
+use crate::review::explanation::Explanation;
+use crate::review::judgement::{Judgement, expected_score};
+use crate::review::player::PlayerReport;
+use crate::review::reviewed::{Review, ReviewedMove};
+use crate::review::task::Source;
+use crate::review::wording::{score_text, with_positions};
+use crate::review::{AnalysisTask, PositionResult};
 use crate::web;
 
 const STYLES: [&str; 2] = [include_str!("page/page.css"), include_str!("page/game.css")];

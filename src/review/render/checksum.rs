@@ -7,8 +7,8 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 
-use crate::analysis::own_annotations::CHECKSUM_TAG;
 use crate::platform::crc32;
+use crate::review::own_annotations::CHECKSUM_TAG;
 
 /// Stands where the hexadecimal digits will.
 pub const PLACEHOLDER: &str = "00000000";

@@ -3,7 +3,7 @@
 use super::concessions;
 use super::judgement::expected_score;
 use super::material::{self, MaterialChange, piece_name};
-use super::review::ReviewedMove;
+use super::reviewed::ReviewedMove;
 use super::wording::line_text;
 use crate::chess::{Move, PieceKind, Position, attacks};
 use crate::eval::score::Score;
@@ -189,12 +189,12 @@ fn forked_pieces(position: &Position, line: &[Move]) -> Option<[PieceKind; 2]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::analysis::PositionResult;
-    use crate::analysis::result::ResultLine;
-    use crate::analysis::task::Played;
     use crate::chess::Variant;
     use crate::eval::score::Score::{Centipawns, Mate};
     use crate::notation::{parse_move, parse_moves};
+    use crate::review::PositionResult;
+    use crate::review::result::ResultLine;
+    use crate::review::task::Played;
 
     fn result(position: &Position, (score, line): (Score, &str)) -> PositionResult {
         let pv = parse_moves(position, line).unwrap().iter().map(|mv| mv.to_uci(Variant::Standard)).collect();

@@ -12,7 +12,7 @@ mod own_annotations;
 mod player;
 mod render;
 mod result;
-mod review;
+mod reviewed;
 mod task;
 pub mod wording;
 

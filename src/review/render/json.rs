@@ -5,11 +5,11 @@ use std::io::{self, BufRead, Read};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::analysis::PositionResult;
-use crate::analysis::checkpoint::MAX_LINE_BYTES;
-use crate::analysis::judgement::Judgement;
-use crate::analysis::review::Review;
-use crate::analysis::task::Source;
+use crate::review::PositionResult;
+use crate::review::checkpoint::MAX_LINE_BYTES;
+use crate::review::judgement::Judgement;
+use crate::review::reviewed::Review;
+use crate::review::task::Source;
 
 /// The fields that the line of a position always has, and those that it may have.
 const POSITION_FIELDS: [&str; 5] = ["fen", "depth", "nodes", "time_ms", "lines"];
