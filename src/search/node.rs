@@ -66,7 +66,7 @@ impl<C: Cpu> Searcher<'_, C> {
 
     #[inline(always)]
     fn search_node<K: NodeKind>(&mut self, position: &Position, mut args: NodeArgs) -> Searched {
-        if let Some(value) = self.value_without_search::<K>(position, args.beta)? {
+        if let Some(value) = self.value_without_search::<K>(position, args.alpha, args.beta)? {
             return Ok(value);
         }
 
@@ -181,8 +181,15 @@ impl<C: Cpu> Searcher<'_, C> {
     pub fn value_without_search<K: NodeKind>(
         &mut self,
         position: &Position,
+        alpha: i32,
         beta: i32,
     ) -> Searched<Option<i32>> {
+        debug_assert!(
+            -INFINITE <= alpha && alpha < beta && beta <= INFINITE,
+            "the window is {alpha} to {beta}"
+        );
+        debug_assert!(K::IS_PV || beta == alpha + 1, "a zero window is {alpha} to {beta}");
+        debug_assert!(self.ply <= MAX_PLY, "the ply is {}", self.ply);
         self.check_limits()?;
         if K::IS_PV {
             self.clear_pv();

@@ -60,6 +60,7 @@ impl<C: Cpu> Searcher<'_, C> {
             value = -self.search::<Pv>(&child, args)?;
         }
         self.unmake_move();
+        debug_assert!(value.abs() < INFINITE, "the value is {value}");
         Ok(value)
     }
 

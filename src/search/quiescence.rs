@@ -18,7 +18,7 @@ impl<C: Cpu> Searcher<'_, C> {
 
     #[inline(always)]
     fn quiescence_node<K: NodeKind>(&mut self, position: &Position, mut alpha: i32, beta: i32) -> Searched {
-        if let Some(value) = self.value_without_search::<K>(position, beta)? {
+        if let Some(value) = self.value_without_search::<K>(position, alpha, beta)? {
             return Ok(value);
         }
         // Few of these probes find an evaluation, so the wait for the entry is spent on preparing one.
@@ -90,6 +90,7 @@ impl<C: Cpu> Searcher<'_, C> {
             let child = self.make_move(position, mv);
             let value = -self.quiescence::<K>(&child, -beta, -alpha)?;
             self.unmake_move();
+            debug_assert!(value.abs() < score::INFINITE, "the value is {value}");
 
             best_value = best_value.max(value);
             if value > alpha {
