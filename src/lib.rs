@@ -65,14 +65,17 @@ pub mod personality;
 #[doc(hidden)]
 pub mod client;
 
-#[doc(hidden)]
-pub mod learning;
+mod learning;
 
 #[doc(hidden)]
 pub mod tree;
 
 #[doc(hidden)]
 pub mod engine;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod training;
 
 #[cfg(feature = "cli")]
 mod review;

@@ -19,4 +19,4 @@ pub use entry::Entry;
 pub use key::polyglot_key;
 pub use reader::{Book, BookMove};
 #[cfg(feature = "cli")]
-pub use writer::{check_replaceable, write};
+pub use writer::{Encoded, encode};

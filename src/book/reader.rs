@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
@@ -52,18 +52,26 @@ impl Book {
         }
     }
 
-    /// Like [`Self::open`], but reads the whole file, for work that needs it to stay as it is.
+    /// Like [`Self::open`], but reads and checks the whole file, for work that makes another book from it.
     #[cfg(feature = "cli")]
     pub fn load(name: &Path) -> Result<Self, BookError> {
-        let book = Self::open(name)?;
-        let Self::File { mut file, .. } = book else { return Ok(book) };
-        let mut bytes = Vec::new();
-        let read = file.rewind().and_then(|()| file.read_to_end(&mut bytes));
-        read.map_err(|cause| BookError::Unreadable { path: name.into(), cause })?;
-        Self::Memory(bytes.into()).checked(name)
+        let unreadable = |cause| BookError::Unreadable { path: name.into(), cause };
+        let bytes = match Self::open(name)? {
+            Self::Memory(bytes) => bytes,
+            Self::Mapped(_) | Self::File { .. } => fs::read(name).map_err(unreadable)?.into(),
+        };
+        let (records, rest) = bytes.as_chunks::<ENTRY_BYTES>();
+        let symptom = if !rest.trim_ascii().is_empty() {
+            "it ends in the middle of an entry"
+        } else if !records.iter().is_sorted_by_key(|record| Entry::read(record).key) {
+            "its entries are not in order"
+        } else {
+            return Ok(Self::Memory(bytes));
+        };
+        Err(BookError::Damaged { path: name.into(), symptom })
     }
 
-    pub(super) fn of_file(path: &Path) -> Result<Self, BookError> {
+    fn of_file(path: &Path) -> Result<Self, BookError> {
         let opened = platform::open_regular(path).and_then(|file| {
             let metadata = file.metadata()?;
             Ok(if metadata.permissions().readonly() {
@@ -115,13 +123,6 @@ impl Book {
 
     fn entry(&self, index: usize) -> Option<Entry> {
         self.record(index).as_ref().map(Entry::read)
-    }
-
-    /// A text file can pass the order check, but has no zero bytes, and every real book has some.
-    #[cfg(feature = "cli")]
-    pub(super) fn looks_like_text(&self) -> bool {
-        self.record_count() > 0
-            && !(0..).map_while(|index| self.record(index)).any(|record| record.contains(&0))
     }
 
     /// Every entry, except a text header (key 0) and an end marker (move 0).

@@ -1,21 +1,24 @@
-//! Encoding a book's entries, sorting them and writing them to a file.
+//! Encoding a book's entries as a file.
 
 use std::cmp::Reverse;
-use std::io::{self, BufWriter, Write};
-use std::path::Path;
 
 use shakmaty::uci::UciMove;
 
 use super::entry::ENTRY_BYTES;
-use super::{Book, Entry, polyglot_key};
+use super::{Entry, polyglot_key};
 use crate::chess::{Move, Position};
-use crate::platform;
 
 const MAX_WEIGHT: u64 = u16::MAX as u64;
 
-/// Replaces the file, and returns how many positions and moves it has. Entries for the same move are summed,
-/// and those of weight zero are dropped.
-pub fn write(path: &Path, mut entries: Vec<Entry>) -> io::Result<(usize, usize)> {
+/// A book's file, and how much it holds.
+pub struct Encoded {
+    pub bytes: Vec<u8>,
+    pub positions: usize,
+    pub moves: usize,
+}
+
+/// Entries for the same move are summed, and those of weight zero are dropped.
+pub fn encode(mut entries: Vec<Entry>) -> Encoded {
     entries.retain(|entry| entry.weight > 0);
     entries.sort_unstable_by_key(|entry| (entry.key, entry.move_bits));
     entries.dedup_by(|next, kept| {
@@ -32,20 +35,8 @@ pub fn write(path: &Path, mut entries: Vec<Entry>) -> io::Result<(usize, usize)>
             .for_each(|entry| entry.weight = ((entry.weight * MAX_WEIGHT + top / 2) / top).max(1));
         positions += 1;
     }
-    platform::replace_file(path, |file| {
-        let mut file = BufWriter::new(file);
-        entries.iter().try_for_each(|entry| file.write_all(&entry.to_bytes()))?;
-        file.flush()
-    })?;
-    Ok((positions, entries.len()))
-}
-
-/// Checks before long work that `path` is writable and is not some other kind of file.
-pub fn check_replaceable(path: &Path) -> io::Result<()> {
-    if path.exists() && Book::of_file(path).ok().is_none_or(|book| book.looks_like_text()) {
-        return Err(io::Error::other("it exists and is not a book"));
-    }
-    platform::check_writable(path)
+    let bytes = entries.iter().flat_map(|entry| entry.to_bytes()).collect();
+    Encoded { bytes, positions, moves: entries.len() }
 }
 
 impl Entry {

@@ -68,6 +68,18 @@ impl Game {
         self.play(self.position.parse_move(text)?)
     }
 
+    /// The same game without the moves that are too old to be repeated, so that many copies of a long one stay small.
+    pub(crate) fn recent(&self) -> Self {
+        const FIFTY_MOVES: usize = 100;
+        let (old, recent) = self.moves.split_at(self.moves.len().saturating_sub(FIFTY_MOVES));
+        Self {
+            start: old.iter().fold(self.start.clone(), |position, &mv| position.after(mv)),
+            moves: recent.into(),
+            position: self.position.clone(),
+            key_history: self.key_history[self.key_history.len().saturating_sub(FIFTY_MOVES)..].into(),
+        }
+    }
+
     /// The opponent's last move, and the one before it.
     pub(crate) fn last_moves(&self) -> [Option<Move>; 2] {
         [0, 1].map(|plies_ago| self.moves.iter().nth_back(plies_ago).copied())

@@ -5,14 +5,12 @@ use clap::Args;
 
 use super::terminal;
 use crate::chess::{Position, Variant};
-use crate::engine::{Engine, Event};
-use crate::notation::words::is_same_name;
 
 #[derive(Args)]
 pub struct StartingPosition {
     /// The position [default: the starting position]
     #[arg(long)]
-    fen: Option<String>,
+    pub fen: Option<String>,
 }
 
 impl StartingPosition {
@@ -25,31 +23,10 @@ impl StartingPosition {
 }
 
 #[derive(Args)]
-pub struct EngineOptions {
-    /// Set a UCI option; repeat it for more
-    #[arg(long = "option", value_name = "NAME=VALUE")]
-    pub settings: Vec<String>,
-}
-
-impl EngineOptions {
-    pub fn apply(&self, engine: &mut Engine) -> Result<()> {
-        self.set_on(engine)?.into_iter().for_each(terminal::show_warning);
-        Ok(())
-    }
-
-    /// Sets the options, and returns the engine's notices and warnings.
-    pub fn set_on(&self, engine: &mut Engine) -> Result<Vec<Event>> {
-        let events = self.pairs().map(|(name, value)| engine.insist_on(name, value).context("--option"));
-        Ok(events.collect::<Result<Vec<_>>>()?.concat())
-    }
-
-    pub fn sets(&self, option: &str) -> bool {
-        self.pairs().any(|(name, _)| is_same_name(name, option))
-    }
-
-    fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.settings.iter().map(|setting| setting.split_once('=').unwrap_or((setting, "")))
-    }
+pub struct Force {
+    /// Overwrite the output even if it is not this job's earlier one
+    #[arg(long = "force")]
+    pub is_given: bool,
 }
 
 /// The index and the count of a `--shard`.

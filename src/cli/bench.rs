@@ -5,25 +5,20 @@ use std::io::{self, Write};
 use anyhow::Result;
 use clap::{Args, value_parser};
 
-use super::arguments::EngineOptions;
-use crate::engine::Report;
+use super::engine_flags::{EngineFlags, defaults};
 use crate::engine::bench::{self, Bench};
+use crate::engine::{DEFAULT_HASH, Report};
 use crate::eval::score::MAX_PLY;
 use crate::platform::Backend;
 use crate::search::{Control, Counter, Counters};
 use crate::uci::display;
 
 #[derive(Args)]
+#[command(mut_args = defaults("1", "16"))]
 pub struct Arguments {
     /// Plies to search in each position
     #[arg(long, default_value_t = bench::DEFAULT_DEPTH, value_parser = value_parser!(u32).range(1..MAX_PLY as i64))]
     depth: u32,
-    /// Search threads; 0 for every logical core
-    #[arg(long, default_value_t = 1)]
-    threads: u32,
-    /// Size of the hash table
-    #[arg(long, default_value_t = 16, value_name = "MB")]
-    hash: u32,
     /// Code path to run, such as portable [default: the fastest that this processor has]
     #[arg(long, value_parser = backend_named)]
     backend: Option<Backend>,
@@ -31,7 +26,7 @@ pub struct Arguments {
     #[arg(long)]
     stats: bool,
     #[command(flatten)]
-    options: EngineOptions,
+    engine: EngineFlags,
 }
 
 fn backend_named(name: &str) -> Result<Backend, String> {
@@ -45,8 +40,8 @@ fn backend_named(name: &str) -> Result<Backend, String> {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let backend = arguments.backend.unwrap_or_else(Backend::fastest);
     let mut bench = Bench::new(backend)?;
-    bench.resize(arguments.threads, arguments.hash)?;
-    arguments.options.apply(bench.engine())?;
+    arguments.engine.options.apply(bench.engine())?;
+    arguments.engine.size(bench.engine(), 1, DEFAULT_HASH)?;
     writeln!(io::stdout(), "{}", display::code_path(backend))?;
     let control = Control::new();
     let mut reports = Vec::new();

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use anyhow::Result;
 use clap::Args;
 
-use super::arguments::{EngineOptions, StartingPosition};
+use super::arguments::StartingPosition;
+use super::engine_flags::EngineOptions;
 use crate::chess::Position;
 use crate::engine::Engine;
 use crate::eval::Evaluation;

@@ -6,9 +6,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use indicatif::{ProgressBar, ProgressStyle};
 
-use super::terminal::warn;
+use super::Progress;
 use crate::notation::games::{self, Game, Variations};
 use crate::notation::source::{self, Encoding, Source};
 
@@ -46,22 +45,19 @@ impl GameFiles {
         variations: Variations,
         mut on_game: impl FnMut(&Game) -> ControlFlow<()>,
     ) -> Result<u64> {
-        let style = ProgressStyle::with_template("{spinner} {human_pos} games")?;
-        let counter = ProgressBar::new_spinner().with_style(style);
+        let counter = Progress::counter("games");
         let mut flow = ControlFlow::Continue(());
         for path in &self.files {
             if flow.is_continue() {
                 games::read_encoded_file(path, self.encoding.encoding, variations, |game| {
                     match game {
-                        Ok(game) => flow = on_game(game).map_continue(|()| counter.inc(1)),
-                        Err(warning) => {
-                            counter.suspend(|| warn(format_args!("{warning}; the game is left out")))
-                        }
+                        Ok(game) => flow = on_game(game).map_continue(|()| counter.advance(1)),
+                        Err(warning) => counter.warn(format_args!("{warning}; the game is left out")),
                     }
                     flow
                 })?;
             }
         }
-        Ok(counter.position())
+        Ok(counter.done())
     }
 }

@@ -2,16 +2,25 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use clap::Command;
+use clap::{Args, Command};
 use clap_complete::Shell;
-use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
+use super::Force;
 use crate::engine::{OptionKind, all_options};
-use crate::platform;
+use crate::platform::{Existing, Output};
+
+#[derive(Args)]
+pub struct Man {
+    /// Write it to this folder instead, with a page for each command
+    #[arg(long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
+}
 
 pub fn print_completions(mut command: Command, shell: Shell) -> Result<()> {
     // The generator panics on a closed pipe.
@@ -21,23 +30,25 @@ pub fn print_completions(mut command: Command, shell: Shell) -> Result<()> {
 }
 
 /// Prints the main page, or writes the pages of all the subcommands too.
-pub fn man(command: Command, folder: Option<&Path>) -> Result<()> {
+pub fn man(command: Command, arguments: &Man) -> Result<()> {
     let mut command = command.disable_help_subcommand(true);
     command.build();
-    let Some(folder) = folder else { return Ok(write_page(&command, &mut io::stdout())?) };
-    let written = fs::create_dir_all(folder).and_then(|()| write_pages(&command, folder));
-    written.with_context(|| format!("cannot write to {}", folder.display()))
+    let Some(folder) = &arguments.output else { return Ok(write_page(&command, &mut io::stdout())?) };
+    fs::create_dir_all(folder).with_context(|| format!("cannot write to {}", folder.display()))?;
+    Ok(write_pages(&command, folder, arguments.force.is_given)?)
 }
 
-fn write_pages(command: &Command, folder: &Path) -> io::Result<()> {
-    let name = Man::new(command.clone()).get_filename();
-    platform::replace_file(&folder.join(name), |file| write_page(command, file))?;
-    command.get_subcommands().try_for_each(|subcommand| write_pages(subcommand, folder))
+fn write_pages(command: &Command, folder: &Path, force: bool) -> io::Result<()> {
+    let (path, mut page) = (folder.join(clap_mangen::Man::new(command.clone()).get_filename()), Vec::new());
+    write_page(command, &mut page)?;
+    Output::claim(&path, "page", force, |path| Ok(Existing::own_if(fs::read(path)? == page)))?
+        .write(&page)?;
+    command.get_subcommands().try_for_each(|subcommand| write_pages(subcommand, folder, force))
 }
 
 /// The main page ends with the UCI options.
 fn write_page(command: &Command, output: &mut dyn Write) -> io::Result<()> {
-    Man::new(command.clone()).render(output)?;
+    clap_mangen::Man::new(command.clone()).render(output)?;
     if command.get_name() == "rookery" { uci_options().to_writer(output) } else { Ok(()) }
 }
 

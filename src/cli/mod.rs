@@ -4,20 +4,23 @@ mod analyse;
 mod arguments;
 mod bench;
 mod book;
+mod engine_flags;
 mod explain;
 mod game_files;
 mod install;
 mod learn;
 mod perft;
 mod play;
+mod progress;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod solve;
-mod terminal;
+pub mod terminal;
 mod tree;
 
-use std::io;
-use std::path::PathBuf;
+pub use arguments::Force;
+pub use progress::Progress;
+
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -62,11 +65,7 @@ enum Command {
         shell: clap_complete::Shell,
     },
     /// Print the manual page
-    Man {
-        /// Write it to this folder instead, with a page for each command
-        #[arg(long, value_name = "DIR")]
-        output: Option<PathBuf>,
-    },
+    Man(install::Man),
 }
 
 pub fn main() -> ExitCode {
@@ -76,13 +75,7 @@ pub fn main() -> ExitCode {
     let outcome = ranks::run_on_leader(|| run(command));
     #[cfg(not(feature = "mpi"))]
     let outcome = run(command);
-    match outcome {
-        Err(error) if !is_closed_pipe(&error) => {
-            terminal::inform(format_args!("error: {error:#}"));
-            ExitCode::FAILURE
-        }
-        _ => ExitCode::SUCCESS,
-    }
+    terminal::exit_code(outcome)
 }
 
 fn run(command: Option<Command>) -> anyhow::Result<()> {
@@ -98,10 +91,6 @@ fn run(command: Option<Command>) -> anyhow::Result<()> {
         Some(Command::Book(command)) => book::run(&command),
         Some(Command::Learn(command)) => learn::run(&command),
         Some(Command::Completions { shell }) => install::print_completions(Arguments::command(), shell),
-        Some(Command::Man { output }) => install::man(Arguments::command(), output.as_deref()),
+        Some(Command::Man(arguments)) => install::man(Arguments::command(), &arguments),
     }
-}
-
-fn is_closed_pipe(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

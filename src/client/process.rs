@@ -61,6 +61,8 @@ impl Process {
     pub fn spawn(program: &Path, arguments: &[String], stop: &StopFlag) -> io::Result<Self> {
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        // The child of an MPI rank would otherwise try to join the job as that rank.
+        crate::cluster::RANK_VARIABLES.iter().for_each(|name| _ = command.env_remove(name));
         // In its own process group the engine does not get the terminal's Ctrl-C, which would look like a
         // crash.
         #[cfg(unix)]

@@ -28,6 +28,9 @@ use thiserror::Error;
 
 use self::router::{Router, Task};
 
+/// The environment variables by which a process knows that `mpirun`, `mpiexec` or `srun` started it.
+pub const RANK_VARIABLES: [&str; 3] = ["OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"];
+
 #[derive(Debug, Error)]
 #[non_exhaustive]
 pub enum ClusterError {

@@ -18,7 +18,7 @@ const MAX_SENDS_PER_RANK: usize = 8;
 
 /// Whether `mpirun`, `mpiexec` or `srun` started this process. Otherwise MPI would start a daemon of its own.
 pub fn is_launched() -> bool {
-    ["OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"].iter().any(|name| env::var_os(name).is_some())
+    super::RANK_VARIABLES.iter().any(|name| env::var_os(name).is_some())
 }
 
 pub struct Mpi {

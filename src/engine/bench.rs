@@ -1,6 +1,6 @@
 //! A fixed set of searches. On one thread its node count is a signature of the search and the evaluation.
 
-use super::{Engine, OptionError, Report, Statistics};
+use super::{Engine, Report, Statistics};
 use crate::chess::{Game, Position};
 use crate::platform::Backend;
 use crate::search::{Control, Limits};
@@ -19,11 +19,6 @@ pub struct Bench(Engine);
 impl Bench {
     pub fn new(backend: Backend) -> Result<Self, ResourceError> {
         Engine::with_backend(backend).map(Self)
-    }
-
-    pub fn resize(&mut self, threads: u32, megabytes: u32) -> Result<(), OptionError> {
-        self.0.set_option("Threads", &threads.to_string())?;
-        self.0.set_option("Hash", &megabytes.to_string()).map(drop)
     }
 
     /// For setting options.

@@ -84,7 +84,7 @@ pub struct Report {
     pub statistics: Statistics,
     pub(crate) counters: Counters,
     /// The same lines in the search's own units.
-    pub(super) iteration: Iteration,
+    pub(crate) iteration: Iteration,
     /// Whether the rules or the tablebases know the root's result, so that a score of zero is a sure draw.
     pub(super) is_solved: bool,
     /// Whether the lines come from an iteration that was stopped before its end.

@@ -6,16 +6,16 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Engine, Event};
-use crate::chess::Color;
+use crate::chess::{Color, Game};
 use crate::learning::experience::{self, ExperienceEntry};
-use crate::learning::review::{self, PlayedMove};
-use crate::search::{ExperienceBounds, Request};
+use crate::learning::lessons::{self, PlayedMove};
+use crate::search::{Control, ExperienceBounds, Limits, Request};
 
 const DEFAULT_FILE: &str = "rookery.experience";
 /// Together, these two keep `ucinewgame` and `quit` under a second.
-const REVIEW_TIME: Duration = Duration::from_millis(500);
+const LEARNING_TIME: Duration = Duration::from_millis(500);
 const LOCK_TIMEOUT: Duration = Duration::from_millis(200);
-const REVIEW_NODES: u64 = 20_000;
+const LEARNING_NODES: u64 = 20_000;
 /// Bounds the memory used under a GUI that never sends `ucinewgame`.
 const MAX_PLAYED_MOVES: usize = 1000;
 
@@ -83,28 +83,57 @@ impl Experience {
 }
 
 impl Engine {
-    pub(super) fn review_game(&mut self) -> Vec<Event> {
+    pub(super) fn learn_from_game(&mut self) -> Vec<Event> {
         let played = std::mem::take(&mut self.experience.played);
         if !self.experience.enabled {
             return Vec::new();
         }
-        let deadline = Instant::now() + REVIEW_TIME;
+        let deadline = Instant::now() + LEARNING_TIME;
         // One engine may have played both sides, or several games. The latest come first.
         let (white, black): (Vec<_>, _) =
             played.into_iter().partition(|played| played.game.position().turn() == Color::White);
         let mut entries = Vec::new();
         for played in [white, black].iter().flat_map(|played| played.chunk_by(PlayedMove::leads_to).rev()) {
-            let evaluation = self.evaluation(played[0].game.position().turn());
-            let search = &mut |mut request: Request| {
-                request.parameters.limits.move_time = Some(deadline.checked_duration_since(Instant::now())?);
-                (request.parameters.limits.nodes, request.resources.evaluation) =
-                    (Some(REVIEW_NODES), evaluation.clone());
+            let side = played[0].game.position().turn();
+            let search = &mut |game, search_moves| {
+                let move_time = Some(deadline.checked_duration_since(Instant::now())?);
+                let limits = Limits { search_moves, move_time, ..Limits::nodes(LEARNING_NODES) };
+                let mut request = self.request_for_lesson(side, game, limits);
+                // A search this short gains nothing from more threads.
                 request.parameters.style.is_handicapped = true;
-                request.resources.unsalted_signature = self.store.unsalted_signature();
                 Some(self.pool.search(request).best().value)
             };
-            entries.extend(review::entries_from(played, search).unwrap_or_default());
+            entries.extend(lessons::entries_from(played, search).unwrap_or_default());
         }
         self.experience.store(&entries)
+    }
+
+    /// What `side` can learn from a game, with `nodes` for each search. Nothing, if `control` stops it.
+    pub(crate) fn lessons(
+        &mut self,
+        game: &Game,
+        side: Color,
+        nodes: u64,
+        control: &Control,
+    ) -> Vec<ExperienceEntry> {
+        let search = &mut |game, search_moves| {
+            let mut request =
+                self.request_for_lesson(side, game, Limits { search_moves, ..Limits::nodes(nodes) });
+            request.resources.control = control.clone();
+            Some(self.pool.search(request).best().value).filter(|_| !control.is_stopped())
+        };
+        let entries = lessons::searched_moves(game, side, search)
+            .and_then(|moves| lessons::entries_from(&moves, search));
+        entries.filter(|_| !control.is_stopped()).unwrap_or_default()
+    }
+
+    /// Both sides' positions are searched with the evaluation of the side that learns.
+    fn request_for_lesson(&self, side: Color, game: Game, limits: Limits) -> Request {
+        let mut request = Request::new(game, limits);
+        request.resources.evaluation = self.evaluation(side);
+        request.resources.tablebase =
+            self.tablebases.tablebase().filter(|_| self.personality.level().is_none());
+        request.resources.unsalted_signature = self.store.unsalted_signature();
+        request
     }
 }

@@ -6,6 +6,7 @@ mod declaration;
 mod event;
 mod experience;
 pub mod followers;
+mod front_end;
 mod layers;
 mod openings;
 mod option_table;
@@ -17,6 +18,8 @@ mod tree;
 mod tree_file;
 
 pub use event::{Event, Line, Report, Statistics};
+pub use front_end::parse_spin;
+pub use option_table::{DEFAULT_HASH, MAX_THREADS, thread_count};
 pub use options::{OptionError, OptionInfo, OptionKind, all_options};
 #[cfg(feature = "cli")]
 pub(crate) use store::Saver;
@@ -41,7 +44,7 @@ use crate::cluster::{Link, Purpose};
 use crate::eval::Evaluation;
 use crate::eval::score::{self, DRAW};
 use crate::eval::wdl::WdlModel;
-use crate::learning::review::PlayedMove;
+use crate::learning::lessons::PlayedMove;
 use crate::personality::{Personality, Preferences};
 use crate::platform::Backend;
 use crate::search::{Bound, Control, Iteration, Limits, Parameters, Request, Resources};
@@ -146,7 +149,7 @@ impl Engine {
     /// With `Learning` on, learns from the game that has just been played, in under a second. Waits for any
     /// autosave. [`Engine::new_game`] does this too. Returns any notices and warnings.
     pub fn end_game(&mut self) -> Vec<Event> {
-        [self.store.finish_saving(), self.review_game()].concat()
+        [self.store.finish_saving(), self.learn_from_game()].concat()
     }
 
     /// With `Autosave Minutes` set, saves what has been searched since the last save. Dropping the engine
@@ -286,7 +289,7 @@ impl Engine {
             report.best_move().filter(|_| learns && (!limits.ponder || control.has_ponder_hit()))
         {
             self.experience.record(PlayedMove {
-                game: game.clone(),
+                game: game.recent(),
                 played,
                 value: report.iteration.best().value,
             });

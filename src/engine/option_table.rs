@@ -24,7 +24,7 @@ use crate::platform::numa;
 use crate::smp::{NumaPolicy, Pool};
 
 pub const DEFAULT_HASH: usize = 16;
-const MAX_THREADS: usize = 1024;
+pub const MAX_THREADS: usize = 1024;
 
 /// Names that older personality files use.
 pub const ALIASES: [(&str, &str); 5] = [
@@ -259,9 +259,16 @@ fn widened(range: RangeInclusive<i32>) -> RangeInclusive<i64> {
     (*range.start()).into()..=(*range.end()).into()
 }
 
+/// The threads that a value of `Threads` stands for.
+pub fn thread_count(value: usize) -> usize {
+    if value == 0 { numa::logical_cores().min(MAX_THREADS) } else { value }
+}
+
 fn set_threads(engine: &mut Engine, threads: usize) -> OptionResult {
-    let threads = if threads == 0 { numa::logical_cores().min(MAX_THREADS) } else { threads };
-    engine.pool.set_threads(threads).map_err(|cause| OptionError::Resource { name: "Threads", cause })?;
+    engine
+        .pool
+        .set_threads(thread_count(threads))
+        .map_err(|cause| OptionError::Resource { name: "Threads", cause })?;
     Ok(placement_events(&engine.pool))
 }
 

@@ -1,13 +1,12 @@
 //! The experience file. `docs/learning.md` has its layout.
 
 use std::collections::HashMap;
-use std::fs::{self, File, TryLockError};
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::platform::{self, FileFormat};
+use crate::platform::{self, FileFormat, Lock};
 
 const FORMAT: FileFormat = FileFormat { magic: *b"ROOKEXPE", version: 1, name: "experience file" };
 const ENTRY_BYTES: usize = 10;
@@ -35,7 +34,7 @@ pub fn read(path: &Path) -> io::Result<Vec<ExperienceEntry>> {
 /// Merges new entries into the file under a lock, and returns all its entries. A file that cannot be read is
 /// left unchanged.
 pub fn add(path: &Path, entries: &[ExperienceEntry], patience: Duration) -> io::Result<Vec<ExperienceEntry>> {
-    let _lock = lock(path, patience)?;
+    let _lock = Lock::wait(path, patience)?;
     let all = merged(read(path)?, entries);
     platform::replace_file(path, |file| file.write_all(&encode(&all)))?;
     Ok(all)
@@ -54,21 +53,6 @@ pub fn merged(mut known: Vec<ExperienceEntry>, fresh: &[ExperienceEntry]) -> Vec
     let mut kept: Vec<_> = newest_first.take(MAX_ENTRIES).collect();
     kept.reverse();
     kept
-}
-
-/// The lock is on a file of its own, since the experience file is replaced while it is held.
-fn lock(path: &Path, patience: Duration) -> io::Result<File> {
-    let path = path.canonicalize().unwrap_or(path.into()).with_added_extension("lock");
-    let (file, start) = (File::options().create(true).append(true).open(path)?, Instant::now());
-    loop {
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) if start.elapsed() < patience => {
-                thread::sleep(Duration::from_millis(2))
-            }
-            Err(TryLockError::WouldBlock) => return Err(io::Error::other("another engine is holding it")),
-            locked => return Ok(locked.map(|()| file)?),
-        }
-    }
 }
 
 fn encode(entries: &[ExperienceEntry]) -> Vec<u8> {
@@ -123,7 +107,7 @@ mod tests {
         let write = |first: u64| {
             (first..first + 20).for_each(|key| _ = add(path, &entries([(key, 1)]), Duration::MAX).unwrap())
         };
-        thread::scope(|scope| [0, 20, 40].map(|first| _ = scope.spawn(move || write(first))));
+        std::thread::scope(|scope| [0, 20, 40].map(|first| _ = scope.spawn(move || write(first))));
         assert_eq!(read(path).unwrap().len(), 60);
     }
 

@@ -1,10 +1,4 @@
-//! Learning from play: experience from lost games, TD-Leaf for the classical weights, and book expansion.
+//! Position learning: the lessons of lost games, and the experience file that keeps them.
 
-#[cfg(feature = "cli")]
-pub mod checkpoint;
-pub(crate) mod experience;
-#[cfg(feature = "cli")]
-pub(crate) mod growth;
-pub(crate) mod review;
-#[cfg(feature = "cli")]
-pub(crate) mod td_leaf;
+pub mod experience;
+pub mod lessons;

@@ -1,13 +1,17 @@
 //! Writes games as PGN.
 
+use std::io::{self, Write};
 use std::path::Path;
-use std::time::SystemTime;
-use std::{fmt, fs, io};
+use std::time::{Duration, SystemTime};
+use std::{fmt, fs};
 
 use shakmaty::{Chess, Move, Outcome, Position};
 
 use super::fen;
 use super::movetext::Movetext;
+use crate::platform::{self, Lock};
+
+const LOCK_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// The Seven Tag Roster without `Result`, in the standard's order, each with its value for "unknown".
 pub const ROSTER: [(&str, &str); 6] =
@@ -80,9 +84,21 @@ impl fmt::Display for PgnGame {
     }
 }
 
-/// The contents of a PGN file, ending in an empty line so that games can be appended. A missing file is empty.
-pub fn earlier_games(path: &Path) -> io::Result<Vec<u8>> {
-    let earlier = if path.exists() { fs::read(path)? } else { Vec::new() };
+/// Adds games to a file, which other processes may be adding to as well. The file is replaced whole, so that it never
+/// holds half a game. Adding none checks that it can be done.
+pub fn append(path: &Path, games: &str) -> io::Result<()> {
+    let append = || {
+        let (_lock, earlier) = (Lock::wait(path, LOCK_TIMEOUT)?, earlier_games(path)?);
+        platform::replace_file(path, |file| {
+            file.write_all(&earlier).and_then(|()| file.write_all(games.as_bytes()))
+        })
+    };
+    append().map_err(platform::named(path))
+}
+
+/// The contents of a PGN file, ending in an empty line. A missing file is empty, and so is a pipe.
+fn earlier_games(path: &Path) -> io::Result<Vec<u8>> {
+    let earlier = if path.is_file() { fs::read(path)? } else { Vec::new() };
     match earlier.trim_ascii_end() {
         [] => Ok(Vec::new()),
         text if text.contains(&0) || !text.contains(&b'[') => {

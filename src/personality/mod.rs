@@ -50,6 +50,10 @@ pub struct Personality {
 }
 
 impl Personality {
+    pub fn settings(&self) -> &PersonalitySettings {
+        &self.settings
+    }
+
     pub fn settings_mut(&mut self) -> &mut PersonalitySettings {
         self.weights.take();
         &mut self.settings

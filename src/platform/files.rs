@@ -9,11 +9,23 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
     if fs::metadata(path)?.is_file() { File::open(path) } else { Err(io::Error::other("not a file")) }
 }
 
+/// Whether it is a device or a pipe, which has no contents to keep.
+pub fn is_stream(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+}
+
 /// Neither has to exist yet.
 pub fn is_same_file(first: &Path, second: &Path) -> bool {
-    let [first, second] =
-        [first, second].map(|file| file.canonicalize().or_else(|_| path::absolute(file)).ok());
-    first == second
+    // Comparing two files opens them, which would block on a named pipe.
+    if first.is_file() && second.is_file() {
+        return same_file::is_same_file(first, second).unwrap_or(false);
+    }
+    path::absolute(first).ok() == path::absolute(second).ok()
+}
+
+/// Makes an error name its file.
+pub fn named(path: &Path) -> impl Fn(io::Error) -> io::Error {
+    move |cause| io::Error::new(cause.kind(), format!("{}: {cause}", path.display()))
 }
 
 /// Fails for a file of our own that a later release has written.

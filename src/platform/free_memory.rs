@@ -12,7 +12,8 @@ const HEADROOM_BYTES: u64 = 64 << 20;
 struct CgroupVersion {
     /// The hierarchy's controller in `/proc/self/cgroup`, which is also its folder in `/sys/fs/cgroup`.
     controller: &'static str,
-    limit: &'static str,
+    /// Past a soft limit the process is not killed, but throttled almost to a halt.
+    limits: &'static [&'static str],
     usage: &'static str,
     /// The counters in `memory.stat` that count as used, but that the kernel frees before it kills.
     reclaimable: &'static [&'static str],
@@ -21,13 +22,13 @@ struct CgroupVersion {
 const VERSIONS: [CgroupVersion; 2] = [
     CgroupVersion {
         controller: "memory",
-        limit: "memory.limit_in_bytes",
+        limits: &["memory.limit_in_bytes"],
         usage: "memory.usage_in_bytes",
         reclaimable: &["total_active_file", "total_inactive_file"],
     },
     CgroupVersion {
         controller: "",
-        limit: "memory.max",
+        limits: &["memory.max", "memory.high"],
         usage: "memory.current",
         reclaimable: &["active_file", "inactive_file", "slab_reclaimable"],
     },
@@ -79,7 +80,7 @@ impl CgroupVersion {
     /// `None` for a group without a limit, whose file is missing or says `max`.
     fn free_in(&self, group: &Path) -> Option<u64> {
         let read = |file: &str| fs::read_to_string(group.join(file)).unwrap_or_default();
-        let limit: u64 = read(self.limit).trim().parse().ok()?;
+        let limit: u64 = self.limits.iter().filter_map(|file| read(file).trim().parse().ok()).min()?;
         let usage: u64 = read(self.usage).trim().parse().unwrap_or(0);
         let counters = read("memory.stat");
         let counters = counters.lines().filter_map(|line| line.split_once(' '));
@@ -138,6 +139,14 @@ mod tests {
             ("memory/memory.stat", format!("inactive_file 1\ntotal_inactive_file {}", bytes(200))),
         ];
         assert_eq!(free("5:cpu,cpuacct:/\n4:memory:/docker/abc\n0::/\n", &files), Some(500 - 5 - 64));
+    }
+
+    #[test]
+    fn the_soft_limit_counts_too() {
+        assert_eq!(
+            free("0::/", &[("memory.max", "max".into()), ("memory.high", bytes(500))]),
+            Some(500 - 5 - 64)
+        );
     }
 
     #[test]

@@ -55,11 +55,22 @@ impl StagedFile {
 
     /// Renames the file to its target, and makes both its contents and the rename survive a power cut.
     pub fn commit(self) -> io::Result<()> {
-        self.file.as_file().sync_all()?;
+        sync(self.file.as_file())?;
         self.file.persist(&self.target)?;
         // Windows and some network drives cannot sync a folder. The file is in place all the same.
         let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
         Ok(())
+    }
+}
+
+/// Makes a file's contents survive a power cut, unless its file system cannot, like SMB under macOS.
+pub fn sync(file: &File) -> io::Result<()> {
+    match file.sync_all() {
+        #[cfg(unix)]
+        Err(error) if matches!(error.raw_os_error(), Some(libc::ENOTSUP | libc::ENOSYS | libc::EINVAL)) => {
+            Ok(())
+        }
+        synced => synced,
     }
 }
 
@@ -88,7 +99,7 @@ pub fn room_for_file(_: &Path) -> Option<u64> {
 }
 
 /// The absolute path that a write to `path` goes to. Unlike `canonicalize`, it need not exist yet.
-fn follow_links(path: &Path) -> io::Result<PathBuf> {
+pub(super) fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path::absolute(path)?;
     for _ in 0..MAX_SYMLINK_DEPTH {
         let Ok(target) = path.read_link() else { return Ok(path) };

@@ -5,10 +5,8 @@ mod solution;
 
 pub use solution::{Attack, Defence, Solution, Try};
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread;
-
-use parking_lot::Mutex;
+use rayon::prelude::*;
+use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
 
 use self::play::Play;
 use crate::chess::{Move, Position};
@@ -30,12 +28,20 @@ pub struct Settings {
 }
 
 /// If `prover` is stopped, the solution has what was proven until then.
-pub fn solve(problem: &Problem, settings: Settings, prover: &MateProver) -> Solution {
+pub fn solve(
+    problem: &Problem,
+    settings: Settings,
+    prover: &MateProver,
+) -> Result<Solution, ThreadPoolBuildError> {
     let mut solution = Solution::default();
-    solution.proven = find_keys(problem, settings, prover, &mut solution.keys).is_ok();
-    solution.keys.sort_by_key(|key| key.mate_in);
-    solution.complete = solution.proven && add_play(problem, settings, prover, &mut solution).is_ok();
-    solution
+    // No position has work for more threads than it has moves.
+    let threads = settings.threads.min(problem.position.legal_move_list().len()).max(1);
+    ThreadPoolBuilder::new().num_threads(threads).build()?.install(|| {
+        solution.proven = find_keys(problem, settings, prover, &mut solution.keys).is_ok();
+        solution.keys.sort_by_key(|key| key.mate_in);
+        solution.complete = solution.proven && add_play(problem, settings, prover, &mut solution).is_ok();
+    });
+    Ok(solution)
 }
 
 /// Solves each first move. The keys get a main line, but no variations yet.
@@ -49,7 +55,7 @@ fn find_keys(
     // One key is far quicker to find than the other moves are to refute, so a stopped run may still have it.
     let Some(line) = prover.line(root, plies, settings.threads)? else { return Ok(()) };
     let play = Play { prover };
-    let results = in_parallel(&root.legal_moves(), settings.threads, |&mv| {
+    let results = in_parallel(&root.legal_moves(), |&mv| {
         let shortest = prover.shortest(&root.after(mv), plies - 1)?;
         shortest.map(|plies| play.attack(root, mv, plies, 0)).transpose()
     });
@@ -69,7 +75,7 @@ fn add_play(
     solution: &mut Solution,
 ) -> Result<(), Stopped> {
     let (root, play) = (&problem.position, Play { prover });
-    let keys = in_parallel(&solution.keys, settings.threads, |key| {
+    let keys = in_parallel(&solution.keys, |key| {
         play.attack(root, key.mv, key.line.len(), settings.variation_depth)
     });
     solution.keys = keys.into_iter().collect::<Result<_, _>>()?;
@@ -80,29 +86,12 @@ fn add_play(
     let is_key = |mv: &Move| solution.keys.iter().any(|key| key.mv == *mv);
     let others: Vec<_> = root.legal_moves().into_iter().filter(|mv| !is_key(mv)).collect();
     let plies = 2 * problem.moves as usize - 2;
-    let tries =
-        in_parallel(&others, settings.threads, |&mv| play.try_of(root, mv, plies, settings.max_refutations));
+    let tries = in_parallel(&others, |&mv| play.try_of(root, mv, plies, settings.max_refutations));
     solution.tries = tries.iter().flatten().flatten().cloned().collect();
     tries.into_iter().try_for_each(|result| result.map(drop))
 }
 
-/// Maps `items` on up to `threads` threads, keeping their order.
-fn in_parallel<T: Sync, R: Send>(items: &[T], threads: usize, map: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-    let work = || {
-        while let index = next.fetch_add(1, Relaxed)
-            && let Some(item) = items.get(index)
-        {
-            let result = map(item);
-            results.lock().push((index, result));
-        }
-    };
-    thread::scope(|scope| {
-        // A helper that cannot be started only costs time.
-        (1..threads.min(items.len())).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, work));
-        work();
-    });
-    let mut results = results.into_inner();
-    results.sort_by_key(|&(index, _)| index);
-    results.into_iter().map(|(_, result)| result).collect()
+/// Each item is a task of its own, since a few of them take most of the time.
+fn in_parallel<T: Sync, R: Send>(items: &[T], map: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
+    items.par_iter().with_max_len(1).map(map).collect()
 }

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::PositionResult;
 use crate::notation::source;
+use crate::platform::{self, Lock};
 
 const VERSION: u32 = 1;
 /// The most work that a power cut can lose.
@@ -22,12 +23,15 @@ pub const MAX_LINE_BYTES: u64 = 1 << 20;
 struct Header {
     rookery_checkpoint: u32,
     settings: String,
+    /// The checksum of the settings, in which a file counts by its contents. Older checkpoints go by the text.
+    checksum: Option<u32>,
     /// A checksum of the network, the style and the tablebases.
     evaluation: Option<u32>,
 }
 
 pub struct Checkpoint {
     file: File,
+    _lock: Lock,
     last_synced: Instant,
     /// Only worth a warning, because every new network changes the evaluation.
     pub began_with_other_evaluation: bool,
@@ -39,14 +43,19 @@ pub struct Checkpoint {
 pub struct Replay(io::Take<BufReader<File>>);
 
 impl Checkpoint {
-    /// Opens or starts the checkpoint of a run whose `settings` have to be the same each time.
-    pub fn open(path: &Path, settings: &str, evaluation: u32) -> io::Result<(Self, Replay)> {
-        let mut file = File::options().create(true).append(true).open(path)?;
-        file.try_lock().map_err(|_| io::Error::other("another run is using it"))?;
+    /// Opens or starts the checkpoint of a run whose settings, given in words and as a checksum, have to be the same
+    /// each time.
+    pub fn open(
+        path: &Path,
+        (settings, checksum): (&str, u32),
+        evaluation: u32,
+    ) -> io::Result<(Self, Replay)> {
+        let (_lock, mut file) = (Lock::take(path)?, File::options().create(true).append(true).open(path)?);
         if file.metadata()?.len() == 0 {
             let header = Header {
                 rookery_checkpoint: VERSION,
                 settings: settings.into(),
+                checksum: Some(checksum),
                 evaluation: Some(evaluation),
             };
             file.write_all(&json_line(&header)?)?;
@@ -55,10 +64,11 @@ impl Checkpoint {
         let first_line = read_line(&mut reader)?.unwrap_or_default();
         let header: Header = serde_json::from_str(&source::decode(&first_line))
             .map_err(|_| io::Error::other("not a checkpoint of a file's analysis"))?;
-        crate::platform::check_version(header.rookery_checkpoint, VERSION)?;
-        if header.settings != settings {
+        platform::check_version(header.rookery_checkpoint, VERSION)?;
+        if header.checksum.map_or(header.settings != settings, |stored| stored != checksum) {
+            let kind = if header.settings == settings { "files under the same names" } else { "settings" };
             return Err(io::Error::other(format!(
-                "it was made with other settings: {}; use those, or another checkpoint",
+                "it was made with other {kind}: {}; use those, or another checkpoint",
                 header.settings
             )));
         }
@@ -69,7 +79,7 @@ impl Checkpoint {
         read_line(&mut reader)?;
         let began_with_other_evaluation = header.evaluation.is_some_and(|first| first != evaluation);
         Ok((
-            Self { file, last_synced: Instant::now(), began_with_other_evaluation, damaged_line },
+            Self { file, _lock, last_synced: Instant::now(), began_with_other_evaluation, damaged_line },
             Replay(reader.take(whole_bytes)),
         ))
     }
@@ -78,7 +88,7 @@ impl Checkpoint {
         self.file.write_all(&json_line(result)?)?;
         if self.last_synced.elapsed() >= SYNC_INTERVAL {
             self.last_synced = Instant::now();
-            self.file.sync_data()?;
+            platform::sync(&self.file)?;
         }
         Ok(())
     }

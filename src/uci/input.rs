@@ -6,6 +6,7 @@ use std::thread;
 use crossbeam::channel::Sender;
 
 use super::command::{Command, Work};
+use crate::notation::source;
 
 /// Room for a game of 200,000 plies.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
@@ -29,8 +30,9 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<Command>>> {
     if input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
         return Ok(None);
     }
-    let text = String::from_utf8_lossy(&line);
-    let command = Command::parse(text.trim_start_matches('\u{feff}'));
+    // Arena and other Windows GUIs send paths in the system's code page.
+    let text = source::decode(&line);
+    let command = Command::parse(&text);
     let mut commands = vec![Command::Log(text.into_owned())];
     if line.len() > MAX_LINE_BYTES && !line.ends_with(b"\n") {
         input.skip_until(b'\n')?;

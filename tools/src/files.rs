@@ -5,17 +5,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use rookery::eval::nnue::Network;
-use rookery::platform::{self, replace_file};
+use rookery::platform::replace_file;
 
 /// Creates or replaces a file in one step.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
     replace_file(path, |file| file.write_all(contents))
         .with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// Fails now, rather than after long work, if a file cannot be written.
-pub fn check_writable(path: &Path) -> Result<()> {
-    platform::check_writable(path).with_context(|| format!("cannot write {}", path.display()))
 }
 
 pub fn read_network(path: &Path) -> Result<Network> {

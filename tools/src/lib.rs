@@ -5,7 +5,6 @@ mod adjudication;
 mod blitz;
 pub mod calibrate;
 mod chess960;
-pub mod console;
 pub mod data;
 pub mod datagen;
 pub mod distil;

@@ -1,12 +1,12 @@
 //! The command line of Rookery's strength laboratory.
 
-use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
+use rookery::cli::terminal;
 use rookery::client::StopFlag;
-use rookery_tools::{calibrate, console, datagen, distil, matches, scaling, spsa, style, suite, tune, wdl};
+use rookery_tools::{calibrate, datagen, distil, matches, scaling, spsa, style, suite, tune, wdl};
 
 /// Rookery's strength laboratory
 #[derive(Parser)]
@@ -56,12 +56,5 @@ fn run(command: Command) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    let is_closed_pipe = |error: &io::Error| error.kind() == io::ErrorKind::BrokenPipe;
-    match run(Command::parse()) {
-        Err(error) if !error.downcast_ref().is_some_and(is_closed_pipe) => {
-            console::warn(format_args!("error: {error:#}"));
-            ExitCode::FAILURE
-        }
-        _ => ExitCode::SUCCESS,
-    }
+    terminal::exit_code(run(Command::parse()))
 }

@@ -11,14 +11,14 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use parking_lot::Mutex;
 use rand::prelude::*;
+use rookery::cli::{Progress, terminal};
 use rookery::client::{Player, Referee, SearchLimit, StopFlag, TimeControl};
-use rookery::learning::checkpoint;
 use rookery::search::params::{TUNABLES, Tunable};
+use rookery::training::checkpoint::Checkpoint;
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Chess, Color};
 
 use crate::adjudication::AdjudicationOptions;
-use crate::console::{self, Progress};
 use crate::engines::EngineOptions;
 use crate::limits::{LimitOptions, Patience};
 use crate::matches::schedule;
@@ -131,13 +131,12 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
         patience: options.patience.time,
     };
     let openings = schedule::load_openings(Some(&options.openings), false, 1)?;
-    let (path, games) = (&options.checkpoint, options.games.get());
-    let in_file = || path.display().to_string();
-    let saved = checkpoint::load(path, "rookery_spsa", FORMAT_VERSION).with_context(in_file)?;
+    let (checkpoint, games) = (Checkpoint::lock(&options.checkpoint)?, options.games.get());
+    let saved = checkpoint.load("rookery_spsa", FORMAT_VERSION)?;
     let run =
         saved.map_or(Run { rookery_spsa: FORMAT_VERSION, games: 0, values: BTreeMap::new() }, Run::migrated);
 
-    let mut progress = Progress::new(games.into(), "games").resumed_at(run.games.into());
+    let progress = Progress::new(games.into(), "games").resumed_at(run.games.into());
     let run = Mutex::new(run);
     let latest = || run.lock().clone();
     let work = |played: &dyn Fn(())| {
@@ -164,7 +163,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     };
     workers::run(options.concurrency, stop, work, |()| {
         progress.update(latest().games.into(), "");
-        checkpoint::save(path, &latest()).with_context(in_file)
+        Ok(checkpoint.save(&latest())?)
     })?;
     drop(progress);
 
@@ -176,7 +175,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
             format!("{:.0}", run.value(tunable)),
         ]);
     }
-    Ok(console::print(format_args!("After {} games:\n\n{table}", run.games))?)
+    Ok(terminal::print(format_args!("After {} games:\n\n{table}", run.games))?)
 }
 
 /// The first player's wins less its losses, unless the run is stopped.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args};
+use rookery::cli::terminal;
 use rookery::eval::nnue::Network;
 use rookery::eval::{Evaluation, classical, wdl};
 use rookery::notation::games::{self, Game, Variations};
@@ -13,7 +14,7 @@ use rookery::{Position, Variant};
 use shakmaty::fen::Fen;
 use shakmaty::{EnPassantMode, Position as _};
 
-use crate::{console, data, files};
+use crate::{data, files};
 
 /// Beyond this the result is certain, and adjudication has had a hand in it.
 const LARGEST_LEAD: f64 = 600.0;
@@ -57,7 +58,7 @@ pub fn run(options: &Options) -> Result<()> {
         games::read_file(path, Variations::Skip, |game| {
             match game {
                 Ok(game) => observations.extend(observe_game(game)),
-                Err(warning) => console::warn(format_args!("warning: {warning}")),
+                Err(warning) => terminal::inform(format_args!("warning: {warning}")),
             }
             ControlFlow::Continue(())
         })?;
@@ -66,7 +67,7 @@ pub fn run(options: &Options) -> Result<()> {
     ensure!(!observations.is_empty(), "there are no positions with a score and a result");
     let [midpoint, endgame, middlegame] = fit(&observations);
     // The games' scores were on the present scale, which the new midpoint replaces.
-    Ok(console::print(format_args!(
+    Ok(terminal::print(format_args!(
         "From {} positions, for src/eval/wdl.rs:\nmidpoint: {:.0}, widths: [{:.1}, {:.1}]\nThe midpoint in use is {}",
         observations.len(),
         model.value_of(midpoint),

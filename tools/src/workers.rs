@@ -7,6 +7,9 @@ use anyhow::Result;
 use crossbeam::channel::unbounded;
 use rookery::client::{EngineError, ProcessError, StopFlag};
 
+/// What a command that can be resumed says when it ends before its goal.
+pub const STOPPED: &str = "Stopped. The same command goes on from here.";
+
 /// Runs `work` on several threads and passes all that they report to `collect`, until they have returned.
 /// The first error on either side raises `stop` and is returned.
 pub fn run<T: Send>(

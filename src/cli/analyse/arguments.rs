@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use anyhow::Result;
 use clap::{Args, ValueEnum, value_parser};
 
-use crate::cli::arguments::{EngineOptions, StartingPosition, parse_shard};
+use crate::cli::arguments::{Force, StartingPosition, parse_shard};
+use crate::cli::engine_flags::{EngineFlags, defaults};
 use crate::cli::game_files::EncodingFlag;
 use crate::engine::Engine;
 use crate::eval::score::MAX_PLY;
@@ -15,6 +15,7 @@ use crate::review::{Format, Options};
 use crate::search::Limits;
 
 #[derive(Args)]
+#[command(mut_args = defaults("all", "256 for one position, or the checkpoint's size; with many, 16 for each thread"))]
 pub struct Arguments {
     /// PGN files of games, or EPD or FEN files of positions, which may be compressed with gzip or zstd; - is standard input
     #[arg(value_name = "FILE", conflicts_with_all = ["fen", "moves", "searchmoves"])]
@@ -49,22 +50,15 @@ pub struct Arguments {
     time: Option<Duration>,
     /// Lines for each position [default: 1]
     #[arg(long, value_name = "LINES")]
-    multipv: Option<u32>,
-    /// Cores to use; 0 for all
-    #[arg(long, default_value_t = 0, value_parser = value_parser!(u32).range(..=1024))]
-    threads: u32,
-    /// Size of the hash table; with many positions, of each thread's own [default: 256 for one position, or the checkpoint's size; 16 for many]
-    #[arg(long, value_name = "MB")]
-    hash: Option<usize>,
+    pub multipv: Option<u32>,
     /// [default: by the extension of --output, or text]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
     /// Write to this file, once all is done, instead of standard output
     #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Overwrite --output even if it is not an earlier analysis
-    #[arg(long, requires = "output")]
-    pub force: bool,
+    #[command(flatten)]
+    pub force: Force,
     /// Keep finished work in this file, so that the same command goes on where it stopped
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
@@ -72,7 +66,7 @@ pub struct Arguments {
     #[arg(long, value_name = "I/N", default_value = "1/1", requires = "files", hide_default_value = true)]
     pub shard: Shard,
     #[command(flatten)]
-    pub options: EngineOptions,
+    pub engine: EngineFlags,
 }
 
 impl Arguments {
@@ -86,28 +80,18 @@ impl Arguments {
         Options { variations: self.variations, exercises: self.exercises, player: self.player.clone() }
     }
 
-    pub fn threads(&self) -> usize {
-        if self.threads == 0 { crate::platform::numa::logical_cores() } else { self.threads as usize }
-    }
-
     pub fn format(&self) -> Format {
         let by_extension = || Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
         self.format.or_else(by_extension).unwrap_or(Format::Text)
     }
 
-    /// Sets the UCI options that have flags. A flag overrides `--option`, which overrides the default.
-    pub fn configure(&self, engine: &mut Engine, threads: usize, default_hash: usize) -> Result<()> {
-        engine.set_option("UCI_AnalyseMode", "true")?;
-        engine.set_option("Threads", &threads.min(1024).to_string())?;
-        if self.hash.is_some() || !self.options.sets("Hash") {
-            engine.set_option("Hash", &self.hash.unwrap_or(default_hash).to_string())?;
-        }
-        self.multipv.map(|lines| engine.set_option("MultiPV", &lines.to_string())).transpose()?;
-        Ok(())
+    /// A checksum of the settings that results depend on.
+    pub fn settings_checksum(&self, engine: &Engine) -> u32 {
+        crc32fast::hash(format!("{} {}", self.settings(&[]), engine.options_checksum()).as_bytes())
     }
 
-    /// The settings that a checkpoint's results depend on. They are compared as text, so this form must not change.
-    pub fn signature(&self) -> String {
+    /// The same settings in words. Older checkpoints are compared by this text, so its form must not change.
+    pub fn settings(&self, options: &[String]) -> String {
         let flags = [
             ("depth", self.depth.map(|depth| depth.to_string())),
             ("nodes", self.nodes.map(|nodes| nodes.to_string())),
@@ -116,7 +100,7 @@ impl Arguments {
             ("player", self.player.clone().filter(|_| self.exercises)),
             ("shard", Some(format!("{}/{}", self.shard.index, self.shard.count))),
         ];
-        let options = self.options.settings.iter().map(|setting| ("option", Some(setting.clone())));
+        let options = options.iter().map(|setting| ("option", Some(setting.clone())));
         let given =
             flags.into_iter().chain(options).filter_map(|(flag, value)| Some(format!("--{flag} {}", value?)));
         let switches = [("--variations", self.variations), ("--exercises", self.exercises)];

@@ -1,20 +1,19 @@
 //! Files of games or positions, with one position on each thread.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use indicatif::{ProgressBar, ProgressStyle};
 
-use super::output::is_pipe;
-use super::{Arguments, Output, position};
+use super::arguments::Arguments;
+use super::output::{Destination, is_pipe};
+use super::position;
 use crate::chess::Variant;
-use crate::cli::terminal;
+use crate::cli::{Progress, terminal};
 use crate::engine::Engine;
 use crate::review::{Checkpoint, Ending, EnginePool, Input, InputFile, Item, Replay};
 
 const DEFAULT_DEPTH: u32 = 14;
-const DEFAULT_HASH: usize = 16;
 
 /// What the items of a run come to.
 #[derive(Default)]
@@ -42,7 +41,7 @@ impl Totals {
     }
 }
 
-pub fn analyse(arguments: &Arguments, engine: Engine, output: &Output) -> Result<()> {
+pub fn analyse(arguments: &Arguments, engine: Engine, output: Destination) -> Result<()> {
     check_files(arguments)?;
     let mut input = open(arguments, engine.variant());
     input.must_be_complete = output.is_in_place;
@@ -72,23 +71,23 @@ fn analyse_items(
     arguments: &Arguments,
     items: impl Iterator<Item = io::Result<Item>> + Send,
     engine: Engine,
-    output: &Output,
+    output: Destination,
 ) -> Result<Totals> {
-    let bar = progress_bar(arguments, engine.variant())?;
+    let progress = progress(arguments, engine.variant())?;
     let checkpoint =
         arguments.checkpoint.as_ref().map(|path| open_checkpoint(path, arguments, &engine)).transpose()?;
-    let warn = |cause: String| bar.suspend(|| terminal::warn(cause));
+    let warn = |cause: String| progress.warn(cause);
     let (limits, control) = (&arguments.limits(DEFAULT_DEPTH), &terminal::interruptible()?);
     let pool = EnginePool {
         engines: engines(arguments, engine)?,
         limits,
         control,
         on_warning: &warn,
-        on_progress: &|| bar.inc(1),
+        on_progress: &|| progress.advance(1),
     };
 
-    let mut totals = Totals::default();
-    let written = output.write(|writer| {
+    let (mut totals, replaces_file) = (Totals::default(), output.replaces_file());
+    output.write(|writer| {
         let ending = pool.analyse(items, checkpoint, |item, results| {
             totals.add(item);
             match item {
@@ -96,25 +95,23 @@ fn analyse_items(
                 Item::Broken { message, .. } => warn(message.clone()),
                 Item::Text { .. } => {}
             }
-            bar.suspend(|| writer.write(item, results))
+            progress.suspend(|| writer.write(item, results))
         })?;
         match (ending, &arguments.checkpoint) {
             (Ending::Complete, _) => {}
             (Ending::Interrupted, Some(_)) => bail!("interrupted; the same command goes on from here"),
             (Ending::Interrupted, None) => bail!("interrupted; --checkpoint would let a run go on"),
         }
-        ensure!(totals.positions > 0 || !output.replaces_file(), "nothing was analysed");
+        ensure!(totals.positions > 0 || !replaces_file, "nothing was analysed");
         if arguments.review().exercises && writer.exercises == 0 {
             warn("there are no exercises: no mistake had one clearly best move".into());
         }
         if let Some(report) = writer.separate_player_report() {
-            // With standard error gone, the analysis is still worth keeping.
-            let _ = bar.suspend(|| io::stderr().write_all(report.as_bytes()));
+            progress.suspend(|| terminal::inform(report.trim_end()));
         }
         Ok(())
-    });
-    bar.finish_and_clear();
-    written.map(|()| totals)
+    })?;
+    Ok(totals)
 }
 
 /// Fails before any work if a file is missing or is not text. Pipes can be opened only once.
@@ -137,26 +134,24 @@ fn in_shard(
 }
 
 /// Where the files can be read twice, a first pass counts the positions and finds a mistyped `--player`.
-fn progress_bar(arguments: &Arguments, variant: Variant) -> Result<ProgressBar> {
-    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} positions, {eta} left")?;
-    let bar = ProgressBar::no_length().with_style(style);
-    if (!bar.is_hidden() || arguments.review().player.is_some())
-        && !arguments.files.iter().any(|path| is_pipe(path))
-    {
-        let mut totals = Totals::default();
-        in_shard(arguments, open(arguments, variant))
-            .map_while(Result::ok)
-            .for_each(|item| totals.add(&item));
-        totals.check_player(arguments)?;
-        bar.set_length(totals.positions);
+fn progress(arguments: &Arguments, variant: Variant) -> Result<Progress> {
+    let counter = Progress::counter("positions");
+    let needs_total = counter.is_live() || arguments.review().player.is_some();
+    if !needs_total || arguments.files.iter().any(|path| is_pipe(path)) {
+        return Ok(counter);
     }
-    Ok(bar)
+    let mut totals = Totals::default();
+    in_shard(arguments, open(arguments, variant)).map_while(Result::ok).for_each(|item| totals.add(&item));
+    totals.check_player(arguments)?;
+    Ok(Progress::new(totals.positions, "positions"))
 }
 
 fn open_checkpoint(path: &Path, arguments: &Arguments, engine: &Engine) -> Result<(Checkpoint, Replay)> {
     let name = path.display();
-    let (checkpoint, replay) = Checkpoint::open(path, &arguments.signature(), engine.signature())
-        .with_context(|| name.to_string())?;
+    let settings =
+        (&*arguments.settings(&arguments.engine.options.settings), arguments.settings_checksum(engine));
+    let (checkpoint, replay) =
+        Checkpoint::open(path, settings, engine.signature()).with_context(|| name.to_string())?;
     if checkpoint.began_with_other_evaluation {
         terminal::warn(format!(
             "{name} was begun with another network, style or tablebases; delete it to analyse its positions again"
@@ -171,16 +166,9 @@ fn open_checkpoint(path: &Path, arguments: &Arguments, engine: &Engine) -> Resul
 }
 
 fn engines(arguments: &Arguments, first: Engine) -> Result<Vec<Engine>> {
-    let mut engines = vec![first];
-    for _ in 1..arguments.threads() {
-        let mut engine = Engine::new()?;
-        // The first engine has given any warnings already.
-        arguments.options.set_on(&mut engine)?;
-        engines.push(engine);
-    }
-    for (index, engine) in engines.iter_mut().enumerate() {
-        arguments.configure(engine, 1, DEFAULT_HASH)?;
-        engine.bind_as_worker(index)?;
+    let mut engines = arguments.engine.workers(first)?;
+    for engine in &mut engines {
+        arguments.multipv.map(|lines| engine.set_multi_pv(lines)).transpose()?;
     }
     Ok(engines)
 }

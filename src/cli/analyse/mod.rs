@@ -9,27 +9,25 @@ pub use arguments::Arguments;
 
 use anyhow::{Context, Result};
 
-use self::output::Output;
+use self::output::Destination;
 use super::terminal;
 use crate::chess::Game;
-use crate::engine::Engine;
 use crate::notation;
 use crate::review::AnalysisTask;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let output = Output::prepare(arguments)?;
-    let mut engine = Engine::new()?;
-    arguments.options.apply(&mut engine)?;
+    let engine = arguments.engine.engine_with_options()?;
+    let output = Destination::claim(arguments, &engine)?;
     engine.limit_on_analysis().into_iter().for_each(terminal::warn);
     if !arguments.files.is_empty() {
-        return file::analyse(arguments, engine, &output);
+        return file::analyse(arguments, engine, output);
     }
     let mut game = Game::new(arguments.position.read(engine.variant())?);
     for mv in notation::parse_moves(game.position(), &arguments.moves.join(" ")).context("--moves")? {
         game.play(mv)?;
     }
     let task = AnalysisTask::of_position(1, game.position().clone(), engine.variant());
-    position::analyse(arguments, task, &game, engine, &output)?;
+    position::analyse(arguments, task, &game, engine, output)?;
     if has_unread_input() {
         terminal::warn("standard input was not read; to analyse its games or positions, give - as the file");
     }

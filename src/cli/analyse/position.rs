@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Arguments, Output};
+use super::arguments::Arguments;
+use super::output::Destination;
 use crate::chess::Game;
-use crate::cli::terminal;
+use crate::cli::engine_flags::ALL_CORES;
+use crate::cli::{Progress, terminal};
 use crate::engine::{self, Engine, Event};
 use crate::notation;
 use crate::review::{self, AnalysisTask, Item, PositionResult};
@@ -26,7 +26,7 @@ pub fn analyse(
     task: AnalysisTask,
     game: &Game,
     mut engine: Engine,
-    output: &Output,
+    output: Destination,
 ) -> Result<()> {
     let (control, position, variant) = (terminal::interruptible()?, game.position(), task.variant);
     let search_moves =
@@ -37,29 +37,27 @@ pub fn analyse(
     let mut messages = Messages { shows_notices: arguments.checkpoint.is_some(), shown };
     configure(arguments, &mut engine)?.into_iter().for_each(|event| messages.show(event));
     task.warnings.iter().for_each(terminal::warn);
+    let mut saved = Ok(());
     output.write(|writer| {
-        let style = ProgressStyle::with_template("{spinner} {elapsed_precise} {msg}")?;
-        let live = ProgressBar::new_spinner().with_style(style);
-        live.enable_steady_tick(Duration::from_millis(250));
+        let live = Progress::timer();
         let report = engine.search(game, &limits, &control, |event| match event {
             Event::Lines(report) => {
                 let result = PositionResult::new(position, variant, &report);
-                live.set_message(review::lines_table(position, &result, LIVE_PLIES));
+                live.set_status(review::lines_table(position, &result, LIVE_PLIES));
             }
             Event::Notice(_) | Event::Warning(_) => live.suspend(|| messages.show(event)),
             _ => {}
         });
-        live.finish_and_clear();
+        drop(live);
         if arguments.checkpoint.is_some() {
             // An autosave may have outlasted the search.
             engine.end_game().into_iter().for_each(|event| messages.show(event));
-            match engine.set_option("Save Hash", "") {
-                Ok(events) => events.into_iter().for_each(|event| messages.show(event)),
-                Err(error) => terminal::warn(error),
-            }
+            saved =
+                engine.save_hash().map(|events| events.into_iter().for_each(|event| messages.show(event)));
         }
         Ok(writer.write(&Item::Task(task.into()), &[PositionResult::new(position, variant, &report)])?)
-    })
+    })?;
+    saved.context("--checkpoint was not saved")
 }
 
 /// Prints the engine's warnings and, with a checkpoint, its notices, which name the backups that saves make.
@@ -86,10 +84,9 @@ fn configure(arguments: &Arguments, engine: &mut Engine) -> Result<Vec<Event>> {
     let is_saved = |path: &&Path| path.metadata().is_ok_and(|file| file.len() > 0);
     let saved = arguments.checkpoint.as_deref().filter(is_saved);
     let hash = saved.map_or(Ok(DEFAULT_HASH), engine::saved_table_megabytes)?;
-    arguments.configure(engine, arguments.threads(), hash)?;
+    arguments.engine.size(engine, ALL_CORES, hash)?;
+    engine.set_analyse_mode()?;
+    arguments.multipv.map(|lines| engine.set_multi_pv(lines)).transpose()?;
     let Some(path) = &arguments.checkpoint else { return Ok(Vec::new()) };
-    engine.set_option("HashFile", path.to_str().context("--checkpoint is not UTF-8")?)?;
-    engine.set_option("Autosave Minutes", "1")?;
-    // Saving first shows now, and not after the work, whether the file can be written.
-    Ok(engine.set_option(if saved.is_some() { "Load Hash" } else { "Save Hash" }, "")?)
+    Ok(engine.keep_analysis_in(path, saved.is_none())?)
 }

@@ -1,25 +1,26 @@
 //! `rookery book grow`.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::{Args, value_parser};
 
-use super::{check_output, save};
+use super::output::save;
 use crate::book::{self, Book};
-use crate::chess::Variant;
-use crate::cli::arguments::StartingPosition;
-use crate::cli::terminal;
+use crate::cli::arguments::{Force, StartingPosition};
+use crate::cli::engine_flags::{EngineFlags, defaults};
+use crate::cli::{Progress, terminal};
 use crate::eval::score::MAX_PLY;
-use crate::learning::growth::{BookGrower, CachedSearches, Settings};
-use crate::platform::is_same_file;
+use crate::platform::{Output, is_same_file};
+use crate::training::checkpoint::Checkpoint;
+use crate::training::growth::{BookGrower, CachedSearches, Settings};
 
 /// About the most work that a kill can lose.
 const SAVE_INTERVAL: Duration = Duration::from_secs(20);
 
 #[derive(Args)]
+#[command(mut_args = defaults("all", "16 for each thread"))]
 pub struct Arguments {
     /// The seed book [default: an empty one]
     #[arg(default_value = book::NONE, hide_default_value = true)]
@@ -27,6 +28,8 @@ pub struct Arguments {
     /// The book to write
     #[arg(long, value_name = "BOOK")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
     #[command(flatten)]
     root: StartingPosition,
     /// The total of searches, including those of earlier runs. Each seed position that is reached takes one
@@ -41,47 +44,48 @@ pub struct Arguments {
     /// Drop moves that lead further than this from level, or that are this much worse than the best
     #[arg(long, value_name = "CENTIPAWNS", default_value_t = 70, value_parser = value_parser!(i32).range(0..=10_000))]
     limit: i32,
-    /// Searches at once [default: all cores]
-    #[arg(long)]
-    threads: Option<NonZeroUsize>,
     /// Where the searches are kept, so that a run can go on [default: the output's name and .checkpoint]
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    engine: EngineFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let (control, seed) = (terminal::interruptible()?, Book::load(&arguments.book)?);
-    let root = arguments.root.read(Variant::Standard)?;
-    check_output(&arguments.output)?;
+    let engine = arguments.engine.engine_with_options()?;
+    let root = arguments.root.read(engine.variant())?;
     ensure!(
         !is_same_file(&arguments.book, &arguments.output),
         "--output must not be the first book, which a run needs in order to go on"
     );
     let checkpoint =
         arguments.checkpoint.clone().unwrap_or(arguments.output.with_added_extension("checkpoint"));
-    let named = || checkpoint.display().to_string();
-    let mut searches = CachedSearches::new(
-        arguments.depth,
-        arguments.threads.map_or_else(crate::platform::numa::logical_cores, NonZeroUsize::get).min(1024),
-    )?;
-    searches.load(&checkpoint).and_then(|()| searches.save(&checkpoint)).with_context(named)?;
+    ensure!(!is_same_file(&checkpoint, &arguments.output), "--output and --checkpoint are the same file");
+    let engines = arguments.engine.workers(engine)?;
+    let mut searches = CachedSearches::open(arguments.depth, engines, Checkpoint::lock(&checkpoint)?)?;
+    let mut output = Output::claim(&arguments.output, "book", arguments.force.is_given, |path| {
+        searches.books().judge(path)
+    })?;
 
     let mut growth =
         BookGrower::new(&seed, root, Settings { max_ply: arguments.max_ply.into(), limit: arguments.limit });
-    let (bar, mut last_saved) =
-        (terminal::progress_bar(arguments.searches as u64, "searches")?, Instant::now());
+    let (progress, mut last_saved) = (Progress::new(arguments.searches as u64, "searches"), Instant::now());
+    searches.save()?;
     while let made @ 1.. =
-        growth.advance(arguments.searches - bar.position() as usize, &mut searches, &control)
+        growth.advance(arguments.searches - progress.done() as usize, &mut searches, &control)
     {
-        bar.inc(made as u64);
+        progress.advance(made as u64);
         if last_saved.elapsed() >= SAVE_INTERVAL {
-            searches.save(&checkpoint).with_context(named)?;
+            searches.save()?;
             last_saved = Instant::now();
         }
     }
-    bar.finish_and_clear();
-    searches.save(&checkpoint).with_context(named)?;
-    save(&arguments.output, growth.entries())?;
+    drop(progress);
+    let book = book::encode(growth.entries());
+    searches.books().add(&book.bytes);
+    searches.save()?;
+    save(&mut output, book)?;
     ensure!(!control.is_stopped(), "interrupted; the same command goes on from here");
     if let unreached @ 1.. = growth.unreached_seed_positions() {
         terminal::warn(format!(

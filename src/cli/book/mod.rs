@@ -1,21 +1,24 @@
 //! `rookery book`.
 
 mod grow;
+mod output;
 
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Subcommand};
 
-use super::arguments::StartingPosition;
+use self::output::save;
+use super::arguments::{Force, StartingPosition};
 use super::game_files::GameFiles;
 use crate::book::{self, Book, Builder, Entry};
 use crate::chess::Variant;
 use crate::notation;
 use crate::notation::games::Variations;
+use crate::platform::{Existing, Output};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -36,6 +39,8 @@ pub struct Build {
     /// The book to write
     #[arg(long, value_name = "BOOK")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Take this many plies from each game
     #[arg(long, value_name = "N", default_value_t = 1024)]
     max_ply: usize,
@@ -66,6 +71,8 @@ pub struct Merge {
     /// The book to write
     #[arg(long, value_name = "BOOK")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Take each position from the first book that has it, rather than add up the weights
     #[arg(long)]
     prefer_first: bool,
@@ -80,18 +87,20 @@ pub fn run(command: &Command) -> Result<()> {
     }
 }
 
-fn check_output(path: &Path) -> Result<()> {
-    book::check_replaceable(path).with_context(|| format!("cannot write {}", path.display()))
-}
-
-fn save(path: &Path, entries: Vec<Entry>) -> Result<()> {
-    let (positions, moves) =
-        book::write(path, entries).with_context(|| format!("cannot write {}", path.display()))?;
-    Ok(writeln!(io::stdout(), "{} has {moves} moves in {positions} positions", path.display())?)
+/// A book has no room to name its job, but the same games or books always give the same bytes.
+fn claim(path: &Path, force: &Force) -> io::Result<Output> {
+    let judge = |path: &Path| {
+        Ok(if Book::load(&path::absolute(path)?).is_ok() {
+            Existing::OWN_IF_EQUAL
+        } else {
+            Existing::Foreign
+        })
+    };
+    Output::claim(path, "book", force.is_given, judge)
 }
 
 fn build(arguments: &Build) -> Result<()> {
-    check_output(&arguments.output)?;
+    let mut output = claim(&arguments.output, &arguments.force)?;
     let (variations, default_games) =
         if arguments.variations { (Variations::Read, 1) } else { (Variations::Skip, 3) };
     let (mut builder, min_games) = (Builder::default(), arguments.min_games.unwrap_or(default_games));
@@ -102,7 +111,7 @@ fn build(arguments: &Build) -> Result<()> {
     ensure!(games > 0, "no game could be read");
     let entries = builder.into_entries(min_games);
     ensure!(!entries.is_empty(), "no move is in {min_games} or more games; lower --min-games");
-    save(&arguments.output, entries)
+    Ok(save(&mut output, book::encode(entries))?)
 }
 
 fn show(arguments: &Show) -> Result<()> {
@@ -129,7 +138,7 @@ fn show(arguments: &Show) -> Result<()> {
 }
 
 fn merge(arguments: &Merge) -> Result<()> {
-    check_output(&arguments.output)?;
+    let mut output = claim(&arguments.output, &arguments.force)?;
     let (mut entries, mut taken) = (Vec::<Entry>::new(), HashSet::new());
     for path in &arguments.books {
         let before = entries.len();
@@ -140,5 +149,5 @@ fn merge(arguments: &Merge) -> Result<()> {
             taken.extend(entries[before..].iter().map(|entry| entry.key));
         }
     }
-    save(&arguments.output, entries)
+    Ok(save(&mut output, book::encode(entries))?)
 }

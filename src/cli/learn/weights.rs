@@ -1,9 +1,8 @@
 //! `rookery learn weights`.
 
-use std::io::{self, Write};
+use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
@@ -12,22 +11,23 @@ use rand::{RngExt, SeedableRng};
 
 use crate::book::{self, Book};
 use crate::chess::Color;
-use crate::cli::terminal;
+use crate::cli::engine_flags::{EngineFlags, defaults};
+use crate::cli::{Force, Progress, terminal};
 use crate::client::{self, EngineConfig, Limit, StopFlag, parse_seconds};
+use crate::engine::DEFAULT_HASH;
 use crate::eval::classical::{Weights, weights_file};
-use crate::learning::td_leaf::{Learner, TrainingMatch};
-use crate::platform;
-use crate::smp::Pool;
-
-const HASH_MEGABYTES: usize = 16;
-/// Without a terminal, a line of progress is printed after this many games.
-const GAMES_PER_LINE: u32 = 25;
+use crate::platform::{Existing, Output, is_same_file};
+use crate::training::checkpoint::Checkpoint;
+use crate::training::td_leaf::{Learner, TrainingMatch};
 
 #[derive(Args)]
+#[command(mut_args = defaults("1", "16"))]
 pub struct Arguments {
     /// The weights file to write, after every game
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// The weights to begin with
     #[arg(long, value_name = "material|default|FILE", default_value = "default")]
     start: PathBuf,
@@ -49,34 +49,37 @@ pub struct Arguments {
     /// Decides the openings, and Rookery's errors as the opponent
     #[arg(long, default_value_t = 1)]
     seed: u32,
+    #[command(flatten)]
+    engine: EngineFlags,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let (output, checkpoint) = (&arguments.output, &arguments.output.with_added_extension("checkpoint"));
-    let named = |path: &Path| path.display().to_string();
     let start = starting_weights(&arguments.start)?;
-    if fs::metadata(output).is_ok_and(|file| file.len() > 0) {
-        weights_file::read(output).with_context(|| format!("{} is not overwritten", named(output)))?;
-    }
-    platform::check_writable(output).with_context(|| named(output))?;
-    if arguments.games == 0 {
-        return weights_file::write(output, &start).with_context(|| named(output));
-    }
-
-    let mut learner =
-        Learner::load(checkpoint).with_context(|| named(checkpoint))?.unwrap_or_else(|| Learner::new(&start));
+    let checkpoint = Checkpoint::lock(&arguments.output.with_added_extension("checkpoint"))?;
+    let saved = if arguments.games == 0 { None } else { Learner::load(&checkpoint)? };
+    let (mut learner, name) = (saved.unwrap_or_else(|| Learner::new(&start)), checkpoint.path().display());
     // If --start is the output file, it holds the latest weights and not the first.
     let is_same_run = [learner.origin, learner.weights().checksum()].contains(&start.checksum());
-    ensure!(is_same_run, "{} is of a run from other weights; delete it to start afresh", named(checkpoint));
-    if learner.games() > 0 {
-        writeln!(io::stderr(), "Going on after the {} games in {}", learner.games(), named(checkpoint))?;
+    ensure!(is_same_run, "{name} is of a run from other weights; delete it to start afresh");
+
+    let text = learner.next_file();
+    let mut output = Output::claim(&arguments.output, "weights", arguments.force.is_given, |path| {
+        if is_same_file(path, &arguments.start) { Ok(Existing::Own) } else { learner.files.judge(path) }
+    })?;
+    if learner.games() >= arguments.games {
+        output.write(text)?;
+    } else {
+        if learner.games() > 0 {
+            terminal::inform(format_args!("Going on after the {} games in {name}", learner.games()));
+        }
+        train(arguments, &mut learner, &start, |learner| {
+            let text = learner.next_file();
+            Ok(checkpoint.save(learner).and_then(|()| output.write(text))?)
+        })?;
     }
-    let save = |learner: &Learner| {
-        learner.save(checkpoint).with_context(|| named(checkpoint))?;
-        weights_file::write(output, &learner.weights()).with_context(|| named(output))
-    };
-    train(arguments, &mut learner, &start, save)?;
-    weights_file::write(output, &learner.weights()).with_context(|| named(output))?;
+    if arguments.games == 0 {
+        return Ok(());
+    }
 
     let mut report = format!(
         "{} games: {}\nDrift of the weights (root mean square):\n",
@@ -89,7 +92,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             .iter()
             .map(|(group, drift)| format!("  {:<16}{drift:>6.1}\n", format!("{group:?}"))),
     );
-    Ok(io::stdout().write_all(report.as_bytes())?)
+    Ok(terminal::print(report.trim_end())?)
 }
 
 fn starting_weights(start: &Path) -> Result<Weights> {
@@ -109,10 +112,10 @@ fn train(
     arguments: &Arguments,
     learner: &mut Learner,
     start: &Weights,
-    save: impl Fn(&Learner) -> Result<()>,
+    mut save: impl FnMut(&mut Learner) -> Result<()>,
 ) -> Result<()> {
     let mut sparring = sparring(arguments)?;
-    let bar = terminal::progress_bar(arguments.games.into(), "games")?.with_position(learner.games().into());
+    let progress = Progress::new(arguments.games.into(), "games").resumed_at(learner.games().into());
     while learner.games() < arguments.games {
         // Each game has its own seed, so that a resumed run plays the same games as an uninterrupted one.
         let mut random =
@@ -131,11 +134,7 @@ fn train(
             results_text(arguments, learner),
             drifts.iter().map(|(_, drift)| drift).sum::<f64>() / drifts.len() as f64
         );
-        if bar.is_hidden() && learner.games().is_multiple_of(GAMES_PER_LINE) {
-            writeln!(io::stderr(), "{}/{} games  {status}", learner.games(), arguments.games)?;
-        }
-        bar.set_message(status);
-        bar.inc(1);
+        progress.update(learner.games().into(), status);
     }
     Ok(())
 }
@@ -146,19 +145,20 @@ fn results_text(arguments: &Arguments, learner: &Learner) -> String {
     format!("+{wins} ={draws} -{losses}{}", level.unwrap_or_default())
 }
 
+/// Quotes are read as a shell reads them. On Windows a backslash separates folders, and escapes nothing.
+fn split(command: &str) -> Result<Vec<String>> {
+    shell_words::split(&if cfg!(windows) { command.replace('\\', "/") } else { command.into() })
+        .context("--opponent")
+}
+
 fn sparring(arguments: &Arguments) -> Result<TrainingMatch> {
     let mut config = EngineConfig::default();
     let opponent_limit = match &arguments.opponent {
         Some(command) => {
             // A path with spaces in it is one word.
-            let mut words = if Path::new(command).is_file() {
-                vec![command.as_str()]
-            } else {
-                command.split_whitespace().collect()
-            }
-            .into_iter();
-            (config.program, config.arguments) =
-                (words.next().unwrap_or_default().into(), words.map(String::from).collect());
+            let words = if Path::new(command).is_file() { vec![command.clone()] } else { split(command)? };
+            let (program, rest) = words.split_first().context("--opponent is empty")?;
+            (config.program, config.arguments) = (program.into(), rest.into());
             for setting in &arguments.opponent_option {
                 let (name, value) = setting.split_once('=').context("--opponent-option needs NAME=VALUE")?;
                 config.set_option(name, value);
@@ -178,7 +178,7 @@ fn sparring(arguments: &Arguments) -> Result<TrainingMatch> {
         opponent: client::Engine::start(&config, &StopFlag::default())
             .with_context(|| format!("the opponent {}", config.program.display()))?,
         opponent_limit,
-        pool: Pool::new(HASH_MEGABYTES)?,
+        engine: arguments.engine.engine(1, DEFAULT_HASH)?,
         nodes: arguments.nodes,
         book: Book::open(book::MAIN.as_ref())?,
     })

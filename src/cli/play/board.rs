@@ -1,6 +1,7 @@
 //! The board as text.
 
 use anstream::{AutoStream, ColorChoice};
+use anstyle::{Ansi256Color, Style};
 use shakmaty::{Chess, Color, File, Move, Position, Rank, Square};
 
 // From the 256-colour palette.
@@ -46,5 +47,7 @@ fn coloured(position: &Chess, last_move: Option<Move>, square: Square) -> String
         let figure = ["♟\u{fe0e}", "♞", "♝", "♜", "♛", "♚"][usize::from(piece.role) - 1];
         (piece.color.fold_wb(WHITE_PIECE, BLACK_PIECE), figure)
     });
-    format!("\x1b[48;5;{background};38;5;{ink}m {figure} \x1b[0m")
+    let style =
+        Style::new().bg_color(Some(Ansi256Color(background).into())).fg_color(Some(Ansi256Color(ink).into()));
+    format!("{style} {figure} {style:#}")
 }

@@ -17,16 +17,17 @@ use shakmaty::{ByColor, Color};
 use self::game_loop::GameLoop;
 use self::keyboard::Keyboard;
 use self::scoresheet::{ClockSetting, Scoresheet};
-use super::arguments::{EngineOptions, StartingPosition};
+use super::arguments::StartingPosition;
+use super::engine_flags::{EngineFlags, defaults};
 use super::terminal;
 use crate::client::parse_seconds;
-use crate::engine::Engine;
+use crate::engine::{DEFAULT_HASH, Engine};
 use crate::notation::words::is_same_name;
 use crate::notation::{self, pgn};
 use crate::personality::built_in;
-use crate::platform;
 
 #[derive(Args)]
+#[command(mut_args = defaults("1", "16"))]
 pub struct Arguments {
     /// A built-in personality, or a personality file; `list` describes the built-in ones
     #[arg(long, value_name = "NAME")]
@@ -49,7 +50,7 @@ pub struct Arguments {
     #[command(flatten)]
     position: StartingPosition,
     #[command(flatten)]
-    options: EngineOptions,
+    engine: EngineFlags,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -67,7 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let start = notation::to_shakmaty(&arguments.position.read(engine.variant())?);
     let start = start.context("--fen: a game cannot be played from this position")?;
     // Check now that the file is writable, rather than after the game.
-    arguments.pgn.as_deref().map(|path| add_to_file(path, "")).transpose()?;
+    arguments.pgn.as_deref().map(|path| pgn::append(path, "")).transpose()?;
 
     let human = match arguments.colour {
         Side::White => Some(Color::White),
@@ -93,7 +94,7 @@ fn opponent(arguments: &Arguments) -> Result<(Engine, String)> {
     let (mut engine, mut name) = (Engine::new()?, "Rookery".to_owned());
     engine.load_preferences().into_iter().for_each(terminal::warn);
     engine.suggest("OwnBook", "true")?;
-    if arguments.options.sets("UCI_Elo") {
+    if arguments.engine.options.sets("UCI_Elo") {
         engine.suggest("UCI_LimitStrength", "true")?;
     }
     if let Some(wanted) = &arguments.personality {
@@ -109,13 +110,10 @@ fn opponent(arguments: &Arguments) -> Result<(Engine, String)> {
         engine.set_option(option, wanted)?.into_iter().for_each(terminal::show_warning);
         name += &format!(" {title}");
     }
-    arguments.options.apply(&mut engine)?;
+    arguments.engine.options.apply(&mut engine)?;
+    arguments.engine.size(&mut engine, 1, DEFAULT_HASH)?;
     if let Some(elo) = arguments.elo {
-        engine.insist_on("UCI_Elo", &elo.to_string()).context("--elo")?;
-        // A personality's own speed limit and noise would make it weaker than the Elo asked for.
-        for (option, value) in [("UCI_LimitStrength", "true"), ("NpsLimit", "0"), ("EvalBlur", "0")] {
-            engine.insist_on(option, value)?;
-        }
+        engine.insist_on_elo(elo).context("--elo")?;
         name += &format!(" ({elo})");
     }
     Ok((engine, name))
@@ -124,17 +122,10 @@ fn opponent(arguments: &Arguments) -> Result<(Engine, String)> {
 /// Saves the game, or prints it if there is no file or the file fails.
 fn keep(sheet: &Scoresheet, path: Option<&Path>) -> Result<()> {
     let Some(game) = sheet.to_pgn() else { return Ok(()) };
-    let saved = path.map(|path| add_to_file(path, &game).map(|()| path)).transpose();
+    let saved = path.map(|path| pgn::append(path, &game).map(|()| path)).transpose();
     match &saved {
         Ok(Some(path)) => writeln!(io::stdout(), "The game is saved in {}.", path.display())?,
         _ => write!(io::stdout(), "\n{game}")?,
     }
-    saved.map(drop)
-}
-
-fn add_to_file(path: &Path, game: &str) -> Result<()> {
-    let add = |earlier: Vec<u8>| {
-        platform::replace_file(path, |file| file.write_all(&[&earlier, game.as_bytes()].concat()))
-    };
-    pgn::earlier_games(path).and_then(add).with_context(|| format!("cannot add to {}", path.display()))
+    Ok(saved.map(drop)?)
 }

@@ -10,17 +10,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Arg, Args, ValueEnum, value_parser};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use self::input::Entry;
+use super::engine_flags::{ALL_CORES, EngineFlags, defaults};
 use super::game_files::GameFiles;
-use super::terminal;
-use crate::platform::numa;
+use super::{Progress, terminal};
 use crate::problem::{self, Settings, Solution};
 use crate::search::{Control, MAX_MATE, MateProver};
 
 #[derive(Args)]
-#[command(mut_arg("files", problem_files))]
+#[command(mut_arg("files", problem_files), mut_args = defaults("all", "1 for a mate in 1 or 2, 16 in 3, and 128 for longer ones"))]
 pub struct Arguments {
     #[command(flatten)]
     files: GameFiles,
@@ -41,12 +40,8 @@ pub struct Arguments {
     /// Time for each problem, after which it is reported as unproven [default: no limit]
     #[arg(long, value_name = "SECONDS", value_parser = crate::client::parse_seconds)]
     time: Option<Duration>,
-    /// Cores to use; 0 for all
-    #[arg(long, default_value_t = 0, value_parser = value_parser!(u32).range(..=1024))]
-    threads: u32,
-    /// Size of the solver's table [default: 1 for a mate in 1 or 2, 16 in 3, and 128 for longer ones]
-    #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..))]
-    hash: Option<u32>,
+    #[command(flatten)]
+    engine: EngineFlags,
 }
 
 /// Unlike other subcommands' files, these may be EPD, and `--fen` can take their place.
@@ -76,6 +71,9 @@ struct Report {
 
 /// Ctrl-C writes what is proven of the present problem, and leaves out the rest.
 pub fn run(arguments: &Arguments) -> Result<()> {
+    for (name, _) in arguments.engine.options.others() {
+        terminal::warn(format_args!("--option {name} has no effect: the solver uses only Threads and Hash"));
+    }
     let entries = input::read(arguments)?;
     let control = terminal::interruptible()?;
     let unreadable = entries
@@ -101,23 +99,20 @@ fn solve(arguments: &Arguments, entry: Entry, control: &Control) -> Result<Repor
     let should_stop =
         || control.is_stopped() || arguments.time.is_some_and(|limit| started.elapsed() >= limit);
     // Clearing a large table would take longer than solving a short problem.
-    let megabytes = arguments.hash.unwrap_or(match moves {
+    let megabytes = arguments.engine.megabytes(match moves {
         ..=2 => 1,
         3 => 16,
         _ => 128,
-    });
-    let prover = MateProver::new(moves, megabytes as usize, &should_stop)
-        .with_context(|| format!("--hash {megabytes}"))?;
+    })?;
+    let prover =
+        MateProver::new(moves, megabytes, &should_stop).with_context(|| format!("--hash {megabytes}"))?;
     let settings = Settings {
-        threads: if arguments.threads == 0 { numa::logical_cores() } else { arguments.threads as usize },
+        threads: arguments.engine.threads(ALL_CORES)?,
         variation_depth: arguments.variations,
         max_refutations: arguments.refutations,
     };
-    let spinner = ProgressBar::new_spinner()
-        .with_style(ProgressStyle::with_template("{spinner} {elapsed_precise} solving")?);
-    spinner.enable_steady_tick(Duration::from_millis(250));
-    let solution = problem::solve(&entry.problem, settings, &prover);
-    spinner.finish_and_clear();
+    let _progress = Progress::timer();
+    let solution = problem::solve(&entry.problem, settings, &prover)?;
     Ok(Report { entry, solution, nodes: prover.nodes(), time: started.elapsed() })
 }
 

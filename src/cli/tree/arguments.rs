@@ -4,16 +4,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, ValueEnum};
 
 use crate::chess::{Game, Position, Variant};
-use crate::cli::arguments::EngineOptions;
 use crate::cli::terminal;
-use crate::engine::Engine;
 use crate::notation;
 use crate::tree::Tree;
 
-const DEFAULT_HASH: u32 = 256;
+pub const DEFAULT_HASH: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -73,33 +71,6 @@ impl Location {
             game.play(mv)?;
         }
         Ok(game)
-    }
-}
-
-#[derive(Args)]
-pub struct EngineFlags {
-    /// Cores to use; 0 for all
-    #[arg(long, default_value_t = 0, value_parser = value_parser!(u32).range(..=1024))]
-    threads: u32,
-    /// Size of the transposition table [default: 256]
-    #[arg(long, value_name = "MB")]
-    hash: Option<u32>,
-    #[command(flatten)]
-    options: EngineOptions,
-}
-
-impl EngineFlags {
-    /// `--option` is applied over the defaults, and a flag over that.
-    pub fn engine(&self) -> Result<Engine> {
-        let mut engine = Engine::new()?;
-        self.options.apply(&mut engine)?;
-        if self.threads > 0 || !self.options.sets("Threads") {
-            engine.set_option("Threads", &self.threads.to_string())?;
-        }
-        if self.hash.is_some() || !self.options.sets("Hash") {
-            engine.set_option("Hash", &self.hash.unwrap_or(DEFAULT_HASH).to_string())?;
-        }
-        Ok(engine)
     }
 }
 

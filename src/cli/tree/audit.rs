@@ -6,13 +6,15 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::arguments::{EngineFlags, Format, Location};
+use super::arguments::{DEFAULT_HASH, Format, Location};
 use super::words::{self, json_moves};
 use crate::chess::Position;
+use crate::cli::engine_flags::{ALL_CORES, EngineFlags, defaults};
 use crate::cli::terminal;
 use crate::tree::{Audit, Doubt, DoubtKind};
 
 #[derive(Args)]
+#[command(mut_args = defaults("all", "256"))]
 pub struct Arguments {
     #[command(flatten)]
     location: Location,
@@ -34,7 +36,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         tree.rebuild()?;
     }
     let has_position = arguments.location.names_a_position() || tree.root()?.is_some();
-    let (mut engine, control) = (arguments.engine.engine()?, terminal::interruptible()?);
+    let (mut engine, control) =
+        (arguments.engine.engine(ALL_CORES, DEFAULT_HASH)?, terminal::interruptible()?);
     if has_position && arguments.nodes != Some(0) && engine.evaluates_differently(&mut tree) {
         terminal::warn(
             "the tree was last grown with another evaluation, which alone can cause a disagreement",

@@ -1,22 +1,20 @@
 //! `rookery tree grow`.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum, value_parser};
-use indicatif::{ProgressBar, ProgressStyle};
 
-use super::arguments::{EngineFlags, Format, Location, parse_duration};
+use super::arguments::{DEFAULT_HASH, Format, Location, parse_duration};
 use super::{show, words};
 use crate::chess::{Color, Game, Position};
-use crate::cli::terminal;
+use crate::cli::engine_flags::{ALL_CORES, EngineFlags, defaults};
+use crate::cli::{Progress, terminal};
 use crate::notation::{self, move_name};
 use crate::tree::{Growth, GrowthProgress, Shard, Steering, Tree};
 
-/// Where standard error is no terminal, a line of progress is written this often.
-const LOG_INTERVAL: Duration = Duration::from_secs(10);
-
 #[derive(Args)]
+#[command(mut_args = defaults("all", "256"))]
 pub struct Arguments {
     #[command(flatten)]
     location: Location,
@@ -72,11 +70,11 @@ fn parse_shard(text: &str) -> Result<Shard, &'static str> {
 
 impl Arguments {
     /// Releases come first, so that one command can replace the steering.
-    fn orders(&self, game: &Game) -> Result<Vec<Steering>> {
-        let (position, mut orders) = (game.position(), Vec::new());
+    fn steering(&self, game: &Game) -> Result<Vec<Steering>> {
+        let (position, mut steering) = (game.position(), Vec::new());
         ensure!(self.release.is_empty() || self.location.exists(), "--release: there is no tree yet");
         for text in &self.release {
-            orders.push(match text.to_ascii_lowercase().as_str() {
+            steering.push(match text.to_ascii_lowercase().as_str() {
                 "all" => Steering::ReleaseAll,
                 "threat" => Steering::ReleaseThreat,
                 _ => Steering::Release(notation::parse_moves(position, text).context("--release")?),
@@ -84,26 +82,27 @@ impl Arguments {
         }
         let excluded =
             notation::parse_alternatives(position, &self.exclude.join(" ")).context("--exclude")?;
-        orders.extend(excluded.into_iter().map(Steering::Exclude));
+        steering.extend(excluded.into_iter().map(Steering::Exclude));
         for text in &self.tries {
-            orders.push(Steering::Try(notation::parse_moves(position, text).context("--try")?));
+            steering.push(Steering::Try(notation::parse_moves(position, text).context("--try")?));
         }
-        orders.extend(self.threat.then_some(Steering::Threat));
-        orders.extend(self.side.map(|side| match side {
+        steering.extend(self.threat.then_some(Steering::Threat));
+        steering.extend(self.side.map(|side| match side {
             Side::White => Steering::Side(Some(Color::White)),
             Side::Black => Steering::Side(Some(Color::Black)),
             Side::Both => Steering::Side(None),
         }));
-        orders.iter().try_for_each(|order| order.check(game))?;
-        Ok(orders)
+        steering.iter().try_for_each(|step| step.check(game))?;
+        Ok(steering)
     }
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let (control, game) = (terminal::interruptible()?, arguments.location.game()?);
-    let (orders, mut engine) = (arguments.orders(&game)?, arguments.engine.engine()?);
+    let (steering, mut engine) =
+        (arguments.steering(&game)?, arguments.engine.engine(ALL_CORES, DEFAULT_HASH)?);
     let mut tree = Tree::open_or_create(&arguments.location.file)?;
-    tree.steer(&game, &orders)?;
+    tree.steer(&game, &steering)?;
     if arguments.set_root {
         tree.set_root(&game)?;
     }
@@ -113,63 +112,43 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     {
         terminal::show_warning(warning);
     }
-    let mut display = Display::new(game.position(), arguments.verbose)?;
-    let growth = Growth { nodes, time, search_nodes, shard };
-    let outcome = engine.grow_tree(&mut tree, &game, &growth, &control, |progress| display.update(progress));
-    display.spinner.finish_and_clear();
-    display.conclude(&outcome?);
+    let (growth, progress) = (Growth { nodes, time, search_nodes, shard }, Progress::timer());
+    let total = engine.grow_tree(&mut tree, &game, &growth, &control, |so_far| {
+        let status = status(game.position(), so_far);
+        if arguments.verbose {
+            progress.suspend(|| terminal::inform(status))
+        } else {
+            progress.set_status(status)
+        }
+    })?;
+    drop(progress);
+    conclude(game.position(), &total);
     show::print(&mut tree, &game, &arguments.location, arguments.format)
 }
 
-/// Progress on standard error.
-struct Display<'a> {
-    position: &'a Position,
-    spinner: ProgressBar,
-    is_verbose: bool,
-    last_logged: Option<Instant>,
+fn status(position: &Position, progress: &GrowthProgress) -> String {
+    let best = progress.best.map(|(mv, score)| {
+        format!("; best {} {}", move_name(position, mv), words::score_text(score, position.turn()))
+    });
+    format!(
+        "{}, {} nodes in {}; {}{}",
+        words::searches(progress.searches),
+        words::count(progress.nodes),
+        humantime::format_duration(Duration::from_secs(progress.time.as_secs())),
+        words::positions(progress.positions),
+        best.unwrap_or_default()
+    )
 }
 
-impl<'a> Display<'a> {
-    fn new(position: &'a Position, is_verbose: bool) -> Result<Self> {
-        let spinner =
-            ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{spinner} {wide_msg}")?);
-        Ok(Self { position, spinner, is_verbose, last_logged: None })
+fn conclude(position: &Position, progress: &GrowthProgress) {
+    let bookkeeping = 100.0 * (1.0 - progress.search_time.div_duration_f64(progress.time));
+    if progress.searches > 0 {
+        terminal::inform(format!(
+            "{}; bookkeeping {bookkeeping:.1}% of the time",
+            status(position, progress)
+        ));
     }
-
-    fn update(&mut self, progress: &GrowthProgress) {
-        if !self.spinner.is_hidden() && !self.is_verbose {
-            self.spinner.set_message(self.status(progress));
-        } else if self.is_verbose || self.last_logged.is_none_or(|last| last.elapsed() >= LOG_INTERVAL) {
-            self.last_logged = Some(Instant::now());
-            terminal::inform(self.status(progress));
-        }
-    }
-
-    fn status(&self, progress: &GrowthProgress) -> String {
-        let best = progress.best.map(|(mv, score)| {
-            format!(
-                "; best {} {}",
-                move_name(self.position, mv),
-                words::score_text(score, self.position.turn())
-            )
-        });
-        format!(
-            "{}, {} nodes in {}; {}{}",
-            words::searches(progress.searches),
-            words::count(progress.nodes),
-            humantime::format_duration(Duration::from_secs(progress.time.as_secs())),
-            words::positions(progress.positions),
-            best.unwrap_or_default()
-        )
-    }
-
-    fn conclude(&self, progress: &GrowthProgress) {
-        let bookkeeping = 100.0 * (1.0 - progress.search_time.div_duration_f64(progress.time));
-        if progress.searches > 0 {
-            terminal::inform(format!("{}; bookkeeping {bookkeeping:.1}% of the time", self.status(progress)));
-        }
-        if progress.is_complete {
-            terminal::inform("Nothing is left to search.");
-        }
+    if progress.is_complete {
+        terminal::inform("Nothing is left to search.");
     }
 }

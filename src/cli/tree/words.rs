@@ -1,6 +1,7 @@
 //! Scores, lines and numbers of the tree as text and as JSON.
 
 use serde_json::{Value, json};
+use unit_prefix::NumberPrefix;
 
 use crate::chess::{Move, Position, Variant};
 use crate::eval::score::Score;
@@ -20,9 +21,10 @@ pub fn place(root: &Position, path: &[Move]) -> String {
 
 /// Such as `950`, `12.3k` or `4.0M`.
 pub fn count(number: u64) -> String {
-    let units = [(1e12, 'T'), (1e9, 'G'), (1e6, 'M'), (1e3, 'k')];
-    let unit = units.into_iter().find(|&(size, _)| number as f64 >= size);
-    unit.map_or(number.to_string(), |(size, letter)| format!("{:.1}{letter}", number as f64 / size))
+    match NumberPrefix::decimal(number as f64) {
+        NumberPrefix::Standalone(_) => number.to_string(),
+        NumberPrefix::Prefixed(prefix, scaled) => format!("{scaled:.1}{prefix}"),
+    }
 }
 
 /// Such as `1 position` or `2 positions`.

@@ -4,17 +4,15 @@
 //! file itself, not beside a link to it.
 
 use std::collections::HashMap;
-use std::fs::{self, File, TryLockError};
-use std::io;
 use std::path::{Path, PathBuf};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use std::{fs, io};
 
 use super::Source;
 use super::hash_file::{self, Fingerprint, Problem};
-use crate::platform::StagedFile;
+use crate::platform::{Lock, StagedFile};
 
-/// Another engine holds the folder's lock only for a few renames.
+/// Another engine holds the lock only for a few renames.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 /// From this many backups of one file on, each new one comes with a warning.
 const MANY_BACKUPS: usize = 4;
@@ -26,7 +24,9 @@ pub fn commit(
     superseded: &HashMap<Fingerprint, Source>,
 ) -> Result<Option<PathBuf>, Problem> {
     let target = staged.target().to_owned();
-    let _lock = target.parent().and_then(lock_folder);
+    // The lock keeps another engine from replacing the file between the check and the rename. One that is stuck with
+    // it must not cost the analysis.
+    let _lock = Lock::wait(&target, LOCK_TIMEOUT).ok();
     let old = hash_file::check_replaceable(&target)?;
     if old.is_none_or(|old| old == written || superseded.contains_key(&old)) {
         staged.commit()?;
@@ -86,18 +86,4 @@ fn unused_backup_names(target: &Path) -> [PathBuf; 2] {
             }
         }
     })
-}
-
-/// Keeps another engine from replacing the file between our check and our rename. The lock is on the folder,
-/// since the file itself is replaced. Where folders cannot be locked, the save goes on without.
-fn lock_folder(folder: &Path) -> Option<File> {
-    let (folder, start) = (File::open(folder).ok()?, Instant::now());
-    loop {
-        match folder.try_lock() {
-            Err(TryLockError::WouldBlock) if start.elapsed() < LOCK_TIMEOUT => {
-                thread::sleep(Duration::from_millis(5));
-            }
-            locked => return locked.ok().map(|()| folder),
-        }
-    }
 }

@@ -92,7 +92,7 @@ pub fn stage(
         let mut staged = StagedFile::new(path)?;
         write(staged.file(), table, &cache_codec::encode(cache), table_scoring)?;
         // Now, and not in the commit, during which other engines wait.
-        staged.file().sync_all()?;
+        platform::sync(staged.file())?;
         let fingerprint = Fingerprint::of(staged.file())?;
         Ok((staged, fingerprint))
     });

@@ -92,7 +92,7 @@ enum Source {
 }
 
 impl AnalysisStore {
-    pub fn set_path(&mut self, path: &str) {
+    pub fn set_path(&mut self, path: impl Into<PathBuf>) {
         self.path = path.into();
     }
 

@@ -1,12 +1,11 @@
 //! Weights as text: a line that names a term, and then its middlegame/endgame pairs.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use super::terms::{self, Description};
 use super::{PackedScore, Weights};
 use crate::notation::text_file::{self, Warnings};
-use crate::platform;
 
 const HEADER: &str = "rookery weights";
 const VERSION: u32 = 1;
@@ -14,7 +13,7 @@ const MAX_PER_ROW: usize = 8;
 /// Ten queens. Sums of far larger weights would overflow.
 pub const LARGEST: f64 = 10_000.0;
 
-pub fn write(path: &Path, weights: &Weights) -> io::Result<()> {
+pub fn encode(weights: &Weights) -> String {
     let mut text = format!("{HEADER} {VERSION}\n; Each pair is for the middlegame and the endgame.\n");
     for term in terms::ALL {
         let pair = |index| {
@@ -26,7 +25,7 @@ pub fn write(path: &Path, weights: &Weights) -> io::Result<()> {
             text += &(row.join(" ") + "\n");
         }
     }
-    platform::replace_file(path, |file| file.write_all(text.as_bytes()))
+    text
 }
 
 /// The weights and any warnings. A term that is missing has its built-in weights.

@@ -8,6 +8,9 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::{Encoding, SIGNATURE_BYTES, check_is_text};
 
+/// The largest window that `zstd --long` makes: 2 GB, which only a file that large fills.
+const MAX_ZSTD_WINDOW_LOG: u32 = 31;
+
 pub type Source = Box<dyn Read + Send>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +66,11 @@ fn unpack(file: Source) -> io::Result<Source> {
     match Compression::of(&signature) {
         None => Ok(file),
         Some(Compression::Gzip) => Ok(Box::new(flate2::read::MultiGzDecoder::new(file))),
-        Some(Compression::Zstandard) => Ok(Box::new(zstd::Decoder::new(file)?)),
+        Some(Compression::Zstandard) => {
+            let mut decoder = zstd::Decoder::new(file)?;
+            decoder.window_log_max(MAX_ZSTD_WINDOW_LOG)?;
+            Ok(Box::new(decoder))
+        }
         Some(Compression::Unsupported(name)) => {
             Err(io::Error::other(format!("it is compressed with {name}; unpack it, or use gzip or zstd")))
         }

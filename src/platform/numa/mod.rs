@@ -16,8 +16,12 @@ pub use windows::{bind_this_thread, nodes};
 
 /// The logical cores that this process may use.
 pub fn logical_cores() -> usize {
-    // On Windows `num_cpus` counts one processor group only. On Linux it also honours a cgroup's CPU quota.
-    if cfg!(windows) { nodes().iter().map(CpuSet::count).sum::<usize>().max(1) } else { num_cpus::get() }
+    if cfg!(windows) {
+        // On Windows `num_cpus` counts one processor group only.
+        return nodes().iter().map(CpuSet::count).sum::<usize>().max(1);
+    }
+    // `num_cpus` honours the CPU quota of the process's own cgroup, and the standard library also its ancestors'.
+    num_cpus::get().min(std::thread::available_parallelism().map_or(usize::MAX, usize::from))
 }
 
 #[cfg(not(any(target_os = "linux", windows)))]

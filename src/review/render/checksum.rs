@@ -1,13 +1,13 @@
-//! Proof that a file is our own output, unchanged, so that overwriting it loses nothing of the user's.
+//! Proof that a file is one job's unchanged output, so that the same job loses nothing by overwriting it.
 //!
-//! Text, PGN and HTML carry a CRC-32 of all their other bytes. JSON Lines has no place for one, and is
-//! recognised by the form of every line. Annotated PGN may have become the only copy of its games, so its
-//! CRC starts from another value, which a run without input files does not accept.
+//! Text, PGN and HTML carry a CRC-32 of all their other bytes, which starts from a checksum of the job. JSON Lines has
+//! no place for one, and is compared with the new output instead.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 
-use crate::platform::crc32;
+use super::{Format, json};
+use crate::platform::{Existing, crc32};
 use crate::review::own_annotations::CHECKSUM_TAG;
 
 /// Stands where the hexadecimal digits will.
@@ -16,13 +16,6 @@ const TEXT_PREFIX: &str = "Written by Rookery, checksum ";
 const HTML_PREFIX: &str = "<meta name=\"rookery-checksum\" content=\"";
 /// The checksum is this near to the start of a file, or on its last line.
 const HEAD_BYTES: u64 = 1 << 20;
-
-/// The value that the CRC starts from.
-#[derive(Clone, Copy)]
-pub enum Contents {
-    Analysis = 0,
-    Games = 1,
-}
 
 pub fn text_line() -> String {
     format!("{TEXT_PREFIX}{PLACEHOLDER}\n")
@@ -33,19 +26,20 @@ pub fn html_element() -> String {
 }
 
 /// Replaces the placeholder of a finished file, if it has one.
-pub fn fill_in(file: &mut File, contents: Contents) -> io::Result<()> {
+pub fn fill_in(file: &mut File, job: u32) -> io::Result<()> {
     let Some(offset) = find(file)? else { return Ok(()) };
-    let (_, computed) = stated_and_computed(file, offset, contents)?;
+    let (_, computed) = stated_and_computed(file, offset, job)?;
     file.seek(SeekFrom::Start(offset))?;
     file.write_all(computed.as_bytes())
 }
 
-pub fn is_unchanged_output(file: &mut File, contents: Contents) -> io::Result<bool> {
-    match find(file)? {
-        Some(offset) => stated_and_computed(file, offset, contents)
-            .map(|(stated, computed)| stated == computed.as_bytes()),
-        None => file.rewind().and_then(|()| super::json::is_own_output(BufReader::new(file))),
+pub fn judge(file: &mut File, format: Format, job: u32) -> io::Result<Existing> {
+    if format == Format::Json {
+        return json::judge(file);
     }
+    let Some(offset) = find(file)? else { return Ok(Existing::Foreign) };
+    let (stated, computed) = stated_and_computed(file, offset, job)?;
+    Ok(Existing::own_if(stated == computed.as_bytes()))
 }
 
 /// The offset of the digits.
@@ -70,11 +64,11 @@ fn find(file: &mut File) -> io::Result<Option<u64>> {
 fn stated_and_computed(
     file: &mut File,
     offset: u64,
-    contents: Contents,
+    job: u32,
 ) -> io::Result<([u8; PLACEHOLDER.len()], String)> {
     let mut stated = [0; PLACEHOLDER.len()];
     file.rewind()?;
-    let before = crc32(contents as u32, Read::by_ref(file).take(offset))?;
+    let before = crc32(job, Read::by_ref(file).take(offset))?;
     file.read_exact(&mut stated)?;
     Ok((stated, format!("{:08x}", crc32(before, file)?)))
 }

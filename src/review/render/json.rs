@@ -1,31 +1,31 @@
 //! JSON Lines: an object for each position.
 
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, BufReader, Read};
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use crate::platform::{Existing, crc32};
 use crate::review::PositionResult;
 use crate::review::checkpoint::MAX_LINE_BYTES;
 use crate::review::judgement::Judgement;
 use crate::review::reviewed::Review;
 use crate::review::task::Source;
 
-/// The fields that the line of a position always has, and those that it may have.
-const POSITION_FIELDS: [&str; 5] = ["fen", "depth", "nodes", "time_ms", "lines"];
-const OPTIONAL_FIELDS: [&str; 10] = [
+/// The fields in which two runs of one job can differ, since threads and time limits make searches vary.
+const VARYING_FIELDS: [&str; 11] = [
+    "depth",
+    "nodes",
+    "time_ms",
+    "lines",
     "runner_up",
-    "game",
-    "ply",
-    "played",
     "judgement",
-    "exercise",
-    "variation",
     "variation_judgement",
-    "id",
+    "exercise",
+    "total",
+    "by",
     "file",
 ];
-const PLAYER_FIELDS: [&str; 7] = ["player", "names", "wins", "draws", "losses", "total", "by"];
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -95,21 +95,27 @@ fn in_variation(review: &Review, node: usize) -> InVariation {
     InVariation { variation, variation_judgement: review.move_to(node).and_then(|mv| mv.judgement()) }
 }
 
-/// Whether every line is an object with our fields and no other.
-pub fn is_own_output(mut reader: impl BufRead) -> io::Result<bool> {
-    let mut line = Vec::new();
+/// A file is the same job's if it has the same positions and fields, and no more than twice the nodes.
+pub fn judge(file: &mut dyn Read) -> io::Result<Existing> {
+    let is_same_job = |old: &mut dyn Read, new: &mut dyn Read| {
+        Ok(summary(old)?.zip(summary(new)?).is_some_and(|(old, new)| old.0 == new.0 && old.1 / 2 <= new.1))
+    };
+    Ok(if summary(file)?.is_some() { Existing::OwnIf(is_same_job) } else { Existing::Foreign })
+}
+
+/// A checksum of the fields that do not vary, and the total of the nodes. `None` unless each line is one of ours.
+fn summary(reader: &mut dyn Read) -> io::Result<Option<(u32, u64)>> {
+    let (mut reader, mut line, mut checksum, mut nodes) = (BufReader::new(reader), Vec::new(), 0, 0_u64);
     while reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
-        let Ok(object) = serde_json::from_slice::<Map<String, Value>>(&line) else { return Ok(false) };
-        let has_only = |required: &[&str], optional: &[&str]| {
-            required.iter().all(|&name| object.contains_key(name))
-                && object
-                    .keys()
-                    .all(|name| required.contains(&name.as_str()) || optional.contains(&name.as_str()))
+        let object = serde_json::from_slice::<Map<String, Value>>(&std::mem::take(&mut line)).ok();
+        let Some(mut object) =
+            object.filter(|object| object.contains_key("lines") || object.contains_key("total"))
+        else {
+            return Ok(None);
         };
-        if !has_only(&POSITION_FIELDS, &OPTIONAL_FIELDS) && !has_only(&PLAYER_FIELDS, &[]) {
-            return Ok(false);
-        }
-        line.clear();
+        nodes = nodes.saturating_add(object.get("nodes").and_then(Value::as_u64).unwrap_or(0));
+        object.retain(|name, _| !VARYING_FIELDS.contains(&name.as_str()));
+        checksum = crc32(checksum, &serde_json::to_vec(&object)?[..])?;
     }
-    Ok(true)
+    Ok(Some((checksum, nodes)))
 }

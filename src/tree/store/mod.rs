@@ -36,7 +36,10 @@ impl Store {
             _ => return Err(Problem::Foreign),
         }
         // With a write-ahead log, NORMAL risks the last commits in a power cut, but never the file.
-        store.0.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536")?;
+        // Without `fullfsync`, macOS leaves what was synced in the drive's cache.
+        store.0.execute_batch(
+            "PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON; PRAGMA cache_size = -65536",
+        )?;
         store.0.set_prepared_statement_cache_capacity(64);
         Ok(store)
     }

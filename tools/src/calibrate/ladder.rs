@@ -3,13 +3,14 @@
 use std::num::NonZeroU32;
 
 use anyhow::{Context, Result};
+use rookery::cli::terminal;
 use rookery::client::{SearchLimit, StopFlag};
 use rookery::personality::level::{ELO_STEP, HIGHEST_ELO, LOWEST_ELO, SKILLS};
+use rookery::platform::{Existing, Output};
 
 use super::{NO_LIMIT, Options, cell, entrant, fit};
 use crate::stats::Estimate;
 use crate::table::Table;
-use crate::{console, files};
 
 const ANCHORS: [i32; 3] = [1500, 2000, 2500];
 /// The steps below this take little time, and so get more games.
@@ -17,7 +18,9 @@ const FIRST_SLOW_LEVEL: i32 = 2200;
 const MORE_GAMES: NonZeroU32 = NonZeroU32::new(3).unwrap();
 
 pub fn measure(options: &Options, stop: &StopFlag) -> Result<()> {
-    options.output.as_deref().map(files::check_writable).transpose()?;
+    // No two runs play the same games, so an earlier calibration is another job's.
+    let claim = |path| Output::claim(path, "calibration", options.force.is_given, |_| Ok(Existing::Foreign));
+    let output = options.output.as_deref().map(claim).transpose()?;
     let level = |elo: i32| entrant(&options.engine, &elo.to_string(), Some(elo), NO_LIMIT);
     let lower_levels = (LOWEST_ELO..HIGHEST_ELO).step_by(ELO_STEP as usize);
     let mut duels: Vec<_> = lower_levels.map(|elo| [level(elo + ELO_STEP), level(elo)]).collect();
@@ -38,9 +41,9 @@ pub fn measure(options: &Options, stop: &StopFlag) -> Result<()> {
     for ([first, second], &lead) in duels.iter().zip(steps.iter().chain(&leads)) {
         table.add_row([format!("{} vs {}", first.name, second.name), cell(lead)]);
     }
-    console::print(table)?;
+    terminal::print(table)?;
 
-    let Some(path) = options.output.as_ref().filter(|_| !stop.is_raised()) else { return Ok(()) };
+    let Some(mut output) = output.filter(|_| !stop.is_raised()) else { return Ok(()) };
     let finite = |lead: &Option<Estimate>| lead.map(|lead| lead.value).filter(|value| value.is_finite());
     let values = |leads: &[_]| {
         leads.iter().map(finite).collect::<Option<Vec<_>>>().context("a match was one-sided: play more games")
@@ -53,5 +56,5 @@ pub fn measure(options: &Options, stop: &StopFlag) -> Result<()> {
          #[rustfmt::skip]\npub const SKILLS: [i32; {}] = {skills:?};\n",
         skills.len()
     );
-    files::write_atomically(path, source.as_bytes())
+    Ok(output.write(source)?)
 }

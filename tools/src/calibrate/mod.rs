@@ -11,13 +11,13 @@ use anyhow::Result;
 use clap::Args;
 use rookery::client::{Adjudicator, GameRecord, Limit, SearchLimit, StopFlag, TimeControl};
 
-use crate::console::Progress;
 use crate::engines::Entrant;
 use crate::limits::Patience;
 use crate::matches::Tournament;
 use crate::matches::schedule::{self, Fixture, Schedule};
 use crate::matches::standings::Standings;
 use crate::stats::Estimate;
+use rookery::cli::{Force, Progress};
 
 /// A limit that never applies, because every level has a far lower node limit of its own.
 const NO_LIMIT: SearchLimit = SearchLimit::Fixed(Limit::Nodes(100_000_000));
@@ -45,6 +45,8 @@ pub struct Options {
     /// Write the fitted calibration to this Rust file; the built-in one is src/personality/calibration.rs
     #[arg(long, value_name = "FILE", conflicts_with = "personalities")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Measure these built-in personalities, or all, instead of the ladder
     #[arg(long, value_name = "NAME", num_args = 0..)]
     personalities: Option<Vec<String>>,
@@ -107,7 +109,7 @@ impl Options {
             patience: self.patience.time,
             concurrency: self.concurrency,
         };
-        let (mut standings, mut progress) =
+        let (mut standings, progress) =
             (Standings::new(entrants.len()), Progress::new(schedule.games(), "games"));
         tournament.play(stop, |fixture, record| {
             for incident in record

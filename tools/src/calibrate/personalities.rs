@@ -1,6 +1,7 @@
 //! Each personality against the neutral style at the same setting of strength.
 
 use anyhow::{Context, Result};
+use rookery::cli::terminal;
 use rookery::client::{Limit, SearchLimit, StopFlag};
 use rookery::notation::words::is_same_name;
 use rookery::personality::built_in::{self, BuiltIn};
@@ -8,7 +9,6 @@ use rookery::personality::file::PersonalityFile;
 use shakmaty::Color;
 
 use super::{NO_LIMIT, Options, cell, entrant};
-use crate::console;
 use crate::stats::Estimate;
 use crate::style::Profile;
 use crate::table::Table;
@@ -62,7 +62,7 @@ pub fn measure(options: &Options, names: &[String], stop: &StopFlag) -> Result<(
         let row = [built_in::DEFAULT, "", ""].map(String::from);
         table.add_row(row.into_iter().chain(profiles[subjects.len()].cells()));
     }
-    Ok(console::print(table)?)
+    Ok(terminal::print(table)?)
 }
 
 /// `None` for full strength.

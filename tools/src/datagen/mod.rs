@@ -12,13 +12,13 @@ use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+use rookery::cli::{Progress, terminal};
 use rookery::client::{Limit, StopFlag};
 use rookery::eval::nnue::Network;
 
 use self::selfplay::{Recipe, SelfPlay};
 use self::store::Store;
 use crate::blitz::BlitzOptions;
-use crate::console::{self, Progress};
 use crate::data::{Labeller, Provenance, Record};
 use crate::engines::{EngineOptions, Entrant};
 use crate::limits::LimitOptions;
@@ -135,7 +135,7 @@ fn fill_folder(
     let mut store = Store::open(&options.output, provenance)?;
     let (start, positions_at_start) = (Instant::now(), store.positions());
     if positions_at_start < options.positions {
-        let mut progress = Progress::new(options.positions, "positions").resumed_at(positions_at_start);
+        let progress = Progress::new(options.positions, "positions").resumed_at(positions_at_start);
         let collect = |report| {
             match report {
                 Report::Game { seed, records } => store.add(seed, records),
@@ -152,13 +152,13 @@ fn fill_folder(
         workers::run(options.concurrency, stop, work, collect)?;
     }
     let folder = options.output.display();
-    console::print(format_args!(
+    terminal::print(format_args!(
         "{} positions in {folder}, {} of them new",
         store.positions(),
         store.added()
     ))?;
     if store.positions() < options.positions {
-        console::warn(console::STOPPED);
+        terminal::inform(crate::workers::STOPPED);
     }
     Ok(())
 }

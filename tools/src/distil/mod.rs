@@ -23,17 +23,17 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
+use rookery::cli::{Progress, terminal};
 use rookery::client::StopFlag;
 use rookery::eval::nnue::features::KingBuckets;
 use rookery::eval::nnue::{Head, Network};
-use rookery::platform::is_same_file;
+use rookery::platform::{Existing, Lock, Output, is_same_file, named};
 
 use self::batch::Batch;
 use self::label::SCORE_PER_OUTPUT;
 use self::model::Model;
 use self::parameters::Step;
 use self::stream::{ShuffleBuffer, Source};
-use crate::console::{self, Progress};
 use crate::openings::Openings;
 use crate::teacher::TeacherRecipe;
 use crate::{data, files};
@@ -47,7 +47,11 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(180);
 const MAX_VALIDATION_POSITIONS: usize = 1 << 19;
 
 pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
-    let output = existing_output(options)?;
+    ensure!(
+        !options.start.as_deref().is_some_and(|start| is_same_file(start, &options.output)),
+        "--start and --output are the same file, but a run needs its start to go on"
+    );
+    let _lock = Lock::take(&options.checkpoint()).map_err(named(&options.checkpoint()))?;
     let start = options.start.as_deref().map(start::read).transpose()?.map(Arc::new);
     let recipe = options.teacher.as_deref().map(|teacher| {
         anyhow::Ok(TeacherRecipe {
@@ -61,29 +65,11 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     let recipe = recipe.transpose()?;
     rayon::ThreadPoolBuilder::new().num_threads(options.threads.get()).build()?.install(|| {
         let mut training = Training::new(options, start.as_deref(), recipe.as_ref())?;
-        if let Some(output) = output {
-            training.check_output_and_keep_its_scale(&output)?;
-        }
+        let judge = |path: &_| Ok(Existing::own_if(training.recognise(path)));
+        let mut output = Output::claim(&options.output, "network", options.force.is_given, judge)?;
         training.fill_buffer(stop)?;
-        training.train(stop)
+        training.train(&mut output, stop)
     })
-}
-
-/// The network at `--output`, if there is one. Fails before any training if that file cannot or must not be replaced.
-fn existing_output(options: &Options) -> Result<Option<Network>> {
-    let path = &options.output;
-    files::check_writable(path)?;
-    ensure!(
-        !options.start.as_deref().is_some_and(|start| is_same_file(start, path)),
-        "--start and --output are the same file, but a run needs its start to go on"
-    );
-    let output = path.metadata().is_ok_and(|file| file.len() > 0).then(|| files::read_network(path));
-    let output = output.transpose().context("--output replaces nothing but a network")?;
-    ensure!(
-        output.is_none() || options.checkpoint().exists(),
-        "--output exists, and has no checkpoint to go on from: choose another name, or delete it"
-    );
-    Ok(output)
 }
 
 struct Training<'a> {
@@ -134,14 +120,15 @@ impl<'a> Training<'a> {
         Ok(Self { options, start, sources, labellers, model, buffer, validation, samples, default_scale })
     }
 
-    /// A checkpoint outlasts its run, and another network may have been copied to the output's name since.
-    fn check_output_and_keep_its_scale(&mut self, output: &Network) -> Result<()> {
-        self.default_scale = multi_layer_scale(output).unwrap_or(self.default_scale);
-        ensure!(
-            output.encode() == self.network(self.default_scale)?.encode(),
-            "--output is not the network of its checkpoint: move it away, and the run goes on from the checkpoint"
-        );
-        Ok(())
+    /// Whether the file is the network of this run's checkpoint. If so, the run keeps that network's scale.
+    fn recognise(&mut self, path: &Path) -> bool {
+        let Ok(output) = Network::read(path) else { return false };
+        let Some(scale) = multi_layer_scale(&output) else { return false };
+        let is_own = self.network(scale).is_ok_and(|own| own.encode() == output.encode());
+        if is_own {
+            self.default_scale = scale;
+        }
+        is_own
     }
 
     fn fill_buffer(&mut self, stop: &StopFlag) -> Result<()> {
@@ -151,7 +138,7 @@ impl<'a> Training<'a> {
         // A short run needs no more positions than it will draw.
         let needed = self.options.samples.div_ceil(self.options.reuse().into());
         let goal = self.options.buffer.get().min(needed as usize);
-        let mut progress = Progress::new(goal as u64, "positions");
+        let progress = Progress::new(goal as u64, "positions");
         while !stop.is_raised() {
             let filled = self.buffer.fill(PORTION)?;
             progress.update(filled as u64, "filling the shuffle buffer");
@@ -162,8 +149,8 @@ impl<'a> Training<'a> {
         Ok(())
     }
 
-    fn train(&mut self, stop: &StopFlag) -> Result<()> {
-        let mut progress = Progress::new(self.options.samples, "samples").resumed_at(self.samples);
+    fn train(&mut self, output: &mut Output, stop: &StopFlag) -> Result<()> {
+        let progress = Progress::new(self.options.samples, "samples").resumed_at(self.samples);
         let (start, samples_at_start, mut last_saved) = (Instant::now(), self.samples, Instant::now());
         let (mut loss, mut validation) = (None, self.validate());
         while self.samples < self.options.samples && !stop.is_raised() {
@@ -174,7 +161,7 @@ impl<'a> Training<'a> {
                 / f64::from(self.options.batch);
             self.samples += u64::from(self.options.batch);
             if last_saved.elapsed() >= CHECKPOINT_INTERVAL {
-                self.save()?;
+                self.save(output)?;
                 (validation, last_saved) = (self.validate(), Instant::now());
             }
             let loss = *loss.insert(loss.map_or(batch_loss, |loss| loss + (batch_loss - loss) / 64.0));
@@ -183,15 +170,15 @@ impl<'a> Training<'a> {
         }
         drop(progress);
         if self.samples > 0 {
-            self.save()?;
+            self.save(output)?;
         }
         let (total, validation) = (self.samples, self.validate());
-        console::print(format_args!(
+        terminal::print(format_args!(
             "Trained on {} samples, {total} in all{validation}",
             total - samples_at_start
         ))?;
         if self.samples < self.options.samples {
-            console::print(console::STOPPED)?;
+            terminal::print(crate::workers::STOPPED)?;
         }
         Ok(())
     }
@@ -218,13 +205,10 @@ impl<'a> Training<'a> {
     }
 
     /// Writes the checkpoint, and the network as it is now, so that a long run can be tried in matches.
-    fn save(&mut self) -> Result<()> {
+    fn save(&mut self, output: &mut Output) -> Result<()> {
         checkpoint::save(&self.options.checkpoint(), &mut self.model, self.sources, self.samples)?;
         let network = self.network(self.options.scale.unwrap_or(self.default_scale))?;
-        files::write_atomically(
-            &self.options.output,
-            &network.encode().context("the network cannot be encoded")?,
-        )
+        Ok(output.write(network.encode().context("the network cannot be encoded")?)?)
     }
 
     fn network(&self, scale: u16) -> Result<Network> {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args, value_parser};
+use rookery::cli::Force;
 use rookery::eval::nnue::features::KingBuckets;
 use rookery::eval::nnue::{Head, MAX_WIDTH, Network};
 
@@ -31,6 +32,8 @@ pub struct Options {
     /// The network to write. A run goes on from the file of this name and .checkpoint
     #[arg(long, value_name = "FILE")]
     pub(super) output: PathBuf,
+    #[command(flatten)]
+    pub(super) force: Force,
     /// The samples to learn from in all. A run may be resumed with another number
     #[arg(long, value_parser = value_parser!(u64).range(1..))]
     pub(super) samples: u64,

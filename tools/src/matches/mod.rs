@@ -16,7 +16,7 @@ use self::report::Report;
 use self::schedule::Schedule;
 use self::standings::Standings;
 pub use self::tournament::Tournament;
-use crate::console::{self, Progress};
+use rookery::cli::{Progress, terminal};
 
 /// How many faults of each kind are logged for each engine. One bug could otherwise fill the log.
 const INCIDENTS_SHOWN: u32 = 3;
@@ -39,7 +39,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
 
     let mut pgn_file =
         options.pgn.as_deref().map(|path| PgnFile::create(path, &entrants, &search_limits)).transpose()?;
-    let mut progress = Progress::new(schedule.games(), "games");
+    let progress = Progress::new(schedule.games(), "games");
     let mut report =
         Report { entrants: &entrants, standings: Standings::new(entrants.len()), sprt, accepted: None };
     let tournament = Tournament {
@@ -70,6 +70,6 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
 
     // Neither a full disk nor a closed pipe may cost the other output.
     let saved = pgn_file.as_mut().map_or(Ok(()), PgnFile::save);
-    let printed = console::print(report);
+    let printed = terminal::print(report);
     played.and(saved).and(printed.map_err(Into::into))
 }

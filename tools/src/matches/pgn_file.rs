@@ -3,14 +3,13 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use rookery::client::{GameRecord, PlayedMove, SearchLimit};
 use rookery::notation::pgn::{self, PgnGame};
 use shakmaty::Color;
 
 use super::schedule::Fixture;
 use crate::engines::Entrant;
-use crate::files::write_atomically;
 
 /// The file is replaced whole, so that it never holds half a game. That is too slow to do after each.
 const SAVE_INTERVAL: Duration = Duration::from_secs(30);
@@ -19,27 +18,29 @@ pub struct PgnFile<'a> {
     path: &'a Path,
     entrants: &'a [Entrant],
     search_limits: &'a [SearchLimit],
-    text: Vec<u8>,
+    unsaved: String,
     last_saved: Instant,
 }
 
 impl<'a> PgnFile<'a> {
     /// Writes the file at once, so that a wrong path fails before any game is played.
     pub fn create(path: &'a Path, entrants: &'a [Entrant], search_limits: &'a [SearchLimit]) -> Result<Self> {
-        let text = pgn::earlier_games(path).with_context(|| path.display().to_string())?;
-        let mut pgn_file = Self { path, entrants, search_limits, text, last_saved: Instant::now() };
+        let mut pgn_file =
+            Self { path, entrants, search_limits, unsaved: String::new(), last_saved: Instant::now() };
         pgn_file.save()?;
         Ok(pgn_file)
     }
 
     pub fn add(&mut self, fixture: &Fixture, record: &GameRecord) -> Result<()> {
-        self.text.extend(self.annotate(fixture, record).to_string().bytes());
+        self.unsaved += &self.annotate(fixture, record).to_string();
         if self.last_saved.elapsed() >= SAVE_INTERVAL { self.save() } else { Ok(()) }
     }
 
     pub fn save(&mut self) -> Result<()> {
         self.last_saved = Instant::now();
-        write_atomically(self.path, &self.text)
+        pgn::append(self.path, &self.unsaved)?;
+        self.unsaved.clear();
+        Ok(())
     }
 
     fn annotate(&self, fixture: &Fixture, record: &GameRecord) -> PgnGame {

@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::Result;
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
+use rookery::cli::terminal;
 use rookery::notation::epd;
 use shakmaty::{ByColor, CastlingMode, Chess, EnPassantMode, Position, PositionError};
 
-use crate::{chess960, console};
+use crate::chess960;
 use std::path::Path;
 
 /// One game to be played.
@@ -34,7 +35,7 @@ impl Schedule {
     pub fn new(openings: Vec<Chess>, pairings: Vec<(usize, usize)>, rounds: u32) -> Self {
         if openings.len() < rounds as usize {
             let fresh_games = 2 * openings.len();
-            console::warn(format_args!(
+            terminal::inform(format_args!(
                 "warning: the openings repeat after {fresh_games} games, and repeated games make the margin too narrow"
             ));
         }

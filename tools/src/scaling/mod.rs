@@ -11,14 +11,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
+use rookery::cli::{Force, Progress, terminal};
 use rookery::client::{Engine, Game, Limit, StopFlag};
 use rookery::notation::epd;
+use rookery::platform::{Existing, Output};
 use shakmaty::Chess;
 
 use self::curves::{Curves, Sample};
-use crate::console::{self, Progress};
 use crate::engines::{EngineOptions, Entrant};
-use crate::files::{check_writable, write_atomically};
 use crate::workers;
 
 const THREADS_OPTION: &str = "Threads";
@@ -43,6 +43,8 @@ pub struct Options {
     /// Draw the curves in this file
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 struct Subject {
@@ -52,7 +54,9 @@ struct Subject {
 }
 
 pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
-    options.svg.as_deref().map(check_writable).transpose()?;
+    // No two runs measure the same, so an earlier plot is another job's.
+    let claim = |path| Output::claim(path, "plot", options.force.is_given, |_| Ok(Existing::Foreign));
+    let svg = options.svg.as_deref().map(claim).transpose()?;
     let positions = match &options.positions {
         Some(path) => epd::read(path)?.into_iter().map(|entry| entry.position).collect(),
         None => positions::built_in(),
@@ -64,7 +68,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
 
     let mut curves = Curves::new(subjects.iter().map(|subject| subject.entrant.name.clone()).collect());
     let steps = u64::from(options.repeats.get()) * (thread_counts.len() * positions.len()) as u64;
-    let (mut progress, mut steps_done) = (Progress::new(steps, "positions"), 0);
+    let (progress, mut steps_done) = (Progress::new(steps, "positions"), 0);
     let mut passes = (0..options.repeats.get()).flat_map(|_| &thread_counts);
     let measured = passes.try_for_each(|&threads| {
         let samples = measure(&subjects, threads, &positions, stop, || {
@@ -78,11 +82,8 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
 
     // A failure late in a long run still leaves the passes before it worth having.
     if !curves.is_empty() {
-        let drawn = options
-            .svg
-            .as_ref()
-            .map_or(Ok(()), |path| write_atomically(path, plot::svg(&curves)?.as_bytes()));
-        let printed = console::print(curves.table());
+        let drawn = svg.map_or(anyhow::Ok(()), |mut svg| Ok(svg.write(plot::svg(&curves)?)?));
+        let printed = terminal::print(curves.table());
         drawn?;
         printed?;
     }

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
 /// The 97.5th percentile of the normal distribution.
 pub(super) const Z_95: f64 = 1.959_964;
-/// The same for Student's t distribution, from one degree of freedom up.
-const T_95: [f64; 10] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Estimate {
@@ -28,10 +28,9 @@ impl Estimate {
     }
 }
 
+/// The 97.5th percentile of Student's t distribution.
 fn student_t(freedom: usize) -> f64 {
-    // Beyond the table this series is good to a thousandth.
-    let n = freedom as f64;
-    T_95.get(freedom - 1).copied().unwrap_or(Z_95 + 2.372 / n + 2.822 / n.powi(2) + 2.556 / n.powi(3))
+    StudentsT::new(0.0, 1.0, freedom as f64).map_or(f64::NAN, |distribution| distribution.inverse_cdf(0.975))
 }
 
 /// The format's sign applies to the value, and its precision to both numbers.

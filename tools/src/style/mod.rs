@@ -8,12 +8,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use rookery::cli::terminal;
 use rookery::client::StopFlag;
 use rookery::notation::games::{self, Variations};
 use shakmaty::{Chess, Color, Move};
 
 use self::traits::{COLUMNS, Figures};
-use crate::console;
 use crate::stats::Estimate;
 use crate::table::Table;
 
@@ -59,7 +59,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
                         profiles.entry(name.unwrap_or("?".into())).or_default().add_game(start, &moves, side);
                     }
                 }
-                Err(warning) => console::warn(format_args!("warning: {warning}")),
+                Err(warning) => terminal::inform(format_args!("warning: {warning}")),
             }
             if stop.is_raised() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
@@ -68,5 +68,5 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     for (name, profile) in profiles {
         table.add_row([name, profile.0.len().to_string()].into_iter().chain(profile.cells()));
     }
-    Ok(console::print(table)?)
+    Ok(terminal::print(table)?)
 }

@@ -10,13 +10,13 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use rookery::cli::{Progress, terminal};
 use rookery::client::{EngineError, Game, Limit, Player, ProcessError, StopFlag};
 use rookery::notation::epd::{self, Entry};
 use shakmaty::Position;
 
 use self::grade::Grade;
 use self::report::Report;
-use crate::console::{self, Progress};
 use crate::engines::EngineOptions;
 use crate::limits::{LimitOptions, Patience};
 use crate::workers;
@@ -73,14 +73,14 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
         }
     };
     let mut report = Report::new(&entrants, &problems);
-    let mut progress = Progress::new(attempts as u64, "searches");
+    let progress = Progress::new(attempts as u64, "searches");
     workers::run(options.concurrency, stop, work, |(engine, problem, grade)| {
         report.add(engine, problem, grade);
         progress.update(report.attempts() as u64, report.running_score());
         Ok(())
     })?;
     drop(progress);
-    Ok(console::print(report)?)
+    Ok(terminal::print(report)?)
 }
 
 fn attempt(

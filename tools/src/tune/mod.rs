@@ -13,14 +13,15 @@ use clap::{Args, value_parser};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
+use rookery::cli::{Force, Progress, terminal};
 use rookery::client::StopFlag;
 use rookery::eval::classical::Weights;
+use rookery::platform::Output;
 
 use self::model::Model;
 use self::sample::Sample;
 use crate::adam::{self, Adam};
-use crate::console::{self, Progress};
-use crate::{data, files};
+use crate::data;
 
 const BATCH: usize = 8192;
 /// One position in this many is kept out of the fit, to show whether it generalises.
@@ -34,6 +35,8 @@ pub struct Options {
     /// Rust file to write; the built-in weights are src/eval/classical/tuned.rs
     #[arg(long, value_name = "FILE")]
     output: PathBuf,
+    #[command(flatten)]
+    force: Force,
     /// Use at most this many positions; each takes about 400 bytes
     #[arg(long, default_value_t = 20_000_000)]
     positions: usize,
@@ -58,7 +61,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     ensure!((0.0..=1.0).contains(&options.result_share), "--result-share must be from 0 to 1");
     ensure!((0.0..=100.0).contains(&options.rate), "--rate must be from 0 to 100");
     ensure!((0.0..=1.0).contains(&options.shrinkage), "--shrinkage must be from 0 to 1");
-    files::check_writable(&options.output)?;
+    let mut output = Output::claim(&options.output, "weights", options.force.is_given, source::judge)?;
     let (mut samples, labellers) = load(options, stop)?;
     if stop.is_raised() {
         return Ok(());
@@ -77,18 +80,15 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
         "nothing written: the held-out loss rose from {loss_before:.6} to {unseen:.6}"
     );
     let labellers = Vec::from_iter(labellers).join(", ");
-    files::write_atomically(
-        &options.output,
-        source::write(&model.weights(), samples.len(), &labellers).as_bytes(),
-    )?;
-    console::print(format_args!("Fitted {} positions: loss {fitted:.6}", samples.len()))?;
-    Ok(console::print(format_args!("Held out {}: loss {unseen:.6}, was {loss_before:.6}", held_out.len()))?)
+    output.write(source::write(&model.weights(), samples.len(), &labellers))?;
+    terminal::print(format_args!("Fitted {} positions: loss {fitted:.6}", samples.len()))?;
+    Ok(terminal::print(format_args!("Held out {}: loss {unseen:.6}, was {loss_before:.6}", held_out.len()))?)
 }
 
 /// The samples, and the engines that labelled them.
 fn load(options: &Options, stop: &StopFlag) -> Result<(Vec<Sample>, BTreeSet<String>)> {
     let chunks = data::list_chunks(&options.data)?;
-    let mut progress = Progress::new(chunks.len() as u64, "chunks");
+    let progress = Progress::new(chunks.len() as u64, "chunks");
     let (mut samples, mut labellers) = (Vec::new(), BTreeSet::new());
     for (done, path) in (1..).zip(&chunks) {
         if samples.len() >= options.positions || stop.is_raised() {
@@ -105,7 +105,7 @@ fn load(options: &Options, stop: &StopFlag) -> Result<(Vec<Sample>, BTreeSet<Str
 }
 
 fn fit(model: &mut Model, samples: &mut [Sample], held_out: &[Sample], options: &Options, stop: &StopFlag) {
-    let mut progress = Progress::new(options.epochs.into(), "epochs");
+    let progress = Progress::new(options.epochs.into(), "epochs");
     let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
     let mut adam = Adam::new(model.parameters.as_flattened().len());
     let (mut steps_taken, steps) = (0, samples.len().div_ceil(BATCH) as u64 * u64::from(options.epochs));

@@ -1,13 +1,28 @@
 //! Weights as the Rust file that the engine is built with.
 
+use std::path::Path;
+use std::{fs, io};
+
 use rookery::eval::classical::{Weights, terms};
+use rookery::platform::Existing;
 
 const MAX_PER_ROW: usize = 8;
+const FIRST_LINE: &str =
+    "//! The built-in weights, as (middlegame, endgame). `rookery-tools tune` writes this file.";
+
+/// The same positions and flags always give the same weights.
+pub fn judge(path: &Path) -> io::Result<Existing> {
+    Ok(if fs::read(path)?.starts_with(FIRST_LINE.as_bytes()) {
+        Existing::OWN_IF_EQUAL
+    } else {
+        Existing::Foreign
+    })
+}
 
 pub fn write(weights: &Weights, positions: usize, labellers: &str) -> String {
     let labellers = labellers.escape_debug();
     let mut text = format!(
-        "//! The built-in weights, as (middlegame, endgame). `rookery-tools tune` writes this file.\n//!\n\
+        "{FIRST_LINE}\n//!\n\
          //! Fitted to {positions} positions labelled by {labellers}.\n\n\
          #[rustfmt::skip]\npub const WEIGHTS: &[(&str, &[(i32, i32)])] = &[\n"
     );

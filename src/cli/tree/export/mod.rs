@@ -3,10 +3,11 @@
 mod html;
 mod pgn;
 
+use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
@@ -14,10 +15,10 @@ use super::arguments::Location;
 use super::words::{self, json_moves, json_score};
 use crate::book::{self, Entry};
 use crate::chess::Variant;
-use crate::cli::terminal;
+use crate::cli::{Force, terminal};
 use crate::eval::score::Score;
 use crate::notation::move_name;
-use crate::platform;
+use crate::platform::{Existing, Output};
 use crate::tree::{Outline, OutlineMove, OutlineNode, Tree};
 
 /// A browser loads a page of this many positions at once.
@@ -36,9 +37,8 @@ pub struct Arguments {
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Overwrite --output if it exists
-    #[arg(long, requires = "output")]
-    force: bool,
+    #[command(flatten)]
+    force: Force,
     /// Leave out the moves that are more than this much worse than the best, unsearched or excluded
     #[arg(long, value_name = "CP")]
     within: Option<u32>,
@@ -68,8 +68,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let by_extension = || Format::from_str(output?.extension()?.to_str()?, true).ok();
     let format = arguments.format.or_else(by_extension).unwrap_or(Format::Pgn);
     let (mut tree, game) = arguments.location.open()?;
-    let cannot_write = |path: &Path| format!("cannot write {}", path.display());
-    output.map(|path| check_output(path, arguments.force).with_context(|| cannot_write(path))).transpose()?;
+    ensure!(output.is_some() || format != Format::Polyglot, "a Polyglot book needs --output");
+    ensure!(
+        !output.is_some_and(|path| path.is_file() && Tree::open(path).is_ok()),
+        "--output is not overwritten: it is a tree"
+    );
 
     let limit = arguments.limit.unwrap_or(if format == Format::Html { PAGE_POSITIONS } else { usize::MAX });
     let outline = tree.outline(&game, arguments.within, limit)?;
@@ -83,25 +86,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Format::Epd => epd(&outline).into_bytes(),
         Format::Json => json_lines(&outline, variant).into_bytes(),
         Format::Html => html::page(&outline, &arguments.location.file)?.into_bytes(),
-        Format::Polyglot => {
-            let path = output.context("a Polyglot book needs --output")?;
-            return book::write(path, book_entries(&outline)).map(drop).with_context(|| cannot_write(path));
-        }
+        Format::Polyglot => book::encode(book_entries(&outline)).bytes,
     };
-    match output {
-        Some(path) => {
-            platform::replace_file(path, |file| file.write_all(&contents)).with_context(|| cannot_write(path))
-        }
-        None => Ok(io::stdout().write_all(&contents)?),
-    }
-}
-
-fn check_output(path: &Path, force: bool) -> Result<()> {
-    if path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0) {
-        ensure!(Tree::open(path).is_err(), "it is a tree");
-        ensure!(force, "it exists; --force would overwrite it");
-    }
-    Ok(platform::check_writable(path)?)
+    let Some(path) = output else { return Ok(io::stdout().write_all(&contents)?) };
+    let judge = |path: &_| Ok(Existing::own_if(fs::read(path)? == contents));
+    Ok(Output::claim(path, "export", arguments.force.is_given, judge)?.write(&contents)?)
 }
 
 fn book_entries(outline: &Outline) -> Vec<Entry> {

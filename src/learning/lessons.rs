@@ -2,8 +2,7 @@
 //! time.
 
 use super::experience::ExperienceEntry;
-use crate::chess::{Game, Move};
-use crate::search::{Limits, Request};
+use crate::chess::{Color, Game, Move};
 
 /// A side whose score has reached this should have won.
 const WINNING: i32 = 240;
@@ -41,16 +40,30 @@ impl PlayedMove {
     }
 }
 
-/// Searches a request under limits of its own choosing, and returns the score. `None` once its time is up.
-pub type SearchFn<'a> = dyn FnMut(Request) -> Option<i32> + 'a;
+/// Searches some moves of a position, or all if none are given, and returns the score. `None` once its time is up.
+pub type SearchFn<'a> = dyn FnMut(Game, Vec<Move>) -> Option<i32> + 'a;
 
 /// The score of the played move, from a search of the position after it.
-pub fn value_after_move(turn: &PlayedMove, search: &mut SearchFn) -> Option<i32> {
-    let request = Request::new(turn.after(), Limits::default());
-    if request.root_moves().is_empty() {
-        return Some(if request.parameters.game.position().in_check() { MAX_VALUE } else { 0 });
+fn value_after_move(turn: &PlayedMove, search: &mut SearchFn) -> Option<i32> {
+    let game = turn.after();
+    if game.position().legal_move_list().is_empty() {
+        return Some(if game.position().in_check() { MAX_VALUE } else { 0 });
     }
-    search(request).map(|value| -value)
+    search(game, Vec::new()).map(|value| -value)
+}
+
+/// One side's moves in a game that the engine did not play, each with its score by a search.
+pub fn searched_moves(whole: &Game, side: Color, search: &mut SearchFn) -> Option<Vec<PlayedMove>> {
+    let (mut game, mut turns) = (Game::new(whole.start().clone()), Vec::new());
+    for &played in whole.moves() {
+        if game.position().turn() == side {
+            game = game.recent();
+            let turn = PlayedMove { game: game.clone(), played, value: 0 };
+            turns.push(PlayedMove { value: value_after_move(&turn, search)?, ..turn });
+        }
+        game.play(played).ok()?;
+    }
+    Some(turns)
 }
 
 /// The experience entries from one side's consecutive moves. `None` if the game went well.
@@ -103,5 +116,5 @@ pub fn entries_from(turns: &[PlayedMove], search: &mut SearchFn) -> Option<Vec<E
 fn best_other_move(turn: &PlayedMove, search: &mut SearchFn) -> Option<i32> {
     let mut search_moves = turn.game.position().legal_moves();
     search_moves.retain(|&mv| mv != turn.played);
-    search(Request::new(turn.game.clone(), Limits { search_moves, ..Limits::default() }))
+    search(turn.game.clone(), search_moves)
 }

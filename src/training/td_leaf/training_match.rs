@@ -12,10 +12,10 @@ use super::gradient::Leaf;
 use crate::book::{self, Book};
 use crate::chess::{Color, Game, Move, Variant};
 use crate::client::{self, EngineError, Limit};
+use crate::engine::Engine;
 use crate::eval::classical::Weights;
-use crate::eval::{Evaluation, score};
-use crate::search::{Control, Limits, Line, Request};
-use crate::smp::Pool;
+use crate::eval::score;
+use crate::search::{Control, Limits, Line};
 
 /// Random book plies at the start, so that the games differ.
 const OPENING_PLIES: usize = 8;
@@ -32,7 +32,7 @@ pub enum OpponentError {
 }
 
 pub struct TrainingMatch {
-    pub pool: Pool,
+    pub engine: Engine,
     /// The learner's node limit for each move.
     pub nodes: u64,
     pub control: Control,
@@ -68,17 +68,19 @@ impl TrainingMatch {
             book::choose_by_weight(&self.book.moves(boards.own.position()), random)
                 .and_then(|mv| boards.play(&mv.to_uci(Variant::Standard)));
         }
-        self.pool.clear();
+        let weights = Arc::new(weights);
+        self.engine.set_weights(weights.clone());
+        self.engine.new_game_without_autosave();
         self.opponent.new_game(&boards.referees)?;
 
-        let (weights, mut leaves, mut expected) = (Arc::new(weights), Vec::<Leaf>::new(), None);
+        let (mut leaves, mut expected) = (Vec::<Leaf>::new(), None);
         for _ in 0..MAX_PLIES {
             if self.control.is_stopped() {
                 return Ok(None);
             } else if boards.referees.ending().is_some() {
                 break;
             } else if boards.own.position().turn() == learner {
-                let line = self.think(&boards.own, &weights);
+                let line = self.think(&boards.own);
                 leaves.extend(leaf_of(&boards.own, &line, &weights));
                 expected = line.moves.get(1).copied();
                 boards.play(&line.moves[0].to_uci(Variant::Standard));
@@ -98,11 +100,8 @@ impl TrainingMatch {
         Ok(Some(TrainingGame { leaves, result }))
     }
 
-    fn think(&mut self, game: &Game, weights: &Arc<Weights>) -> Line {
-        let mut request = Request::new(game.clone(), Limits::nodes(self.nodes));
-        request.resources.evaluation = Evaluation::classical(weights.clone());
-        request.resources.control = self.control.clone();
-        self.pool.search(request).best().clone()
+    fn think(&mut self, game: &Game) -> Line {
+        self.engine.search(game, &Limits::nodes(self.nodes), &self.control, drop).iteration.best().clone()
     }
 }
 

@@ -1,22 +1,19 @@
 //! The searches of a growing book, run in parallel and cached in a checkpoint.
 
 use std::collections::BTreeMap;
-use std::io;
-use std::path::Path;
-use std::thread;
+use std::{io, thread};
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::chess::{Game, Move, Position, Variant};
+use crate::engine::Engine;
+use crate::eval::score;
 use crate::eval::wdl::WdlModel;
-use crate::eval::{Evaluation, score};
-use crate::learning::checkpoint;
-use crate::search::{Control, Limits, Request};
-use crate::smp::{Pool, ResourceError};
+use crate::search::{Control, Limits};
+use crate::training::checkpoint::{Checkpoint, LastOutputs};
 
 const VERSION: u64 = 1;
-const HASH_MEGABYTES: usize = 16;
 
 /// A search for the best move and score of a position, with some moves excluded.
 pub struct Query {
@@ -24,47 +21,53 @@ pub struct Query {
     pub excluded: Vec<Move>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Record {
     rookery_growth: u64,
     /// By depth, position and the moves left out: the best move, if there is any, and the centipawns.
     answers: BTreeMap<String, (String, i32)>,
     /// The midpoint of the WDL model behind those centipawns. The oldest files lack it, and have the classical one.
     midpoint: Option<i32>,
+    /// The checksum of the engines' options, which is zero for the defaults.
+    #[serde(default)]
+    options: u32,
+    #[serde(default)]
+    books: LastOutputs,
 }
 
 pub struct CachedSearches {
     depth: u32,
-    pools: Vec<Pool>,
+    engines: Vec<Engine>,
+    checkpoint: Checkpoint,
     record: Record,
 }
 
 impl CachedSearches {
-    pub fn new(depth: u32, threads: usize) -> Result<Self, ResourceError> {
-        let pools = (0..threads).map(|_| Pool::new(HASH_MEGABYTES)).collect::<Result<_, _>>()?;
-        let midpoint = Some(Evaluation::default().wdl_model().midpoint);
-        Ok(Self {
-            depth,
-            pools,
-            record: Record { rookery_growth: VERSION, answers: BTreeMap::new(), midpoint },
-        })
-    }
-
-    /// Loads the results in a checkpoint, if there is one.
-    pub fn load(&mut self, path: &Path) -> io::Result<()> {
-        let Some(stored): Option<Record> = checkpoint::load(path, "rookery_growth", VERSION)? else {
-            return Ok(());
-        };
-        let (model, midpoint) =
-            (Evaluation::default().wdl_model(), stored.midpoint.unwrap_or(WdlModel::CLASSICAL.midpoint));
-        for (query, (best, centipawns)) in stored.answers {
-            self.record.answers.insert(query, (best, model.rescaled(centipawns, midpoint)));
+    /// Goes on from the results in the checkpoint, if there are any. There must be an engine.
+    pub fn open(depth: u32, engines: Vec<Engine>, checkpoint: Checkpoint) -> io::Result<Self> {
+        let (model, options) = (engines[0].wdl_model(), engines[0].options_checksum());
+        let fresh = || Record { rookery_growth: VERSION, options, ..Record::default() };
+        let mut record = checkpoint.load("rookery_growth", VERSION)?.unwrap_or_else(fresh);
+        if record.options != options {
+            let name = checkpoint.path().display();
+            return Err(io::Error::other(format!(
+                "{name} was made with other options; use those, or another checkpoint"
+            )));
         }
-        Ok(())
+        let midpoint = record.midpoint.replace(model.midpoint).unwrap_or(WdlModel::CLASSICAL.midpoint);
+        for (_, centipawns) in record.answers.values_mut() {
+            *centipawns = model.rescaled(*centipawns, midpoint);
+        }
+        Ok(Self { depth, engines, checkpoint, record })
     }
 
-    pub fn save(&self, path: &Path) -> io::Result<()> {
-        checkpoint::save(path, &self.record)
+    /// The books that were last made from these searches.
+    pub fn books(&mut self) -> &mut LastOutputs {
+        &mut self.record.books
+    }
+
+    pub fn save(&self) -> io::Result<()> {
+        self.checkpoint.save(&self.record)
     }
 
     /// The best move and score for each query. `None` if `control` was stopped; finished searches stay
@@ -80,10 +83,10 @@ impl CachedSearches {
         let (open, answers) = (Mutex::new(open), Mutex::new(&mut self.record.answers));
         let next = || open.lock().pop();
         thread::scope(|scope| {
-            for pool in &mut self.pools {
+            for engine in &mut self.engines {
                 scope.spawn(|| {
                     while let Some((query, answer)) =
-                        next().and_then(|query| Some((query, query.search(pool, depth, control)?)))
+                        next().and_then(|query| Some((query, query.search(engine, depth, control)?)))
                     {
                         answers.lock().insert(query.text(depth), answer);
                     }
@@ -106,20 +109,17 @@ impl Query {
 
     /// Searches from an empty transposition table, so that the result does not depend on the thread or the
     /// order.
-    fn search(&self, pool: &mut Pool, depth: u32, control: &Control) -> Option<(String, i32)> {
+    fn search(&self, engine: &mut Engine, depth: u32, control: &Control) -> Option<(String, i32)> {
         let mut search_moves = self.position.legal_moves();
         search_moves.retain(|mv| !self.excluded.contains(mv));
         if search_moves.is_empty() {
             return Some((String::new(), if self.position.in_check() { -score::MATE } else { score::DRAW }));
         }
-        pool.clear();
+        engine.new_game_without_autosave();
         let limits = Limits { search_moves, ..Limits::depth(depth) };
-        let mut request = Request::new(Game::new(self.position.clone()), limits);
-        request.resources.control = control.clone();
-        let model = request.resources.evaluation.wdl_model();
-        let found = pool.search(request);
-        let centipawns = model.centipawns(found.best().value);
-        (!control.is_stopped()).then(|| (found.best().moves[0].to_uci(Variant::Chess960), centipawns))
+        let report = engine.search(&Game::new(self.position.clone()), &limits, control, drop);
+        let best = report.best_move().filter(|_| !control.is_stopped())?;
+        Some((best.to_uci(Variant::Chess960), engine.wdl_model().centipawns(report.iteration.best().value)))
     }
 }
 
@@ -132,12 +132,12 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         let old = r#"{"rookery_growth":1,"answers":{"a":["e2e4",100],"b":["a1a8",31999]}}"#;
         std::fs::write(file.path(), old).unwrap();
-        let converted = 100 * WdlModel::CLASSICAL.midpoint / Evaluation::default().wdl_model().midpoint;
+        let converted = 100 * WdlModel::CLASSICAL.midpoint / Engine::new().unwrap().wdl_model().midpoint;
         for _ in 0..2 {
-            let mut searches = CachedSearches::new(1, 0).unwrap();
-            searches.load(file.path()).unwrap();
+            let checkpoint = Checkpoint::lock(file.path()).unwrap();
+            let searches = CachedSearches::open(1, vec![Engine::new().unwrap()], checkpoint).unwrap();
             assert!(searches.record.answers.values().map(|answer| answer.1).eq([converted, 31_999]));
-            searches.save(file.path()).unwrap();
+            searches.save().unwrap();
         }
     }
 }

@@ -8,12 +8,11 @@ mod training_match;
 pub use training_match::TrainingMatch;
 
 use std::io;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use self::gradient::Leaf;
-use super::checkpoint;
+use super::checkpoint::{Checkpoint, LastOutputs};
 use crate::eval::classical::terms::{self, Group, WEIGHT_COUNT};
 use crate::eval::classical::{Weights, weights_file};
 use crate::personality::level::{HIGHEST_ELO, LOWEST_ELO};
@@ -41,6 +40,8 @@ pub struct Learner {
     weights: Vec<f64>,
     /// AdaGrad: the sum of squared gradients for each basis vector, which gives rare terms larger steps.
     squares: Vec<f64>,
+    #[serde(default)]
+    pub files: LastOutputs,
 }
 
 /// The PV leaves and the result of one game.
@@ -59,24 +60,21 @@ impl Learner {
             level: FIRST_LEVEL,
             weights: start.to_floats().into_flattened(),
             squares: vec![0.0; directions::ALL.len()],
+            files: LastOutputs::default(),
         }
     }
 
-    pub fn load(path: &Path) -> io::Result<Option<Self>> {
-        let stored: Option<Self> = checkpoint::load(path, "rookery_learning", VERSION)?;
+    pub fn load(checkpoint: &Checkpoint) -> io::Result<Option<Self>> {
+        let stored: Option<Self> = checkpoint.load("rookery_learning", VERSION)?;
         match stored {
             Some(learner)
                 if [learner.weights.len(), learner.squares.len()]
                     != [2 * WEIGHT_COUNT, directions::ALL.len()] =>
             {
-                Err(io::Error::other("it is damaged"))
+                Err(io::Error::other(format!("{} is damaged", checkpoint.path().display())))
             }
             stored => Ok(stored),
         }
-    }
-
-    pub fn save(&self, path: &Path) -> io::Result<()> {
-        checkpoint::save(path, self)
     }
 
     pub fn games(&self) -> u32 {
@@ -87,6 +85,13 @@ impl Learner {
         let within_range =
             |pair: &[f64; 2]| pair.map(|half| half.clamp(-weights_file::LARGEST, weights_file::LARGEST));
         Weights::from_floats(self.weights.as_chunks().0.iter().map(within_range))
+    }
+
+    /// The text of the weights file, which from now on counts as this run's output.
+    pub fn next_file(&mut self) -> String {
+        let text = weights_file::encode(&self.weights());
+        self.files.add(text.as_bytes());
+        text
     }
 
     pub fn learn(&mut self, game: &TrainingGame) {

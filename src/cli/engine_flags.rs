@@ -1,0 +1,127 @@
+//! The flags of every command that searches, and the engines that they ask for.
+
+use anyhow::{Context, Result};
+use clap::{Arg, Args, value_parser};
+
+use super::terminal;
+use crate::engine::{self, Engine, Event, MAX_THREADS};
+use crate::notation::words::is_same_name;
+
+/// The number of threads that stands for every logical core.
+pub const ALL_CORES: usize = 0;
+
+#[derive(Args)]
+pub struct EngineOptions {
+    /// Set a UCI option; repeat it for more
+    #[arg(long = "option", value_name = "NAME=VALUE")]
+    pub settings: Vec<String>,
+}
+
+impl EngineOptions {
+    pub fn apply(&self, engine: &mut Engine) -> Result<()> {
+        self.set_on(engine)?.into_iter().for_each(terminal::show_warning);
+        Ok(())
+    }
+
+    /// Leaves out `Threads` and `Hash`, which a command may spread over several engines.
+    fn set_on(&self, engine: &mut Engine) -> Result<Vec<Event>> {
+        self.number("Threads").and(self.number("Hash"))?;
+        let events = self.others().map(|(name, value)| engine.insist_on(name, value).context("--option"));
+        Ok(events.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    pub fn sets(&self, option: &str) -> bool {
+        self.value(option).is_some()
+    }
+
+    /// The names and values of the options other than `Threads` and `Hash`.
+    pub fn others(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.pairs().filter(|(name, _)| !is_same_name(name, "Threads") && !is_same_name(name, "Hash"))
+    }
+
+    fn number(&self, option: &str) -> Result<Option<usize>> {
+        self.value(option).map(|value| engine::parse_spin(option, value)).transpose().context("--option")
+    }
+
+    fn value(&self, option: &str) -> Option<&str> {
+        self.pairs().filter(|(name, _)| is_same_name(name, option)).map(|(_, value)| value).last()
+    }
+
+    fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.settings.iter().map(|setting| setting.split_once('=').unwrap_or((setting, "")))
+    }
+}
+
+/// A flag overrides `--option`, which overrides the command's default.
+#[derive(Args)]
+pub struct EngineFlags {
+    /// Cores to use; 0 for all
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=MAX_THREADS as i64))]
+    threads: Option<u32>,
+    /// Size of the transposition table
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..))]
+    hash: Option<u32>,
+    #[command(flatten)]
+    pub options: EngineOptions,
+}
+
+/// Adds a command's defaults to the help of `--threads` and `--hash`.
+pub fn defaults(threads: &'static str, hash: &'static str) -> impl FnMut(Arg) -> Arg {
+    move |flag| match (
+        [("threads", threads), ("hash", hash)].iter().find(|(id, _)| flag.get_id() == id),
+        flag.get_help(),
+    ) {
+        (Some((_, default)), Some(help)) => {
+            let help = format!("{help} [default: {default}]");
+            flag.help(help)
+        }
+        _ => flag,
+    }
+}
+
+impl EngineFlags {
+    pub fn threads(&self, default: usize) -> Result<usize> {
+        let threads = self.threads.map(|threads| threads as usize).or(self.options.number("Threads")?);
+        Ok(engine::thread_count(threads.unwrap_or(default)))
+    }
+
+    pub fn megabytes(&self, default: usize) -> Result<usize> {
+        Ok(self.hash.map(|megabytes| megabytes as usize).or(self.options.number("Hash")?).unwrap_or(default))
+    }
+
+    /// One engine with all the threads. The arguments are the command's defaults.
+    pub fn engine(&self, threads: usize, megabytes: usize) -> Result<Engine> {
+        let mut engine = self.engine_with_options()?;
+        self.size(&mut engine, threads, megabytes).map(|()| engine)
+    }
+
+    /// An engine that is still to be given to [`Self::size`] or [`Self::workers`].
+    pub fn engine_with_options(&self) -> Result<Engine> {
+        let mut engine = Engine::new()?;
+        self.options.apply(&mut engine).map(|()| engine)
+    }
+
+    pub fn size(&self, engine: &mut Engine, threads: usize, megabytes: usize) -> Result<()> {
+        let events =
+            [engine.set_threads(self.threads(threads)?)?, engine.set_hash(self.megabytes(megabytes)?)?];
+        events.into_iter().flatten().for_each(terminal::show_warning);
+        Ok(())
+    }
+
+    /// An engine for each thread, for analysing many positions at once. Each has a table of its own.
+    pub fn workers(&self, first: Engine) -> Result<Vec<Engine>> {
+        let mut engines = vec![first];
+        for _ in 1..self.threads(ALL_CORES)? {
+            let mut engine = Engine::new()?;
+            // The first engine has given any warnings already.
+            self.options.set_on(&mut engine)?;
+            engines.push(engine);
+        }
+        for (index, engine) in engines.iter_mut().enumerate() {
+            engine.set_hash(self.megabytes(engine::DEFAULT_HASH)?)?;
+            engine.set_analyse_mode()?;
+            engine.bind_as_worker(index)?;
+        }
+        Ok(engines)
+    }
+}

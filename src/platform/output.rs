@@ -1,0 +1,173 @@
+//! The one rule for a file that a command writes: without `--force` it replaces only the same job's earlier output.
+
+use std::fs::{self, File};
+use std::io::{self, Cursor, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use super::files::{crc32, is_stream, named};
+use super::lock::Lock;
+use super::replace_file::{check_writable, replace_file};
+
+/// Whether the second of two outputs repeats the job of the first.
+pub type Comparison = fn(&mut dyn Read, &mut dyn Read) -> io::Result<bool>;
+
+/// What a format says about the file that is at an output's path already.
+#[derive(Clone, Copy)]
+pub enum Existing {
+    Foreign,
+    /// It is this job's earlier output.
+    Own,
+    /// The format has no room to name its job, so only the new output can tell.
+    OwnIf(Comparison),
+}
+
+impl Existing {
+    /// For a job that writes the same bytes each time.
+    pub const OWN_IF_EQUAL: Self = Self::OwnIf(|old, new| Ok(fingerprint(old)? == fingerprint(new)?));
+
+    pub fn own_if(is_own: bool) -> Self {
+        if is_own { Self::Own } else { Self::Foreign }
+    }
+}
+
+/// A file that is locked for one job, and that the job may write any number of times.
+pub struct Output {
+    path: PathBuf,
+    /// What the job makes, such as "book".
+    kind: &'static str,
+    /// The file as it was last seen, unless it was missing or empty.
+    seen: Option<Fingerprint>,
+    comparison: Option<Comparison>,
+    _lock: Option<Lock>,
+}
+
+/// A length and a CRC-32.
+type Fingerprint = (u64, u32);
+
+impl Output {
+    /// Fails now, and not after the work, if the file cannot or must not be written. `judge` is asked only about a
+    /// file that holds something.
+    pub fn claim(
+        path: &Path,
+        kind: &'static str,
+        force: bool,
+        judge: impl FnOnce(&Path) -> io::Result<Existing>,
+    ) -> io::Result<Self> {
+        let claim = || {
+            check_writable(path)?;
+            let (_lock, seen) =
+                ((!is_stream(path)).then(|| Lock::take(path)).transpose()?, contents_of(path)?);
+            let comparison = match if seen.is_none() || force { Existing::Own } else { judge(path)? } {
+                Existing::Foreign => return Err(not_own(kind)),
+                Existing::Own => None,
+                Existing::OwnIf(comparison) => Some(comparison),
+            };
+            Ok(Self { path: path.into(), kind, seen, comparison, _lock })
+        };
+        claim().map_err(named(path))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether a write would replace a file that holds something.
+    pub fn replaces_file(&self) -> bool {
+        self.seen.is_some()
+    }
+
+    pub fn write(&mut self, contents: impl AsRef<[u8]>) -> io::Result<()> {
+        self.write_from(&mut Cursor::new(contents))
+    }
+
+    /// Replaces the file atomically. If that cannot or must not be done, the work is not lost: it goes to a new file,
+    /// which the error names.
+    pub fn write_from(&mut self, contents: &mut (impl Read + Seek)) -> io::Result<()> {
+        let Err(cause) = self.replace(contents) else { return Ok(()) };
+        let other = self.unused_name();
+        let is_kept = !is_stream(&self.path) && replace_file(&other, |file| copy(contents, file)).is_ok();
+        let place =
+            if is_kept { format!("; the {} is in {}", self.kind, other.display()) } else { String::new() };
+        Err(io::Error::new(cause.kind(), format!("{} was not written: {cause}{place}", self.path.display())))
+    }
+
+    fn replace(&mut self, contents: &mut (impl Read + Seek)) -> io::Result<()> {
+        if let Some(is_same_job) = self.comparison.take().filter(|_| self.path.exists()) {
+            contents.rewind()?;
+            if !is_same_job(&mut File::open(&self.path)?, contents)? {
+                return Err(not_own(self.kind));
+            }
+        }
+        replace_file(&self.path, |file| {
+            copy(contents, file)?;
+            // The check comes after the copy, so that little time passes between it and the rename.
+            match contents_of(&self.path)? {
+                Some(now) if Some(now) != self.seen => {
+                    Err(io::Error::other("it changed during the run and is kept"))
+                }
+                _ => Ok(()),
+            }
+        })?;
+        contents.rewind()?;
+        self.seen = Some(fingerprint(contents)?);
+        Ok(())
+    }
+
+    /// Such as `games.analysis-1.pgn` for `games.pgn`.
+    fn unused_name(&self) -> PathBuf {
+        let extension = self.path.extension().unwrap_or_default();
+        let name = |number| {
+            self.path.with_extension(format!("{}-{number}", self.kind)).with_added_extension(extension)
+        };
+        (1_u64..).map(name).find(|name| name.symlink_metadata().is_err()).unwrap_or_default()
+    }
+}
+
+fn not_own(kind: &str) -> io::Error {
+    io::Error::other(format!(
+        "it is not this job's earlier {kind}, so it is not overwritten; --force would do that"
+    ))
+}
+
+fn contents_of(path: &Path) -> io::Result<Option<Fingerprint>> {
+    let has_contents = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
+    has_contents.then(|| fingerprint(&mut File::open(path)?)).transpose()
+}
+
+fn fingerprint(contents: &mut dyn Read) -> io::Result<Fingerprint> {
+    let mut counted = contents.take(u64::MAX);
+    let checksum = crc32(0, &mut counted)?;
+    Ok((u64::MAX - counted.limit(), checksum))
+}
+
+fn copy(from: &mut (impl Read + Seek), to: &mut File) -> io::Result<()> {
+    from.rewind().and_then(|()| io::copy(from, to)).map(drop)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_gives_way_only_to_its_own_job_or_to_force_and_no_work_is_lost() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, read) =
+            (&folder.path().join("a.bin"), |name| fs::read_to_string(folder.path().join(name)).unwrap());
+        let write = |text, force, existing| Output::claim(path, "book", force, |_| Ok(existing))?.write(text);
+        write("first", false, Existing::Foreign).unwrap();
+        write("first", false, Existing::OWN_IF_EQUAL).unwrap();
+        assert!(write("second", false, Existing::Foreign).unwrap_err().to_string().contains("--force"));
+        assert!(
+            write("third", false, Existing::OWN_IF_EQUAL).unwrap_err().to_string().ends_with("a.book-1.bin")
+        );
+        assert_eq!([read("a.bin"), read("a.book-1.bin")], ["first", "third"]);
+        write("fourth", false, Existing::Own).unwrap();
+
+        let mut output = Output::claim(path, "book", true, |_| Ok(Existing::Foreign)).unwrap();
+        assert!(write("fifth", true, Existing::Own).unwrap_err().to_string().contains("another run"));
+        output.write("sixth").and_then(|()| output.write("seventh")).unwrap();
+        fs::write(path, "edited").unwrap();
+        assert!(output.write("eighth").unwrap_err().to_string().contains("changed during the run"));
+        assert_eq!([read("a.bin"), read("a.book-2.bin")], ["edited", "eighth"]);
+    }
+}
