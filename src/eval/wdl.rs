@@ -18,9 +18,10 @@ pub struct WdlModel {
 
 impl WdlModel {
     /// Weights and styles are stored in the units of this midpoint, so it must not change. The widths are borrowed.
-    pub const CLASSICAL: Self = Self { midpoint: 118, widths: Self::SINGLE_LAYER.widths };
-    pub(super) const SINGLE_LAYER: Self = Self { midpoint: 118, widths: [24.6, 92.8] };
-    pub(super) const MULTI_LAYER: Self = Self { midpoint: 102, widths: [16.7, 40.2] };
+    pub const CLASSICAL: Self = Self { midpoint: 118, widths: Self::VERSION_1.widths };
+    pub(super) const VERSION_1: Self = Self { midpoint: 118, widths: [24.6, 92.8] };
+    pub(super) const VERSION_2: Self = Self { midpoint: 102, widths: [16.7, 40.2] };
+    pub(super) const VERSION_3: Self = Self::VERSION_2;
     pub(super) const STOCKFISH_17: Self = Self { midpoint: 101, widths: [13.5, 40.5] };
     pub(super) const STOCKFISH_19: Self = Self { midpoint: 102, widths: [13.8, 30.3] };
 
@@ -92,9 +93,13 @@ mod tests {
 
     #[test]
     fn a_hundred_centipawns_win_half_the_games_in_every_phase() {
-        for model in
-            [WdlModel::CLASSICAL, WdlModel::MULTI_LAYER, WdlModel::STOCKFISH_17, WdlModel::STOCKFISH_19]
-        {
+        for model in [
+            WdlModel::CLASSICAL,
+            WdlModel::VERSION_2,
+            WdlModel::VERSION_3,
+            WdlModel::STOCKFISH_17,
+            WdlModel::STOCKFISH_19,
+        ] {
             assert_eq!(model.score(model.midpoint), Score::Centipawns(100));
             for phase in 0..=FULL_PHASE {
                 assert_eq!(model.win_draw_loss(Score::Centipawns(100), phase)[0], 500);

@@ -17,10 +17,16 @@ impl FileFormat {
         bytes
     }
 
+    /// Fails for a version that is newer than this one.
+    pub fn version_of(&self, bytes: &[u8]) -> io::Result<u32> {
+        let mut rest = bytes.strip_prefix(&self.magic).ok_or_else(|| self.wrong_format())?;
+        let version = u32::from_le_bytes(take(&mut rest).ok_or_else(Self::damaged)?);
+        super::check_version(version, self.version).map(|()| version)
+    }
+
     pub fn decode<'a>(&self, bytes: &'a [u8]) -> io::Result<&'a [u8]> {
-        let rest = bytes.strip_prefix(&self.magic).ok_or_else(|| self.wrong_format())?;
-        let (version, rest) = rest.split_first_chunk().ok_or_else(Self::damaged)?;
-        super::check_version(u32::from_le_bytes(*version), self.version)?;
+        let version = self.version_of(bytes)?;
+        let rest = &bytes[self.magic.len() + size_of_val(&version)..];
         let (contents, checksum) = rest.split_last_chunk().ok_or_else(Self::damaged)?;
         let is_whole =
             crc32fast::hash(&bytes[..bytes.len() - checksum.len()]) == u32::from_le_bytes(*checksum);

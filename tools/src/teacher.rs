@@ -17,6 +17,8 @@ use crate::openings::Openings;
 /// Games are played until they have this many positions, which are then labelled. So the two networks seldom evict
 /// each other from the cache.
 const POSITIONS_AT_ONCE: usize = 8192;
+/// A stack of this many accumulators stays in the cache.
+const UPDATES_PER_REFRESH: usize = 16;
 /// The most games at once, since a game may have no position to keep.
 const MAX_GAMES_AT_ONCE: usize = 64;
 
@@ -70,12 +72,15 @@ impl<'a> Generator<'a> {
         }
         let positions: Vec<_> =
             self.unlabelled.drain(..self.unlabelled.len().min(POSITIONS_AT_ONCE)).collect();
-        let backend = Backend::fastest();
-        let label = |position| {
-            // A game's positions differ little, so a refresh from the cache costs little more than an update.
+        let (backend, mut records) = (Backend::fastest(), Vec::with_capacity(positions.len()));
+        for run in positions.chunks(UPDATES_PER_REFRESH) {
             self.teacher.reset();
-            Record::of_position(position, self.teacher.evaluate(backend, position))
-        };
-        Ok(positions.iter().filter_map(label).collect())
+            for position in run {
+                records.extend(Record::of_position(position, self.teacher.evaluate(backend, position)));
+                // Neighbouring positions differ little, so each is updated from the last as if a move had led to it.
+                self.teacher.push(position);
+            }
+        }
+        Ok(records)
     }
 }

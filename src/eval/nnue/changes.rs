@@ -6,9 +6,9 @@ use super::board::Board;
 use super::features::Perspective;
 use super::full_threats::FULL_THREAT_FEATURES;
 use super::pawn_pairs;
-use super::threats::ThreatMap;
+use super::threats::{THREAT_FEATURES, ThreatMap};
 use super::transformer::{Feature, FeatureTransformer, Rows, ThreatInputs, Threats};
-use crate::chess::Bitboard;
+use crate::chess::{Bitboard, Color, PieceKind};
 use crate::platform::{Backend, vectorised};
 
 /// Above the 896 threat features that a board can have, however crowded it is.
@@ -36,7 +36,7 @@ impl Snapshot {
     /// Derives the rest from the board.
     #[inline(always)]
     pub fn complete(&mut self, backend: Backend, transformer: &FeatureTransformer) {
-        if let Some(Threats { inputs: ThreatInputs::Targets, .. }) = transformer.threats {
+        if let Some(Threats { inputs: ThreatInputs::Targets { .. }, .. }) = transformer.threats {
             vectorised!(backend, |_| self.targets = ThreatMap::new(self.board.by_kind, self.board.by_color));
         }
     }
@@ -122,12 +122,21 @@ impl<const TARGET_LINES: usize, const FULL_LINES: usize> ThreatList<'_, TARGET_L
     #[inline(always)]
     fn append_difference(mut self, [snapshot, other]: [&Snapshot; 2], perspectives: [Perspective; 2]) {
         match &self.threats.inputs {
-            ThreatInputs::Targets => {
+            &ThreatInputs::Targets { pawn_pairs } => {
                 for threat in snapshot.targets.features_not_in(&other.targets) {
                     self.push::<TARGET_LINES>([
                         perspectives[0].threat_feature(threat),
                         perspectives[1].threat_feature(threat),
                     ]);
+                }
+                if pawn_pairs {
+                    let changed = snapshot.board.changed_squares(&other.board);
+                    self.append_pawn_pairs::<TARGET_LINES>(
+                        &snapshot.board,
+                        changed,
+                        perspectives,
+                        THREAT_FEATURES,
+                    );
                 }
             }
             ThreatInputs::Full(numbering) => {
@@ -139,17 +148,27 @@ impl<const TARGET_LINES: usize, const FULL_LINES: usize> ThreatList<'_, TARGET_L
                     #[inline(always)]
                     |features| self.push::<FULL_LINES>(features),
                 );
-                pawn_pairs::for_each_changed(
-                    board,
-                    changed,
-                    perspectives,
-                    #[inline(always)]
-                    |[first, second]| {
-                        self.push::<FULL_LINES>([FULL_THREAT_FEATURES + first, FULL_THREAT_FEATURES + second])
-                    },
-                );
+                self.append_pawn_pairs::<FULL_LINES>(board, changed, perspectives, FULL_THREAT_FEATURES);
             }
         }
+    }
+
+    /// Appends the pairs that have a pawn on a `changed` square. Their rows follow those of `threats` threats.
+    #[inline(always)]
+    fn append_pawn_pairs<const LINES: usize>(
+        &mut self,
+        board: &Board,
+        changed: Bitboard,
+        perspectives: [Perspective; 2],
+        threats: usize,
+    ) {
+        pawn_pairs::for_each_changed(
+            [board.all(PieceKind::Pawn), board.side(Color::Black)],
+            changed,
+            perspectives,
+            #[inline(always)]
+            |[first, second]| self.push::<LINES>([threats + first, threats + second]),
+        );
     }
 
     #[inline(always)]

@@ -7,14 +7,14 @@ use std::sync::{Arc, LazyLock};
 use super::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
 use super::multi_layer::{DenseLayers, L1, MultiLayerHead, SparseLayer};
 use super::packed::PackedBlock;
-use super::pairing::unpaired;
+use super::pairing::{paired, unpaired};
+use super::pawn_pairs::PAWN_PAIR_FEATURES;
 use super::single_layer::SingleLayerHead;
 use super::threats::THREAT_FEATURES;
 use super::{FeatureTransformer, Head, MAX_WIDTH, Network, ThreatInputs, Threats, stockfish};
 use crate::platform::{self, Block, FileFormat, HugeSlice, take};
 
-const SINGLE_LAYER: FileFormat = FileFormat { magic: *b"ROOKNNUE", version: 1, name: "network" };
-const MULTI_LAYER: FileFormat = FileFormat { version: 2, ..SINGLE_LAYER };
+const FORMAT: FileFormat = FileFormat { magic: *b"ROOKNNUE", version: 3, name: "network" };
 /// Above the widest network with a king bucket for every square.
 const MAX_BYTES: u64 = 256 << 20;
 
@@ -40,7 +40,7 @@ impl Network {
         let (length, start) = (file.get_ref().metadata()?.len(), file.fill_buf()?);
         if stockfish::is_stockfish_file(start) {
             stockfish::read(file, &path.canonicalize()?.file_name().unwrap_or_default().to_string_lossy())
-        } else if start.starts_with(&MULTI_LAYER.magic) && length <= MAX_BYTES {
+        } else if start.starts_with(&FORMAT.magic) && length <= MAX_BYTES {
             // The weights are copied out of the whole file.
             platform::ensure_free_memory(2 * length as usize)?;
             let mut bytes = Vec::new();
@@ -54,10 +54,11 @@ impl Network {
         }
     }
 
-    /// The network's file, if it is of format version 2. No other is written.
+    /// The network's file, if it is of the newest format version. No other is written.
     pub fn encode(&self) -> Option<Vec<u8>> {
         let FeatureTransformer { king_buckets, bias, weights, threats, .. } = &self.transformer;
         let (Head::MultiLayer(head), Some(threats)) = (&self.head, threats) else { return None };
+        self.transformer.has_own_pawn_pairs().then_some(())?;
         let width = self.transformer.width();
         let header = [width as u16, head.scale].map(u16::to_le_bytes);
         let rows = [&bias[..]].into_iter().chain(weights.chunks(bias.len()));
@@ -66,14 +67,15 @@ impl Network {
         let stacks: Vec<_> =
             head.stacks.iter().flat_map(|(sparse, dense)| stack_bytes(sparse, dense, width)).collect();
         let origin = self.origin.as_bytes();
-        Some(MULTI_LAYER.encode(&[header.as_flattened(), &king_buckets.0, &rows, &threats, &stacks, origin]))
+        Some(FORMAT.encode(&[header.as_flattened(), &king_buckets.0, &rows, &threats, &stacks, origin]))
     }
 
     pub(super) fn decode(bytes: &[u8]) -> io::Result<Self> {
-        let mut reader = Reader::new(MULTI_LAYER.decode(bytes)?).ok_or_else(wrong_shape)?;
-        let is_single_layer =
-            bytes[SINGLE_LAYER.magic.len()..].starts_with(&SINGLE_LAYER.version.to_le_bytes());
-        let (transformer, head) = if is_single_layer { reader.single_layer() } else { reader.multi_layer() }?;
+        let mut reader = Reader::new(FORMAT.decode(bytes)?).ok_or_else(wrong_shape)?;
+        let (transformer, head) = match FORMAT.version_of(bytes)? {
+            1 => reader.single_layer(),
+            version => reader.multi_layer(version > 2),
+        }?;
         Ok(Self {
             transformer,
             head,
@@ -117,27 +119,38 @@ impl<'a> Reader<'a> {
     fn single_layer(&mut self) -> io::Result<(FeatureTransformer, Head)> {
         let biases = self.bytes(4 * OUTPUT_BUCKETS)?.as_chunks().0;
         let biases = std::array::from_fn(|bucket| i32::from_le_bytes(biases[bucket]));
-        let transformer = self.transformer()?;
+        let transformer = self.transformer(|stored, row| row.copy_from_slice(stored))?;
         let weights = self.rows(2 * OUTPUT_BUCKETS)?.collect();
         Ok((transformer, Head::SingleLayer(SingleLayerHead { scale: self.scale, weights, biases })))
     }
 
-    fn multi_layer(&mut self) -> io::Result<(FeatureTransformer, Head)> {
+    fn multi_layer(&mut self, pawn_pairs: bool) -> io::Result<(FeatureTransformer, Head)> {
         // Each half of an accumulator has to be whole blocks.
         if !self.width.is_multiple_of(2 * Block::LANES) {
             return Err(wrong_shape());
         }
-        let mut transformer = self.transformer()?.paired();
+        let mut transformer = self.transformer(|stored, row| {
+            row.iter_mut().zip(paired(stored)).for_each(|(to, from)| *to = from)
+        })?;
+        let features = THREAT_FEATURES + if pawn_pairs { PAWN_PAIR_FEATURES } else { 0 };
         // Two packed rows are as long as one of the others.
-        let weights = HugeSlice::collect(self.rows(THREAT_FEATURES / 2)?.map(PackedBlock))?;
-        transformer.threats = Some(Threats { inputs: ThreatInputs::Targets, weights });
+        let weights = HugeSlice::collect(self.rows(features / 2)?.map(PackedBlock))?;
+        transformer.threats = Some(Threats { inputs: ThreatInputs::Targets { pawn_pairs }, weights });
         let stacks = (0..OUTPUT_BUCKETS).map(|_| self.stack()).collect::<io::Result<_>>()?;
         Ok((transformer, Head::MultiLayer(MultiLayerHead { scale: self.scale, stacks })))
     }
 
-    fn transformer(&mut self) -> io::Result<FeatureTransformer> {
-        let bias = self.rows(1)?.collect();
-        let weights = HugeSlice::collect(self.rows(self.king_buckets.count() * FEATURES_PER_BUCKET)?)?;
+    /// `arrange` puts a row into the order of memory.
+    fn transformer(&mut self, arrange: fn(&[Block], &mut [Block])) -> io::Result<FeatureTransformer> {
+        let (blocks, features) = (self.width / Block::LANES, self.king_buckets.count() * FEATURES_PER_BUCKET);
+        let mut stored = self.rows(1 + features)?;
+        let (mut bias, mut weights) = (bytemuck::zeroed_vec(blocks), HugeSlice::zeroed(features * blocks)?);
+        let mut buffer = Vec::new();
+        for row in [&mut bias[..]].into_iter().chain(weights.chunks_mut(blocks)) {
+            buffer.clear();
+            buffer.extend(stored.by_ref().take(blocks));
+            arrange(&buffer, row);
+        }
         Ok(FeatureTransformer { king_buckets: self.king_buckets, bias, weights, threats: None, psqt: None })
     }
 

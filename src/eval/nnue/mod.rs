@@ -2,8 +2,9 @@
 //! the two accumulators into a value.
 //!
 //! All architectures share the feature transformer and the accumulator stack. They differ in the head: format
-//! version 1 (`single_layer`), version 2 (`multi_layer`) and Stockfish's (`stockfish`). They also differ in the inputs
-//! beside the pieces: version 2 has `threats`, and Stockfish 19 `full_threats` and `pawn_pairs`.
+//! version 1 (`single_layer`), versions 2 and 3 (`multi_layer`) and Stockfish's (`stockfish`). They also differ in the
+//! inputs beside the pieces: version 2 has `threats`, version 3 also `pawn_pairs`, and Stockfish 19 has `full_threats`
+//! and `pawn_pairs`.
 
 mod accumulators;
 mod board;
@@ -16,7 +17,7 @@ pub mod multi_layer;
 mod network;
 pub mod packed;
 pub mod pairing;
-mod pawn_pairs;
+pub mod pawn_pairs;
 mod refresh_cache;
 pub mod single_layer;
 mod stockfish;

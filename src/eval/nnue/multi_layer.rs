@@ -1,4 +1,4 @@
-//! The head of format version 2: pairwise multiplication, a sparse layer of 16, a layer of 32, and the output.
+//! The head of format versions 2 and 3: pairwise multiplication, a sparse layer of 16, a layer of 32, and the output.
 //!
 //! After the sparse layer the arithmetic is in floats. Each sum is taken in one fixed order and without
 //! fused multiply-add, so every back end gives the same value.

@@ -51,8 +51,9 @@ impl Network {
     /// Any of our files is taken to score like the network that we made in its format, whose scale the trainers keep.
     pub fn wdl_model(&self) -> WdlModel {
         match self.head {
-            Head::SingleLayer(_) => WdlModel::SINGLE_LAYER,
-            Head::MultiLayer(_) => WdlModel::MULTI_LAYER,
+            Head::SingleLayer(_) => WdlModel::VERSION_1,
+            Head::MultiLayer(_) if self.transformer.has_own_pawn_pairs() => WdlModel::VERSION_3,
+            Head::MultiLayer(_) => WdlModel::VERSION_2,
             Head::Stockfish(StockfishHead::Version17(_)) => WdlModel::STOCKFISH_17,
             Head::Stockfish(StockfishHead::Version19(_)) => WdlModel::STOCKFISH_19,
         }

@@ -7,16 +7,15 @@ use crate::platform::Block;
 
 type HalfBlock = [i16; Block::LANES / 2];
 
-/// A row in the order of memory, from one in the order of a file.
-pub fn paired(row: &[Block]) -> impl ExactSizeIterator<Item = Block> {
-    let (firsts, seconds) = bytemuck::cast_slice::<_, HalfBlock>(row).split_at(row.len());
-    firsts.iter().zip(seconds).map(|(&first, &second)| bytemuck::cast([first, second]))
+/// For each block in memory, its two halves in a file's row.
+pub(super) fn halves<T>(row: &[T]) -> impl ExactSizeIterator<Item = [&[T; Block::LANES / 2]; 2]> {
+    let (firsts, seconds) = row.as_chunks().0.split_at(row.len() / Block::LANES);
+    firsts.iter().zip(seconds).map(Into::into)
 }
 
-/// Puts a row into the order of memory.
-pub fn pair(row: &mut [Block]) {
-    let paired: Vec<_> = paired(row).collect();
-    row.copy_from_slice(&paired);
+/// A row in the order of memory, from one in the order of a file.
+pub fn paired(row: &[Block]) -> impl ExactSizeIterator<Item = Block> {
+    halves::<i16>(bytemuck::cast_slice(row)).map(|[&first, &second]| bytemuck::cast([first, second]))
 }
 
 /// A row in the order of a file, from one in the order of memory.

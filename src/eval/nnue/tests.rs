@@ -8,6 +8,7 @@ use super::kernels::Activations;
 use super::multi_layer::{DenseLayers, L1, MultiLayerHead, SparseLayer};
 use super::packed::PackedBlock;
 use super::pairing::paired;
+use super::pawn_pairs::PAWN_PAIR_FEATURES;
 use super::single_layer::SingleLayerHead;
 use super::threats::THREAT_FEATURES;
 use super::{FeatureTransformer, Head, Network, ThreatInputs, Threats};
@@ -55,10 +56,12 @@ fn random_multi_layer_network(blocks: usize, king_buckets: u8, largest: i16) -> 
     let head =
         Head::MultiLayer(MultiLayerHead { scale: 100, stacks: (0..OUTPUT_BUCKETS).map(stack).collect() });
     let mut network = Network { head, ..random_network(blocks, king_buckets, largest) };
-    let weights = random_blocks(THREAT_FEATURES * blocks, largest.min(i8::MAX.into()), rng);
+    let weights =
+        random_blocks((THREAT_FEATURES + PAWN_PAIR_FEATURES) * blocks, largest.min(i8::MAX.into()), rng);
     let packed = weights.as_chunks().0.iter().copied().map(PackedBlock::new);
     let weights = HugeSlice::collect(packed).unwrap();
-    network.transformer.threats = Some(Threats { inputs: ThreatInputs::Targets, weights });
+    network.transformer.threats =
+        Some(Threats { inputs: ThreatInputs::Targets { pawn_pairs: true }, weights });
     network
 }
 

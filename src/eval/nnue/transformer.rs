@@ -5,7 +5,6 @@ use std::io;
 use super::features::{KingBuckets, OUTPUT_BUCKETS};
 use super::full_threats::FullThreats;
 use super::packed::{PackedBlock, PackedSum};
-use super::pairing;
 use crate::platform::{Backend, Block, HugeSlice, Simd, prefetch_lines, vectorised};
 
 /// An accumulator is the bias plus a row of weights for each active feature.
@@ -29,8 +28,8 @@ pub struct Threats {
 
 #[derive(Clone)]
 pub enum ThreatInputs {
-    /// Those of format version 2, which leave out the attacker's square.
-    Targets,
+    /// Our own threats, which leave out the attacker's square. From format version 3 on, pawn pairs follow them.
+    Targets { pawn_pairs: bool },
     /// Stockfish 19's threats, followed by its pawn pairs.
     Full(Box<FullThreats>),
 }
@@ -106,6 +105,11 @@ impl FeatureTransformer {
         &self.weights[feature * self.blocks()..][..self.blocks()]
     }
 
+    /// Whether these are the inputs of format version 3.
+    pub(super) fn has_own_pawn_pairs(&self) -> bool {
+        matches!(self.threats, Some(Threats { inputs: ThreatInputs::Targets { pawn_pairs: true }, .. }))
+    }
+
     pub(super) fn bytes(&self) -> usize {
         let threats = self.threats.as_ref().map_or(0, |threats| size_of_val(&*threats.weights));
         let psqt =
@@ -127,13 +131,6 @@ impl FeatureTransformer {
             threats: threats.transpose()?,
             psqt: psqt.transpose()?,
         })
-    }
-
-    /// Puts the bias and the pieces' rows, as a file has them, into the order of a network with pairwise multiplication.
-    pub fn paired(mut self) -> Self {
-        let blocks = self.blocks();
-        self.weights.chunks_mut(blocks).chain([&mut self.bias[..]]).for_each(pairing::pair);
-        self
     }
 
     /// Prefetches the first `LINES` cache lines of a piece's row.

@@ -18,6 +18,8 @@ use rookery::chess::{Move, Position};
 use rookery::eval::{Evaluation, Evaluator};
 use rookery::platform::{Backend, Cpu, CpuTask};
 
+use crate::share::parse_share;
+
 /// The share of random moves, since a search also evaluates the positions after bad moves.
 const RANDOM_MOVE_SHARE: f64 = 0.03;
 /// A move is a blunder if, within this many plies, the evaluation is `BLUNDER_SWING` further from level.
@@ -32,6 +34,8 @@ const MAX_HALFMOVE_CLOCK: u16 = 16;
 /// The most moves chosen in a branch, those taken back included. The narrow player is cheap but weak, so the longer
 /// it plays, the less its positions resemble those of a real game.
 const BRANCH_MOVES: usize = 48;
+/// Nearly all of the Elo that a network loses to its teacher is lost with at least this many pieces on the board.
+const MIDDLEGAME_PIECES: i32 = 19;
 
 /// How blitz games are played.
 #[derive(Clone, Copy, Debug, PartialEq, Args, Serialize, Deserialize)]
@@ -46,6 +50,18 @@ pub struct BlitzOptions {
     #[arg(long, requires = "teacher")]
     #[serde(default)]
     pub noisy: bool,
+    /// Also keep this share of the positions that the games' searches evaluate
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = parse_share, requires = "teacher")]
+    #[serde(default)]
+    pub leaf_share: f64,
+    /// The share of the positions with fewer than 19 pieces that get branches
+    #[arg(long, value_name = "SHARE", default_value_t = 1.0, value_parser = parse_share, requires = "teacher")]
+    #[serde(default = "all")]
+    pub ending_share: f64,
+}
+
+fn all() -> f64 {
+    1.0
 }
 
 impl BlitzOptions {
@@ -83,13 +99,16 @@ impl<R: Rng> CpuTask for GameTask<'_, R> {
 
     fn run<C: Cpu>(self, cpu: C) -> Vec<Position> {
         let Self { blitz: Blitz { evaluator, options }, start, plays_out, rng } = self;
-        let player = Player::new(cpu, evaluator, options.effort);
+        let player = Player::new(cpu, evaluator, options.effort, options.leaf_share);
         let mut game = Game { player, options: *options, plays_out, kept: Vec::new(), taken: HashSet::new() };
-        game.play_line(start, usize::MAX, rng);
+        let trunk = game.play_line(start, usize::MAX, rng);
         game.player.effort = Effort::Narrow;
-        for place in 0..game.kept.len() {
+        for place in trunk {
+            let is_ending = game.kept[place].occupied().count() < MIDDLEGAME_PIECES;
             for _ in 0..options.branches {
-                game.play_line(game.kept[place].clone(), BRANCH_MOVES, rng);
+                if !is_ending || rng.random_bool(options.ending_share) {
+                    game.play_line(game.kept[place].clone(), BRANCH_MOVES, rng);
+                }
             }
         }
         game.kept
@@ -114,15 +133,22 @@ struct Turn {
 }
 
 impl<C: Cpu> Game<'_, C> {
-    /// Plays on from `start`, and chooses at most `max_moves` moves.
-    fn play_line(&mut self, start: Position, max_moves: usize, rng: &mut impl Rng) {
+    /// Plays on from `start`, and chooses at most `max_moves` moves. Returns the places in `kept` of the line's own positions.
+    fn play_line(&mut self, start: Position, max_moves: usize, rng: &mut impl Rng) -> Vec<usize> {
+        let mut places = Vec::new();
         let mut takebacks = rng.random_range(0..=MAX_TAKEBACKS);
         let (mut position, mut played, mut turns) = (start, Vec::new(), Vec::<Turn>::new());
         for _ in 0..max_moves {
             let Some((best, value)) = self.player.best_move(&position, &played, rng) else { break };
             if played.is_empty() && self.options.keeps(&position, best) && self.taken.insert(position.key()) {
+                places.extend(turns.last().map(|_| self.kept.len()));
                 self.kept.extend(turns.last().and_then(Turn::child));
             }
+            // The leaves stay next to their root, from which the teacher's accumulators are updated cheaply. The move
+            // that is about to be played is left for the line.
+            let next = position.after(best).key();
+            let leaves = self.player.leaves.drain(..);
+            self.kept.extend(leaves.filter(|leaf| leaf.key() != next && self.taken.insert(leaf.key())));
             if let Some(place) = blunder(&turns, value).filter(|_| takebacks > 0) {
                 takebacks -= 1;
                 turns.truncate(place + 1);
@@ -142,6 +168,7 @@ impl<C: Cpu> Game<'_, C> {
             turns.push(Turn { position, value, played });
             (position, played) = (next, Vec::new());
         }
+        places
     }
 }
 
@@ -169,7 +196,7 @@ mod tests {
 
     /// One game without branches, and only its quiet positions.
     fn plain(effort: Effort) -> BlitzOptions {
-        BlitzOptions { effort, branches: 0, noisy: false }
+        BlitzOptions { effort, branches: 0, noisy: false, leaf_share: 0.0, ending_share: 1.0 }
     }
 
     #[test]
@@ -177,7 +204,7 @@ mod tests {
         let (mut evaluator, mut rng) =
             (Evaluator::new(&Evaluation::default()), Xoshiro256PlusPlus::seed_from_u64(1));
         let mut best = |fen: &str| {
-            let found = Player::new(Portable, &mut evaluator, Effort::TwoPly).best_move(
+            let found = Player::new(Portable, &mut evaluator, Effort::TwoPly, 0.0).best_move(
                 &fen.parse().unwrap(),
                 &[],
                 &mut rng,

@@ -41,11 +41,24 @@ pub struct Player<'a, C> {
     killer: Option<Move>,
     /// By side, origin and destination: how far the move last raised the evaluation.
     gains: [[[i8; 64]; 64]; 2],
+    /// A sample of the positions that have been evaluated, for the caller to take.
+    pub leaves: Vec<Position>,
+    /// A position is in that sample if its key is below this.
+    leaf_limit: u64,
 }
 
 impl<'a, C: Cpu> Player<'a, C> {
-    pub fn new(cpu: C, evaluator: &'a mut Evaluator, effort: Effort) -> Self {
-        Self { cpu, evaluator, effort, killer: None, gains: [[[MAX_GAIN as i8 / 2; 64]; 64]; 2] }
+    pub fn new(cpu: C, evaluator: &'a mut Evaluator, effort: Effort, leaf_share: f64) -> Self {
+        let leaf_limit = (leaf_share * u64::MAX as f64) as u64;
+        Self {
+            cpu,
+            evaluator,
+            effort,
+            leaves: Vec::new(),
+            leaf_limit,
+            killer: None,
+            gains: [[[MAX_GAIN as i8 / 2; 64]; 64]; 2],
+        }
     }
 
     /// The best move but for the `banned` ones, and its value.
@@ -155,9 +168,17 @@ impl<'a, C: Cpu> Player<'a, C> {
     }
 
     #[inline(always)]
+    fn evaluate_leaf(&mut self, position: &Position) -> i32 {
+        if position.key() < self.leaf_limit && !position.in_check() {
+            self.leaves.push(position.with_halfmove_clock_reset());
+        }
+        self.evaluator.evaluate(self.cpu, position)
+    }
+
+    #[inline(always)]
     fn alpha_beta(&mut self, position: &Position, alpha: i32, beta: i32, depth: i32) -> i32 {
         let must_move = (depth > 0 || position.in_check()) && depth > MIN_DEPTH;
-        let mut best = if must_move { -MATE } else { self.evaluator.evaluate(self.cpu, position) };
+        let mut best = if must_move { -MATE } else { self.evaluate_leaf(position) };
         if best >= beta || depth <= MIN_DEPTH {
             return best;
         }

@@ -66,7 +66,7 @@ impl SortKey {
     /// Equal numbers of features also make the loops' lengths predictable.
     fn new(inputs: &Inputs, index: usize, side: usize) -> Self {
         let group =
-            [inputs.perspectives[side].king_bucket(), side, inputs.pieces.len(), inputs.threats.len()];
+            [inputs.perspectives[side].king_bucket(), side, inputs.pieces.len(), inputs.threat_rows()];
         Self(u64::from(u32::from_be_bytes(group.map(|byte| byte as u8))) << 32 | index as u64)
     }
 

@@ -4,13 +4,15 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use rookery::eval::nnue::threats::THREAT_FEATURES;
 use rookery::platform::FileFormat;
 
+use super::inputs::THREAT_ROWS;
 use super::model::Model;
 use super::tile::Tile;
 use crate::files::write_atomically;
 
-const FORMAT: FileFormat = FileFormat { magic: *b"ROOKDIST", version: 1, name: "distillation checkpoint" };
+const FORMAT: FileFormat = FileFormat { magic: *b"ROOKDIST", version: 2, name: "distillation checkpoint" };
 
 /// Checksums of what a run's network names as its origin, which must therefore stay the same.
 #[derive(Clone, Copy, Default)]
@@ -28,7 +30,8 @@ impl Sources {
 }
 
 pub fn save(path: &Path, model: &mut Model, sources: Sources, samples: u64) -> Result<()> {
-    let numbers: Vec<_> = model.state().into_iter().flatten().map(|number| number.to_le_bytes()).collect();
+    let numbers: Vec<_> =
+        model.state(THREAT_ROWS).into_iter().flatten().map(|number| number.to_le_bytes()).collect();
     write_atomically(
         path,
         &FORMAT.encode(&[&shape(model), &sources.bytes(), &samples.to_le_bytes(), numbers.as_flattened()]),
@@ -43,7 +46,8 @@ pub fn load(path: &Path, model: &mut Model, sources: Sources) -> Result<u64> {
     let rest = rest.strip_prefix(&sources.bytes()[..]);
     let rest = rest.with_context(|| of_another_run("--start, --teacher or labeller of --data"))?;
     let (samples, numbers) = rest.split_first_chunk().ok_or_else(FileFormat::damaged)?;
-    let state = model.state();
+    // Version 1 has no pawn pairs, so theirs stay as the model began.
+    let state = model.state(if FORMAT.version_of(&bytes)? == 1 { THREAT_FEATURES } else { THREAT_ROWS });
     ensure!(
         state.iter().map(|part| size_of_val(*part)).sum::<usize>() == numbers.len(),
         FileFormat::damaged()

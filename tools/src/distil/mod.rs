@@ -1,4 +1,4 @@
-//! `distil`: trains a network with hidden layers (format version 2) on a stream of positions that a teacher labels.
+//! `distil`: trains a network with hidden layers on a stream of positions that a teacher labels.
 
 mod batch;
 mod checkpoint;
@@ -124,11 +124,18 @@ impl<'a> Training<'a> {
     fn recognise(&mut self, path: &Path) -> bool {
         let Ok(output) = Network::read(path) else { return false };
         let Some(scale) = multi_layer_scale(&output) else { return false };
-        let is_own = self.network(scale).is_ok_and(|own| own.encode() == output.encode());
+        let is_own = self.network(scale).is_ok_and(|own| own.encode() == self.migrated(&output, scale));
         if is_own {
             self.default_scale = scale;
         }
         is_own
+    }
+
+    /// A network's file in the newest format version, which that of a run begun by an earlier release lacks.
+    fn migrated(&self, network: &Network, scale: u16) -> Option<Vec<u8>> {
+        let mut model = Model::zeroed(network.transformer.width(), network.transformer.king_buckets);
+        model.start_from(network, &mut Xoshiro256PlusPlus::seed_from_u64(0)).ok()?;
+        model.to_network(scale, network.origin.clone()).ok()?.encode()
     }
 
     fn fill_buffer(&mut self, stop: &StopFlag) -> Result<()> {

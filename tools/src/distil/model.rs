@@ -105,13 +105,14 @@ impl Model {
         });
     }
 
-    /// The weights and Adam's moments, which a checkpoint saves.
-    pub fn state(&mut self) -> Vec<&mut [f32]> {
+    /// The weights and Adam's moments, which a checkpoint saves. Of the threats' rows it has the first `threat_rows`.
+    pub fn state(&mut self, threat_rows: usize) -> Vec<&mut [f32]> {
         let mut state = Vec::from(self.dense.state());
         for tile in &mut self.tiles {
             state.extend(tile.bucketed.iter_mut().flat_map(Parameters::state));
+            let threats = tile.threats.state().map(|floats| &mut floats[..threat_rows * 2 * PAIRS]);
             state.extend(
-                [tile.factoriser.state(), tile.threats.state(), tile.bias.state(), tile.sparse.state()]
+                [tile.factoriser.state(), threats, tile.bias.state(), tile.sparse.state()]
                     .into_iter()
                     .flatten(),
             );

@@ -8,9 +8,9 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rookery::eval::nnue::features::FEATURES_PER_BUCKET;
 use rookery::eval::nnue::multi_layer::L1;
-use rookery::eval::nnue::threats::THREAT_FEATURES;
 
 use super::batch::{Batch, Run};
+use super::inputs::THREAT_ROWS;
 
 /// A segment's gradients fit the second-level cache.
 pub const SEGMENT_LENGTH: usize = 1024;
@@ -81,7 +81,7 @@ impl<'a> Segment<'a> {
             selected,
             runs: Run::all(&weights),
             pieces: Transpose::new(lists(0), FEATURES_PER_BUCKET),
-            threats: Transpose::new(lists(1), THREAT_FEATURES),
+            threats: Transpose::new(lists(1), THREAT_ROWS),
         }
     }
 }

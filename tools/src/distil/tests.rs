@@ -6,6 +6,7 @@ use shakmaty::{Chess, Position as _};
 
 use super::batch::Batch;
 use super::checkpoint::Sources;
+use super::inputs::THREAT_ROWS;
 use super::label::SCORE_PER_OUTPUT;
 use super::model::{Model, Settings};
 use super::parameters::Step;
@@ -202,7 +203,7 @@ fn a_checkpoint_changes_nothing_about_the_steps_that_follow() {
     assert_eq!(checkpoint::load(file.path(), &mut resumed, Sources::default()).unwrap(), 77);
     train(&mut model, &batch, 3..4);
     train(&mut resumed, &batch, 3..4);
-    assert!(resumed.state() == model.state());
+    assert!(resumed.state(THREAT_ROWS) == model.state(THREAT_ROWS));
     let error = checkpoint::load(file.path(), &mut random_model(256, "2"), Sources::default()).unwrap_err();
     assert!(error.to_string().contains("another --width"));
     let error = checkpoint::load(file.path(), &mut resumed, Sources { start: 1, teacher: 0 }).unwrap_err();

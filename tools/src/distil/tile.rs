@@ -9,10 +9,10 @@ use rookery::eval::nnue::ACCUMULATOR_ONE;
 use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, OUTPUT_BUCKETS};
 use rookery::eval::nnue::multi_layer::{ACTIVATION_UNIT, L1, L1_WEIGHT_ONE};
 use rookery::eval::nnue::packed::{PackedBlock, PackedSum};
-use rookery::eval::nnue::threats::THREAT_FEATURES;
 use rookery::platform::{Block, HugeSlice, Simd, prefetch_whole};
 
 use super::batch::{Batch, RUN_LENGTH, Run};
+use super::inputs::THREAT_ROWS;
 use super::parameters::{Parameters, Step, add_scaled, rounded};
 use super::selection::{SEGMENT_LENGTH, Segment, Transpose};
 
@@ -69,7 +69,7 @@ pub struct Tile {
 pub struct Gradients {
     pub bucketed: [Row; FEATURES_PER_BUCKET],
     pub factoriser: [Row; FEATURES_PER_BUCKET],
-    pub threats: [Row; THREAT_FEATURES],
+    pub threats: [Row; THREAT_ROWS],
     pub sparse: [WeightSet; WEIGHT_SETS],
     accumulators: [PackedGradient; SEGMENT_LENGTH],
     activations: [Lanes; RUN_LENGTH],
@@ -89,8 +89,8 @@ impl Tile {
             bucketed: (0..king_buckets).map(|_| Parameters::zeroed(FEATURES_PER_BUCKET)).collect(),
             factoriser: Parameters::zeroed(FEATURES_PER_BUCKET),
             bias: Parameters::zeroed(1),
-            threats: Parameters::zeroed(THREAT_FEATURES).limited_to(127.0 / ONE),
-            quantised_threats: HugeSlice::zeroed(THREAT_FEATURES).expect("there is memory for a tile"),
+            threats: Parameters::zeroed(THREAT_ROWS).limited_to(127.0 / ONE),
+            quantised_threats: HugeSlice::zeroed(THREAT_ROWS).expect("there is memory for a tile"),
             sparse: Parameters::zeroed(WEIGHT_SETS),
             quantised_rows: bytemuck::zeroed_vec(king_buckets * FEATURES_PER_BUCKET),
             quantised_bias: Zeroable::zeroed(),

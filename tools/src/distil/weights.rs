@@ -6,12 +6,12 @@ use anyhow::{Result, bail, ensure};
 use rand::prelude::*;
 use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets};
 use rookery::eval::nnue::multi_layer::{DenseLayers, L1, L1_WEIGHT_ONE, MultiLayerHead, SparseLayer};
-use rookery::eval::nnue::pairing::unpaired;
+use rookery::eval::nnue::pairing::{paired, unpaired};
 use rookery::eval::nnue::single_layer::{OUTPUT_ONE, SingleLayerHead};
-use rookery::eval::nnue::threats::THREAT_FEATURES;
 use rookery::eval::nnue::{ACCUMULATOR_ONE, FeatureTransformer, Head, Network, ThreatInputs, Threats};
 use rookery::platform::{Block, HugeSlice};
 
+use super::inputs::THREAT_ROWS;
 use super::label::SCORE_PER_OUTPUT;
 use super::model::Model;
 use super::tile::{Lanes, PAIRS, Row, Tile};
@@ -116,7 +116,7 @@ impl Model {
         let features = 0..self.king_buckets.count() * FEATURES_PER_BUCKET;
         let weights: Vec<_> =
             features.flat_map(|feature| self.row(|tile| tile.quantised_rows[feature])).collect();
-        let threat_weights: Vec<_> = (0..THREAT_FEATURES)
+        let threat_weights: Vec<_> = (0..THREAT_ROWS)
             .flat_map(|feature| self.tiles.iter().map(move |tile| tile.quantised_threats[feature]))
             .collect();
         let transformer = FeatureTransformer {
@@ -124,12 +124,11 @@ impl Model {
             bias: self.row(|tile| tile.quantised_bias),
             weights: HugeSlice::collect(weights.into_iter())?,
             threats: Some(Threats {
-                inputs: ThreatInputs::Targets,
+                inputs: ThreatInputs::Targets { pawn_pairs: true },
                 weights: HugeSlice::collect(threat_weights.into_iter())?,
             }),
             psqt: None,
-        }
-        .paired();
+        };
         let stacks =
             self.dense.values.iter().enumerate().map(|(bucket, &layers)| (self.sparse_layer(bucket), layers));
         Ok(Network {
@@ -140,9 +139,9 @@ impl Model {
         })
     }
 
-    /// Joins the tiles' parts of a row: all the pairs' first neurons, and then all the second ones.
+    /// Joins the tiles' parts of a row, in the order of the engine's memory.
     fn row(&self, part: impl Fn(&Tile) -> [Block; 2]) -> Vec<Block> {
-        [0, 1].map(|half| self.tiles.iter().map(|tile| part(tile)[half]).collect::<Vec<_>>()).concat()
+        self.tiles.iter().flat_map(|tile| paired(&part(tile)).collect::<Vec<_>>()).collect()
     }
 
     fn sparse_layer(&self, output_bucket: usize) -> SparseLayer {

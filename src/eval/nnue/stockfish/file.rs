@@ -11,6 +11,7 @@ use super::sections::{Sections, ensure};
 use crate::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
 use crate::eval::nnue::full_threats::{FULL_THREAT_FEATURES, FullThreats};
 use crate::eval::nnue::packed::PackedBlock;
+use crate::eval::nnue::pairing;
 use crate::eval::nnue::pawn_pairs::PAWN_PAIR_FEATURES;
 use crate::eval::nnue::transformer::{Psqt, PsqtWeights};
 use crate::eval::nnue::{FeatureTransformer, Head, Network, ThreatInputs, Threats};
@@ -123,9 +124,12 @@ fn table<T: Zeroable>(length: usize) -> io::Result<HugeSlice<T>> {
 
 fn set_row(row: &mut [Block], numbers: &[i32], factor: i16) -> io::Result<()> {
     let mut all_fit = true;
-    for (weight, &number) in bytemuck::cast_slice_mut::<_, i16>(row).iter_mut().zip(numbers) {
-        *weight = (number as i16).wrapping_mul(factor);
-        all_fit &= i16::try_from(number).is_ok();
+    let halves = bytemuck::cast_slice_mut::<_, [i16; Block::LANES / 2]>(row).iter_mut();
+    for (half, numbers) in halves.zip(pairing::halves(numbers).flatten()) {
+        for (weight, &number) in half.iter_mut().zip(numbers) {
+            *weight = (number as i16).wrapping_mul(factor);
+            all_fit &= i16::try_from(number).is_ok();
+        }
     }
     ensure(all_fit)
 }
@@ -170,7 +174,7 @@ fn read_pieces(
     })?;
     let king_buckets = KingBuckets(std::array::from_fn(|square| square as u8));
     let psqt = Some(PsqtWeights { pieces: psqt, threats: threat_psqt });
-    Ok(FeatureTransformer { king_buckets, bias, weights, threats, psqt }.paired())
+    Ok(FeatureTransformer { king_buckets, bias, weights, threats, psqt })
 }
 
 /// Stockfish mirrors its king to the right, not the left, and numbers the king buckets from the far rank. Its kings
