@@ -21,10 +21,10 @@ mod see;
 mod setup;
 mod square;
 mod threats;
+mod variant;
 mod zobrist;
 
 pub use bitboard::Bitboard;
-pub use castling::Variant;
 pub use fen::FenError;
 pub use game::Game;
 pub use move_text::MoveError;
@@ -38,6 +38,7 @@ pub use see::see_value;
 pub use setup::{ImpossiblePosition, Repair};
 pub use square::Square;
 pub use threats::Threats;
+pub use variant::Variant;
 
 #[cfg(test)]
 pub(crate) mod random_games;

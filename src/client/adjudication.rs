@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Color, KnownOutcome, Position};
 
-use super::Score;
+use crate::eval::score::Score;
 
 /// A win once both players have seen one side this far ahead for this many moves each.
 #[derive(Clone, Copy, Debug)]

@@ -23,5 +23,5 @@ pub use player::Player;
 pub use process::{ProcessError, StopFlag};
 pub use pv::{BadPv, check_line, check_reply};
 pub use referee::{GameRecord, PlayedMove, Referee};
-pub use reply::{Info, Reply, Score};
+pub use reply::{Info, Reply};
 pub use verdict::{Fault, Incident, Termination};

@@ -3,7 +3,8 @@
 use shakmaty::Position;
 use thiserror::Error;
 
-use super::{Ending, Game, Info, Reply, Score};
+use super::{Ending, Game, Info, Reply};
+use crate::eval::score::Score;
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
 pub enum BadPv {

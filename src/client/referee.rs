@@ -6,9 +6,10 @@ use shakmaty::{ByColor, Chess, Color, Move, Position};
 
 use super::clock::Clock;
 use super::{
-    Adjudicator, EngineError, Fault, Game, Incident, Player, ProcessError, Score, SearchLimit, Termination,
+    Adjudicator, EngineError, Fault, Game, Incident, Player, ProcessError, SearchLimit, Termination,
     check_reply,
 };
+use crate::eval::score::Score;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Referee {

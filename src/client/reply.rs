@@ -1,39 +1,8 @@
 //! What an engine says during one search.
 
-use std::fmt;
 use std::time::Duration;
 
-/// From the view of the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Score {
-    Centipawns(i32),
-    /// Moves to mate; zero or less if the side to move is mated.
-    Mate(i32),
-}
-
-impl Score {
-    const MATE_IN_CENTIPAWNS: i32 = 100_000;
-
-    /// The score on one scale, on which a mate is beyond any evaluation.
-    pub fn centipawns(self) -> i32 {
-        match self {
-            Self::Centipawns(score) => score.clamp(-Self::MATE_IN_CENTIPAWNS, Self::MATE_IN_CENTIPAWNS),
-            Self::Mate(1..) => Self::MATE_IN_CENTIPAWNS,
-            Self::Mate(_) => -Self::MATE_IN_CENTIPAWNS,
-        }
-    }
-}
-
-/// The format of PGN comments: `+0.25`, `-M3`.
-impl fmt::Display for Score {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Self::Centipawns(score) => write!(f, "{:+.2}", f64::from(score) / 100.0),
-            Self::Mate(moves @ 1..) => write!(f, "+M{moves}"),
-            Self::Mate(moves) => write!(f, "-M{}", moves.unsigned_abs()),
-        }
-    }
-}
+use crate::eval::score::Score;
 
 /// One `info` line.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,5 +1,9 @@
 //! The scale that evaluation and search share: about a hundred to a pawn for the side to move, with mates at both ends.
 
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
 /// The deepest ply that a search reaches.
 pub const MAX_PLY: usize = 246;
 
@@ -78,10 +82,35 @@ pub const fn plies_to_mate(value: i32) -> i32 {
 }
 
 /// A search result for the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Score {
     /// +100 wins half of the games. From 19,754 to 20,000 it is a win by the tablebases, and likewise a loss.
+    #[serde(rename = "cp")]
     Centipawns(i32),
     /// Mate in this many moves: positive if the side to move gives it, zero if it is mated already.
+    #[serde(rename = "mate")]
     Mate(i32),
+}
+
+impl Score {
+    /// The score on one scale, on which a mate is beyond any evaluation.
+    pub fn centipawns(self) -> i32 {
+        const MATE_IN_CENTIPAWNS: i32 = 100_000;
+        match self {
+            Self::Centipawns(score) => score.clamp(-MATE_IN_CENTIPAWNS, MATE_IN_CENTIPAWNS),
+            Self::Mate(1..) => MATE_IN_CENTIPAWNS,
+            Self::Mate(_) => -MATE_IN_CENTIPAWNS,
+        }
+    }
+}
+
+/// As in the comments of engine games: `+0.25`, `-M3`.
+impl fmt::Display for Score {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Centipawns(score) => write!(out, "{:+.2}", f64::from(score) / 100.0),
+            Self::Mate(moves @ 1..) => write!(out, "+M{moves}"),
+            Self::Mate(moves) => write!(out, "-M{}", moves.unsigned_abs()),
+        }
+    }
 }

@@ -8,7 +8,7 @@ use thiserror::Error;
 use super::UnknownMove;
 use super::buffer::Buffer;
 use super::games::{self, Variations};
-use super::pgn_reader::{self, Record, RecordKind};
+use super::records::{Record, RecordKind, RecordReader};
 use super::token::{Kind, Token};
 use crate::chess::{Game, Move, Position, Variant};
 
@@ -50,7 +50,7 @@ impl Position {
 pub struct PgnReader<R> {
     /// `None` once reading has failed.
     buffer: Option<Buffer<R>>,
-    records: pgn_reader::PgnReader,
+    records: RecordReader,
     games: u64,
 }
 
@@ -98,7 +98,7 @@ pub struct PgnMove {
 impl<R: Read> PgnReader<R> {
     /// The text may be in UTF-8 or in a legacy encoding, which is detected.
     pub fn new(source: R) -> Self {
-        Self { buffer: Some(Buffer::new(source)), records: pgn_reader::PgnReader::default(), games: 0 }
+        Self { buffer: Some(Buffer::new(source)), records: RecordReader::default(), games: 0 }
     }
 }
 

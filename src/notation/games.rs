@@ -14,10 +14,10 @@ use shakmaty::{Chess, KnownOutcome, Move, Outcome};
 
 use self::replay::Replay;
 use super::buffer::Buffer;
-use super::pgn_reader::{MAX_GAME_BYTES, PgnReader, Record, RecordKind};
+use super::records::{MAX_GAME_BYTES, Record, RecordKind, RecordReader};
 #[cfg(feature = "cli")]
 use super::source::{self, Encoding};
-use super::token::{Kind, Token};
+use super::token::{Kind, Token, tag};
 use super::{nag, san};
 use crate::chess::{Position, Repair, Variant};
 
@@ -117,12 +117,6 @@ impl<'a> Game<'a> {
     }
 }
 
-/// The value of the first tag of that name.
-pub fn tag(tokens: &[Token], name: &str) -> Option<String> {
-    let mut header = tokens.iter().take_while(|token| token.kind != Kind::Move);
-    header.find(|token| token.is_tag(name))?.as_tag().map(|(_, value)| value)
-}
-
 /// The result by the `Result` tag or, if that gives none, by the end of the moves.
 pub fn outcome(tokens: &[Token]) -> Outcome {
     let at_end = tokens
@@ -184,7 +178,7 @@ pub(crate) fn read_records(
     source: impl Read,
     mut on_game: impl FnMut(u64, &Record) -> ControlFlow<()>,
 ) -> io::Result<()> {
-    let (mut buffer, mut reader, mut games) = (Buffer::new(source), PgnReader::default(), 0_u64);
+    let (mut buffer, mut reader, mut games) = (Buffer::new(source), RecordReader::default(), 0_u64);
     loop {
         let record = reader
             .next_record(&mut buffer)

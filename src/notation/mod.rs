@@ -13,9 +13,10 @@ pub mod movetext;
 pub mod nag;
 #[cfg(feature = "cli")]
 pub mod pgn;
-pub mod pgn_reader;
+pub mod records;
 pub mod san;
 pub mod source;
+pub mod tags;
 pub mod text_file;
 pub mod token;
 pub mod words;
@@ -58,17 +59,37 @@ pub fn to_shakmaty(position: &Position) -> Option<Chess> {
     read.or_else(PositionError::ignore_impossible_check).ok().filter(|position| !is_crowded(position.board()))
 }
 
+/// Chess960 if a castling right needs it.
+pub fn variant_of(position: &Position) -> Variant {
+    let is_chess960 = to_shakmaty(position).is_some_and(|position| position.castles().mode().is_chess960());
+    if is_chess960 { Variant::Chess960 } else { Variant::Standard }
+}
+
 /// The same move on our own board.
 pub fn from_shakmaty_move(position: &Position, chess_move: shakmaty::Move) -> Option<Move> {
-    position.parse_move(&chess_move.to_uci(CastlingMode::Chess960).to_string()).ok()
+    position.legal_move_list().into_iter().find(|&mv| is_same_move(mv, chess_move))
+}
+
+/// The same move on shakmaty's board.
+pub fn to_shakmaty_move(position: &Chess, mv: Move) -> Option<shakmaty::Move> {
+    position.legal_moves().into_iter().find(|&chess_move| is_same_move(mv, chess_move))
+}
+
+/// Both boards have castling as the king taking its rook.
+fn is_same_move(ours: Move, theirs: shakmaty::Move) -> bool {
+    [Some(ours.from().index()), Some(ours.to().index()), ours.promotion().map(PieceKind::index)]
+        == [
+            theirs.from().map(usize::from),
+            Some(theirs.to().into()),
+            theirs.promotion().map(|role| usize::from(role) - 1),
+        ]
 }
 
 /// In SAN, or in coordinates if shakmaty does not accept the position.
 pub fn move_name(position: &Position, mv: Move) -> String {
-    let uci = mv.to_uci(Variant::Chess960);
     to_shakmaty(position)
-        .and_then(|theirs| Some(san::format(&theirs, san::parse(&theirs, &uci)?)))
-        .unwrap_or(uci)
+        .and_then(|theirs| Some(san::format(&theirs, to_shakmaty_move(&theirs, mv)?)))
+        .unwrap_or_else(|| mv.to_uci(Variant::Chess960))
 }
 
 /// The same position on our own board.

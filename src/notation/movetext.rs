@@ -1,8 +1,7 @@
 //! Writes the moves of a game in PGN's export format: numbered, with NAGs, and in lines of under 80 bytes.
 
-use shakmaty::{Chess, Move, Position};
-
-use super::san;
+use super::move_name;
+use crate::chess::{Color, Move, Position};
 
 const LINE_WIDTH: usize = 79;
 
@@ -19,19 +18,24 @@ pub struct Movetext {
 
 impl Movetext {
     /// Adds a legal move, or a null move for `None`.
-    pub fn play(&mut self, position: &Chess, chess_move: Option<Move>) {
-        let name = chess_move.map_or("--".into(), |chess_move| san::format(position, chess_move));
-        self.play_named(position.fullmoves().get(), position.turn().is_white(), &name);
-    }
-
-    /// Adds a move that is in SAN already.
-    pub fn play_named(&mut self, fullmove_number: u32, is_white: bool, name: &str) {
-        match (is_white, self.follows_move) {
+    pub fn play(&mut self, position: &Position, mv: Option<Move>) {
+        let name = mv.map_or("--".into(), |mv| move_name(position, mv));
+        let fullmove_number = position.fullmove_number();
+        match (position.turn() == Color::White, self.follows_move) {
             (true, _) => self.word(format!("{fullmove_number}. {name}")),
             (false, true) => self.word(name),
             (false, false) => self.word(format!("{fullmove_number}... {name}")),
         }
         self.follows_move = true;
+    }
+
+    /// Adds a line of legal moves.
+    pub fn play_line(&mut self, start: &Position, moves: &[Move]) {
+        let mut position = start.clone();
+        for &mv in moves {
+            self.play(&position, Some(mv));
+            position = position.after(mv);
+        }
     }
 
     pub fn nag(&mut self, nag: u8) {
@@ -142,16 +146,21 @@ mod tests {
     #[test]
     fn black_is_numbered_after_a_variation_or_a_comment_but_not_after_a_nag() {
         let mut text = Movetext::default();
-        text.play_named(1, true, "d4");
+        let play = |text: &mut Movetext, position: &Position, name| {
+            let mv = position.parse_san(name).unwrap();
+            text.play(position, Some(mv));
+            position.after(mv)
+        };
+        let main = play(&mut text, &Position::default(), "d4");
         text.start_variation();
-        text.play_named(1, true, "c4");
+        let other = play(&mut text, &Position::default(), "c4");
         text.nag(1);
-        text.play_named(1, false, "e5");
+        play(&mut text, &other, "e5");
         text.end_variation();
-        text.play_named(1, false, "Nf6");
-        text.play_named(2, true, "c4");
+        let main = play(&mut text, &main, "Nf6");
+        let main = play(&mut text, &main, "c4");
         text.comment("a}b");
-        text.play_named(2, false, "e6");
+        play(&mut text, &main, "e6");
         assert_eq!(text.finish("*"), b"1. d4 (1. c4 $1 e5) 1... Nf6 2. c4 {a)b} 2... e6 *\n\n");
     }
 

@@ -5,55 +5,34 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 use std::{fmt, fs};
 
-use shakmaty::{Chess, Move, Outcome, Position};
+use shakmaty::Outcome;
 
-use super::fen;
 use super::movetext::Movetext;
+use super::tags::Tags;
+use crate::chess::{Move, Position, Variant};
 use crate::platform::{self, Lock};
 
 const LOCK_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// The Seven Tag Roster without `Result`, in the standard's order, each with its value for "unknown".
-pub const ROSTER: [(&str, &str); 6] =
-    [("Event", "?"), ("Site", "?"), ("Date", "????.??.??"), ("Round", "?"), ("White", "?"), ("Black", "?")];
-
-/// A tag's line, with its value escaped.
-pub fn tag(name: &str, value: &str) -> String {
-    let value = value.replace('\\', r"\\").replace('"', "\\\"").replace(char::is_control, " ");
-    format!("[{name} \"{value}\"]")
-}
-
 /// A game under construction. It displays as PGN with an empty line after it, ready for the next.
 #[derive(Clone, Debug)]
-pub struct PgnGame {
-    tags: Vec<(&'static str, String)>,
-    position: Chess,
+pub struct GameWriter {
+    tags: Tags,
+    position: Position,
     outcome: Outcome,
     moves: Movetext,
 }
 
-impl PgnGame {
-    pub fn new(start: &Chess, outcome: Outcome) -> Self {
-        let tags = ROSTER.map(|(name, unknown)| (name, unknown.to_owned())).to_vec();
-        let mut game = Self { tags, position: start.clone(), outcome, moves: Movetext::default() };
-        game.set_tag("Result", outcome);
-        let is_chess960 = start.castles().mode().is_chess960();
-        if is_chess960 {
-            game.set_tag("Variant", "Chess960");
-        }
-        if is_chess960 || fen(start) != fen(&Chess::default()) {
-            game.set_tag("SetUp", 1);
-            game.set_tag("FEN", fen(start));
-        }
-        game
+impl GameWriter {
+    pub fn new(start: &Position, variant: Variant, outcome: Outcome) -> Self {
+        let mut tags = Tags::default();
+        tags.set("Result", outcome.as_str());
+        tags.set_start(start, variant);
+        Self { tags, position: start.clone(), outcome, moves: Movetext::default() }
     }
 
-    pub fn set_tag(&mut self, name: &'static str, value: impl fmt::Display) {
-        let value = value.to_string();
-        match self.tags.iter_mut().find(|(existing, _)| *existing == name) {
-            Some(tag) => tag.1 = value,
-            None => self.tags.push((name, value)),
-        }
+    pub fn set_tag(&mut self, name: &str, value: impl fmt::Display) {
+        self.tags.set(name, &value.to_string());
     }
 
     /// Dates the game today, by UTC.
@@ -64,10 +43,14 @@ impl PgnGame {
         );
     }
 
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
     /// Adds a legal move.
-    pub fn play(&mut self, chess_move: Move) {
-        self.moves.play(&self.position, Some(chess_move));
-        self.position.play_unchecked(chess_move);
+    pub fn play(&mut self, mv: Move) {
+        self.moves.play(&self.position, Some(mv));
+        self.position = self.position.after(mv);
     }
 
     pub fn comment(&mut self, text: &str) {
@@ -75,12 +58,10 @@ impl PgnGame {
     }
 }
 
-impl fmt::Display for PgnGame {
+impl fmt::Display for GameWriter {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        for (name, value) in &self.tags {
-            writeln!(f, "{}", tag(name, value))?;
-        }
-        write!(f, "\n{}", String::from_utf8_lossy(&self.moves.clone().finish(self.outcome.as_str())))
+        let parts = [self.tags.clone().finish(), self.moves.clone().finish(self.outcome.as_str())];
+        f.write_str(&String::from_utf8_lossy(&parts.concat()))
     }
 }
 
@@ -111,18 +92,16 @@ fn earlier_games(path: &Path) -> io::Result<Vec<u8>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::notation::epd::Entry;
-    use crate::notation::san;
 
-    fn play(game: &mut PgnGame, moves: &str) {
+    fn play(game: &mut GameWriter, moves: &str) {
         for text in moves.split(' ') {
-            game.play(san::parse(&game.position, text).unwrap());
+            game.play(game.position.parse_san(text).unwrap());
         }
     }
 
     #[test]
     fn tags_and_comments_cannot_break_out() {
-        let mut game = PgnGame::new(&Chess::default(), "0-1".parse().unwrap());
+        let mut game = GameWriter::new(&Position::default(), Variant::Standard, "0-1".parse().unwrap());
         game.set_tag("White", "A \"B\" \\\n[C]");
         play(&mut game, "f3 e5 g4");
         game.comment("oops} 1-0");
@@ -140,7 +119,11 @@ mod tests {
     #[test]
     fn a_set_up_game_names_its_variant_and_position() {
         let start = "4k3/8/8/8/8/8/8/3K3R b K - 3 20";
-        let mut game = PgnGame::new(&start.parse::<Entry>().unwrap().position, Outcome::Unknown);
+        let mut game = GameWriter::new(
+            &Position::from_fen(start, Variant::Chess960).unwrap().0,
+            Variant::Standard,
+            Outcome::Unknown,
+        );
         play(&mut game, "Ke7 O-O");
         let expected =
             format!("[Variant \"Chess960\"]\n[SetUp \"1\"]\n[FEN \"{start}\"]\n\n20... Ke7 21. O-O *\n\n");

@@ -25,6 +25,19 @@ pub fn check_is_text(text: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// How much of a file's start is enough for [`holds_positions`].
+pub const SAMPLE_BYTES: usize = 1 << 14;
+
+/// Whether a file that begins with `sample` is EPD or FEN, and not PGN. A title or comments may come first in both,
+/// so the first line that begins with a board or has a tag decides.
+pub fn holds_positions(sample: &[u8]) -> bool {
+    let is_board =
+        |line: &str| line.split_whitespace().next().is_some_and(|word| word.matches('/').count() == 7);
+    let has_tag = |line: &str| line.contains("[Event") || line.contains("[FEN");
+    let text = String::from_utf8_lossy(&sample[..sample.len().min(SAMPLE_BYTES)]);
+    text.split(['\n', '\r']).find(|line| is_board(line) || has_tag(line)).is_some_and(is_board)
+}
+
 /// Bytes as text, in the encoding that [`detect`] finds.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     detect(bytes).decode(bytes).0

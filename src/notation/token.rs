@@ -97,3 +97,9 @@ pub fn split_tag(tag: &[u8]) -> (&[u8], &[u8]) {
 pub fn unescape(value: &str) -> String {
     value.split(r"\\").map(|part| part.replace("\\\"", "\"")).collect::<Vec<_>>().join("\\")
 }
+
+/// The value of the first tag of that name.
+pub fn tag(tokens: &[Token], name: &str) -> Option<String> {
+    let mut header = tokens.iter().take_while(|token| token.kind != Kind::Move);
+    header.find(|token| token.is_tag(name))?.as_tag().map(|(_, value)| value)
+}

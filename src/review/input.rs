@@ -9,12 +9,9 @@ use super::task::Source;
 use super::{AnalysisTask, Options, own_annotations};
 use crate::chess::Variant;
 use crate::notation::buffer::Buffer;
-use crate::notation::pgn_reader::{PgnReader, RecordKind};
+use crate::notation::records::{RecordKind, RecordReader};
 use crate::notation::source::{self, Encoding};
 use crate::notation::{self, epd, games};
-
-/// How much of a file is examined to tell games from positions.
-const SAMPLE_BYTES: usize = 1 << 14;
 
 pub enum Item {
     Task(Box<AnalysisTask>),
@@ -64,7 +61,7 @@ pub struct InputFile {
     name: String,
     buffer: Buffer<source::Source>,
     /// `None` for a file of positions.
-    pgn: Option<PgnReader>,
+    pgn: Option<RecordReader>,
     /// The games or positions so far.
     count: u64,
     lines: u64,
@@ -80,23 +77,14 @@ impl InputFile {
             match name.to_lowercase().trim_end_matches(".gz").trim_end_matches(".zst").rsplit_once('.') {
                 Some((_, "pgn")) => true,
                 Some((_, "epd" | "fen")) => false,
-                _ => !has_position_line(buffer.peek(SAMPLE_BYTES).map_err(named)?),
+                _ => !source::holds_positions(buffer.peek(source::SAMPLE_BYTES).map_err(named)?),
             };
-        Ok(Self { name, buffer, pgn: is_pgn.then(PgnReader::default), count: 0, lines: 0 })
+        Ok(Self { name, buffer, pgn: is_pgn.then(RecordReader::default), count: 0, lines: 0 })
     }
 
     pub fn is_pgn(&self) -> bool {
         self.pgn.is_some()
     }
-}
-
-fn has_position_line(sample: &[u8]) -> bool {
-    let is_board =
-        |line: &str| line.split_whitespace().next().is_some_and(|word| word.matches('/').count() == 7);
-    String::from_utf8_lossy(sample)
-        .split(['\n', '\r'])
-        .take_while(|line| !line.contains("[Event"))
-        .any(is_board)
 }
 
 impl Input {

@@ -38,7 +38,7 @@ pub fn rename_author_evals(comment: &[u8]) -> Vec<u8> {
 
 /// The game as it would be without our annotations. Those of a later version are left alone.
 pub fn remove(tokens: Vec<Token>) -> Vec<Token> {
-    if crate::notation::games::tag(&tokens, TAG).is_some_and(|version| version != VERSION) {
+    if crate::notation::token::tag(&tokens, TAG).is_some_and(|version| version != VERSION) {
         return tokens;
     }
     let (mut kept, mut tokens) = (Vec::new(), tokens.into_iter().peekable());

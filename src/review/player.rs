@@ -23,20 +23,6 @@ const TIME_BANDS: [(u32, &str); 5] = [
     (0, "Under 30 s"),
 ];
 
-/// The side whose name has all the words of `wanted`, in any order and case. If both have, the shorter name.
-pub fn side_of(wanted: &str, names: [String; 2]) -> Option<Color> {
-    let words = |name: &str| -> BTreeSet<String> {
-        name.split(|letter: char| !letter.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .map(str::to_lowercase)
-            .collect()
-    };
-    let (wanted, names) = (words(wanted), names.map(|name| words(&name)));
-    let matches =
-        Color::ALL.into_iter().filter(|side| !wanted.is_empty() && wanted.is_subset(&names[side.index()]));
-    matches.min_by_key(|side| names[side.index()].len())
-}
-
 #[derive(Serialize)]
 pub struct PlayerReport {
     pub player: String,
@@ -176,18 +162,4 @@ fn opening_name(task: &AnalysisTask) -> Option<String> {
     let moves: Vec<_> =
         task.nodes[1..task.main_line_nodes].iter().take(2).map_while(|node| node.played?.mv).collect();
     (start.key() == Position::default().key()).then(|| wording::line_text(start, &moves, moves.len()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_matches_by_whole_words() {
-        let side = |wanted, white: &str, black: &str| side_of(wanted, [white.into(), black.into()]);
-        assert_eq!(side("ute GRÜN", "Joanna", "Grün, Ute"), Some(Color::Black));
-        assert_eq!(side("Ann", "Joanna", "Anna"), None);
-        assert_eq!(side("Ann Lee", "Ann Lee Jr", "Lee, Ann"), Some(Color::Black));
-        assert_eq!(side("?", "?", "Bob"), None);
-    }
 }

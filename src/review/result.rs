@@ -20,19 +20,9 @@ pub struct PositionResult {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ResultLine {
-    #[serde(with = "JsonScore")]
     pub score: Score,
     pub wdl: [u32; 3],
     pub pv: Vec<String>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Score")]
-enum JsonScore {
-    #[serde(rename = "cp")]
-    Centipawns(i32),
-    #[serde(rename = "mate")]
-    Mate(i32),
 }
 
 impl PositionResult {

@@ -1,9 +1,8 @@
 //! A game or a single position, as the tree of positions to search.
 
-use super::player;
 use crate::chess::{Color, Game, Move, Position, Variant};
-use crate::notation::pgn_reader::Record;
-use crate::notation::token::{Kind, Token};
+use crate::notation::records::Record;
+use crate::notation::token::{self, Kind, Token};
 use crate::notation::{self, games};
 
 /// No position repeats across more plies than this, because the fifty-move rule has ended the game by then.
@@ -100,7 +99,7 @@ impl AnalysisTask {
         task.warnings.extend(game.language.map(|name| format!("its piece letters are read as {name}")));
         task.warnings.extend(game.variation_faults.first().map(|fault| format!("in a variation, {fault}")));
         if let Some(name) = &options.player {
-            task.player = player::side_of(name, shakmaty::Color::ALL.map(|side| game.player(side)));
+            task.player = side_of(name, shakmaty::Color::ALL.map(|side| game.player(side)));
         }
         task.wants_exercises = Color::ALL
             .map(|side| options.exercises && (options.player.is_none() || task.player == Some(side)));
@@ -184,7 +183,7 @@ impl AnalysisTask {
 
     /// A tag's value, unless it is missing or unknown.
     pub fn tag(&self, name: &str) -> Option<String> {
-        games::tag(self.tokens(), name).filter(|value| !["", "?"].contains(&value.trim()))
+        token::tag(self.tokens(), name).filter(|value| !["", "?"].contains(&value.trim()))
     }
 
     pub fn player_name(&self, side: Color) -> String {
@@ -203,5 +202,33 @@ impl AnalysisTask {
     pub fn title(&self) -> String {
         let kind = if matches!(self.source, Source::Game(_)) { "Game" } else { "Position" };
         format!("{kind} {}{}", self.number, self.name().map(|name| format!(": {name}")).unwrap_or_default())
+    }
+}
+
+/// The side whose name has all the words of `wanted`, in any order and case. If both have, the shorter name.
+fn side_of(wanted: &str, names: [String; 2]) -> Option<Color> {
+    let words = |name: &str| -> std::collections::BTreeSet<String> {
+        name.split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_lowercase)
+            .collect()
+    };
+    let (wanted, names) = (words(wanted), names.map(|name| words(&name)));
+    let matches =
+        Color::ALL.into_iter().filter(|side| !wanted.is_empty() && wanted.is_subset(&names[side.index()]));
+    matches.min_by_key(|side| names[side.index()].len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_matches_by_whole_words() {
+        let side = |wanted, white: &str, black: &str| side_of(wanted, [white.into(), black.into()]);
+        assert_eq!(side("ute GRÜN", "Joanna", "Grün, Ute"), Some(Color::Black));
+        assert_eq!(side("Ann", "Joanna", "Anna"), None);
+        assert_eq!(side("Ann Lee", "Ann Lee Jr", "Lee, Ann"), Some(Color::Black));
+        assert_eq!(side("?", "?", "Bob"), None);
     }
 }

@@ -7,7 +7,8 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use rookery::client::{self, Game, Info, Score};
+use rookery::client::{self, Game, Info};
+use rookery::Score;
 use rookery::notation::epd::Entry;
 
 pub const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";

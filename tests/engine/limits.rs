@@ -1,6 +1,6 @@
 //! The arguments of `go`.
 
-use rookery::client::Score;
+use rookery::Score;
 
 use crate::driver::{Gui, START, assert_says};
 

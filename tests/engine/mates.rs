@@ -1,6 +1,6 @@
 //! Finding mates, and forcing them against a bare king.
 
-use rookery::client::Score;
+use rookery::Score;
 
 use crate::driver::{Gui, assert_says};
 

@@ -1,6 +1,6 @@
 //! `position`: what is accepted, repaired and refused, and the draws that depend on history.
 
-use rookery::client::Score;
+use rookery::Score;
 
 use crate::driver::{Gui, MATE_IN_ONE, START, assert_says, number};
 

@@ -1,6 +1,6 @@
 //! Analysis goes on where it stopped.
 
-use rookery::client::Score;
+use rookery::Score;
 
 use crate::driver::{Answer, Gui, START, assert_says, number};
 

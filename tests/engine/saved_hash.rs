@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use rookery::client::Score;
+use rookery::Score;
 use tempfile::TempDir;
 
 use crate::driver::{Answer, Gui, MATE_IN_ONE, START, assert_says, count};

@@ -6,7 +6,7 @@ mod stockfish_file;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use rookery::client::Score;
+use rookery::Score;
 use rookery::eval::nnue::Network;
 use rookery::eval::{Evaluation, classical};
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use rookery::client::Score;
+use rookery::Score;
 
 use crate::driver::{Gui, MATE_IN_ONE, START, assert_says, count};
 

@@ -1,6 +1,6 @@
 //! Each style option moves the evaluation or the search in its direction, and for its side.
 
-use rookery::client::Score;
+use rookery::Score;
 use rookery::personality::StyleOption;
 use rookery::{Engine, Position};
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use rookery::client::Score;
+use rookery::Score;
 use tempfile::TempDir;
 
 use crate::driver::{Answer, Gui, assert_says};

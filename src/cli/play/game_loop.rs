@@ -11,7 +11,6 @@ use super::scoresheet::{Scoresheet, Termination};
 use super::{board, move_input};
 use crate::chess::Variant;
 use crate::cli::terminal;
-use crate::client;
 use crate::engine::{Engine, Report, Statistics};
 use crate::eval::score::Score;
 use crate::notation::san::{self, move_number};
@@ -35,7 +34,7 @@ pub struct GameLoop {
     move_time: Duration,
     keyboard: Keyboard,
     /// The depth, statistics and score of each of the engine's moves.
-    searches: Vec<(u32, Statistics, client::Score)>,
+    searches: Vec<(u32, Statistics, Score)>,
 }
 
 fn say(text: impl std::fmt::Display) -> Result<()> {
@@ -180,10 +179,7 @@ impl GameLoop {
         if self.keyboard.control.is_stopped() {
             return Ok(Some(Termination::Abandoned));
         }
-        let score = match report.lines[0].score() {
-            Score::Centipawns(lead) => client::Score::Centipawns(lead),
-            Score::Mate(moves) => client::Score::Mate(moves),
-        };
+        let score = report.lines[0].score();
         let chess_move = chosen_move(position, &report)?;
         if let Err(finish) =
             self.sheet.add(chess_move, started.elapsed(), Some(format!("{score}/{}", report.depth)))

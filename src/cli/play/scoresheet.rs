@@ -10,7 +10,7 @@ use shakmaty::{ByColor, Chess, Color, KnownOutcome, Move, Outcome, Position};
 use crate::chess;
 use crate::client::{self, Ending, parse_seconds};
 use crate::notation;
-use crate::notation::pgn::PgnGame;
+use crate::notation::pgn::GameWriter;
 use crate::search::Clock;
 
 /// A time control as players write it: minutes, and an increment in seconds.
@@ -161,7 +161,8 @@ impl Scoresheet {
         if self.turns.is_empty() && self.finish.outcome() == Outcome::Unknown {
             return None;
         }
-        let mut game = PgnGame::new(&self.start, self.finish.outcome());
+        let played = self.engine_game().ok()?;
+        let mut game = GameWriter::new(played.start(), chess::Variant::Standard, self.finish.outcome());
         game.set_tag("Event", "Casual game");
         game.set_date();
         game.set_tag("White", &self.names.white);
@@ -178,8 +179,8 @@ impl Scoresheet {
             _ => "normal",
         };
         game.set_tag("Termination", termination);
-        for turn in &self.turns {
-            game.play(turn.chess_move);
+        for (turn, &mv) in self.turns.iter().zip(played.moves()) {
+            game.play(mv);
             turn.comment.iter().for_each(|comment| game.comment(comment));
         }
         game.comment(&self.finish.to_string());

@@ -4,20 +4,17 @@ use std::io::{self, Read};
 use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, ensure};
-use shakmaty::Position as _;
 
-use super::Arguments;
 use crate::chess::{Position, Variant};
+use crate::cli::game_files::GameFiles;
 use crate::cli::terminal;
 use crate::notation::buffer::Buffer;
 use crate::notation::games;
-use crate::notation::pgn_reader::Record;
+use crate::notation::records::Record;
+use crate::notation::token;
 use crate::notation::{self, epd, source};
 use crate::problem::Problem;
 use crate::search::MAX_MATE;
-
-/// Enough of a file's start to get past any title or comment.
-const PEEK_BYTES: u64 = 1 << 14;
 
 pub struct Entry {
     pub problem: Problem,
@@ -26,14 +23,14 @@ pub struct Entry {
 }
 
 /// A problem that cannot be read is a message that names its place.
-pub fn read(arguments: &Arguments) -> Result<Vec<Result<Entry, String>>> {
-    if let Some(fen) = &arguments.fen {
+pub fn read(files: &GameFiles, fen: Option<&str>, mate: Option<u32>) -> Result<Vec<Result<Entry, String>>> {
+    if let Some(fen) = fen {
         let (position, variant) = parse_fen(fen).context("--fen")?;
-        return Ok(vec![entry(position, variant, None, arguments.mate)]);
+        return Ok(vec![entry(position, variant, None, mate)]);
     }
     let mut all = Vec::new();
-    for (name, file) in arguments.files.open_each() {
-        let entries = file.and_then(|file| read_file(file, arguments.mate)).with_context(|| name.clone())?;
+    for (name, file) in files.open_each() {
+        let entries = file.and_then(|file| read_file(file, mate)).with_context(|| name.clone())?;
         ensure!(!entries.is_empty(), "{name}: the file holds no problems");
         all.extend(entries.into_iter().map(|entry| entry.map_err(|cause| format!("{name}: {cause}"))));
     }
@@ -44,22 +41,15 @@ pub fn read(arguments: &Arguments) -> Result<Vec<Result<Entry, String>>> {
 fn parse_fen(fen: &str) -> Result<(Position, Variant)> {
     let (position, repairs) = Position::from_fen(fen, Variant::Standard)?;
     repairs.into_iter().for_each(terminal::warn);
-    let variant =
-        notation::to_shakmaty(&position).map_or(Variant::Standard, |position| variant_of(&position));
+    let variant = notation::variant_of(&position);
     Ok((position, variant))
-}
-
-fn variant_of(position: &shakmaty::Chess) -> Variant {
-    if position.castles().mode().is_chess960() { Variant::Chess960 } else { Variant::Standard }
 }
 
 fn read_file(mut file: impl Read, moves: Option<u32>) -> io::Result<Vec<Result<Entry, String>>> {
     let mut start = Vec::new();
-    file.by_ref().take(PEEK_BYTES).read_to_end(&mut start)?;
-    let is_pgn =
-        source::decode(&start).lines().any(|line| ["[Event", "[FEN"].iter().any(|tag| line.contains(tag)));
+    file.by_ref().take(source::SAMPLE_BYTES as u64).read_to_end(&mut start)?;
     let whole = start.as_slice().chain(file);
-    if is_pgn { read_games(whole, moves) } else { read_lines(whole, moves) }
+    if source::holds_positions(&start) { read_lines(whole, moves) } else { read_games(whole, moves) }
 }
 
 fn read_lines(file: impl Read, moves: Option<u32>) -> io::Result<Vec<Result<Entry, String>>> {
@@ -77,7 +67,8 @@ fn entry_of_line(line: &str, moves: Option<u32>) -> Result<Entry, String> {
     let (parsed, _) = epd::Entry::parse_leniently(line).map_err(|error| error.to_string())?;
     let position = notation::from_shakmaty(&parsed.position).map_err(|error| error.to_string())?;
     let stipulation = parsed.mate.and_then(|moves| moves.try_into().ok());
-    entry(position, variant_of(&parsed.position), parsed.id, moves.or(stipulation))
+    let variant = notation::variant_of(&position);
+    entry(position, variant, parsed.id, moves.or(stipulation))
 }
 
 fn read_games(file: impl Read, moves: Option<u32>) -> io::Result<Vec<Result<Entry, String>>> {
@@ -93,7 +84,7 @@ fn read_games(file: impl Read, moves: Option<u32>) -> io::Result<Vec<Result<Entr
 /// Only the tags are read, so a fault in the published solution does no harm.
 fn entry_of_game(game: &Record, moves: Option<u32>) -> Result<Entry, String> {
     let (position, variant) = games::starting_position(game, Variant::Standard)?;
-    let tag = |name| games::tag(&game.tokens, name).filter(|value| !["", "?"].contains(&value.as_str()));
+    let tag = |name| token::tag(&game.tokens, name).filter(|value| !["", "?"].contains(&value.as_str()));
     tag("FEN").ok_or("it has no FEN tag")?;
     let stipulation = tag("Stipulation").and_then(|text| text.trim().strip_prefix('#')?.parse().ok());
     entry(position, variant, tag("Event"), moves.or(stipulation))

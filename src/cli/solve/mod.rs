@@ -74,7 +74,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     for (name, _) in arguments.engine.options.others() {
         terminal::warn(format_args!("--option {name} has no effect: the solver uses only Threads and Hash"));
     }
-    let entries = input::read(arguments)?;
+    let entries = input::read(&arguments.files, arguments.fen.as_deref(), arguments.mate)?;
     let control = terminal::interruptible()?;
     let unreadable = entries
         .iter()

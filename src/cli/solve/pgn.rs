@@ -2,9 +2,10 @@
 
 use super::Report;
 use super::text::threat_text;
-use crate::chess::{Color, Move, Position, Variant};
+use crate::chess::{Color, Move, Position};
 use crate::notation::movetext::Movetext;
-use crate::notation::{move_name, nag, pgn};
+use crate::notation::nag;
+use crate::notation::tags::Tags;
 use crate::problem::{Attack, Try};
 
 struct Node {
@@ -23,13 +24,11 @@ pub fn write(report: &Report) -> Vec<u8> {
         (false, Color::White) => "1-0",
         (false, Color::Black) => "0-1",
     };
-    let (fen, stipulation) = (root.to_string(), format!("#{}", entry.problem.moves));
-    let mut tags = pgn::ROSTER.to_vec();
-    tags[0].1 = entry.id.as_deref().unwrap_or("?");
-    tags.push(("Result", result));
-    tags.extend((entry.variant == Variant::Chess960).then_some(("Variant", "Chess960")));
-    tags.extend([("SetUp", "1"), ("FEN", &fen), ("Stipulation", &stipulation)]);
-    let header: String = tags.iter().map(|(name, value)| pgn::tag(name, value) + "\n").collect();
+    let mut tags = Tags::default();
+    tags.set("Event", entry.id.as_deref().unwrap_or("?"));
+    tags.set("Result", result);
+    tags.set_start(root, entry.variant);
+    tags.set("Stipulation", &format!("#{}", entry.problem.moves));
 
     let mut first_moves = attack_nodes(root, &solution.keys, "cook");
     first_moves.iter_mut().for_each(|key| key.nag = Some(nag::GOOD));
@@ -37,7 +36,7 @@ pub fn write(report: &Report) -> Vec<u8> {
     let mut text = Movetext::default();
     text.comment(report.verdict());
     write_alternatives(&mut text, root, &first_moves);
-    [header.as_bytes(), b"\n", &text.finish(result)].concat()
+    [tags.finish(), text.finish(result)].concat()
 }
 
 /// Each attack but the first gets the comment `alternative`.
@@ -82,11 +81,7 @@ fn line_nodes(moves: &[Move]) -> Vec<Node> {
 /// Writes the first node's move, then the others as variations, and then the first one's continuation.
 fn write_alternatives(text: &mut Movetext, position: &Position, nodes: &[Node]) {
     let Some((main, others)) = nodes.split_first() else { return };
-    text.play_named(
-        position.fullmove_number().into(),
-        position.turn() == Color::White,
-        &move_name(position, main.mv),
-    );
+    text.play(position, Some(main.mv));
     main.nag.into_iter().for_each(|nag| text.nag(nag));
     if !main.comments.is_empty() {
         text.comment(main.comments.join(", "));

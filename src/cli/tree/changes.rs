@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::arguments::{Format, Location, parse_duration};
 use super::show::json_move;
-use super::words::{self, json_moves, json_score};
+use super::words::{self, json_moves};
 use crate::chess::{Move, Position, Variant};
 use crate::eval::score::Score;
 use crate::tree::Change;
@@ -72,7 +72,7 @@ fn text(change: &Change, root: &Position) -> String {
 }
 
 fn json(change: &Change, variant: Variant) -> Value {
-    let best = |(mv, score): (Move, Score)| json!({ "move": mv.to_uci(variant), "score": json_score(score) });
+    let best = |(mv, score): (Move, Score)| json!({ "move": mv.to_uci(variant), "score": score });
     json!({
         "fen": change.position.to_string(),
         "after": json_moves(&change.path, variant),

@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::arguments::{Format, Location};
-use super::words::{self, json_moves, json_score};
+use super::words::{self, json_moves};
 use crate::chess::{Color, Game, Move, Position, Variant};
 use crate::notation::move_name;
 use crate::tree::{Steering, Tree, TreeMove, TreeView};
@@ -132,7 +132,7 @@ fn json(view: &TreeView, position: &Position, variant: Variant) -> Value {
     let unsearched = view
         .unsearched
         .iter()
-        .map(|&(mv, score)| json!({ "move": mv.to_uci(variant), "imported_score": score.map(json_score) }));
+        .map(|&(mv, score)| json!({ "move": mv.to_uci(variant), "imported_score": score }));
     let steering = view.steering.iter().map(|(path, order)| {
         let (kind, moves) = flag(order);
         json!({ "kind": kind, "after": json_moves(path, variant), "moves": json_moves(moves, variant) })
@@ -152,8 +152,8 @@ fn json(view: &TreeView, position: &Position, variant: Variant) -> Value {
 pub fn json_move(shown: &TreeMove, variant: Variant) -> Value {
     json!({
         "move": shown.line[0].to_uci(variant),
-        "score": json_score(shown.score),
-        "own_score": shown.own_score.map(json_score),
+        "score": shown.score,
+        "own_score": shown.own_score,
         "nodes": shown.nodes,
         "depth": shown.depth,
         "pv": json_moves(&shown.line, variant),

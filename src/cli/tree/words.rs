@@ -1,10 +1,9 @@
 //! Scores, lines and numbers of the tree as text and as JSON.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use unit_prefix::NumberPrefix;
 
 use crate::chess::{Move, Position, Variant};
-use crate::eval::score::Score;
 use crate::review::wording::line_text;
 pub use crate::review::wording::{eval_number, score_text};
 use crate::tree::LineEnd;
@@ -47,13 +46,6 @@ pub fn line_end(end: LineEnd) -> &'static str {
         LineEnd::InsufficientMaterial => "insufficient material",
         LineEnd::Table => "table",
         LineEnd::Mate => "mate",
-    }
-}
-
-pub fn json_score(score: Score) -> Value {
-    match score {
-        Score::Centipawns(centipawns) => json!({ "cp": centipawns }),
-        Score::Mate(moves) => json!({ "mate": moves }),
     }
 }
 

@@ -1,12 +1,10 @@
 //! Piece values, imbalances and the phase of the game.
 
+use super::packed_score::FULL_PHASE;
 use super::sink::TermSink;
 use super::terms::*;
 use crate::chess::PieceKind::{Bishop, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position};
-
-/// The game phase of the starting position, for the tapered evaluation.
-pub const FULL_PHASE: i32 = 24;
 
 #[inline(always)]
 pub fn phase(position: &Position) -> i32 {

@@ -26,8 +26,8 @@ mod weights;
 pub mod weights_file;
 
 pub use drawishness::{Drawishness, FULL_SCALE, cannot_win};
-pub use material::{FULL_PHASE, phase};
-pub use packed_score::PackedScore;
+pub use material::phase;
+pub use packed_score::{FULL_PHASE, PackedScore};
 pub use pawn_cache::PawnCache;
 pub use sink::{Coefficient, Trace};
 pub use style_delta::StyleDelta;

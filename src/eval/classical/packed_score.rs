@@ -2,7 +2,8 @@
 
 use bytemuck::Zeroable;
 
-use super::FULL_PHASE;
+/// The game phase of the starting position, for the tapered evaluation.
+pub const FULL_PHASE: i32 = 24;
 
 /// Each half has 32 bits, so that neither composed positions nor extreme weights overflow it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]

@@ -25,8 +25,8 @@ pub mod threats;
 mod transformer;
 
 pub use accumulators::Accumulators;
-pub use network::{ACCUMULATOR_ONE, Head, MAX_WIDTH, Network};
-pub use transformer::{FeatureTransformer, ThreatInputs, Threats};
+pub use network::{Head, Network};
+pub use transformer::{ACCUMULATOR_ONE, FeatureTransformer, MAX_WIDTH, ThreatInputs, Threats};
 
 #[cfg(test)]
 mod tests;

@@ -13,10 +13,6 @@ use crate::chess::Position;
 use crate::eval::wdl::WdlModel;
 use crate::platform::{Backend, vectorised};
 
-/// The quantised value of 1.0 in an accumulator (QA), at which the activation clips.
-pub const ACCUMULATOR_ONE: i16 = 255;
-/// The most neurons that an accumulator may have.
-pub const MAX_WIDTH: usize = 4096;
 /// Far beyond any sound network's values, and small enough for the evaluation's arithmetic on them.
 const MAX_VALUE: i32 = 1 << 24;
 

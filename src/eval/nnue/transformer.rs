@@ -7,6 +7,11 @@ use super::full_threats::FullThreats;
 use super::packed::{PackedBlock, PackedSum};
 use crate::platform::{Backend, Block, HugeSlice, Simd, prefetch_lines, vectorised};
 
+/// The quantised value of 1.0 in an accumulator (QA), at which the activation clips.
+pub const ACCUMULATOR_ONE: i16 = 255;
+/// The most neurons that an accumulator may have.
+pub const MAX_WIDTH: usize = 4096;
+
 /// An accumulator is the bias plus a row of weights for each active feature.
 pub struct FeatureTransformer {
     pub king_buckets: KingBuckets,

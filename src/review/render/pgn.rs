@@ -2,9 +2,10 @@
 
 use shakmaty::Outcome;
 
-use super::pgn_lines::{self, Tags};
+use super::pgn_lines;
 use crate::chess::Variant;
 use crate::notation::movetext::Movetext;
+use crate::notation::tags::Tags;
 use crate::notation::token::{Kind, Token};
 use crate::notation::{games, nag};
 use crate::review::own_annotations::{self, LINE_COMMAND};
@@ -24,7 +25,8 @@ pub fn render(review: &Review, has_checksum: bool) -> Vec<u8> {
     while index < tokens.len() {
         index += annotator.write_from(index);
     }
-    [tags(review, outcome).finish(has_checksum), annotator.text.finish(outcome.as_str())].concat()
+    [pgn_lines::finish_tags(tags(review, outcome), has_checksum), annotator.text.finish(outcome.as_str())]
+        .concat()
 }
 
 fn tags(review: &Review, outcome: Outcome) -> Tags {
@@ -84,7 +86,7 @@ impl Annotator<'_> {
     fn write_move(&mut self, node: usize, index: usize) -> usize {
         let task = self.review.task;
         if let Some(played) = task.nodes[node].played {
-            pgn_lines::write_move(&mut self.text, &task.nodes[played.parent].position, played.mv);
+            self.text.play(&task.nodes[played.parent].position, played.mv);
         }
         let is_note = |token: &&Token| token.kind == Kind::Glyph || token.comment().is_some();
         let notes = index + 1..index + 1 + self.tokens[index + 1..].iter().take_while(is_note).count();
@@ -150,11 +152,7 @@ impl Annotator<'_> {
             };
             if !moves.is_empty() && !siblings.iter().any(has_move) {
                 self.text.start_variation();
-                pgn_lines::write_moves(
-                    &mut self.text,
-                    mv.position_before,
-                    &moves[..moves.len().min(SHORT_LINE_PLIES)],
-                );
+                self.text.play_line(mv.position_before, &moves[..moves.len().min(SHORT_LINE_PLIES)]);
                 pgn_lines::write_eval(
                     &mut self.text,
                     mv.position_before,

@@ -10,11 +10,12 @@ use thiserror::Error;
 use super::TrainingGame;
 use super::gradient::Leaf;
 use crate::book::{self, Book};
-use crate::chess::{Color, Game, Move, Variant};
+use crate::chess::{Color, Game, Move};
 use crate::client::{self, EngineError, Limit};
 use crate::engine::Engine;
 use crate::eval::classical::Weights;
 use crate::eval::score;
+use crate::notation;
 use crate::search::{Control, Limits, Line};
 
 /// Random book plies at the start, so that the games differ.
@@ -41,18 +42,10 @@ pub struct TrainingMatch {
     pub opponent_limit: Limit,
 }
 
-/// One game on our board and on the referee's.
-struct Boards {
-    own: Game,
-    referees: client::Game,
-}
-
-impl Boards {
-    fn play(&mut self, text: &str) -> Option<Move> {
-        let (theirs, mv) = (self.referees.legal_move(text)?, self.own.position().parse_move(text).ok()?);
-        self.referees.play(theirs);
-        self.own.play(mv).ok().map(|()| mv)
-    }
+/// Plays a legal move in the engine's game, and in the referee's, which the opponent is told.
+fn play_in_both(game: &mut Game, refereed: &mut client::Game, mv: Move) {
+    notation::to_shakmaty_move(refereed.position(), mv).into_iter().for_each(|theirs| refereed.play(theirs));
+    game.play(mv).expect("the move is legal");
 }
 
 impl TrainingMatch {
@@ -63,39 +56,41 @@ impl TrainingMatch {
         learner: Color,
         random: &mut impl Rng,
     ) -> Result<Option<TrainingGame>, OpponentError> {
-        let mut boards = Boards { own: Game::default(), referees: client::Game::new(Chess::default()) };
+        let (mut game, mut refereed) = (Game::default(), client::Game::new(Chess::default()));
         for _ in 0..OPENING_PLIES {
-            book::choose_by_weight(&self.book.moves(boards.own.position()), random)
-                .and_then(|mv| boards.play(&mv.to_uci(Variant::Standard)));
+            if let Some(mv) = book::choose_by_weight(&self.book.moves(game.position()), random) {
+                play_in_both(&mut game, &mut refereed, mv);
+            }
         }
         let weights = Arc::new(weights);
         self.engine.set_weights(weights.clone());
         self.engine.new_game_without_autosave();
-        self.opponent.new_game(&boards.referees)?;
+        self.opponent.new_game(&refereed)?;
 
         let (mut leaves, mut expected) = (Vec::<Leaf>::new(), None);
         for _ in 0..MAX_PLIES {
             if self.control.is_stopped() {
                 return Ok(None);
-            } else if boards.referees.ending().is_some() {
+            } else if refereed.ending().is_some() {
                 break;
-            } else if boards.own.position().turn() == learner {
-                let line = self.think(&boards.own);
-                leaves.extend(leaf_of(&boards.own, &line, &weights));
+            } else if game.position().turn() == learner {
+                let line = self.think(&game);
+                leaves.extend(leaf_of(&game, &line, &weights));
                 expected = line.moves.get(1).copied();
-                boards.play(&line.moves[0].to_uci(Variant::Standard));
+                play_in_both(&mut game, &mut refereed, line.moves[0]);
             } else {
                 let limit = self.opponent_limit;
                 let reply = self
                     .opponent
-                    .search(&boards.referees, limit, limit.timeout(PATIENCE))
+                    .search(&refereed, limit, limit.timeout(PATIENCE))
                     .map_err(EngineError::from)?;
-                let played =
-                    boards.play(&reply.best_move).ok_or(OpponentError::IllegalMove(reply.best_move))?;
+                let played = game.position().parse_move(&reply.best_move);
+                let played = played.map_err(|_| OpponentError::IllegalMove(reply.best_move))?;
+                play_in_both(&mut game, &mut refereed, played);
                 leaves.last_mut().into_iter().for_each(|leaf| leaf.was_predicted &= expected == Some(played));
             }
         }
-        let end = boards.own.position();
+        let end = game.position();
         let result = if end.is_checkmate() { -end.turn().sign() * learner.sign() } else { 0 };
         Ok(Some(TrainingGame { leaves, result }))
     }

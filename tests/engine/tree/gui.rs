@@ -1,6 +1,6 @@
 //! The option `TreeFile`.
 
-use rookery::client::Score;
+use rookery::Score;
 use serde_json::{Value, json};
 
 use super::{HANGING_QUEEN, MORPHY, Trees, fen_flag, find, list, number};

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use rand::prelude::*;
-use rookery::client::{Adjudicator, DrawRule, Engine, Game, Limit, ResignRule, Score, StopFlag};
+use rookery::Score;
+use rookery::client::{Adjudicator, DrawRule, Engine, Game, Limit, ResignRule, StopFlag};
 use shakmaty::{Chess, Move, Position};
 
 use crate::data::Record;

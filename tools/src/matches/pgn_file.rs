@@ -3,10 +3,12 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use rookery::Variant;
 use rookery::client::{GameRecord, PlayedMove, SearchLimit};
-use rookery::notation::pgn::{self, PgnGame};
-use shakmaty::Color;
+use rookery::notation::pgn::{self, GameWriter};
+use rookery::notation::{from_shakmaty, from_shakmaty_move};
+use shakmaty::{Color, Position};
 
 use super::schedule::Fixture;
 use crate::engines::Entrant;
@@ -32,7 +34,7 @@ impl<'a> PgnFile<'a> {
     }
 
     pub fn add(&mut self, fixture: &Fixture, record: &GameRecord) -> Result<()> {
-        self.unsaved += &self.annotate(fixture, record).to_string();
+        self.unsaved += &self.annotate(fixture, record)?.to_string();
         if self.last_saved.elapsed() >= SAVE_INTERVAL { self.save() } else { Ok(()) }
     }
 
@@ -43,8 +45,11 @@ impl<'a> PgnFile<'a> {
         Ok(())
     }
 
-    fn annotate(&self, fixture: &Fixture, record: &GameRecord) -> PgnGame {
-        let mut game = PgnGame::new(&record.start, record.termination.outcome().into());
+    fn annotate(&self, fixture: &Fixture, record: &GameRecord) -> Result<GameWriter> {
+        let variant =
+            if record.start.castles().mode().is_chess960() { Variant::Chess960 } else { Variant::Standard };
+        let mut game =
+            GameWriter::new(&from_shakmaty(&record.start)?, variant, record.termination.outcome().into());
         game.set_tag("Event", "Engine match");
         game.set_date();
         game.set_tag("Round", fixture.number);
@@ -61,11 +66,11 @@ impl<'a> PgnFile<'a> {
         }
         game.set_tag("Termination", record.termination.pgn_tag());
         for played in &record.moves {
-            game.play(played.chess_move);
+            game.play(from_shakmaty_move(game.position(), played.chess_move).context("a move is illegal")?);
             game.comment(&search_summary(played));
         }
         game.comment(&record.termination.to_string());
-        game
+        Ok(game)
     }
 }
 

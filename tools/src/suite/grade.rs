@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use rookery::client::{Game, Info, Reply, Score, check_line};
+use rookery::Score;
+use rookery::client::{Game, Info, Reply, check_line};
 use rookery::notation::epd::Entry;
 use rookery::notation::san;
 

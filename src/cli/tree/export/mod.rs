@@ -12,7 +12,7 @@ use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
 use super::arguments::Location;
-use super::words::{self, json_moves, json_score};
+use super::words::{self, json_moves};
 use crate::book::{self, Entry};
 use crate::chess::Variant;
 use crate::cli::{Force, terminal};
@@ -130,7 +130,7 @@ fn json_lines(outline: &Outline, variant: Variant) -> String {
     let json_move = |mv: &OutlineMove| {
         json!({
             "move": mv.mv.to_uci(variant),
-            "score": mv.score.map(json_score),
+            "score": mv.score,
             "nodes": mv.nodes,
             "to": mv.target,
             "continuation": json_moves(&mv.continuation, variant),

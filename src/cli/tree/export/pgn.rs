@@ -1,10 +1,10 @@
 //! The tree as one game with variations.
 
-use crate::chess::{Color, Move, Position, Variant};
+use crate::chess::Variant;
 use crate::cli::tree::words;
 use crate::eval::score::Score;
 use crate::notation::movetext::Movetext;
-use crate::notation::{self, move_name, pgn};
+use crate::notation::tags::Tags;
 use crate::tree::{Outline, OutlineMove};
 
 /// What remains to be written. It is a stack and not recursion, since variations can nest thousands deep.
@@ -39,14 +39,12 @@ pub fn game(outline: &Outline, variant: Variant) -> Vec<u8> {
             }
             Step::Move(index, rank) => {
                 let node = &outline.nodes[index];
-                play(&mut text, &node.position, node.moves[rank].mv);
+                text.play(&node.position, Some(node.moves[rank].mv));
                 comment(outline, index, &node.moves[rank]).inspect(|comment| text.comment(comment));
             }
             Step::Continuation(index, rank) => {
                 let (node, mv) = (&outline.nodes[index], &outline.nodes[index].moves[rank]);
-                mv.continuation
-                    .iter()
-                    .fold(node.position.after(mv.mv), |position, &next| play(&mut text, &position, next));
+                text.play_line(&node.position.after(mv.mv), &mv.continuation);
                 steps.extend(
                     mv.target
                         .filter(|&target| outline.nodes[target].parent == Some((index, mv.mv)))
@@ -57,32 +55,10 @@ pub fn game(outline: &Outline, variant: Variant) -> Vec<u8> {
             Step::EndVariation => text.end_variation(),
         }
     }
-    [tags(&outline.nodes[0].position, variant).into_bytes(), text.finish("*")].concat()
-}
-
-fn tags(root: &Position, variant: Variant) -> String {
-    let fen = root.to_string();
-    let mut tags = pgn::ROSTER.to_vec();
-    tags.extend([("Result", "*"), ("Annotator", "Rookery")]);
-    let needs_chess960 = notation::to_shakmaty(root)
-        .is_some_and(|root| shakmaty::Position::castles(&root).mode().is_chess960());
-    if variant == Variant::Chess960 || needs_chess960 {
-        tags.push(("Variant", "Chess960"));
-    }
-    if *root != Position::default() {
-        tags.extend([("SetUp", "1"), ("FEN", &fen)]);
-    }
-    tags.iter().map(|(name, value)| pgn::tag(name, value) + "\n").collect::<String>() + "\n"
-}
-
-/// Returns the position after the move.
-fn play(text: &mut Movetext, position: &Position, mv: Move) -> Position {
-    text.play_named(
-        position.fullmove_number().into(),
-        position.turn() == Color::White,
-        &move_name(position, mv),
-    );
-    position.after(mv)
+    let mut tags = Tags::default();
+    tags.set("Annotator", "Rookery");
+    tags.set_start(&outline.nodes[0].position, variant);
+    [tags.finish(), text.finish("*")].concat()
 }
 
 fn comment(outline: &Outline, index: usize, mv: &OutlineMove) -> Option<String> {

@@ -75,15 +75,8 @@ struct JsonPosition {
 
 #[derive(Deserialize)]
 struct JsonLine {
-    score: JsonScore,
+    score: Score,
     pv: Vec<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum JsonScore {
-    Cp(i32),
-    Mate(i32),
 }
 
 pub fn json(text: &str, variant: Variant) -> Vec<Item> {
@@ -99,13 +92,7 @@ fn json_lines(line: &str, variant: Variant) -> Item {
     }
     let found = JsonPosition::deserialize(object)?;
     let start = Position::from_fen(&found.fen, variant)?.0;
-    let scored = found.lines.iter().map(|line| {
-        let score = match line.score {
-            JsonScore::Cp(centipawns) => Score::Centipawns(centipawns),
-            JsonScore::Mate(moves) => Score::Mate(moves),
-        };
-        (line.pv.join(" "), Some(score))
-    });
+    let scored = found.lines.iter().map(|line| (line.pv.join(" "), Some(line.score)));
     let played = found.played.filter(|played| played != "0000").map(|played| (played, None));
     let line = |(text, score): (String, _)| {
         Ok(ImportedLine { start: start.clone(), moves: notation::parse_moves(&start, &text)?, score })

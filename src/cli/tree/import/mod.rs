@@ -69,14 +69,16 @@ fn read(path: &Path, arguments: &Arguments, start: &Position) -> Result<Vec<Item
         "it is longer than {MAX_INPUT_MEGABYTES} MB; import it in parts"
     );
     let text = String::from_utf8_lossy(&bytes);
-    let first_words = || text.split(['\r', '\n']).filter_map(|line| line.split_whitespace().next());
-    // A title or comments may come first, but no line of PGN begins with a board.
-    let first_sign =
-        first_words().find(|word| word.starts_with(['[', '{']) || word.matches('/').count() == 7);
-    let items = match first_sign {
-        Some(word) if word.starts_with("{\"") => formats::json(&text, arguments.location.variant()),
-        Some(word) if !word.starts_with(['[', '{']) => formats::epd(&text),
-        _ => formats::pgn(&bytes),
+    let items = if text
+        .lines()
+        .find(|line| line.trim_start().starts_with(['[', '{']))
+        .is_some_and(|line| line.trim_start().starts_with("{\""))
+    {
+        formats::json(&text, arguments.location.variant())
+    } else if source::holds_positions(&bytes) {
+        formats::epd(&text)
+    } else {
+        formats::pgn(&bytes)
     };
     ensure!(!items.is_empty(), "it holds no games or positions");
     Ok(items)

@@ -28,11 +28,11 @@ pub struct Record {
 }
 
 #[derive(Default)]
-pub struct PgnReader {
+pub struct RecordReader {
     is_in_oversized_game: bool,
 }
 
-impl PgnReader {
+impl RecordReader {
     pub fn next_record(&mut self, buffer: &mut Buffer<impl Read>) -> io::Result<Option<Record>> {
         loop {
             let text = buffer.peek(MAX_GAME_BYTES + 2 * LOOK_AHEAD)?;
@@ -200,7 +200,7 @@ fn ends_with_empty_line(text: &[u8]) -> bool {
 fn mark_irregular_result(tokens: &mut [Token]) {
     let Some(last) = tokens.iter().rposition(|token| token.comment().is_none()) else { return };
     if matches!(tokens[last].kind, Kind::Move | Kind::Glyph)
-        && super::games::tag(tokens, "Result")
+        && super::token::tag(tokens, "Result")
             .is_some_and(|result| result.replace(san::DASHES, "-") == tokens[last].text())
     {
         tokens[last].kind = Kind::Result;
