@@ -1,4 +1,5 @@
 //! The build script: selects the network to embed.
+#![allow(clippy::print_stdout)]
 
 fn main() {
     println!("cargo::rerun-if-env-changed=ROOKERY_NETWORK");

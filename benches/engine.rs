@@ -3,12 +3,12 @@
 use std::hint::black_box;
 
 use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use rookery::chess::perft;
-use rookery::engine::bench;
-use rookery::eval::classical::Weights;
-use rookery::eval::{Evaluation, Evaluator};
-use rookery::platform::{Backend, Cpu, CpuTask};
-use rookery::search::{Entry, TranspositionTable};
+use rookery::internal::chess::perft;
+use rookery::internal::engine::bench;
+use rookery::internal::eval::classical::Weights;
+use rookery::internal::eval::{Evaluation, Evaluator};
+use rookery::internal::platform::{Backend, Cpu, CpuTask};
+use rookery::internal::search::{Entry, TranspositionTable};
 use rookery::{Bound, Control, Engine, Game, Limits, Position};
 
 fn move_generation(criterion: &mut Criterion) {

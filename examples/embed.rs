@@ -1,4 +1,5 @@
 //! Embeds the engine in a Rust program: `cargo run --example embed`.
+#![allow(clippy::print_stdout)]
 
 use std::error::Error;
 use std::thread;

@@ -26,56 +26,47 @@
 //! What is documented here stays compatible from release to release. The modules hidden from this
 //! documentation are public only for the binary, the tools and the benchmarks, and are unstable.
 
+// Without the front ends, what only they call is unused. The default build still reports dead code.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 // Each module imports only from those before it.
 
-#[doc(hidden)]
-pub mod platform;
+mod platform;
 
-#[doc(hidden)]
-pub mod chess;
+mod chess;
 
-#[doc(hidden)]
-pub mod notation;
+mod notation;
 
-#[cfg(feature = "cli")]
 mod web;
 
-#[doc(hidden)]
-pub mod eval;
+mod eval;
 
 mod book;
 
 mod tablebase;
 
-#[doc(hidden)]
-pub mod search;
+mod search;
 
 mod smp;
 
-#[doc(hidden)]
-pub mod cluster;
+mod cluster;
 
 #[cfg(feature = "cli")]
 mod problem;
 
-#[doc(hidden)]
-pub mod personality;
+mod personality;
 
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod client;
+mod client;
 
 mod learning;
 
-#[doc(hidden)]
-pub mod tree;
+mod tree;
 
-#[doc(hidden)]
-pub mod engine;
+mod engine;
 
 #[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod training;
+mod training;
 
 #[cfg(feature = "cli")]
 mod review;
@@ -84,8 +75,10 @@ mod review;
 mod uci;
 
 #[cfg(feature = "cli")]
+mod cli;
+
 #[doc(hidden)]
-pub mod cli;
+pub mod internal;
 
 #[doc(inline)]
 pub use self::{

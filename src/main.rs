@@ -1,5 +1,5 @@
 //! The `rookery` binary.
 
 fn main() -> std::process::ExitCode {
-    rookery::cli::main()
+    rookery::internal::cli::main()
 }

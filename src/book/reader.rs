@@ -53,7 +53,6 @@ impl Book {
     }
 
     /// Like [`Self::open`], but reads and checks the whole file, for work that makes another book from it.
-    #[cfg(feature = "cli")]
     pub fn load(name: &Path) -> Result<Self, BookError> {
         let unreadable = |cause| BookError::Unreadable { path: name.into(), cause };
         let bytes = match Self::open(name)? {
@@ -126,7 +125,6 @@ impl Book {
     }
 
     /// Every entry, except a text header (key 0) and an end marker (move 0).
-    #[cfg(feature = "cli")]
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
         (0..).map_while(|index| self.entry(index)).filter(|entry| entry.key != 0 && entry.move_bits != 0)
     }

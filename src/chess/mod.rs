@@ -12,7 +12,6 @@ mod legality;
 mod move_text;
 mod movegen;
 mod moves;
-#[cfg(feature = "cli")]
 mod perft;
 mod piece;
 mod play;
@@ -30,7 +29,6 @@ pub use game::Game;
 pub use move_text::MoveError;
 pub use movegen::{MAX_MOVES, MoveList, stage};
 pub use moves::Move;
-#[cfg(feature = "cli")]
 pub use perft::{MAX_PERFT_DEPTH, PerftCounts, perft};
 pub use piece::{Color, Piece, PieceKind};
 pub use position::Position;

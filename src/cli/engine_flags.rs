@@ -1,10 +1,10 @@
 //! The flags of every command that searches, and the engines that they ask for.
 
 use anyhow::{Context, Result};
-use clap::{Arg, Args, value_parser};
+use clap::{Arg, Args};
 
 use super::terminal;
-use crate::engine::{self, Engine, Event, MAX_THREADS};
+use crate::engine::{self, Engine, Event};
 use crate::notation::words::is_same_name;
 
 /// The number of threads that stands for every logical core.
@@ -19,13 +19,13 @@ pub struct EngineOptions {
 
 impl EngineOptions {
     pub fn apply(&self, engine: &mut Engine) -> Result<()> {
+        self.number("Threads").and(self.number("Hash"))?;
         self.set_on(engine)?.into_iter().for_each(terminal::show_warning);
         Ok(())
     }
 
     /// Leaves out `Threads` and `Hash`, which a command may spread over several engines.
     fn set_on(&self, engine: &mut Engine) -> Result<Vec<Event>> {
-        self.number("Threads").and(self.number("Hash"))?;
         let events = self.others().map(|(name, value)| engine.insist_on(name, value).context("--option"));
         Ok(events.collect::<Result<Vec<_>>>()?.concat())
     }
@@ -56,11 +56,11 @@ impl EngineOptions {
 #[derive(Args)]
 pub struct EngineFlags {
     /// Cores to use; 0 for all
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=MAX_THREADS as i64))]
-    threads: Option<u32>,
+    #[arg(long, value_name = "N")]
+    threads: Option<String>,
     /// Size of the transposition table
-    #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..))]
-    hash: Option<u32>,
+    #[arg(long, value_name = "MB")]
+    hash: Option<String>,
     #[command(flatten)]
     pub options: EngineOptions,
 }
@@ -81,12 +81,17 @@ pub fn defaults(threads: &'static str, hash: &'static str) -> impl FnMut(Arg) ->
 
 impl EngineFlags {
     pub fn threads(&self, default: usize) -> Result<usize> {
-        let threads = self.threads.map(|threads| threads as usize).or(self.options.number("Threads")?);
-        Ok(engine::thread_count(threads.unwrap_or(default)))
+        Ok(engine::thread_count(self.number("Threads", self.threads.as_deref())?.unwrap_or(default)))
     }
 
     pub fn megabytes(&self, default: usize) -> Result<usize> {
-        Ok(self.hash.map(|megabytes| megabytes as usize).or(self.options.number("Hash")?).unwrap_or(default))
+        Ok(self.number("Hash", self.hash.as_deref())?.unwrap_or(default))
+    }
+
+    /// The option table checks a flag's range too.
+    fn number(&self, option: &str, flag: Option<&str>) -> Result<Option<usize>> {
+        let by_flag = flag.map(|text| engine::parse_spin(option, text)).transpose()?;
+        Ok(by_flag.or(self.options.number(option)?))
     }
 
     /// One engine with all the threads. The arguments are the command's defaults.

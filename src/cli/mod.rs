@@ -1,4 +1,5 @@
 //! The command line.
+#![allow(clippy::disallowed_methods)]
 
 mod analyse;
 mod arguments;

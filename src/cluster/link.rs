@@ -10,13 +10,13 @@ use crate::search::{Control, Exchange, Job, Request};
 
 /// What the router passes to a link.
 pub enum Delivery {
-    Order(Order),
+    Instruction(Instruction),
     /// With the follower's rank.
     Reply(usize, OptionReply),
 }
 
 /// What the leader asks of a follower's engine.
-pub enum Order {
+pub enum Instruction {
     /// Answer it with [`Link::reply`].
     SetOption(OptionChange),
     /// Search until the control is stopped.
@@ -56,7 +56,7 @@ impl Link {
         self.submit(Task::Send(self.session, SessionMessage::SetOption(change)));
         let replies = self.inbox.iter().filter_map(|delivery| match delivery {
             Delivery::Reply(rank, reply) => Some((rank, reply)),
-            Delivery::Order(_) => None,
+            Delivery::Instruction(_) => None,
         });
         let mut replies: Vec<_> = replies.take(self.ranks - 1).collect();
         replies.sort_by_key(|&(rank, _)| rank);
@@ -86,13 +86,13 @@ impl Link {
         }
     }
 
-    /// On a follower: waits for the next order. `None` once the leader's engine has gone.
-    pub fn next_order(&mut self) -> Option<Order> {
-        let Delivery::Order(order) = self.inbox.recv().ok()? else { return None };
-        if let Order::Search(search, ..) = order {
+    /// On a follower: waits for the next instruction. `None` once the leader's engine has gone.
+    pub fn next_instruction(&mut self) -> Option<Instruction> {
+        let Delivery::Instruction(instruction) = self.inbox.recv().ok()? else { return None };
+        if let Instruction::Search(search, ..) = instruction {
             self.search = search;
         }
-        Some(order)
+        Some(instruction)
     }
 
     pub fn reply(&self, reply: OptionReply) {

@@ -11,7 +11,7 @@ pub mod mpi;
 mod router;
 mod transport;
 
-pub use link::{Link, Order};
+pub use link::{Instruction, Link};
 pub use message::{OptionChange, OptionReply, Purpose, SearchStart};
 #[cfg(test)]
 pub use transport::channels;

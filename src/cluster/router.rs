@@ -8,7 +8,7 @@ use std::{mem, thread};
 
 use crossbeam::channel;
 
-use super::link::{Delivery, Link, Order};
+use super::link::{Delivery, Instruction, Link};
 use super::message::{Message, PROTOCOL_VERSION, SearchId, SessionId, SessionMessage, Status};
 use super::{ClusterError, Packet, Transport};
 use crate::search::{Control, Exchange, Job};
@@ -91,11 +91,13 @@ impl Session {
             Some((&search.exchange, search.running_job()?))
         };
         match message {
-            SessionMessage::SetOption(change) => deliver(Delivery::Order(Order::SetOption(change))),
+            SessionMessage::SetOption(change) => {
+                deliver(Delivery::Instruction(Instruction::SetOption(change)))
+            }
             SessionMessage::OptionReply(reply) => deliver(Delivery::Reply(from, reply)),
             SessionMessage::Start(id, start) => {
                 mem::replace(&mut self.latest, (id, Control::new())).1.stop();
-                deliver(Delivery::Order(Order::Search(id, start, self.latest.1.clone())));
+                deliver(Delivery::Instruction(Instruction::Search(id, start, self.latest.1.clone())));
             }
             SessionMessage::Stop(id) if id == self.latest.0 => self.latest.1.stop(),
             SessionMessage::Entries(id, entries) if let Some((_, job)) = running(id) => {

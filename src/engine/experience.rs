@@ -100,7 +100,7 @@ impl Engine {
                 let limits = Limits { search_moves, move_time, ..Limits::nodes(LEARNING_NODES) };
                 let mut request = self.request_for_lesson(side, game, limits);
                 // A search this short gains nothing from more threads.
-                request.parameters.style.is_handicapped = true;
+                request.parameters.style.is_weakened = true;
                 Some(self.pool.search(request).best().value)
             };
             entries.extend(lessons::entries_from(played, search).unwrap_or_default());

@@ -56,7 +56,6 @@ impl Engine {
     }
 
     /// Sets an option over any personality, even to its default.
-    #[cfg(feature = "cli")]
     pub(crate) fn insist_on(&mut self, name: &str, value: &str) -> OptionResult {
         match options::find(name)?.role {
             Role::Style | Role::Book => self.set_in(|layers| &mut layers.forced, name, value),
@@ -65,12 +64,10 @@ impl Engine {
     }
 
     /// Sets an option unless the user or a personality does.
-    #[cfg(feature = "cli")]
     pub(crate) fn suggest(&mut self, name: &str, value: &str) -> OptionResult {
         self.set_in(|layers| &mut layers.defaults, name, value)
     }
 
-    #[cfg(feature = "cli")]
     fn set_in(&mut self, layer: fn(&mut Layers) -> &mut Layer, name: &str, value: &str) -> OptionResult {
         let info = options::find(name)?.info;
         layer(&mut self.layers).insert(info.name, info.parse(value.trim())?);

@@ -1,6 +1,5 @@
 //! The facade that front ends and embedding programs use.
 
-#[cfg(feature = "cli")]
 pub mod bench;
 mod declaration;
 mod event;
@@ -19,9 +18,8 @@ mod tree_file;
 
 pub use event::{Event, Line, Report, Statistics};
 pub use front_end::parse_spin;
-pub use option_table::{DEFAULT_HASH, MAX_THREADS, thread_count};
+pub use option_table::{DEFAULT_HASH, thread_count};
 pub use options::{OptionError, OptionInfo, OptionKind, all_options};
-#[cfg(feature = "cli")]
 pub(crate) use store::Saver;
 pub use store::{HashFileError, saved_lines, saved_table_megabytes};
 
@@ -134,14 +132,12 @@ impl Engine {
     }
 
     /// [`Engine::new_game`] for a caller that clears between positions, which must not each leave a backup.
-    #[cfg(feature = "cli")]
     pub(crate) fn new_game_without_autosave(&mut self) {
         self.store.count_analysis_as_play();
         self.new_game();
     }
 
     /// Spreads engines of one thread over the nodes of a listed `NumaPolicy`. This one is number `index`.
-    #[cfg(feature = "cli")]
     pub(crate) fn bind_as_worker(&mut self, index: usize) -> Result<(), OptionError> {
         self.pool.bind_as_worker(index).map_err(|cause| OptionError::Resource { name: "NumaPolicy", cause })
     }
@@ -158,13 +154,11 @@ impl Engine {
         self.store.save_before_exit(&self.pool)
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn autosaves(&self) -> bool {
         self.store.autosaves()
     }
 
     /// For `Save Hash` during a search.
-    #[cfg(feature = "cli")]
     pub(crate) fn saver(&self) -> Saver {
         self.store.saver(&self.pool)
     }
@@ -188,12 +182,10 @@ impl Engine {
         self.personality.elo().map(|elo| format!("Strength is limited to {elo} Elo, in analysis too"))
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn shows_wdl(&self) -> bool {
         self.settings.show_wdl
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn debug_log(&self) -> Option<Arc<File>> {
         self.settings.debug_log.clone()
     }

@@ -24,7 +24,7 @@ use crate::platform::numa;
 use crate::smp::{NumaPolicy, Pool};
 
 pub const DEFAULT_HASH: usize = 16;
-pub const MAX_THREADS: usize = 1024;
+const MAX_THREADS: usize = 1024;
 
 /// Names that older personality files use.
 pub const ALIASES: [(&str, &str); 5] = [

@@ -5,7 +5,6 @@ use thiserror::Error;
 use super::declaration::{Declaration, Role};
 use super::{Engine, Event, HashFileError, option_table};
 use crate::notation::words::is_same_name;
-#[cfg(feature = "cli")]
 use crate::personality::Preferences;
 use crate::smp::ResourceError;
 
@@ -180,7 +179,6 @@ impl Engine {
     }
 
     /// Obeys the `basic.ini` beside the executable, and returns any warnings about it.
-    #[cfg(feature = "cli")]
     pub(crate) fn load_preferences(&mut self) -> Vec<String> {
         let (preferences, warnings) = Preferences::installed();
         self.preferences = preferences;

@@ -43,7 +43,7 @@ impl Engine {
         request: &mut Request,
         on_event: &mut dyn FnMut(Event),
     ) -> Option<TreeSession> {
-        let mut tree = self.tree.take_if(|_| !request.parameters.style.is_handicapped)?;
+        let mut tree = self.tree.take_if(|_| !request.parameters.style.is_weakened)?;
         let writes = request.parameters.limits.clock.is_none();
         let shares_estimates = self.scores_like(&mut tree, request);
         if !shares_estimates {

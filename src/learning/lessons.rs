@@ -118,3 +118,22 @@ fn best_other_move(turn: &PlayedMove, search: &mut SearchFn) -> Option<i32> {
     search_moves.retain(|&mv| mv != turn.played);
     search(turn.game.clone(), search_moves)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_move_of_a_long_game_keeps_only_the_recent_history() {
+        let mut game = Game::default();
+        ["g1f3", "g8f6", "f3g1", "f6g8"]
+            .iter()
+            .cycle()
+            .take(1000)
+            .for_each(|text| game.play_uci(text).unwrap());
+        let turns = searched_moves(&game, Color::Black, &mut |_, _| Some(0)).unwrap();
+        assert!(turns.len() == 500 && turns.is_sorted_by(PlayedMove::leads_to));
+        assert!(turns.iter().all(|turn| turn.game.moves().len().max(turn.game.key_history().len()) <= 100));
+        assert!(turns[499].game.has_repeated());
+    }
+}

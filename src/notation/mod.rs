@@ -2,13 +2,11 @@
 
 mod api;
 pub mod buffer;
-#[cfg(feature = "cli")]
 pub mod epd;
 pub mod games;
 mod languages;
 mod lexer;
 mod move_lists;
-#[cfg(feature = "cli")]
 pub mod movetext;
 pub mod nag;
 #[cfg(feature = "cli")]

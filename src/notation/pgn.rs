@@ -74,7 +74,7 @@ pub fn append(path: &Path, games: &str) -> io::Result<()> {
             file.write_all(&earlier).and_then(|()| file.write_all(games.as_bytes()))
         })
     };
-    append().map_err(platform::named(path))
+    append().map_err(platform::not_written(path))
 }
 
 /// The contents of a PGN file, ending in an empty line. A missing file is empty, and so is a pipe.
@@ -117,8 +117,17 @@ mod tests {
     }
 
     #[test]
+    fn writers_that_share_a_file_lose_no_game() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = &folder.path().join("games.pgn");
+        let write = || (0..10).for_each(|_| append(path, "[Event \"?\"]\n\n*\n\n").unwrap());
+        std::thread::scope(|scope| (0..3).for_each(|_| _ = scope.spawn(write)));
+        assert_eq!(fs::read_to_string(path).unwrap().matches("[Event").count(), 30);
+    }
+
+    #[test]
     fn a_set_up_game_names_its_variant_and_position() {
-        let start = "4k3/8/8/8/8/8/8/3K3R b K - 3 20";
+        let start = "4k3/8/8/8/8/8/8/3K3R b H - 3 20";
         let mut game = GameWriter::new(
             &Position::from_fen(start, Variant::Chess960).unwrap().0,
             Variant::Standard,

@@ -117,7 +117,7 @@ impl Personality {
             time_factor: style.factor(StyleOption::SlowMover),
             speed_limit,
             biases: level.map(|level| blunders::biases(request, level, random)).unwrap_or_default(),
-            is_handicapped: level.is_some() || speed_limit.is_some(),
+            is_weakened: level.is_some() || speed_limit.is_some(),
         };
         if let Some(level) = level {
             let limits = &mut request.parameters.limits;

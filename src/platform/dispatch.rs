@@ -26,8 +26,8 @@ macro_rules! with_target_features {
         fn baseline<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
-        let backend = $crate::platform::Cpu::backend($cpu);
-        let work = $crate::platform::called_once(
+        let backend = $crate::internal::platform::Cpu::backend($cpu);
+        let work = $crate::internal::platform::called_once(
             #[inline(always)]
             $work,
         );
@@ -35,7 +35,7 @@ macro_rules! with_target_features {
             #[cfg(target_arch = "x86_64")]
             #[allow(unsafe_code)]
             // SAFETY: this back end exists only after detection has found every one of the function's features.
-            $crate::platform::Backend::Avx2(_) => unsafe { avx2(work) },
+            $crate::internal::platform::Backend::Avx2(_) => unsafe { avx2(work) },
             _ => baseline(work),
         }
     }};
@@ -54,14 +54,14 @@ macro_rules! vectorised {
             work()
         }
         match $backend {
-            $crate::platform::Backend::Portable => $crate::platform::vectorised!(@on $crate::platform::Portable, $simd, $body),
+            $crate::internal::platform::Backend::Portable => $crate::internal::platform::vectorised!(@on $crate::internal::platform::Portable, $simd, $body),
             #[cfg(target_arch = "aarch64")]
-            $crate::platform::Backend::Neon => $crate::platform::vectorised!(@on $crate::platform::Neon, $simd, $body),
+            $crate::internal::platform::Backend::Neon => $crate::internal::platform::vectorised!(@on $crate::internal::platform::Neon, $simd, $body),
             #[cfg(target_arch = "x86_64")]
-            $crate::platform::Backend::Avx2(cpu) => match cpu.wider() {
-                None => $crate::platform::vectorised!(@on cpu, $simd, $body),
+            $crate::internal::platform::Backend::Avx2(cpu) => match cpu.wider() {
+                None => $crate::internal::platform::vectorised!(@on cpu, $simd, $body),
                 Some(wider) => {
-                    let work = $crate::platform::called_once(
+                    let work = $crate::internal::platform::called_once(
                         #[inline(always)]
                         || {
                             let $simd = wider;
@@ -76,7 +76,7 @@ macro_rules! vectorised {
         }
     }};
     (@on $cpu:expr, $simd:pat_param, $body:expr) => {
-        $crate::platform::with_target_features!($cpu, || {
+        $crate::internal::platform::with_target_features!($cpu, || {
             let $simd = $cpu;
             $body
         })

@@ -28,6 +28,11 @@ pub fn named(path: &Path) -> impl Fn(io::Error) -> io::Error {
     move |cause| io::Error::new(cause.kind(), format!("{}: {cause}", path.display()))
 }
 
+/// The same for an error in writing.
+pub fn not_written(path: &Path) -> impl Fn(io::Error) -> io::Error {
+    move |cause| io::Error::new(cause.kind(), format!("cannot write {}: {cause}", path.display()))
+}
+
 /// Fails for a file of our own that a later release has written.
 pub fn check_version(found: impl Into<u64>, newest: impl Into<u64>) -> io::Result<()> {
     match found.into() {

@@ -38,7 +38,7 @@ pub use block::Block;
 pub use cpu::{Backend, Cpu, CpuTask};
 pub use dispatch::{called_once, vectorised, with_target_features};
 pub use file_format::{FileFormat, take};
-pub use files::{check_version, crc32, is_same_file, is_stream, named, open_regular};
+pub use files::{check_version, crc32, is_same_file, is_stream, named, not_written, open_regular};
 pub use free_memory::{available_memory, ensure_free_memory};
 pub use lock::Lock;
 pub use mapped_file::{map_file, mapped_tablebase};

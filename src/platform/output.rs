@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use super::files::{crc32, is_stream, named};
+use super::files::{crc32, is_stream, not_written};
 use super::lock::Lock;
 use super::replace_file::{check_writable, replace_file};
 
@@ -53,18 +53,19 @@ impl Output {
         force: bool,
         judge: impl FnOnce(&Path) -> io::Result<Existing>,
     ) -> io::Result<Self> {
-        let claim = || {
+        let inspect = || {
             check_writable(path)?;
-            let (_lock, seen) =
+            let (lock, seen) =
                 ((!is_stream(path)).then(|| Lock::take(path)).transpose()?, contents_of(path)?);
-            let comparison = match if seen.is_none() || force { Existing::Own } else { judge(path)? } {
-                Existing::Foreign => return Err(not_own(kind)),
-                Existing::Own => None,
-                Existing::OwnIf(comparison) => Some(comparison),
-            };
-            Ok(Self { path: path.into(), kind, seen, comparison, _lock })
+            Ok((lock, seen, if seen.is_none() || force { Existing::Own } else { judge(path)? }))
         };
-        claim().map_err(named(path))
+        let (_lock, seen, existing) = inspect().map_err(not_written(path))?;
+        let comparison = match existing {
+            Existing::Foreign => return Err(not_own(path, kind)),
+            Existing::Own => None,
+            Existing::OwnIf(comparison) => Some(comparison),
+        };
+        Ok(Self { path: path.into(), kind, seen, comparison, _lock })
     }
 
     pub fn path(&self) -> &Path {
@@ -83,21 +84,28 @@ impl Output {
     /// Replaces the file atomically. If that cannot or must not be done, the work is not lost: it goes to a new file,
     /// which the error names.
     pub fn write_from(&mut self, contents: &mut (impl Read + Seek)) -> io::Result<()> {
-        let Err(cause) = self.replace(contents) else { return Ok(()) };
+        let replaced = match self.is_same_job(contents) {
+            Ok(false) => Err(not_own(&self.path, self.kind)),
+            checked => checked.and_then(|_| self.replace(contents)).map_err(not_written(&self.path)),
+        };
         let other = self.unused_name();
-        let is_kept = !is_stream(&self.path) && replace_file(&other, |file| copy(contents, file)).is_ok();
-        let place =
-            if is_kept { format!("; the {} is in {}", self.kind, other.display()) } else { String::new() };
-        Err(io::Error::new(cause.kind(), format!("{} was not written: {cause}{place}", self.path.display())))
+        match replaced {
+            Err(cause)
+                if !is_stream(&self.path) && replace_file(&other, |file| copy(contents, file)).is_ok() =>
+            {
+                Err(io::Error::other(format!("{cause}; see {} for the new {}", other.display(), self.kind)))
+            }
+            replaced => replaced,
+        }
+    }
+
+    fn is_same_job(&mut self, contents: &mut (impl Read + Seek)) -> io::Result<bool> {
+        let Some(comparison) = self.comparison.take().filter(|_| self.path.exists()) else { return Ok(true) };
+        contents.rewind()?;
+        comparison(&mut File::open(&self.path)?, contents)
     }
 
     fn replace(&mut self, contents: &mut (impl Read + Seek)) -> io::Result<()> {
-        if let Some(is_same_job) = self.comparison.take().filter(|_| self.path.exists()) {
-            contents.rewind()?;
-            if !is_same_job(&mut File::open(&self.path)?, contents)? {
-                return Err(not_own(self.kind));
-            }
-        }
         replace_file(&self.path, |file| {
             copy(contents, file)?;
             // The check comes after the copy, so that little time passes between it and the rename.
@@ -123,9 +131,10 @@ impl Output {
     }
 }
 
-fn not_own(kind: &str) -> io::Error {
+fn not_own(path: &Path, kind: &str) -> io::Error {
+    let name = path.display();
     io::Error::other(format!(
-        "it is not this job's earlier {kind}, so it is not overwritten; --force would do that"
+        "{name} is not overwritten: it is not this job's earlier {kind}; --force would overwrite it"
     ))
 }
 
@@ -158,7 +167,7 @@ mod tests {
         write("first", false, Existing::OWN_IF_EQUAL).unwrap();
         assert!(write("second", false, Existing::Foreign).unwrap_err().to_string().contains("--force"));
         assert!(
-            write("third", false, Existing::OWN_IF_EQUAL).unwrap_err().to_string().ends_with("a.book-1.bin")
+            write("third", false, Existing::OWN_IF_EQUAL).unwrap_err().to_string().contains("a.book-1.bin")
         );
         assert_eq!([read("a.bin"), read("a.book-1.bin")], ["first", "third"]);
         write("fourth", false, Existing::Own).unwrap();

@@ -203,10 +203,7 @@ impl<C: Cpu> Deepening<'_, C> {
     /// Games on a clock and weakened play are left alone, and `go mate` has the solver.
     pub fn does_extra_analysis(&self) -> bool {
         let Parameters { limits, style, .. } = &self.searcher.job.parameters;
-        self.searcher.diversity == 0
-            && limits.clock.is_none()
-            && limits.mate.is_none()
-            && !style.is_handicapped
+        self.searcher.diversity == 0 && limits.clock.is_none() && limits.mate.is_none() && !style.is_weakened
     }
 
     fn has_met_goal(&self) -> bool {

@@ -54,7 +54,6 @@ pub use experience_bounds::ExperienceBounds;
 pub use job::Job;
 pub use limits::{Clock, Limits};
 pub use line::{Iteration, Line, ThreadResult};
-#[cfg(feature = "cli")]
 pub use mate::{MAX_MATE, MateProver, Stopped};
 pub use progress::CurrentMove;
 pub use reporting::truncate_tablebase_lines;

@@ -16,7 +16,7 @@ pub struct SearchStyle {
     /// Bonuses for root moves, which make weakened play choose worse ones. None exceeds `score::HEADROOM`.
     pub biases: Vec<(Move, i32)>,
     /// A search that is weak on purpose gets no help from other threads or from earlier analysis.
-    pub is_handicapped: bool,
+    pub is_weakened: bool,
 }
 
 impl Default for SearchStyle {
@@ -27,7 +27,7 @@ impl Default for SearchStyle {
             time_factor: 1.0,
             speed_limit: None,
             biases: Vec::new(),
-            is_handicapped: false,
+            is_weakened: false,
         }
     }
 }

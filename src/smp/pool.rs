@@ -105,7 +105,6 @@ impl Pool {
     }
 
     /// For one of many pools of one thread: under listed nodes, binds it where worker `index` of one pool would be.
-    #[cfg(feature = "cli")]
     pub fn bind_as_worker(&mut self, index: usize) -> Result<(), ResourceError> {
         let node = self.numa_policy.place(index + 1, &[]).pop().flatten().cloned();
         node.map_or(Ok(()), |node| self.set_numa_policy(NumaPolicy::Nodes(vec![node])))
@@ -301,7 +300,7 @@ impl Pool {
 
     /// Sets the workers searching. The request must have a root move.
     pub fn start(&mut self, request: Request, backend: Backend) -> Running {
-        let threads = if request.parameters.style.is_handicapped { 1 } else { self.workers.len() };
+        let threads = if request.parameters.style.is_weakened { 1 } else { self.workers.len() };
         let signature = request.signature();
         if (self.history_signature, self.histories.len()) != (signature, threads) {
             (self.history_signature, self.histories) = (signature, self.new_histories(threads));

@@ -1,7 +1,7 @@
 //! Checking the file for damage, and the main line for reasons to doubt it.
 
 use super::error::{Problem, Result};
-use super::graph::{Graph, Supposition};
+use super::graph::{Assumptions, Graph};
 use super::grow::leaf_nodes;
 use super::lines::Variation;
 use super::node::{Key, NodePosition};
@@ -154,7 +154,7 @@ impl Graph {
 
     fn check_values(&mut self, keys: &[Key]) -> Result<()> {
         self.reload()?;
-        match self.supposing(Supposition::default(), |graph| graph.recompute(keys))? {
+        match self.assuming(Assumptions::default(), |graph| graph.recompute(keys))? {
             0 => Ok(()),
             wrong => Err(Problem::Damaged(format!(
                 "{wrong} values do not follow from the searches; `tree audit --repair` recomputes them"

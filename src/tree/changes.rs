@@ -3,7 +3,7 @@
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::error::Result;
-use super::graph::{Graph, Supposition};
+use super::graph::{Assumptions, Graph};
 use super::node::NodePosition;
 use super::{Tree, TreeError, TreeMove, value};
 use crate::chess::{Game, Move, Position};
@@ -70,7 +70,7 @@ impl Graph {
     /// `positions` has to include every position that they lead to.
     fn best_moves_until(&mut self, positions: &[&NodePosition], until: i64) -> Result<Vec<Best>> {
         let keys: Vec<_> = positions.iter().map(|at| at.key()).collect();
-        self.supposing(Supposition { until: Some(until), ..Supposition::default() }, |graph| {
+        self.assuming(Assumptions { until: Some(until), ..Assumptions::default() }, |graph| {
             graph.recompute(&keys)?;
             keys.iter().map(|&key| Ok(graph.moves(key)?.first().map(|best| (best.mv, best.score)))).collect()
         })

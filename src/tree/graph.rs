@@ -18,8 +18,8 @@ pub struct Graph {
     pub store: Store,
     /// The active rows.
     pub steering: Vec<SteeringRow>,
-    /// What is being assumed in [`Graph::supposing`].
-    pub supposition: Option<Supposition>,
+    /// What is being assumed in [`Graph::assuming`].
+    pub assumptions: Option<Assumptions>,
     nodes: HashMap<Key, Arc<Node>>,
     /// The store's data version when the cache was filled. `None` if the cache has to be refilled.
     version: Option<i64>,
@@ -27,7 +27,7 @@ pub struct Graph {
 
 /// A departure from what the file says. Values computed under one are never written.
 #[derive(Default)]
-pub struct Supposition {
+pub struct Assumptions {
     /// Positions that are drawn when they are reached, because the game has had them twice.
     pub drawn: HashSet<Key>,
     pub ignores_exclusions: bool,
@@ -37,7 +37,7 @@ pub struct Supposition {
 
 impl Graph {
     pub fn new(store: Store) -> Self {
-        Self { store, steering: Vec::new(), supposition: None, nodes: HashMap::new(), version: None }
+        Self { store, steering: Vec::new(), assumptions: None, nodes: HashMap::new(), version: None }
     }
 
     /// Runs `work` on one snapshot of the file. If it fails, nothing has been written.
@@ -67,15 +67,15 @@ impl Graph {
         Ok(())
     }
 
-    /// Runs `work` with a cache of its own. It has to back up the values that the supposition changes.
-    pub fn supposing<T>(
+    /// Runs `work` with a cache of its own. It has to back up the values that the assumptions changes.
+    pub fn assuming<T>(
         &mut self,
-        supposition: Supposition,
+        assumptions: Assumptions,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let outer = (std::mem::take(&mut self.nodes), self.supposition.replace(supposition));
+        let outer = (std::mem::take(&mut self.nodes), self.assumptions.replace(assumptions));
         let outcome = work(self);
-        (self.nodes, self.supposition) = outer;
+        (self.nodes, self.assumptions) = outer;
         outcome
     }
 
@@ -84,7 +84,7 @@ impl Graph {
             return Ok(Some(node.clone()));
         }
         let Some(mut node) = self.store.node(key)? else { return Ok(None) };
-        let supposed = self.supposition.as_ref();
+        let supposed = self.assumptions.as_ref();
         if !supposed.is_some_and(|supposed| supposed.ignores_exclusions) {
             let rows =
                 self.steering.iter().filter(|row| row.kind == SteeringKind::Exclude && row.at.key() == key);

@@ -7,7 +7,7 @@
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
 use super::error::Result;
-use super::graph::{Graph, Supposition};
+use super::graph::{Assumptions, Graph};
 use super::node::{CLOCK_MATTERS_FROM, Key, key_with_clock};
 use super::value::Value;
 use crate::chess::Game;
@@ -64,7 +64,7 @@ impl Graph {
                 drop(node);
                 changes += 1;
                 self.update_cached(key, |node| node.value = value);
-                if self.supposition.is_none() {
+                if self.assumptions.is_none() {
                     self.store.update_value(key, value)?;
                 }
             }
@@ -83,14 +83,14 @@ impl Graph {
         if drawn.is_empty() {
             return work(self);
         }
-        self.supposing(Supposition { drawn: drawn.clone(), ..Supposition::default() }, |graph| {
+        self.assuming(Assumptions { drawn: drawn.clone(), ..Assumptions::default() }, |graph| {
             graph.back_up(drawn)?;
             work(graph)
         })
     }
 
     fn is_drawn_by_history(&self, key: Key) -> bool {
-        self.supposition.as_ref().is_some_and(|supposed| supposed.drawn.contains(&key))
+        self.assumptions.as_ref().is_some_and(|supposed| supposed.drawn.contains(&key))
     }
 
     /// One step of minimax over the values as they stand.

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use super::candidates::Choice;
 use super::error::Result;
-use super::graph::{Graph, Supposition};
+use super::graph::{Assumptions, Graph};
 use super::lines::{LineEnd, ScoredMove};
 use super::node::{Key, NodePosition};
 use super::store::SteeringKind;
@@ -165,7 +165,7 @@ impl Graph {
             Ok(graph.candidates(key)?.children.iter().map(|child| (child.mv, child.value.score)).collect())
         };
         let without =
-            self.supposing(Supposition { ignores_exclusions: true, ..Supposition::default() }, |graph| {
+            self.assuming(Assumptions { ignores_exclusions: true, ..Assumptions::default() }, |graph| {
                 graph.back_up(positions)?;
                 scores(graph)
             })?;

@@ -45,3 +45,19 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<Command>>> {
     }
     Ok(Some(commands))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_in_windows_1252_or_utf_8_keeps_its_letters() {
+        for mut line in [
+            &b"setoption name HashFile value Bj\xf6rn.hash\n"[..],
+            "setoption name HashFile value Björn.hash".as_bytes(),
+        ] {
+            let expected = Command::SetOption { name: "HashFile".into(), value: "Björn.hash".into() };
+            assert!(read_line(&mut line).unwrap().unwrap()[1] == expected);
+        }
+    }
+}

@@ -1,4 +1,5 @@
 //! The UCI front end: text in, commands to the engine, events out as text.
+#![allow(clippy::disallowed_methods)]
 
 mod command;
 pub mod display;

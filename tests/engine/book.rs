@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use rookery::notation::epd::Entry;
+use rookery::internal::notation::epd::Entry;
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{EnPassantMode, Position, Square};
 use tempfile::TempDir;

@@ -70,7 +70,7 @@ fn a_broken_game_is_a_warning_and_no_other_file_is_overwritten() {
     let (_, warnings) = folder.run("book build games.pgn --output a.bin --min-games 1");
     assert!(warnings.contains("games.pgn: game 2: move 2. \"Ke3\""), "{warnings}");
     assert_eq!(folder.run("book show a.bin").0, "d4 100.0% 2");
-    folder.assert_fails("book build games.pgn --output games.pgn", "not a book");
+    folder.assert_fails("book build games.pgn --output games.pgn", "games.pgn is not overwritten");
     folder.assert_fails("book build gone.pgn --output a.bin", "gone.pgn");
     folder.write("notes.txt", "nothing to see");
     folder.assert_fails("book build notes.txt --output a.bin", "notes.txt: the file holds no games");
@@ -93,6 +93,35 @@ fn a_comment_that_is_never_closed_spoils_only_its_game() {
 }
 
 #[test]
+fn a_game_that_repeats_a_move_counts_once() {
+    let folder = Folder::new();
+    folder.write("a.pgn", "1. Nc3 Nc6 2. Nb1 Nb8 3. Nc3 Nc6 4. Nb1 Nb8 5. Nc3 1-0\n\n1. e4 *\n\n1. e4 *");
+    folder.run("book build a.pgn --min-games 2 --output two.bin");
+    assert_eq!(folder.run("book show two.bin").0, "e4 100.0% 2");
+    folder.run("book build a.pgn --min-games 1 --output one.bin");
+    assert_eq!(folder.run("book show one.bin").0, "Nc3 50.0% 2 e4 50.0% 2");
+}
+
+#[test]
+fn a_book_that_is_cut_short_is_not_merged_but_a_stray_newline_does_no_harm() {
+    let folder = built(" --min-games 1");
+    folder.write("cut.bin", &folder.read("a.bin")[..40]);
+    folder.assert_fails("book merge cut.bin --output b.bin", "in the middle of an entry");
+    folder.write("stray.bin", [&folder.read("a.bin"), &b"\r\n"[..]].concat());
+    folder.run("book merge stray.bin --output b.bin");
+    assert!(folder.read("b.bin") == folder.read("a.bin"));
+}
+
+#[test]
+fn growing_uses_the_options_and_its_checkpoint_keeps_to_them() {
+    let (folder, grow) = (Folder::new(), "book grow --depth 4 --searches 12 --threads 2 --output");
+    folder.run(&format!("{grow} a.bin"));
+    folder.run(&format!("{grow} b.bin --option Evaluation=Classical"));
+    assert!(folder.read("a.bin") != folder.read("b.bin"));
+    folder.assert_fails(&format!("{grow} b.bin"), "made with other options");
+}
+
+#[test]
 fn merging_adds_weights_or_prefers_the_first_book() {
     let folder = built("");
     folder.write("more.pgn", "1. e4 c6 *\n1. b3 *");
@@ -102,6 +131,7 @@ fn merging_adds_weights_or_prefers_the_first_book() {
         [folder.run("book show first.bin").0, folder.run("book show first.bin --moves e4").0],
         ["e4 100.0% 4", "c6 100.0% 1"]
     );
+    folder.assert_fails("book merge b.bin a.bin --prefer-first --output a.bin", "not overwritten");
     folder.run("book merge a.bin b.bin --output a.bin");
     assert_eq!(folder.run("book show a.bin").0, "e4 83.3% 5 b3 16.7% 1");
 }
@@ -169,7 +199,7 @@ fn the_built_in_books_are_large_enough_small_enough_and_from_their_sources() {
     let folder = Folder::new();
     for name in ["sharp", "solid", "gambit", "flank"] {
         folder
-            .command("book build --min-games 1 --output a.bin")
+            .command("book build --min-games 1 --output a.bin --force")
             .arg(format!("{books}/{name}.pgn"))
             .assert()
             .success()
@@ -206,7 +236,9 @@ fn a_book_is_the_same_as_polyglots_and_python_chess_reads_it() {
         .map(|(game, result)| format!("[Event{}", game.replace("1/2-1/2", result)));
     folder.write("games.pgn", games.collect::<String>());
     for (games, plies) in [(1, 1024), (3, 9)] {
-        folder.run(&format!("book build games.pgn --output ours.bin --min-games {games} --max-ply {plies}"));
+        folder.run(&format!(
+            "book build games.pgn --output ours.bin --force --min-games {games} --max-ply {plies}"
+        ));
         let arguments =
             format!("make-book -pgn games.pgn -bin theirs.bin -min-game {games} -max-ply {plies}");
         Command::new("/usr/games/polyglot").args(arguments.split(' ')).current_dir(folder.path("")).unwrap();

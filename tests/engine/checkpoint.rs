@@ -54,15 +54,23 @@ fn a_checkpoint_of_other_work_is_refused_and_kept() {
 }
 
 #[test]
-fn a_checkpoint_says_when_an_options_file_has_changed() {
+fn a_checkpoint_goes_by_the_contents_of_an_option_s_file_and_not_by_its_name() {
     let input = games();
-    let warns_with = |style| {
-        fs::write(input.folder.path().join("style.txt"), style).unwrap();
-        let output = input.analyse("--depth 2 --checkpoint run --option PersonalityFile=style.txt").unwrap();
-        String::from_utf8(output.stderr).unwrap().contains("run was begun with another")
+    let resumes = |option: &str, name: &str, contents: &[u8]| {
+        fs::write(input.folder.path().join(name), contents).unwrap();
+        let flags = format!("--depth 2 --checkpoint {option} --option {option}={name}");
+        let output = input.analyse(&flags).output().unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.success() != said.contains("made with other"), "{said}");
+        output.status.success()
     };
-    let styles = ["Material value 90", "Material value 90", "Material value 80", "Contempt value 20"];
-    assert_eq!(styles.map(|style| warns_with(format!("setoption name {style}"))), [false, false, true, true]);
+    let style = |name, line| resumes("PersonalityFile", name, format!("setoption name {line}").as_bytes());
+    assert!(style("a.txt", "Material value 90") && style("b.txt", "Material value 90"));
+    assert!(!style("a.txt", "Material value 80") && !style("a.txt", "Contempt value 20"));
+    let [first, second]: [&[u8]; 2] =
+        [include_bytes!("../fixtures/version-1.nnue"), include_bytes!("../fixtures/version-2.nnue")];
+    assert!(resumes("EvalFile", "a.nnue", first) && resumes("EvalFile", "./a.nnue", first));
+    assert!(!resumes("EvalFile", "a.nnue", second));
 }
 
 #[test]

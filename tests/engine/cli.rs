@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 
 use assert_cmd::prelude::*;
-use rookery::platform::Backend;
+use rookery::internal::platform::Backend;
 
 pub fn rookery(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rookery"));

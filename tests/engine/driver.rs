@@ -7,9 +7,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use rookery::client::{self, Game, Info};
 use rookery::Score;
-use rookery::notation::epd::Entry;
+use rookery::internal::client::{self, Game, Info};
+use rookery::internal::notation::epd::Entry;
 
 pub const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 pub const MATE_IN_ONE: &str = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1";

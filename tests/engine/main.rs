@@ -25,6 +25,7 @@ mod network;
 mod numa;
 mod options;
 mod output;
+mod overwriting;
 mod page;
 mod perft;
 mod personality_files;

@@ -28,7 +28,7 @@ fn the_option_reference_has_every_option_with_its_default_and_no_other() {
     let style = rows("docs/personalities.md", "Style options");
     let mut documented = rows("docs/usage.md", "Options");
     documented.extend(style.clone());
-    for option in rookery::engine::all_options() {
+    for option in rookery::internal::engine::all_options() {
         let cells = documented.remove(option.name).unwrap_or_else(|| panic!("{} is missing", option.name));
         let default = match option.kind {
             OptionKind::Check { default } => default.to_string(),
@@ -70,7 +70,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
 fn the_man_page_describes_every_uci_option() {
     let page = printed(&["man"]).replace(r"\-", "-").replace(r"\*(Aq", "'");
     let (_, section) = page.split_once("UCI OPTIONS").unwrap();
-    for option in rookery::engine::all_options() {
+    for option in rookery::internal::engine::all_options() {
         let entry = section.split(".TP").find(|entry| entry.contains(&format!(r"\fB{}\fR", option.name)));
         assert!(
             option.description.ends_with('.') && entry.unwrap().contains(option.description),

@@ -15,7 +15,8 @@ fn with_version_1() -> Gui {
 #[test]
 fn format_version_1_loads_and_gives_the_values_that_it_always_has() {
     let network =
-        rookery::eval::nnue::Network::read(&in_repository("tests/fixtures/version-1.nnue")).unwrap();
+        rookery::internal::eval::nnue::Network::read(&in_repository("tests/fixtures/version-1.nnue"))
+            .unwrap();
     let fens = [crate::driver::START, "8/5pk1/8/8/2R5/8/1K6/8 b - -"];
     assert_eq!(fens.map(|fen| network.evaluate(&fen.parse().unwrap())), [64, -432]);
     assert_eq!(with_version_1().position(crate::driver::MATE_IN_ONE, "").go("depth 4").best_move, "a1a8");
@@ -24,7 +25,7 @@ fn format_version_1_loads_and_gives_the_values_that_it_always_has() {
 #[test]
 fn format_version_2_loads_and_gives_the_values_that_it_always_has() {
     let path = in_repository("tests/fixtures/version-2.nnue");
-    let network = rookery::eval::nnue::Network::read(&path).unwrap();
+    let network = rookery::internal::eval::nnue::Network::read(&path).unwrap();
     let fens = [crate::driver::START, "8/5pk1/8/8/2R5/8/1K6/8 b - -"];
     assert_eq!(fens.map(|fen| network.evaluate(&fen.parse().unwrap())), [-16, 8]);
     let mut gui = Gui::start();
@@ -63,7 +64,7 @@ fn a_bad_file_is_an_error_that_keeps_the_network() {
         (folder.write("empty.nnue", ""), "not a Rookery network or a Stockfish network"),
         (folder.write("short.nnue", &sound[..1000]), "cut short"),
         (folder.write("damaged.nnue", changed(14)), "damaged"),
-        (folder.write("newer.nnue", [&sound[..8], &[3], &sound[9..]].concat()), "version 3 is newer"),
+        (folder.write("newer.nnue", [&sound[..8], &[4], &sound[9..]].concat()), "version 4 is newer"),
         (folder.write("small.nnue", b"\x20\x2F\xF3\x7A\x92\x3C\x10\x1C"), "another architecture"),
         (folder.write("large.nnue", b"\x20\x2F\xF3\x7A\xF2\x20\x10\x1C"), "cut short"),
     ] {

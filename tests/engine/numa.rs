@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Stdio;
 
-use rookery::platform::numa::{self, CpuSet};
+use rookery::internal::platform::numa::{self, CpuSet};
 
 use crate::cli::rookery;
 use crate::driver::{Gui, START, assert_says};

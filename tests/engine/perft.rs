@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use rookery::chess::perft;
-use rookery::platform::Backend;
+use rookery::internal::chess::perft;
+use rookery::internal::platform::Backend;
 use rookery::{Position, Variant};
 
 use crate::test_data;

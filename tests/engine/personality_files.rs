@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use rookery::personality::built_in;
+use rookery::internal::personality::built_in;
 
 use crate::driver::{Gui, assert_says, count};
 use crate::folder::Folder;

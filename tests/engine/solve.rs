@@ -147,7 +147,10 @@ fn keys_threats_duals_and_tries_agree_with_brute_force() {
             std::iter::repeat_with(|| random_position(&mut random)).flatten().take(count).collect();
         folder.write(
             "a.epd",
-            positions.iter().map(|position| rookery::notation::fen(position) + "\n").collect::<String>(),
+            positions
+                .iter()
+                .map(|position| rookery::internal::notation::fen(position) + "\n")
+                .collect::<String>(),
         );
         let output = folder
             .command(&format!("solve a.epd --mate {moves} --format json --threads 2"))

@@ -7,8 +7,8 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use rookery::Score;
-use rookery::eval::nnue::Network;
-use rookery::eval::{Evaluation, classical};
+use rookery::internal::eval::nnue::Network;
+use rookery::internal::eval::{Evaluation, classical};
 
 use self::stockfish_file::Version;
 use crate::driver::{Gui, MATE_IN_ONE, assert_says, count};
@@ -23,7 +23,7 @@ const ENDING: &str = "3r2k1/p4pp1/1p5p/8/2P5/1P2R1P1/P4PKP/8 b - - 0 1";
 pub fn network() -> &'static str {
     static PATH: LazyLock<String> = LazyLock::new(|| {
         let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/stockfish-19.nnue");
-        rookery::platform::replace_file(Path::new(path), |file| {
+        rookery::internal::platform::replace_file(Path::new(path), |file| {
             std::io::Write::write_all(file, &Version::Stockfish19.file())
         })
         .unwrap();
@@ -96,7 +96,7 @@ fn a_tree_keeps_its_scores_and_tells_them_from_another_networks() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_numa_node_searches_its_copy_alike() {
-    let policy = rookery::platform::numa::nodes()[0].to_string();
+    let policy = rookery::internal::platform::numa::nodes()[0].to_string();
     let [bound, unbound] =
         [&policy, "None"].map(|policy| with_network().set("NumaPolicy", policy).go("depth 8"));
     assert_eq!((lines(&bound), bound.number("nodes")), (lines(&unbound), unbound.number("nodes")));

@@ -1,7 +1,7 @@
 //! Each style option moves the evaluation or the search in its direction, and for its side.
 
 use rookery::Score;
-use rookery::personality::StyleOption;
+use rookery::internal::personality::StyleOption;
 use rookery::{Engine, Position};
 
 use crate::driver::{Gui, START};
@@ -206,7 +206,7 @@ fn the_most_extreme_styles_still_search() {
 #[test]
 fn no_personality_prefers_a_smaller_material_lead() {
     let (mut engine, armies) = (Engine::new().unwrap(), ["r1bqkbnr", "rnb1kbnr", "1nb1kbn1", "4k3"]);
-    for name in rookery::personality::built_in::NAMES.iter().filter(|name| **name != "Cuckoo") {
+    for name in rookery::internal::personality::built_in::NAMES.iter().filter(|name| **name != "Cuckoo") {
         engine.set_option("Personality", name).unwrap();
         let values = armies.map(|army| {
             engine.evaluate(&format!("{army}/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - -").parse().unwrap())

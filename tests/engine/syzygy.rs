@@ -205,8 +205,9 @@ fn every_move_of_a_line_keeps_the_tablebase_result() {
     for fen in roots.into_iter().chain(endings) {
         for line in gui.position(&fen, "").go("nodes 30000").blocks.concat() {
             let score = line.score.unwrap().centipawns();
-            let mut game =
-                rookery::client::Game::new(fen.parse::<rookery::notation::epd::Entry>().unwrap().position);
+            let mut game = rookery::internal::client::Game::new(
+                fen.parse::<rookery::internal::notation::epd::Entry>().unwrap().position,
+            );
             let is_solved = score.abs() > 19_000 || game.position().board().occupied().count() <= 4;
             for (ply, text) in line.pv.iter().enumerate().filter(|_| is_solved) {
                 game.play(game.legal_move(text).unwrap());

@@ -1,7 +1,7 @@
 //! The flags that end games early.
 
 use clap::{Args, value_parser};
-use rookery::client::{Adjudicator, DrawRule, ResignRule};
+use rookery::internal::client::{Adjudicator, DrawRule, ResignRule};
 
 #[derive(Args)]
 pub struct AdjudicationOptions {

@@ -15,7 +15,7 @@ pub fn start(white: u32, black: u32) -> Chess {
 
 #[cfg(test)]
 mod tests {
-    use rookery::notation::fen;
+    use rookery::internal::notation::fen;
 
     use super::*;
 

@@ -4,7 +4,7 @@ use std::num::{NonZeroU32, NonZeroU64};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use rookery::client::{Engine, EngineConfig, Limit, SearchLimit, StopFlag, parse_seconds};
+use rookery::internal::client::{Engine, EngineConfig, Limit, SearchLimit, StopFlag, parse_seconds};
 
 const SETTINGS: &str =
     "name=NAME, arg=ARGUMENT, option.NAME=VALUE, tc=CLOCK, movetime=SECONDS, nodes=N, depth=N";

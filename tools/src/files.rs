@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use rookery::eval::nnue::Network;
-use rookery::platform::replace_file;
+use rookery::internal::eval::nnue::Network;
+use rookery::internal::platform::replace_file;
 
 /// Creates or replaces a file in one step.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {

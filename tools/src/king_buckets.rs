@@ -1,7 +1,7 @@
 //! The divisions of the king's half of the board that new networks can have.
 
 use anyhow::{Result, bail};
-use rookery::eval::nnue::features::KingBuckets;
+use rookery::internal::eval::nnue::features::KingBuckets;
 
 /// Kings spend most of a game at home, so that is where the king buckets are small.
 pub fn parse(count: &str) -> Result<KingBuckets> {

@@ -4,7 +4,7 @@ use std::num::{NonZeroU32, NonZeroU64};
 use std::time::Duration;
 
 use clap::Args;
-use rookery::client::{Limit, parse_seconds};
+use rookery::internal::client::{Limit, parse_seconds};
 
 #[derive(Args)]
 #[group(id = "limit", multiple = false)]

@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use rookery::cli::terminal;
-use rookery::client::StopFlag;
+use rookery::internal::cli::terminal;
+use rookery::internal::client::StopFlag;
 use rookery_tools::{calibrate, datagen, distil, matches, scaling, spsa, style, suite, tune, wdl};
 
 /// Rookery's strength laboratory
@@ -39,7 +39,7 @@ fn run(command: Command) -> Result<()> {
     let raised_by_signal = stop.clone();
     // A fit has no work to save, so a signal may simply end it.
     if !matches!(command, Command::Wdl(_)) {
-        rookery::platform::on_termination(move || raised_by_signal.raise())?;
+        rookery::internal::cli::on_termination(move || raised_by_signal.raise())?;
     }
     match command {
         Command::Datagen(options) => datagen::run(&options, &stop),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use rand::prelude::*;
-use rookery::notation::epd;
+use rookery::internal::notation::epd;
 use shakmaty::{Chess, Position};
 
 use crate::chess960::{self, ARRANGEMENTS};

@@ -11,10 +11,10 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use parking_lot::Mutex;
 use rand::prelude::*;
-use rookery::cli::{Progress, terminal};
-use rookery::client::{Player, Referee, SearchLimit, StopFlag, TimeControl};
-use rookery::search::params::{TUNABLES, Tunable};
-use rookery::training::checkpoint::Checkpoint;
+use rookery::internal::cli::Checkpoint;
+use rookery::internal::cli::{Progress, terminal};
+use rookery::internal::client::{Player, Referee, SearchLimit, StopFlag, TimeControl};
+use rookery::internal::search::{TUNABLES, Tunable};
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Chess, Color};
 

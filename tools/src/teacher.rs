@@ -5,10 +5,10 @@ use std::sync::Arc;
 use anyhow::Result;
 use rand::prelude::*;
 use rookery::Position;
-use rookery::eval::Evaluation;
-use rookery::eval::nnue::{Accumulators, Head, Network};
-use rookery::notation::from_shakmaty;
-use rookery::platform::Backend;
+use rookery::internal::eval::Evaluation;
+use rookery::internal::eval::nnue::{Accumulators, Head, Network};
+use rookery::internal::notation::from_shakmaty;
+use rookery::internal::platform::Backend;
 
 use crate::blitz::{Blitz, BlitzOptions};
 use crate::data::Record;
@@ -16,7 +16,7 @@ use crate::openings::Openings;
 
 /// Games are played until they have this many positions, which are then labelled. So the two networks seldom evict
 /// each other from the cache.
-const POSITIONS_AT_ONCE: usize = 8192;
+pub const POSITIONS_AT_ONCE: usize = 8192;
 /// A stack of this many accumulators stays in the cache.
 const UPDATES_PER_REFRESH: usize = 16;
 /// The most games at once, since a game may have no position to keep.

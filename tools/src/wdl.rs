@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args};
-use rookery::cli::terminal;
-use rookery::eval::nnue::Network;
-use rookery::eval::{Evaluation, classical, wdl};
-use rookery::notation::games::{self, Game, Variations};
+use rookery::internal::cli::terminal;
+use rookery::internal::eval::nnue::Network;
+use rookery::internal::eval::{Evaluation, classical, wdl};
+use rookery::internal::notation::games::{self, Game, Variations};
 use rookery::{Position, Variant};
 use shakmaty::fen::Fen;
 use shakmaty::{EnPassantMode, Position as _};

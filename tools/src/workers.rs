@@ -5,7 +5,7 @@ use std::thread;
 
 use anyhow::Result;
 use crossbeam::channel::unbounded;
-use rookery::client::{EngineError, ProcessError, StopFlag};
+use rookery::internal::client::{EngineError, ProcessError, StopFlag};
 
 /// What a command that can be resumed says when it ends before its goal.
 pub const STOPPED: &str = "Stopped. The same command goes on from here.";
@@ -55,5 +55,5 @@ fn is_interruption(error: &anyhow::Error) -> bool {
 }
 
 pub fn all_cores() -> NonZeroUsize {
-    NonZeroUsize::new(rookery::platform::numa::logical_cores()).unwrap_or(NonZeroUsize::MIN)
+    NonZeroUsize::new(rookery::internal::platform::numa::logical_cores()).unwrap_or(NonZeroUsize::MIN)
 }

@@ -69,7 +69,7 @@ impl<'a> Destination<'a> {
         };
         let Some(mut output) = self.output else { return write_all(&mut io::stdout()) };
         let path = path::absolute(output.path())?;
-        let not_written = || format!("{} was not written", output.path().display());
+        let not_written = || format!("cannot write {}", output.path().display());
         if is_stream(&path) {
             return write_all(&mut File::options().write(true).open(path)?).with_context(not_written);
         }

@@ -18,7 +18,7 @@ use crate::book::{self, Book, Builder, Entry};
 use crate::chess::Variant;
 use crate::notation;
 use crate::notation::games::Variations;
-use crate::platform::{Existing, Output};
+use crate::platform::{Existing, Output, is_same_file};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -88,19 +88,13 @@ pub fn run(command: &Command) -> Result<()> {
 }
 
 /// A book has no room to name its job, but the same games or books always give the same bytes.
-fn claim(path: &Path, force: &Force) -> io::Result<Output> {
-    let judge = |path: &Path| {
-        Ok(if Book::load(&path::absolute(path)?).is_ok() {
-            Existing::OWN_IF_EQUAL
-        } else {
-            Existing::Foreign
-        })
-    };
-    Output::claim(path, "book", force.is_given, judge)
+fn judge(path: &Path) -> io::Result<Existing> {
+    // An absolute path cannot be taken for the name of a built-in book.
+    Ok(if Book::load(&path::absolute(path)?).is_ok() { Existing::OWN_IF_EQUAL } else { Existing::Foreign })
 }
 
 fn build(arguments: &Build) -> Result<()> {
-    let mut output = claim(&arguments.output, &arguments.force)?;
+    let mut output = Output::claim(&arguments.output, "book", arguments.force.is_given, judge)?;
     let (variations, default_games) =
         if arguments.variations { (Variations::Read, 1) } else { (Variations::Skip, 3) };
     let (mut builder, min_games) = (Builder::default(), arguments.min_games.unwrap_or(default_games));
@@ -138,7 +132,17 @@ fn show(arguments: &Show) -> Result<()> {
 }
 
 fn merge(arguments: &Merge) -> Result<()> {
-    let mut output = claim(&arguments.output, &arguments.force)?;
+    // A book may be merged into, as long as the new one has all of its moves.
+    let kept_whole = &arguments.books[..if arguments.prefer_first { 1 } else { arguments.books.len() }];
+    let is_source = |book: &PathBuf| {
+        !book.to_str().is_some_and(book::is_built_in) && is_same_file(book, &arguments.output)
+    };
+    let mut output = Output::claim(
+        &arguments.output,
+        "book",
+        arguments.force.is_given || kept_whole.iter().any(is_source),
+        judge,
+    )?;
     let (mut entries, mut taken) = (Vec::<Entry>::new(), HashSet::new());
     for path in &arguments.books {
         let before = entries.len();

@@ -13,8 +13,9 @@ use crate::cli::game_files::GameFiles;
 use crate::cli::terminal;
 use crate::engine::DEFAULT_HASH;
 use crate::learning::experience::{self, ExperienceEntry};
+use crate::notation;
 use crate::notation::games::{self, Variations};
-use crate::{notation, platform};
+use crate::platform;
 
 const LOCK_TIMEOUT: Duration = Duration::from_secs(60);
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::options::{self, Value};
 use super::{Engine, Event};
-use crate::cluster::{Cluster, Link, OptionChange, OptionReply, Order, Purpose, SearchStart};
+use crate::cluster::{Cluster, Instruction, Link, OptionChange, OptionReply, Purpose, SearchStart};
 use crate::eval::classical::Weights;
 use crate::eval::nnue::Network;
 use crate::search::{Control, Parameters, Request, Resources};
@@ -40,8 +40,8 @@ fn follow(cluster: &Cluster) {
             scope.spawn(move || match Engine::new() {
                 Ok(engine) => engine.serve(link),
                 Err(cause) => {
-                    while let Some(order) = link.next_order() {
-                        if let Order::SetOption(_) = order {
+                    while let Some(instruction) = link.next_instruction() {
+                        if let Instruction::SetOption(_) = instruction {
                             link.reply(OptionReply { warnings: vec![cause.to_string()], signature: None });
                         }
                     }
@@ -87,7 +87,7 @@ impl Engine {
     pub(super) fn share_with_followers(&mut self, request: &mut Request, purpose: Purpose) {
         // Limited strength wants no help, and the followers do not have the experience that scores would include.
         if self.link.is_some()
-            && !request.parameters.style.is_handicapped
+            && !request.parameters.style.is_weakened
             && request.resources.experience.is_none()
         {
             let signature = self.signature();
@@ -106,21 +106,21 @@ impl Engine {
     /// Acts as a follower until the leader's engine has gone.
     fn serve(mut self, link: Link) {
         self.link = Some(link);
-        while let Some(order) = self.link.as_mut().and_then(Link::next_order) {
-            match order {
-                Order::SetOption(change) => {
+        while let Some(instruction) = self.link.as_mut().and_then(Link::next_instruction) {
+            match instruction {
+                Instruction::SetOption(change) => {
                     let reply = OptionReply {
                         warnings: self.apply_change(change),
                         signature: Some(self.signature()),
                     };
                     self.link.iter().for_each(|link| link.reply(reply.clone()));
                 }
-                Order::Search(_, start, control)
+                Instruction::Search(_, start, control)
                     if start.signature == self.signature() && !control.is_stopped() =>
                 {
                     self.search_for_leader(&start, control);
                 }
-                Order::Search(..) => {}
+                Instruction::Search(..) => {}
             }
         }
     }

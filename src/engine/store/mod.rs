@@ -236,7 +236,6 @@ impl AnalysisStore {
     }
 
     /// Lets the next clearing go ahead without a save.
-    #[cfg(feature = "cli")]
     pub fn count_analysis_as_play(&self) {
         self.wait_for_saves();
         let mut state = self.shared.state.lock();

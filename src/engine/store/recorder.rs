@@ -39,7 +39,7 @@ impl<'a> Recorder<'a> {
         scoring: Scoring,
         variant: Variant,
     ) -> (Self, Vec<Event>) {
-        let scope = if request.parameters.style.is_handicapped {
+        let scope = if request.parameters.style.is_weakened {
             Scope::Nothing
         } else if request.parameters.limits.clock.is_some() || request.parameters.limits.mate.is_some() {
             Scope::Mates

@@ -23,7 +23,6 @@ impl Saver {
     }
 
     /// A saver of the same analysis into another file.
-    #[cfg(feature = "cli")]
     pub fn with_path(&self, path: &str) -> Self {
         Self { path: path.into(), ..self.clone() }
     }

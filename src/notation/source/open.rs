@@ -83,3 +83,20 @@ fn peek(mut source: Source) -> io::Result<(Vec<u8>, Source)> {
     source.by_ref().take(SIGNATURE_BYTES).read_to_end(&mut start)?;
     Ok((start.clone(), Box::new(Cursor::new(start).chain(source))))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn zstd_s_longest_window_is_read() {
+        let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+        encoder.write_all(b"1. e4 *").unwrap();
+        let mut packed = encoder.finish().unwrap();
+        // The frame's window descriptor, as `--long=31` writes it for a pipe.
+        packed[5] = (31 - 10) << 3;
+        assert_eq!(io::read_to_string(unpack(Box::new(Cursor::new(packed))).unwrap()).unwrap(), "1. e4 *");
+    }
+}

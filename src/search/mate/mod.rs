@@ -9,13 +9,11 @@
 mod expansion;
 mod go_mate;
 mod numbers;
-#[cfg(feature = "cli")]
 mod prover;
 mod pv;
 mod short_mates;
 mod table;
 
-#[cfg(feature = "cli")]
 pub use prover::{MateProver, Stopped};
 pub use short_mates::ShortMates;
 pub use table::ProofTable;

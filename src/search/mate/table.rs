@@ -1,6 +1,5 @@
 //! The solver's own transposition table. It keeps whole keys, since a collision here would be a false mate.
 
-#[cfg(feature = "cli")]
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -28,7 +27,6 @@ impl ProofTable {
         Self(bytemuck::zeroed_slice_box(BUCKETS + BUCKETS_PER_THREAD * threads))
     }
 
-    #[cfg(feature = "cli")]
     pub fn with_megabytes(megabytes: usize) -> io::Result<Self> {
         let buckets = megabytes.max(1).saturating_mul((1 << 20) / size_of::<Bucket>());
         bytemuck::try_zeroed_slice_box(buckets).map(Self).map_err(|()| io::ErrorKind::OutOfMemory.into())

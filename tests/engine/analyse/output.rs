@@ -52,26 +52,27 @@ fn annotated_pgn_of_format_version_1_is_recognised() {
     folder.write("old.pgn", include_bytes!("../../fixtures/version-1.annotated.pgn"));
     let again = folder.run("analyse old.pgn --depth 3 --threads 1 --format pgn").0;
     assert!(again.contains(",3]") && !again.contains(",2]"), "{again}");
-    folder.write("game.pgn", "1. f3 e5 2. g4 *");
-    folder.run(&format!("{ANALYSE} --output old.pgn"));
 }
 
 #[test]
-fn annotated_games_give_way_only_to_games_from_files() {
+fn annotated_games_give_way_only_to_the_same_games() {
     let folder = folder();
     folder.write("empty.pgn", "");
     folder.run(&format!("{ANALYSE} --output out.pgn"));
     let annotated = folder.read("out.pgn");
-    folder.assert_fails("analyse --depth 1 --output out.pgn", "holds games");
-    folder.assert_fails("analyse - --depth 1 --output out.pgn", "holds games");
-    folder.assert_fails("analyse empty.pgn empty.pgn --threads 1 --output out.pgn", "nothing was analysed");
     folder.write("other.pgn", "1. h4 h5 *");
+    for files in ["--moves e4", "-", "other.pgn", "other.pgn game.pgn"] {
+        folder.assert_fails(&format!("analyse {files} --depth 1 --output out.pgn"), "not overwritten");
+    }
     folder.assert_fails(
-        "analyse other.pgn --depth 1 --threads 1 --output out.pgn",
-        "holds games that this run",
+        "analyse empty.pgn empty.pgn --threads 1 --output out.pgn --force",
+        "nothing was analysed",
     );
-    assert!(folder.read("out.pgn") == annotated && folder.read("out.analysis-1.pgn") != annotated);
-    folder.run("analyse other.pgn game.pgn --depth 1 --threads 1 --output out.pgn");
+    folder.write("game.pgn", "1. h4 h5 *");
+    folder.assert_fails(&format!("{ANALYSE} --output out.pgn"), "not overwritten");
+    assert!(folder.read("out.pgn") == annotated);
+    folder.write("renamed.pgn", SCHOLARS_MATE);
+    folder.run("analyse ./renamed.pgn --depth 1 --threads 2 --output out.pgn");
 
     let mut piped = folder.command("analyse - --depth 1 --threads 1 --output only-copy.pgn");
     assert!(piped.stdin(std::fs::File::open(folder.path("game.pgn")).unwrap()).status().unwrap().success());
@@ -139,7 +140,12 @@ fn a_run_under_nohup_survives_the_hangup() {
     nohup.arg(env!("CARGO_BIN_EXE_rookery")).args(HELD_RUN.split(' ')).stdout(Stdio::null());
     let run = start_held_run(&folder, nohup);
     kill_process(Pid::from_child(&run), Signal::HUP).unwrap();
-    // Time for a handler to stop the run, if one were listening.
-    std::thread::sleep(Duration::from_millis(100));
+    // A handler would stop the run at some later moment, so the kernel is asked whether there is one.
+    #[cfg(target_os = "linux")]
+    {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", run.id())).unwrap();
+        let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
+        assert_eq!(u64::from_str_radix(ignored.trim(), 16).unwrap() & 1, 1, "SIGHUP is not ignored");
+    }
     assert!(run.wait_with_output().unwrap().status.success() && folder.path("out.pgn").exists());
 }

@@ -119,7 +119,7 @@ fn within_trims_and_books_and_leaves_are_written() {
     assert!(listed.starts_with("Nxh4") && listed.lines().count() == 1, "{listed}");
 
     trees.text("export t --output leaves.epd");
-    let leaves = rookery::notation::epd::read(&trees.0.path("leaves.epd")).unwrap();
+    let leaves = rookery::internal::notation::epd::read(&trees.0.path("leaves.epd")).unwrap();
     assert!((2..number(&shown["positions"]) as usize).contains(&leaves.len()));
     assert!(leaves.iter().all(|leaf| leaf.best_moves.len() == 1));
     trees.assert_fails("export t --output t --force", "cannot write t: it is a tree");

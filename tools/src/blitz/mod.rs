@@ -14,9 +14,9 @@ use rand::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::player::Player;
-use rookery::chess::{Move, Position};
-use rookery::eval::{Evaluation, Evaluator};
-use rookery::platform::{Backend, Cpu, CpuTask};
+use rookery::internal::eval::{Evaluation, Evaluator};
+use rookery::internal::platform::{Backend, Cpu, CpuTask};
+use rookery::{Move, Position};
 
 use crate::share::parse_share;
 
@@ -192,7 +192,7 @@ mod tests {
     use rand::rngs::Xoshiro256PlusPlus;
 
     use super::*;
-    use rookery::platform::Portable;
+    use rookery::internal::platform::Portable;
 
     /// One game without branches, and only its quiet positions.
     fn plain(effort: Effort) -> BlitzOptions {
@@ -238,6 +238,25 @@ mod tests {
             kept.iter().map(Position::key).collect::<HashSet<_>>()
         });
         assert!(all.is_superset(&quiet) && all.len() > quiet.len(), "{} {}", quiet.len(), all.len());
+    }
+
+    #[test]
+    fn leaves_add_distinct_positions_and_endings_can_go_without_branches() {
+        let play = |options| {
+            let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+            let mut blitz = Blitz::new(&Evaluation::default(), options);
+            (0..4).map(|_| blitz.play(Position::default(), true, &mut rng)).collect::<Vec<_>>()
+        };
+        let [lines, with_leaves] =
+            [0.0, 0.5].map(|leaf_share| play(BlitzOptions { leaf_share, ..plain(Effort::Narrow) }).remove(0));
+        assert!(with_leaves.len() > 2 * lines.len() && with_leaves.iter().all(|leaf| !leaf.in_check()));
+        assert_eq!(HashSet::<_>::from_iter(with_leaves.iter().map(Position::key)).len(), with_leaves.len());
+
+        let [all, none] = [1.0, 0.0].map(|ending_share| {
+            let kept = play(BlitzOptions { branches: 1, ending_share, ..plain(Effort::Narrow) }).concat();
+            kept.iter().filter(|position| position.occupied().count() < 12).count() as f64 / kept.len() as f64
+        });
+        assert!(none < all / 2.0, "{none} {all}");
     }
 
     #[test]

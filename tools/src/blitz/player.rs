@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use arrayvec::ArrayVec;
 use clap::ValueEnum;
 use rand::prelude::*;
-use rookery::chess::{MAX_MOVES, Move, MoveList, Position, Threats, stage};
-use rookery::eval::Evaluator;
-use rookery::eval::score::{DRAW, INFINITE, MATE};
-use rookery::platform::{Cpu, with_target_features};
+use rookery::internal::chess::{MAX_MOVES, MoveList, Threats, stage};
+use rookery::internal::eval::Evaluator;
+use rookery::internal::eval::score::{DRAW, INFINITE, MATE};
+use rookery::internal::platform::{Cpu, with_target_features};
+use rookery::{Move, Position};
 use serde::{Deserialize, Serialize};
 
 /// The moves that look best after one ply and may get a second.

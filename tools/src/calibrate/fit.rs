@@ -1,6 +1,6 @@
 //! Fits the skill values that would put the levels an even 200 Elo apart.
 
-use rookery::personality::level::{ELO_STEP, LOWEST_ELO};
+use rookery::internal::personality::level::{ELO_STEP, LOWEST_ELO};
 
 /// `steps` are the measured Elo gains from each of the `present` skill values to the next. `anchors` pair a
 /// `UCI_Elo` with its measured lead over a reference player of that Elo. `None` if strength does not rise

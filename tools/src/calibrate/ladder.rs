@@ -3,10 +3,10 @@
 use std::num::NonZeroU32;
 
 use anyhow::{Context, Result};
-use rookery::cli::terminal;
-use rookery::client::{SearchLimit, StopFlag};
-use rookery::personality::level::{ELO_STEP, HIGHEST_ELO, LOWEST_ELO, SKILLS};
-use rookery::platform::{Existing, Output};
+use rookery::internal::cli::terminal;
+use rookery::internal::client::{SearchLimit, StopFlag};
+use rookery::internal::personality::level::{ELO_STEP, HIGHEST_ELO, LOWEST_ELO, SKILLS};
+use rookery::internal::platform::{Existing, Output};
 
 use super::{NO_LIMIT, Options, cell, entrant, fit};
 use crate::stats::Estimate;

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Args;
-use rookery::client::{Adjudicator, GameRecord, Limit, SearchLimit, StopFlag, TimeControl};
+use rookery::internal::client::{Adjudicator, GameRecord, Limit, SearchLimit, StopFlag, TimeControl};
 
 use crate::engines::Entrant;
 use crate::limits::Patience;
@@ -17,7 +17,7 @@ use crate::matches::Tournament;
 use crate::matches::schedule::{self, Fixture, Schedule};
 use crate::matches::standings::Standings;
 use crate::stats::Estimate;
-use rookery::cli::{Force, Progress};
+use rookery::internal::cli::{Force, Progress};
 
 /// A limit that never applies, because every level has a far lower node limit of its own.
 const NO_LIMIT: SearchLimit = SearchLimit::Fixed(Limit::Nodes(100_000_000));

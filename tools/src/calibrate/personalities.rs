@@ -1,11 +1,11 @@
 //! Each personality against the neutral style at the same setting of strength.
 
 use anyhow::{Context, Result};
-use rookery::cli::terminal;
-use rookery::client::{Limit, SearchLimit, StopFlag};
-use rookery::notation::words::is_same_name;
-use rookery::personality::built_in::{self, BuiltIn};
-use rookery::personality::file::PersonalityFile;
+use rookery::internal::cli::terminal;
+use rookery::internal::client::{Limit, SearchLimit, StopFlag};
+use rookery::internal::notation::words::is_same_name;
+use rookery::internal::personality::PersonalityFile;
+use rookery::internal::personality::built_in::{self, BuiltIn};
 use shakmaty::Color;
 
 use super::{NO_LIMIT, Options, cell, entrant};

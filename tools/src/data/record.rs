@@ -168,7 +168,7 @@ impl Record {
 
 #[cfg(test)]
 mod tests {
-    use rookery::notation::epd::Entry;
+    use rookery::internal::notation::epd::Entry;
     use shakmaty::{CastlingMode, PositionError};
 
     use super::*;

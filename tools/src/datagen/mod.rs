@@ -12,9 +12,9 @@ use anyhow::{Context, Result, anyhow};
 use clap::Args;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rookery::cli::{Progress, terminal};
-use rookery::client::{Limit, StopFlag};
-use rookery::eval::nnue::Network;
+use rookery::internal::cli::{Progress, terminal};
+use rookery::internal::client::{Limit, StopFlag};
+use rookery::internal::eval::nnue::Network;
 
 use self::selfplay::{Recipe, SelfPlay};
 use self::store::Store;

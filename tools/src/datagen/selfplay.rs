@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use rand::prelude::*;
 use rookery::Score;
-use rookery::client::{Adjudicator, DrawRule, Engine, Game, Limit, ResignRule, StopFlag};
+use rookery::internal::client::{Adjudicator, DrawRule, Engine, Game, Limit, ResignRule, StopFlag};
 use shakmaty::{Chess, Move, Position};
 
 use crate::data::Record;
@@ -105,7 +105,7 @@ fn label(position: &Chess, best_move: Move, score: Score) -> Option<Record> {
 
 #[cfg(test)]
 mod tests {
-    use rookery::notation::epd::Entry;
+    use rookery::internal::notation::epd::Entry;
 
     use super::*;
 

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use rookery::eval::nnue::features::{KingBuckets, OUTPUT_BUCKETS, output_bucket};
-use rookery::platform::prefetch_whole;
+use rookery::internal::eval::nnue::features::{KingBuckets, OUTPUT_BUCKETS, output_bucket};
+use rookery::internal::platform::prefetch_whole;
 
 use super::inputs::Inputs;
 use crate::data::Record;

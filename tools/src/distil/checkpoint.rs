@@ -4,8 +4,8 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use rookery::eval::nnue::threats::THREAT_FEATURES;
-use rookery::platform::FileFormat;
+use rookery::internal::eval::nnue::threats::THREAT_FEATURES;
+use rookery::internal::platform::FileFormat;
 
 use super::inputs::THREAT_ROWS;
 use super::model::Model;

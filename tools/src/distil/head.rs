@@ -1,6 +1,6 @@
 //! The loss, and backpropagation through the dense layers of one output bucket.
 
-use rookery::eval::nnue::multi_layer::{DenseLayers, ForwardPass, L1, L2};
+use rookery::internal::eval::nnue::multi_layer::{DenseLayers, ForwardPass, L1, L2};
 
 use super::label::logistic;
 use super::parameters::add_scaled;

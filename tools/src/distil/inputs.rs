@@ -1,10 +1,10 @@
 //! A labelled position, unpacked into the pieces, threats and pawn pairs that are its features.
 
 use arrayvec::ArrayVec;
-use rookery::chess::Bitboard;
-use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets, Perspective, PieceSquare};
-use rookery::eval::nnue::pawn_pairs::{self, PAWN_PAIR_FEATURES};
-use rookery::eval::nnue::threats::{THREAT_FEATURES, ThreatFeature, ThreatMap};
+use rookery::internal::chess::Bitboard;
+use rookery::internal::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets, Perspective, PieceSquare};
+use rookery::internal::eval::nnue::pawn_pairs::{self, PAWN_PAIR_FEATURES};
+use rookery::internal::eval::nnue::threats::{THREAT_FEATURES, ThreatFeature, ThreatMap};
 use rookery::{Color, Piece, PieceKind, Square};
 
 use super::label::SCORE_PER_OUTPUT;

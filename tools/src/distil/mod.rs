@@ -23,11 +23,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rookery::cli::{Progress, terminal};
-use rookery::client::StopFlag;
-use rookery::eval::nnue::features::KingBuckets;
-use rookery::eval::nnue::{Head, Network};
-use rookery::platform::{Existing, Lock, Output, is_same_file, named};
+use rookery::internal::cli::{Progress, terminal};
+use rookery::internal::client::StopFlag;
+use rookery::internal::eval::nnue::features::KingBuckets;
+use rookery::internal::eval::nnue::{Head, Network};
+use rookery::internal::platform::{Existing, Lock, Output, is_same_file, named};
 
 use self::batch::Batch;
 use self::label::SCORE_PER_OUTPUT;
@@ -109,7 +109,7 @@ impl<'a> Training<'a> {
         // A resumed run must not play the same games again.
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(options.seed ^ samples.rotate_left(24));
         let source = match recipe {
-            Some(recipe) => Source::games(recipe, &mut rng),
+            Some(recipe) => Source::games(recipe, options.buffer_size(), &mut rng),
             None => Source::folders(&options.data, samples / u64::from(options.reuse()))?,
         };
         let buffer = ShuffleBuffer::new(source, options.buffer.get(), options.reuse(), rng)?;
@@ -142,9 +142,7 @@ impl<'a> Training<'a> {
         if self.samples >= self.options.samples {
             return Ok(());
         }
-        // A short run needs no more positions than it will draw.
-        let needed = self.options.samples.div_ceil(self.options.reuse().into());
-        let goal = self.options.buffer.get().min(needed as usize);
+        let goal = self.options.buffer_size();
         let progress = Progress::new(goal as u64, "positions");
         while !stop.is_raised() {
             let filled = self.buffer.fill(PORTION)?;

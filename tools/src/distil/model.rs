@@ -1,9 +1,9 @@
 //! A network with hidden layers in training, and its passes over a batch.
 
 use rayon::prelude::*;
-use rookery::eval::nnue::features::{KingBuckets, OUTPUT_BUCKETS};
-use rookery::eval::nnue::multi_layer::{DenseLayers, L1};
-use rookery::platform::{Backend, Simd, vectorised};
+use rookery::internal::eval::nnue::features::{KingBuckets, OUTPUT_BUCKETS};
+use rookery::internal::eval::nnue::multi_layer::{DenseLayers, L1};
+use rookery::internal::platform::{Backend, Simd, vectorised};
 
 use super::batch::{Batch, Target};
 use super::head::{self, Backpropagation};

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::{ArgGroup, Args, value_parser};
-use rookery::cli::Force;
-use rookery::eval::nnue::features::KingBuckets;
-use rookery::eval::nnue::{Head, MAX_WIDTH, Network};
+use rookery::internal::cli::Force;
+use rookery::internal::eval::nnue::features::KingBuckets;
+use rookery::internal::eval::nnue::{Head, MAX_WIDTH, Network};
 
 use super::model::Settings;
 use super::tile::PAIRS;
@@ -111,6 +111,11 @@ impl Options {
             sparsity_penalty: self.sparsity_penalty as f32,
             backward_share: self.backward_share as f32,
         }
+    }
+
+    /// A short run needs no more positions than it will draw.
+    pub(super) fn buffer_size(&self) -> usize {
+        self.buffer.get().min(self.samples.div_ceil(self.reuse().into()) as usize)
     }
 
     pub(super) fn reuse(&self) -> u8 {

@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use rayon::prelude::*;
-use rookery::eval::nnue::features::FEATURES_PER_BUCKET;
-use rookery::eval::nnue::multi_layer::L1;
+use rookery::internal::eval::nnue::features::FEATURES_PER_BUCKET;
+use rookery::internal::eval::nnue::multi_layer::L1;
 
 use super::batch::{Batch, Run};
 use super::inputs::THREAT_ROWS;

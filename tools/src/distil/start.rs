@@ -5,10 +5,10 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
-use rookery::eval::nnue::single_layer::{OUTPUT_ONE, SingleLayerHead};
-use rookery::eval::nnue::{ACCUMULATOR_ONE, FeatureTransformer, Head, Network};
-use rookery::platform::{Block, FileFormat, HugeSlice, take};
+use rookery::internal::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
+use rookery::internal::eval::nnue::single_layer::{OUTPUT_ONE, SingleLayerHead};
+use rookery::internal::eval::nnue::{ACCUMULATOR_ONE, FeatureTransformer, Head, Network};
+use rookery::internal::platform::{Block, FileFormat, HugeSlice, take};
 
 use super::label::SCORE_PER_OUTPUT;
 use crate::files;

@@ -8,25 +8,29 @@ use bytemuck::Zeroable;
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rayon::prelude::*;
-use rookery::platform::HugeSlice;
+use rookery::internal::platform::HugeSlice;
 
 use crate::data::{self, Record};
-use crate::teacher::{Generator, TeacherRecipe};
+use crate::teacher::{Generator, POSITIONS_AT_ONCE, TeacherRecipe};
 
 /// A source that gives nothing this many times running never will.
 const MAX_EMPTY_ROUNDS: usize = 100;
+/// A game with its branches has thousands of positions, so in short rounds the threads would mostly wait for each other.
+const ROUNDS_PER_BUFFER: usize = 32;
 
 pub enum Source<'a> {
-    /// Fresh games, from a generator for each thread.
-    Games(Vec<(Generator<'a>, Xoshiro256PlusPlus)>),
+    /// Fresh games, from a generator for each thread. Each makes `portions` before it waits for the others.
+    Games { generators: Vec<(Generator<'a>, Xoshiro256PlusPlus)>, portions: usize },
     /// Passes over folders of chunks. Chunks that are added meanwhile join the next pass.
     Folders { folders: &'a [PathBuf], unread: VecDeque<PathBuf>, to_skip: usize },
 }
 
 impl<'a> Source<'a> {
-    pub fn games(recipe: &'a TeacherRecipe, rng: &mut Xoshiro256PlusPlus) -> Self {
+    pub fn games(recipe: &'a TeacherRecipe, buffer: usize, rng: &mut Xoshiro256PlusPlus) -> Self {
         let generator = |_| (Generator::new(recipe), Xoshiro256PlusPlus::from_rng(rng));
-        Self::Games((0..rayon::current_num_threads()).map(generator).collect())
+        let generators: Vec<_> = (0..rayon::current_num_threads()).map(generator).collect();
+        let portions = (buffer / (ROUNDS_PER_BUFFER * generators.len() * POSITIONS_AT_ONCE)).max(1);
+        Self::Games { generators, portions }
     }
 
     /// Starts after the first `taken` positions, so that a resumed run keeps its place in the pass.
@@ -45,9 +49,11 @@ impl<'a> Source<'a> {
 
     pub fn next_records(&mut self) -> Result<Vec<Record>> {
         match self {
-            Self::Games(generators) => {
-                let games = generators.par_iter_mut().map(|(generator, rng)| generator.next_records(rng));
-                Ok(games.collect::<Result<Vec<_>>>()?.concat())
+            Self::Games { generators, portions } => {
+                let games = generators.par_iter_mut().map(|(generator, rng)| {
+                    (0..*portions).map(|_| generator.next_records(rng)).collect::<Result<Vec<_>>>()
+                });
+                Ok(games.collect::<Result<Vec<_>>>()?.into_iter().flatten().flatten().collect())
             }
             Self::Folders { folders, unread, to_skip } => {
                 if unread.is_empty() {

@@ -1,6 +1,6 @@
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
-use rookery::eval::nnue::Network;
+use rookery::internal::eval::nnue::Network;
 use rookery::{Position, Variant};
 use shakmaty::{Chess, Position as _};
 
@@ -133,8 +133,9 @@ fn a_wider_model_with_more_king_buckets_starts_with_a_network_s_values() {
     train(&mut model, &batch, 0..20);
     let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/version-1.nnue");
     // A single-layer network's activations are rounded more coarsely once they are pairwise.
+    let read = |version| Network::read(fixture.replace("version-1", version).as_ref()).unwrap();
     let starts =
-        [(model.to_network(140, String::new()).unwrap(), 0), (Network::read(fixture.as_ref()).unwrap(), 15)];
+        [(model.to_network(140, String::new()).unwrap(), 0), (read("version-2"), 0), (read("version-1"), 15)];
     for (start, tolerance) in starts {
         let mut wider = random_model(384, "8");
         wider.start_from(&start, &mut Xoshiro256PlusPlus::seed_from_u64(3)).unwrap();
@@ -227,4 +228,7 @@ fn checkpoint_version_1_loads() {
     let firsts = [rows[0], rows[1], rows[2], tile.sparse.values[0][0]];
     assert_eq!(firsts.map(|lanes| lanes.0[0] * 1024.0), [672.0, 584.0, 496.0, 128.0]);
     assert_eq!(model.dense.values[0].l1_biases[1], 1.0 / 1024.0);
+    assert!(
+        bytemuck::cast_slice::<_, f32>(&tile.threats.values[9_472..]).iter().all(|&weight| weight == 0.0)
+    );
 }

@@ -5,11 +5,11 @@
 //! weights and the engine's integer arithmetic, and the gradient passes straight through the rounding.
 
 use bytemuck::{Pod, Zeroable};
-use rookery::eval::nnue::ACCUMULATOR_ONE;
-use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, OUTPUT_BUCKETS};
-use rookery::eval::nnue::multi_layer::{ACTIVATION_UNIT, L1, L1_WEIGHT_ONE};
-use rookery::eval::nnue::packed::{PackedBlock, PackedSum};
-use rookery::platform::{Block, HugeSlice, Simd, prefetch_whole};
+use rookery::internal::eval::nnue::ACCUMULATOR_ONE;
+use rookery::internal::eval::nnue::features::{FEATURES_PER_BUCKET, OUTPUT_BUCKETS};
+use rookery::internal::eval::nnue::multi_layer::{ACTIVATION_UNIT, L1, L1_WEIGHT_ONE};
+use rookery::internal::eval::nnue::packed::{PackedBlock, PackedSum};
+use rookery::internal::platform::{Block, HugeSlice, Simd, prefetch_whole};
 
 use super::batch::{Batch, RUN_LENGTH, Run};
 use super::inputs::THREAT_ROWS;

@@ -4,12 +4,16 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail, ensure};
 use rand::prelude::*;
-use rookery::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets};
-use rookery::eval::nnue::multi_layer::{DenseLayers, L1, L1_WEIGHT_ONE, MultiLayerHead, SparseLayer};
-use rookery::eval::nnue::pairing::{paired, unpaired};
-use rookery::eval::nnue::single_layer::{OUTPUT_ONE, SingleLayerHead};
-use rookery::eval::nnue::{ACCUMULATOR_ONE, FeatureTransformer, Head, Network, ThreatInputs, Threats};
-use rookery::platform::{Block, HugeSlice};
+use rookery::internal::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets};
+use rookery::internal::eval::nnue::multi_layer::{
+    DenseLayers, L1, L1_WEIGHT_ONE, MultiLayerHead, SparseLayer,
+};
+use rookery::internal::eval::nnue::pairing::{paired, unpaired};
+use rookery::internal::eval::nnue::single_layer::{OUTPUT_ONE, SingleLayerHead};
+use rookery::internal::eval::nnue::{
+    ACCUMULATOR_ONE, FeatureTransformer, Head, Network, ThreatInputs, Threats,
+};
+use rookery::internal::platform::{Block, HugeSlice};
 
 use super::inputs::THREAT_ROWS;
 use super::label::SCORE_PER_OUTPUT;

@@ -8,7 +8,7 @@ pub mod standings;
 mod tournament;
 
 use anyhow::{Context, Result, ensure};
-use rookery::client::StopFlag;
+use rookery::internal::client::StopFlag;
 
 pub use self::options::Options;
 use self::pgn_file::PgnFile;
@@ -16,7 +16,7 @@ use self::report::Report;
 use self::schedule::Schedule;
 use self::standings::Standings;
 pub use self::tournament::Tournament;
-use rookery::cli::{Progress, terminal};
+use rookery::internal::cli::{Progress, terminal};
 
 /// How many faults of each kind are logged for each engine. One bug could otherwise fill the log.
 const INCIDENTS_SHOWN: u32 = 3;

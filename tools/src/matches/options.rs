@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use rookery::client::{SearchLimit, TimeControl};
+use rookery::internal::client::{SearchLimit, TimeControl};
 
 use crate::adjudication::AdjudicationOptions;
 use crate::engines::EngineOptions;

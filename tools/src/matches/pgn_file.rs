@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rookery::Variant;
-use rookery::client::{GameRecord, PlayedMove, SearchLimit};
-use rookery::notation::pgn::{self, GameWriter};
-use rookery::notation::{from_shakmaty, from_shakmaty_move};
+use rookery::internal::client::{GameRecord, PlayedMove, SearchLimit};
+use rookery::internal::notation::pgn::{self, GameWriter};
+use rookery::internal::notation::{from_shakmaty, from_shakmaty_move};
 use shakmaty::{Color, Position};
 
 use super::schedule::Fixture;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use rookery::client::Fault;
+use rookery::internal::client::Fault;
 use shakmaty::KnownOutcome;
 
 use super::schedule::{Fixture, pairings};

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use anyhow::Result;
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
-use rookery::cli::terminal;
-use rookery::notation::epd;
+use rookery::internal::cli::terminal;
+use rookery::internal::notation::epd;
 use shakmaty::{ByColor, CastlingMode, Chess, EnPassantMode, Position, PositionError};
 
 use crate::chess960;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use rookery::client::Fault;
+use rookery::internal::client::Fault;
 use shakmaty::{Color, KnownOutcome};
 
 use super::schedule::Fixture;

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use anyhow::Result;
-use rookery::client::{Adjudicator, GameRecord, Player, Referee, SearchLimit, StopFlag};
+use rookery::internal::client::{Adjudicator, GameRecord, Player, Referee, SearchLimit, StopFlag};
 use shakmaty::ByColor;
 
 use super::schedule::{Fixture, Schedule};

@@ -11,10 +11,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use rookery::cli::{Force, Progress, terminal};
-use rookery::client::{Engine, Game, Limit, StopFlag};
-use rookery::notation::epd;
-use rookery::platform::{Existing, Output};
+use rookery::internal::cli::{Force, Progress, terminal};
+use rookery::internal::client::{Engine, Game, Limit, StopFlag};
+use rookery::internal::notation::epd;
+use rookery::internal::platform::{Existing, Output};
 use shakmaty::Chess;
 
 use self::curves::{Curves, Sample};

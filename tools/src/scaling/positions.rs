@@ -1,7 +1,7 @@
 //! The built-in positions: well-known opening lines that lead to different kinds of play, and two endings.
 
-use rookery::notation::epd::Entry;
-use rookery::notation::san;
+use rookery::internal::notation::epd::Entry;
+use rookery::internal::notation::san;
 use shakmaty::{Chess, Position};
 
 const LINES: [&str; 6] = [

@@ -8,9 +8,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use rookery::cli::terminal;
-use rookery::client::StopFlag;
-use rookery::notation::games::{self, Variations};
+use rookery::internal::cli::terminal;
+use rookery::internal::client::StopFlag;
+use rookery::internal::notation::games::{self, Variations};
 use shakmaty::{Chess, Color, Move};
 
 use self::traits::{COLUMNS, Figures};

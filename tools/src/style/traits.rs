@@ -108,7 +108,7 @@ fn locked_pawns(position: &Chess) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use rookery::notation::san;
+    use rookery::internal::notation::san;
 
     use super::*;
 

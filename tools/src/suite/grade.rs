@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use rookery::Score;
-use rookery::client::{Game, Info, Reply, check_line};
-use rookery::notation::epd::Entry;
-use rookery::notation::san;
+use rookery::internal::client::{Game, Info, Reply, check_line};
+use rookery::internal::notation::epd::Entry;
+use rookery::internal::notation::san;
 
 #[derive(Debug, Default)]
 pub struct Grade {

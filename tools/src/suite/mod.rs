@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use rookery::cli::{Progress, terminal};
-use rookery::client::{EngineError, Game, Limit, Player, ProcessError, StopFlag};
-use rookery::notation::epd::{self, Entry};
+use rookery::internal::cli::{Progress, terminal};
+use rookery::internal::client::{EngineError, Game, Limit, Player, ProcessError, StopFlag};
+use rookery::internal::notation::epd::{self, Entry};
 use shakmaty::Position;
 
 use self::grade::Grade;

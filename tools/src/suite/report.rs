@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use rookery::notation::epd::Entry;
-use rookery::notation::san;
+use rookery::internal::notation::epd::Entry;
+use rookery::internal::notation::san;
 
 use super::grade::Grade;
 use crate::engines::Entrant;

@@ -13,10 +13,10 @@ use clap::{Args, value_parser};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
-use rookery::cli::{Force, Progress, terminal};
-use rookery::client::StopFlag;
-use rookery::eval::classical::Weights;
-use rookery::platform::Output;
+use rookery::internal::cli::{Force, Progress, terminal};
+use rookery::internal::client::StopFlag;
+use rookery::internal::eval::classical::Weights;
+use rookery::internal::platform::Output;
 
 use self::model::Model;
 use self::sample::Sample;

@@ -1,7 +1,7 @@
 //! The evaluation in floating point, with its loss and gradient.
 
-use rookery::eval::classical::terms::{self, Group, WEIGHT_COUNT};
-use rookery::eval::classical::{FULL_SCALE, Weights};
+use rookery::internal::eval::classical::terms::{self, Group, WEIGHT_COUNT};
+use rookery::internal::eval::classical::{FULL_SCALE, Weights};
 
 use super::sample::Sample;
 
@@ -128,8 +128,8 @@ fn tables_by_piece() -> impl Iterator<Item = (usize, Vec<usize>)> {
 mod tests {
 
     use rookery::Color;
-    use rookery::engine::bench;
-    use rookery::eval::Evaluation;
+    use rookery::internal::engine::bench;
+    use rookery::internal::eval::Evaluation;
 
     use super::*;
 

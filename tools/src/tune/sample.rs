@@ -1,6 +1,6 @@
 //! A labelled position, reduced to what the evaluation counts in it.
 
-use rookery::eval::classical::{Drawishness, FULL_PHASE, Trace};
+use rookery::internal::eval::classical::{Drawishness, FULL_PHASE, Trace};
 use rookery::{Color, Position, Variant};
 
 use super::model::expected_points;

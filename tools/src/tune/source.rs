@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
-use rookery::eval::classical::{Weights, terms};
-use rookery::platform::Existing;
+use rookery::internal::eval::classical::{Weights, terms};
+use rookery::internal::platform::Existing;
 
 const MAX_PER_ROW: usize = 8;
 const FIRST_LINE: &str =

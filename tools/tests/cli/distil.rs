@@ -1,7 +1,7 @@
 #[path = "../../../tests/support/stockfish_file.rs"]
 mod stockfish_file;
 
-use rookery::eval::nnue::{Head, Network};
+use rookery::internal::eval::nnue::{Head, Network};
 
 use crate::lab::Lab;
 
@@ -86,7 +86,7 @@ fn a_resumed_run_keeps_its_scale_and_replaces_no_other_network() {
     let read = |name| std::fs::read(lab.path(name)).unwrap();
     for other in ["teacher.nnue", "other.nnue"] {
         std::fs::copy(lab.path(other), lab.path("new.nnue")).unwrap();
-        lab.assert_fails(&distil, "not the network of its checkpoint");
+        lab.assert_fails(&distil, "is not overwritten");
         assert!(read("new.nnue") == read(other));
     }
     std::fs::remove_file(lab.path("new.nnue")).unwrap();
@@ -123,7 +123,7 @@ fn datagen_names_the_flags_that_do_not_go_together() {
         ("--engine x --network teacher.nnue", "cannot be used with"),
         ("--teacher teacher.nnue --each option.Hash=1", "cannot be used with"),
         ("--noisy", "not provided:\n  --teacher <FILE>\n\n"),
-        ("", "not provided:\n  --engine"),
+        ("--concurrency 1", "not provided:\n  --engine"),
     ] {
         let output = lab.command(&format!("datagen {flags} --positions 1 --output data")).output().unwrap();
         let stderr = String::from_utf8(output.stderr).unwrap();
@@ -137,12 +137,12 @@ fn folders_are_streamed_and_mistakes_are_refused_before_any_work() {
     lab.assert_fails(&format!("distil --data . --samples 1 {SMALL}"), "no positions");
     lab.run("datagen --teacher teacher.nnue --positions 1000 --concurrency 1 --output data");
     lab.write("mine.txt", "notes");
-    lab.assert_fails("distil --data data --samples 1 --output mine.txt", "nothing but a network");
+    lab.assert_fails("distil --data data --samples 1 --output mine.txt", "is not overwritten");
     lab.assert_fails(
         "distil --data data --samples 1 --start teacher.nnue --output teacher.nnue",
         "the same file",
     );
-    lab.assert_fails("distil --data data --samples 1 --output teacher.nnue", "has no checkpoint");
+    lab.assert_fails("distil --data data --samples 1 --output teacher.nnue", "is not overwritten");
     lab.assert_fails(&format!("distil --data data --validation . --samples 1 {SMALL}"), "in --validation");
     assert!(!lab.path("new.nnue").exists());
     assert!(

@@ -20,3 +20,17 @@ fn without_positions_nothing_is_written() {
     lab.assert_fails("tune --data . --output tuned.rs", "too few positions");
     assert!(!lab.path("tuned.rs").exists());
 }
+
+#[test]
+fn no_tool_overwrites_a_file_that_is_not_its_own() {
+    let lab = Lab::new();
+    lab.write("mine", "1. e4 *");
+    for command in [
+        "tune --data . --output",
+        "scaling --engine MOCK --svg",
+        "calibrate --engine MOCK --openings x --output",
+    ] {
+        lab.assert_fails(&format!("{command} mine"), "mine is not overwritten");
+    }
+    assert_eq!(lab.read("mine"), "1. e4 *");
+}

@@ -1,4 +1,4 @@
-use rookery::eval::nnue::Network;
+use rookery::internal::eval::nnue::Network;
 
 use crate::lab::Lab;
 

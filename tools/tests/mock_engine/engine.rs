@@ -2,6 +2,7 @@
 //!
 //! Its `Fault` option makes it misbehave, and its `Log` option names a file for the commands it gets.
 //! With a `futility_margin` below 150 it forfeits, which gives a tuner something to find.
+#![allow(clippy::print_stdout)]
 
 use std::collections::HashMap;
 use std::fs::OpenOptions;
@@ -10,8 +11,8 @@ use std::time::Duration;
 use std::{process, thread};
 
 use anyhow::{Context, Result};
-use rookery::notation::epd::Entry;
-use rookery::notation::san;
+use rookery::internal::notation::epd::Entry;
+use rookery::internal::notation::san;
 use shakmaty::zobrist::Zobrist64;
 use shakmaty::{ByRole, CastlingMode, Chess, EnPassantMode, Move, Position};
 

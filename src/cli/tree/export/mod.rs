@@ -69,10 +69,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let format = arguments.format.or_else(by_extension).unwrap_or(Format::Pgn);
     let (mut tree, game) = arguments.location.open()?;
     ensure!(output.is_some() || format != Format::Polyglot, "a Polyglot book needs --output");
-    ensure!(
-        !output.is_some_and(|path| path.is_file() && Tree::open(path).is_ok()),
-        "--output is not overwritten: it is a tree"
-    );
+    if let Some(path) = output.filter(|path| path.is_file()) {
+        ensure!(Tree::open(path).is_err(), "cannot write {}: it is a tree", path.display());
+    }
 
     let limit = arguments.limit.unwrap_or(if format == Format::Html { PAGE_POSITIONS } else { usize::MAX });
     let outline = tree.outline(&game, arguments.within, limit)?;
