@@ -28,20 +28,20 @@ impl Square {
         Self(index as u8)
     }
 
-    /// From 0 for a1 and 1 for b1 to 63 for h8.
+    /// The index runs from 0 for a1 and 1 for b1 to 63 for h8.
     #[inline(always)]
     pub const fn index(self) -> usize {
         // The mask lets the compiler drop the bounds check of every table indexed by square.
         (self.0 & 63) as usize
     }
 
-    /// From 0 for the a-file to 7 for the h-file.
+    /// Files count from 0 for the a-file to 7 for the h-file.
     #[inline(always)]
     pub const fn file(self) -> u8 {
         self.0 & 7
     }
 
-    /// From 0 for White's back rank to 7 for Black's.
+    /// Ranks count from 0 for White's back rank to 7 for Black's.
     #[inline(always)]
     pub const fn rank(self) -> u8 {
         (self.0 >> 3) & 7

@@ -75,13 +75,13 @@ fn number<T: std::str::FromStr>(word: Option<&str>) -> Option<T> {
 /// A finished search.
 #[derive(Clone, Debug, Default)]
 pub struct Reply {
-    /// As the engine wrote it, legal or not.
+    /// The move as the engine wrote it, legal or not.
     pub best_move: String,
     /// The lines that have a score or a PV, oldest first.
     pub lines: Vec<Info>,
     /// The last count reported.
     pub nodes: Option<u64>,
-    /// From sending `go` to reading `bestmove`.
+    /// The time from sending `go` to reading `bestmove`.
     pub elapsed: Duration,
 }
 

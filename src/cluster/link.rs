@@ -1,17 +1,38 @@
 //! An engine's connection to its followers on the other ranks.
 
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Weak, mpsc};
 
 use crossbeam::channel::{self, Receiver, Sender};
 
 use super::message::{OptionChange, OptionReply, Purpose, SearchId, SearchStart, SessionId, SessionMessage};
-use super::router::Task;
 use crate::search::{Control, Exchange, Job, Request};
+
+/// What other threads of this process ask of the router.
+///
+/// Tasks travel on the standard library's channel, because crossbeam's yields several times before it sleeps. With a
+/// search thread on every core, each yield would cost the router a whole time slice.
+pub enum Task {
+    Open {
+        session: SessionId,
+        inbox: Sender<Delivery>,
+    },
+    /// The leader sends to every follower, and a follower to the leader.
+    Send(SessionId, SessionMessage),
+    /// The job is weak, so that its transposition table can be freed as soon as the search ends.
+    Attach {
+        session: SessionId,
+        search: SearchId,
+        job: Weak<Job>,
+        exchange: Arc<Exchange>,
+    },
+    Close(SessionId),
+    Leave,
+}
 
 /// What the router passes to a link.
 pub enum Delivery {
     Instruction(Instruction),
-    /// With the follower's rank.
+    /// A follower's rank and its reply.
     Reply(usize, OptionReply),
 }
 

@@ -24,7 +24,7 @@ pub enum Message {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub enum SessionMessage {
-    // From the leader.
+    // The leader opens a session.
     Open,
     SetOption(OptionChange),
     Start(SearchId, SearchStart),
@@ -35,7 +35,7 @@ pub enum SessionMessage {
     OptionReply(OptionReply),
     Status(SearchId, Status),
 
-    // Between any two ranks.
+    // Any rank sends entries to any other.
     Entries(SearchId, Vec<SharedEntry>),
 }
 

@@ -15,7 +15,7 @@ pub use link::{Instruction, Link};
 pub use message::{OptionChange, OptionReply, Purpose, SearchStart};
 #[cfg(test)]
 pub use transport::channels;
-pub use transport::{Packet, Transport};
+pub use transport::{ClusterError, Packet, Transport};
 
 use std::io;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -24,21 +24,12 @@ use std::thread::{self, JoinHandle};
 
 use crossbeam::channel::{self, Receiver};
 use parking_lot::Mutex;
-use thiserror::Error;
 
-use self::router::{Router, Task};
+use self::link::Task;
+use self::router::Router;
 
 /// The environment variables by which a process knows that `mpirun`, `mpiexec` or `srun` started it.
 pub const RANK_VARIABLES: [&str; 3] = ["OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"];
-
-#[derive(Debug, Error)]
-#[non_exhaustive]
-pub enum ClusterError {
-    #[error("cannot join the cluster: {0}")]
-    Connect(#[from] io::Error),
-    #[error("rank {rank} is {theirs}, but this rank is {ours}")]
-    Mismatch { rank: usize, theirs: String, ours: String },
-}
 
 /// This process's membership of a cluster.
 pub struct Cluster {

@@ -8,9 +8,9 @@ use std::{mem, thread};
 
 use crossbeam::channel;
 
-use super::link::{Delivery, Instruction, Link};
+use super::link::{Delivery, Instruction, Link, Task};
 use super::message::{Message, PROTOCOL_VERSION, SearchId, SessionId, SessionMessage, Status};
-use super::{ClusterError, Packet, Transport};
+use super::transport::{ClusterError, Packet, Transport};
 use crate::search::{Control, Exchange, Job};
 
 /// The time between polls of the network.
@@ -20,28 +20,6 @@ const IDLE_POLL: Duration = Duration::from_millis(10);
 const IDLE_AFTER: Duration = Duration::from_secs(2);
 /// The most entries that a rank is sent for each poll, by all others together. One thread has to store them.
 const ENTRIES_PER_ROUND: usize = 2048;
-
-/// What other threads of this process ask of the router.
-///
-/// Tasks travel on the standard library's channel, because crossbeam's yields several times before it sleeps. With a
-/// search thread on every core, each yield would cost the router a whole time slice.
-pub enum Task {
-    Open {
-        session: SessionId,
-        inbox: channel::Sender<Delivery>,
-    },
-    /// The leader sends to every follower, and a follower to the leader.
-    Send(SessionId, SessionMessage),
-    /// The job is weak, so that its transposition table can be freed as soon as the search ends.
-    Attach {
-        session: SessionId,
-        search: SearchId,
-        job: Weak<Job>,
-        exchange: Arc<Exchange>,
-    },
-    Close(SessionId),
-    Leave,
-}
 
 struct Session {
     inbox: channel::Sender<Delivery>,
@@ -63,7 +41,7 @@ impl Search {
         self.job.upgrade().filter(|job| !job.progress.is_finished())
     }
 
-    /// On a follower. One that has reached the greatest depth has no `job`, and must not hold the leader back.
+    /// A follower's status, for the leader. One that has reached the greatest depth has no `job`, and must not hold the leader back.
     fn status(&mut self, job: Option<&Job>) -> SessionMessage {
         // The vote is read before the result, which the search publishes before it votes.
         let votes_to_stop = job.is_none_or(|job| job.progress.has_stop_majority());
@@ -141,7 +119,7 @@ impl Outgoing {
         self.send_to(0..self.queues.len(), message);
     }
 
-    /// From the leader to every follower, or from a follower to the leader.
+    /// The leader sends to every follower, and a follower to the leader.
     fn send(&mut self, session: SessionId, message: SessionMessage) {
         let ranks = if self.rank == 0 { 1..self.queues.len() } else { 0..1 };
         self.send_to(ranks, &Message::Session(session, message));

@@ -1,11 +1,24 @@
 //! The cluster's view of the network.
 
+use std::io;
+
+use thiserror::Error;
+
+#[derive(Debug, Error)]
+#[non_exhaustive]
+pub enum ClusterError {
+    #[error("cannot join the cluster: {0}")]
+    Connect(#[from] io::Error),
+    #[error("rank {rank} is {theirs}, but this rank is {ours}")]
+    Mismatch { rank: usize, theirs: String, ours: String },
+}
+
 /// The other rank, and the bytes that go to it or came from it.
 pub type Packet = (usize, Vec<u8>);
 
 /// Reliable delivery between ranks, in order between each two.
 pub trait Transport {
-    /// From 0.
+    /// Ranks count from 0.
     fn rank(&self) -> usize;
 
     fn ranks(&self) -> usize;

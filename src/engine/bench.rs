@@ -8,7 +8,7 @@ use crate::smp::ResourceError;
 
 pub const DEFAULT_DEPTH: u32 = 13;
 
-/// From games that Rookery played against itself.
+/// The positions are from games that Rookery played against itself.
 pub fn positions() -> impl Iterator<Item = Position> {
     include_str!("bench.fen").lines().map(|fen| fen.parse().expect("the bench positions are valid"))
 }
@@ -21,7 +21,7 @@ impl Bench {
         Engine::with_backend(backend).map(Self)
     }
 
-    /// For setting options.
+    /// The engine, on which options can be set.
     pub fn engine(&mut self) -> &mut Engine {
         &mut self.0
     }

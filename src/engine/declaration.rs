@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::options::{OptionResult, Value};
+use super::option_types::{OptionResult, Value};
 use super::{Engine, OptionInfo, OptionKind};
 use crate::personality::Listing;
 

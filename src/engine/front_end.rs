@@ -4,7 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::option_table::OPTIONS;
-use super::options::{self, OptionResult};
+use super::option_types::OptionResult;
+use super::options;
 use super::{Engine, OptionError, OptionKind};
 use crate::eval::classical::Weights;
 

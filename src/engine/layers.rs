@@ -6,7 +6,8 @@ use std::path::Path;
 
 use super::declaration::{Declaration, Role};
 use super::option_table::OPTIONS;
-use super::options::{self, OptionResult, Value};
+use super::option_types::{OptionResult, Value};
+use super::options;
 use super::{Engine, Event, OptionError, OptionKind};
 use crate::book::{self, Book};
 use crate::personality::built_in;
@@ -14,7 +15,7 @@ use crate::personality::file::{PersonalityFile, Setting};
 
 type Layer = HashMap<&'static str, Value>;
 
-/// From the bottom up.
+/// The layers of option values, from the bottom up.
 #[derive(Default)]
 pub struct Layers {
     /// A front end's own defaults.

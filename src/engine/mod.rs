@@ -9,6 +9,7 @@ mod front_end;
 mod layers;
 mod openings;
 mod option_table;
+mod option_types;
 mod options;
 mod reporter;
 mod store;
@@ -19,7 +20,8 @@ mod tree_file;
 pub use event::{Event, Line, Report, Statistics};
 pub use front_end::parse_spin;
 pub use option_table::{DEFAULT_HASH, thread_count};
-pub use options::{OptionError, OptionInfo, OptionKind, all_options};
+pub use option_types::{OptionError, OptionInfo, OptionKind};
+pub use options::all_options;
 pub(crate) use store::Saver;
 pub use store::{HashFileError, saved_lines, saved_table_megabytes};
 
@@ -65,11 +67,11 @@ pub struct Engine {
     experience: Experience,
     personality: Personality,
     preferences: Preferences,
-    /// For book moves and the deliberate errors of limited strength.
+    /// The generator decides book moves and the deliberate errors of limited strength.
     random: Xoshiro256PlusPlus,
     layers: Layers,
     /// The current value of each option.
-    values: HashMap<&'static str, options::Value>,
+    values: HashMap<&'static str, option_types::Value>,
     /// In a cluster, the connection to this engine's followers on the other ranks.
     link: Option<Link>,
 }
@@ -158,7 +160,7 @@ impl Engine {
         self.store.autosaves()
     }
 
-    /// For `Save Hash` during a search.
+    /// A handle that can carry out `Save Hash` during a search.
     pub(crate) fn saver(&self) -> Saver {
         self.store.saver(&self.pool)
     }

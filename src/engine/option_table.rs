@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use super::declaration::{Declaration, Role, option, spin_kind};
 use super::openings::BookSlot;
-use super::options::OptionResult;
+use super::option_types::OptionResult;
 use super::{Engine, Event, OptionError, OptionKind};
 use crate::chess::Variant;
 use crate::eval::classical::weights_file;
@@ -35,7 +35,7 @@ pub const ALIASES: [(&str, &str); 5] = [
     ("UseBook", "OwnBook"),
 ];
 
-/// In the order in which `uci` lists them.
+/// The options, in the order in which `uci` lists them.
 pub static OPTIONS: LazyLock<Vec<Declaration>> = LazyLock::new(|| {
     let on_all_ranks = |group: Vec<Declaration>| group.into_iter().map(Declaration::on_all_ranks).collect();
     let groups = [

@@ -19,7 +19,7 @@ const STYLE_FADE_LEAD: i32 = 500;
 pub struct Evaluation {
     /// With a network, the weights count only by how they differ from the built-in ones.
     pub network: Option<Arc<Network>>,
-    /// For White's terms, and for Black's.
+    /// The weights of White's terms, and those of Black's.
     pub weights: [Arc<Weights>; 2],
     /// The range of the noise that is added to each value, for weakened play.
     pub blur: i32,

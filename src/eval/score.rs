@@ -104,7 +104,7 @@ impl Score {
     }
 }
 
-/// As in the comments of engine games: `+0.25`, `-M3`.
+/// A score displays as in the comments of engine games: `+0.25`, `-M3`.
 impl fmt::Display for Score {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match *self {

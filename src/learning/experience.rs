@@ -10,7 +10,7 @@ use crate::platform::{self, FileFormat, Lock};
 
 const FORMAT: FileFormat = FileFormat { magic: *b"ROOKEXPE", version: 1, name: "experience file" };
 const ENTRY_BYTES: usize = 10;
-/// About 1 MB, or some ten thousand lost games. The oldest entries are dropped first.
+/// This many entries take about 1 MB, and come from some ten thousand lost games. The oldest entries are dropped first.
 const MAX_ENTRIES: usize = 100_000;
 
 /// A lower bound learnt from a game: the position is worth at least `value` to the side to move.

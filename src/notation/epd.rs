@@ -50,12 +50,12 @@ pub enum LineError {
 pub struct Entry {
     /// The line number, from 1.
     pub line: usize,
-    /// In Chess960 mode only if its castling rights need that.
+    /// The position is in Chess960 mode only if its castling rights need that.
     pub position: Chess,
     pub id: Option<String>,
-    /// From `bm`.
+    /// The moves of `bm`.
     pub best_moves: Vec<Move>,
-    /// From `am`.
+    /// The moves of `am`.
     pub avoid_moves: Vec<Move>,
     /// From `bm #N` or `dm N`: moves to mate, negative if the side to move is mated.
     pub mate: Option<i32>,

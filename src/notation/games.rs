@@ -10,9 +10,10 @@ use std::ops::ControlFlow;
 #[cfg(feature = "cli")]
 use std::path::Path;
 
-use shakmaty::{Chess, KnownOutcome, Move, Outcome};
+use shakmaty::{KnownOutcome, Move, Outcome};
 
 use self::replay::Replay;
+pub use self::replay::{Step, Variations};
 use super::buffer::Buffer;
 use super::records::{MAX_GAME_BYTES, Record, RecordKind, RecordReader};
 #[cfg(feature = "cli")]
@@ -20,20 +21,6 @@ use super::source::{self, Encoding};
 use super::token::{Kind, Token, tag};
 use super::{nag, san};
 use crate::chess::{Position, Repair, Variant};
-
-/// A move, and the position that it is made in.
-pub struct Step {
-    pub before: Chess,
-    /// `None` for a null move.
-    pub chess_move: Option<Move>,
-    /// The plies from the start of the game.
-    pub ply: usize,
-    pub is_main_line: bool,
-    /// The index of the step that led to `before`.
-    pub parent: Option<usize>,
-    /// The index of its token.
-    pub token: usize,
-}
 
 pub struct Game<'a> {
     tokens: &'a [Token],
@@ -46,12 +33,6 @@ pub struct Game<'a> {
     pub variation_faults: Vec<String>,
     /// The language of the piece letters, unless it is English.
     pub language: Option<&'static str>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Variations {
-    Skip,
-    Read,
 }
 
 impl<'a> Game<'a> {

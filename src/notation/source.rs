@@ -12,7 +12,7 @@ pub use encoding_rs::Encoding;
 #[cfg(feature = "cli")]
 pub use self::open::{Source, is_compressed, is_standard_input, name, open};
 
-/// Enough for any magic number.
+/// This many bytes hold any magic number.
 const SIGNATURE_BYTES: u64 = 8;
 /// A Western European domain makes chardetng prefer Windows-1252, which extends the PGN standard's Latin-1.
 const WESTERN_DOMAIN: &[u8] = b"fr";

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-/// Many times the largest real file.
+/// This size is many times that of the largest real file.
 const MAX_BYTES: u64 = 1 << 20;
 const MAX_WARNINGS: usize = 20;
 

@@ -8,9 +8,9 @@ use super::source::Encoding;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Tag,
-    /// In braces.
+    /// A comment in braces.
     Comment,
-    /// From `;` or `%` to the end of the line.
+    /// A comment from `;` or `%` to the end of the line.
     LineComment,
     StartOfVariation,
     EndOfVariation,

@@ -36,7 +36,7 @@ impl Setting {
 /// The settings of a personality file and of the files that it includes.
 #[derive(Default)]
 pub struct PersonalityFile {
-    /// In file order. A later setting overrides an earlier one.
+    /// The settings, in the file's order. A later setting overrides an earlier one.
     pub settings: Vec<Setting>,
     pub warnings: Warnings,
     /// The stack of files being read, to detect include cycles.

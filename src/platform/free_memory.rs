@@ -34,7 +34,7 @@ const VERSIONS: [CgroupVersion; 2] = [
     },
 ];
 
-/// In bytes: the least of the system's free memory and the room in any cgroup. `None` if neither is known.
+/// The free bytes: the least of the system's free memory and the room in any cgroup. `None` if neither is known.
 pub fn available_memory() -> Option<u64> {
     let memberships = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     free_in_system().into_iter().chain(free_in_cgroups(&memberships, Path::new("/sys/fs/cgroup"))).min()

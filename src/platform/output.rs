@@ -22,7 +22,7 @@ pub enum Existing {
 }
 
 impl Existing {
-    /// For a job that writes the same bytes each time.
+    /// The verdict of a job that writes the same bytes each time.
     pub const OWN_IF_EQUAL: Self = Self::OwnIf(|old, new| Ok(fingerprint(old)? == fingerprint(new)?));
 
     pub fn own_if(is_own: bool) -> Self {

@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-/// As in Linux.
+/// Linux has the same limit.
 const MAX_SYMLINK_DEPTH: usize = 40;
 
 /// Lets `write` fill a new file, and only then puts it in the place of `path`.

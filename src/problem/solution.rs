@@ -41,7 +41,7 @@ pub struct Try {
 }
 
 impl Attack {
-    /// Without threats or defences.
+    /// An attack that has its main line, but no threats or defences yet.
     pub(super) fn with_line(mv: Move, line: Vec<Move>) -> Self {
         Self { mv, mate_in: line.len() as u32 / 2 + 1, line, threats: Vec::new(), defences: Vec::new() }
     }
@@ -65,7 +65,7 @@ impl Attack {
 
 /// A choice of equally quick mates after a defence.
 pub struct Dual {
-    /// From the key on. `None` is the defender's pass in a threat.
+    /// The moves from the key on. `None` is the defender's pass in a threat.
     pub after: Vec<Option<Move>>,
     pub moves: Vec<Move>,
 }

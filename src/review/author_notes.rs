@@ -9,7 +9,7 @@ use crate::notation::token::{Kind, Token};
 
 #[derive(Clone, Default, Serialize)]
 pub struct AuthorNotes {
-    /// As symbols, such as `!? +=`.
+    /// The author's marks as symbols, such as `!? +=`.
     #[serde(skip_serializing_if = "String::is_empty")]
     marks: String,
     /// The comment before a variation's first move.
@@ -17,10 +17,10 @@ pub struct AuthorNotes {
     intro: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     comment: String,
-    /// From `[%clk]`, without zero hours or fractions of a second.
+    /// The time of `[%clk]`, without zero hours or fractions of a second.
     #[serde(skip_serializing_if = "Option::is_none")]
     clock: Option<String>,
-    /// From `[%cal]` and `[%csl]`: a colour's letter and one or two squares.
+    /// The arrows and squares of `[%cal]` and `[%csl]`: a colour's letter and one or two squares.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     shapes: Vec<String>,
     #[serde(skip)]

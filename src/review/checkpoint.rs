@@ -16,7 +16,7 @@ use crate::platform::{self, Lock};
 const VERSION: u32 = 1;
 /// The most work that a power cut can lose.
 const SYNC_INTERVAL: Duration = Duration::from_secs(10);
-/// More than a position needs with 256 of the longest PVs.
+/// This length is more than a position needs with 256 of the longest PVs.
 pub const MAX_LINE_BYTES: u64 = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub struct Checkpoint {
     file: File,
     _lock: Lock,
     last_synced: Instant,
-    /// Only worth a warning, because every new network changes the evaluation.
+    /// Another evaluation is only worth a warning, because every new built-in network changes it.
     pub began_with_other_evaluation: bool,
     /// The number of a whole line that could not be read. It has been cut off, with all that followed.
     pub damaged_line: Option<u64>,

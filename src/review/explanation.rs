@@ -108,7 +108,7 @@ impl Comparison<'_> {
         points > 0 && self.score_drop() >= Some(points * MIN_CENTIPAWNS_PER_POINT)
     }
 
-    /// In centipawns. `None` if either line is a mate.
+    /// The drop in centipawns. `None` if either line is a mate.
     fn score_drop(&self) -> Option<i32> {
         match (self.mv.before.best().score, self.mv.after.best().score) {
             (Score::Centipawns(best), Score::Centipawns(reply)) => Some(best.saturating_add(reply)),

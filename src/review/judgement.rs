@@ -45,7 +45,7 @@ impl Judgement {
     }
 }
 
-/// From 0 to 1, for the side to move.
+/// The expected score of the side to move, from 0 to 1.
 pub fn expected_score(score: Score) -> f64 {
     match score {
         Score::Mate(moves) => f64::from(moves > 0),
@@ -86,7 +86,7 @@ impl Tally {
         Judgement::of(loss).inspect(|&judgement| self.errors[judgement as usize] += 1);
     }
 
-    /// In percent, to one decimal. `None` without any move.
+    /// The accuracy in percent, to one decimal. `None` without any move.
     pub fn accuracy(&self) -> Option<f64> {
         (self.moves > 0).then(|| (10.0 * self.accuracy_sum / self.moves as f64).round() / 10.0)
     }

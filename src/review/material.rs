@@ -6,9 +6,9 @@ use crate::chess::{Move, Position};
 
 /// The values that players count with, by kind.
 const POINTS: [i32; 6] = [1, 3, 3, 5, 9, 0];
-/// Enough for a threat to be made and answered.
+/// This many plies let a threat be made and answered.
 const MIN_PLIES: usize = 3;
-/// Long enough to see a recapture that comes after an in-between move.
+/// This many plies show a recapture that comes after an in-between move.
 const QUIET_PLIES: usize = 3;
 /// What is captured later than this is no longer the point of the first move.
 const MAX_PLIES: usize = 10;

@@ -110,7 +110,7 @@ impl Breakdown {
         group.tally.add(loss);
     }
 
-    /// By rank, and within a rank the most played first.
+    /// The groups come by rank, and within a rank the most played first.
     pub fn groups(&self) -> impl Iterator<Item = &Group> {
         let mut groups: Vec<_> = self.0.iter().collect();
         groups.sort_by_key(|((rank, _), group)| (*rank, std::cmp::Reverse(group.games)));

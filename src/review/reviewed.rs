@@ -84,7 +84,7 @@ impl<'a> ReviewedMove<'a> {
         Judgement::of(self.loss?)
     }
 
-    /// In SAN with its mark, such as `Qh5?!`.
+    /// The move in SAN with its mark, such as `Qh5?!`.
     pub fn marked_name(&self) -> String {
         let name = self.played.mv.map_or("--".into(), |mv| move_name(self.position_before, mv));
         name + &self.judgement().map(|judgement| nag::symbol(judgement.nag())).unwrap_or_default()

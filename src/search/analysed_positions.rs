@@ -121,7 +121,7 @@ impl AnalysedPositions {
 /// The comparison of an old search with what has been learned since.
 struct Check<'a> {
     positions: &'a AnalysedPositions,
-    /// Of the old search.
+    /// The depth of the old search.
     depth: u32,
     /// Earlier additions were known to the old search.
     additions: usize,

@@ -44,7 +44,7 @@ pub struct Entry {
     pub bound: Option<Bound>,
     /// The evaluation before any correction, if there is one.
     pub raw_eval: Option<i32>,
-    /// From 0, for quiescence, to 254.
+    /// The depth runs from 0, for quiescence, to 254.
     pub depth: i32,
     pub was_pv: bool,
 }

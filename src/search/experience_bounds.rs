@@ -12,7 +12,7 @@ const SPARSENESS: usize = 32;
 #[derive(Default)]
 pub struct ExperienceBounds {
     values: HashMap<u64, i32>,
-    /// Empty, or a power of two long.
+    /// The filter is empty, or its length is a power of two.
     filter: Vec<bool>,
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::searcher::{Aborted, Searched, Searcher};
 use crate::platform::Cpu;
 
-/// About a millisecond of nodes.
+/// This many nodes take about a millisecond.
 const POLL_INTERVAL: u64 = 1024;
 /// A rank of few threads has the bandwidth to pass on its entries sooner, and so more of them.
 const CLUSTER_POLL_INTERVAL_PER_THREAD: u64 = 128;

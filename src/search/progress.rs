@@ -15,7 +15,7 @@ use crate::chess::Move;
 pub struct CurrentMove {
     pub depth: u32,
     pub mv: Move,
-    /// From 1.
+    /// Moves are numbered from 1.
     pub number: usize,
 }
 

@@ -43,7 +43,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let stand_pat = stand_pat.max(self.experience_bound(position));
         let was_pv = entry.is_some_and(|entry| entry.was_pv);
         let result = |best_move, value| {
-            // Never exact, since so few moves were tried.
+            // The value is never exact, since so few moves were tried.
             let bound = Some(if value >= beta { Bound::Lower } else { Bound::Upper });
             Entry { best_move, value, bound, raw_eval, depth: 0, was_pv }
         };

@@ -69,7 +69,7 @@ impl Parameters {
 }
 
 impl Request {
-    /// With the default evaluation, and no other resource.
+    /// A request with the default evaluation, and no other resource.
     pub fn new(game: Game, limits: Limits) -> Self {
         Self { parameters: Parameters::new(game, limits), resources: Resources::default() }
     }

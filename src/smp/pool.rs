@@ -122,7 +122,7 @@ impl Pool {
         Ok(())
     }
 
-    /// Now, rather than on the clock of the next search.
+    /// The copies are made now, rather than on the clock of the next search.
     fn copy_network_to_nodes(&self) {
         let nodes: Arc<[_]> = self.workers.iter().map(|worker| worker.node.clone()).collect();
         let network = self.network.clone();

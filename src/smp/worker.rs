@@ -28,7 +28,7 @@ pub enum Task {
 }
 
 pub enum Message {
-    /// From the main thread only, with the nodes searched by then.
+    /// The main thread's lines, with the nodes searched by then.
     Report(Iteration, u64),
     Finished {
         thread: usize,

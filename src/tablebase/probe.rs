@@ -9,7 +9,7 @@ use super::Tables;
 use crate::chess::Position;
 use crate::notation;
 
-/// For the side to move.
+/// The result for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     Loss,

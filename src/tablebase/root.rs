@@ -9,7 +9,7 @@ use super::{Outcome, Tablebase};
 use crate::chess::{Game, Move};
 use crate::notation;
 
-/// Above any DTZ in a table.
+/// This number is above any DTZ in a table.
 const MAX_DTZ: i32 = 1 << 20;
 
 /// How good a root move is. The search chooses only among moves of the same rank.

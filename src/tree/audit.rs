@@ -26,7 +26,7 @@ pub struct Audit {
     pub searches: u64,
     /// The positions of the main line that were searched afresh.
     pub searched_afresh: usize,
-    /// In the order of the main line.
+    /// The doubts, in the order of the main line.
     pub doubts: Vec<Doubt>,
 }
 

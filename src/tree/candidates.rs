@@ -20,14 +20,14 @@ const OVERRULING_MARGIN: i32 = 20;
 pub struct Child {
     pub mv: Move,
     pub key: Key,
-    /// From the parent's side.
+    /// The child's value, from the parent's side.
     pub value: Value,
     pub effort: u64,
 }
 
 pub struct Candidates {
     pub node: Arc<Node>,
-    /// Best first, without the excluded moves.
+    /// The children, best first and without the excluded moves.
     pub children: Vec<Child>,
     pub excluded_children: Vec<Child>,
     /// The moves that the rest search need not look at: the children's, and the excluded ones.

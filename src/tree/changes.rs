@@ -76,7 +76,7 @@ impl Graph {
         })
     }
 
-    /// Without its path.
+    /// The change at one position, still without its path.
     fn change(&mut self, at: &NodePosition, before: Best, least_centipawns: u32) -> Result<Option<Change>> {
         let scored = self.moves(at.key())?;
         let Some(best) = scored.first() else { return Ok(None) };

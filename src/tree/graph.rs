@@ -67,7 +67,7 @@ impl Graph {
         Ok(())
     }
 
-    /// Runs `work` with a cache of its own. It has to back up the values that the assumptions changes.
+    /// Runs `work` with a cache of its own. It has to back up the values that the assumptions change.
     pub fn assuming<T>(
         &mut self,
         assumptions: Assumptions,

@@ -9,13 +9,13 @@ use super::node::{Key, NodePosition, Search, Source};
 use super::schedule::{Purpose, Spent};
 use super::searcher::{Searcher, search_without};
 use super::shard::Shard;
-use super::task::{Order, Task};
+use super::task::{PlannedSearch, Task};
 use super::{Tree, TreeError, value};
 use crate::chess::{Color, Game, Move};
 use crate::eval::score::Score;
 use crate::search::Control;
 
-/// For each thread. A smaller search would be mostly bookkeeping.
+/// The fewest nodes of a search, for each thread. A smaller search would be mostly bookkeeping.
 const SMALLEST_LEAF_NODES: u64 = 16_000;
 /// A new leaf's nodes are this many times the square root of the root's effort.
 const LEAF_NODES_FACTOR: u64 = 60;
@@ -52,7 +52,7 @@ impl Growth {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct GrowthProgress {
-    /// In the whole file.
+    /// The positions in the whole file.
     pub positions: u64,
     /// The searches of this run that are safely in the file.
     pub searches: u64,
@@ -191,8 +191,8 @@ impl Worker<'_> {
     }
 
     fn carry_out(&mut self, graph: &mut Graph, purpose: Purpose, task: &Task) -> Result<()> {
-        if let Some(order) = &task.search {
-            let Some(search) = self.search(graph, purpose, task.at.key(), &task.at, order)? else {
+        if let Some(planned) = &task.search {
+            let Some(search) = self.search(graph, purpose, task.at.key(), &task.at, planned)? else {
                 return Ok(());
             };
             self.record(graph, |graph| {
@@ -206,14 +206,14 @@ impl Worker<'_> {
     /// Adds a move to the tree. Its position is searched, unless it has a value already or can inherit one.
     fn extend(&mut self, graph: &mut Graph, purpose: Purpose, task: &Task, mv: Move) -> Result<()> {
         let (parent, child) = (&task.at, task.at.after(mv)?);
-        let order = graph.transaction(true, |graph| {
+        let planned = graph.transaction(true, |graph| {
             let inherited = graph.node(parent.key())?.search_of(mv).and_then(|search| search.inherited());
             let can_inherit =
                 inherited.is_some_and(|search| search.is_proven || search.nodes >= self.leaf_nodes);
             let known = graph.find(child.key())?;
             if !can_inherit && !known.as_ref().map_or_else(|| child.new_node().counts(), |node| node.counts())
             {
-                let whole = Order {
+                let whole = PlannedSearch {
                     left_out: Vec::new(),
                     nodes: self.leaf_nodes,
                     least_nodes: self.leaf_nodes / 4,
@@ -221,14 +221,14 @@ impl Worker<'_> {
                 };
                 let candidates = known.map(|_| graph.candidates(child.key())).transpose()?;
                 return Ok(Some(
-                    candidates.map_or(whole, |candidates| Order::first(&candidates, self.leaf_nodes)),
+                    candidates.map_or(whole, |candidates| PlannedSearch::first(&candidates, self.leaf_nodes)),
                 ));
             }
             graph.link(parent, mv)?;
             graph.inherit(parent.key(), mv, &child).map(|()| None)
         })?;
         let search =
-            order.map(|order| self.search(graph, purpose, parent.key(), &child, &order)).transpose()?;
+            planned.map(|planned| self.search(graph, purpose, parent.key(), &child, &planned)).transpose()?;
         let Some(search) = search.flatten() else { return Ok(()) };
         self.record(graph, |graph| {
             graph.link(parent, mv)?;
@@ -244,18 +244,18 @@ impl Worker<'_> {
         purpose: Purpose,
         leased: Key,
         at: &NodePosition,
-        order: &Order,
+        planned: &PlannedSearch,
     ) -> Result<Option<Search>> {
         let budget = self.growth.nodes.map_or(u64::MAX, |nodes| nodes.saturating_sub(self.spent.total));
-        let nodes = order.nodes.min(budget);
-        if nodes < order.least_nodes || self.control.is_stopped() {
+        let nodes = planned.nodes.min(budget);
+        if nodes < planned.least_nodes || self.control.is_stopped() {
             return Ok(None);
         }
         let (mut parameters, started) =
-            (search_without(at.canonical(), &order.left_out, nodes), Instant::now());
+            (search_without(at.canonical(), &planned.left_out, nodes), Instant::now());
         parameters.limits.move_time = self.time_left();
         parameters.value_to_beat =
-            order.score_to_beat.and_then(|score| value::to_search_value(score, self.searcher.wdl_model()));
+            planned.score_to_beat.and_then(|score| value::to_search_value(score, self.searcher.wdl_model()));
         let (mut last_beat, mut go_on) = (started, Ok(true));
         let mut found = self.searcher.search_position(parameters, &mut |nodes| {
             if last_beat.elapsed() >= HEARTBEAT && matches!(go_on, Ok(true)) {
@@ -275,8 +275,8 @@ impl Worker<'_> {
         }
         self.progress.search_time += started.elapsed();
         self.spent.add(purpose, found.nodes);
-        let search = Search::new(&found, &order.left_out, self.searcher.evaluation_id(), Source::Grow);
-        Ok((search.nodes >= order.least_nodes || search.is_proven).then_some(search))
+        let search = Search::new(&found, &planned.left_out, self.searcher.evaluation_id(), Source::Grow);
+        Ok((search.nodes >= planned.least_nodes || search.is_proven).then_some(search))
     }
 
     fn record(&mut self, graph: &mut Graph, add: impl FnOnce(&mut Graph) -> Result<()>) -> Result<()> {

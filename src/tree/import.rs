@@ -9,7 +9,7 @@ pub struct ImportedLine {
     pub start: Position,
     /// Legal from `start` on. There may be none.
     pub moves: Vec<Move>,
-    /// For the side to move in `start`. It is given to the first move's position, or else to `start`.
+    /// The score is for the side to move in `start`. It is given to the first move's position, or else to `start`.
     pub score: Option<Score>,
 }
 

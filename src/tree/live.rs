@@ -8,7 +8,7 @@ use super::graph::{Graph, Path};
 use super::lines::{LineEnd, ScoredMove};
 use super::node::{Key, NodePosition, Search, Source};
 use super::searcher::{Found, Searcher, search_without};
-use super::task::Order;
+use super::task::PlannedSearch;
 use super::{Tree, TreeError, value};
 use crate::chess::{Game, Move, Position};
 use crate::eval::score::MAX_PLY;
@@ -51,7 +51,7 @@ pub struct Recording {
 }
 
 impl Tree {
-    /// For use during a GUI's search.
+    /// Makes the tree wait less for a lock, since a GUI's search cannot wait long.
     pub(crate) fn shorten_lock_timeout(&mut self) -> std::result::Result<(), TreeError> {
         self.read(|graph| graph.store.set_lock_timeout(LOCK_TIMEOUT))
     }
@@ -130,11 +130,12 @@ impl Tree {
 
 impl Graph {
     /// The search that a position needs so that it, and its move `next`, count.
-    fn completing_order(&mut self, key: Key, next: Option<Move>) -> Result<Option<Order>> {
+    fn completing_order(&mut self, key: Key, next: Option<Move>) -> Result<Option<PlannedSearch>> {
         let candidates = self.candidates(key)?;
         let is_needed = candidates.needs_search() && (next.is_some() || !candidates.children.is_empty());
-        let before_adding = next.and_then(|mv| Order::before_adding(&candidates, mv, COMPLETING_NODES));
-        Ok(before_adding.or_else(|| is_needed.then(|| Order::first(&candidates, COMPLETING_NODES))))
+        let before_adding =
+            next.and_then(|mv| PlannedSearch::before_adding(&candidates, mv, COMPLETING_NODES));
+        Ok(before_adding.or_else(|| is_needed.then(|| PlannedSearch::first(&candidates, COMPLETING_NODES))))
     }
 
     fn add_iteration(&mut self, at: &NodePosition, search: Search, as_child: bool) -> Result<()> {

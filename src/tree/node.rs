@@ -25,7 +25,7 @@ pub fn key_with_clock(position_key: u64, halfmove_clock: u16) -> Key {
 pub struct NodePosition {
     /// With the move counters of the path that has led here.
     pub position: Position,
-    /// Inherited until a capture or pawn move. The children of a node without a clock have none either, as
+    /// A node inherits this from its parent until a capture or pawn move. The children of a node without a clock have none either, as
     /// they must be the same by every path.
     has_clock: bool,
 }
@@ -89,7 +89,7 @@ pub struct Node {
     /// The backed-up value. `None` until the position has been searched.
     pub value: Option<Value>,
     pub edges: Vec<Edge>,
-    /// Strongest first.
+    /// The searches, strongest first.
     pub searches: Vec<Arc<Search>>,
     /// The moves that the user has excluded.
     pub excluded: Vec<Move>,

@@ -25,7 +25,7 @@ pub struct OutlineNode {
     pub position: Position,
     /// The node and the move under which this position is written.
     pub parent: Option<(usize, Move)>,
-    /// Best first, then the unsearched ones, then the excluded ones.
+    /// The best move comes first, the unsearched ones follow the searched, and the excluded ones come last.
     pub moves: Vec<OutlineMove>,
     pub(super) at: NodePosition,
 }

@@ -5,7 +5,7 @@ use super::error::Result;
 use super::graph::{Graph, Path};
 use super::node::NodePosition;
 use super::store::{SteeringKind, SteeringRow};
-use super::task::{Order, Task};
+use super::task::{PlannedSearch, Task};
 use crate::chess::Move;
 
 /// Pending positions are read from the file this many at a time.
@@ -103,7 +103,7 @@ impl Chooser<'_> {
             for pending in batch {
                 let candidates = graph.candidates(pending.at.key())?;
                 if candidates.needs_search() {
-                    let search = Some(Order::first(&candidates, self.leaf_nodes / 2));
+                    let search = Some(PlannedSearch::first(&candidates, self.leaf_nodes / 2));
                     return Ok(Some(Task { path: Path::new(), at: pending.at, search, extension: None }));
                 }
                 graph.store.remove_pending(pending.at.key())?;

@@ -12,7 +12,7 @@ const POSITIONS_PER_SHARD: u64 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
-    /// From 1.
+    /// Shards are numbered from 1.
     pub index: u64,
     pub count: u64,
 }

@@ -6,20 +6,20 @@ use super::graph::Path;
 use super::node::{NodePosition, Search};
 use crate::chess::Move;
 
-/// In new leaves' searches. It bounds what a kill can lose.
+/// The longest search has this many times a new leaf's nodes. It bounds what a kill can lose.
 const LONGEST_SEARCH: u64 = 64;
 
 /// Up to two searches: one of `at` without some moves, and one of a move that is then added to the tree.
 pub struct Task {
-    /// From the root to `at`.
+    /// The path from the root to `at`.
     pub path: Path,
     pub at: NodePosition,
-    pub search: Option<Order>,
+    pub search: Option<PlannedSearch>,
     pub extension: Option<Move>,
 }
 
 /// A search to make.
-pub struct Order {
+pub struct PlannedSearch {
     pub left_out: Vec<Move>,
     pub nodes: u64,
     /// If it is stopped before this many nodes, it is not worth keeping.
@@ -28,7 +28,7 @@ pub struct Order {
     pub score_to_beat: Option<i32>,
 }
 
-impl Order {
+impl PlannedSearch {
     /// The search that a node [needs](Candidates::needs_search).
     pub fn first(candidates: &Candidates, nodes: u64) -> Self {
         let has_others = candidates.other_moves() > 0;
@@ -50,18 +50,18 @@ impl Chooser<'_> {
     /// The task for a branch that ends the descent, without its path. `None` if it is another worker's, or
     /// needs more nodes than are left.
     pub fn task(&self, at: &NodePosition, candidates: &Candidates, branch: Branch) -> Option<Task> {
-        let before_adding = |mv| Order::before_adding(candidates, mv, self.leaf_nodes / 2);
+        let before_adding = |mv| PlannedSearch::before_adding(candidates, mv, self.leaf_nodes / 2);
         let (search, extension) = match (branch, &candidates.rest) {
             _ if !self.may_search(at, candidates) => return None,
-            _ if candidates.needs_search() => (Some(Order::first(candidates, self.leaf_nodes)), None),
+            _ if candidates.needs_search() => (Some(PlannedSearch::first(candidates, self.leaf_nodes)), None),
             (Branch::Unsearched(mv), _) => (before_adding(mv), Some(mv)),
             (Branch::Rest, Some(rest)) => match self.repeat(candidates, rest) {
-                Some(order) => (Some(order), None),
+                Some(planned) => (Some(planned), None),
                 None => (before_adding(rest.best_move()), Some(rest.best_move())),
             },
             _ => return None,
         };
-        let fits = search.as_ref().is_none_or(|order| order.least_nodes <= self.nodes_left);
+        let fits = search.as_ref().is_none_or(|planned| planned.least_nodes <= self.nodes_left);
         fits.then(|| Task { path: Path::new(), at: at.clone(), search, extension })
     }
 
@@ -78,10 +78,14 @@ impl Chooser<'_> {
             && !self.awaits_split
             && node.whole_effort() <= node.effort() / 2
             && nodes > longest.max(self.leaf_nodes);
-        let order =
-            Order { left_out: node.excluded.clone(), nodes, least_nodes: longest + 1, score_to_beat: None };
+        let planned = PlannedSearch {
+            left_out: node.excluded.clone(),
+            nodes,
+            least_nodes: longest + 1,
+            score_to_beat: None,
+        };
         (is_due && node.counts() && !candidates.is_solved() && self.may_search(root, candidates))
-            .then(|| Task { path: Path::new(), at: root.clone(), search: Some(order), extension: None })
+            .then(|| Task { path: Path::new(), at: root.clone(), search: Some(planned), extension: None })
     }
 
     fn may_search(&self, at: &NodePosition, candidates: &Candidates) -> bool {
@@ -91,10 +95,10 @@ impl Chooser<'_> {
 
     /// The search of the other moves once more, if that is better than adding its best move to the tree. It
     /// doubles the node's own effort.
-    fn repeat(&self, candidates: &Candidates, rest: &Search) -> Option<Order> {
+    fn repeat(&self, candidates: &Candidates, rest: &Search) -> Option<PlannedSearch> {
         let score_to_beat = candidates.children.first().map(|child| child.value.score);
-        let order = |nodes, least_nodes| {
-            Some(Order { left_out: candidates.accounted.clone(), nodes, least_nodes, score_to_beat })
+        let planned = |nodes, least_nodes| {
+            Some(PlannedSearch { left_out: candidates.accounted.clone(), nodes, least_nodes, score_to_beat })
         };
         let best = candidates.best().map_or(0, |best| best.value().score);
         // A node earns one more child each time that its own searches double.
@@ -104,13 +108,13 @@ impl Chooser<'_> {
         let longest = self.leaf_nodes.saturating_mul(LONGEST_SEARCH);
         let more = rest.nodes.saturating_add(rest.nodes / 2);
         if self.is_outdated(rest) {
-            order(rest.nodes + 1, rest.nodes + 1)
+            planned(rest.nodes + 1, rest.nodes + 1)
         } else if rest.nodes < self.leaf_nodes / 4 {
-            order(self.leaf_nodes, more)
+            planned(self.leaf_nodes, more)
         } else if is_due || more > longest {
             None
         } else {
-            order(candidates.rest_effort().max(rest.nodes.saturating_mul(2)).min(longest), more)
+            planned(candidates.rest_effort().max(rest.nodes.saturating_mul(2)).min(longest), more)
         }
     }
 }

@@ -25,7 +25,7 @@ pub fn to_search_value(score: i32, model: WdlModel) -> Option<i32> {
     if is_decisive(score) {
         (score::is_mate(score) == is_mate(score)).then_some(score)
     } else {
-        // Rounded away from zero, so that the search reports the same centipawns.
+        // The value is rounded away from zero, so that the search reports the same centipawns.
         Some(score.signum() * (model.value_of(score.abs().into()).ceil() as i32).min(MAX_EVAL))
     }
 }

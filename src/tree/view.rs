@@ -17,7 +17,7 @@ use crate::eval::score::Score;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TreeView {
-    /// Best first, and the excluded ones last.
+    /// The moves, best first and the excluded ones last.
     pub moves: Vec<TreeMove>,
     /// The moves that have been imported or tried but not searched, with any imported score.
     pub unsearched: Vec<(Move, Option<Score>)>,
@@ -30,7 +30,7 @@ pub struct TreeView {
     pub side: Option<Color>,
     /// The effort spent on the position and below it.
     pub nodes: u64,
-    /// In the whole file.
+    /// The positions in the whole file.
     pub positions: u64,
 }
 
@@ -40,7 +40,7 @@ pub struct TreeView {
 pub struct TreeMove {
     /// The move itself, and then the line that its score comes from.
     pub line: Vec<Move>,
-    /// Backed up from the end of the line.
+    /// The score is backed up from the end of the line.
     pub score: Score,
     /// What a single search of the move found.
     pub own_score: Option<Score>,

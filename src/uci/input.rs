@@ -8,7 +8,7 @@ use crossbeam::channel::Sender;
 use super::command::{Command, Work};
 use crate::notation::source;
 
-/// Room for a game of 200,000 plies.
+/// This length has room for a game of 200,000 plies.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// Sends the commands of each line, and [`Command::EndOfInput`] last.

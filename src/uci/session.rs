@@ -62,7 +62,7 @@ struct Session<'a> {
     /// `None` after a refused `position`, so that no other position is analysed in its place.
     game: Option<Game>,
     output: &'a Output,
-    /// Kept for `uci`, since a GUI listens to nothing before it.
+    /// The warnings wait for `uci`, since a GUI listens to nothing before it.
     preference_warnings: Vec<String>,
     /// Where a signal is to send `quit`. `None` once the handler is installed.
     quit_on_signal: Option<Sender<Command>>,

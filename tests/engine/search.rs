@@ -75,11 +75,12 @@ fn a_short_mate_with_quiet_moves_is_found_in_a_won_position() {
 /// After Rh2+, Be5+ and Bb8, White's new queen is trapped on a8.
 #[test]
 fn a_sacrifice_that_traps_a_queen_is_found() {
-    let report = search(
-        &mut Engine::new().unwrap(),
-        "3k3b/Pp6/p5p1/2p5/8/8/6r1/7K b - - 0 1",
-        &Limits::nodes(6_000_000),
-    );
+    // The test is of the search, so a new built-in network must not change it.
+    let mut engine = Engine::new().unwrap();
+    engine
+        .set_option("EvalFile", &crate::in_repository("networks/version-2.nnue").display().to_string())
+        .unwrap();
+    let report = search(&mut engine, "3k3b/Pp6/p5p1/2p5/8/8/6r1/7K b - - 0 1", &Limits::nodes(6_000_000));
     assert_eq!(report.best_move().unwrap().to_uci(rookery::Variant::Standard), "g2h2");
 }
 

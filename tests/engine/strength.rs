@@ -36,13 +36,10 @@ fn a_higher_level_looks_further_and_the_elo_alone_limits_nothing() {
 
 #[test]
 fn a_beginner_varies_but_mates_in_one_and_recaptures() {
-    // One seed's count moves by two or three with any change to the search, so it takes the mean of six.
-    let counts = [1, 2, 3, 4, 5, 6].map(|seed| {
-        let mut gui = at(600, seed);
-        (0..60).map(|_| gui.go("depth 9").best_move).collect::<HashSet<_>>().len()
-    });
-    assert!(counts.iter().sum::<usize>() >= 9 * counts.len(), "{counts:?}");
     let mut gui = at(600, 1);
+    // So many games show nearly every move that the level ever plays, whatever the seed.
+    let first_moves: HashSet<_> = (0..400).map(|_| gui.go("depth 9").best_move).collect();
+    assert!(first_moves.len() >= 12, "{first_moves:?}");
     for _ in 0..60 {
         assert_eq!(gui.position(MATE_IN_ONE, "").go("depth 9").score(), Score::Mate(1));
         assert_eq!(

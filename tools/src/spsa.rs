@@ -39,7 +39,7 @@ const RENAMED: [(&str, &str); 10] = [
     ("arrival_surprise_margin", "unexpected_fail_low_margin"),
     ("time_permille_per_centipawn_lost", "time_permille_per_score_drop"),
 ];
-/// In a parameter's steps. A run of some thousand games can only feel large nudges.
+/// A nudge is this many of a parameter's steps. A run of some thousand games can only feel large nudges.
 const NUDGE: f64 = 3.0;
 
 #[derive(Args)]

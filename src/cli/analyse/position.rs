@@ -17,7 +17,7 @@ use crate::search::Limits;
 
 const DEFAULT_DEPTH: u32 = 22;
 const DEFAULT_HASH: usize = 256;
-/// As many as fit a terminal's line.
+/// This many plies fit a terminal's line.
 const LIVE_PLIES: usize = 10;
 
 /// `game` is the task's position with its history. An interrupt ends the search as a limit would.

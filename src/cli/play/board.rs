@@ -4,7 +4,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{Ansi256Color, Style};
 use shakmaty::{Chess, Color, File, Move, Position, Rank, Square};
 
-// From the 256-colour palette.
+// The colours are from the 256-colour palette.
 const LIGHT: u8 = 180;
 const DARK: u8 = 137;
 const LAST_MOVE: u8 = 107;

@@ -8,7 +8,7 @@ use crate::review::wording::line_text;
 pub use crate::review::wording::{eval_number, score_text};
 use crate::tree::LineEnd;
 
-/// In SAN, with move numbers.
+/// The line in SAN, with move numbers.
 pub fn line(start: &Position, moves: &[Move]) -> String {
     line_text(start, moves, usize::MAX)
 }

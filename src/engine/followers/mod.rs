@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::options::{self, Value};
+use super::option_types::Value;
+use super::options;
 use super::{Engine, Event};
 use crate::cluster::{Cluster, Instruction, Link, OptionChange, OptionReply, Purpose, SearchStart};
 use crate::eval::classical::Weights;

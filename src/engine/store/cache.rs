@@ -61,7 +61,7 @@ impl AnalysisKey {
 
 #[derive(Clone, Debug, Default)]
 pub struct AnalysisCache {
-    /// In the order in which they last changed.
+    /// The analyses, in the order in which they last changed.
     analyses: VecDeque<(AnalysisKey, Iteration)>,
     has_warned_of_overflow: bool,
 }
@@ -73,7 +73,7 @@ impl FromIterator<(AnalysisKey, Iteration)> for AnalysisCache {
 }
 
 impl AnalysisCache {
-    /// Oldest first.
+    /// The analyses come oldest first.
     pub fn iter(&self) -> impl Iterator<Item = &(AnalysisKey, Iteration)> {
         self.analyses.iter()
     }

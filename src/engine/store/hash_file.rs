@@ -91,7 +91,7 @@ pub fn stage(
     let staged = check_replaceable(path).and_then(|_| {
         let mut staged = StagedFile::new(path)?;
         write(staged.file(), table, &cache_codec::encode(cache), table_scoring)?;
-        // Now, and not in the commit, during which other engines wait.
+        // The file is synced before the commit, during which other engines wait.
         platform::sync(staged.file())?;
         let fingerprint = Fingerprint::of(staged.file())?;
         Ok((staged, fingerprint))

@@ -53,7 +53,7 @@ impl AttackMap {
     }
 }
 
-/// From 0 for a knight to 3 for a queen.
+/// The index runs from 0 for a knight to 3 for a queen.
 #[inline(always)]
 pub fn non_pawn_index(kind: PieceKind) -> usize {
     kind.index() - 1

@@ -63,7 +63,7 @@ fn against_bare_king(position: &Position, strong: Color) -> Option<i32> {
     Some(FORCED_MATE + material + mop_up - 15 * i32::from(king.distance(bare_king)))
 }
 
-/// From 0 in the centre to 6 in a corner.
+/// The steps run from 0 in the centre to 6 in a corner.
 fn steps_from_centre(square: Square) -> i32 {
     6 - i32::from(square.files_from_edge() + square.rank().min(7 - square.rank()))
 }

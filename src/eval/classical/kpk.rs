@@ -16,7 +16,7 @@ struct Solution {
     black_to_move: Wins,
 }
 
-/// By the pawn's square, on files a to d.
+/// One solution for each square of the pawn on files a to d.
 static SOLUTIONS: LazyLock<Vec<Solution>> = LazyLock::new(|| {
     let unsolved = Solution { white_to_move: [Bitboard::EMPTY; 64], black_to_move: [Bitboard::EMPTY; 64] };
     let mut solutions = vec![unsolved; 64];

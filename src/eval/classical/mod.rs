@@ -7,6 +7,7 @@
 mod attack_map;
 mod drawishness;
 mod endgames;
+mod imbalance;
 mod king_attack;
 mod kpk;
 mod material;
@@ -143,8 +144,8 @@ const WITHOUT_ATTACKS: Groups = Groups::NONE
 #[inline(always)]
 fn count_other_terms(position: &Position, passers: Bitboard, wanted: Groups, sink: &mut impl TermSink) {
     sink.add(position.turn(), terms::TEMPO.only(), 1);
-    material::count(position, White, sink);
-    material::count(position, Black, sink);
+    imbalance::count(position, White, sink);
+    imbalance::count(position, Black, sink);
     if wanted.is_within(WITHOUT_ATTACKS) {
         return;
     }

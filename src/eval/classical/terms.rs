@@ -116,7 +116,7 @@ const ATTACK_LEVELS: usize = 10;
 
 terms! {
     Material {
-        /// By kind, pawn to queen.
+        /// A value for each kind, from pawn to queen.
         PIECE_VALUE[5];
         BISHOP_PAIR;
         KNIGHT_PAIR;
@@ -125,9 +125,9 @@ terms! {
         EXCHANGE;
         /// For the side that has a queen for lesser pieces, per enemy rook and per enemy minor piece.
         QUEEN_AGAINST[2];
-        /// Per knight and own pawn above four.
+        /// This counts for each knight and each own pawn above four.
         KNIGHT_LIKES_CLOSED;
-        /// Per rook and own pawn below four.
+        /// This counts for each rook and each own pawn below four.
         ROOK_LIKES_OPEN;
     }
     Placement {
@@ -135,21 +135,21 @@ terms! {
         PIECE_SQUARE[2][5][8][8];
         /// Knight or bishop directly behind a pawn.
         MINOR_BEHIND_PAWN[2];
-        /// Per own pawn on the bishop's colour: blocked pawns, then the others.
+        /// These count for each own pawn on the bishop's colour: blocked pawns, then the others.
         BISHOP_PAWNS[2];
-        /// Per enemy pawn on the bishop's diagonals.
+        /// This counts for each enemy pawn on the bishop's diagonals.
         BISHOP_FACING_PAWNS;
         BISHOP_ON_LONG_DIAGONAL;
         /// Knight or bishop, per step from the own king.
         MINOR_FAR_FROM_KING[2];
     }
     KingPlacement {
-        /// By rank and files from the edge.
+        /// The king's square, by rank and files from the edge.
         KING_SQUARE[8][4];
-        /// By the number of rights.
+        /// A weight for each number of castling rights.
         CASTLING_RIGHTS[3];
         KING_ON_PAWNLESS_WING;
-        /// Per step to the nearest pawn of either side.
+        /// This counts for each step from the king to the nearest pawn of either side.
         KING_FAR_FROM_PAWNS;
     }
     Mobility {
@@ -158,17 +158,17 @@ terms! {
         BISHOP_MOBILITY[14];
         ROOK_MOBILITY[15];
         QUEEN_MOBILITY[28];
-        /// By the number of own pieces: per safe central square behind the own pawns.
+        /// Each safe central square behind the own pawns counts, with a weight for each number of own pieces.
         SPACE[8];
         /// Per square that both sides attack and that the enemy does not protect strongly.
         CONTESTED_SQUARE;
     }
     Tropism {
-        /// By piece, per square nearer to the enemy king.
+        /// Each square that a piece is nearer to the enemy king counts, with a weight for each kind.
         KING_TROPISM[4];
     }
     Forwardness {
-        /// By the phase units of the pieces in the enemy half. Zero unless a style sets it.
+        /// A weight for each total of phase units in the enemy half. Zero unless a style sets it.
         FORWARDNESS[13];
     }
     Outposts {
@@ -181,9 +181,9 @@ terms! {
         ROOK_ON_OPEN_FILE;
         ROOK_ON_HALF_OPEN_FILE;
         ROOK_BEHIND_BLOCKED_PAWN;
-        /// With the enemy king on its back rank.
+        /// This counts only with the enemy king on its back rank.
         ROOK_ON_SEVENTH;
-        /// Per rook that sees the other along a file.
+        /// This counts for each rook that sees the other along a file.
         ROOKS_DOUBLED;
     }
     PawnStructure {
@@ -197,15 +197,15 @@ terms! {
         /// Supported and phalanx pawns, by whether an enemy pawn is ahead on the file, and by rank.
         SUPPORTED[2][8];
         SIDE_BY_SIDE[2][8];
-        /// By rank, with an enemy pawn directly in front.
+        /// A pawn with an enemy pawn directly in front, by rank.
         RAMMED[8];
     }
     PassedPawns {
-        /// By rank.
+        /// A passed pawn, by rank.
         PASSER[8];
-        /// By files from the edge.
+        /// A passed pawn, by files from the edge.
         PASSER_FILE[4];
-        /// By rank, with a pawn beside it or guarding it.
+        /// A passed pawn with a pawn beside it or guarding it, by rank.
         PASSER_CONNECTED[8];
         /// By whether it is guarded, and rank: a pawn that can become passed by exchanges.
         CANDIDATE[2][8];
@@ -235,7 +235,7 @@ terms! {
         /// By whether the attacker has a queen, and by the attack units (a rough sum of the terms below),
         /// which makes king danger non-linear.
         ATTACK_PRESSURE[2][32];
-        /// By attack level and piece, per attacked square of the king zone.
+        /// Each attacked square of the king zone counts, with a weight for each attack level and piece.
         ZONE_ATTACK[ATTACK_LEVELS][4];
         /// By attack level and piece, for a check from a square that is not defended.
         SAFE_CHECK[ATTACK_LEVELS][4];
@@ -244,7 +244,7 @@ terms! {
         WEAK_SQUARE[ATTACK_LEVELS];
         WING_ATTACK[ATTACK_LEVELS];
         WING_DEFENCE[ATTACK_LEVELS];
-        /// Per square with a clear line to the king.
+        /// This counts for each square with a clear line to the king.
         OPEN_LINE_TO_KING[ATTACK_LEVELS];
     }
     Pressure {

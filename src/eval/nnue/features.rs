@@ -56,7 +56,7 @@ impl PieceSquare {
         self.0 >> 7
     }
 
-    /// As [`Piece::index`].
+    /// The same number as [`Piece::index`].
     #[inline(always)]
     pub(super) fn piece_index(self) -> usize {
         self.0 >> 6

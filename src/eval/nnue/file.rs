@@ -15,7 +15,7 @@ use super::{FeatureTransformer, Head, MAX_WIDTH, Network, ThreatInputs, Threats,
 use crate::platform::{self, Block, FileFormat, HugeSlice, take};
 
 const FORMAT: FileFormat = FileFormat { magic: *b"ROOKNNUE", version: 3, name: "network" };
-/// Above the widest network with a king bucket for every square.
+/// This size is above that of the widest network with a king bucket for every square.
 const MAX_BYTES: u64 = 256 << 20;
 
 impl Network {

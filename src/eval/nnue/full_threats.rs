@@ -24,9 +24,9 @@ fn victim_kinds(attacker: PieceKind) -> &'static [PieceKind] {
 /// The numbering of the features: by attacker, victim, origin and target, with only the targets in an attacker's reach.
 #[derive(Clone)]
 pub struct FullThreats {
-    /// By attacker and victim: their first feature.
+    /// The first feature of each attacker and victim.
     first_features: [[u16; PIECES]; PIECES],
-    /// By attacker and origin: its attacks on an empty board.
+    /// Each attacker's attacks from each origin, on an empty board.
     reach: [Bitboard; PIECES * 64],
     /// By attacker and origin: the number of targets in its reach from all lower origins.
     earlier_targets: [u16; PIECES * 64],

@@ -15,7 +15,7 @@ pub struct SingleLayerHead {
     pub scale: u16,
     /// For each output bucket, a row for the side to move and one for the other side.
     pub weights: Vec<Block>,
-    /// In units of `ACCUMULATOR_ONE` times `OUTPUT_ONE`.
+    /// The biases are in units of `ACCUMULATOR_ONE` times `OUTPUT_ONE`.
     pub biases: [i32; OUTPUT_BUCKETS],
 }
 

@@ -1,11 +1,30 @@
 //! Plays a game's tokens on a board, following its variations without recursion.
 
-use shakmaty::{Chess, Position as _};
+use shakmaty::{Chess, Move, Position as _};
 
-use super::{Step, Variations};
 use crate::notation::languages::{LANGUAGES, Language};
 use crate::notation::token::{Kind, Token};
 use crate::notation::{lexer, san};
+
+/// A move, and the position that it is made in.
+pub struct Step {
+    pub before: Chess,
+    /// `None` for a null move.
+    pub chess_move: Option<Move>,
+    /// The plies from the start of the game.
+    pub ply: usize,
+    pub is_main_line: bool,
+    /// The index of the step that led to `before`.
+    pub parent: Option<usize>,
+    /// The index of its token.
+    pub token: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Variations {
+    Skip,
+    Read,
+}
 
 /// The longest game that the rules allow has fewer plies.
 const MAX_PLIES: usize = 20_000;

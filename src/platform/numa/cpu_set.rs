@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-/// Above the CPU numbers of any machine. Bounds the memory that parsing a range can take.
+/// This number is above the CPU numbers of any machine. Bounds the memory that parsing a range can take.
 const MAX_CPUS: usize = 1 << 14;
 
 /// On Windows a CPU's number is 64 times its processor group, plus its number in the group.
@@ -33,7 +33,7 @@ impl CpuSet {
         self.0.contains(&cpu)
     }
 
-    /// In rising order.
+    /// The CPUs come in rising order.
     pub fn iter(&self) -> impl Iterator<Item = usize> {
         self.0.iter().copied()
     }

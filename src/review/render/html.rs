@@ -88,7 +88,7 @@ struct SearchData {
 #[derive(Serialize)]
 struct ErrorData {
     judgement: Judgement,
-    /// In percent.
+    /// The loss is in percent.
     loss: u8,
     why: String,
     better: String,

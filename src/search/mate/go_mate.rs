@@ -18,7 +18,7 @@ const MIN_ITERATION_NODES: u64 = 1000;
 const FIRST_KEY_TURN_NODES: u64 = 10_000;
 
 enum Solution {
-    /// For either side.
+    /// A mate for either side.
     Mate(Line),
     NoMate,
     /// The turn's nodes are used up. The next turn goes on from what is in the table.

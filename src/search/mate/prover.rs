@@ -12,7 +12,7 @@ use crate::chess::{Game, Move, Position};
 use crate::platform::{Backend, Cpu, CpuTask};
 use crate::search::searcher::{Aborted, Searched};
 
-/// About a millisecond of nodes.
+/// This many nodes take about a millisecond.
 const POLL_INTERVAL: u64 = 4096;
 
 #[derive(Clone, Copy, Debug, Error, PartialEq, Eq)]
@@ -32,7 +32,7 @@ pub struct MateProver<'a> {
 }
 
 impl<'a> MateProver<'a> {
-    /// For mates of up to `moves`. `should_stop` is polled during every proof.
+    /// A prover of mates in up to `moves`. `should_stop` is polled during every proof.
     pub fn new(moves: u32, megabytes: usize, should_stop: &'a (dyn Fn() -> bool + Sync)) -> io::Result<Self> {
         let table = ProofTable::with_megabytes(megabytes)?;
         Ok(Self { table, horizon: horizon(moves), should_stop, backend: Backend::fastest(), nodes: 0.into() })

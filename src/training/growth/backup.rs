@@ -11,7 +11,7 @@ const TOP_WEIGHT: f64 = 1000.0;
 
 struct Backup<'a> {
     nodes: &'a HashMap<u64, Node>,
-    /// By minimax, for the side to move.
+    /// Each position's minimax value, for the side to move.
     values: HashMap<u64, i32>,
 }
 

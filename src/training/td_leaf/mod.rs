@@ -47,7 +47,7 @@ pub struct Learner {
 /// The PV leaves and the result of one game.
 pub struct TrainingGame {
     leaves: Vec<Leaf>,
-    /// For the learner: 1, 0 or -1.
+    /// The learner's result: 1, 0 or -1.
     result: i32,
 }
 

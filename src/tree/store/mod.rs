@@ -18,7 +18,7 @@ use super::error::{Problem, Result};
 /// "Rook" in ASCII.
 const APPLICATION_ID: i32 = 0x526F_6F6B;
 const VERSION: i32 = 1;
-/// Long enough for another process to merge or import millions of positions.
+/// This time lets another process merge or import millions of positions.
 const LOCK_TIMEOUT: Duration = Duration::from_mins(10);
 
 pub struct Store(Connection);

@@ -126,7 +126,7 @@ struct Game<'a, C> {
 
 struct Turn {
     position: Position,
-    /// For the side to move.
+    /// The value for the side to move.
     value: i32,
     /// The moves that have been played here, the current one last.
     played: Vec<Move>,

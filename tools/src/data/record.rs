@@ -82,7 +82,7 @@ impl Record {
         self.white_half_points = outcome.winner().map_or(1, |winner| winner.fold_wb(2, 0));
     }
 
-    /// From a1 to h8.
+    /// The pieces come in order from a1 to h8.
     #[inline]
     pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
         self.codes().map(|(square, code)| {
@@ -138,7 +138,7 @@ impl Record {
         }
     }
 
-    /// With X-FEN castling rights.
+    /// The FEN has X-FEN castling rights.
     pub fn fen(&self) -> String {
         Fen::try_from_setup(self.setup()).unwrap_or_else(LossyFenError::ignore).to_string()
     }

@@ -28,7 +28,7 @@ impl Store {
         self.on_disk + self.unsaved_by_seed.values().map(|records| records.len() as u64).sum::<u64>()
     }
 
-    /// By this run.
+    /// The positions that this run has added.
     pub fn added(&self) -> u64 {
         self.added
     }

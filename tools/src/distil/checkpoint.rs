@@ -17,9 +17,9 @@ const FORMAT: FileFormat = FileFormat { magic: *b"ROOKDIST", version: 2, name: "
 /// Checksums of what a run's network names as its origin, which must therefore stay the same.
 #[derive(Clone, Copy, Default)]
 pub struct Sources {
-    /// Of the first network, or zero.
+    /// The checksum of the first network, or zero.
     pub start: u32,
-    /// Of the teacher, or of the names of those who labelled `--data`.
+    /// The checksum of the teacher, or of the names of those who labelled `--data`.
     pub teacher: u32,
 }
 

@@ -21,7 +21,7 @@ const PAWN_SQUARES: Bitboard = Bitboard(0x00FF_FFFF_FFFF_FF00);
 pub struct Inputs {
     /// The side to move's, and the other side's.
     pub perspectives: [Perspective; 2],
-    /// For the side to move, as an output of the network.
+    /// The label for the side to move, as an output of the network.
     pub label: f32,
     pub pieces: ArrayVec<(Piece, Square), 32>,
     threats: ArrayVec<ThreatFeature, MAX_THREATS>,

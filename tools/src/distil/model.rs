@@ -14,7 +14,7 @@ use super::tile::{Gradients, PAIRS, Tile, Upstream};
 pub struct Model {
     pub king_buckets: KingBuckets,
     pub tiles: Vec<Tile>,
-    /// For each output bucket.
+    /// The dense layers of each output bucket.
     pub dense: Parameters<DenseLayers>,
     /// One for each thread, which has a fixed share of the tiles.
     workspaces: Vec<Workspace>,
@@ -149,7 +149,7 @@ fn pass_head(
     workspaces: &[Workspace],
     backward_share: f32,
 ) -> HeadPass {
-    // Gathered in a loop of their own, so that the cache misses overlap.
+    // The sums are gathered in a loop of their own, so that the cache misses overlap.
     let mut sums = vec![simd.splat_i32(0); targets.len()];
     for workspace in workspaces {
         for (sum, target) in sums.iter_mut().zip(targets) {

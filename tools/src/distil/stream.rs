@@ -114,7 +114,7 @@ impl<'a> ShuffleBuffer<'a> {
     /// Fills up to `count` more slots, and returns how many are filled.
     pub fn fill(&mut self, count: usize) -> Result<usize> {
         for _ in 0..count.min(self.slots.len() - self.filled) {
-            // Staggered, so that new positions flow in at an even rate from the start.
+            // The counts of uses are staggered, so that new positions flow in at an even rate from the start.
             self.slots[self.filled] =
                 Slot { record: self.next_record()?, uses: self.rng.random_range(0..self.reuse) };
             self.filled += 1;
@@ -124,7 +124,7 @@ impl<'a> ShuffleBuffer<'a> {
 
     pub fn draw(&mut self, count: usize) -> Result<Vec<Record>> {
         let places: Vec<_> = (0..count).map(|_| self.rng.random_range(0..self.filled)).collect();
-        // Fetched in a loop of their own, so that the cache misses overlap.
+        // The records are fetched in a loop of their own, so that the cache misses overlap.
         let records = places.iter().map(|&place| self.slots[place].record).collect();
         for place in places {
             self.slots[place].uses += 1;

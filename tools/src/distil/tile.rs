@@ -60,7 +60,7 @@ pub struct Tile {
     pub quantised_threats: HugeSlice<PackedBlock>,
     pub quantised_bias: [Block; 2],
     pub quantised_sparse: Vec<[[[i8; 4]; L1]; PAIRS / 4]>,
-    /// For each accumulator of the batch, from the forward pass.
+    /// The forward pass leaves these for each accumulator of the batch.
     clipped: Vec<Clipped>,
 }
 

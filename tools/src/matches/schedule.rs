@@ -14,7 +14,7 @@ use std::path::Path;
 
 /// One game to be played.
 pub struct Fixture {
-    /// Counted from 1.
+    /// Games are numbered from 1.
     pub number: u64,
     /// The same for the two games that differ only in colours.
     pub pair: u64,

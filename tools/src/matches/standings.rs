@@ -18,7 +18,7 @@ pub struct Results {
 }
 
 pub struct Standings {
-    /// By engine and opponent.
+    /// The results of each engine against each opponent.
     head_to_head: Vec<Vec<Results>>,
     overall: Vec<Results>,
     /// By pair and engine, the half points from the first game of a pair whose second is unfinished.

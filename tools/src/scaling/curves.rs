@@ -30,7 +30,7 @@ pub struct Point {
 
 pub struct Curves {
     pub names: Vec<String>,
-    /// By threads, repeat and engine. Every repeat begins with one thread.
+    /// The samples by threads, repeat and engine. Every repeat begins with one thread.
     samples: BTreeMap<usize, Vec<Vec<Sample>>>,
 }
 

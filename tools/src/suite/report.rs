@@ -24,7 +24,7 @@ const COLUMNS: [(&str, Test); 6] = [
 pub struct Report<'a> {
     entrants: &'a [Entrant],
     problems: &'a [Entry],
-    /// By engine and problem.
+    /// The grades of each engine, by problem.
     grades: Vec<BTreeMap<usize, Grade>>,
 }
 

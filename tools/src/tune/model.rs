@@ -3,14 +3,7 @@
 use rookery::internal::eval::classical::terms::{self, Group, WEIGHT_COUNT};
 use rookery::internal::eval::classical::{FULL_SCALE, Weights};
 
-use super::sample::Sample;
-
-/// A lead of this many centipawns is worth 73% of the points, as it is in the labeller's games.
-const LOGISTIC_SCALE: f32 = 230.0;
-
-pub fn expected_points(centipawns: f32) -> f32 {
-    1.0 / (1.0 + (-centipawns / LOGISTIC_SCALE).exp())
-}
+use super::sample::{LOGISTIC_SCALE, Sample, expected_points};
 
 pub struct Model {
     /// A middlegame and an endgame weight for each weight index.

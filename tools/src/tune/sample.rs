@@ -3,8 +3,14 @@
 use rookery::internal::eval::classical::{Drawishness, FULL_PHASE, Trace};
 use rookery::{Color, Position, Variant};
 
-use super::model::expected_points;
 use crate::data::Record;
+
+/// A lead of this many centipawns is worth 73% of the points, as it is in the labeller's games.
+pub const LOGISTIC_SCALE: f32 = 230.0;
+
+pub fn expected_points(centipawns: f32) -> f32 {
+    1.0 / (1.0 + (-centipawns / LOGISTIC_SCALE).exp())
+}
 
 pub struct Sample {
     /// The trace: a weight's index, and White's count less Black's.

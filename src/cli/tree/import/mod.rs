@@ -17,7 +17,7 @@ use crate::notation::source;
 use crate::tree::ImportedLine;
 
 const HASH_FILE_MAGIC: &[u8] = b"ROOKHASH";
-/// Unpacked. It is millions of positions, all of which are held in memory until they are added.
+/// The limit is on the unpacked text. It is millions of positions, all of which are held in memory until they are added.
 const MAX_INPUT_MEGABYTES: u64 = 32;
 
 #[derive(Args)]

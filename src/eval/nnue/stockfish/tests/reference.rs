@@ -9,7 +9,7 @@ use shakmaty::{Bitboard, Board, Color, Piece, Role, Square, attacks};
 use super::Terms;
 use super::stockfish_file::{self as file, PAWN_PAIRS, THREATS, Version};
 
-/// By attacker, victim, origin and target.
+/// The number of each attacker, victim, origin and target.
 static THREAT_NUMBERS: LazyLock<HashMap<(Piece, Piece, Square, Square), usize>> = LazyLock::new(|| {
     let pieces = |roles: &[Role]| {
         [Color::White, Color::Black]
