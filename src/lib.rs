@@ -49,6 +49,8 @@ mod search;
 
 mod smp;
 
+// Only `mpi` starts a cluster, but the tests run one over channels in any build.
+#[cfg_attr(not(feature = "mpi"), allow(dead_code, unused_imports))]
 mod cluster;
 
 #[cfg(feature = "cli")]

@@ -19,7 +19,9 @@ pub struct EngineOptions {
 
 impl EngineOptions {
     pub fn apply(&self, engine: &mut Engine) -> Result<()> {
-        self.number("Threads").and(self.number("Hash"))?;
+        self.number("Threads")?;
+        // The table gets its size before another option loads a hash file into it.
+        self.number("Hash")?.map(|megabytes| engine.set_hash(megabytes)).transpose()?;
         self.set_on(engine)?.into_iter().for_each(terminal::show_warning);
         Ok(())
     }

@@ -15,7 +15,7 @@ use crate::notation::source::{self, Encoding, Source};
 pub struct GameFiles {
     /// Files of games, which may be compressed with gzip or zstd; - is standard input
     #[arg(required = true, value_name = "PGN")]
-    files: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
     #[command(flatten)]
     encoding: EncodingFlag,
 }

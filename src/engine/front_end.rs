@@ -78,6 +78,9 @@ impl Engine {
             self.tablebases.signature(),
         ];
         let files = files.into_iter().filter(|&checksum| checksum != 0).map(|checksum| checksum.to_string());
+        // A tree changes as the engine works, so only its place can tell it from another.
+        let tree = self.values.get("TreeFile").and_then(|value| Path::new(&value.text).canonicalize().ok());
+        let files = files.chain(tree.map(|place| place.display().to_string()));
         crc32fast::hash(changed.chain(files).collect::<Vec<_>>().join(" ").as_bytes())
     }
 }

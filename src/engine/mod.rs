@@ -4,6 +4,7 @@ pub mod bench;
 mod declaration;
 mod event;
 mod experience;
+#[cfg_attr(not(feature = "mpi"), allow(dead_code))]
 pub mod followers;
 mod front_end;
 mod layers;

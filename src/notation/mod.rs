@@ -2,6 +2,7 @@
 
 mod api;
 pub mod buffer;
+#[cfg(feature = "cli")]
 pub mod epd;
 pub mod games;
 mod languages;

@@ -69,6 +69,14 @@ impl fmt::Display for GameWriter {
 /// holds half a game. Adding none checks that it can be done.
 pub fn append(path: &Path, games: &str) -> io::Result<()> {
     let append = || {
+        if platform::is_stream(path) {
+            // Opening a named pipe for no games would give its reader the end of the file.
+            return if games.is_empty() {
+                Ok(())
+            } else {
+                platform::replace_file(path, |file| file.write_all(games.as_bytes()))
+            };
+        }
         let (_lock, earlier) = (Lock::wait(path, LOCK_TIMEOUT)?, earlier_games(path)?);
         platform::replace_file(path, |file| {
             file.write_all(&earlier).and_then(|()| file.write_all(games.as_bytes()))
@@ -77,14 +85,14 @@ pub fn append(path: &Path, games: &str) -> io::Result<()> {
     append().map_err(platform::not_written(path))
 }
 
-/// The contents of a PGN file, ending in an empty line. A missing file is empty, and so is a pipe.
+/// The contents of a PGN file, ending in an empty line. A missing file is empty.
 fn earlier_games(path: &Path) -> io::Result<Vec<u8>> {
-    let earlier = if path.is_file() { fs::read(path)? } else { Vec::new() };
+    let earlier = if path.exists() { fs::read(path)? } else { Vec::new() };
     match earlier.trim_ascii_end() {
         [] => Ok(Vec::new()),
-        text if text.contains(&0) || !text.contains(&b'[') => {
-            Err(io::Error::other("it exists and is not a PGN file"))
-        }
+        text if text.contains(&0) || !text.contains(&b'[') => Err(io::Error::other(
+            "it exists and is not a PGN file of plain text, without compression or UTF-16",
+        )),
         text => Ok([text, b"\n\n"].concat()),
     }
 }

@@ -28,14 +28,19 @@ pub fn check_is_text(text: &[u8]) -> io::Result<()> {
 /// How much of a file's start is enough for [`holds_positions`].
 pub const SAMPLE_BYTES: usize = 1 << 14;
 
-/// Whether a file that begins with `sample` is EPD or FEN, and not PGN. A title or comments may come first in both,
-/// so the first line that begins with a board or has a tag decides.
-pub fn holds_positions(sample: &[u8]) -> bool {
+/// Whether a file is EPD or FEN, and not PGN. Its extension decides or, failing that, the first line of its `sample` that
+/// begins with a board, or has a tag or a comment in braces. A title may come first in both kinds.
+pub fn holds_positions(name: &str, sample: &[u8]) -> bool {
+    match name.to_lowercase().trim_end_matches(".gz").trim_end_matches(".zst").rsplit_once('.') {
+        Some((_, "pgn")) => return false,
+        Some((_, "epd" | "fen")) => return true,
+        _ => {}
+    }
     let is_board =
         |line: &str| line.split_whitespace().next().is_some_and(|word| word.matches('/').count() == 7);
-    let has_tag = |line: &str| line.contains("[Event") || line.contains("[FEN");
+    let is_pgn = |line: &str| line.starts_with('{') || line.contains("[Event") || line.contains("[FEN");
     let text = String::from_utf8_lossy(&sample[..sample.len().min(SAMPLE_BYTES)]);
-    text.split(['\n', '\r']).find(|line| is_board(line) || has_tag(line)).is_some_and(is_board)
+    text.split(['\n', '\r']).find(|line| is_board(line) || is_pgn(line)).is_some_and(is_board)
 }
 
 /// Bytes as text, in the encoding that [`detect`] finds.
@@ -52,6 +57,15 @@ pub fn detect(bytes: &[u8]) -> &'static Encoding {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_extension_tells_positions_from_games_or_else_the_first_telling_line() {
+        let board = "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1";
+        let holds = |name, text: &str| holds_positions(name, text.replace("BOARD", board).as_bytes());
+        assert!(holds("a.txt", "Mates of 1/2/2020\r\n\r\nBOARD") && holds("a.EPD.gz", "[Event]\nBOARD"));
+        assert!(!holds("a.txt", "{ see\nBOARD\n}\n1. e4 *") && !holds("-", "[Event \"?\"]\n{\nBOARD}"));
+        assert!(!holds("a.pgn", "BOARD\n1. e4 *") && !holds("-", "1. e4 *"));
+    }
 
     #[test]
     fn names_in_windows_1252_and_utf_8_are_read() {

@@ -9,9 +9,11 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
     if fs::metadata(path)?.is_file() { File::open(path) } else { Err(io::Error::other("not a file")) }
 }
 
-/// Whether it is a device or a pipe, which has no contents to keep.
+/// Whether it is a device or a pipe, which has no contents to keep. So is a descriptor of this process, which the shell
+/// may have opened to append.
 pub fn is_stream(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
+    ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|descriptor| path.starts_with(descriptor))
+        || fs::metadata(path).is_ok_and(|file| !file.is_file() && !file.is_dir())
 }
 
 /// Neither has to exist yet.

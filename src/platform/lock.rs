@@ -10,6 +10,8 @@ use same_file::Handle;
 use super::replace_file::follow_links;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
+/// This bounds the attempts on a file system whose files have no stable identity.
+const MAX_REOPENINGS: u32 = 1000;
 
 /// The lock is held on an empty `NAME.lock`, because the file itself gets replaced, and because Windows lets no
 /// other handle read a locked file.
@@ -24,23 +26,25 @@ impl Lock {
     /// Where the file system has no locks, such as Lustre without `flock`, the work goes on without one.
     pub fn wait(path: &Path, patience: Duration) -> io::Result<Self> {
         let (path, start) = (follow_links(path)?.with_added_extension("lock"), Instant::now());
-        loop {
-            // The write that follows reports a folder that is missing or read-only.
-            let Ok(file) = File::options().write(true).create(true).truncate(false).open(&path) else {
-                return Ok(Self(None));
-            };
-            match (file.try_lock(), Handle::from_file(file)?) {
-                (Err(TryLockError::WouldBlock), _) if start.elapsed() < patience => {
-                    thread::sleep(POLL_INTERVAL)
-                }
-                (Err(TryLockError::WouldBlock), _) => {
+        for reopenings in 0.. {
+            // Another user's lock file can be locked through a handle that only reads. If neither opens, the write that
+            // follows reports a folder that is missing or read-only.
+            let file = File::options().write(true).create(true).truncate(false).open(&path);
+            let Ok(file) = file.or_else(|_| File::open(&path)) else { break };
+            while let Err(TryLockError::WouldBlock) = file.try_lock() {
+                if start.elapsed() >= patience {
                     return Err(io::Error::other("another run is using it"));
                 }
-                // The last holder has deleted the file since it was opened here, so its lock excludes nobody.
-                (Ok(()), handle) if Handle::from_path(&path).ok().as_ref() != Some(&handle) => {}
-                (_, handle) => return Ok(Self(Some((handle, path)))),
+                thread::sleep(POLL_INTERVAL);
+            }
+            // If the last holder has deleted the file meanwhile, its lock excludes nobody.
+            let handle = Handle::from_file(file)?;
+            if Handle::from_path(&path).is_ok_and(|present| present == handle) || reopenings == MAX_REOPENINGS
+            {
+                return Ok(Self(Some((handle, path))));
             }
         }
+        Ok(Self(None))
     }
 }
 

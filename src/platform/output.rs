@@ -77,6 +77,11 @@ impl Output {
         self.seen.is_some()
     }
 
+    /// Keeps the existing file after all, for a job that has been cut short and so is not the one that wrote it.
+    pub fn spare_existing(&mut self) {
+        self.comparison = self.seen.map(|_| (|_, _| Ok(false)) as Comparison);
+    }
+
     pub fn write(&mut self, contents: impl AsRef<[u8]>) -> io::Result<()> {
         self.write_from(&mut Cursor::new(contents))
     }
@@ -99,8 +104,8 @@ impl Output {
         }
     }
 
-    fn is_same_job(&mut self, contents: &mut (impl Read + Seek)) -> io::Result<bool> {
-        let Some(comparison) = self.comparison.take().filter(|_| self.path.exists()) else { return Ok(true) };
+    fn is_same_job(&self, contents: &mut (impl Read + Seek)) -> io::Result<bool> {
+        let Some(comparison) = self.comparison.filter(|_| self.path.exists()) else { return Ok(true) };
         contents.rewind()?;
         comparison(&mut File::open(&self.path)?, contents)
     }
@@ -117,7 +122,7 @@ impl Output {
             }
         })?;
         contents.rewind()?;
-        self.seen = Some(fingerprint(contents)?);
+        (self.seen, self.comparison) = (Some(fingerprint(contents)?), None);
         Ok(())
     }
 
@@ -139,7 +144,8 @@ fn not_own(path: &Path, kind: &str) -> io::Error {
 }
 
 fn contents_of(path: &Path) -> io::Result<Option<Fingerprint>> {
-    let has_contents = fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
+    let has_contents =
+        !is_stream(path) && fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0);
     has_contents.then(|| fingerprint(&mut File::open(path)?)).transpose()
 }
 
@@ -170,6 +176,10 @@ mod tests {
             write("third", false, Existing::OWN_IF_EQUAL).unwrap_err().to_string().contains("a.book-1.bin")
         );
         assert_eq!([read("a.bin"), read("a.book-1.bin")], ["first", "third"]);
+        let mut cut_short = Output::claim(path, "part", false, |_| Ok(Existing::Own)).unwrap();
+        cut_short.spare_existing();
+        assert!(cut_short.write("1").is_err() && cut_short.write("2").is_err() && read("a.bin") == "first");
+        drop(cut_short);
         write("fourth", false, Existing::Own).unwrap();
 
         let mut output = Output::claim(path, "book", true, |_| Ok(Existing::Foreign)).unwrap();

@@ -6,14 +6,16 @@ use std::path::{self, Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use super::files::is_stream;
+
 /// Linux has the same limit.
 const MAX_SYMLINK_DEPTH: usize = 40;
 
 /// Lets `write` fill a new file, and only then puts it in the place of `path`.
 pub fn replace_file(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     // A device or a pipe has no contents to keep, and must stay what it is.
-    if fs::metadata(path).is_ok_and(|file| !file.is_file()) {
-        return write(&mut File::options().write(true).open(path)?);
+    if is_stream(path) {
+        return write(&mut File::options().append(true).open(path)?);
     }
     let mut staged = StagedFile::new(path)?;
     write(staged.file())?;
@@ -78,7 +80,8 @@ pub fn sync(file: &File) -> io::Result<()> {
 pub fn check_writable(path: &Path) -> io::Result<()> {
     match fs::metadata(path) {
         Ok(file) if file.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-        Ok(file) if !file.is_file() => Ok(()),
+        _ if is_stream(path) => Ok(()),
+        _ if path.as_os_str().as_encoded_bytes().ends_with(b"/") => Err(io::ErrorKind::IsADirectory.into()),
         _ => StagedFile::new(path).map(drop),
     }
 }

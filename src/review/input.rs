@@ -68,17 +68,11 @@ pub struct InputFile {
 }
 
 impl InputFile {
-    /// The extension decides the kind of file or, failing that, whether a line near the top starts with a board.
     pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Self> {
         let name = source::name(path);
         let named = |error: io::Error| io::Error::new(error.kind(), format!("{name}: {error}"));
         let mut buffer = Buffer::new(source::open(path, encoding).map_err(named)?);
-        let is_pgn =
-            match name.to_lowercase().trim_end_matches(".gz").trim_end_matches(".zst").rsplit_once('.') {
-                Some((_, "pgn")) => true,
-                Some((_, "epd" | "fen")) => false,
-                _ => !source::holds_positions(buffer.peek(source::SAMPLE_BYTES).map_err(named)?),
-            };
+        let is_pgn = !source::holds_positions(&name, buffer.peek(source::SAMPLE_BYTES).map_err(named)?);
         Ok(Self { name, buffer, pgn: is_pgn.then(RecordReader::default), count: 0, lines: 0 })
     }
 

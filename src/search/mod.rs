@@ -8,6 +8,7 @@ mod counters;
 mod deepening;
 mod draws;
 mod entry;
+#[cfg_attr(not(feature = "mpi"), allow(dead_code))]
 mod exchange;
 mod experience_bounds;
 mod fifty_moves;

@@ -21,6 +21,16 @@ impl Checkpoint {
         Ok(Self { path: path.into(), _lock: lock.map_err(named(path))? })
     }
 
+    /// The usual place of a job's checkpoint.
+    pub fn beside(output: &Path) -> io::Result<PathBuf> {
+        if platform::is_stream(output) {
+            return Err(named(output)(io::Error::other(
+                "it is not a file, so no checkpoint can go beside it",
+            )));
+        }
+        Ok(output.with_added_extension("checkpoint"))
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -49,14 +59,15 @@ impl Checkpoint {
 pub struct LastOutputs([Option<u32>; 2]);
 
 impl LastOutputs {
-    pub fn add(&mut self, contents: &[u8]) {
-        let checksum = Some(crc32fast::hash(contents));
+    /// `job` is a checksum of any settings in which jobs that share a checkpoint can differ.
+    pub fn add(&mut self, job: u32, contents: &[u8]) {
+        let checksum = Some(job ^ crc32fast::hash(contents));
         if self.0[0] != checksum {
             self.0 = [checksum, self.0[0]];
         }
     }
 
-    pub fn judge(&self, path: &Path) -> io::Result<Existing> {
-        Ok(Existing::own_if(self.0.contains(&Some(platform::crc32(0, File::open(path)?)?))))
+    pub fn judge(&self, job: u32, path: &Path) -> io::Result<Existing> {
+        Ok(Existing::own_if(self.0.contains(&Some(job ^ platform::crc32(0, File::open(path)?)?))))
     }
 }

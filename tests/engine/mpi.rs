@@ -136,8 +136,11 @@ fn all_ranks_search_with_a_stockfish_network() {
     let (folder, network) = (Folder::new(), crate::stockfish_network::network());
     let mut gui = Gui::of_command(&mut mpirun(&folder, 2, &[]));
     assert_eq!(count(&gui.ask(format!("setoption name EvalFile value {network}")), "info string WARNING"), 0);
-    let alone = Gui::start().set("EvalFile", network).go("depth 9").number("nodes");
-    assert_ne!(gui.go("depth 9").number("nodes"), alone);
+    // A short search can end before the other rank has reported, so they get longer until one shows its nodes.
+    let mut alone = Gui::start();
+    alone.set("EvalFile", network);
+    let mut limits = (9..25).map(|depth| format!("depth {depth}"));
+    assert!(limits.any(|limit| gui.go(&limit).number("nodes") != alone.go(&limit).number("nodes")));
     gui.send("quit").exit();
 }
 

@@ -5,7 +5,19 @@ use rookery::internal::platform::Lock;
 use crate::folder::Folder;
 
 /// Each job, with another that writes the same kind of file.
-const JOBS: [(&str, &str, &str); 9] = [
+const JOBS: [(&str, &str, &str); 13] = [
+    (
+        "a.json",
+        "analyse a.pgn --depth 2 --threads 1",
+        "analyse a.pgn --depth 2 --option Evaluation=Classical",
+    ),
+    (
+        "a.bin",
+        "book grow --depth 2 --searches 3 --threads 1",
+        "book grow solid --depth 2 --searches 3 --threads 1",
+    ),
+    ("material", "learn weights --games 0 --start material", "book merge solid"),
+    ("a.json", "analyse a.pgn --depth 2 --threads 1", "analyse a.pgn --depth 1 --threads 1 --multipv 2"),
     ("a.bin", "book build a.pgn --min-games 1", "book build b.pgn --min-games 1"),
     ("a.bin", "book merge sharp", "book merge solid"),
     ("a.bin", "book grow --depth 2 --searches 3 --threads 1", "book merge solid"),
@@ -50,6 +62,28 @@ fn a_file_that_another_run_is_writing_is_refused() {
     let _lock = Lock::take(&folder.path("run")).unwrap();
     folder.assert_fails("book grow --output c.bin --checkpoint run", "run: another run is using it");
     folder.assert_fails("analyse a.pgn --checkpoint run", "run: another run is using it");
+}
+
+#[test]
+fn a_book_with_more_than_moves_is_not_merged_into() {
+    let folder = folder();
+    folder.run("book merge solid --output a.bin");
+    let mut learnt = folder.read("a.bin");
+    learnt[15] = 1;
+    folder.write("a.bin", &learnt);
+    folder.assert_fails("book merge a.bin sharp --output a.bin", "not overwritten");
+    assert!(folder.read("a.bin") == learnt);
+}
+
+#[cfg(unix)]
+#[test]
+fn standard_output_gets_the_output_alone_and_keeps_what_it_had() {
+    let folder = folder();
+    folder.run("book merge solid --output a.bin");
+    let log = std::fs::File::options().append(true).open(folder.write("log", "keep")).unwrap();
+    assert!(folder.command("book merge solid --output /dev/stdout").stdout(log).status().unwrap().success());
+    assert!(folder.read("log") == [&b"keep"[..], &folder.read("a.bin")].concat());
+    folder.assert_fails("book grow --output /dev/null", "no checkpoint can go beside it");
 }
 
 #[test]

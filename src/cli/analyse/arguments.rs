@@ -47,7 +47,7 @@ pub struct Arguments {
     nodes: Option<u64>,
     /// Time for each position
     #[arg(long, value_name = "SECONDS", value_parser = crate::client::parse_seconds)]
-    time: Option<Duration>,
+    pub time: Option<Duration>,
     /// Lines for each position [default: 1]
     #[arg(long, value_name = "LINES")]
     pub multipv: Option<u32>,

@@ -109,7 +109,7 @@ fn analyse_items(
         if let Some(report) = writer.separate_player_report() {
             progress.suspend(|| terminal::inform(report.trim_end()));
         }
-        Ok(())
+        Ok(Ending::Complete)
     })?;
     Ok(totals)
 }

@@ -10,7 +10,7 @@ use super::Arguments;
 use crate::engine::Engine;
 use crate::notation::source;
 use crate::platform::{self, Existing, Output, is_same_file, is_stream};
-use crate::review::{Format, InputFile, Writer, checksum};
+use crate::review::{Ending, Format, InputFile, Writer, checksum};
 
 /// Standard output, or `--output`.
 pub struct Destination<'a> {
@@ -45,7 +45,9 @@ impl<'a> Destination<'a> {
             !is_in_place && !is_stream(path) && !arguments.files.iter().any(|input| is_pipe(input));
         let job = is_repeatable.then(|| job(arguments, engine)).transpose()?;
         let output = Output::claim(path, "analysis", arguments.force.is_given, |path| match job {
-            Some(job) => checksum::judge(&mut File::open(path)?, arguments.format(), job),
+            Some(job) => {
+                checksum::judge(&mut File::open(path)?, arguments.format(), job, arguments.time.is_some())
+            }
             None if is_in_place => check_in_place(arguments, path).map(|()| Existing::Own),
             None => Ok(Existing::Foreign),
         })?;
@@ -57,26 +59,32 @@ impl<'a> Destination<'a> {
         self.output.as_ref().is_some_and(Output::replaces_file)
     }
 
-    /// Lets `write` produce the analysis. A file is put in place only if that succeeds.
-    pub fn write(self, write: impl FnOnce(&mut Writer) -> Result<()>) -> Result<()> {
+    /// Lets `write` produce the analysis. A file is put in place only if that succeeds, and a search that was cut
+    /// short does not replace a finished one.
+    pub fn write(self, write: impl FnOnce(&mut Writer) -> Result<Ending>) -> Result<()> {
         let Self { arguments, job, .. } = self;
         let write_all = |output: &mut dyn Write| {
             let mut output = BufWriter::new(output);
             let mut writer =
                 Writer::start(arguments.format(), &arguments.review(), job.is_some(), &mut output)?;
-            write(&mut writer)?;
-            anyhow::Ok(writer.finish()?)
+            let ending = write(&mut writer)?;
+            anyhow::Ok(writer.finish().map(|()| ending)?)
         };
-        let Some(mut output) = self.output else { return write_all(&mut io::stdout()) };
+        let Some(mut output) = self.output else { return write_all(&mut io::stdout()).map(drop) };
         let path = path::absolute(output.path())?;
-        let not_written = || format!("cannot write {}", output.path().display());
+        let not_written = || format!("{} was not written", output.path().display());
         if is_stream(&path) {
-            return write_all(&mut File::options().write(true).open(path)?).with_context(not_written);
+            return write_all(&mut File::options().append(true).open(path)?)
+                .map(drop)
+                .with_context(not_written);
         }
         // The draft has no name, so a kill leaves nothing behind.
         let mut draft = tempfile::tempfile_in(path.parent().unwrap_or(&path)).with_context(not_written)?;
-        write_all(&mut draft).with_context(not_written)?;
+        let ending = write_all(&mut draft).with_context(not_written)?;
         job.map(|job| checksum::fill_in(&mut draft, job)).transpose().with_context(not_written)?;
+        if ending == Ending::Interrupted && !arguments.force.is_given {
+            output.spare_existing();
+        }
         Ok(output.write_from(&mut draft)?)
     }
 }

@@ -12,7 +12,7 @@ use crate::cli::engine_flags::ALL_CORES;
 use crate::cli::{Progress, terminal};
 use crate::engine::{self, Engine, Event};
 use crate::notation;
-use crate::review::{self, AnalysisTask, Item, PositionResult};
+use crate::review::{self, AnalysisTask, Ending, Item, PositionResult};
 use crate::search::Limits;
 
 const DEFAULT_DEPTH: u32 = 22;
@@ -55,7 +55,13 @@ pub fn analyse(
             saved =
                 engine.save_hash().map(|events| events.into_iter().for_each(|event| messages.show(event)));
         }
-        Ok(writer.write(&Item::Task(task.into()), &[PositionResult::new(position, variant, &report)])?)
+        writer.write(&Item::Task(task.into()), &[PositionResult::new(position, variant, &report)])?;
+        // With a checkpoint the search has gone on from the earlier result, so it is at least as deep.
+        Ok(if control.is_stopped() && arguments.checkpoint.is_none() {
+            Ending::Interrupted
+        } else {
+            Ending::Complete
+        })
     })?;
     saved.context("--checkpoint was not saved")
 }

@@ -60,12 +60,17 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         "--output must not be the first book, which a run needs in order to go on"
     );
     let checkpoint =
-        arguments.checkpoint.clone().unwrap_or(arguments.output.with_added_extension("checkpoint"));
+        arguments.checkpoint.clone().map_or_else(|| Checkpoint::beside(&arguments.output), Ok)?;
     ensure!(!is_same_file(&checkpoint, &arguments.output), "--output and --checkpoint are the same file");
+    engine.limit_on_analysis().into_iter().for_each(terminal::warn);
+    let Arguments { depth, max_ply, limit, .. } = arguments;
+    let settings = format!("{root} {depth} {max_ply} {limit}");
+    let job =
+        crc32fast::hash(&[settings.into_bytes(), book::encode(seed.entries().collect()).bytes].concat());
     let engines = arguments.engine.workers(engine)?;
     let mut searches = CachedSearches::open(arguments.depth, engines, Checkpoint::lock(&checkpoint)?)?;
     let mut output = Output::claim(&arguments.output, "book", arguments.force.is_given, |path| {
-        searches.books().judge(path)
+        searches.books().judge(job, path)
     })?;
 
     let mut growth =
@@ -76,6 +81,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         growth.advance(arguments.searches - progress.done() as usize, &mut searches, &control)
     {
         progress.advance(made as u64);
+        searches.warnings.drain(..).for_each(|cause| progress.warn(cause));
         if last_saved.elapsed() >= SAVE_INTERVAL {
             searches.save()?;
             last_saved = Instant::now();
@@ -83,7 +89,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     drop(progress);
     let book = book::encode(growth.entries());
-    searches.books().add(&book.bytes);
+    searches.books().add(job, &book.bytes);
     searches.save()?;
     save(&mut output, book)?;
     ensure!(!control.is_stopped(), "interrupted; the same command goes on from here");

@@ -4,6 +4,7 @@ mod grow;
 mod output;
 
 use std::collections::HashSet;
+use std::fs;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::{self, Path, PathBuf};
@@ -94,6 +95,8 @@ fn judge(path: &Path) -> io::Result<Existing> {
 }
 
 fn build(arguments: &Build) -> Result<()> {
+    let is_input = arguments.files.files.iter().any(|games| is_same_file(games, &arguments.output));
+    ensure!(!is_input, "{} is not overwritten: it holds the games", arguments.output.display());
     let mut output = Output::claim(&arguments.output, "book", arguments.force.is_given, judge)?;
     let (variations, default_games) =
         if arguments.variations { (Variations::Read, 1) } else { (Variations::Skip, 3) };
@@ -131,18 +134,18 @@ fn show(arguments: &Show) -> Result<()> {
     Ok(())
 }
 
+/// Whether the book is one of those to merge, and loses nothing by it. Another program's book may have a header, learn
+/// fields or moves of weight zero, which are all dropped.
+fn is_kept_whole(path: &Path, arguments: &Merge) -> io::Result<bool> {
+    let whole = &arguments.books[..if arguments.prefer_first { 1 } else { arguments.books.len() }];
+    let source = whole.iter().find(|book| is_same_file(book, path)).and_then(|book| Book::load(book).ok());
+    source.map_or(Ok(false), |book| Ok(book::encode(book.entries().collect()).bytes == fs::read(path)?))
+}
+
 fn merge(arguments: &Merge) -> Result<()> {
-    // A book may be merged into, as long as the new one has all of its moves.
-    let kept_whole = &arguments.books[..if arguments.prefer_first { 1 } else { arguments.books.len() }];
-    let is_source = |book: &PathBuf| {
-        !book.to_str().is_some_and(book::is_built_in) && is_same_file(book, &arguments.output)
-    };
-    let mut output = Output::claim(
-        &arguments.output,
-        "book",
-        arguments.force.is_given || kept_whole.iter().any(is_source),
-        judge,
-    )?;
+    let mut output = Output::claim(&arguments.output, "book", arguments.force.is_given, |path| {
+        if is_kept_whole(path, arguments)? { Ok(Existing::Own) } else { judge(path) }
+    })?;
     let (mut entries, mut taken) = (Vec::<Entry>::new(), HashSet::new());
     for path in &arguments.books {
         let before = entries.len();

@@ -4,9 +4,15 @@ use std::io;
 
 use crate::book::Encoded;
 use crate::cli::terminal;
-use crate::platform::Output;
+use crate::platform::{Output, is_stream};
 
 pub fn save(output: &mut Output, Encoded { bytes, positions, moves }: Encoded) -> io::Result<()> {
     output.write(bytes)?;
-    terminal::print(format_args!("{} has {moves} moves in {positions} positions", output.path().display()))
+    let summary = format!("{} has {moves} moves in {positions} positions", output.path().display());
+    // The stream may be standard output, where the summary would become part of the book.
+    if is_stream(output.path()) {
+        terminal::inform(summary);
+        return Ok(());
+    }
+    terminal::print(summary)
 }

@@ -1,8 +1,8 @@
 //! `rookery learn weights`.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{env, io};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, value_parser};
@@ -54,18 +54,27 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    for option in ["EvalFile", "WeightsFile"] {
+        ensure!(
+            !arguments.engine.options.sets(option),
+            "--option {option} has no effect on the learner, whose weights come from --start"
+        );
+    }
     let start = starting_weights(&arguments.start)?;
-    let checkpoint = Checkpoint::lock(&arguments.output.with_added_extension("checkpoint"))?;
-    let saved = if arguments.games == 0 { None } else { Learner::load(&checkpoint)? };
-    let (mut learner, name) = (saved.unwrap_or_else(|| Learner::new(&start)), checkpoint.path().display());
+    if arguments.games == 0 {
+        let mut learner = Learner::new(&start);
+        let text = learner.next_file();
+        return Ok(claim(arguments, &learner)?.write(text)?);
+    }
+    let checkpoint = Checkpoint::lock(&Checkpoint::beside(&arguments.output)?)?;
+    let mut learner = Learner::load(&checkpoint)?.unwrap_or_else(|| Learner::new(&start));
+    let name = checkpoint.path().display();
     // If --start is the output file, it holds the latest weights and not the first.
     let is_same_run = [learner.origin, learner.weights().checksum()].contains(&start.checksum());
     ensure!(is_same_run, "{name} is of a run from other weights; delete it to start afresh");
 
     let text = learner.next_file();
-    let mut output = Output::claim(&arguments.output, "weights", arguments.force.is_given, |path| {
-        if is_same_file(path, &arguments.start) { Ok(Existing::Own) } else { learner.files.judge(path) }
-    })?;
+    let mut output = claim(arguments, &learner)?;
     if learner.games() >= arguments.games {
         output.write(text)?;
     } else {
@@ -76,9 +85,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             let text = learner.next_file();
             Ok(checkpoint.save(learner).and_then(|()| output.write(text))?)
         })?;
-    }
-    if arguments.games == 0 {
-        return Ok(());
     }
 
     let mut report = format!(
@@ -95,17 +101,27 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(terminal::print(report.trim_end())?)
 }
 
-fn starting_weights(start: &Path) -> Result<Weights> {
+fn claim(arguments: &Arguments, learner: &Learner) -> io::Result<Output> {
+    Output::claim(&arguments.output, "weights", arguments.force.is_given, |path| {
+        let is_start = named_weights(&arguments.start).is_none() && is_same_file(path, &arguments.start);
+        if is_start { Ok(Existing::Own) } else { learner.files.judge(0, path) }
+    })
+}
+
+fn named_weights(start: &Path) -> Option<Weights> {
     match start.to_string_lossy().to_lowercase().as_str() {
-        "material" => Ok(Weights::material_only()),
-        "default" => Ok(Weights::default()),
-        _ => {
-            let (weights, warnings) =
-                weights_file::read(start).with_context(|| start.display().to_string())?;
-            warnings.iter().for_each(terminal::warn);
-            Ok(weights)
-        }
+        "material" => Some(Weights::material_only()),
+        "default" => Some(Weights::default()),
+        _ => None,
     }
+}
+
+fn starting_weights(start: &Path) -> Result<Weights> {
+    named_weights(start).map(Ok).unwrap_or_else(|| {
+        let (weights, warnings) = weights_file::read(start).with_context(|| start.display().to_string())?;
+        warnings.iter().for_each(terminal::warn);
+        Ok(weights)
+    })
 }
 
 fn train(

@@ -9,11 +9,11 @@ use shakmaty::{Chess, Color, Move, Position};
 use super::keyboard::{Input, Keyboard};
 use super::scoresheet::{Scoresheet, Termination};
 use super::{board, move_input};
-use crate::chess::Variant;
 use crate::cli::terminal;
 use crate::engine::{Engine, Report, Statistics};
 use crate::eval::score::Score;
 use crate::notation::san::{self, move_number};
+use crate::notation::to_shakmaty_move;
 use crate::notation::words::is_same_name;
 use crate::search::Limits;
 
@@ -219,10 +219,7 @@ fn is_undo(line: &str) -> bool {
 }
 
 fn chosen_move(position: &Chess, report: &Report) -> Result<Move> {
-    report
-        .best_move()
-        .and_then(|mv| san::parse(position, &mv.to_uci(Variant::Chess960)))
-        .context("the boards disagree")
+    report.best_move().and_then(|mv| to_shakmaty_move(position, mv)).context("the boards disagree")
 }
 
 fn effort(statistics: Statistics) -> String {

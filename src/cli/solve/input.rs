@@ -30,7 +30,7 @@ pub fn read(files: &GameFiles, fen: Option<&str>, mate: Option<u32>) -> Result<V
     }
     let mut all = Vec::new();
     for (name, file) in files.open_each() {
-        let entries = file.and_then(|file| read_file(file, mate)).with_context(|| name.clone())?;
+        let entries = file.and_then(|file| read_file(&name, file, mate)).with_context(|| name.clone())?;
         ensure!(!entries.is_empty(), "{name}: the file holds no problems");
         all.extend(entries.into_iter().map(|entry| entry.map_err(|cause| format!("{name}: {cause}"))));
     }
@@ -45,11 +45,11 @@ fn parse_fen(fen: &str) -> Result<(Position, Variant)> {
     Ok((position, variant))
 }
 
-fn read_file(mut file: impl Read, moves: Option<u32>) -> io::Result<Vec<Result<Entry, String>>> {
+fn read_file(name: &str, mut file: impl Read, moves: Option<u32>) -> io::Result<Vec<Result<Entry, String>>> {
     let mut start = Vec::new();
     file.by_ref().take(source::SAMPLE_BYTES as u64).read_to_end(&mut start)?;
     let whole = start.as_slice().chain(file);
-    if source::holds_positions(&start) { read_lines(whole, moves) } else { read_games(whole, moves) }
+    if source::holds_positions(name, &start) { read_lines(whole, moves) } else { read_games(whole, moves) }
 }
 
 fn read_lines(file: impl Read, moves: Option<u32>) -> io::Result<Vec<Result<Entry, String>>> {

@@ -33,9 +33,9 @@ pub fn fill_in(file: &mut File, job: u32) -> io::Result<()> {
     file.write_all(computed.as_bytes())
 }
 
-pub fn judge(file: &mut File, format: Format, job: u32) -> io::Result<Existing> {
+pub fn judge(file: &mut File, format: Format, job: u32, is_timed: bool) -> io::Result<Existing> {
     if format == Format::Json {
-        return json::judge(file);
+        return json::judge(file, is_timed);
     }
     let Some(offset) = find(file)? else { return Ok(Existing::Foreign) };
     let (stated, computed) = stated_and_computed(file, offset, job)?;

@@ -95,17 +95,35 @@ fn in_variation(review: &Review, node: usize) -> InVariation {
     InVariation { variation, variation_judgement: review.move_to(node).and_then(|mv| mv.judgement()) }
 }
 
-/// A file is the same job's if it has the same positions and fields, and no more than twice the nodes.
-pub fn judge(file: &mut dyn Read) -> io::Result<Existing> {
-    let is_same_job = |old: &mut dyn Read, new: &mut dyn Read| {
-        Ok(summary(old)?.zip(summary(new)?).is_some_and(|(old, new)| old.0 == new.0 && old.1 / 2 <= new.1))
-    };
-    Ok(if summary(file)?.is_some() { Existing::OwnIf(is_same_job) } else { Existing::Foreign })
+/// A file of many positions is the same job's if it differs only in its times, since one thread searches each position
+/// and always finds the same. One position's search, or any on a clock, may vary, but must not have been clearly longer.
+pub fn judge(file: &mut dyn Read, is_timed: bool) -> io::Result<Existing> {
+    Ok(match summary(file, &[])? {
+        None => Existing::Foreign,
+        Some(old) if old.rows > 1 && !is_timed => Existing::OwnIf(|old, new| {
+            Ok(summary(old, &["time_ms", "file"])? == summary(new, &["time_ms", "file"])?)
+        }),
+        Some(_) => Existing::OwnIf(|old, new| {
+            let both = summary(old, &VARYING_FIELDS)?.zip(summary(new, &VARYING_FIELDS)?);
+            Ok(both.is_some_and(|(old, new)| {
+                old.checksum == new.checksum && (old.depth <= new.depth || old.nodes / 2 <= new.nodes)
+            }))
+        }),
+    })
 }
 
-/// A checksum of the fields that do not vary, and the total of the nodes. `None` unless each line is one of ours.
-fn summary(reader: &mut dyn Read) -> io::Result<Option<(u32, u64)>> {
-    let (mut reader, mut line, mut checksum, mut nodes) = (BufReader::new(reader), Vec::new(), 0, 0_u64);
+#[derive(Default, PartialEq)]
+struct Summary {
+    rows: u64,
+    /// The checksum of the fields that are not ignored, and of the number of lines.
+    checksum: u32,
+    depth: u64,
+    nodes: u64,
+}
+
+/// `None` unless each row is one of ours.
+fn summary(reader: &mut dyn Read, ignored: &[&str]) -> io::Result<Option<Summary>> {
+    let (mut reader, mut line, mut summary) = (BufReader::new(reader), Vec::new(), Summary::default());
     while reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
         let object = serde_json::from_slice::<Map<String, Value>>(&std::mem::take(&mut line)).ok();
         let Some(mut object) =
@@ -113,9 +131,13 @@ fn summary(reader: &mut dyn Read) -> io::Result<Option<(u32, u64)>> {
         else {
             return Ok(None);
         };
-        nodes = nodes.saturating_add(object.get("nodes").and_then(Value::as_u64).unwrap_or(0));
-        object.retain(|name, _| !VARYING_FIELDS.contains(&name.as_str()));
-        checksum = crc32(checksum, &serde_json::to_vec(&object)?[..])?;
+        for (total, name) in [(&mut summary.depth, "depth"), (&mut summary.nodes, "nodes")] {
+            *total = total.saturating_add(object.get(name).and_then(Value::as_u64).unwrap_or(0));
+        }
+        object.insert("multipv".into(), object.get("lines").and_then(Value::as_array).map(Vec::len).into());
+        object.retain(|name, _| !ignored.contains(&name.as_str()));
+        summary.rows += 1;
+        summary.checksum = crc32(summary.checksum, &serde_json::to_vec(&object)?[..])?;
     }
-    Ok(Some((checksum, nodes)))
+    Ok(Some(summary))
 }

@@ -12,7 +12,7 @@ const MAX_MOVES: u32 = 4;
 const MAX_NODES: u64 = 1_000_000;
 /// A search that ends before this many nodes is not worth the solver's table.
 const MIN_ITERATION_NODES: u64 = 10_000;
-/// From this depth on it is, and counts as having had those nodes. Iterations cost next to nothing once they have
+/// A search of this depth counts as having had those nodes, because iterations cost next to nothing once they have
 /// found a mate, even if it is not the shortest.
 const DEEP_ITERATION: u32 = 16;
 /// A search with a limit runs the solver only from this score on, where a mate is likely.

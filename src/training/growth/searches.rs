@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::chess::{Game, Move, Position, Variant};
-use crate::engine::Engine;
+use crate::engine::{Engine, Event};
 use crate::eval::score;
 use crate::eval::wdl::WdlModel;
 use crate::search::{Control, Limits};
@@ -40,6 +40,8 @@ pub struct CachedSearches {
     engines: Vec<Engine>,
     checkpoint: Checkpoint,
     record: Record,
+    /// The engines' warnings, for the caller to take.
+    pub warnings: Vec<String>,
 }
 
 impl CachedSearches {
@@ -58,7 +60,7 @@ impl CachedSearches {
         for (_, centipawns) in record.answers.values_mut() {
             *centipawns = model.rescaled(*centipawns, midpoint);
         }
-        Ok(Self { depth, engines, checkpoint, record })
+        Ok(Self { depth, engines, checkpoint, record, warnings: Vec::new() })
     }
 
     /// The books that were last made from these searches.
@@ -81,12 +83,17 @@ impl CachedSearches {
         let open: Vec<_> =
             queries.iter().filter(|query| !self.record.answers.contains_key(&query.text(depth))).collect();
         let (open, answers) = (Mutex::new(open), Mutex::new(&mut self.record.answers));
-        let next = || open.lock().pop();
+        let (next, warnings) = (|| open.lock().pop(), Mutex::new(&mut self.warnings));
+        let on_event = |event| {
+            if let Event::Warning(cause) = event {
+                warnings.lock().push(cause);
+            }
+        };
         thread::scope(|scope| {
             for engine in &mut self.engines {
                 scope.spawn(|| {
-                    while let Some((query, answer)) =
-                        next().and_then(|query| Some((query, query.search(engine, depth, control)?)))
+                    while let Some((query, answer)) = next()
+                        .and_then(|query| Some((query, query.search(engine, depth, control, on_event)?)))
                     {
                         answers.lock().insert(query.text(depth), answer);
                     }
@@ -109,7 +116,13 @@ impl Query {
 
     /// Searches from an empty transposition table, so that the result does not depend on the thread or the
     /// order.
-    fn search(&self, engine: &mut Engine, depth: u32, control: &Control) -> Option<(String, i32)> {
+    fn search(
+        &self,
+        engine: &mut Engine,
+        depth: u32,
+        control: &Control,
+        on_event: impl FnMut(Event),
+    ) -> Option<(String, i32)> {
         let mut search_moves = self.position.legal_moves();
         search_moves.retain(|mv| !self.excluded.contains(mv));
         if search_moves.is_empty() {
@@ -117,7 +130,7 @@ impl Query {
         }
         engine.new_game_without_autosave();
         let limits = Limits { search_moves, ..Limits::depth(depth) };
-        let report = engine.search(&Game::new(self.position.clone()), &limits, control, drop);
+        let report = engine.search(&Game::new(self.position.clone()), &limits, control, on_event);
         let best = report.best_move().filter(|_| !control.is_stopped())?;
         Some((best.to_uci(Variant::Chess960), engine.wdl_model().centipawns(report.iteration.best().value)))
     }

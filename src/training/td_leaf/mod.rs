@@ -90,7 +90,7 @@ impl Learner {
     /// The text of the weights file, which from now on counts as this run's output.
     pub fn next_file(&mut self) -> String {
         let text = weights_file::encode(&self.weights());
-        self.files.add(text.as_bytes());
+        self.files.add(0, text.as_bytes());
         text
     }
 

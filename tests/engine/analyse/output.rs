@@ -37,7 +37,13 @@ fn a_users_file_is_overwritten_only_by_force() {
 #[test]
 fn our_own_output_is_overwritten_until_the_user_edits_it() {
     let folder = folder();
-    for (name, word) in [("out.txt", "Ann"), ("out.pgn", "Ann"), ("out.html", "Ann"), ("out.json", "ply")] {
+    for (name, word) in [
+        ("out.txt", "Ann"),
+        ("out.pgn", "Ann"),
+        ("out.html", "Ann"),
+        ("out.json", "ply"),
+        ("moves.json", "h5f7"),
+    ] {
         let command = format!("{ANALYSE} --player Bob --output {name}");
         folder.run(&command);
         folder.run(&command);

@@ -103,11 +103,11 @@ impl<R: Rng> CpuTask for GameTask<'_, R> {
         let mut game = Game { player, options: *options, plays_out, kept: Vec::new(), taken: HashSet::new() };
         let trunk = game.play_line(start, usize::MAX, rng);
         game.player.effort = Effort::Narrow;
-        for place in trunk {
-            let is_ending = game.kept[place].occupied().count() < MIDDLEGAME_PIECES;
+        for position in trunk {
+            let is_ending = position.occupied().count() < MIDDLEGAME_PIECES;
             for _ in 0..options.branches {
                 if !is_ending || rng.random_bool(options.ending_share) {
-                    game.play_line(game.kept[place].clone(), BRANCH_MOVES, rng);
+                    game.play_line(position.clone(), BRANCH_MOVES, rng);
                 }
             }
         }
@@ -133,22 +133,19 @@ struct Turn {
 }
 
 impl<C: Cpu> Game<'_, C> {
-    /// Plays on from `start`, and chooses at most `max_moves` moves. Returns the places in `kept` of the line's own positions.
-    fn play_line(&mut self, start: Position, max_moves: usize, rng: &mut impl Rng) -> Vec<usize> {
-        let mut places = Vec::new();
+    /// Plays on from `start`, and chooses at most `max_moves` moves. Returns those of the line's own positions that are to be kept.
+    fn play_line(&mut self, start: Position, max_moves: usize, rng: &mut impl Rng) -> Vec<Position> {
+        let mut line = Vec::new();
         let mut takebacks = rng.random_range(0..=MAX_TAKEBACKS);
         let (mut position, mut played, mut turns) = (start, Vec::new(), Vec::<Turn>::new());
         for _ in 0..max_moves {
             let Some((best, value)) = self.player.best_move(&position, &played, rng) else { break };
-            if played.is_empty() && self.options.keeps(&position, best) && self.taken.insert(position.key()) {
-                places.extend(turns.last().map(|_| self.kept.len()));
-                self.kept.extend(turns.last().and_then(Turn::child));
-            }
-            // The leaves stay next to their root, from which the teacher's accumulators are updated cheaply. The move
-            // that is about to be played is left for the line.
-            let next = position.after(best).key();
-            let leaves = self.player.leaves.drain(..);
-            self.kept.extend(leaves.filter(|leaf| leaf.key() != next && self.taken.insert(leaf.key())));
+            let is_wanted = played.is_empty() && self.options.keeps(&position, best);
+            let own = turns.last().filter(|_| is_wanted).and_then(Turn::child);
+            line.extend(own.clone());
+            // The leaves stay next to their root, from which the teacher's accumulators are updated cheaply.
+            let found = own.into_iter().chain(self.player.leaves.drain(..));
+            self.kept.extend(found.filter(|position| self.taken.insert(position.key())));
             if let Some(place) = blunder(&turns, value).filter(|_| takebacks > 0) {
                 takebacks -= 1;
                 turns.truncate(place + 1);
@@ -168,7 +165,7 @@ impl<C: Cpu> Game<'_, C> {
             turns.push(Turn { position, value, played });
             (position, played) = (next, Vec::new());
         }
-        places
+        line
     }
 }
 

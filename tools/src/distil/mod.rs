@@ -23,11 +23,11 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rookery::internal::cli::{Progress, terminal};
+use rookery::internal::cli::{Checkpoint, Progress, terminal};
 use rookery::internal::client::StopFlag;
 use rookery::internal::eval::nnue::features::KingBuckets;
 use rookery::internal::eval::nnue::{Head, Network};
-use rookery::internal::platform::{Existing, Lock, Output, is_same_file, named};
+use rookery::internal::platform::{Existing, Output, is_same_file};
 
 use self::batch::Batch;
 use self::label::SCORE_PER_OUTPUT;
@@ -51,7 +51,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
         !options.start.as_deref().is_some_and(|start| is_same_file(start, &options.output)),
         "--start and --output are the same file, but a run needs its start to go on"
     );
-    let _lock = Lock::take(&options.checkpoint()).map_err(named(&options.checkpoint()))?;
+    let _lock = Checkpoint::lock(&Checkpoint::beside(&options.output)?)?;
     let start = options.start.as_deref().map(start::read).transpose()?.map(Arc::new);
     let recipe = options.teacher.as_deref().map(|teacher| {
         anyhow::Ok(TeacherRecipe {

@@ -37,7 +37,7 @@ pub struct Options {
     /// The samples to learn from in all. A run may be resumed with another number
     #[arg(long, value_parser = value_parser!(u64).range(1..))]
     pub(super) samples: u64,
-    /// Start from this network, of either format version, or from a checkpoint of the former `train`. It also plays the games [default: random weights]
+    /// Start from this network, of any format version, or from a checkpoint of the former `train`. It also plays the games [default: random weights]
     #[arg(long, value_name = "FILE")]
     pub(super) start: Option<PathBuf>,
     /// Neurons in an accumulator, a multiple of 128 [default: those of a --start with hidden layers, or 512]

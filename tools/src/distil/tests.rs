@@ -133,9 +133,8 @@ fn a_wider_model_with_more_king_buckets_starts_with_a_network_s_values() {
     train(&mut model, &batch, 0..20);
     let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/version-1.nnue");
     // A single-layer network's activations are rounded more coarsely once they are pairwise.
-    let read = |version| Network::read(fixture.replace("version-1", version).as_ref()).unwrap();
     let starts =
-        [(model.to_network(140, String::new()).unwrap(), 0), (read("version-2"), 0), (read("version-1"), 15)];
+        [(model.to_network(140, String::new()).unwrap(), 0), (Network::read(fixture.as_ref()).unwrap(), 15)];
     for (start, tolerance) in starts {
         let mut wider = random_model(384, "8");
         wider.start_from(&start, &mut Xoshiro256PlusPlus::seed_from_u64(3)).unwrap();
@@ -145,6 +144,16 @@ fn a_wider_model_with_more_king_buckets_starts_with_a_network_s_values() {
         assert!(error <= tolerance * old.len() as i32, "{error} in {}", old.len());
         assert!(old.iter().any(|value| value.abs() > 100));
     }
+}
+
+#[test]
+fn a_network_without_pawn_pairs_keeps_its_values_when_it_gets_them() {
+    let start =
+        Network::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../networks/version-2.nnue").as_ref()).unwrap();
+    let (mut model, records) = (random_model(512, "8"), random_games(2));
+    model.start_from(&start, &mut Xoshiro256PlusPlus::seed_from_u64(3)).unwrap();
+    let grown = model.to_network(super::multi_layer_scale(&start).unwrap(), String::new()).unwrap();
+    assert_eq!(values(&grown, &records), values(&start, &records));
 }
 
 #[test]

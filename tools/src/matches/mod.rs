@@ -69,7 +69,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
     drop(progress);
 
     // Neither a full disk nor a closed pipe may cost the other output.
-    let saved = pgn_file.as_mut().map_or(Ok(()), PgnFile::save);
+    let saved = pgn_file.map_or(Ok(()), PgnFile::finish);
     let printed = terminal::print(report);
     played.and(saved).and(printed.map_err(Into::into))
 }

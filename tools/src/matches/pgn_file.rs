@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rookery::Variant;
+use rookery::internal::cli::terminal;
 use rookery::internal::client::{GameRecord, PlayedMove, SearchLimit};
 use rookery::internal::notation::pgn::{self, GameWriter};
 use rookery::internal::notation::{from_shakmaty, from_shakmaty_move};
@@ -35,10 +36,20 @@ impl<'a> PgnFile<'a> {
 
     pub fn add(&mut self, fixture: &Fixture, record: &GameRecord) -> Result<()> {
         self.unsaved += &self.annotate(fixture, record)?.to_string();
-        if self.last_saved.elapsed() >= SAVE_INTERVAL { self.save() } else { Ok(()) }
+        if self.last_saved.elapsed() >= SAVE_INTERVAL
+            && let Err(cause) = self.save()
+        {
+            terminal::warn(format_args!("{cause}; the games wait for the next save"));
+        }
+        Ok(())
     }
 
-    pub fn save(&mut self) -> Result<()> {
+    /// Saves the games that are left, or prints them if that fails.
+    pub fn finish(mut self) -> Result<()> {
+        self.save().inspect_err(|_| _ = terminal::print(&self.unsaved))
+    }
+
+    fn save(&mut self) -> Result<()> {
         self.last_saved = Instant::now();
         pgn::append(self.path, &self.unsaved)?;
         self.unsaved.clear();

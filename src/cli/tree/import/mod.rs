@@ -75,7 +75,7 @@ fn read(path: &Path, arguments: &Arguments, start: &Position) -> Result<Vec<Item
         .is_some_and(|line| line.trim_start().starts_with("{\""))
     {
         formats::json(&text, arguments.location.variant())
-    } else if source::holds_positions(&bytes) {
+    } else if source::holds_positions(&source::name(path), &bytes) {
         formats::epd(&text)
     } else {
         formats::pgn(&bytes)
