@@ -57,7 +57,7 @@ pub(super) fn evaluation_id(request: &Request) -> u32 {
     request.resources.evaluation.wdl_model().signature_of_scores(request.signature())
 }
 
-/// These searches share the transposition table, but bypass the analysis cache: the tree takes its place.
+/// These searches share the transposition table, but bypass the kept lines: the tree takes their place.
 impl Searcher for Engine {
     fn evaluation_id(&self) -> u32 {
         evaluation_id(&self.request_for_tree(Parameters::new(Game::default(), Limits::default())))

@@ -8,7 +8,7 @@ use crate::eval::wdl::WdlModel;
 use crate::search::{Bound, Iteration, Limits, Line, Request, params};
 use crate::tree::{Found, Knowledge, KnownLine, Recording, Searcher, Tree, TreeError};
 
-/// The tree contradicts a cached line if it scores that move this many centipawns differently, or another move
+/// The tree contradicts a kept line if it scores that move this many centipawns differently, or another move
 /// this many higher.
 const TOLERANCE: i32 = 25;
 
@@ -113,23 +113,20 @@ impl TreeSession {
         });
         for (position, KnownLine { line, depth }) in later.into_iter().chain(after_first_move) {
             if score::is_mate(line.value) {
-                request.resources.analysed.add_mate(position.key(), position.halfmove_clock(), &line);
+                request.resources.kept_positions.add_mate(position.key(), position.halfmove_clock(), &line);
             } else if request.parameters.limits.mate.is_none() {
                 let iteration = Iteration { depth, lines: vec![line] };
-                request.resources.analysed.add(position.key(), position.halfmove_clock(), &iteration);
+                request.resources.kept_positions.add(position.key(), position.halfmove_clock(), &iteration);
             }
         }
         let limits = &request.parameters.limits;
         if self.shares_estimates && limits.clock.is_none() && limits.mate.is_none() {
-            let cached = request
-                .resources
-                .resumed
-                .take()
-                .filter(|cached| !contradicts(&root_lines, cached, self.model));
+            let kept =
+                request.resources.kept_root.take().filter(|kept| !contradicts(&root_lines, kept, self.model));
             let own = leading_lines(&root_lines, request.parameters.multi_pv.min(self.root_moves.len()));
-            request.resources.resumed = cached.into_iter().chain(own).max_by_key(|iteration| iteration.depth);
+            request.resources.kept_root = kept.into_iter().chain(own).max_by_key(|iteration| iteration.depth);
         }
-        self.latest = request.resources.resumed.clone();
+        self.latest = request.resources.kept_root.clone();
     }
 
     /// Records a finished iteration. After a failure it returns a warning, and records no more.
@@ -186,12 +183,12 @@ fn leading_lines(lines: &[KnownLine], count: usize) -> Option<Iteration> {
     Some(Iteration { depth, lines: leading.iter().map(|known| known.line.clone()).collect() })
 }
 
-fn contradicts(lines: &[KnownLine], cached: &Iteration, model: WdlModel) -> bool {
-    let best = cached.best();
+fn contradicts(lines: &[KnownLine], kept: &Iteration, model: WdlModel) -> bool {
+    let best = kept.best();
     lines.iter().any(|KnownLine { line, depth }| {
         let lead = model.centipawns(line.value) - model.centipawns(best.value);
         let differs = if line.moves[0] == best.moves[0] { lead.abs() } else { lead } > TOLERANCE;
-        differs && 2 * depth >= cached.depth
+        differs && 2 * depth >= kept.depth
     })
 }
 

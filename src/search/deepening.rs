@@ -3,11 +3,10 @@
 use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::mate::ShortMates;
 use super::reporting::{truncate_tablebase_lines, with_reported_values};
 use super::root::RootMove;
-use super::sacrifices::Sacrifice;
 use super::searcher::{Searched, Searcher};
+use super::side_searches::SideSearches;
 use super::stopped_iteration::merged_lines;
 use super::time::{Trend, TrendTracker};
 use super::{Iteration, Job, Line, NodeLocal, Parameters, ThreadResult, ThreadState};
@@ -46,13 +45,12 @@ impl CpuTask for ThreadSearch<'_> {
             result,
             report: self.report,
             solver_nodes: 0,
-            sacrifice_nodes: 0,
             mean_value: 0,
             completed: None,
             fail_low: None,
             has_voted_to_stop: false,
         };
-        let depth_reached = self.job.resources.resumed.as_ref().map(|earlier| deepening.resume(earlier));
+        let depth_reached = self.job.resources.kept_root.as_ref().map(|earlier| deepening.resume(earlier));
         // An abort is a normal end: `result` is kept valid at every point where one can happen.
         let _ = deepening.deepen(depth_reached);
         *self.job.progress.counters.lock() += deepening.searcher.counters;
@@ -73,7 +71,6 @@ pub struct Deepening<'a, C> {
     pub result: Iteration,
     pub report: &'a mut dyn FnMut(&Iteration),
     pub solver_nodes: u64,
-    pub sacrifice_nodes: u64,
     /// A running mean of the best line's values, on which its aspiration window is centred.
     pub mean_value: i32,
     /// The depth and the best move of the last finished iteration.
@@ -132,17 +129,14 @@ impl<C: Cpu> Deepening<'_, C> {
             return Ok(());
         }
         self.mean_value = self.result.best().value;
-        let (mut trend, mut short_mates) = (TrendTracker::new(self.result.best()), ShortMates::default());
         let job = self.searcher.job;
-        let mut sacrifices = Sacrifice::all(job.parameters.game.position(), &job.root_moves);
+        let (mut trend, mut side_searches) = (TrendTracker::new(self.result.best()), SideSearches::new(job));
         for depth in depths(&job.parameters, depth_reached.unwrap_or(0)) {
             self.iterate(depth)?;
-            self.let_solver_work()?;
-            self.look_for_short_mate(&mut short_mates)?;
+            side_searches.take_turns(self)?;
             if self.searcher.thread == 0 && self.has_met_goal() {
                 break;
             }
-            self.search_sacrifices(&mut sacrifices)?;
             let first_line_nodes = self.moves.iter().map(|root_move| root_move.nodes).sum();
             let trend = trend.update(&self.moves[0], first_line_nodes);
             if self.vote_to_stop(self.has_thought_enough(trend)) {
@@ -199,14 +193,7 @@ impl<C: Cpu> Deepening<'_, C> {
         self.moves.sort_by_key(|root_move| Reverse(root_move.sort_key()));
     }
 
-    /// Whether this thread spends nodes on short mates and sacrifices. Only the first of all threads and ranks does.
-    /// Games on a clock and weakened play are left alone, and `go mate` has the solver.
-    pub fn does_extra_analysis(&self) -> bool {
-        let Parameters { limits, style, .. } = &self.searcher.job.parameters;
-        self.searcher.diversity == 0 && limits.clock.is_none() && limits.mate.is_none() && !style.is_weakened
-    }
-
-    fn has_met_goal(&self) -> bool {
+    pub fn has_met_goal(&self) -> bool {
         let job = self.searcher.job;
         job.parameters.limits.depth.is_some_and(|limit| self.result.depth >= limit)
             || job.parameters.limits.mate.is_some_and(|moves| self.has_found_mate_in(moves))

@@ -42,7 +42,7 @@ impl Job {
         let root_ranks =
             resources.tablebase.as_ref().and_then(|tablebase| tablebase.rank_moves(game, &root_moves));
         if let Some(ranks) = &root_ranks {
-            resources.resumed.take_if(|resumed| !has_best_ranks(resumed, &root_moves, ranks));
+            resources.kept_root.take_if(|kept_root| !has_best_ranks(kept_root, &root_moves, ranks));
         }
         Self {
             proofs: limits.mate.map(|_| ProofTable::new(threads)),
@@ -90,9 +90,10 @@ impl Job {
     /// The other ranks' results, for the vote on the move. They lack the earlier analysis that this search was
     /// given, so only mates and lines deeper than all of that count.
     pub fn remote_votes(&self) -> Vec<ThreadResult> {
-        let Resources { exchange, resumed, analysed, .. } = &self.resources;
+        let Resources { exchange, kept_root, kept_positions, .. } = &self.resources;
         let mut votes = exchange.as_deref().map_or_else(Vec::new, Exchange::remote_results);
-        let known_depth = || resumed.as_ref().map(|resumed| resumed.depth).max(analysed.greatest_depth());
+        let known_depth =
+            || kept_root.as_ref().map(|kept_root| kept_root.depth).max(kept_positions.greatest_depth());
         votes.retain(|ThreadResult { iteration: vote, .. }| {
             vote.best().is_exact_mate() || Some(vote.depth) > known_depth()
         });
@@ -139,9 +140,9 @@ impl Job {
 
 /// Whether the tablebases rank no other move above one of the lines, mates apart. Earlier analysis may be from
 /// another halfmove clock, or from before a repetition, where more moves won in time.
-fn has_best_ranks(resumed: &Iteration, root_moves: &[Move], ranks: &[Rank]) -> bool {
+fn has_best_ranks(kept_root: &Iteration, root_moves: &[Move], ranks: &[Rank]) -> bool {
     let mut left: Vec<_> = root_moves.iter().zip(ranks).collect();
-    resumed.lines.iter().all(|line| {
+    kept_root.lines.iter().all(|line| {
         let rank = left.extract_if(.., |(mv, _)| **mv == line.moves[0]).next().map(|(_, rank)| rank);
         (line.is_exact_mate() && line.value > 0) || rank >= left.iter().map(|&(_, rank)| rank).max()
     })
@@ -205,8 +206,8 @@ mod tests {
             let line = Line { value: score::tablebase_win_in(0), bound: Bound::Exact, seldepth: 9, moves };
             let mut request = Request::new(game, Limits::default());
             request.resources.tablebase = Some(Tablebase::new(tables.clone(), 7, true));
-            request.resources.resumed = Some(Iteration { depth: 9, lines: vec![line] });
-            Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 1).resources.resumed.is_some()
+            request.resources.kept_root = Some(Iteration { depth: 9, lines: vec![line] });
+            Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 1).resources.kept_root.is_some()
         };
         assert_eq!([resumes(&[]), resumes(&["a1a2", "e5e6", "a2a1", "e6e5"])], [true, false]);
     }
@@ -229,9 +230,9 @@ mod tests {
             Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 1).remote_votes().len()
         };
         assert_eq!(votes(&|_| {}), 1);
-        assert_eq!(votes(&|resources| resources.resumed = Some(found.clone())), 0);
-        assert_eq!(votes(&|resources| resources.analysed.add(1, 0, &found)), 0);
+        assert_eq!(votes(&|resources| resources.kept_root = Some(found.clone())), 0);
+        assert_eq!(votes(&|resources| resources.kept_positions.add(1, 0, &found)), 0);
         let shallower = Iteration { depth: 8, ..found.clone() };
-        assert_eq!(votes(&|resources| resources.analysed.add(1, 0, &shallower)), 1);
+        assert_eq!(votes(&|resources| resources.kept_positions.add(1, 0, &shallower)), 1);
     }
 }

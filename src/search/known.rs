@@ -45,7 +45,7 @@ impl<C: Cpu> Searcher<'_, C> {
         if args.excluded.is_some() {
             return Known::NOTHING;
         }
-        if self.job.resources.analysed.may_have(position)
+        if self.job.resources.kept_positions.may_have(position)
             && let Some(known) = self.recall_analysis(position, args.depth, K::IS_PV)
         {
             return known;
@@ -107,14 +107,15 @@ impl<C: Cpu> Searcher<'_, C> {
 
     #[cold]
     fn recall_analysis(&mut self, position: &Position, depth: i32, wants_line: bool) -> Option<Known> {
-        let line = self.job.resources.analysed.line(position, depth);
+        let line = self.job.resources.kept_positions.line(position, depth);
         let value = line.and_then(|line| self.adopt_line(position, line, wants_line));
         value.map(Known::exactly).or_else(|| self.recall_mate(position, wants_line))
     }
 
     #[cold]
     fn recall_mate(&mut self, position: &Position, wants_line: bool) -> Option<Known> {
-        let value = self.adopt_line(position, self.job.resources.analysed.mate(position)?, wants_line)?;
+        let value =
+            self.adopt_line(position, self.job.resources.kept_positions.mate(position)?, wants_line)?;
         Some(if value > 0 {
             Known { at_least: value, ..Known::NOTHING }
         } else {

@@ -1,6 +1,5 @@
 //! One thread's alpha-beta search. Start reading at `deepening.rs`, then `aspiration.rs`, `root.rs` and `node.rs`.
 
-mod analysed_positions;
 mod aspiration;
 mod control;
 mod correction_history;
@@ -15,6 +14,7 @@ mod fifty_moves;
 mod history;
 mod history_updates;
 mod job;
+mod kept_positions;
 mod known;
 mod limits;
 mod line;
@@ -36,6 +36,7 @@ mod request;
 mod root;
 mod sacrifices;
 mod searcher;
+mod side_searches;
 mod singular;
 mod stack;
 mod stopped_iteration;
@@ -44,7 +45,6 @@ mod time;
 mod transposition;
 mod tt_access;
 
-pub use analysed_positions::AnalysedPositions;
 pub use control::Control;
 pub use correction_history::CorrectionHistory;
 pub use counters::{Counter, Counters};
@@ -53,6 +53,7 @@ pub use entry::{Bound, Entry};
 pub use exchange::{Exchange, SharedEntry};
 pub use experience_bounds::ExperienceBounds;
 pub use job::Job;
+pub use kept_positions::KeptPositions;
 pub use limits::{Clock, Limits};
 pub use line::{Iteration, Line, ThreadResult};
 pub use mate::{MAX_MATE, MateProver, Stopped};

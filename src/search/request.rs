@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    AnalysedPositions, Control, Exchange, ExperienceBounds, Iteration, Limits, SearchStyle, Selectivity,
+    Control, Exchange, ExperienceBounds, Iteration, KeptPositions, Limits, SearchStyle, Selectivity,
 };
 use crate::chess::{Game, Move};
 use crate::eval::Evaluation;
@@ -42,8 +42,8 @@ pub struct Resources {
     pub evaluation: Evaluation,
     pub tablebase: Option<Tablebase>,
     /// The result of an earlier search with the same parameters, to go on from.
-    pub resumed: Option<Iteration>,
-    pub analysed: AnalysedPositions,
+    pub kept_root: Option<Iteration>,
+    pub kept_positions: KeptPositions,
     pub experience: Option<Arc<ExperienceBounds>>,
     /// The signature whose keys have no salt in the transposition table, without its top bit.
     pub unsalted_signature: u32,

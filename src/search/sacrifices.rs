@@ -20,7 +20,7 @@ const MIN_NODES: u64 = 250_000;
 const GAP_SCALE: i32 = 300;
 
 /// A move that fails SEE, and is a capture, a promotion or a check.
-pub struct Sacrifice {
+struct Sacrifice {
     mv: Move,
     /// The depth to which the position after it is searched next.
     depth: i32,
@@ -29,13 +29,23 @@ pub struct Sacrifice {
     nodes: u64,
 }
 
-impl Sacrifice {
-    pub fn all(position: &Position, moves: &[Move]) -> Vec<Self> {
+/// The root's sacrifices that are still searched, and the nodes that all of them have had.
+pub struct Sacrifices {
+    open: Vec<Sacrifice>,
+    nodes: u64,
+}
+
+impl Sacrifices {
+    pub fn of(position: &Position, moves: &[Move]) -> Self {
         let is_sacrifice =
             |&mv: &Move| (mv.is_noisy() || position.after(mv).in_check()) && !position.see_ge(mv, 0);
-        moves.iter().copied().filter(is_sacrifice).map(|mv| Self { mv, depth: 0, gap: 0, nodes: 0 }).collect()
+        let open =
+            moves.iter().copied().filter(is_sacrifice).map(|mv| Sacrifice { mv, depth: 0, gap: 0, nodes: 0 });
+        Self { open: open.collect(), nodes: 0 }
     }
+}
 
+impl Sacrifice {
     fn weighted_nodes(&self) -> u64 {
         self.nodes << (self.gap / GAP_SCALE).clamp(0, 8)
     }
@@ -44,21 +54,21 @@ impl Sacrifice {
 impl<C: Cpu> Deepening<'_, C> {
     /// Deepens the sacrifices by turns after an iteration, until they have had their share. One that has been among the
     /// reported lines is dropped, since these shallow searches would overwrite its deep entries.
-    pub fn search_sacrifices(&mut self, sacrifices: &mut Vec<Sacrifice>) -> Searched<()> {
-        if !self.does_extra_analysis()
-            || self.searcher.nodes < MIN_NODES
-            || self.searcher.job.is_root_solved()
-        {
+    pub fn search_sacrifices(
+        &mut self,
+        Sacrifices { open: sacrifices, nodes }: &mut Sacrifices,
+    ) -> Searched<()> {
+        if self.searcher.nodes < MIN_NODES || self.searcher.job.is_root_solved() {
             return Ok(());
         }
         sacrifices.retain(|sacrifice| self.result.lines.iter().all(|line| line.moves[0] != sacrifice.mv));
-        while self.sacrifice_nodes < self.searcher.nodes / SHARE_DIVISOR
-            && !score::is_decisive(self.result.best().value)
-        {
+        while *nodes < self.searcher.nodes / SHARE_DIVISOR && !score::is_decisive(self.result.best().value) {
             let shallow =
                 (0..sacrifices.len()).filter(|&index| sacrifices[index].depth < self.searcher.root_depth);
             let Some(next) = shallow.min_by_key(|&index| sacrifices[index].weighted_nodes()) else { break };
+            let nodes_before = self.searcher.nodes;
             let line = self.deepen_sacrifice(&mut sacrifices[next])?;
+            *nodes += self.searcher.nodes - nodes_before;
             if score::is_decisive(line.value) {
                 sacrifices.remove(next);
             }
@@ -76,9 +86,7 @@ impl<C: Cpu> Deepening<'_, C> {
         let value =
             -self.searcher.search::<Pv>(&child, NodeArgs::window(-INFINITE, INFINITE, sacrifice.depth))?;
         self.searcher.unmake_move();
-        let nodes = self.searcher.nodes - nodes_before;
-        self.sacrifice_nodes += nodes;
-        sacrifice.nodes += nodes;
+        sacrifice.nodes += self.searcher.nodes - nodes_before;
         sacrifice.depth += 1;
         sacrifice.gap = self.result.best().value - value;
         let moves = self.searcher.update_pv(sacrifice.mv).to_vec();

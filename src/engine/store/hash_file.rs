@@ -10,8 +10,8 @@ use bytemuck::{Pod, Zeroable};
 use crc32fast::Hasher;
 use thiserror::Error;
 
-use super::cache::AnalysisCache;
-use super::cache_codec;
+use super::kept_lines::KeptLines;
+use super::kept_lines_codec;
 use super::scoring::TableScoring;
 use crate::platform::{self, StagedFile};
 use crate::search::{ClusterBytes, Line, TranspositionTable};
@@ -61,7 +61,7 @@ struct Header {
     magic: [u8; 8],
     version: [u8; 4],
     table_scoring: [u8; 4],
-    cache_bytes: [u8; 8],
+    kept_lines_bytes: [u8; 8],
     clusters: [u8; 8],
 }
 
@@ -85,12 +85,12 @@ impl Fingerprint {
 pub fn stage(
     path: &Path,
     table: &TranspositionTable,
-    cache: &AnalysisCache,
+    kept_lines: &KeptLines,
     table_scoring: TableScoring,
 ) -> Result<(StagedFile, Fingerprint), HashFileError> {
     let staged = check_replaceable(path).and_then(|_| {
         let mut staged = StagedFile::new(path)?;
-        write(staged.file(), table, &cache_codec::encode(cache), table_scoring)?;
+        write(staged.file(), table, &kept_lines_codec::encode(kept_lines), table_scoring)?;
         // The file is synced before the commit, during which other engines wait.
         platform::sync(staged.file())?;
         let fingerprint = Fingerprint::of(staged.file())?;
@@ -99,12 +99,17 @@ pub fn stage(
     staged.map_err(|problem| HashFileError::new(path, problem))
 }
 
-fn write(file: &mut File, table: &TranspositionTable, cache: &[u8], scoring: TableScoring) -> io::Result<()> {
+fn write(
+    file: &mut File,
+    table: &TranspositionTable,
+    kept_lines: &[u8],
+    scoring: TableScoring,
+) -> io::Result<()> {
     let header = Header {
         magic: MAGIC,
         version: VERSION.to_le_bytes(),
         table_scoring: scoring.checksum().to_le_bytes(),
-        cache_bytes: (cache.len() as u64).to_le_bytes(),
+        kept_lines_bytes: (kept_lines.len() as u64).to_le_bytes(),
         clusters: (table.cluster_count() as u64).to_le_bytes(),
     };
     let mut checksum = Hasher::new();
@@ -113,7 +118,7 @@ fn write(file: &mut File, table: &TranspositionTable, cache: &[u8], scoring: Tab
         file.write_all(bytes)
     };
     write_part(bytemuck::bytes_of(&header))?;
-    write_part(cache)?;
+    write_part(kept_lines)?;
     let mut buffer = vec![ClusterBytes::default(); CLUSTERS_PER_CHUNK];
     for first in (0..table.cluster_count()).step_by(CLUSTERS_PER_CHUNK) {
         let chunk = &mut buffer[..CLUSTERS_PER_CHUNK.min(table.cluster_count() - first)];
@@ -157,8 +162,8 @@ pub fn saved_table_megabytes(path: &Path) -> Result<usize, HashFileError> {
 
 /// The lines in a hash file, each group with the Zobrist key of its position.
 pub fn saved_lines(path: &Path) -> Result<Vec<(u64, Vec<Line>)>, HashFileError> {
-    let cache = VerifiedFile::open(path)?.cache;
-    Ok(cache.iter().map(|(key, found)| (key.position, found.lines.clone())).collect())
+    let kept_lines = VerifiedFile::open(path)?.kept_lines;
+    Ok(kept_lines.iter().map(|(key, found)| (key.position, found.lines.clone())).collect())
 }
 
 fn megabytes(clusters: u64) -> usize {
@@ -177,10 +182,11 @@ fn read_header(path: &Path) -> Result<(File, Header), Problem> {
         return Err(Problem::Foreign);
     }
     let header: Header = bytemuck::try_pod_read_unaligned(&bytes).map_err(|_| Problem::WrongLength)?;
-    let [cache_bytes, clusters] =
-        [header.cache_bytes, header.clusters].map(u64::from_le_bytes).map(u128::from);
-    let length =
-        (size_of::<Header>() + CHECKSUM_BYTES) as u128 + cache_bytes + clusters * u128::from(CLUSTER_BYTES);
+    let [kept_lines_bytes, clusters] =
+        [header.kept_lines_bytes, header.clusters].map(u64::from_le_bytes).map(u128::from);
+    let length = (size_of::<Header>() + CHECKSUM_BYTES) as u128
+        + kept_lines_bytes
+        + clusters * u128::from(CLUSTER_BYTES);
     match u32::from_le_bytes(header.version) {
         version if version > VERSION => Err(Problem::Newer(version)),
         _ if u128::from(file.metadata()?.len()) != length => Err(Problem::WrongLength),
@@ -193,7 +199,7 @@ pub struct VerifiedFile {
     pub path: PathBuf,
     pub fingerprint: Fingerprint,
     pub table_scoring: TableScoring,
-    pub cache: AnalysisCache,
+    pub kept_lines: KeptLines,
     /// Positioned at the first cluster.
     file: File,
     clusters: u64,
@@ -206,20 +212,21 @@ impl VerifiedFile {
 
     fn read(path: &Path) -> Result<Self, Problem> {
         let (mut file, header) = read_header(path)?;
-        let (fingerprint, cache_bytes) = (Fingerprint::of(&file)?, u64::from_le_bytes(header.cache_bytes));
+        let (fingerprint, kept_lines_bytes) =
+            (Fingerprint::of(&file)?, u64::from_le_bytes(header.kept_lines_bytes));
         file.rewind()?;
         let checksum = platform::crc32(0, (&file).take(fingerprint.length - CHECKSUM_BYTES as u64))?;
-        if checksum.to_le_bytes() != fingerprint.checksum || cache_bytes > cache_codec::MAX_BYTES {
+        if checksum.to_le_bytes() != fingerprint.checksum || kept_lines_bytes > kept_lines_codec::MAX_BYTES {
             return Err(Problem::Damaged);
         }
-        let mut cache = vec![0; cache_bytes as usize];
+        let mut kept_lines = vec![0; kept_lines_bytes as usize];
         file.seek(SeekFrom::Start(size_of::<Header>() as u64))?;
-        file.read_exact(&mut cache)?;
+        file.read_exact(&mut kept_lines)?;
         Ok(Self {
             path: path.into(),
             fingerprint,
             table_scoring: TableScoring::from_checksum(u32::from_le_bytes(header.table_scoring)),
-            cache: cache_codec::decode(&cache).ok_or(Problem::Damaged)?,
+            kept_lines: kept_lines_codec::decode(&kept_lines).ok_or(Problem::Damaged)?,
             file,
             clusters: u64::from_le_bytes(header.clusters),
         })

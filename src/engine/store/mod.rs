@@ -5,9 +5,9 @@
 //! save. Any other hash file is first kept as a backup.
 
 mod backup;
-mod cache;
-mod cache_codec;
 mod hash_file;
+mod kept_lines;
+mod kept_lines_codec;
 mod recorder;
 mod resume;
 mod saver;
@@ -26,8 +26,8 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
-use self::cache::AnalysisCache;
 use self::hash_file::{Fingerprint, VerifiedFile};
+use self::kept_lines::KeptLines;
 use self::scoring::TableScoring;
 use super::{Event, OptionError};
 use crate::chess::Variant;
@@ -65,7 +65,7 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
-    cache: AnalysisCache,
+    kept_lines: KeptLines,
     table_scoring: TableScoring,
     /// The files whose whole contents have been in memory since it was last cleared. A save may overwrite them.
     superseded: HashMap<Fingerprint, Source>,
@@ -162,7 +162,7 @@ impl AnalysisStore {
             )));
         }
         let mut state = self.shared.state.lock();
-        (state.cache, state.table_scoring) = (file.cache, file.table_scoring);
+        (state.kept_lines, state.table_scoring) = (file.kept_lines, file.table_scoring);
         if saved_size <= size && lost_entries == 0 {
             state.superseded.insert(file.fingerprint, Source::Loaded);
         }
@@ -242,7 +242,7 @@ impl AnalysisStore {
         state.unsaved = state.unsaved.min(Unsaved::Play);
     }
 
-    /// Empties the transposition table and the analysis cache. No file is touched.
+    /// Empties the transposition table and the kept lines. No file is touched.
     fn clear(&mut self, pool: &mut Pool) {
         let autosave_events = self.finish_saving();
         pool.clear();
@@ -323,7 +323,7 @@ impl Drop for AnalysisStore {
 
 impl State {
     fn table_scoring_for(&self, scoring: Scoring) -> TableScoring {
-        self.table_scoring.adapted_to(scoring, || self.cache.has_analysis_with(scoring))
+        self.table_scoring.adapted_to(scoring, || self.kept_lines.has_analysis_with(scoring))
     }
 }
 

@@ -1,8 +1,8 @@
-//! The store's part in a running search: it caches the results and starts the autosaves.
+//! The store's part in a running search: it keeps the results and starts the autosaves.
 
 use std::time::{Duration, Instant};
 
-use super::cache::{AnalysisKey, MAX_ANALYSES};
+use super::kept_lines::{AnalysisKey, MAX_ANALYSES};
 use super::{AnalysisStore, Saver, Scoring, Unsaved, resume};
 use crate::chess::Variant;
 use crate::engine::Event;
@@ -20,7 +20,7 @@ pub struct Recorder<'a> {
     last_tick: Instant,
 }
 
-/// What a search takes from the analysis cache and gives to it.
+/// What a search takes from the kept lines and adds to them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Scope {
     /// Weakened play must get no help, and its results are no analysis.
@@ -31,7 +31,7 @@ enum Scope {
 }
 
 impl<'a> Recorder<'a> {
-    /// Gives `request` what the cache has for it. Also returns notices and warnings.
+    /// Gives `request` the kept lines that concern it. Also returns notices and warnings.
     pub(super) fn start(
         store: &'a mut AnalysisStore,
         saver: Saver,
@@ -51,12 +51,12 @@ impl<'a> Recorder<'a> {
         let (key, mut events) = (AnalysisKey::of(request, scoring), Vec::new());
         let mut state = store.shared.state.lock();
         if scope != Scope::Nothing {
-            resume::add_mates(&state.cache, key, request);
+            resume::add_mates(&state.kept_lines, key, request);
         }
         if scope == Scope::Everything {
-            events = resume::add_analysis(&mut state.cache, key, request, variant);
+            events = resume::add_analysis(&mut state.kept_lines, key, request, variant);
         }
-        if !state.superseded.is_empty() && state.cache.take_overflow_warning() {
+        if !state.superseded.is_empty() && state.kept_lines.take_overflow_warning() {
             events.push(Event::Warning(format!(
                 "the lines of {MAX_ANALYSES} searches are kept, so each new search now replaces the oldest"
             )));
@@ -70,15 +70,15 @@ impl<'a> Recorder<'a> {
     pub fn record(&mut self, report: &Iteration) {
         if report.best().bound == Bound::Exact {
             self.finished_depth = report.depth;
-            self.cache(report.clone());
+            self.keep(report.clone());
         }
     }
 
-    /// Takes the search's result. It may come from an unfinished iteration, so it is cached under the last
+    /// Takes the search's result. It may come from an unfinished iteration, so it is kept under the last
     /// finished depth, and a resumed search repeats the rest.
     pub fn finish(&mut self, result: &Iteration, nodes: u64) {
         if result.lines.iter().all(|line| line.bound == Bound::Exact) {
-            self.cache(Iteration { depth: self.finished_depth, lines: result.lines.clone() });
+            self.keep(Iteration { depth: self.finished_depth, lines: result.lines.clone() });
         }
         self.store.searched_since_save += self.last_tick.elapsed();
         if nodes > 0 {
@@ -90,14 +90,14 @@ impl<'a> Recorder<'a> {
     /// Keeps proven mates that the search's result has no room for.
     pub fn record_mates(&self, lines: &[Line]) {
         if self.scope != Scope::Nothing && !lines.is_empty() {
-            self.store.shared.state.lock().cache.record_mates(self.key, lines);
+            self.store.shared.state.lock().kept_lines.record_mates(self.key, lines);
         }
     }
 
-    fn cache(&self, iteration: Iteration) {
+    fn keep(&self, iteration: Iteration) {
         // At depth 1 the search may not have begun.
         if self.scope == Scope::Everything && iteration.depth > 1 {
-            self.store.shared.state.lock().cache.record(self.key, iteration);
+            self.store.shared.state.lock().kept_lines.record(self.key, iteration);
         } else {
             self.record_mates(&iteration.lines);
         }

@@ -1,19 +1,19 @@
-//! What a new search takes from the analysis cache: its own earlier lines, the results of other positions,
+//! What a new search takes from the kept lines: its own earlier lines, the results of other positions,
 //! and proven mates.
 
-use super::cache::{AnalysisCache, AnalysisKey};
+use super::kept_lines::{AnalysisKey, KeptLines};
 use crate::chess::{Move, Position, Variant};
 use crate::engine::Event;
 use crate::eval::score::Score;
 use crate::eval::wdl::WdlModel;
-use crate::search::{AnalysedPositions, Iteration, Line, Request};
+use crate::search::{Iteration, KeptPositions, Line, Request};
 
 const OF_OTHER_OPTIONS: &str = "this position was analysed with another evaluation, style or tablebases; set those again to resume that analysis";
 
 /// Gives `request` the proven mates of its root and of other positions.
-pub fn add_mates(cache: &AnalysisCache, key: AnalysisKey, request: &mut Request) {
+pub fn add_mates(kept_lines: &KeptLines, key: AnalysisKey, request: &mut Request) {
     let root = request.parameters.game.position();
-    for (other, found) in cache.iter() {
+    for (other, found) in kept_lines.iter() {
         let is_root = (other.position, other.halfmove_clock) == (key.position, key.halfmove_clock);
         // Once a position has repeated, the defender may have a draw that a proof under another history missed.
         if key.has_repeated() && !(is_root && other.history == key.history) {
@@ -22,11 +22,11 @@ pub fn add_mates(cache: &AnalysisCache, key: AnalysisKey, request: &mut Request)
         if is_root {
             for (child, mate) in found.lines.iter().filter_map(|line| after_first_move(root, line)) {
                 if mate.is_exact_mate() {
-                    request.resources.analysed.add_mate(child.key(), child.halfmove_clock(), &mate);
+                    request.resources.kept_positions.add_mate(child.key(), child.halfmove_clock(), &mate);
                 }
             }
         } else if found.best().is_exact_mate() && (found.best().value > 0 || other.has_all_moves()) {
-            request.resources.analysed.add_mate(other.position, other.halfmove_clock, found.best());
+            request.resources.kept_positions.add_mate(other.position, other.halfmove_clock, found.best());
         }
     }
 }
@@ -34,21 +34,22 @@ pub fn add_mates(cache: &AnalysisCache, key: AnalysisKey, request: &mut Request)
 /// Gives `request` the results of other positions and the lines to resume from. Drops the lines of its own
 /// that newer analysis contradicts. Returns notices and warnings.
 pub fn add_analysis(
-    cache: &mut AnalysisCache,
+    kept_lines: &mut KeptLines,
     key: AnalysisKey,
     request: &mut Request,
     variant: Variant,
 ) -> Vec<Event> {
     let (root, root_moves) = (request.parameters.game.position().clone(), request.root_moves());
     let (mut notices, mut kept) = (Vec::new(), Vec::new());
-    let warning = cache.has_only_other_scorings(key).then(|| Event::Warning(OF_OTHER_OPTIONS.into()));
-    for (own_key, found, additions) in add_other_positions(cache, key, request) {
-        let Some(path) = request.resources.analysed.contradiction(&root, &root_moves, &found, additions)
+    let warning = kept_lines.has_only_other_scorings(key).then(|| Event::Warning(OF_OTHER_OPTIONS.into()));
+    for (own_key, found, additions) in add_other_positions(kept_lines, key, request) {
+        let Some(path) =
+            request.resources.kept_positions.contradiction(&root, &root_moves, &found, additions)
         else {
             kept.push(found);
             continue;
         };
-        cache.remove(own_key);
+        kept_lines.remove(own_key);
         notices.push(format!(
             "The lines of depth {} are searched again: later analysis after {} contradicts them",
             found.depth,
@@ -56,11 +57,12 @@ pub fn add_analysis(
         ));
     }
     let wanted = usize::from(key.multi_pv);
-    let resumed = kept.iter().filter(|found| found.lines.len() >= wanted).max_by_key(|found| found.depth);
-    request.resources.resumed =
-        resumed.map(|found| Iteration { depth: found.depth, lines: found.lines[..wanted].to_vec() });
-    for deeper in kept.iter().filter(|found| resumed.is_none_or(|resumed| found.depth > resumed.depth)) {
-        add_first_moves(deeper, &root, &mut request.resources.analysed);
+    let kept_root = kept.iter().filter(|found| found.lines.len() >= wanted).max_by_key(|found| found.depth);
+    request.resources.kept_root =
+        kept_root.map(|found| Iteration { depth: found.depth, lines: found.lines[..wanted].to_vec() });
+    for deeper in kept.iter().filter(|found| kept_root.is_none_or(|kept_root| found.depth > kept_root.depth))
+    {
+        add_first_moves(deeper, &root, &mut request.resources.kept_positions);
         let model = request.resources.evaluation.wdl_model();
         let lines: Vec<_> = deeper.lines.iter().map(|line| summary(line, model, variant)).collect();
         notices.push(format!(
@@ -75,18 +77,18 @@ pub fn add_analysis(
 /// Returns the analyses of the request's own position, under any `MultiPV`. Each comes with the number of
 /// other positions' analyses that are older.
 fn add_other_positions(
-    cache: &AnalysisCache,
+    kept_lines: &KeptLines,
     key: AnalysisKey,
     request: &mut Request,
 ) -> Vec<(AnalysisKey, Iteration, usize)> {
     let mut own = Vec::new();
-    for (other, found) in cache.iter().filter(|(other, _)| other.scoring == key.scoring) {
+    for (other, found) in kept_lines.iter().filter(|(other, _)| other.scoring == key.scoring) {
         if other.is_same_but_for_multi_pv(key) && is_playable(found, request) {
-            own.push((*other, found.clone(), request.resources.analysed.additions()));
+            own.push((*other, found.clone(), request.resources.kept_positions.additions()));
         }
         // After a repetition, a score may rest on a draw that no other path to the position offers.
         if other.position != key.position && other.has_all_moves() && !other.has_repeated() {
-            request.resources.analysed.add(other.position, other.halfmove_clock, found);
+            request.resources.kept_positions.add(other.position, other.halfmove_clock, found);
         }
     }
     own
@@ -94,10 +96,10 @@ fn add_other_positions(
 
 /// Makes each line an analysis of the position after its first move. A search for more lines then has
 /// these at no cost until it reaches their depth.
-fn add_first_moves(found: &Iteration, root: &Position, analysed: &mut AnalysedPositions) {
+fn add_first_moves(found: &Iteration, root: &Position, kept_positions: &mut KeptPositions) {
     for (child, line) in found.lines.iter().filter_map(|line| after_first_move(root, line)) {
         let iteration = Iteration { depth: found.depth.saturating_sub(1), lines: vec![line] };
-        analysed.add(child.key(), child.halfmove_clock(), &iteration);
+        kept_positions.add(child.key(), child.halfmove_clock(), &iteration);
     }
 }
 
@@ -107,7 +109,7 @@ fn after_first_move(root: &Position, line: &Line) -> Option<(Position, Line)> {
     root.is_legal(line.moves[0]).then(|| (root.after(line.moves[0]), rest))
 }
 
-/// Cached lines may come from a file, and keys can collide, so the moves are checked before use.
+/// Kept lines may come from a file, and keys can collide, so the moves are checked before use.
 fn is_playable(found: &Iteration, request: &Request) -> bool {
     let mut unused = request.root_moves();
     found.lines.iter().all(|line| {

@@ -57,7 +57,6 @@ impl<C: Cpu> Deepening<'_, C> {
     }
 
     fn wants_short_mates(&self) -> bool {
-        self.does_extra_analysis()
-            && (self.searcher.job.parameters.limits.is_endless() || self.result.best().value >= WINNING)
+        self.searcher.job.parameters.limits.is_endless() || self.result.best().value >= WINNING
     }
 }

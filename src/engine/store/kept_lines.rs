@@ -1,4 +1,4 @@
-//! The analysis cache: the lines of earlier searches, from which a later search resumes.
+//! The kept lines: those of earlier searches, from which a later search resumes.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -60,19 +60,19 @@ impl AnalysisKey {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct AnalysisCache {
+pub struct KeptLines {
     /// The analyses, in the order in which they last changed.
     analyses: VecDeque<(AnalysisKey, Iteration)>,
     has_warned_of_overflow: bool,
 }
 
-impl FromIterator<(AnalysisKey, Iteration)> for AnalysisCache {
+impl FromIterator<(AnalysisKey, Iteration)> for KeptLines {
     fn from_iter<I: IntoIterator<Item = (AnalysisKey, Iteration)>>(analyses: I) -> Self {
         Self { analyses: analyses.into_iter().collect(), has_warned_of_overflow: false }
     }
 }
 
-impl AnalysisCache {
+impl KeptLines {
     /// The analyses come oldest first.
     pub fn iter(&self) -> impl Iterator<Item = &(AnalysisKey, Iteration)> {
         self.analyses.iter()
@@ -91,12 +91,12 @@ impl AnalysisCache {
         scorings().next().is_some() && scorings().all(|scoring| scoring != key.scoring)
     }
 
-    /// True the first time that it is called on a full cache.
+    /// True the first time that it is called with no room left.
     pub fn take_overflow_warning(&mut self) -> bool {
         self.analyses.len() >= MAX_ANALYSES && !std::mem::replace(&mut self.has_warned_of_overflow, true)
     }
 
-    /// A full cache drops its oldest analysis.
+    /// With no room left, the oldest analysis is dropped.
     pub fn record(&mut self, key: AnalysisKey, iteration: Iteration) {
         // Lines that were only replayed keep their age.
         if self.iter().any(|(known, lines)| *known == key && *lines == iteration) {

@@ -20,7 +20,7 @@ const SHALLOWER_TOLERANCE: i32 = 100;
 
 /// Positions that have been the root of a search, by Zobrist key and halfmove clock.
 #[derive(Clone, Default)]
-pub struct AnalysedPositions {
+pub struct KeptPositions {
     analyses: HashMap<(u64, u16), Analysis>,
     /// A proven mate holds at any depth, but only as a bound, since there may be a shorter one.
     mates: HashMap<(u64, u16), Line>,
@@ -39,7 +39,7 @@ struct Analysis {
     is_contradicted: OnceLock<bool>,
 }
 
-impl AnalysedPositions {
+impl KeptPositions {
     /// Add the oldest analysis first: only a newer one can contradict another. Each position keeps its deepest.
     pub fn add(&mut self, key: u64, halfmove_clock: u16, found: &Iteration) {
         let known = self.analyses.get(&(key, halfmove_clock));
@@ -71,7 +71,7 @@ impl AnalysedPositions {
         self.analyses.values().map(|analysis| analysis.iteration.depth).max()
     }
 
-    /// The calls of [`AnalysedPositions::add`] so far.
+    /// The calls of [`KeptPositions::add`] so far.
     pub fn additions(&self) -> usize {
         self.additions
     }
@@ -120,7 +120,7 @@ impl AnalysedPositions {
 
 /// The comparison of an old search with what has been learned since.
 struct Check<'a> {
-    positions: &'a AnalysedPositions,
+    positions: &'a KeptPositions,
     /// The depth of the old search.
     depth: u32,
     /// Earlier additions were known to the old search.

@@ -1,19 +1,19 @@
-//! The analysis cache as bytes. `docs/analysis.md` has the layout.
+//! The kept lines as bytes. `docs/analysis.md` has the layout.
 
-use super::cache::{AnalysisCache, AnalysisKey, MAX_ANALYSES};
+use super::kept_lines::{AnalysisKey, KeptLines, MAX_ANALYSES};
 use crate::chess::Move;
 use crate::eval::score::{MATE, MAX_PLY};
 use crate::platform::take;
 use crate::search::{Bound, Iteration, Line};
 
-/// A full cache, with 256 lines of the greatest length in every analysis.
+/// The size of the most analyses that are kept, each with 256 lines of the greatest length.
 pub const MAX_BYTES: u64 = (MAX_ANALYSES * (29 + 256 * (5 + 2 * MAX_PLY))) as u64;
 
 const BOUNDS: [Bound; 3] = [Bound::Upper, Bound::Lower, Bound::Exact];
 
-pub fn encode(cache: &AnalysisCache) -> Vec<u8> {
+pub fn encode(kept_lines: &KeptLines) -> Vec<u8> {
     let mut bytes = Vec::new();
-    for (key, iteration) in cache.iter() {
+    for (key, iteration) in kept_lines.iter() {
         bytes.extend([key.position, key.history].map(u64::to_le_bytes).as_flattened());
         bytes.extend([key.search_moves, key.scoring].map(u32::to_le_bytes).as_flattened());
         bytes.extend([key.halfmove_clock, key.multi_pv].map(u16::to_le_bytes).as_flattened());
@@ -27,7 +27,7 @@ pub fn encode(cache: &AnalysisCache) -> Vec<u8> {
     bytes
 }
 
-pub fn decode(mut bytes: &[u8]) -> Option<AnalysisCache> {
+pub fn decode(mut bytes: &[u8]) -> Option<KeptLines> {
     let analyses = std::iter::from_fn(|| (!bytes.is_empty()).then(|| decode_analysis(&mut bytes)));
     analyses.take(MAX_ANALYSES).collect::<Option<_>>().filter(|_| bytes.is_empty())
 }

@@ -1,0 +1,43 @@
+//! What the root does between iterations besides deepening: the mate solver's turns, and the sacrifices' own searches.
+
+use super::deepening::Deepening;
+use super::job::Job;
+use super::mate::ShortMates;
+use super::sacrifices::Sacrifices;
+use super::searcher::Searched;
+use crate::platform::Cpu;
+
+pub struct SideSearches {
+    short_mates: ShortMates,
+    sacrifices: Sacrifices,
+}
+
+impl SideSearches {
+    pub fn new(job: &Job) -> Self {
+        Self {
+            short_mates: ShortMates::default(),
+            sacrifices: Sacrifices::of(job.parameters.game.position(), &job.root_moves),
+        }
+    }
+
+    /// Each side search spends its share of the nodes, and may put a proven mate among the root's lines.
+    pub fn take_turns(&mut self, root: &mut Deepening<impl Cpu>) -> Searched<()> {
+        root.let_solver_work()?;
+        if wants_analysis(root) {
+            root.look_for_short_mate(&mut self.short_mates)?;
+            // Sacrifices only prepare the next iteration.
+            if !root.has_met_goal() {
+                root.search_sacrifices(&mut self.sacrifices)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Only the first of all threads and ranks spends nodes on short mates and sacrifices. Games on a clock and weakened play
+/// are left alone, and `go mate` has the solver.
+fn wants_analysis(root: &Deepening<impl Cpu>) -> bool {
+    let parameters = &root.searcher.job.parameters;
+    let (limits, style) = (&parameters.limits, &parameters.style);
+    root.searcher.diversity == 0 && limits.clock.is_none() && limits.mate.is_none() && !style.is_weakened
+}
