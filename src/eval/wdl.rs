@@ -21,6 +21,7 @@ impl WdlModel {
     pub const CLASSICAL: Self = Self { midpoint: 118, widths: Self::VERSION_1.widths };
     pub(super) const VERSION_1: Self = Self { midpoint: 118, widths: [24.6, 92.8] };
     pub(super) const VERSION_2: Self = Self { midpoint: 102, widths: [16.7, 40.2] };
+    /// The fit is borrowed: this network began as version 2's, and its teacher has the same midpoint.
     pub(super) const VERSION_3: Self = Self::VERSION_2;
     pub(super) const STOCKFISH_17: Self = Self { midpoint: 101, widths: [13.5, 40.5] };
     pub(super) const STOCKFISH_19: Self = Self { midpoint: 102, widths: [13.8, 30.3] };

@@ -34,6 +34,14 @@ fn format_version_2_loads_and_gives_the_values_that_it_always_has() {
 }
 
 #[test]
+fn format_version_3_loads_and_gives_the_values_that_it_always_has() {
+    let network =
+        rookery::internal::eval::nnue::Network::read(&in_repository("tests/fixtures/version-3.nnue"));
+    let (network, fens) = (network.unwrap(), [crate::driver::START, "8/5pk1/8/8/2R5/8/1K6/8 b - -"]);
+    assert_eq!(fens.map(|fen| network.evaluate(&fen.parse().unwrap())), [63, 53]);
+}
+
+#[test]
 fn the_options_choose_among_three_evaluations() {
     let built_in = Gui::start().ask(EVALUATE);
     let classical = Gui::start().set("Evaluation", "classical").ask(EVALUATE);
