@@ -257,6 +257,9 @@ fn the_tablebases_end_a_line() {
     let (trees, fen) = (Trees::new(), fen_flag("8/8/8/3k4/8/8/1n6/R3K3 w - - 0 1"));
     let mut grow = trees.command(&format!("grow t {fen} --format json"));
     grow.arg(format!("--option=SyzygyPath={}", crate::test_data("syzygy").display()));
+    // Every move here draws, and one that gives up the rook ends its line sooner. So the choice must not depend on which
+    // network is built in.
+    grow.arg(format!("--option=EvalFile={}", crate::in_repository("networks/version-2.nnue").display()));
     let shown: Value = serde_json::from_slice(&grow.unwrap().stdout).unwrap();
     assert!(shown["moves"][0]["end"] == "table" && shown["positions"] == 1, "{shown}");
 }
