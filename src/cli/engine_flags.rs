@@ -69,15 +69,14 @@ pub struct EngineFlags {
 
 /// Adds a command's defaults to the help of `--threads` and `--hash`.
 pub fn defaults(threads: &'static str, hash: &'static str) -> impl FnMut(Arg) -> Arg {
-    move |flag| match (
-        [("threads", threads), ("hash", hash)].iter().find(|(id, _)| flag.get_id() == id),
-        flag.get_help(),
-    ) {
-        (Some((_, default)), Some(help)) => {
-            let help = format!("{help} [default: {default}]");
-            flag.help(help)
-        }
-        _ => flag,
+    move |flag| {
+        let default = match flag.get_id().as_str() {
+            "threads" => threads,
+            "hash" => hash,
+            _ => return flag,
+        };
+        let help = format!("{} [default: {default}]", flag.get_help().cloned().unwrap_or_default());
+        flag.help(help)
     }
 }
 

@@ -1,4 +1,5 @@
-//! Typed calls for our own front ends. They go through the option table, so a cluster's followers get them too.
+//! Typed calls for our own front ends. Those that set an option go through the option table, so a cluster's followers
+//! get them too.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -31,7 +32,7 @@ impl Engine {
         self.set_option("UCI_AnalyseMode", "true")
     }
 
-    /// Selects the classical evaluation, as `WeightsFile` does.
+    /// Selects the classical evaluation, as `WeightsFile` does, but on this rank alone.
     pub(crate) fn set_weights(&mut self, weights: Arc<Weights>) {
         self.personality.settings_mut().weights = Some(weights);
     }

@@ -7,7 +7,7 @@ pub mod platform {
     pub use crate::platform::Neon;
     pub use crate::platform::{
         Backend, Block, Cpu, CpuTask, Existing, FileFormat, HugeSlice, Lock, Output, Portable, Simd,
-        called_once, is_same_file, named, numa, prefetch_whole, replace_file, take, vectorised,
+        called_once, is_same_file, not_written, numa, prefetch_whole, replace_file, take, vectorised,
         with_target_features,
     };
 }

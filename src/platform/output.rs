@@ -93,15 +93,12 @@ impl Output {
             Ok(false) => Err(not_own(&self.path, self.kind)),
             checked => checked.and_then(|_| self.replace(contents)).map_err(not_written(&self.path)),
         };
+        let Err(cause) = replaced else { return Ok(()) };
         let other = self.unused_name();
-        match replaced {
-            Err(cause)
-                if !is_stream(&self.path) && replace_file(&other, |file| copy(contents, file)).is_ok() =>
-            {
-                Err(io::Error::other(format!("{cause}; see {} for the new {}", other.display(), self.kind)))
-            }
-            replaced => replaced,
+        if is_stream(&self.path) || replace_file(&other, |file| copy(contents, file)).is_err() {
+            return Err(cause);
         }
+        Err(io::Error::other(format!("{cause}; see {} for the new {}", other.display(), self.kind)))
     }
 
     fn is_same_job(&self, contents: &mut (impl Read + Seek)) -> io::Result<bool> {

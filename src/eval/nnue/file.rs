@@ -58,7 +58,9 @@ impl Network {
     pub fn encode(&self) -> Option<Vec<u8>> {
         let FeatureTransformer { king_buckets, bias, weights, threats, .. } = &self.transformer;
         let (Head::MultiLayer(head), Some(threats)) = (&self.head, threats) else { return None };
-        self.transformer.has_own_pawn_pairs().then_some(())?;
+        if !self.transformer.has_own_pawn_pairs() {
+            return None;
+        }
         let width = self.transformer.width();
         let header = [width as u16, head.scale].map(u16::to_le_bytes);
         let rows = [&bias[..]].into_iter().chain(weights.chunks(bias.len()));
