@@ -48,8 +48,18 @@ impl GameFiles {
         let counter = Progress::counter("games");
         let mut flow = ControlFlow::Continue(());
         for path in &self.files {
+            let mut has_guessed = false;
             if flow.is_continue() {
                 games::read_encoded_file(path, self.encoding.encoding, variations, |game| {
+                    if let Ok(Game { guessed_encoding: Some(encoding), .. }) = game
+                        && !std::mem::replace(&mut has_guessed, true)
+                    {
+                        counter.warn(format_args!(
+                            "{}: {}",
+                            source::name(path),
+                            source::guess_warning(encoding)
+                        ));
+                    }
                     match game {
                         Ok(game) => flow = on_game(game).map_continue(|()| counter.advance(1)),
                         Err(warning) => counter.warn(format_args!("{warning}; the game is left out")),

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use thiserror::Error;
 
 use super::UnknownMove;
-use super::buffer::Buffer;
+use super::decoder::Text;
 use super::games::{self, Variations};
 use super::records::{Record, RecordKind, RecordReader};
 use super::token::{Kind, Token};
@@ -49,7 +49,7 @@ impl Position {
 /// ```
 pub struct PgnReader<R> {
     /// `None` once reading has failed.
-    buffer: Option<Buffer<R>>,
+    buffer: Option<Text<R>>,
     records: RecordReader,
     games: u64,
 }
@@ -98,7 +98,7 @@ pub struct PgnMove {
 impl<R: Read> PgnReader<R> {
     /// The text may be in UTF-8 or in a legacy encoding, which is detected.
     pub fn new(source: R) -> Self {
-        Self { buffer: Some(Buffer::new(source)), records: RecordReader::default(), games: 0 }
+        Self { buffer: Some(Text::decoding(source)), records: RecordReader::default(), games: 0 }
     }
 }
 
@@ -137,10 +137,7 @@ impl PgnGame {
                 position,
                 parent: step.parent,
                 is_main_line: step.is_main_line,
-                comments: notes
-                    .clone()
-                    .filter_map(|token| Some(token.decode(token.comment()?).into()))
-                    .collect(),
+                comments: notes.clone().filter_map(|token| Some(token.comment_text()?.into())).collect(),
                 nags: notes.filter_map(Token::nag).collect(),
             })
         });

@@ -7,6 +7,7 @@ pub struct Buffer<R> {
     bytes: Vec<u8>,
     /// The index of the first byte that has not been consumed.
     start: usize,
+    consumed: u64,
     is_exhausted: bool,
     /// A read error, held back until the bytes before it have been consumed.
     error: Option<io::Error>,
@@ -14,7 +15,7 @@ pub struct Buffer<R> {
 
 impl<R: Read> Buffer<R> {
     pub fn new(source: R) -> Self {
-        Self { source, bytes: Vec::new(), start: 0, is_exhausted: false, error: None }
+        Self { source, bytes: Vec::new(), start: 0, consumed: 0, is_exhausted: false, error: None }
     }
 
     /// The next `length` bytes, or fewer at the end of the stream.
@@ -33,6 +34,16 @@ impl<R: Read> Buffer<R> {
     /// Passes over bytes that [`Self::peek`] has returned.
     pub fn consume(&mut self, length: usize) {
         self.start += length;
+        self.consumed += length as u64;
+    }
+
+    /// The number of bytes that have been passed over since the start of the stream.
+    pub fn consumed(&self) -> u64 {
+        self.consumed
+    }
+
+    pub fn source_mut(&mut self) -> &mut R {
+        &mut self.source
     }
 
     /// The next line without its end, which is LF, CRLF or CR. A line is cut off after `limit` bytes.

@@ -8,7 +8,7 @@ use shakmaty::fen::{Fen, ParseFenError};
 use shakmaty::{CastlingMode, Chess, Move, PositionError};
 use thiserror::Error;
 
-use super::buffer::Buffer;
+use super::decoder::Text;
 use super::token::unescape;
 use super::{MAX_PIECES, is_crowded, san, source};
 
@@ -39,8 +39,8 @@ pub enum LineError {
     Crowded,
     #[error("a quotation mark is not closed")]
     OpenQuote,
-    #[error("`{0}` is not a legal move, or could mean several")]
-    BadMove(String),
+    #[error("`{text}` {refusal}")]
+    BadMove { text: String, refusal: String },
     #[error("`{0}` is not a mate distance such as #3 or #-2")]
     BadMate(String),
 }
@@ -66,11 +66,11 @@ pub struct Entry {
 /// Reads a whole file, which must hold at least one position.
 pub fn read(path: &Path) -> Result<Vec<Entry>, FileError> {
     let unreadable = |cause| FileError::Unreadable { path: path.into(), cause };
-    let mut buffer = Buffer::new(source::open(path, None).map_err(unreadable)?);
+    let mut buffer = Text::decoding(source::open(path, None).map_err(unreadable)?);
     let (mut entries, mut line) = (Vec::new(), 0);
     while let Some(bytes) = buffer.read_line(MAX_LINE_BYTES + 1).map_err(unreadable)? {
         line += 1;
-        if let Some(content) = content(&source::decode(&bytes), entries.is_empty()) {
+        if let Some(content) = content(&String::from_utf8_lossy(&bytes), entries.is_empty()) {
             let entry =
                 content.parse().map_err(|cause| FileError::BadLine { path: path.into(), line, cause })?;
             entries.push(Entry { line, ..entry });
@@ -81,11 +81,16 @@ pub fn read(path: &Path) -> Result<Vec<Entry>, FileError> {
 
 /// The line without surrounding space. `None` for an empty line, a comment or, at the top of a file, a title.
 pub fn content(line: &str, is_at_top: bool) -> Option<&str> {
-    let content = line.trim_start_matches('\u{feff}').trim();
+    let content = line.trim_matches(is_space);
     let is_comment = COMMENT_MARKS.iter().any(|mark| content.starts_with(mark));
     // A date has two slashes, and a board seven.
     let is_title = is_at_top && content.matches('/').count() < 3;
     (!content.is_empty() && !is_comment && !is_title).then_some(content)
+}
+
+/// Old programs end a line with a NUL and a file with Ctrl-Z, and each part of a joined file may have a byte order mark.
+fn is_space(letter: char) -> bool {
+    letter.is_whitespace() || ['\0', '\x1a', '\u{feff}'].contains(&letter)
 }
 
 impl FromStr for Entry {
@@ -120,8 +125,12 @@ impl Entry {
         }
         self.operations.push((opcode.into(), text));
         for operand in operands.iter().flat_map(|operand| operand.split_terminator(',')) {
-            let legal_move =
-                || san::parse(&self.position, operand).ok_or_else(|| LineError::BadMove(operand.into()));
+            let legal_move = || {
+                san::parse(&self.position, operand).ok_or_else(|| LineError::BadMove {
+                    text: operand.into(),
+                    refusal: san::refusal(&self.position, operand),
+                })
+            };
             match opcode {
                 "dm" => self.mate = Some(parse_mate(operand)?),
                 "bm" if operand.starts_with('#') => self.mate = Some(parse_mate(operand)?),
@@ -138,19 +147,19 @@ impl Entry {
 fn split_clauses(line: &str) -> Result<Vec<Vec<&str>>, LineError> {
     let mut clauses = Vec::new();
     let mut words = Vec::new();
-    let mut rest = line.trim_start();
+    let mut rest = line.trim_start_matches(is_space);
     while !rest.is_empty() {
         if let Some(after) = rest.strip_prefix(';') {
             clauses.push(std::mem::take(&mut words));
-            rest = after.trim_start();
+            rest = after.trim_start_matches(is_space);
             continue;
         }
         let (word, after) = match rest.strip_prefix('"') {
             Some(quoted) => split_string(quoted).ok_or(LineError::OpenQuote)?,
-            None => rest.split_at(rest.find(|c: char| c == ';' || c.is_whitespace()).unwrap_or(rest.len())),
+            None => rest.split_at(rest.find(|c: char| c == ';' || is_space(c)).unwrap_or(rest.len())),
         };
         words.push(word);
-        rest = after.trim_start();
+        rest = after.trim_start_matches(is_space);
     }
     clauses.push(words);
     Ok(clauses)
@@ -164,19 +173,28 @@ fn split_string(text: &str) -> Option<(&str, &str)> {
     end.map(|end| (&text[..end], &text[end + 1..])).or_else(|| text.split_once('"'))
 }
 
-/// Takes the four fields of an EPD position, and the two counters of a FEN if they follow.
+/// Takes the four fields of an EPD position, and the two counters of a FEN if they follow. Some collections have a
+/// spare dash before the counters, or in their place.
 fn take_fen_fields<'a>(words: &mut Vec<&'a str>) -> Result<Vec<&'a str>, LineError> {
     let after_position = words.get(4..).ok_or(LineError::MissingFields)?;
     let is_counter = |word: &&&str| word.starts_with(|c: char| c.is_ascii_digit() || c == '-');
-    let counters = after_position.iter().take(2).take_while(is_counter).count();
-    Ok(words.drain(..4 + counters).collect())
+    let counters = after_position.iter().take_while(is_counter).count();
+    let mut fields: Vec<_> = words.drain(..4 + counters).collect();
+    while fields.len() > 6 && fields[4] == "-" {
+        fields.remove(4);
+    }
+    Ok(fields)
 }
 
 fn parse_position(fields: &[&str], clauses: &[Vec<&str>]) -> Result<Chess, LineError> {
     let counter = |field: usize, opcode: &str, default| {
         let operation =
             clauses.iter().find(|words| words.len() == 2 && words[0].eq_ignore_ascii_case(opcode));
-        operation.map(|words| words[1]).or(fields.get(field).copied()).unwrap_or(default)
+        operation
+            .map(|words| words[1])
+            .or(fields.get(field).copied())
+            .filter(|&text| text != "-")
+            .unwrap_or(default)
     };
     let (board, castling) = (fields[0], fields[2]);
     let (turn, en_passant) = (fields[1].to_ascii_lowercase(), fields[3].to_ascii_lowercase());

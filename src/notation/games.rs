@@ -4,6 +4,7 @@
 //! rest of the game would go into a book as moves of other positions, and no one could be warned.
 
 mod replay;
+mod start;
 
 use std::io::{self, Read};
 use std::ops::ControlFlow;
@@ -12,15 +13,18 @@ use std::path::Path;
 
 use shakmaty::{KnownOutcome, Move, Outcome};
 
-use self::replay::Replay;
-pub use self::replay::{Step, Variations};
-use super::buffer::Buffer;
-use super::records::{MAX_GAME_BYTES, Record, RecordKind, RecordReader};
+pub use self::replay::{Fault, Step, Variations};
+use self::replay::{MAX_PLIES, Replay};
+pub(crate) use self::start::starting_position;
+use super::decoder::Text;
+use super::languages::Language;
+use super::records::{Record, RecordKind, RecordReader};
 #[cfg(feature = "cli")]
-use super::source::{self, Encoding};
+use super::source;
+use super::source::Encoding;
 use super::token::{Kind, Token, tag};
 use super::{nag, san};
-use crate::chess::{Position, Repair, Variant};
+use crate::chess::{Position, Variant};
 
 pub struct Game<'a> {
     tokens: &'a [Token],
@@ -29,41 +33,53 @@ pub struct Game<'a> {
     pub start: Position,
     /// In the order in which they are written.
     pub steps: Vec<Step>,
-    /// Why variations were cut short, if the game was read by [`Game::with_legal_variations`].
+    /// Why the main line was cut short.
+    pub fault: Option<Fault>,
+    /// Why variations were cut short.
     pub variation_faults: Vec<String>,
     /// The language of the piece letters, unless it is English.
-    pub language: Option<&'static str>,
+    pub language: Option<&'static Language>,
+    pub guessed_encoding: Option<&'static Encoding>,
 }
 
 impl<'a> Game<'a> {
-    /// The game, or what is wrong with it. `variant` is for a game that does not name its own.
+    /// The whole game, or what is wrong with it. `variant` is for a game that does not name its own.
     pub fn of(record: &'a Record, variant: Variant, variations: Variations) -> Result<Self, String> {
         let game = Self::replay(record, variant, variations)?;
-        match game.variation_faults.first() {
+        let fault = game.fault.as_ref().filter(|fault| !fault.is_after_game).map(|fault| &fault.message);
+        match fault.or(game.variation_faults.first()) {
             Some(fault) => Err(fault.clone()),
             None => Ok(game),
         }
     }
 
-    /// Reads each variation as far as it is legal. Only a fault in the main line is an error.
-    pub fn with_legal_variations(record: &'a Record, variant: Variant) -> Result<Self, String> {
-        Self::replay(record, variant, Variations::Read)
+    /// Reads each line as far as it is legal. A fault in the first move, or a game past the limits, is an error.
+    pub fn as_far_as_legal(record: &'a Record, variant: Variant) -> Result<Self, String> {
+        let game = Self::replay(record, variant, Variations::Read)?;
+        let plies = game.steps.iter().filter(|step| step.is_main_line).count();
+        match game.fault {
+            Some(fault) if plies == 0 || plies == MAX_PLIES => Err(fault.message),
+            _ => Ok(game),
+        }
     }
 
     fn replay(record: &'a Record, variant: Variant, variations: Variations) -> Result<Self, String> {
-        let tokens = &record.tokens;
+        let Record { tokens, guessed_encoding, .. } = record;
         let (start, variant) = starting_position(record, variant)?;
         let position = super::to_shakmaty(&start).ok_or("FEN: no game can have this position")?;
-        let Replay { steps, variation_faults, language, .. } =
-            Replay::in_any_language(tokens, &position, variations)?;
+        let Replay { steps, fault, variation_faults, language, .. } =
+            Replay::in_any_language(tokens, &position, variations);
+        let (outcome, guessed_encoding) = (outcome(tokens), *guessed_encoding);
         Ok(Self {
             tokens,
-            outcome: outcome(tokens),
+            outcome,
             variant,
             start,
             steps,
+            fault,
             variation_faults,
-            language: language.map(|language| language.name),
+            language,
+            guessed_encoding,
         })
     }
 
@@ -83,7 +99,7 @@ impl<'a> Game<'a> {
 
     /// The first comment on the step's move.
     pub fn comment(&self, step: &Step) -> Option<String> {
-        self.notes(step).find_map(|token| Some(token.decode(token.comment()?).into_owned()))
+        self.notes(step).find_map(|token| Some(token.comment_text()?.into_owned()))
     }
 
     fn notes(&self, step: &Step) -> impl Iterator<Item = &Token> {
@@ -159,7 +175,7 @@ pub(crate) fn read_records(
     source: impl Read,
     mut on_game: impl FnMut(u64, &Record) -> ControlFlow<()>,
 ) -> io::Result<()> {
-    let (mut buffer, mut reader, mut games) = (Buffer::new(source), RecordReader::default(), 0_u64);
+    let (mut buffer, mut reader, mut games) = (Text::decoding(source), RecordReader::default(), 0_u64);
     loop {
         let record = reader
             .next_record(&mut buffer)
@@ -189,34 +205,6 @@ pub fn label(number: u64, tokens: &[Token]) -> String {
         .zip(tag(tokens, "Black"))
         .map(|(white, black)| format!(" ({white:.40} - {black:.40})"));
     format!("game {number}{}", players.unwrap_or_default()).replace(char::is_control, " ")
-}
-
-/// Reads only the tags. `default` is for a game that does not name its variant.
-pub(crate) fn starting_position(record: &Record, default: Variant) -> Result<(Position, Variant), String> {
-    if record.kind == RecordKind::OversizedGame {
-        return Err(format!("it is longer than {MAX_GAME_BYTES} bytes"));
-    }
-    let tokens = &record.tokens;
-    let name = tag(tokens, "Variant").unwrap_or_default();
-    let variant = match name.to_lowercase().replace([' ', '-'], "").as_str() {
-        "" | "?" | "standard" | "chess" | "normal" | "fromposition" => default,
-        other if other.contains("960") || other.starts_with("fischer") || other.starts_with("freestyle") => {
-            Variant::Chess960
-        }
-        _ => return Err(format!("the variant {name:?} is not chess")),
-    };
-    let Some(fen) = tag(tokens, "FEN").filter(|fen| !fen.is_empty()) else {
-        return Ok((Position::default(), variant));
-    };
-    let read = |variant| {
-        let (start, repairs) = Position::from_fen(&fen, variant).map_err(|error| format!("FEN: {error}"))?;
-        Ok::<_, String>((start, !repairs.iter().any(|repair| matches!(repair, Repair::CastlingRight(_)))))
-    };
-    // A game without a `Variant` tag is Chess960 if its castling rights are valid only there.
-    Ok(match (read(variant)?, read(Variant::Chess960)?) {
-        ((_, false), (start, true)) => (start, Variant::Chess960),
-        ((start, _), _) => (start, variant),
-    })
 }
 
 #[cfg(test)]

@@ -1,5 +1,7 @@
 //! The piece letters of other languages, which people use in PGN although the standard asks for English.
 
+use super::token::{Kind, Token};
+
 pub struct Language {
     pub name: &'static str,
     /// King, queen, rook, bishop and knight.
@@ -25,6 +27,16 @@ impl Language {
     /// Whether the move has one of this language's piece letters that English lacks.
     pub fn has_foreign_letter(&self, text: &str) -> bool {
         self.letters.iter().any(|own| !own.starts_with(ENGLISH_LETTERS) && text.contains(own))
+    }
+
+    /// Puts a game's moves into English, so that those which could not be read match the others when it is written.
+    pub fn translate_all(&self, tokens: &mut [Token]) {
+        for token in tokens.iter_mut().filter(|token| token.kind == Kind::Move) {
+            let english = self.translate(&token.text());
+            if super::san::looks_like_move(&english) {
+                token.bytes = english.into();
+            }
+        }
     }
 
     /// The move with English piece letters. A letter that this language lacks makes it illegal.

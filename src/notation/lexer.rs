@@ -2,7 +2,7 @@
 
 use super::buffer::{is_line_end, line_length};
 use super::token::{Kind, Token, split_tag};
-use super::{nag, san, source};
+use super::{nag, san};
 
 const RESULTS: [&str; 7] = ["1/2-1/2", "1-0", "0-1", "½-½", "0.5-0.5", "1/2", "*"];
 const NULL_MOVES: [&str; 5] = ["--", "Z0", "0000", "<>", "@@@@"];
@@ -117,7 +117,7 @@ fn comment_length(text: &[u8]) -> usize {
 fn read_word(word: &[u8], tokens: &mut Vec<Token>) {
     let is_number = |start: &[u8]| start.iter().all(|&byte| byte.is_ascii_digit() || byte == b'.');
     match word.strip_suffix(b"+").unwrap_or(word) {
-        // Nearly every word is a plain number or move, which needs no decoding.
+        // Nearly every word is a plain number or move, which needs no respelling.
         [start @ .., b'.'] if is_number(start) => tokens.push(Token::new(Kind::Number, word)),
         b"O-O" | b"O-O-O" => tokens.push(Token::new(Kind::Move, word)),
         [b'A'..=b'Z' | b'a'..=b'z', middle @ .., b'1'..=b'8']
@@ -128,7 +128,7 @@ fn read_word(word: &[u8], tokens: &mut Vec<Token>) {
         _ => {
             // Each part of a joined file may have a byte order mark.
             let separates = |letter: char| letter.is_whitespace() || "\u{feff}\u{200b},".contains(letter);
-            let text = source::decode(word).replace(san::DASHES, "-").replace('…', "...");
+            let text = String::from_utf8_lossy(word).replace(san::DASHES, "-").replace('…', "...");
             text.split(separates).for_each(|part| split_word(part, tokens));
         }
     }

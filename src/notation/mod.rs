@@ -1,7 +1,8 @@
 //! Chess as people write it, through shakmaty: EPD and FEN files, SAN and PGN. Unstable.
 
 mod api;
-pub mod buffer;
+mod buffer;
+pub mod decoder;
 #[cfg(feature = "cli")]
 pub mod epd;
 pub mod games;

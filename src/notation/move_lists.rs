@@ -7,15 +7,20 @@ use super::{from_shakmaty_move, lexer, san, to_shakmaty};
 use crate::chess::{Move, Position};
 
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
-#[error("{text:?} is not a legal move in {fen}")]
+#[error("{text:?} {refusal} in {fen}")]
 pub struct UnknownMove {
     text: String,
+    refusal: String,
     fen: String,
 }
 
 pub fn parse_move(position: &Position, text: &str) -> Result<Move, UnknownMove> {
     let by_san = || from_shakmaty_move(position, san::parse(&to_shakmaty(position)?, text)?);
-    let unknown = || UnknownMove { text: text.chars().take(20).collect(), fen: position.to_string() };
+    let unknown = || UnknownMove {
+        text: text.chars().take(20).collect(),
+        refusal: to_shakmaty(position).map_or(san::ILLEGAL.into(), |theirs| san::refusal(&theirs, text)),
+        fen: position.to_string(),
+    };
     // SAN goes first, because `parse_move` ignores case and would read `B1a3` as a move from b1.
     by_san().or_else(|| position.parse_move(text).ok()).ok_or_else(unknown)
 }

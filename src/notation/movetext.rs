@@ -7,7 +7,6 @@ const LINE_WIDTH: usize = 79;
 
 #[derive(Clone, Debug, Default)]
 pub struct Movetext {
-    /// Bytes, because a comment that is copied from a file keeps that file's encoding.
     text: Vec<u8>,
     column: usize,
     /// The word that waits for any `)` to be attached, or the `(` that waits for its word.

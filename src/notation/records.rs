@@ -2,9 +2,11 @@
 
 use std::io::{self, Read};
 
-use super::buffer::{Buffer, is_line_end};
+use super::buffer::is_line_end;
+use super::decoder::Text;
+use super::source::{self, Encoding};
 use super::token::{Kind, Token};
-use super::{lexer, san, source};
+use super::{lexer, san};
 
 /// A hundred times a heavily annotated game.
 pub const MAX_GAME_BYTES: usize = 4 << 20;
@@ -25,6 +27,16 @@ pub struct Record {
     pub kind: RecordKind,
     pub bytes: Vec<u8>,
     pub tokens: Vec<Token>,
+    /// The encoding of `bytes`, unless it is UTF-8. The tokens always are.
+    pub guessed_encoding: Option<&'static Encoding>,
+}
+
+impl Record {
+    /// `bytes` have just been consumed from `text`.
+    fn new(kind: RecordKind, bytes: Vec<u8>, tokens: Vec<Token>, text: &mut Text<impl Read>) -> Self {
+        let guessed_encoding = text.take_guess();
+        Self { kind, bytes: source::encode(bytes, guessed_encoding), tokens, guessed_encoding }
+    }
 }
 
 #[derive(Default)]
@@ -33,7 +45,7 @@ pub struct RecordReader {
 }
 
 impl RecordReader {
-    pub fn next_record(&mut self, buffer: &mut Buffer<impl Read>) -> io::Result<Option<Record>> {
+    pub fn next_record(&mut self, buffer: &mut Text<impl Read>) -> io::Result<Option<Record>> {
         loop {
             let text = buffer.peek(MAX_GAME_BYTES + 2 * LOOK_AHEAD)?;
             if text.is_empty() {
@@ -42,38 +54,37 @@ impl RecordReader {
                 return self.skip_to_next_game(buffer).map(Some);
             }
             let (mut tokens, length) = Splitter::default().read(text);
-            detect_encoding(&mut tokens);
             if length > MAX_GAME_BYTES && !tokens.is_empty() {
                 tokens.retain(|token| token.kind == Kind::Tag);
                 let bytes = text[..MAX_GAME_BYTES].to_vec();
                 buffer.consume(bytes.len());
                 self.is_in_oversized_game = true;
-                return Ok(Some(Record { kind: RecordKind::OversizedGame, bytes, tokens }));
+                return Ok(Some(Record::new(RecordKind::OversizedGame, bytes, tokens, buffer)));
             }
             let bytes = [text[..length].trim_ascii(), b"\n\n"].concat();
             buffer.consume(length);
             if !tokens.is_empty() {
                 mark_irregular_result(&mut tokens);
                 let kind = if is_game(&tokens) { RecordKind::Game } else { RecordKind::Text };
-                return Ok(Some(Record { kind, bytes, tokens }));
+                return Ok(Some(Record::new(kind, bytes, tokens, buffer)));
             }
         }
     }
 
     /// The next part of an oversized game, which ends before a line that begins another game.
-    fn skip_to_next_game(&mut self, buffer: &mut Buffer<impl Read>) -> io::Result<Record> {
+    fn skip_to_next_game(&mut self, buffer: &mut Text<impl Read>) -> io::Result<Record> {
         let text = buffer.peek(MAX_GAME_BYTES + LOOK_AHEAD)?;
         let searched = text.len().min(MAX_GAME_BYTES);
         let end = (1..=searched).find(|&index| {
             let rest = &text[index..];
             is_line_end(text[index - 1])
                 && (lexer::starts_with_header_tag(rest)
-                    || (starts_with_first_move(rest) && ends_with_empty_line(&text[..index])))
+                    || (first_move(rest).is_some() && ends_with_empty_line(&text[..index])))
         });
         let bytes = text[..end.unwrap_or(searched)].to_vec();
         buffer.consume(bytes.len());
         self.is_in_oversized_game = end.is_none();
-        Ok(Record { kind: RecordKind::Text, bytes, tokens: Vec::new() })
+        Ok(Record::new(RecordKind::Text, bytes, Vec::new(), buffer))
     }
 }
 
@@ -82,6 +93,7 @@ impl RecordReader {
 struct Splitter {
     tokens: Vec<Token>,
     has_moves: bool,
+    main_line_moves: usize,
     variation_depth: usize,
     /// For each of [`UNIQUE_TAGS`], the index of its token.
     unique_tags: [Option<usize>; UNIQUE_TAGS.len()],
@@ -139,10 +151,19 @@ impl Splitter {
     fn is_next_game(&self, rest: &[u8]) -> bool {
         if !starts_with_tag(rest) {
             // The lines of a typed repertoire have neither tags nor results.
-            return self.has_moves && self.variation_depth == 0 && starts_with_first_move(rest);
+            let is_in_main_line = self.has_moves && self.variation_depth == 0;
+            return is_in_main_line && first_move(rest).is_some_and(|word| !self.is_first_reply(word));
         }
         let is_after_title = self.tokens.first().is_some_and(|token| token.kind != Kind::Tag);
         self.has_moves || is_after_title || self.tokens.last().is_some_and(Token::is_unclosed_comment)
+    }
+
+    /// Whether a move with the number `1.` is Black's, as in `1. e4 1. e5`. From the usual start, only Black's first
+    /// move reaches the fifth or the sixth rank.
+    fn is_first_reply(&self, word: &[u8]) -> bool {
+        let rank = word.iter().rfind(|byte| byte.is_ascii_digit());
+        self.main_line_moves == 1
+            && (matches!(rank, Some(b'5' | b'6')) || self.tokens.iter().any(|token| token.is_tag("FEN")))
     }
 
     /// Where a game without moves ends, if the tag just read repeats one of its own.
@@ -160,7 +181,10 @@ impl Splitter {
     fn follow(&mut self, first: usize) -> bool {
         for token in &self.tokens[first..] {
             match token.kind {
-                Kind::Move => self.has_moves = true,
+                Kind::Move => {
+                    self.has_moves = true;
+                    self.main_line_moves += usize::from(self.variation_depth == 0);
+                }
                 Kind::StartOfVariation => self.variation_depth += 1,
                 Kind::EndOfVariation => self.variation_depth = self.variation_depth.saturating_sub(1),
                 Kind::Result if self.variation_depth == 0 => return true,
@@ -171,24 +195,16 @@ impl Splitter {
     }
 }
 
-/// One encoding for a whole game: a single name is too short to tell, and a file may be joined from several.
-fn detect_encoding(tokens: &mut [Token]) {
-    let is_evidence =
-        |token: &&Token| (token.kind == Kind::Tag || token.comment().is_some()) && !token.bytes.is_ascii();
-    let sample: Vec<_> = tokens.iter().filter(is_evidence).map(|token| &token.bytes[..]).collect();
-    if !sample.is_empty() {
-        let encoding = source::detect(&sample.join(&b' '));
-        tokens.iter_mut().for_each(|token| token.encoding = encoding);
-    }
-}
-
 fn starts_with_tag(text: &[u8]) -> bool {
     text.starts_with(b"[") && !lexer::starts_with_command(text)
 }
 
-fn starts_with_first_move(text: &[u8]) -> bool {
-    let rest = text[..text.len().min(LOOK_AHEAD)].strip_prefix(b"1.").unwrap_or_default();
-    rest.trim_ascii_start().first().is_some_and(u8::is_ascii_alphabetic)
+/// The move that `text` begins with, if its number is `1.`
+fn first_move(text: &[u8]) -> Option<&[u8]> {
+    let rest = text[..text.len().min(LOOK_AHEAD)].strip_prefix(b"1.")?.trim_ascii_start();
+    let word = rest.split(|&byte| lexer::is_space(byte) || b"{($;".contains(&byte)).next()?;
+    let first = String::from_utf8_lossy(word).chars().next()?;
+    (first.is_alphabetic() || ('♔'..='♟').contains(&first)).then_some(word)
 }
 
 fn ends_with_empty_line(text: &[u8]) -> bool {

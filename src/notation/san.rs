@@ -6,6 +6,7 @@ use shakmaty::{Chess, Move, Position, Role};
 
 /// What word processors and typesetters put in the place of a hyphen.
 pub const DASHES: [char; 5] = ['–', '—', '‐', '‑', '−'];
+pub const ILLEGAL: &str = "is not a legal move";
 
 /// The legal move that `text` names, in SAN (`Nf3+!`, `0-0`, `Ng1-f3`, `♘f3`) or in coordinates (`g1f3`).
 pub fn parse(position: &Chess, text: &str) -> Option<Move> {
@@ -16,6 +17,28 @@ pub fn parse(position: &Chess, text: &str) -> Option<Move> {
     }
     let standard = text.parse::<SanPlus>().ok().and_then(|read| read.san.to_move(position).ok());
     standard.or_else(|| parse_loosely(position, &respelled(text)))
+}
+
+/// Why [`parse`] refuses `text`: it "is not a legal move", or "is ambiguous (Nbd2 or Nfd2)".
+pub fn refusal(position: &Chess, text: &str) -> String {
+    let mut meanings = Vec::new();
+    if let Ok(San::Normal { role, file, rank, to, promotion, .. }) =
+        respelled(text.trim_end_matches(['!', '?'])).parse()
+    {
+        // A bare square is a pawn's advance.
+        let file = file.or((role == Role::Pawn).then_some(to.file()));
+        let fits = |candidate: &Move| {
+            let from = candidate.from().unwrap_or(to);
+            file.is_none_or(|file| file == from.file())
+                && rank.is_none_or(|rank| rank == from.rank())
+                && promotion.is_none_or(|role| candidate.promotion() == Some(role))
+        };
+        meanings.extend(
+            position.san_candidates(role, to).into_iter().filter(fits).map(|mv| format(position, mv)),
+        );
+        meanings.sort();
+    }
+    if meanings.len() > 1 { format!("is ambiguous ({})", meanings.join(" or ")) } else { ILLEGAL.into() }
 }
 
 /// Whether `text` has the form of a move, legal or not.
@@ -88,6 +111,21 @@ pub fn move_number(position: &Chess) -> String {
 mod tests {
     use super::*;
     use crate::notation::epd::Entry;
+
+    #[test]
+    fn an_ambiguous_move_is_told_from_an_illegal_one() {
+        let position = "4r2k/1P6/8/8/8/2N3N1/4R3/R3K3 w - -".parse::<Entry>().unwrap().position;
+        for (text, cause) in [
+            ("Ne4", "is ambiguous (Nce4 or Nge4)"),
+            ("♘3e4!?", "is ambiguous (Nce4 or Nge4)"),
+            ("b8", "is ambiguous (b8=B or b8=N or b8=Q or b8=R)"),
+            ("Nde4", ILLEGAL),
+            ("Rb2", ILLEGAL),
+            ("hello", ILLEGAL),
+        ] {
+            assert_eq!((parse(&position, text), refusal(&position, text)), (None, cause.into()), "{text}");
+        }
+    }
 
     #[test]
     fn every_spelling_names_the_same_move() {

@@ -17,9 +17,9 @@ const SIGNATURE_BYTES: u64 = 8;
 /// A Western European domain makes chardetng prefer Windows-1252, which extends the PGN standard's Latin-1.
 const WESTERN_DOMAIN: &[u8] = b"fr";
 
-/// Refuses text that has a zero near its start.
+/// Refuses text that has zeros near its start. A single one may only end a line.
 pub fn check_is_text(text: &[u8]) -> io::Result<()> {
-    if text.iter().take(SIGNATURE_BYTES as usize).any(|&byte| byte == 0) {
+    if text.iter().take(SIGNATURE_BYTES as usize).filter(|&&byte| byte == 0).count() > 1 {
         return Err(io::Error::other("not text, or in an encoding such as UTF-16 without a byte order mark"));
     }
     Ok(())
@@ -49,9 +49,29 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 pub fn detect(bytes: &[u8]) -> &'static Encoding {
+    // The detector would say the same, but it is slow.
+    if str::from_utf8(bytes).is_ok() {
+        return encoding_rs::UTF_8;
+    }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     detector.guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow)
+}
+
+/// Gives text back in the encoding that was guessed for it, so that a wrong guess changes none of a user's bytes.
+/// Text that the encoding cannot hold stays UTF-8.
+pub fn encode(text: Vec<u8>, guess: Option<&'static Encoding>) -> Vec<u8> {
+    let encoded = guess.and_then(|encoding| {
+        let (bytes, _, is_lossy) = encoding.encode(str::from_utf8(&text).ok()?);
+        (!is_lossy).then(|| bytes.into_owned())
+    });
+    encoded.unwrap_or(text)
+}
+
+/// What a command says, once for each file, if it had to guess an encoding.
+pub fn guess_warning(encoding: &'static Encoding) -> String {
+    let name = encoding.name();
+    format!("the text is not UTF-8, and {name} is a guess; if names or comments look wrong, give --encoding")
 }
 
 #[cfg(test)]

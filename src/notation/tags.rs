@@ -14,14 +14,14 @@ pub const ROSTER: [(&str, &str); 7] = [
     ("Result", "*"),
 ];
 
-/// Each tag's name and line. The lines are bytes, because a copied tag keeps its file's encoding.
+/// Each tag's name and line.
 #[derive(Clone, Debug, Default)]
-pub struct Tags(Vec<(String, Vec<u8>)>);
+pub struct Tags(Vec<(String, String)>);
 
 impl Tags {
     pub fn set(&mut self, name: &str, value: &str) {
         self.0.retain(|(existing, _)| existing != name);
-        self.0.push((name.into(), line(name, value).into()));
+        self.0.push((name.into(), line(name, value)));
     }
 
     /// Names the variant and the position, unless the game is ordinary chess from the usual start.
@@ -36,16 +36,14 @@ impl Tags {
         }
     }
 
-    /// Adds the token if it is a tag. It keeps its encoding, and its very bytes if it is well formed.
+    /// Adds the token if it is a tag.
     pub fn copy(&mut self, token: &Token) {
         let Some((name, value)) = token.as_tag() else { return };
         let mut standard_names = ROSTER.iter().map(|&(name, _)| name).chain(["FEN", "SetUp"]);
         let name =
             standard_names.find(|standard| standard.eq_ignore_ascii_case(&name)).map_or(name, String::from);
         let line = line(&name, &value);
-        let bytes =
-            if line == token.text() { token.bytes.clone() } else { token.encoding.encode(&line).0.into() };
-        self.0.push((name, bytes));
+        self.0.push((name, line));
     }
 
     /// Orders the tags by name, as PGN's export format does.
@@ -63,7 +61,7 @@ impl Tags {
         self.0.sort_by_key(|(name, _)| {
             ROSTER.iter().position(|(known, _)| known == name).unwrap_or(ROSTER.len())
         });
-        self.0.into_iter().flat_map(|(_, line)| [line, b"\n".into()]).flatten().chain([b'\n']).collect()
+        (self.0.into_iter().map(|(_, line)| line + "\n").collect::<String>() + "\n").into_bytes()
     }
 }
 

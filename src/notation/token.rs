@@ -1,9 +1,8 @@
-//! The tokens of PGN. Tags and comments keep their bytes, so that an annotator can give them back unchanged.
+//! The tokens of PGN. Tags and comments keep their spelling, so that an annotator can give them back unchanged.
 
 use std::borrow::Cow;
 
 use super::nag;
-use super::source::Encoding;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -26,26 +25,15 @@ pub enum Kind {
 pub struct Token {
     pub kind: Kind,
     pub bytes: Vec<u8>,
-    /// That of its game's tags and comments.
-    pub encoding: &'static Encoding,
 }
 
 impl Token {
     pub fn new(kind: Kind, text: impl Into<Vec<u8>>) -> Self {
-        Self { kind, bytes: text.into(), encoding: encoding_rs::UTF_8 }
+        Self { kind, bytes: text.into() }
     }
 
     pub fn text(&self) -> Cow<'_, str> {
-        match self.kind {
-            Kind::Tag | Kind::Comment | Kind::LineComment => self.decode(&self.bytes),
-            // The lexer has decoded words already.
-            _ => String::from_utf8_lossy(&self.bytes),
-        }
-    }
-
-    /// A part of a tag or a comment as text.
-    pub fn decode<'a>(&self, part: &'a [u8]) -> Cow<'a, str> {
-        self.encoding.decode_without_bom_handling(part).0
+        String::from_utf8_lossy(&self.bytes)
     }
 
     /// The number of a glyph's NAG.
@@ -60,6 +48,10 @@ impl Token {
             Kind::LineComment => Some(&self.bytes[1..]),
             _ => None,
         }
+    }
+
+    pub fn comment_text(&self) -> Option<Cow<'_, str>> {
+        self.comment().map(String::from_utf8_lossy)
     }
 
     pub fn is_unclosed_comment(&self) -> bool {

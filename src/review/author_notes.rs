@@ -28,7 +28,7 @@ pub struct AuthorNotes {
 }
 
 impl AuthorNotes {
-    /// The notes of each of the task's nodes. What could not be read of a variation becomes a comment.
+    /// The notes of each of the task's nodes. What could not be read of a line becomes a comment.
     pub fn of(task: &AnalysisTask) -> Vec<Self> {
         let (mut notes, mut unattached) = (vec![Self::default(); task.nodes.len()], Self::default());
         // The last move that was read of the current variation, and whether one after it was not.
@@ -56,12 +56,16 @@ impl AuthorNotes {
                 (_, None) => unattached.add(token),
             }
         }
+        if has_unread {
+            let text = format!("(could not be read: {})", unattached.comment);
+            append(&mut notes[task.main_line_nodes - 1].comment, &text);
+        }
         notes
     }
 
     fn add(&mut self, token: &Token) {
-        match (token.comment(), token.nag()) {
-            (Some(comment), _) => self.add_comment(&token.decode(comment)),
+        match (token.comment_text(), token.nag()) {
+            (Some(comment), _) => self.add_comment(&comment),
             // `!` and `?` are written close to the move, and other symbols apart.
             (_, Some(mark)) if nag::judges_move(mark) && self.marks.is_empty() => {
                 self.marks = nag::symbol(mark)

@@ -8,7 +8,7 @@ use shakmaty::Position as _;
 use super::task::Source;
 use super::{AnalysisTask, Options, own_annotations};
 use crate::chess::Variant;
-use crate::notation::buffer::Buffer;
+use crate::notation::decoder::Text;
 use crate::notation::records::{RecordKind, RecordReader};
 use crate::notation::source::{self, Encoding};
 use crate::notation::{self, epd, games};
@@ -31,6 +31,11 @@ pub enum Item {
 impl Item {
     pub fn task(&self) -> Option<&AnalysisTask> {
         if let Self::Task(task) = self { Some(task) } else { None }
+    }
+
+    /// Whether some or all of it cannot be analysed.
+    pub fn has_fault(&self) -> bool {
+        matches!(self, Self::Broken { .. }) || self.task().is_some_and(|task| task.fault.is_some())
     }
 
     /// The number that decides its shard.
@@ -59,25 +64,38 @@ pub struct Input {
 
 pub struct InputFile {
     name: String,
-    buffer: Buffer<source::Source>,
+    buffer: Text<source::Source>,
     /// `None` for a file of positions.
     pgn: Option<RecordReader>,
     /// The games or positions so far.
     count: u64,
     lines: u64,
+    has_guessed: bool,
 }
 
 impl InputFile {
     pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Self> {
         let name = source::name(path);
         let named = |error: io::Error| io::Error::new(error.kind(), format!("{name}: {error}"));
-        let mut buffer = Buffer::new(source::open(path, encoding).map_err(named)?);
+        let mut buffer = Text::decoding(source::open(path, encoding).map_err(named)?);
         let is_pgn = !source::holds_positions(&name, buffer.peek(source::SAMPLE_BYTES).map_err(named)?);
-        Ok(Self { name, buffer, pgn: is_pgn.then(RecordReader::default), count: 0, lines: 0 })
+        Ok(Self {
+            name,
+            buffer,
+            pgn: is_pgn.then(RecordReader::default),
+            count: 0,
+            lines: 0,
+            has_guessed: false,
+        })
     }
 
     pub fn is_pgn(&self) -> bool {
         self.pgn.is_some()
+    }
+
+    /// The warning about the file's first guessed encoding, and nothing for the later ones.
+    fn warn_once(&mut self, guess: Option<&'static Encoding>) -> Option<String> {
+        guess.filter(|_| !std::mem::replace(&mut self.has_guessed, true)).map(source::guess_warning)
     }
 }
 
@@ -140,16 +158,19 @@ impl Input {
         record.tokens = own_annotations::remove(record.tokens);
         let place = games::label(file.count, &record.tokens);
         let task = AnalysisTask::of_game(self.count, &mut record, self.variant, &self.options);
-        Ok(Some(self.item(file, task, &place, record.bytes)))
+        let guess = file.warn_once(record.guessed_encoding);
+        Ok(Some(self.item(file, task, &place, guess, record.bytes)))
     }
 
     fn next_position(&mut self, file: &mut InputFile) -> io::Result<Option<Item>> {
         while let Some(line) = file.buffer.read_line(epd::MAX_LINE_BYTES + 1)? {
             file.lines += 1;
-            if let Some(content) = epd::content(&source::decode(&line), file.count == 0) {
+            if let Some(content) = epd::content(&String::from_utf8_lossy(&line), file.count == 0) {
                 (self.count, file.count) = (self.count + 1, file.count + 1);
                 let place = format!("line {}", file.lines);
-                return Ok(Some(self.item(file, self.position_task(content), &place, Vec::new())));
+                let guess = file.buffer.take_guess();
+                let guess = file.warn_once(guess);
+                return Ok(Some(self.item(file, self.position_task(content), &place, guess, Vec::new())));
             }
         }
         Ok(None)
@@ -173,16 +194,21 @@ impl Input {
         file: &InputFile,
         task: Result<AnalysisTask, String>,
         place: &str,
+        guess: Option<String>,
         bytes: Vec<u8>,
     ) -> Item {
         let message = |cause: &str| format!("{}: {place}: {cause}", file.name).replace(char::is_control, " ");
         match task {
             Ok(mut task) => {
                 task.file = self.has_several_files.then(|| file.name.clone());
+                task.warnings.extend(guess);
                 task.warnings.iter_mut().for_each(|warning| *warning = message(warning));
                 Item::Task(task.into())
             }
-            Err(cause) => Item::Broken { number: self.count, message: message(&cause), bytes },
+            Err(cause) => {
+                let causes: Vec<_> = [cause].into_iter().chain(guess).collect();
+                Item::Broken { number: self.count, message: message(&causes.join("; ")), bytes }
+            }
         }
     }
 }

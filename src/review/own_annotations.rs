@@ -4,6 +4,8 @@
 //! - `[%rookery $4]`: that NAG of the move;
 //! - `[%rookery line]`: the variation that it ends, unless the author has added to it.
 //!
+//! A `[%rookery fault …]` stands alone, and says why the review of a game ends early.
+//!
 //! Where we add an evaluation, the author's are renamed `[%authoreval]`, because readers expect just one.
 
 use std::ops::Range;
@@ -26,6 +28,10 @@ const MAX_GLYPHS: usize = 16;
 
 pub fn nag_command(nag: u8) -> String {
     format!("[%rookery ${nag}]")
+}
+
+pub fn fault_command(fault: &str) -> String {
+    format!("[%rookery fault {}]", fault.replace(['[', ']', '{'], " "))
 }
 
 /// The author's comment with its evaluations renamed.

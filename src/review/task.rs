@@ -2,6 +2,7 @@
 
 use crate::chess::{Color, Game, Move, Position, Variant};
 use crate::notation::records::Record;
+use crate::notation::source::Encoding;
 use crate::notation::token::{self, Kind, Token};
 use crate::notation::{self, games};
 
@@ -35,6 +36,10 @@ pub struct AnalysisTask {
     /// For each side, whether its mistakes become exercises.
     wants_exercises: [bool; 2],
     pub source: Source,
+    /// The encoding that was guessed for the game, in which its PGN is written back.
+    pub guessed_encoding: Option<&'static Encoding>,
+    /// Why the main line ends before the author's does.
+    pub fault: Option<String>,
     /// Faults that do not prevent the analysis.
     pub warnings: Vec<String>,
 }
@@ -81,30 +86,46 @@ impl AnalysisTask {
             player: None,
             wants_exercises: [false; 2],
             source: Source::Position { id: None, operations: Vec::new() },
+            guessed_encoding: None,
+            fault: None,
             warnings: Vec::new(),
         }
     }
 
-    /// Takes the record's tokens, unless the main line has a fault. `variant` is for a game that names none.
+    /// Takes the record's tokens, unless none of its moves can be read. `variant` is for a game that names none.
     pub fn of_game(
         number: u64,
         record: &mut Record,
         variant: Variant,
         options: &Options,
     ) -> Result<Self, String> {
-        let game = games::Game::with_legal_variations(record, variant)?;
+        let game = games::Game::as_far_as_legal(record, variant)?;
         let mut task = Self::of_position(number, game.start.clone(), game.variant);
         task.add_steps(&game.steps);
         task.searched_nodes = if options.variations { task.nodes.len() } else { task.main_line_nodes };
-        task.warnings.extend(game.language.map(|name| format!("its piece letters are read as {name}")));
+        task.guessed_encoding = game.guessed_encoding;
+        game.fault.iter().for_each(|fault| task.add_fault(fault));
+        let language = game.language;
+        task.warnings
+            .extend(language.map(|language| format!("its piece letters are read as {}", language.name)));
         task.warnings.extend(game.variation_faults.first().map(|fault| format!("in a variation, {fault}")));
         if let Some(name) = &options.player {
             task.player = side_of(name, shakmaty::Color::ALL.map(|side| game.player(side)));
         }
         task.wants_exercises = Color::ALL
             .map(|side| options.exercises && (options.player.is_none() || task.player == Some(side)));
+        language.inspect(|language| language.translate_all(&mut record.tokens));
         task.source = Source::Game(std::mem::take(&mut record.tokens));
         Ok(task)
+    }
+
+    fn add_fault(&mut self, games::Fault { message, is_after_game, .. }: &games::Fault) {
+        if *is_after_game {
+            self.warnings.push(format!("{message}; an electronic board records the result in this way"));
+        } else {
+            self.warnings.push(format!("{message}; the review ends there"));
+            self.fault = Some(message.replace(char::is_control, " "));
+        }
     }
 
     fn add_steps(&mut self, steps: &[games::Step]) {
@@ -162,7 +183,7 @@ impl AnalysisTask {
     }
 
     /// For each token, the node that it is about: a move's own, or that of the move which a comment or a glyph
-    /// follows. `None` before the first move of a variation, and where a variation could not be read.
+    /// follows. `None` before the first move of a variation, and where a line could not be read.
     pub fn token_nodes(&self) -> Vec<Option<usize>> {
         let mut nodes = vec![None; self.tokens().len()];
         for (index, node) in self.nodes.iter().enumerate() {

@@ -1,6 +1,7 @@
 //! `rookery analyse` on positions and on games as people save them.
 
 mod annotation;
+mod faulty_games;
 mod output;
 mod player;
 mod sources;
@@ -149,15 +150,15 @@ fn games_may_start_anywhere_and_pass() {
 
 #[test]
 fn a_broken_game_is_named_and_the_others_are_analysed() {
-    let input = Input::new("games.pgn", "1. e4 *\n\n1. e4 e5 2. Ke3 Nc6 *\n\n1. d4 *");
+    let input = Input::new("games.pgn", "1. e4 *\n\n1. Ke2 e5 2. e4 Nc6 *\n\n1. d4 *");
     let output = input.analyse("--depth 2 --format json").output().unwrap();
     assert_eq!(column(&rows(&output.stdout), "game"), json!([1, 1, 3, 3]));
     let said = String::from_utf8(output.stderr).unwrap();
-    assert!(!output.status.success() && said.contains("games.pgn: game 2: move 2. \"Ke3\""), "{said}");
+    assert!(!output.status.success() && said.contains("games.pgn: game 2: move 1. \"Ke2\""), "{said}");
 
     input.analyse("--depth 2 --output games.pgn").assert().failure().stdout("");
     let replaced = fs::read_to_string(&input.path).unwrap();
-    assert!(replaced.contains("[%eval") && replaced.contains("1. e4 e5 2. Ke3 Nc6 *"), "{replaced}");
+    assert!(replaced.contains("[%eval") && replaced.contains("1. Ke2 e5 2. e4 Nc6 *"), "{replaced}");
 }
 
 #[test]

@@ -247,6 +247,17 @@ fn a_fault_in_the_published_solution_is_ignored() {
 }
 
 #[test]
+fn a_helpmate_is_refused_by_name_and_the_other_problems_are_solved() {
+    let folder = Folder::new();
+    let helpmate = "[FEN \"8/8/8/8/8/1k6/1r6/K6R b - - 0 1\"]\n[Stipulation \"h#2\"]\n\n*\n\n";
+    folder.write("a.pgn", format!("{helpmate}[FEN \"{MORPHY}\"]\n[Stipulation \"#2\"]\n\n*\n"));
+    for command in ["solve a.pgn", "solve a.pgn --mate 2"] {
+        folder.assert_fails(command, "game 1: \"h#2\" is a helpmate, and solve checks only directmates");
+        assert!(folder.command(command).output().unwrap().stdout.starts_with(MORPHY.as_bytes()));
+    }
+}
+
+#[test]
 fn the_halfmove_clock_does_not_spoil_a_problem() {
     assert_eq!(
         solve(&MORPHY.replace(" 0 1", " 99 1"), "--mate 2 --threads 1"),

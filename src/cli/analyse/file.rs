@@ -26,7 +26,7 @@ struct Totals {
 impl Totals {
     fn add(&mut self, item: &Item) {
         self.positions += item.task().map_or(0, |task| task.searched_nodes as u64);
-        self.broken += u64::from(matches!(item, Item::Broken { .. }));
+        self.broken += u64::from(item.has_fault());
         self.has_player |= item.task().is_some_and(|task| task.player.is_some());
     }
 
@@ -63,7 +63,7 @@ pub fn analyse(arguments: &Arguments, engine: Engine, output: Destination) -> Re
         output,
     )?;
     totals.check_player(arguments)?;
-    ensure!(totals.broken == 0, "games or positions that could not be analysed: {}", totals.broken);
+    ensure!(totals.broken == 0, "games or positions that could not be analysed in full: {}", totals.broken);
     Ok(())
 }
 

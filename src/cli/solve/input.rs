@@ -5,12 +5,14 @@ use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, ensure};
 
+use super::stipulation;
 use crate::chess::{Position, Variant};
 use crate::cli::game_files::GameFiles;
 use crate::cli::terminal;
-use crate::notation::buffer::Buffer;
+use crate::notation::decoder::Text;
 use crate::notation::games;
 use crate::notation::records::Record;
+use crate::notation::source::Encoding;
 use crate::notation::token;
 use crate::notation::{self, epd, source};
 use crate::problem::Problem;
@@ -23,7 +25,9 @@ pub struct Entry {
 }
 
 /// A problem that cannot be read is a message that names its place.
-pub fn read(files: &GameFiles, fen: Option<&str>, mate: Option<u32>) -> Result<Vec<Result<Entry, String>>> {
+type Entries = Vec<Result<Entry, String>>;
+
+pub fn read(files: &GameFiles, fen: Option<&str>, mate: Option<u32>) -> Result<Entries> {
     if let Some(fen) = fen {
         let (position, variant) = parse_fen(fen).context("--fen")?;
         return Ok(vec![entry(position, variant, None, mate)]);
@@ -45,22 +49,29 @@ fn parse_fen(fen: &str) -> Result<(Position, Variant)> {
     Ok((position, variant))
 }
 
-fn read_file(name: &str, mut file: impl Read, moves: Option<u32>) -> io::Result<Vec<Result<Entry, String>>> {
+fn read_file(name: &str, mut file: impl Read, moves: Option<u32>) -> io::Result<Entries> {
     let mut start = Vec::new();
     file.by_ref().take(source::SAMPLE_BYTES as u64).read_to_end(&mut start)?;
     let whole = start.as_slice().chain(file);
-    if source::holds_positions(name, &start) { read_lines(whole, moves) } else { read_games(whole, moves) }
+    let (entries, guess) = if source::holds_positions(name, &start) {
+        read_lines(whole, moves)
+    } else {
+        read_games(whole, moves)
+    }?;
+    guess.inspect(|encoding| terminal::warn(format_args!("{name}: {}", source::guess_warning(encoding))));
+    Ok(entries)
 }
 
-fn read_lines(file: impl Read, moves: Option<u32>) -> io::Result<Vec<Result<Entry, String>>> {
-    let (mut buffer, mut entries, mut number) = (Buffer::new(file), Vec::new(), 0);
-    while let Some(bytes) = buffer.read_line(epd::MAX_LINE_BYTES + 1)? {
+/// Also returns any encoding that had to be guessed.
+fn read_lines(file: impl Read, moves: Option<u32>) -> io::Result<(Entries, Option<&'static Encoding>)> {
+    let (mut text, mut entries, mut number) = (Text::decoding(file), Vec::new(), 0);
+    while let Some(bytes) = text.read_line(epd::MAX_LINE_BYTES + 1)? {
         number += 1;
-        if let Some(line) = epd::content(&source::decode(&bytes), entries.is_empty()) {
+        if let Some(line) = epd::content(&String::from_utf8_lossy(&bytes), entries.is_empty()) {
             entries.push(entry_of_line(line, moves).map_err(|cause| format!("line {number}: {cause}")));
         }
     }
-    Ok(entries)
+    Ok((entries, text.take_guess()))
 }
 
 fn entry_of_line(line: &str, moves: Option<u32>) -> Result<Entry, String> {
@@ -71,14 +82,16 @@ fn entry_of_line(line: &str, moves: Option<u32>) -> Result<Entry, String> {
     entry(position, variant, parsed.id, moves.or(stipulation))
 }
 
-fn read_games(file: impl Read, moves: Option<u32>) -> io::Result<Vec<Result<Entry, String>>> {
-    let mut entries = Vec::new();
+/// Also returns any encoding that had to be guessed.
+fn read_games(file: impl Read, moves: Option<u32>) -> io::Result<(Entries, Option<&'static Encoding>)> {
+    let (mut entries, mut guess) = (Vec::new(), None);
     games::read_records(file, |number, game| {
+        guess = guess.or(game.guessed_encoding);
         entries
             .push(entry_of_game(game, moves).map_err(|cause| games::warning(number, &game.tokens, &cause)));
         ControlFlow::Continue(())
     })?;
-    Ok(entries)
+    Ok((entries, guess))
 }
 
 /// Only the tags are read, so a fault in the published solution does no harm.
@@ -86,8 +99,8 @@ fn entry_of_game(game: &Record, moves: Option<u32>) -> Result<Entry, String> {
     let (position, variant) = games::starting_position(game, Variant::Standard)?;
     let tag = |name| token::tag(&game.tokens, name).filter(|value| !["", "?"].contains(&value.as_str()));
     tag("FEN").ok_or("it has no FEN tag")?;
-    let stipulation = tag("Stipulation").and_then(|text| text.trim().strip_prefix('#')?.parse().ok());
-    entry(position, variant, tag("Event"), moves.or(stipulation))
+    let moves = tag("Stipulation").map_or(Ok(moves), |text| stipulation::moves(&text, moves).map(Some))?;
+    entry(position, variant, tag("Event"), moves)
 }
 
 fn entry(

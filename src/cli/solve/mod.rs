@@ -3,6 +3,7 @@
 mod input;
 mod json;
 mod pgn;
+mod stipulation;
 mod text;
 
 use std::io::{self, Write};
@@ -90,7 +91,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         })?;
         ensure!(!control.is_stopped(), "interrupted");
     }
-    ensure!(unreadable == 0, "{unreadable} of the problems could not be read");
+    ensure!(unreadable == 0, "{unreadable} of the problems could not be checked");
     Ok(())
 }
 

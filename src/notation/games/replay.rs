@@ -1,6 +1,9 @@
 //! Plays a game's tokens on a board, following its variations without recursion.
 
-use shakmaty::{Chess, Move, Position as _};
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
+use shakmaty::{Chess, Move, Position as _, Square};
 
 use crate::notation::languages::{LANGUAGES, Language};
 use crate::notation::token::{Kind, Token};
@@ -27,8 +30,9 @@ pub enum Variations {
 }
 
 /// The longest game that the rules allow has fewer plies.
-const MAX_PLIES: usize = 20_000;
+pub const MAX_PLIES: usize = 20_000;
 const MAX_VARIATION_DEPTH: usize = 1000;
+const CENTRE: [Square; 4] = [Square::D4, Square::E4, Square::D5, Square::E5];
 
 /// The state of the line that is being read.
 struct Line {
@@ -38,12 +42,14 @@ struct Line {
     parent: Option<usize>,
     /// A variation is the alternative to the last move, so it cannot come before the first.
     has_moves: bool,
-    /// After a fault, the rest of a variation is skipped.
+    /// After a fault, the rest of the line is skipped.
     is_abandoned: bool,
 }
 
 pub struct Replay {
     pub steps: Vec<Step>,
+    /// The first fault in the main line, or in the brackets and braces.
+    pub fault: Option<Fault>,
     pub variation_faults: Vec<String>,
     line: Line,
     outer_lines: Vec<Line>,
@@ -54,35 +60,37 @@ pub struct Replay {
     pub language: Option<&'static Language>,
 }
 
-/// A fault in the main line, and the index of its token.
-struct Fault {
+pub struct Fault {
+    pub message: String,
+    /// The index of the token at which reading stopped.
     token: usize,
-    message: String,
+    /// Whether the game is whole all the same: the fault is only an electronic board's record of the kings being put
+    /// in the centre, which is how the result is entered.
+    pub is_after_game: bool,
 }
 
 impl Replay {
-    /// Reads English piece letters or else those of the first language in which the whole game is legal.
-    /// If there is none, the fault is that of the language which got furthest.
-    pub fn in_any_language(tokens: &[Token], start: &Chess, variations: Variations) -> Result<Self, String> {
-        let mut furthest = match Self::run(tokens, start, variations, None) {
-            Ok(replay) => return Ok(replay),
-            Err(fault) => fault,
-        };
+    /// Reads English piece letters, unless the game can be read further in another language.
+    pub fn in_any_language(tokens: &[Token], start: &Chess, variations: Variations) -> Self {
+        let mut best = Self::run(tokens, start, variations, None);
         // Without this, the English slip `Re2` could pass for a Spanish king's move.
         let is_evident = |language: &&Language| {
             tokens.iter().any(|token| token.kind == Kind::Move && language.has_foreign_letter(&token.text()))
         };
-        for language in LANGUAGES.iter().filter(is_evident) {
-            match Self::run(tokens, start, variations, Some(language)) {
-                Ok(replay) => return Ok(replay),
-                Err(Fault { token, message }) if token > furthest.token => {
-                    furthest =
-                        Fault { token, message: format!("{message} ({} piece letters)", language.name) };
-                }
-                Err(_) => {}
+        let has_faults = best.fault.is_some() || !best.variation_faults.is_empty();
+        for language in LANGUAGES.iter().filter(|_| has_faults).filter(is_evident) {
+            let other = Self::run(tokens, start, variations, Some(language));
+            if other.reach() > best.reach() {
+                best = other;
             }
         }
-        Err(furthest.message)
+        best
+    }
+
+    /// How far the game could be read. The main line counts first.
+    fn reach(&self) -> impl Ord {
+        let main_line = self.fault.as_ref().map_or(usize::MAX, |fault| fault.token);
+        (main_line, self.steps.len(), Reverse(self.variation_faults.len()))
     }
 
     fn run(
@@ -90,21 +98,51 @@ impl Replay {
         start: &Chess,
         variations: Variations,
         language: Option<&'static Language>,
-    ) -> Result<Self, Fault> {
+    ) -> Self {
         let line =
             Line { position: start.clone(), ply: 0, parent: None, has_moves: false, is_abandoned: false };
-        let (steps, variation_faults, outer_lines) = Default::default();
-        let mut replay =
-            Self { steps, variation_faults, line, outer_lines, skipped_depth: 0, variations, language };
-        for (index, token) in tokens.iter().enumerate() {
-            replay.follow(index, token).map_err(|message| Fault { token: index, message })?;
+        let (steps, fault, variation_faults, outer_lines) = Default::default();
+        let mut replay = Self {
+            steps,
+            fault,
+            variation_faults,
+            line,
+            outer_lines,
+            skipped_depth: 0,
+            variations,
+            language,
+        };
+        for index in 0..tokens.len() {
+            if let Err(message) = replay.follow(index, &tokens[index]) {
+                let is_after_game = replay.are_kings_put_in_centre(&tokens[index..]);
+                replay.fault = Some(Fault { message, token: index, is_after_game });
+                return replay;
+            }
         }
         if replay.skipped_depth > 0 || !replay.outer_lines.is_empty() {
             let earlier = replay.variation_faults.first().cloned();
-            let message = earlier.unwrap_or_else(|| replay.fault("has a ( that is not closed"));
-            return Err(Fault { token: tokens.len(), message });
+            let message = earlier.unwrap_or_else(|| replay.message("has a ( that is not closed"));
+            replay.fault = Some(Fault { message, token: tokens.len(), is_after_game: false });
         }
-        Ok(replay)
+        replay
+    }
+
+    /// Whether `rest` is just one or two king moves to the centre.
+    fn are_kings_put_in_centre(&self, rest: &[Token]) -> bool {
+        let is_king_to_centre = |token: &Token| {
+            let text = self.in_english(token);
+            let squares = text.trim_end_matches(['+', '#']).strip_prefix('K');
+            squares.is_some_and(|squares| CENTRE.iter().any(|square| squares.ends_with(&square.to_string())))
+        };
+        let mut moves = rest.iter().filter(|token| token.kind == Kind::Move);
+        rest[0].kind == Kind::Move
+            && self.line.has_moves
+            && moves.clone().count() <= 2
+            && moves.all(is_king_to_centre)
+    }
+
+    fn in_english<'a>(&self, token: &'a Token) -> Cow<'a, str> {
+        self.language.map_or(token.text(), |language| language.translate(&token.text()).into())
     }
 
     fn follow(&mut self, index: usize, token: &Token) -> Result<(), String> {
@@ -112,10 +150,10 @@ impl Replay {
             Kind::StartOfVariation => self.start_variation(),
             Kind::EndOfVariation if self.skipped_depth > 0 => self.skipped_depth -= 1,
             Kind::EndOfVariation => {
-                self.line = self.outer_lines.pop().ok_or_else(|| self.fault("has a ) without a ("))?;
+                self.line = self.outer_lines.pop().ok_or_else(|| self.message("has a ) without a ("))?;
             }
             Kind::Comment if token.is_unclosed_comment() => {
-                return Err(self.fault("has a comment that is not closed"));
+                return Err(self.message("has a comment that is not closed"));
             }
             Kind::Move if self.skipped_depth == 0 && !self.line.is_abandoned => match self.play(index, token)
             {
@@ -153,17 +191,13 @@ impl Replay {
         if self.line.ply == MAX_PLIES {
             return Err(format!("more than {MAX_PLIES} plies"));
         }
-        let (text, before) = (token.text(), self.line.position.clone());
-        let chess_move = match self.language {
-            None => san::parse(&before, &text),
-            Some(language) => san::parse(&before, &language.translate(&text)),
-        };
+        let (text, before) = (self.in_english(token), self.line.position.clone());
+        let chess_move = san::parse(&before, &text);
         match chess_move {
             Some(chess_move) => self.line.position.play_unchecked(chess_move),
             None => {
                 let passed = lexer::is_null_move(&text).then(|| before.clone().swap_turn().ok()).flatten();
-                self.line.position =
-                    passed.ok_or_else(|| self.fault(&format!("\"{text:.20}\" is not a legal move")))?;
+                self.line.position = passed.ok_or_else(|| self.refusal(token))?;
             }
         }
         let (Line { ply, parent, .. }, is_main_line) = (&self.line, self.outer_lines.is_empty());
@@ -174,7 +208,13 @@ impl Replay {
         Ok(())
     }
 
-    fn fault(&self, what: &str) -> String {
+    fn refusal(&self, token: &Token) -> String {
+        let cause = san::refusal(&self.line.position, &self.in_english(token));
+        let letters = self.language.map(|language| format!(" ({} piece letters)", language.name));
+        self.message(&format!("\"{:.20}\" {cause}{}", token.text(), letters.unwrap_or_default()))
+    }
+
+    fn message(&self, what: &str) -> String {
         format!("move {} {what}", san::move_number(&self.line.position))
     }
 }

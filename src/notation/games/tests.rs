@@ -1,6 +1,7 @@
 use std::ops::ControlFlow::Continue;
 
 use super::*;
+use crate::notation::records::MAX_GAME_BYTES;
 
 /// Each game as its plies and moves, with a mark for a variation's, and its result.
 fn games(text: &str, variations: Variations) -> Vec<String> {
@@ -58,6 +59,7 @@ fn a_broken_game_is_named_and_the_next_is_read() {
             "game 1 (A - B): move 1... \"e4\" is not a legal move",
         ),
         ("1. d4 d5 2. Sf3 Sf5 3. c4".into(), "move 2... \"Sf5\" is not a legal move (German or"),
+        ("1. Nf3 e6 2. d4 d5 3. Nd2".into(), "move 3. \"Nd2\" is ambiguous (Nbd2 or Nfd2)"),
         ("1. e4 e5 2. Re2 d6".into(), "move 2. \"Re2\" is not a legal move"),
         ("1. d4 d5 2. Nf3 Sf6 3. c4".into(), "move 2... \"Sf6\""),
         (format!("1. e4 {{{}}} e5", "x ".repeat(MAX_GAME_BYTES)), "longer than 4194304 bytes"),
@@ -75,6 +77,49 @@ fn a_broken_game_is_named_and_the_next_is_read() {
 #[test]
 fn chess960_needs_no_tag() {
     assert_eq!(games("[FEN \"1k6/8/8/8/8/8/8/5KR1 w K - 0 1\"] 1. O-O *", Variations::Skip), ["0:O-O *"]);
+}
+
+#[test]
+fn a_variant_with_the_ordinary_rules_is_chess() {
+    let read =
+        |name: &str, rest: &str| games(&format!("[Variant \"{name}\"] {rest}"), Variations::Skip).remove(0);
+    let king_on_d1 = "[FEN \"3k4/8/8/8/8/8/8/3K3R w K - 0 1\"]";
+    for name in ["wild/2", "Wild/8a", "Odds Chess", "Classical", "blitz"] {
+        assert_eq!(read(name, &format!("{king_on_d1} 1. Rh7 *")), "0:Rh7 *", "{name}");
+    }
+    assert_eq!(read("wild/fr", &format!("{king_on_d1} 1. O-O *")), "0:O-O *");
+    assert!(read("wild/1", &format!("{king_on_d1} 1. O-O *")).ends_with("\"O-O\" is not a legal move"));
+    assert!(read("wild/2", "1. e4 *").ends_with("needs a FEN tag"));
+    assert!(read("wild/17", "1. e4 *").ends_with("is not chess"));
+}
+
+#[test]
+fn kings_that_are_put_in_the_centre_after_the_game_are_no_moves() {
+    let read = |rest: &str| games(&format!("1. e4 e5 2. Nf3 {rest} 1-0"), Variations::Skip).remove(0);
+    for rest in ["Kd5", "Kxe4+ {[%clk 0:00:01]} 3. Kd5"] {
+        assert_eq!(read(rest), "0:e4 1:e5 2:Nf3 1-0");
+    }
+    for rest in ["Kd6", "Qd5", "Kd5 3. d4"] {
+        assert!(read(rest).ends_with("is not a legal move"), "{rest}");
+    }
+}
+
+#[test]
+fn blacks_first_move_may_have_whites_number() {
+    for text in [
+        "1. e4 {best} 1. e5 2. Nf3 2. Nc6",
+        "1.e4\n1.e7-e5!\n2.Nf3\n2.Nc6",
+        "1. e4 (1. d4 1. d5) 1. e5 2. Nf3 Nc6",
+    ] {
+        assert_eq!(games(text, Variations::Skip), ["0:e4 1:e5 2:Nf3 3:Nc6 *"], "{text}");
+    }
+    assert_eq!(games("[FEN \"k7/8/8/8/8/8/8/K7 w - -\"] 1. Kb2 1. Kb8", Variations::Skip), ["0:Kb2 1:Kb8 *"]);
+    assert_eq!(games("1. e4\n1. d4 1. Nf6\n1. ♘f3", Variations::Skip), ["0:e4 *", "0:d4 1:Nf6 *", "0:Nf3 *"]);
+}
+
+#[test]
+fn piece_letters_may_be_foreign_in_variations_alone() {
+    assert_eq!(games("1. e4 (1. Sf3) *", Variations::Read), ["0:e4 0:Nf3' *"]);
 }
 
 #[test]

@@ -51,7 +51,7 @@ pub fn is_compressed(path: &Path) -> io::Result<bool> {
 /// Opens a file, or standard input for `-`, and unpacks gzip and Zstandard.
 ///
 /// With a byte order mark or an `encoding`, the text is converted to UTF-8. Otherwise its bytes pass
-/// unchanged, so that an annotator can give them back, and [`decode`](super::decode) turns them into text.
+/// unchanged, and a [`Decoder`](crate::notation::decoder::Decoder) guesses their encoding.
 pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Source> {
     let file: Source =
         if is_standard_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };

@@ -50,6 +50,8 @@ struct GameData {
     sides: Vec<SideData>,
     #[serde(skip_serializing_if = "Option::is_none")]
     player: Option<usize>,
+    #[serde(rename = "cutShort", skip_serializing_if = "Option::is_none")]
+    cut_short: Option<String>,
     nodes: Vec<NodeData>,
 }
 
@@ -131,6 +133,7 @@ pub fn render(review: &Review) -> serde_json::Result<String> {
         fen: task.nodes[0].position.to_string(),
         sides: if matches!(task.source, Source::Game(_)) { Color::ALL.map(side).into() } else { Vec::new() },
         player: task.player.map(Color::index),
+        cut_short: task.fault.clone(),
         nodes: notes.map(|(node, notes)| node_data(review, node, notes)).collect(),
     };
     web::data("game", &game)

@@ -47,6 +47,8 @@ struct InGame {
     judgement: Option<Judgement>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     exercise: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fault: Option<String>,
     #[serde(flatten)]
     in_variation: Option<InVariation>,
 }
@@ -82,6 +84,7 @@ fn in_game(review: &Review, node: usize) -> InGame {
         played: next.as_ref().map(|mv| mv.played.to_uci(review.task.variant)),
         judgement: next.as_ref().and_then(|mv| mv.judgement()),
         exercise: next.is_some_and(|mv| review.is_exercise(&mv)),
+        fault: review.task.fault.clone().filter(|_| node + 1 == review.task.main_line_nodes),
         in_variation: (!review.task.is_main_line(node)).then(|| in_variation(review, node)),
     }
 }

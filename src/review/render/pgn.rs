@@ -7,7 +7,7 @@ use crate::chess::Variant;
 use crate::notation::movetext::Movetext;
 use crate::notation::tags::Tags;
 use crate::notation::token::{Kind, Token};
-use crate::notation::{games, nag};
+use crate::notation::{games, nag, source};
 use crate::review::own_annotations::{self, LINE_COMMAND};
 use crate::review::reviewed::{Review, ReviewedMove};
 use crate::review::task::Source;
@@ -25,8 +25,8 @@ pub fn render(review: &Review, has_checksum: bool) -> Vec<u8> {
     while index < tokens.len() {
         index += annotator.write_from(index);
     }
-    [pgn_lines::finish_tags(tags(review, outcome), has_checksum), annotator.text.finish(outcome.as_str())]
-        .concat()
+    let tags = pgn_lines::finish_tags(tags(review, outcome), has_checksum);
+    source::encode([tags, annotator.text.finish(outcome.as_str())].concat(), task.guessed_encoding)
 }
 
 fn tags(review: &Review, outcome: Outcome) -> Tags {
@@ -61,7 +61,7 @@ impl Annotator<'_> {
         let next = self.tokens.get(index + 1).map(|next| (next.kind, self.nodes[index + 1]));
         match (token.kind, self.nodes[index]) {
             (Kind::Move, Some(node)) => return 1 + self.write_move(node, index),
-            // A variation that could not be read is copied, with its move numbers.
+            // A line that could not be read is copied, with its move numbers.
             (Kind::Move, None) => self.text.word(&token.bytes),
             (Kind::Number, _) if next == Some((Kind::Move, None)) => self.text.word(&token.bytes),
             (Kind::StartOfVariation, _) if matches!(next, Some((Kind::EndOfVariation, _))) => return 2,
@@ -77,9 +77,9 @@ impl Annotator<'_> {
     }
 
     fn is_extra_result(&self, index: usize) -> bool {
-        let is_in_variation = self.nodes[index].is_none_or(|node| !self.review.task.is_main_line(node));
+        let is_last = self.tokens[index + 1..].iter().all(|token| token.comment().is_some());
         games::parse_result(&self.tokens[index].text())
-            .is_some_and(|result| is_in_variation || Outcome::Known(result) != self.outcome)
+            .is_some_and(|result| !is_last || Outcome::Known(result) != self.outcome)
     }
 
     /// Writes a move, the author's notes on it and ours. Returns the number of the author's notes.
@@ -103,18 +103,16 @@ impl Annotator<'_> {
         own_nag.iter().chain(&nags).for_each(|&nag| self.text.nag(nag));
         if let Some(mv) = &reviewed {
             let command = own_nag.map(own_annotations::nag_command);
-            pgn_lines::write_eval(
-                &mut self.text,
-                mv.position_after,
-                mv.after,
-                mv.after.best(),
-                command.as_deref(),
-            );
+            let (score, turn) = (mv.after.best().score, mv.position_after.turn());
+            pgn_lines::write_eval(&mut self.text, score, turn, mv.after.depth, command.as_deref());
         }
         for note in notes.clone() {
             if self.tokens[note].nag().is_none() {
                 self.write_note(note);
             }
+        }
+        if let Some(fault) = task.fault.as_ref().filter(|_| node + 1 == task.main_line_nodes) {
+            self.text.comment(own_annotations::fault_command(fault));
         }
         reviewed.inspect(|mv| self.write_alternatives(mv));
         notes.len()
@@ -130,7 +128,7 @@ impl Annotator<'_> {
             _ if token.kind == Kind::LineComment => self.text.line_comment(&renamed(&token.bytes)),
             (_, Some(comment)) => self.text.comment(renamed(comment)),
             // A symbol that has no NAG.
-            _ => self.text.comment(token.encoding.encode(&token.text()).0),
+            _ => self.text.comment(&token.bytes),
         }
     }
 
@@ -152,14 +150,9 @@ impl Annotator<'_> {
             };
             if !moves.is_empty() && !siblings.iter().any(has_move) {
                 self.text.start_variation();
-                self.text.play_line(mv.position_before, &moves[..moves.len().min(SHORT_LINE_PLIES)]);
-                pgn_lines::write_eval(
-                    &mut self.text,
-                    mv.position_before,
-                    mv.before,
-                    line,
-                    Some(LINE_COMMAND),
-                );
+                let shown = &moves[..moves.len().min(SHORT_LINE_PLIES)];
+                pgn_lines::write_line(&mut self.text, mv.position_before, shown, line.score, mv.before.depth);
+                self.text.comment(format!(" {LINE_COMMAND} "));
                 self.text.end_variation();
             }
         }

@@ -1,12 +1,11 @@
 //! The PGN that is wholly ours: tags, engine lines, analysed positions and exercises.
 
 use super::checksum;
-use crate::chess::Position;
+use crate::chess::{Color, Move, Position};
 use crate::eval::score::Score;
 use crate::notation::movetext::Movetext;
 use crate::notation::tags::{ROSTER, Tags};
 use crate::review::explanation::Explanation;
-use crate::review::result::ResultLine;
 use crate::review::reviewed::ReviewedMove;
 use crate::review::wording::{SHORT_LINE_PLIES, eval_number};
 use crate::review::{AnalysisTask, PositionResult, own_annotations};
@@ -21,22 +20,26 @@ pub fn finish_tags(mut tags: Tags, has_checksum: bool) -> Vec<u8> {
     tags.finish()
 }
 
-/// A comment with the score of one of a position's lines, and the command that marks it as ours. Checkmate has no score.
-pub fn write_eval(
-    text: &mut Movetext,
-    position: &Position,
-    result: &PositionResult,
-    line: &ResultLine,
-    command: Option<&str>,
-) {
-    if line.score != Score::Mate(0) {
+/// A comment with the score of the position that `text` has reached, which is that of `turn`, and with the command
+/// that marks it as ours. Checkmate has no score.
+pub fn write_eval(text: &mut Movetext, score: Score, turn: Color, depth: u32, command: Option<&str>) {
+    if score != Score::Mate(0) {
         let command = command.unwrap_or(own_annotations::EVAL_COMMAND);
-        text.comment(format!(
-            " [%eval {},{}] {command} ",
-            eval_number(line.score, position.turn()),
-            result.depth
-        ));
+        text.comment(format!(" [%eval {},{depth}] {command} ", eval_number(score, turn)));
     }
+}
+
+/// An engine line. Readers take an `[%eval]` for that of the move before it, so the score follows the first move,
+/// which no longer counts towards a mate.
+pub fn write_line(text: &mut Movetext, start: &Position, moves: &[Move], score: Score, depth: u32) {
+    let (first, rest) = moves.split_at(moves.len().min(1));
+    let score = match score {
+        Score::Mate(moves @ 1..) => Score::Mate(moves - 1),
+        score => score,
+    };
+    text.play_line(start, first);
+    write_eval(text, score, start.turn(), depth, None);
+    first.iter().for_each(|&first| text.play_line(&start.after(first), rest));
 }
 
 /// A position as a game: the best line is its main line, and the others are variations.
@@ -49,22 +52,14 @@ pub fn position(
     let (start, mut tags, mut text) = (&task.nodes[0].position, Tags::default(), Movetext::default());
     id.inspect(|id| tags.set("Event", id));
     tags.set_start(start, task.variant);
-    if let Some((&first, rest)) = result.best().moves(start).split_first() {
-        text.play(start, Some(first));
-        if rest.is_empty() {
-            write_eval(&mut text, start, result, result.best(), None);
-        }
-        for line in &result.lines[1..] {
-            text.start_variation();
-            text.play_line(start, &line.moves(start));
-            write_eval(&mut text, start, result, line, None);
-            text.end_variation();
-        }
-        text.play_line(&start.after(first), rest);
+    let best = result.best().moves(start);
+    write_line(&mut text, start, &best[..best.len().min(1)], result.best().score, result.depth);
+    for line in &result.lines[1..] {
+        text.start_variation();
+        write_line(&mut text, start, &line.moves(start), line.score, result.depth);
+        text.end_variation();
     }
-    if result.best().pv.len() != 1 {
-        write_eval(&mut text, start, result, result.best(), None);
-    }
+    best.split_first().inspect(|&(&first, rest)| text.play_line(&start.after(first), rest));
     [finish_tags(tags, has_checksum), text.finish("*")].concat()
 }
 

@@ -19,6 +19,7 @@ pub fn render(review: &Review) -> String {
     moves.sort_by_key(|mv| mv.played.token);
     let depths = variation_depths(task.tokens());
     text.extend(moves.iter().map(|mv| move_row(mv, &"    | ".repeat(depths[mv.played.token]))));
+    text.extend(task.fault.as_ref().map(|fault| format!("The review ends here: {fault}.\n")));
     for side in Color::ALL {
         let name = printable(&task.player_name(side));
         text.extend(summary(&review.tally(side)).map(|summary| format!("{name}: {summary}\n")));

@@ -94,7 +94,22 @@ fn a_game_has_one_encoding_when_read_and_when_written() {
 #[test]
 fn a_missed_mate_is_marked_and_shown() {
     let text = annotated("[FEN \"6k1/5ppp/8/8/8/8/5PPP/1Q4K1 w - - 0 1\"] 1. Qb2 *", "--depth 4");
-    assert!(text.contains("1. Qb2 $") && text.contains("(1. Qb8# { [%eval #1,"), "{text}");
+    assert!(text.contains("1. Qb2 $") && text.contains("(1. Qb8# { [%rookery line] })"), "{text}");
+}
+
+#[test]
+fn the_score_of_a_line_is_that_of_the_position_after_its_first_move() {
+    let fen = "7k/8/5K2/8/8/8/8/R7 w - - 0 1";
+    let game = annotated(&format!("[FEN \"{fen}\"] 1. Ra8+ *"), "--depth 8");
+    let position =
+        crate::cli::printed(&["analyse", "--fen", fen, "--depth", "8", "--hash", "1", "--format", "pgn"]);
+    for text in [game.split_once('(').unwrap().1, position.split_once("\n\n").unwrap().1] {
+        let (first_move, rest) = text.split_once(" { [%eval #1,").expect(text);
+        assert!(["1. Kf7", "1. Kg6"].contains(&first_move) && !rest.contains("[%eval"), "{text}");
+    }
+    let defence =
+        Input::new("a.epd", "7k/8/6K1/8/8/8/8/R7 b - -").analyse("--depth 8 --hash 1 --format pgn").unwrap();
+    assert!(String::from_utf8(defence.stdout).unwrap().contains("1... Kg8 { [%eval #1,"));
 }
 
 #[test]

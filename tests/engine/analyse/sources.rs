@@ -46,6 +46,29 @@ fn archives_encodings_and_standard_input_give_the_same_games_to_every_command() 
 }
 
 #[test]
+fn a_guessed_encoding_is_named_once_and_a_wrong_guess_changes_no_byte() {
+    let (folder, encode) =
+        (Folder::new(), |text: &str| encoding_rs::WINDOWS_1250.encode(text).0.into_owned());
+    let (tag, fen) = ("[White \"Dvořák, Tomáš\"]", "kbK5/pp6/1P6/8/8/8/8/R7 w - -");
+    folder
+        .write("a.pgn", encode(&format!("[Event \"?\"]\n{tag}\n[FEN \"{fen}\"]\n\n1. Ra6 *\n\n").repeat(2)));
+    folder.write("a.epd", encode(&format!("{fen} id \"Dvořák\";\n").repeat(2)));
+    for command in [
+        &format!("analyse a.pgn {QUICK}"),
+        &format!("analyse a.epd {QUICK}"),
+        "solve a.pgn --mate 2",
+        "solve a.epd --mate 2",
+        "book build a.pgn --min-games 1 --output a.bin",
+    ] {
+        assert_eq!(folder.run(command).1.matches("give --encoding").count(), 1, "{command}");
+        assert!(!folder.run(&format!("{command} --encoding cp1250")).1.contains("--encoding"), "{command}");
+    }
+    assert!(folder.run(&format!("analyse a.pgn {QUICK} --encoding cp1250")).0.contains("Dvořák, Tomáš"));
+    folder.run(&format!("analyse a.pgn {QUICK} --output a.pgn"));
+    assert_eq!(encoding_rs::WINDOWS_1250.decode(&folder.read("a.pgn")).0.matches(tag).count(), 2);
+}
+
+#[test]
 fn several_files_are_numbered_through_and_a_cut_one_costs_only_itself() {
     let folder = Folder::new();
     folder.write("a.pgn", "1. e4 *");
