@@ -5,6 +5,7 @@ mod analyse;
 mod arguments;
 mod bench;
 mod book;
+mod destination;
 mod engine_flags;
 mod explain;
 mod game_files;

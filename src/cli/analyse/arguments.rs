@@ -4,14 +4,15 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum, value_parser};
+use clap::{Args, value_parser};
 
-use crate::cli::arguments::{Force, StartingPosition, parse_shard};
+use crate::cli::arguments::{StartingPosition, parse_shard};
+use crate::cli::destination::OutputFlags;
 use crate::cli::engine_flags::{EngineFlags, defaults};
 use crate::cli::game_files::EncodingFlag;
 use crate::engine::Engine;
 use crate::eval::score::MAX_PLY;
-use crate::review::{Format, Options};
+use crate::review::Options;
 use crate::search::Limits;
 
 #[derive(Args)]
@@ -51,14 +52,8 @@ pub struct Arguments {
     /// Lines for each position [default: 1]
     #[arg(long, value_name = "LINES")]
     pub multipv: Option<u32>,
-    /// [default: by the extension of --output, or text]
-    #[arg(long, ignore_case = true)]
-    format: Option<Format>,
-    /// Write to this file, once all is done, instead of standard output
-    #[arg(long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
     #[command(flatten)]
-    pub force: Force,
+    pub output: OutputFlags,
     /// Keep finished work in this file, so that the same command goes on where it stopped
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
@@ -78,11 +73,6 @@ impl Arguments {
 
     pub fn review(&self) -> Options {
         Options { variations: self.variations, exercises: self.exercises, player: self.player.clone() }
-    }
-
-    pub fn format(&self) -> Format {
-        let by_extension = || Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
-        self.format.or_else(by_extension).unwrap_or(Format::Text)
     }
 
     /// A checksum of the settings that results depend on.

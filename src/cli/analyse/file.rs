@@ -6,9 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::arguments::Arguments;
-use super::output::{Destination, is_pipe};
 use super::position;
 use crate::chess::Variant;
+use crate::cli::destination::{Destination, is_pipe};
 use crate::cli::{Progress, terminal};
 use crate::engine::Engine;
 use crate::review::{Checkpoint, Ending, EnginePool, Input, InputFile, Item, Replay};

@@ -2,22 +2,23 @@
 
 mod arguments;
 mod file;
-mod output;
 mod position;
 
 pub use arguments::Arguments;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use self::output::Destination;
+use super::destination::{Destination, Job};
 use super::terminal;
 use crate::chess::Game;
+use crate::engine::Engine;
 use crate::notation;
+use crate::platform::{self, is_same_file};
 use crate::review::AnalysisTask;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let engine = arguments.engine.engine_with_options()?;
-    let output = Destination::claim(arguments, &engine)?;
+    let output = claim_output(arguments, &engine)?;
     engine.limit_on_analysis().into_iter().for_each(terminal::warn);
     if !arguments.files.is_empty() {
         return file::analyse(arguments, engine, output);
@@ -32,6 +33,25 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         terminal::warn("standard input was not read; to analyse its games or positions, give - as the file");
     }
     Ok(())
+}
+
+fn claim_output<'a>(arguments: &'a Arguments, engine: &Engine) -> Result<Destination<'a>> {
+    let Arguments { files, encoding, position, moves, searchmoves, output, checkpoint, .. } = arguments;
+    let is_checkpoint =
+        output.path.as_ref().zip(checkpoint.as_ref()).is_some_and(|(path, other)| is_same_file(path, other));
+    ensure!(!is_checkpoint, "--output and --checkpoint are the same file");
+    let options = arguments.review();
+    let subject = format!("{:?} {moves:?} {searchmoves:?} {:?}", position.fen, options.player);
+    let job = Job {
+        files,
+        other_files: &[],
+        encoding,
+        settings: platform::crc32(arguments.settings_checksum(engine), subject.as_bytes())?,
+        varies: arguments.time.is_some(),
+        is_partial: !arguments.shard.is_whole() || options.exercises,
+        options,
+    };
+    Destination::claim(output, &job)
 }
 
 /// Whether a pipe or a file waits on standard input. It is not read unasked, because a script's may never end.

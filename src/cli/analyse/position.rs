@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::arguments::Arguments;
-use super::output::Destination;
 use crate::chess::Game;
+use crate::cli::destination::Destination;
 use crate::cli::engine_flags::ALL_CORES;
 use crate::cli::{Progress, terminal};
 use crate::engine::{self, Engine, Event};
