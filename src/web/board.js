@@ -1,159 +1,147 @@
-// Draws a position as SVG, with the pieces of pieces.svg.
+// A diagram on which the reader plays: by two clicks or taps, or by dragging with the left button or a finger.
 
-import { setChildren, svg } from "./dom.js";
-import { isWhitePiece, squareName } from "./position.js";
+import { Diagram, pieceImage } from "./diagram.js";
+import { html, setChildren, svg } from "./dom.js";
+import { parseSquare } from "./position.js";
+
+/** @import { Scene } from "./diagram.js" */
+/** @import { Move } from "./moves.js" */
 
 /**
- * @typedef {object} Scene
- * @property {import("./position.js").Position} position
- * @property {number[]} [lastMove] origin and destination
- * @property {boolean} [inCheck]
- * @property {{squares: number[], kind: string}[]} [arrows] one square gives a ring; `kind` is a class of board.css
- * @property {{text: string, kind: string}} [badge] a mark such as ?? on the last move's destination
- * @property {number} [selected]
- * @property {number[]} [targets] where the selected piece may go
+ * @typedef {object} BoardListener
+ * @property {(move: Move) => void} onMove
+ * @property {() => void} onOtherMove called when the reader takes a piece to a square that no offered move does
  */
 
-const SQUARE = 100;
-const SLIDE_MILLISECONDS = 130;
+const PROMOTIONS = { q: "Queen", n: "Knight", r: "Rook", b: "Bishop" };
 
 export class Board {
-  element = svg("svg", { class: "board", viewBox: `0 0 ${8 * SQUARE} ${8 * SQUARE}`, role: "img" });
-  /** Whether Black is at the bottom. */
-  flipped = false;
+  #diagram = new Diagram();
+  #promotions = html("div", { class: "promotions", hidden: true });
+  element = html("div", { class: "board-frame" }, this.#diagram.element, this.#promotions);
   /** @type {Scene | undefined} */
   #scene;
+  /** @type {Move[]} */
+  #moves = [];
+  /** @type {number | undefined} */
+  #selected;
+  /**
+   * Present while the selected piece is held. Letting go of it on its square a second time puts it back.
+   * @type {{wasSelected: boolean} | undefined}
+   */
+  #grip;
+  /** A dropped piece is on its new square already, so it does not slide there. */
+  #isDropping = false;
+  #listener;
+
+  /** @param {BoardListener} listener */
+  constructor(listener) {
+    this.#listener = listener;
+    const surface = this.#diagram.element;
+    surface.addEventListener("pointerdown", (event) => this.#press(event));
+    surface.addEventListener("pointermove", (event) => this.#drag(event));
+    surface.addEventListener("pointerup", (event) => this.#release(event));
+    surface.addEventListener("pointercancel", () => this.#select(undefined));
+    // The click that follows a tap would land on the promotion's button that the tap has just put there.
+    surface.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
+    this.#promotions.addEventListener("pointerdown", ({ target }) => target === this.#promotions && this.#select(undefined));
+    this.#promotions.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape") return;
+      event.stopPropagation();
+      this.#select(undefined);
+    });
+  }
+
+  /** Whether Black is at the bottom. */
+  get flipped() {
+    return this.#diagram.flipped;
+  }
+
+  set flipped(flipped) {
+    this.#diagram.flipped = flipped;
+    this.#select(undefined);
+  }
 
   /**
    * @param {Scene} scene
-   * @param {boolean} [slides] whether the last move is animated
+   * @param {Move[]} moves those that the reader may play
    */
-  show(scene, slides = false) {
-    this.#scene = scene;
-    const { position, lastMove = [], arrows = [], targets = [] } = scene;
-    this.element.setAttribute("aria-label", `Position ${position.fen}`);
-    setChildren(
-      this.element,
-      this.#darkSquares(),
-      lastMove.map((square) => this.#highlight(square, "last")),
-      scene.selected !== undefined && this.#highlight(scene.selected, "selected"),
-      scene.inCheck && this.#circle(position.king, 46, "check"),
-      position.pieces.map((piece, square) => piece && this.#piece(piece, square)),
-      this.#coordinates(),
-      targets.map((square) => this.#circle(square, 15, "target")),
-      arrows.map(({ squares, kind }) => this.#arrow(squares, kind)),
-      scene.badge && lastMove.length > 0 && this.#badge(lastMove[1], scene.badge),
-    );
-    if (slides && lastMove.length > 0) this.#slide(lastMove[0], lastMove[1]);
-  }
-
-  flip() {
-    this.flipped = !this.flipped;
-    if (this.#scene) this.show(this.#scene);
+  show(scene, moves) {
+    const { last } = scene;
+    const isNextMove = last && last.before.fen === this.#scene?.position.fen;
+    [this.#scene, this.#moves] = [scene, moves];
+    this.#select(undefined);
+    const [from, to] = isNextMove && !this.#isDropping ? last.before.squaresOf(last.move.uci) : [];
+    if (to !== undefined) this.#diagram.slide(from, to);
   }
 
   /**
-   * The square under the pointer, if any.
-   * @param {MouseEvent} event
+   * Lets the reader choose among the promotions of one pawn on one square.
+   * @param {Move[]} moves
    */
-  squareAt({ clientX, clientY }) {
-    const { left, top, width } = this.element.getBoundingClientRect();
-    const [column, row] = [clientX - left, clientY - top].map((offset) => Math.floor((8 * offset) / width));
-    if (Math.min(column, row) < 0 || Math.max(column, row) > 7) return undefined;
-    return this.flipped ? 8 * row + 7 - column : 8 * (7 - row) + column;
-  }
-
-  /**
-   * The square's top left corner.
-   * @param {number} square
-   */
-  #corner(square) {
-    const shown = this.flipped ? 63 - square : square;
-    return { x: SQUARE * (shown % 8), y: SQUARE * (7 - (shown >> 3)) };
-  }
-
-  #darkSquares() {
-    const squares = Array.from({ length: 64 }, (_, square) => square).filter((square) => (square + (square >> 3)) % 2 === 0);
-    const outlines = squares.map((square) => this.#corner(square)).map(({ x, y }) => `M${x} ${y}h${SQUARE}v${SQUARE}H${x}z`);
-    return svg("path", { class: "dark", d: outlines.join("") });
-  }
-
-  #coordinates() {
-    return [0, 1, 2, 3, 4, 5, 6, 7].flatMap((index) => {
-      const [file, rank] = squareName(9 * (this.flipped ? 7 - index : index));
-      return [
-        svg("text", { class: "coordinate", x: SQUARE * index + 96, y: 8 * SQUARE - 6, "text-anchor": "end" }, file),
-        svg("text", { class: "coordinate", x: 3, y: SQUARE * (7 - index) + 20 }, rank),
-      ];
+  askForPromotion(moves) {
+    const { column, row } = this.#diagram.cellOf(parseSquare(moves[0].uci.slice(2)));
+    const buttons = Object.entries(PROMOTIONS).flatMap(([kind, name]) => {
+      const move = moves.find(({ uci }) => uci[4] === kind);
+      const image = svg("svg", { viewBox: "0 0 100 100" }, pieceImage(this.#scene?.position.whiteToMove ? kind.toUpperCase() : kind));
+      return move ? [html("button", { "aria-label": name, title: name, onclick: () => this.#listener.onMove(move) }, image)] : [];
     });
+    setChildren(this.#promotions, html("div", { class: row === 0 ? "downwards" : "upwards", style: `--column: ${column}` }, buttons));
+    this.#promotions.hidden = false;
+    buttons[0].focus();
   }
 
-  /**
-   * @param {string} piece
-   * @param {number} square
-   */
-  #piece(piece, square) {
-    return svg("use", {
-      class: `piece ${isWhitePiece(piece) ? "white" : "black"}`,
-      href: `#piece-${piece.toLowerCase()}`,
-      "data-square": squareName(square),
-      ...this.#corner(square),
-    });
+  /** @param {number | undefined} square */
+  #select(square) {
+    [this.#selected, this.#grip, this.#promotions.hidden] = [square, undefined, true];
+    if (!this.#scene) return;
+    const { position } = this.#scene;
+    const targets = new Set(this.#movesOfSelected.flatMap(({ uci }) => position.targetsOf(uci)));
+    this.#diagram.draw(this.#scene, square === undefined ? undefined : { square, targets: [...targets] });
   }
 
-  /**
-   * @param {number} square
-   * @param {string} kind
-   */
-  #highlight(square, kind) {
-    return svg("rect", { class: kind, width: SQUARE, height: SQUARE, ...this.#corner(square) });
+  get #movesOfSelected() {
+    return this.#moves.filter(({ uci }) => parseSquare(uci) === this.#selected);
   }
 
-  /**
-   * @param {number} square
-   * @param {number} radius
-   * @param {string} kind
-   */
-  #circle(square, radius, kind) {
-    const { x, y } = this.#corner(square);
-    return svg("circle", { class: kind, cx: x + SQUARE / 2, cy: y + SQUARE / 2, r: radius });
+  /** @param {number} square */
+  #movesTo(square) {
+    return this.#movesOfSelected.filter(({ uci }) => this.#scene?.position.targetsOf(uci).includes(square));
   }
 
-  /**
-   * @param {number[]} squares
-   * @param {string} kind
-   */
-  #arrow(squares, kind) {
-    if (squares.length < 2) return squares.length > 0 && this.#circle(squares[0], 44, `ring ${kind}`);
-    const [from, to] = squares.map((square) => this.#corner(square));
-    const [dx, dy] = [to.x - from.x, to.y - from.y];
-    const tip = Math.hypot(dx, dy) - 12;
-    return svg("path", {
-      class: `arrow ${kind}`,
-      d: `M22 -8H${tip - 36}v-15L${tip} 0l-36 23v-15H22z`,
-      transform: `translate(${from.x + SQUARE / 2} ${from.y + SQUARE / 2}) rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})`,
-      "data-move": squares.map(squareName).join(""),
-    });
+  /** @param {PointerEvent} event */
+  #press(event) {
+    const square = this.#diagram.squareAt(event);
+    // On a Mac, a click with Control is the right button.
+    if (event.button !== 0 || event.ctrlKey || !event.isPrimary || square === undefined) return this.#select(undefined);
+    if (this.#movesTo(square).length === 0 && this.#scene?.position.hasOwnPiece(square)) {
+      const wasSelected = square === this.#selected;
+      this.#select(square);
+      this.#grip = { wasSelected };
+    }
+    this.#diagram.element.setPointerCapture(event.pointerId);
   }
 
-  /**
-   * @param {number} square
-   * @param {{text: string, kind: string}} badge
-   */
-  #badge(square, { text, kind }) {
-    const { x, y } = this.#corner(square);
-    const transform = `translate(${Math.min(x + 90, 8 * SQUARE - 24)} ${Math.max(y + 10, 24)})`;
-    return svg("g", { class: `badge ${kind}`, transform }, svg("circle", { r: 22 }), svg("text", { y: 9 }, text));
+  /** @param {PointerEvent} event */
+  #drag(event) {
+    if (!this.#grip || this.#selected === undefined) return;
+    if (event.buttons === 1) this.#diagram.carry(this.#selected, event);
+    else this.#select(undefined);
   }
 
-  /**
-   * @param {number} from
-   * @param {number} to
-   */
-  #slide(from, to) {
-    if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    const [start, end] = [this.#corner(from), this.#corner(to)];
-    const translate = [`${start.x - end.x}px ${start.y - end.y}px`, "0 0"];
-    this.element.querySelector(`[data-square=${squareName(to)}]`)?.animate({ translate }, SLIDE_MILLISECONDS);
+  /** @param {PointerEvent} event */
+  #release(event) {
+    if (this.#selected === undefined) return;
+    const square = this.#diagram.squareAt(event);
+    if (square === undefined) return this.#select(undefined);
+    if (square === this.#selected) return this.#select(this.#grip?.wasSelected ? undefined : square);
+
+    const moves = this.#movesTo(square);
+    this.#isDropping = this.#grip !== undefined;
+    this.#select(undefined);
+    if (moves.length === 0) this.#listener.onOtherMove();
+    else if (moves[0].uci[4]) this.askForPromotion(moves);
+    else this.#listener.onMove(moves[0]);
+    this.#isDropping = false;
   }
 }

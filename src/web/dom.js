@@ -51,33 +51,25 @@ export function svg(tag, attributes = {}, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-const ICONS = {
-  start: "M6 5v14M18 5l-8 7 8 7",
-  back: "M15 5l-8 7 8 7",
-  forward: "M9 5l8 7-8 7",
-  end: "M18 5v14M6 5l8 7-8 7",
-  flip: "M8 20V4M4 8l4-4 4 4M16 4v16M12 16l4 4 4-4",
-  warning: "M12 3L2 20h20zM12 10v4M12 17v0",
-  theme: "M20 14A8 8 0 1 1 10 4a7 7 0 0 0 10 10z",
-};
-
 /**
- * @param {keyof typeof ICONS} icon
- * @param {string} label
- * @param {() => void} onclick
+ * Marks one element as the current one in its container, or none.
+ * @param {Element} container
+ * @param {Element | undefined} element
  */
-export function iconButton(icon, label, onclick) {
-  const image = svg("svg", { class: "icon", viewBox: "0 0 24 24" }, svg("path", { d: ICONS[icon] }));
-  return html("button", { class: "button", type: "button", "aria-label": label, title: label, onclick }, image);
+export function setCurrent(container, element) {
+  container.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  element?.setAttribute("aria-current", "true");
 }
 
-/** A button that switches between light and dark, starting from the system's choice. */
-export function themeButton() {
-  return iconButton("theme", "Light or dark", () => {
-    const { style } = document.documentElement;
-    const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    style.colorScheme = isDark ? "light" : "dark";
-  });
+/**
+ * Makes a change to the page. If that removes or hides the focused element, the focus goes to its `heir`.
+ * @param {() => void} change
+ * @param {() => HTMLElement | null | undefined} heir
+ */
+export function keepingFocus(change, heir) {
+  const focused = document.activeElement;
+  change();
+  if (focused && !focused.checkVisibility()) heir()?.focus({ preventScroll: true });
 }
 
 /**

@@ -1,12 +1,33 @@
-//! What our HTML pages share: the skeleton, the colour theme, the pieces and the board.
+//! What our HTML pages share: the skeleton, the colour theme, the board, the move list and the line view.
 //!
 //! A page is one file that works offline. Its data is JSON in `<script type="application/json">` elements,
-//! from which its scripts build the DOM, so that users' text is never parsed as HTML.
+//! from which its scripts build the DOM, so that users' text is never parsed as HTML. The components
+//! know no page's data and generate no moves: a page tells them what to show and which moves may be played.
 
 use serde::Serialize;
 
-const STYLES: [&str; 2] = [include_str!("theme.css"), include_str!("board.css")];
-const SCRIPTS: [&str; 3] = [include_str!("dom.js"), include_str!("position.js"), include_str!("board.js")];
+const STYLES: [&str; 4] = [
+    include_str!("theme.css"),
+    include_str!("board.css"),
+    include_str!("stage.css"),
+    include_str!("moves.css"),
+];
+const SCRIPTS: [&str; 14] = [
+    include_str!("dom.js"),
+    include_str!("text.js"),
+    include_str!("storage.js"),
+    include_str!("address.js"),
+    include_str!("controls.js"),
+    include_str!("shell.js"),
+    include_str!("position.js"),
+    include_str!("moves.js"),
+    include_str!("typed-move.js"),
+    include_str!("diagram.js"),
+    include_str!("board.js"),
+    include_str!("stage.js"),
+    include_str!("line-view.js"),
+    include_str!("move-list.js"),
+];
 
 /// The page up to its data. `head` is trusted markup, such as the title, and `styles` follow the shared ones.
 pub fn opening(head: &str, styles: &[&str]) -> String {

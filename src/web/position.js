@@ -95,6 +95,26 @@ export class Position {
     return castling.kingTo === from ? [castling.rook, castling.rookTo] : [from, castling.kingTo];
   }
 
+  /**
+   * The squares to which a player takes the piece to make a move. To castle, the king goes onto its rook, or to
+   * its new square unless an ordinary king's move could be meant by that.
+   * @param {string} uci
+   */
+  targetsOf(uci) {
+    const [from, to] = [parseSquare(uci), parseSquare(uci.slice(2))];
+    const castling = this.#castling(from, to);
+    if (!castling) return [to];
+    return Math.abs(castling.kingTo - from) > 1 ? [castling.kingTo, castling.rook] : [castling.rook];
+  }
+
+  /**
+   * Whether the side to move has a piece on the square.
+   * @param {number} square
+   */
+  hasOwnPiece(square) {
+    return this.pieces[square] !== "" && isWhitePiece(this.pieces[square]) === this.whiteToMove;
+  }
+
   /** The square of the king of the side to move. */
   get king() {
     return this.pieces.indexOf(this.#own("k"));

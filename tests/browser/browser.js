@@ -1,22 +1,28 @@
-// Writes pages with the real binary, and opens them in headless Chromium.
-// ROOKERY and CHROMIUM name the two programs, if they are not target/debug/rookery and the chromium on PATH.
+// Writes pages with the real binary, and opens them in a headless browser.
+// ROOKERY names the binary, if it is not target/debug/rookery. ROOKERY_BROWSER is chromium, the default, or firefox.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
-import { after } from "node:test";
+import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
+export const IS_FIREFOX = process.env.ROOKERY_BROWSER === "firefox";
 export const DESKTOP = { viewport: { width: 1366, height: 768 } };
-export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
+/** Playwright cannot give Firefox a touch screen, so there a phone is a small window with a mouse. */
+export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: !IS_FIREFOX, hasTouch: !IS_FIREFOX };
 
 const binary = resolve(process.env.ROOKERY ?? join(import.meta.dirname, "../../target/debug/rookery"));
 const folder = mkdtempSync(join(tmpdir(), "rookery-"));
-const onPath = process.env.PATH.split(delimiter).map((directory) => join(directory, "chromium"));
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath.find(existsSync) });
+const onPath = (...names) => process.env.PATH.split(delimiter).flatMap((directory) => names.map((name) => join(directory, name))).find(existsSync);
+// This channel drives an ordinary Firefox over WebDriver BiDi. package.json pins Playwright, since 1.66 sends it
+// `emulation.setMediaFeaturesOverride`, which Firefox ESR 153 does not know.
+const browser = await (IS_FIREFOX
+  ? firefox.launch({ channel: "moz-firefox", executablePath: onPath("firefox-esr", "firefox"), firefoxUserPrefs: { "ui.prefersReducedMotion": 1 } })
+  : chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath("chromium") }));
 
 after(async () => {
   await browser.close();
@@ -31,40 +37,32 @@ export function rookery(args, files = {}) {
   return stdout;
 }
 
+/** Runs `rookery analyse` so that it is quick and always finds the same. */
+export function analyse(flags, files) {
+  return rookery(`analyse --depth 5 --threads 1 --hash 1 ${flags}`.split(" "), files);
+}
+
 /** Opens a file of the scratch folder. The test fails on a script error or any request for something else. */
-export async function open(test, name, device = DESKTOP) {
+export async function open(t, name, device = DESKTOP) {
   const context = await browser.newContext({ reducedMotion: "reduce", ...device });
-  const page = await context.newPage();
+  const page = Object.assign(await context.newPage(), { device });
   const [file, hash = ""] = name.split("#");
   const url = pathToFileURL(join(folder, file)).href;
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("request", (request) => request.url().startsWith(url) || /^(data|blob):/.test(request.url()) || faults.push(request.url()));
-  test.after(async () => {
+  t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);
   });
   await page.goto(`${url}#${hash}`);
+  await page.locator("main > *").waitFor();
   return page;
 }
 
-/** The pieces that are drawn on a board, as the first field of a FEN. */
-export async function drawnPieces(board) {
-  const pieces = await board.locator(".piece").evaluateAll((elements) =>
-    elements.map((element) => [element.dataset.square, element.getAttribute("href").at(-1), element.matches(".white")]),
-  );
-  const letters = Object.fromEntries(pieces.map(([square, kind, isWhite]) => [square, isWhite ? kind.toUpperCase() : kind]));
-  const ranks = [..."87654321"].map((rank) => [..."abcdefgh"].map((file) => letters[file + rank] ?? ".").join(""));
-  return ranks.join("/").replace(/\.+/g, (empty) => empty.length);
-}
-
-/** Fails if the page scrolls sideways, or a visible control is under 44 px. */
-export async function assertFitsPhone(page) {
-  const { width, small } = await page.evaluate(() => {
-    const controls = [...document.querySelectorAll("a, button, input, select, summary")].filter((element) => element.checkVisibility());
-    const isSmall = ({ width, height }) => Math.min(width, height) < 43.99;
-    const small = controls.filter((element) => isSmall(element.getBoundingClientRect()));
-    return { width: document.documentElement.scrollWidth, small: small.map((element) => element.textContent || element.ariaLabel) };
-  });
-  assert.deepEqual({ width, small }, { width: PHONE.viewport.width, small: [] });
+/** A test of a page, once at a desk and once on a phone. */
+export function testOnBoth(title, name, body) {
+  for (const [label, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
+    test(`${title} (${label})`, async (t) => body(await open(t, name, device)));
+  }
 }

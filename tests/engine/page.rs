@@ -1,4 +1,4 @@
-//! The HTML report as a file. `tests/browser` drives it in Chromium.
+//! The HTML report as a file. `tests/browser` drives it in Chromium and Firefox.
 
 use assert_cmd::prelude::*;
 

@@ -21,18 +21,20 @@ use crate::review::{AnalysisTask, PositionResult};
 use crate::web;
 
 const STYLES: [&str; 2] = [include_str!("page/page.css"), include_str!("page/game.css")];
-const SCRIPTS: [&str; 13] = [
+const SCRIPTS: [&str; 15] = [
     include_str!("page/model.js"),
+    include_str!("page/figure.js"),
     include_str!("page/scenes.js"),
     include_str!("page/cards.js"),
     include_str!("page/cursor.js"),
     include_str!("page/notes.js"),
-    include_str!("page/move-list.js"),
     include_str!("page/graph.js"),
     include_str!("page/game-view.js"),
+    include_str!("page/search.js"),
     include_str!("page/overview.js"),
     include_str!("page/player-view.js"),
-    include_str!("page/move-input.js"),
+    include_str!("page/progress.js"),
+    include_str!("page/exercise-list.js"),
     include_str!("page/exercise-view.js"),
     include_str!("page/main.js"),
 ];

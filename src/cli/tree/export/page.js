@@ -1,8 +1,17 @@
-// Walks an analysis tree: a board, the moves that have led to its position, and the moves from it.
+// Walks an analysis tree: a board, the moves that have led to its position, and the lines from it. The address
+// of a position is its moves from the root, as in #e2e4-c7c5.
 
-import { Board } from "../../../web/board.js";
-import { html, iconButton, readData, setChildren, themeButton } from "../../../web/dom.js";
+import { followAddress, showAddress } from "../../../web/address.js";
+import { html, keepingFocus, readData, setChildren } from "../../../web/dom.js";
+import { LineView } from "../../../web/line-view.js";
+import { MoveList } from "../../../web/move-list.js";
+import { MoveNode, arrowsFor } from "../../../web/moves.js";
 import { Position } from "../../../web/position.js";
+import { Shell, showMessage } from "../../../web/shell.js";
+import { Stage } from "../../../web/stage.js";
+import { counted } from "../../../web/text.js";
+
+/** @import { Move } from "../../../web/moves.js" */
 
 /**
  * @typedef {object} TreeMove
@@ -14,21 +23,24 @@ import { Position } from "../../../web/position.js";
  */
 
 /**
- * A position on the way from the root.
- * @typedef {object} Stop
- * @property {Position} position
- * @property {TreeMove[]} moves best first
- * @property {number} chosen the index of the move that goes forward
+ * A position of the line that the reader has walked: the move that led to it, its moves with the best first, and
+ * the index of the one that goes forward.
+ * @typedef {MoveNode<{via?: TreeMove, moves: TreeMove[], chosen: number}>} Stop
  */
 
 const PREVIEW_PLIES = 12;
+const KEY_HELP = "Keys: ↑ ↓ choose a move, → plays it, ← Home End step, F flip. Scores are White's.";
 
 /** @type {{name: string, fen: string, nodes: TreeMove[][]}} */
 const tree = readData("tree")[0];
-/** @type {Stop[]} */
-const path = [{ position: new Position(tree.fen), moves: tree.nodes[0], chosen: 0 }];
-const board = new Board();
-const [pathView, moveRows, fenView] = [html("p", { class: "path" }), html("tbody"), html("p", { class: "fen muted" })];
+
+/**
+ * @param {TreeMove} treeMove
+ * @returns {Move}
+ */
+function moveOf({ line: [[uci, san]] }) {
+  return { uci, san };
+}
 
 /**
  * The moves of the position after `move`. Beyond the tree there is only the next move of the line.
@@ -44,155 +56,153 @@ function movesAfter(move) {
  * A move and the best moves after it, as far as the line ends or comes round again.
  * @param {TreeMove | undefined} move
  */
-function* bestLine(move) {
-  const visited = new Set();
-  for (; move && !visited.has(move); move = movesAfter(move)[0]) {
-    visited.add(move);
-    yield move;
+function lineOf(move) {
+  /** @type {Set<TreeMove>} */
+  const line = new Set();
+  for (; move && !line.has(move); move = movesAfter(move)[0]) line.add(move);
+  return [...line];
+}
+
+/** The reader's place. Going back keeps the line walked, until another move is played. */
+class Walk {
+  /** @type {Stop} */
+  root = new MoveNode(new Position(tree.fen), { moves: tree.nodes[0], chosen: 0 });
+  stop = this.root;
+
+  /** @param {() => void} onChange */
+  constructor(onChange) {
+    this.onChange = onChange;
+  }
+
+  get link() {
+    return `#${this.stop.path.flatMap(({ arrival }) => arrival?.move.uci ?? []).join("-")}`;
+  }
+
+  get moves() {
+    return this.stop.data.moves.map(moveOf);
+  }
+
+  get scene() {
+    const { scene, position, data } = this.stop;
+    return { ...scene, shapes: arrowsFor(position, this.moves[data.chosen], "engine") };
+  }
+
+  get canGoBack() {
+    return this.stop !== this.root;
+  }
+
+  get canGoForward() {
+    return this.moves.length > 0;
+  }
+
+  /**
+   * Plays moves in UCI notation, as far as the tree has them.
+   * @param {string[]} line
+   * @returns {boolean} whether it has them all
+   */
+  play(line, from = this.stop) {
+    this.stop = from;
+    const isWhole = line.every((uci) => this.#step(uci));
+    this.onChange();
+    return isWhole;
+  }
+
+  /** @param {number} step */
+  choose(step) {
+    const { data } = this.stop;
+    data.chosen = Math.max(0, Math.min(data.moves.length - 1, data.chosen + step));
+    this.onChange();
+  }
+
+  toStart() {
+    this.play([], this.root);
+  }
+
+  back() {
+    this.play([], this.stop.arrival?.parent);
+  }
+
+  forward() {
+    this.play(this.#chosenLine.slice(0, 1));
+  }
+
+  toEnd() {
+    this.play(this.#chosenLine);
+  }
+
+  get #chosenLine() {
+    const { moves, chosen } = this.stop.data;
+    return lineOf(moves[chosen]).map((move) => moveOf(move).uci);
+  }
+
+  /** @param {string} uci */
+  #step(uci) {
+    const { stop } = this;
+    const index = this.moves.findIndex((move) => move.uci === uci);
+    if (index < 0) return false;
+    const via = stop.data.moves[index];
+    stop.data.chosen = index;
+    stop.children = stop.children.filter(({ data }) => data.via === via);
+    this.stop = stop.children[0] ?? stop.add(moveOf(via), { via, moves: movesAfter(via), chosen: 0 });
+    return true;
   }
 }
 
-/**
- * @param {Position} position
- * @param {TreeMove} move
- * @param {boolean} isFirst
- */
-function numbered(position, move, isFirst) {
-  return (isFirst || position.whiteToMove ? `${position.moveNumber}\u00a0` : "") + move.line[0][1];
-}
-
-/**
- * The best line after a move, as text.
- * @param {Position} start
- * @param {TreeMove} first
- */
-function preview(start, first) {
-  let position = start.after(first.line[0][0]);
-  const words = [...bestLine(first)].slice(1, PREVIEW_PLIES).map((move, ply) => {
-    const word = numbered(position, move, ply === 0);
-    position = position.after(move.line[0][0]);
-    return word;
+class TreeView {
+  #walk = new Walk(() => keepingFocus(() => this.#update(), () => this.#lines.querySelector(".chosen button") ?? this.#stage.buttons.back));
+  #stage = new Stage(this.#walk, {
+    onMove: ({ uci }) => this.#walk.play([uci]),
+    onOtherMove: () => showMessage("The tree does not have that move here."),
   });
-  return words.join(" ");
+  #moves = new MoveList((/** @type {Stop} */ { data }) => ({ score: data.via?.score }), (stop) => this.#walk.play([], stop));
+  #lines = html("section", { class: "card candidates" });
+  #fen = html("dd", { class: "fen" });
+  /** Back returns to each position that the reader went to, but not to a link that led nowhere. */
+  #isFollowingLink = false;
+
+  constructor() {
+    const facts = [html("dt", {}, "In this page"), html("dd", {}, counted(tree.nodes.length, "position")), html("dt", {}, "On the board"), this.#fen];
+    const details = html("section", { class: "card details" }, html("dl", {}, facts), html("p", { class: "muted caption key-help" }, KEY_HELP));
+    this.#stage.orient("tree", !this.#walk.root.position.whiteToMove);
+    this.element = this.#stage.layOut([this.#lines], [this.#moves.element, details], "tree");
+    this.keys = { ...this.#stage.keys, arrowup: () => this.#walk.choose(-1), arrowdown: () => this.#walk.choose(1) };
+  }
+
+  /** @param {string} fragment */
+  open(fragment) {
+    this.#isFollowingLink = true;
+    const isFound = this.#walk.play(fragment.split("-").filter(Boolean), this.#walk.root);
+    this.#isFollowingLink = false;
+    if (!isFound) showMessage("The link's position is not in this page. This is the nearest one.");
+  }
+
+  #update() {
+    const { root, stop, link } = this.#walk;
+    this.#stage.update();
+    this.#moves.show(root);
+    this.#moves.select(stop);
+    this.#fen.textContent = stop.position.fen;
+    const rows = stop.data.moves.map((move, index) => this.#row(move, index === stop.data.chosen));
+    setChildren(this.#lines, rows.length > 0 ? rows : html("p", { class: "muted ending" }, "The analysis ends here."));
+    (rows[stop.data.chosen] ?? this.#lines).scrollIntoView({ block: "nearest" });
+    showAddress(link, this.#isFollowingLink ? "replaceState" : "pushState");
+  }
+
+  /**
+   * @param {TreeMove} move
+   * @param {boolean} isChosen
+   */
+  #row(move, isChosen) {
+    const moves = lineOf(move).slice(0, PREVIEW_PLIES).map(moveOf);
+    const play = (/** @type {number} */ plies) => this.#walk.play(moves.slice(0, plies).map(({ uci }) => uci));
+    const facts = [move.effort && `${move.effort} nodes`, move.remark].filter(Boolean).join(" · ");
+    const line = new LineView(this.#walk.stop.position, { score: move.score || "–", moves }, play);
+    return html("div", { class: `candidate ${isChosen ? "chosen" : ""}` }, line.element, html("p", { class: "muted caption" }, facts));
+  }
 }
 
-function here() {
-  return path[path.length - 1];
-}
-
-/** @param {number} index of a move of the current position */
-function play(index) {
-  const [stop, move] = [here(), here().moves[index]];
-  if (!move) return;
-  stop.chosen = index;
-  path.push({ position: stop.position.after(move.line[0][0]), moves: movesAfter(move), chosen: 0 });
-}
-
-/** @param {number} step */
-function choose(step) {
-  here().chosen = Math.max(0, Math.min(here().moves.length - 1, here().chosen + step));
-}
-
-/** @type {Record<string, () => void>} */
-const ACTIONS = {
-  Home: () => path.splice(1),
-  ArrowLeft: () => path.splice(Math.max(1, path.length - 1)),
-  ArrowRight: () => play(here().chosen),
-  End: () => [...bestLine(here().moves[here().chosen])].forEach(() => play(here().chosen)),
-  ArrowUp: () => choose(-1),
-  ArrowDown: () => choose(1),
-  f: () => board.flip(),
-};
-
-/**
- * A listener that does `action` and redraws.
- * @param {() => void} action
- */
-function act(action) {
-  return () => {
-    const plies = path.length;
-    action();
-    draw(path.length === plies + 1);
-  };
-}
-
-/**
- * @param {TreeMove} move
- * @param {number} index
- */
-function moveRow(move, index) {
-  const { position, chosen } = here();
-  return html(
-    "tr",
-    { class: index === chosen ? "chosen" : undefined, onclick: act(() => play(index)) },
-    html("th", { scope: "row" }, html("button", { type: "button" }, move.line[0][1])),
-    html("td", { class: "score" }, move.score),
-    html("td", { class: "effort muted" }, move.effort),
-    html("td", {}, move.remark && html("em", { class: "muted" }, `${move.remark} `), preview(position, move)),
-  );
-}
-
-/** @param {boolean} slides whether the last move is animated */
-function draw(slides) {
-  const [{ position, moves, chosen }, previous] = [here(), path.at(-2)];
-  const last = previous?.moves[previous.chosen].line[0];
-  const arrows = moves.slice(chosen, chosen + 1).map(({ line }) => ({ squares: position.squaresOf(line[0][0]), kind: "engine" }));
-  const lastMove = last && previous?.position.squaresOf(last[0]);
-  board.show({ position, lastMove, arrows, inCheck: /[+#]/.test(last?.[1] ?? "") }, slides);
-
-  const played = path.slice(0, -1).map((stop, ply) => numbered(stop.position, stop.moves[stop.chosen], ply === 0));
-  const link = (/** @type {string} */ text, /** @type {number} */ ply) =>
-    html("button", { type: "button", onclick: act(() => path.splice(ply + 1)) }, text);
-  setChildren(pathView, ["Start", ...played].map(link));
-  const ending = html("tr", {}, html("td", { class: "muted", colspan: 4 }, "The analysis ends here."));
-  setChildren(moveRows, moves.length > 0 ? moves.map(moveRow) : ending);
-  setChildren(fenView, position.fen);
-}
-
-/**
- * A click on a square plays the best of the tree's moves to it or, failing that, from it.
- * @param {MouseEvent} event
- */
-function playOnBoard(event) {
-  const [square, { position, moves }] = [board.squareAt(event), here()];
-  const indices = [1, 0].map((end) => moves.findIndex(({ line }) => position.squaresOf(line[0][0])[end] === square));
-  act(() => play(indices.find((index) => index >= 0) ?? -1))();
-}
-
-function controls() {
-  return html(
-    "div",
-    { class: "controls" },
-    iconButton("start", "Back to the start", act(ACTIONS.Home)),
-    iconButton("back", "Back", act(ACTIONS.ArrowLeft)),
-    iconButton("forward", "Forward", act(ACTIONS.ArrowRight)),
-    iconButton("end", "To the end of the line", act(ACTIONS.End)),
-    iconButton("flip", "Flip the board", act(ACTIONS.f)),
-    themeButton(),
-  );
-}
-
-function start() {
-  const headings = ["Move", "Score", "Nodes", "Line"].map((text) => html("th", { scope: "col" }, text));
-  const about = `${tree.nodes.length} positions. Scores are White's. The arrow keys choose and play moves.`;
-  document.title = `${tree.name}: ${document.title}`;
-  document.body.append(
-    html("header", {}, html("h1", {}, tree.name), html("p", { class: "muted" }, about)),
-    html(
-      "main",
-      {},
-      html("div", {}, board.element, controls(), fenView),
-      html("div", { class: "panel" }, pathView, html("table", {}, html("thead", {}, html("tr", {}, headings)), moveRows)),
-    ),
-  );
-  board.flipped = !here().position.whiteToMove;
-  board.element.addEventListener("click", playOnBoard);
-  document.addEventListener("keydown", (event) => {
-    if (!Object.hasOwn(ACTIONS, event.key) || event.altKey || event.ctrlKey || event.metaKey) return;
-    event.preventDefault();
-    act(ACTIONS[event.key])();
-  });
-  draw(false);
-}
-
-start();
+const [shell, treeView] = [new Shell(), new TreeView()];
+document.title = `${tree.name}: ${document.title}`;
+shell.setHeading(html("h1", {}, tree.name));
+shell.show(treeView);
+followAddress((fragment) => treeView.open(fragment));

@@ -1,54 +1,58 @@
-// An error as a card that explains it and links to its move.
+// An error or a finding as a card that explains it and links to its move.
 
-import { Board } from "../../../web/board.js";
+import { Diagram } from "../../../web/diagram.js";
 import { html } from "../../../web/dom.js";
-import { JUDGEMENT_NAMES, bestLine, linkTo, numberedMove, sideOfMove, treeOf } from "./model.js";
+import { prose } from "../../../web/text.js";
+import { motifName } from "./figure.js";
+import { JUDGEMENT_NAMES, bestLine, linkTo, numberedMove, treeOf } from "./model.js";
 import { errorArrows } from "./scenes.js";
 
-/** @import { GameError, TreeNode } from "./model.js" */
+/** @import { GameNode, Highlight } from "./model.js" */
 
 /**
- * Such as `3... Nf6?? Blunder −0.31 → #1`.
- * @param {TreeNode} node
+ * Such as `3... Nf6?? Blunder −0.31 → #1`, or the move alone.
+ * @param {GameNode} node
  */
-export function errorHeading(node) {
+export function moveHeading(node) {
   const { arrival, data: { error } } = node;
   return html(
     "p",
-    { class: "error-heading" },
-    html("strong", { class: error?.judgement }, numberedMove(node), " ", error && JUDGEMENT_NAMES[error.judgement]),
-    html("span", { class: "muted" }, arrival && `${bestLine(arrival.parent)?.score} → ${bestLine(node)?.score}`),
+    { class: "move-heading" },
+    html("strong", { class: error?.judgement }, prose(numberedMove(node)), " ", error && JUDGEMENT_NAMES[error.judgement]),
+    error && arrival && html("span", { class: "muted unbroken" }, `${bestLine(arrival.parent)?.score} → ${bestLine(node)?.score}`),
   );
 }
 
+/** @param {GameNode} node */
+export function explanationOf({ data: { finding, error } }) {
+  return [finding?.text, error?.why, error?.better].filter(Boolean).join(" ");
+}
+
 /**
- * @param {GameError} gameError
+ * @param {Highlight} highlight
  * @param {boolean} standsAlone whether it has a diagram and names its game, as it must outside that game
  */
-export function errorCard({ game, index, error }, standsAlone) {
-  const [node, side] = [treeOf(game)[index], sideOfMove(game, index)];
-  const opponent = standsAlone ? ` against ${game.sides[1 - side].name}, game ${game.number}` : "";
+export function highlightCard({ game, index, data: { error, finding } }, standsAlone) {
+  const node = treeOf(game)[index];
+  const [mover, opponent] = node.position.whiteToMove ? game.sides.toReversed() : game.sides;
+  const players = standsAlone ? `${mover.name} against ${opponent.name}, game ${game.number}` : mover.name;
+  const about = [finding ? standsAlone && game.title : players, ...(error?.motifs ?? []).map(motifName)];
   return html(
     "a",
-    { class: `card error-card ${error.judgement}`, href: linkTo(game, index) },
-    standsAlone && diagram(node),
-    html(
-      "div",
-      {},
-      errorHeading(node),
-      html("p", { class: "muted who" }, game.sides[side].name, opponent),
-      html("p", {}, error.why, " ", error.better),
-    ),
+    { class: `card error-card ${error?.judgement ?? "muted"}`, href: linkTo(game, index) },
+    standsAlone && cardDiagram(node),
+    html("div", {}, moveHeading(node), html("p", { class: "muted who" }, about.filter(Boolean).join(" · ")), html("p", {}, prose(explanationOf(node)))),
   );
 }
 
 /**
- * The position before the error, from the side of the player who made it.
- * @param {TreeNode} node
+ * The position before an error or after any other move, from the side of the player who has to choose there.
+ * @param {GameNode} node
  */
-function diagram(node) {
-  const [board, { position }] = [new Board(), node.arrival?.parent ?? node];
-  board.flipped = !position.whiteToMove;
-  board.show({ position, arrows: errorArrows(node) });
-  return board.element;
+function cardDiagram(node) {
+  const diagram = new Diagram();
+  const scene = node.data.error && node.arrival ? { position: node.arrival.parent.position, shapes: errorArrows(node) } : node.scene;
+  diagram.flipped = !scene.position.whiteToMove;
+  diagram.draw(scene);
+  return diagram.element;
 }

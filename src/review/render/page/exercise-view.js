@@ -1,156 +1,185 @@
 // The puzzles of `--exercises`: find the move that was missed in the game.
 
-import { Board } from "../../../web/board.js";
-import { html, iconButton, setChildren } from "../../../web/dom.js";
+import { showAddress } from "../../../web/address.js";
+import { setUseful, textButton } from "../../../web/controls.js";
+import { html, keepingFocus, setChildren } from "../../../web/dom.js";
+import { MoveList } from "../../../web/move-list.js";
+import { arrowsFor } from "../../../web/moves.js";
 import { parseSquare } from "../../../web/position.js";
-import { bestLine, linkTo, numberedMove, parseMove, treeOf } from "./model.js";
-import { MoveInput } from "./move-input.js";
-import { arrowsFor, sceneAfter } from "./scenes.js";
+import { showMessage } from "../../../web/shell.js";
+import { Stage } from "../../../web/stage.js";
+import { prose } from "../../../web/text.js";
+import { movesNamed } from "../../../web/typed-move.js";
+import { Cursor } from "./cursor.js";
+import { NO_SUCH_MOVE, NO_SUCH_PLACE, sideCaptions } from "./game-view.js";
+import { annotationOf, betterLine, linkTo, numberedMove, parseMove, treeOf } from "./model.js";
+import { Notes } from "./notes.js";
 
-/** @import { GameData, Move } from "./model.js" */
-
-/**
- * @typedef {object} Exercise
- * @property {GameData} game
- * @property {number} index of the node of the move that was played
- * @property {string} legal
- * @property {string} pgn
- * @property {boolean} [isSolved]
- * @property {boolean} [hadHelp] a wrong try, a hint or the solution
- */
-
-/**
- * @param {GameData[]} games
- * @returns {Exercise[]}
- */
-export function exercisesOf(games) {
-  return games.flatMap((game) => game.nodes.flatMap(({ exercise }, index) => (exercise ? [{ game, index, ...exercise }] : [])));
-}
-
-/**
- * The position to solve, and what the game and the engine did there.
- * @param {Exercise} exercise
- */
-function puzzleOf({ game, index, legal }) {
-  const played = treeOf(game)[index];
-  const start = played.arrival?.parent ?? played;
-  const scene = start.arrival ? sceneAfter(start.arrival.parent.position, start.arrival.move) : { position: start.position };
-  const [solution] = bestLine(start)?.moves ?? [];
-  return { played, scene, solution, legal: legal.split(" ").map(parseMove) };
-}
+/** @import { Shape } from "../../../web/diagram.js" */
+/** @import { Move } from "../../../web/moves.js" */
+/** @import { ExerciseList } from "./exercise-list.js" */
+/** @import { Exercise } from "./progress.js" */
 
 export class ExerciseView {
-  #board = new Board();
-  #input = new MoveInput(this.#board, (move) => this.#try(move));
-  #task = html("div");
-  #feedback = html("div", { class: "feedback", role: "status" });
-  #typed = html("input", { "aria-label": "Your move", placeholder: "or type it: Nf3", autocapitalize: "off", autocomplete: "off" });
-  #progress = html("p", { class: "muted" });
-  #current = 0;
-  #exercises;
-  #buttons;
+  #task = html("h2");
+  #feedback = html("p", { class: "feedback", role: "status" });
+  #typed = html("input", { "aria-label": "Your move", placeholder: "or type it: Nf3", autocapitalize: "off", autocomplete: "off", spellcheck: "false" });
+  #form = html("form", { onsubmit: (event) => this.#submit(event) }, this.#typed, html("button", { class: "button" }, "Play"));
+  #help = [textButton("Hint", () => this.#hint()), textButton("Solution", () => this.#reveal(false))];
+  #next = textButton("Next unsolved", () => this.#list.openNextUnsolved());
+  #gameLink = html("a", { class: "button" }, "Open the game");
+  #isRevealed = false;
+  /**
+   * The hint, or the last wrong try.
+   * @type {Shape[]}
+   */
+  #shapes = [];
+  #exercise;
+  #list;
+  #played;
+  #legal;
+  #cursor;
+  #stage;
+  #notes;
+  #moves;
 
-  /** @param {Exercise[]} exercises */
-  constructor(exercises) {
-    this.#exercises = exercises;
-    this.#buttons = {
-      previous: iconButton("back", "Previous exercise", () => this.#step(-1)),
-      hint: html("button", { class: "button", onclick: () => this.#hint() }, "Hint"),
-      solution: html("button", { class: "button", onclick: () => this.#reveal(false) }, "Solution"),
-      next: iconButton("forward", "Next exercise", () => this.#step(1)),
-    };
-    const onsubmit = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      this.#try(this.#input.parse(this.#typed.value));
-    };
-    const pgn = URL.createObjectURL(new Blob(exercises.map((exercise) => exercise.pgn), { type: "application/x-chess-pgn" }));
-    const form = html("form", { onsubmit }, this.#typed, html("button", { class: "button" }, "Play"));
-    this.element = html(
-      "div",
-      { class: "game exercises" },
-      html("section", { class: "stage" }, this.#board.element, html("div", { class: "controls" }, Object.values(this.#buttons))),
-      html(
-        "section",
-        { class: "card exercise" },
-        [this.#input.choices, this.#feedback, this.#task, form, this.#progress],
-        html("a", { class: "button", href: pgn, download: "exercises.pgn" }, "Download all as PGN"),
-      ),
-    );
+  /**
+   * @param {Exercise} exercise
+   * @param {ExerciseList} list
+   */
+  constructor(exercise, list) {
+    this.#exercise = exercise;
+    this.#list = list;
+    this.#played = treeOf(exercise.game)[exercise.index];
+    this.#legal = exercise.legal.split(" ").map(parseMove);
+    const cursor = (this.#cursor = new Cursor(this.#nodes(), () => this.#update()));
+    this.#notes = new Notes(cursor);
+    this.#moves = new MoveList(annotationOf, (node) => cursor.goTo(node));
+    this.#moves.show(cursor.nodes[0]);
+    this.#stage = new Stage(cursor, {
+      onMove: (move) => (this.#isAsking ? this.#try(move) : cursor.play(move)),
+      onOtherMove: () => this.#isAsking || showMessage(NO_SUCH_MOVE),
+    });
+    this.#stage.orient("exercises", !this.#start.position.whiteToMove);
+    this.#task.textContent = `${this.#start.position.whiteToMove ? "White" : "Black"} to move. Find the best move.`;
+    this.#gameLink.href = linkTo(exercise.game, exercise.index);
+    this.#gameLink.hidden = true;
+    this.#feedback.append(html("span", { class: "muted" }, prose(`In game ${exercise.game.number} the move was ${numberedMove(this.#played)}`)));
+    const actions = html("div", { class: "actions" }, this.#help, this.#next, this.#gameLink);
+    const card = html("section", { class: "card exercise" }, this.#task, this.#feedback, actions, this.#form);
+    this.element = this.#stage.layOut([card, this.#notes.element, this.#moves.element], [list.element]);
   }
 
   get keys() {
-    return { arrowleft: () => this.#step(-1), arrowright: () => this.#step(1), f: () => this.#board.flip() };
+    return { ...this.#stage.keys, n: () => this.#list.openNextUnsolved(), escape: () => this.#cursor.leave() };
   }
 
-  get #exercise() {
-    return this.#exercises[this.#current];
+  /** @param {string[]} place none for the position to solve */
+  open(place) {
+    if (place.length > 1 || Number(place[0]) === this.#exercise.index) this.#reveal(false);
+    if (place.length === 0) this.#cursor.goTo(this.#start);
+    else if (!this.#cursor.open(place)) showMessage(NO_SUCH_PLACE);
+    this.#showProgress();
   }
 
-  /** @param {number} number from 1 */
-  open(number) {
-    this.#current = Math.min(Math.max(number, 1), this.#exercises.length) - 1;
-    const [{ game }, { played, scene, legal }] = [this.#exercise, puzzleOf(this.#exercise)];
-    this.#board.flipped = !scene.position.whiteToMove;
-    this.#input.offer(scene, legal);
-    setChildren(
-      this.#task,
-      html("h2", {}, `${scene.position.whiteToMove ? "White" : "Black"} to move. Find the best move.`),
-      html("p", { class: "muted" }, `In game ${game.number}, ${game.title}, the move was ${numberedMove(played)}`),
-    );
-    setChildren(this.#feedback);
-    this.#buttons.previous.disabled = this.#current === 0;
-    this.#buttons.next.disabled = this.#current === this.#exercises.length - 1;
-    this.#setFinished(false);
+  /** The game up to the position to solve, with nothing that gives the answer away, or else up to its move. */
+  #nodes() {
+    const { game, index } = this.#exercise;
+    const bare = game.nodes.slice(0, index).map(({ move, clock }) => ({ move, clock }));
+    return treeOf({ ...game, nodes: this.#isRevealed ? game.nodes.slice(0, index + 1) : bare });
   }
 
-  /** @param {1 | -1} direction */
-  #step(direction) {
-    if (this.#exercises[this.#current + direction]) location.assign(`#exercise-${this.#current + direction + 1}`);
+  get #start() {
+    return this.#cursor.nodes[this.#exercise.index - 1];
   }
 
-  /** @param {Move | undefined} move */
+  get #solution() {
+    return betterLine(this.#played)?.moves[0];
+  }
+
+  get #isAtStart() {
+    return this.#cursor.node === this.#start && !this.#cursor.line;
+  }
+
+  get #isAsking() {
+    return this.#isAtStart && !this.#isRevealed;
+  }
+
+  #update() {
+    const { node, line, plies, place, scene } = this.#cursor;
+    const showsSolution = plies === 1 && line?.start === this.#start && line.moves[0].uci === this.#solution?.uci;
+    if (this.#isAsking) this.#stage.update({ ...scene, shapes: this.#shapes }, this.#legal);
+    else this.#stage.update(showsSolution ? { ...scene, badge: { text: "✓", kind: "good" } } : scene);
+    this.#stage.showSides(sideCaptions(this.#exercise.game, node));
+    this.#notes.element.hidden = !this.#isRevealed;
+    if (this.#isRevealed) this.#notes.update();
+    this.#moves.select(node);
+    showAddress([this.#list.linkTo(this.#exercise), ...(this.#isAtStart ? [] : place)].join("-"));
+  }
+
+  /** @param {Event} event */
+  #submit(event) {
+    event.preventDefault();
+    const text = this.#typed.value.trim();
+    const moves = movesNamed(text, this.#start.position, this.#legal);
+    const hasOneRoute = new Set(moves.map(({ uci }) => uci.slice(0, 4))).size === 1;
+    this.#cursor.goTo(this.#start);
+    if (moves.length === 1) this.#try(moves[0]);
+    else if (hasOneRoute) this.#stage.board.askForPromotion(moves);
+    else if (moves.length > 1) this.#tell(`“${text}” could be ${moves.map(({ san }) => san).join(" or ")}.`, "mistake");
+    else if (text) this.#tell(`“${text}” is not a legal move.`, "mistake");
+  }
+
+  /** @param {Move} move */
   #try(move) {
-    const { played, scene, solution, legal } = puzzleOf(this.#exercise);
-    if (!move) return setChildren(this.#feedback, html("p", { class: "mistake" }, `“${this.#typed.value}” is not a legal move.`));
-    if (move.uci === solution.uci) return this.#reveal(true);
-    this.#exercise.hadHelp = true;
+    if (move.uci === this.#solution?.uci) return this.#reveal(true);
+    const { arrival, data: { error } } = this.#played;
     this.#typed.value = "";
-    this.#input.offer({ ...scene, arrows: arrowsFor(scene.position, move, "blunder") }, legal);
-    const why = move.uci === played.arrival?.move.uci ? `That was the game's move. ${played.data.error?.why}` : "There is a better move.";
-    setChildren(this.#feedback, html("p", {}, html("strong", { class: "blunder" }, `Not ${move.san}. `), why, " Try again."));
+    this.#helpWith(arrowsFor(this.#start.position, move, "blunder"));
+    const why = move.uci === arrival?.move.uci ? `That was the game's move. ${error?.why}` : "There is a better move.";
+    this.#tell(`Not ${move.san}.`, "blunder", `${why} Try again.`);
   }
 
   #hint() {
-    const { scene, solution, legal } = puzzleOf(this.#exercise);
-    this.#exercise.hadHelp = true;
-    this.#input.offer({ ...scene, arrows: [{ squares: [parseSquare(solution.uci)], kind: "green" }] }, legal);
-    setChildren(this.#feedback, html("p", {}, "Move the piece in the ring."));
+    this.#helpWith(this.#solution ? [{ squares: [parseSquare(this.#solution.uci)], kind: "green" }] : []);
+    this.#tell("Move the piece in the ring.");
+  }
+
+  /** @param {Shape[]} shapes */
+  #helpWith(shapes) {
+    this.#exercise.noteHelp();
+    this.#shapes = shapes;
+    keepingFocus(() => this.#cursor.goTo(this.#start), () => this.#help[0]);
+    this.#showProgress();
   }
 
   /** @param {boolean} wasFound */
   #reveal(wasFound) {
-    const [exercise, { played, scene, solution }] = [this.#exercise, puzzleOf(this.#exercise)];
-    exercise.isSolved ||= wasFound;
-    exercise.hadHelp ||= !wasFound;
-    this.#task.querySelector("h2")?.replaceChildren(wasFound ? "Solved" : "The solution");
-    this.#input.offer({ ...sceneAfter(scene.position, solution), arrows: arrowsFor(scene.position, solution, "better") }, []);
-    setChildren(
-      this.#feedback,
-      html("p", {}, html("strong", { class: "good" }, wasFound ? `${solution.san} is right. ` : `The solution is ${solution.san}. `)),
-      html("p", {}, `${numberedMove(played)} ${played.data.error?.why} ${played.data.error?.better}`),
-      html("a", { class: "button", href: linkTo(exercise.game, exercise.index) }, "Step through the lines in the game"),
-    );
-    this.#setFinished(true);
+    if (this.#isRevealed) return;
+    if (wasFound) this.#exercise.noteSolved();
+    else this.#exercise.noteHelp();
+    this.#isRevealed = true;
+    for (const part of [this.#task, this.#form, ...this.#help]) part.hidden = true;
+    this.#gameLink.hidden = false;
+    this.#next.classList.add("primary");
+    this.#next.focus({ preventScroll: true });
+
+    this.#cursor.nodes = this.#nodes();
+    this.#moves.show(this.#cursor.nodes[0]);
+    this.#cursor.node = this.#cursor.nodes[this.#exercise.index];
+    this.#cursor.enterRecommendedLine();
+    this.#tell(wasFound ? `${this.#solution?.san} is right.` : `The solution is ${this.#solution?.san}.`, "good");
+    this.#showProgress();
   }
 
-  /** @param {boolean} isFinished */
-  #setFinished(isFinished) {
-    this.#typed.value = "";
-    this.#typed.blur();
-    this.#typed.form?.toggleAttribute("hidden", isFinished);
-    this.#buttons.hint.disabled = this.#buttons.solution.disabled = isFinished;
-    const solved = this.#exercises.filter(({ isSolved }) => isSolved);
-    const unaided = solved.filter(({ hadHelp }) => !hadHelp).length;
-    this.#progress.textContent = `Exercise ${this.#current + 1} of ${this.#exercises.length}. Solved: ${solved.length}, at the first try: ${unaided}.`;
+  /** @param {string} verdict */
+  #tell(verdict, kind = "", more = "") {
+    setChildren(this.#feedback, html("strong", { class: kind }, prose(verdict)), " ", prose(more));
+    this.#feedback.scrollIntoView({ block: "nearest" });
+  }
+
+  #showProgress() {
+    this.#list.show(this.#exercise);
+    setUseful(this.#next, this.#list.nextUnsolved !== undefined);
   }
 }

@@ -1,26 +1,31 @@
 // One game or position: the board and its controls, the worst mistakes, the notes, the moves and the tags.
 
-import { Board } from "../../../web/board.js";
-import { html, iconButton, setChildren } from "../../../web/dom.js";
-import { errorCard } from "./cards.js";
+import { showAddress } from "../../../web/address.js";
+import { iconButton, setUseful, textButton } from "../../../web/controls.js";
+import { html, keepingFocus } from "../../../web/dom.js";
+import { MoveList } from "../../../web/move-list.js";
+import { showMessage } from "../../../web/shell.js";
+import { Stage } from "../../../web/stage.js";
+import { prose } from "../../../web/text.js";
+import { highlightCard } from "./cards.js";
 import { Cursor } from "./cursor.js";
 import { Graph } from "./graph.js";
-import { JUDGEMENTS, JUDGEMENT_PLURALS, linkTo, tagValue, treeOf, worstErrors } from "./model.js";
-import { MoveList } from "./move-list.js";
-import { notesAt } from "./notes.js";
+import { JUDGEMENTS, JUDGEMENT_PLURALS, annotationOf, hasFindings, highlightsOf, linkTo, tagValue, treeOf } from "./model.js";
+import { Notes } from "./notes.js";
 
-/** @import { GameData, TreeNode } from "./model.js" */
+/** @import { Keys } from "../../../web/shell.js" */
+/** @import { GameData, GameNode } from "./model.js" */
 
 const ERRORS_SHOWN_AT_FIRST = 3;
-const KEY_HELP = "Keys: ← → Home End step, ↑ ↓ variations, N next mistake, B best line, Esc back to the game, F flip.";
+const KEY_HELP = "Keys: ← → Home End step, ↑ ↓ variations, N next mistake, B better line, Esc back to the game, F flip.";
+export const NO_SUCH_MOVE = "The report has only the moves of the game and of the engine's lines.";
+export const NO_SUCH_PLACE = "The link's position is not in this report. This is the nearest one.";
 
 export class GameView {
-  #board = new Board();
-  #evalBar = html("div", { class: "eval-bar" }, html("div"));
-  #players = [html("p", { class: "player top" }), html("p", { class: "player bottom" })];
-  #notes = html("section", { class: "card notes", "aria-live": "polite" });
   #fen = html("dd", { class: "fen" });
   #cursor;
+  #stage;
+  #notes;
   #moves;
   #graph;
   #buttons;
@@ -29,68 +34,43 @@ export class GameView {
   constructor(game) {
     this.game = game;
     const nodes = treeOf(game);
-    const cursor = (this.#cursor = new Cursor(nodes, (isStepForward) => this.#update(isStepForward)));
-    const select = (/** @type {TreeNode} */ node) => cursor.goTo(node);
-    this.#moves = new MoveList(nodes[0], select);
+    const cursor = (this.#cursor = new Cursor(nodes, () => keepingFocus(() => this.#update(), () => this.#stage.buttons.forward)));
+    const [select, hasMoves] = [(/** @type {GameNode} */ node) => cursor.goTo(node), nodes.length > 1];
+    this.#notes = new Notes(cursor, game.cutShort);
+    this.#moves = new MoveList(annotationOf, select);
+    this.#moves.show(nodes[0]);
     this.#graph = new Graph(nodes.filter(({ data }) => !data.variation), select);
-    this.#board.flipped = game.sides.length > 0 ? game.player === 1 : !nodes[0].position.whiteToMove;
     this.#buttons = {
-      start: iconButton("start", "Start", () => cursor.toStart()),
-      back: iconButton("back", "Back", () => cursor.back()),
-      forward: iconButton("forward", "Forward", () => cursor.forward()),
-      end: iconButton("end", "End", () => cursor.toEnd()),
-      error: iconButton("warning", "Next mistake", () => cursor.toNextError()),
-      leave: html("button", { class: "button leave", onclick: () => cursor.leave() }, nodes.length > 1 ? "Back to the game" : "Leave the line"),
-      flip: iconButton("flip", "Flip the board", () => this.#flip()),
+      error: iconButton("warning", hasFindings([game]) ? "Next finding" : "Next mistake", () => cursor.toNextHighlight()),
+      leave: textButton(hasMoves ? "Back to the game" : "Leave the line", () => cursor.leave(), "primary leave"),
+      better: iconButton("idea", "Better line", () => cursor.enterRecommendedLine()),
     };
-    this.#buttons.error.disabled = worstErrors([game]).length === 0;
-    this.element = this.#layOut(nodes.length > 1);
+    setUseful(this.#buttons.error, cursor.highlights.length > 0);
+    this.#stage = new Stage(cursor, { onMove: (move) => cursor.play(move), onOtherMove: () => showMessage(NO_SUCH_MOVE) }, Object.values(this.#buttons));
+    this.#stage.orient(linkTo(game), game.sides.length > 0 ? game.player === 1 : !nodes[0].position.whiteToMove);
+    this.element = this.#stage.layOut(
+      [this.#notes.element, ...(hasMoves ? [this.#moves.element, this.#graph.element] : [])],
+      [...(hasMoves ? [highlightList(game), !hasFindings([game]) && accuracyTable(game)] : []), this.#details()],
+    );
   }
 
-  /** @param {number} index */
-  open(index) {
-    this.#cursor.goTo(this.#cursor.nodes[index] ?? this.#cursor.nodes[0]);
+  /** @param {string[]} place */
+  open(place) {
+    if (!this.#cursor.open(place)) showMessage(NO_SUCH_PLACE);
   }
 
-  /** @returns {Record<string, () => void>} */
+  /** @returns {Keys} */
   get keys() {
     const cursor = this.#cursor;
     const hasAlternatives = (cursor.node.arrival?.parent.children.length ?? 0) > 1;
     return {
-      arrowleft: () => cursor.back(),
-      arrowright: () => cursor.forward(),
-      home: () => cursor.toStart(),
-      end: () => cursor.toEnd(),
+      ...this.#stage.keys,
       escape: () => cursor.leave(),
-      n: () => cursor.toNextError(),
-      b: () => cursor.enterBestLine(),
-      f: () => this.#flip(),
-      // Elsewhere these two scroll the page as usual.
+      n: () => cursor.toNextHighlight(),
+      b: () => cursor.enterRecommendedLine(),
+      // Elsewhere these two scroll as usual.
       ...(hasAlternatives && { arrowdown: () => cursor.switchVariation(1), arrowup: () => cursor.switchVariation(-1) }),
     };
-  }
-
-  /** @param {boolean} hasMoves */
-  #layOut(hasMoves) {
-    const [top, bottom] = this.#players;
-    return html(
-      "div",
-      { class: "game" },
-      html(
-        "section",
-        { class: "stage" },
-        top,
-        html("div", { class: "board-row" }, this.#evalBar, this.#board.element),
-        bottom,
-        html("div", { class: "controls" }, Object.values(this.#buttons)),
-      ),
-      html(
-        "div",
-        { class: "beside" },
-        html("div", { class: "analysis" }, this.#notes, hasMoves && [this.#moves.element, this.#graph.element]),
-        html("div", { class: "summary" }, hasMoves && [errorList(this.game), accuracyTable(this.game)], this.#details()),
-      ),
-    );
   }
 
   #details() {
@@ -104,71 +84,57 @@ export class GameView {
     );
   }
 
-  #flip() {
-    this.#board.flip();
-    this.#update(false);
-  }
-
-  /** @param {boolean} isStepForward */
-  #update(isStepForward) {
-    const { node, line, scene, isOnMainLine, canGoForward, mainLineNode } = this.#cursor;
-    this.#board.show(scene, isStepForward);
-    this.element.classList.toggle("flipped", this.#board.flipped);
+  #update() {
+    const { node, line, place, scene, isOnMainLine, canGoBack, mainLineNode, recommendedLine } = this.#cursor;
+    this.#stage.update(scene);
+    this.#stage.showEvaluation((line?.start ?? node).data.win ?? 50);
+    this.#stage.showSides(sideCaptions(this.game, node));
     this.element.classList.toggle("off-game", !isOnMainLine);
-    this.element.classList.toggle("at-start", node.index === 0 && !line);
-    this.#evalBar.style.setProperty("--win", `${(line?.start ?? node).data.win ?? 50}%`);
+    this.element.classList.toggle("at-start", !canGoBack);
     this.#fen.textContent = scene.position.fen;
-    this.#showPlayers();
-    setChildren(this.#notes, notesAt(this.#cursor));
-    const current = this.#notes.querySelector("[aria-current]");
-    if (current instanceof HTMLElement) current.parentElement?.scrollTo({ left: current.offsetLeft - 100 });
+    this.#notes.update();
     this.#moves.select(node);
     this.#graph.select(mainLineNode);
+    // Where the notes share their panel with the moves, they come back into view when they have something to say.
+    if (!canGoBack) this.element.querySelector(".panel")?.scrollTo(0, 0);
+    else if (this.#notes.hasNews) this.#notes.element.scrollIntoView({ block: line ? "nearest" : "start" });
 
-    const { start, back, forward, end, error, leave } = this.#buttons;
-    start.disabled = back.disabled = node.index === 0 && !line;
-    forward.disabled = end.disabled = !canGoForward;
-    end.hidden = error.hidden = !isOnMainLine;
+    const { error, leave, better } = this.#buttons;
+    this.#stage.buttons.end.hidden = error.hidden = !isOnMainLine;
     leave.hidden = isOnMainLine;
-    showAddress(linkTo(this.game, node.index));
-  }
-
-  #showPlayers() {
-    this.#players.forEach((element, place) => {
-      const side = this.#board.flipped ? place : 1 - place;
-      const { node } = this.#cursor;
-      const lastMove = node.position.whiteToMove === (side === 1) ? node : node.arrival?.parent;
-      const isToMove = this.game.sides.length === 0 && node.position.whiteToMove === (side === 0);
-      setChildren(
-        element,
-        html("strong", {}, this.game.sides[side]?.name, isToMove && `${side === 0 ? "White" : "Black"} to move`),
-        html("span", { class: "muted" }, tagValue(this.game, side === 0 ? "WhiteElo" : "BlackElo")),
-        lastMove?.data.clock && html("span", { class: "clock" }, lastMove.data.clock),
-      );
-    });
+    better.title = better.ariaLabel = node.data.error ? "Better line" : "Best line";
+    better.classList.toggle("primary", Boolean(node.data.error) && !line);
+    setUseful(better, Boolean(recommendedLine));
+    showAddress(canGoBack ? [linkTo(this.game), ...place].join("-") : linkTo(this.game));
   }
 }
 
 /**
- * Keeps the address bar at the current move, without adding to the history.
- * @param {string} address
+ * White's and Black's name, rating and clock at a node. A position without players says whose turn it is.
+ * @param {GameData} game
+ * @param {GameNode} node
  */
-function showAddress(address) {
-  try {
-    history.replaceState(null, "", address);
-  } catch {
-    // Safari refuses frequent changes, as when a key is held down. The next move that it accepts catches up.
-  }
+export function sideCaptions(game, node) {
+  return ["White", "Black"].map((colour, side) => {
+    const isToMove = node.position.whiteToMove === (side === 0);
+    const clock = (isToMove ? node.arrival?.parent : node)?.data.clock;
+    return [
+      html("strong", {}, game.sides[side]?.name ?? (isToMove ? `${colour} to move` : colour)),
+      html("span", { class: "muted" }, tagValue(game, `${colour}Elo`)),
+      clock && html("span", { class: "clock" }, clock),
+    ];
+  });
 }
 
 /** @param {GameData} game */
-function errorList(game) {
-  const cards = worstErrors([game]).map((error) => errorCard(error, false));
+function highlightList(game) {
+  const cards = highlightsOf([game]).map((highlight) => highlightCard(highlight, false));
   const rest = cards.splice(ERRORS_SHOWN_AT_FIRST);
   return html(
     "section",
     { class: "errors" },
-    html("h2", {}, "Worst mistakes"),
+    html("h2", {}, hasFindings([game]) ? "Findings" : "Worst mistakes"),
+    game.cutShort && html("p", { class: "card blunder" }, prose(`Reviewed only in part: ${game.cutShort}.`)),
     cards.length > 0 ? cards : html("p", { class: "card muted" }, "The engine found no mistake in this game."),
     rest.length > 0 && html("details", {}, html("summary", {}, `${rest.length} more`), rest),
   );

@@ -2,19 +2,19 @@
 
 import { setChildren, svg } from "../../../web/dom.js";
 
-/** @import { TreeNode } from "./model.js" */
+/** @import { GameNode } from "./model.js" */
 
 export class Graph {
   element = svg("svg", { class: "graph", preserveAspectRatio: "none", role: "img", "aria-label": "White's winning chances" });
   #cursor = svg("path", { class: "cursor" });
 
   /**
-   * @param {TreeNode[]} mainLine
-   * @param {(node: TreeNode) => void} onSelect
+   * @param {GameNode[]} mainLine
+   * @param {(node: GameNode) => void} onSelect
    */
   constructor(mainLine, onSelect) {
     const last = mainLine.length - 1;
-    const point = (/** @type {TreeNode} */ { index, data }) => `${index} ${100 - (data.win ?? 50)}`;
+    const point = (/** @type {GameNode} */ { data }) => `${data.index} ${100 - (data.win ?? 50)}`;
     this.element.setAttribute("viewBox", `0 0 ${last} 100`);
     setChildren(
       this.element,
@@ -31,8 +31,8 @@ export class Graph {
     this.element.addEventListener("mousemove", (event) => event.buttons === 1 && select(event));
   }
 
-  /** @param {TreeNode} node on the main line */
+  /** @param {GameNode} node on the main line */
   select(node) {
-    this.#cursor.setAttribute("d", `M${node.index} 0V100`);
+    this.#cursor.setAttribute("d", `M${node.data.index} 0V100`);
   }
 }

@@ -1,8 +1,29 @@
 // The data that html.rs writes, and a game's moves as a tree of positions.
 
+import { MoveNode } from "../../../web/moves.js";
 import { NULL_MOVE, Position } from "../../../web/position.js";
 
+/** @import { Move } from "../../../web/moves.js" */
+
 /** @typedef {"inaccuracy" | "mistake" | "blunder"} Judgement */
+
+/**
+ * @typedef {object} ErrorData
+ * @property {Judgement} judgement
+ * @property {number} loss
+ * @property {string} why never names the better move
+ * @property {string} better
+ * @property {string[]} [motifs]
+ * @property {FigureData} [figure]
+ */
+
+/**
+ * @typedef {object} FigureData
+ * @property {true} [missed] whether the tactic is in the better line
+ * @property {string} line the moves to its position, from the one before the error
+ * @property {string[]} [squares] the victims
+ * @property {string[]} [arrows] the attacks
+ */
 
 /**
  * A position, and the move that led to it.
@@ -18,7 +39,8 @@ import { NULL_MOVE, Position } from "../../../web/position.js";
  * @property {string} [comment]
  * @property {string} [clock]
  * @property {string[]} [shapes] the author's arrows and rings, as in `Ge2e4` and `Rd5`
- * @property {{judgement: Judgement, loss: number, why: string, better: string}} [error]
+ * @property {ErrorData} [error]
+ * @property {{rank: number, text: string}} [finding] a repertoire's hole or gap; rank 1 is the most urgent
  * @property {{legal: string, pgn: string}} [exercise] to find the better move in the position before
  */
 
@@ -27,6 +49,7 @@ import { NULL_MOVE, Position } from "../../../web/position.js";
  * @property {number} number
  * @property {string} title
  * @property {string} [fault] why it could not be read, in which case it has no nodes
+ * @property {string} [cutShort] why its main line ends before the file's does
  * @property {[string, string][]} tags or the operations of an EPD position
  * @property {string} fen
  * @property {{name: string, accuracy: number | null, errors: number[]}[]} sides White and Black, or none for a position
@@ -34,18 +57,14 @@ import { NULL_MOVE, Position } from "../../../web/position.js";
  * @property {NodeData[]} nodes the start, the main line and then the variations
  */
 
-/** @typedef {{uci: string, san: string}} Move */
+/** @typedef {MoveNode<NodeData & {index: number}>} GameNode */
+
+/** @typedef {{start: GameNode, score: string, moves: Move[]}} EngineLine */
 
 /**
- * @typedef {object} TreeNode
- * @property {number} index
- * @property {NodeData} data
- * @property {Position} position
- * @property {{move: Move, parent: TreeNode}} [arrival] absent at the start
- * @property {TreeNode[]} children the first continues the line
+ * A move that deserves a card: an error or a finding.
+ * @typedef {{game: GameData, index: number, data: NodeData}} Highlight
  */
-
-/** @typedef {{game: GameData, index: number, error: NonNullable<NodeData["error"]>}} GameError */
 
 /** @type {Judgement[]} */
 export const JUDGEMENTS = ["inaccuracy", "mistake", "blunder"];
@@ -70,12 +89,32 @@ export function parseLine(text) {
   return { score, moves: moves.map(parseMove) };
 }
 
-/** @param {TreeNode} node */
-export function bestLine(node) {
-  return node.data.lines && parseLine(node.data.lines[0]);
+/**
+ * The engine's lines from a node, the best first.
+ * @param {GameNode} start
+ * @returns {EngineLine[]}
+ */
+export function linesFrom(start) {
+  return (start.data.lines ?? []).map((text) => ({ start, ...parseLine(text) }));
 }
 
-/** @type {WeakMap<GameData, TreeNode[]>} */
+/**
+ * @param {GameNode} node
+ * @returns {EngineLine | undefined}
+ */
+export function bestLine(node) {
+  return linesFrom(node)[0];
+}
+
+/**
+ * If the node's move is an error, the line that should have been played instead.
+ * @param {GameNode} node
+ */
+export function betterLine({ arrival, data: { error } }) {
+  return error && arrival && bestLine(arrival.parent);
+}
+
+/** @type {WeakMap<GameData, GameNode[]>} */
 const trees = new WeakMap();
 
 /**
@@ -85,34 +124,30 @@ const trees = new WeakMap();
 export function treeOf(game) {
   const nodes = trees.get(game) ?? [];
   trees.set(game, nodes);
-  for (const data of game.nodes.slice(nodes.length)) {
-    const index = nodes.length;
-    if (data.move) {
-      const [move, parent] = [parseMove(data.move), nodes[data.parent ?? index - 1]];
-      nodes.push({ index, data, position: parent.position.after(move.uci), arrival: { move, parent }, children: [] });
-      parent.children.push(nodes[index]);
-    } else {
-      nodes.push({ index, data, position: new Position(game.fen), children: [] });
-    }
+  for (let index = nodes.length; index < game.nodes.length; index++) {
+    const data = { ...game.nodes[index], index };
+    nodes.push(data.move ? nodes[data.parent ?? index - 1].add(parseMove(data.move), data) : new MoveNode(new Position(game.fen), data));
   }
   return nodes;
 }
 
 /**
- * The move with the author's marks and, unless the author has judged it, ours: `Nf6??`.
- * @param {TreeNode} node
+ * What the move list shows of a move. Our mark is left out where the author has judged the move.
+ * @param {GameNode} node
  */
-export function markedMove({ arrival, data: { marks = "", error } }) {
+export function annotationOf(node) {
+  const { marks = "", error, intro, comment } = node.data;
   const ours = error && !/[!?]/.test(marks) ? JUDGEMENT_MARKS[error.judgement] : "";
-  return (arrival?.move.san ?? "") + ours + marks;
+  return { marks: ours + marks, kind: error?.judgement, score: bestLine(node)?.score, intro, comment };
 }
 
 /**
  * `3... Nf6??`
- * @param {TreeNode} node
+ * @param {GameNode} node
  */
 export function numberedMove(node) {
-  return node.arrival ? `${node.arrival.parent.position.moveNumber} ${markedMove(node)}` : "Start";
+  const { arrival } = node;
+  return arrival ? `${arrival.parent.position.moveNumber} ${arrival.move.san}${annotationOf(node).marks}` : "Start";
 }
 
 /**
@@ -125,19 +160,26 @@ export function sideOfMove(game, index) {
 }
 
 /**
- * The errors of the games' main lines, the worst first.
+ * The errors of the games' main lines, the worst first, or a repertoire's findings, the most urgent first.
  * @param {GameData[]} games
- * @param {boolean} [playerOnly] whether to keep only those of `--player`
- * @returns {GameError[]}
+ * @param {(game: GameData) => number[]} [sidesOf] the sides whose errors count
+ * @returns {Highlight[]}
  */
-export function worstErrors(games, playerOnly = false) {
-  const errors = games.flatMap((game) =>
-    game.nodes.flatMap(({ error, variation }, index) => {
-      const counts = error && !variation && (!playerOnly || sideOfMove(game, index) === game.player);
-      return counts ? [{ game, index, error }] : [];
-    }),
-  );
-  return errors.sort((first, second) => second.error.loss - first.error.loss);
+export function highlightsOf(games, sidesOf = () => [0, 1]) {
+  const showsFindings = hasFindings(games);
+  const highlights = games.flatMap((game) => {
+    const sides = sidesOf(game);
+    const counts = (/** @type {NodeData} */ { error, variation, finding }, /** @type {number} */ index) =>
+      showsFindings ? finding : error && !variation && sides.includes(sideOfMove(game, index));
+    return game.nodes.flatMap((data, index) => (counts(data, index) ? [{ game, index, data }] : []));
+  });
+  const rank = (/** @type {Highlight} */ { data }) => data.finding?.rank ?? -(data.error?.loss ?? 0);
+  return highlights.sort((first, second) => rank(first) - rank(second));
+}
+
+/** @param {GameData[]} games */
+export function hasFindings(games) {
+  return games.some(({ nodes }) => nodes.some(({ finding }) => finding));
 }
 
 /**
@@ -157,12 +199,4 @@ export function tagValue(game, name) {
  */
 export function linkTo(game, index = 0) {
   return `#game-${game.number}${index > 0 ? `-${index}` : ""}`;
-}
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }

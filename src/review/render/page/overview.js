@@ -1,12 +1,19 @@
-// The first view of a page of many games: the worst mistakes, and a list of the games that can be filtered.
+// The first view of a page of many games: a list of them that can be filtered, and their worst mistakes.
 
-import { html, setChildren } from "../../../web/dom.js";
-import { errorCard } from "./cards.js";
-import { JUDGEMENTS, JUDGEMENT_MARKS, JUDGEMENT_PLURALS, counted, linkTo, parseLine, tagValue, worstErrors } from "./model.js";
+import { showAddress } from "../../../web/address.js";
+import { textButton } from "../../../web/controls.js";
+import { html, keepingFocus, setChildren } from "../../../web/dom.js";
+import { counted, prose } from "../../../web/text.js";
+import { highlightCard } from "./cards.js";
+import { motifName } from "./figure.js";
+import { JUDGEMENTS, JUDGEMENT_MARKS, JUDGEMENT_PLURALS, highlightsOf, linkTo, parseLine, sideOfMove, tagValue } from "./model.js";
+import { searchWords, sidesNamed } from "./search.js";
 
-/** @import { GameData } from "./model.js" */
+/** @import { GameData, Highlight } from "./model.js" */
 
+const GAMES_AT_FIRST = 20;
 const ERRORS_AT_A_TIME = 6;
+const UNREAD = "could not be read in full";
 
 /**
  * The player's side if there is one, and otherwise both.
@@ -16,6 +23,19 @@ function sidesOfInterest({ sides, player }) {
   return player === undefined ? sides : [sides[player]];
 }
 
+/** @param {GameData} game */
+function faultOf({ fault, cutShort }) {
+  return fault ?? (cutShort && `Reviewed only in part: ${cutShort}`);
+}
+
+/**
+ * The motifs of a mistake or a blunder. The player's report does not count those of inaccuracies either.
+ * @param {Highlight} highlight
+ */
+function countedMotifs({ data: { error } }) {
+  return (error?.judgement !== "inaccuracy" && error?.motifs) || [];
+}
+
 /** @type {Record<string, (game: GameData) => number>} */
 const ORDERS = {
   "File order": (game) => game.number,
@@ -23,22 +43,17 @@ const ORDERS = {
   "Least accurate": (game) => Math.min(100, ...sidesOfInterest(game).map(({ accuracy }) => accuracy ?? 100)),
 };
 
-/**
- * Without case and accents, so that `pena` finds Peña.
- * @param {string} text
- */
-function searchable(text) {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-}
-
 export class Overview {
   #filter = html("input", { type: "search", placeholder: "Filter by any tag", "aria-label": "Filter" });
   #order = html("select", { "aria-label": "Order" }, Object.keys(ORDERS).map((name) => html("option", {}, name)));
+  #motif = html("select", { "aria-label": "Motif" }, html("option", { value: "" }, "Any motif"));
+  #games = html("section", { class: "games" });
   #errors = html("section", { class: "worst" });
-  #heading = html("h2");
-  #list = html("div", { class: "card game-list" });
+  /** Where the reader had scrolled to, so that it survives a visit to a game. */
+  #scroll = 0;
   #entries;
   #player;
+  #noun;
 
   /**
    * @param {GameData[]} games
@@ -47,59 +62,115 @@ export class Overview {
   constructor(games, player) {
     this.#player = player;
     this.#entries = games.map((game) => {
-      const words = [game.number, game.title, game.fault, ...game.tags.map(([, value]) => value)];
-      return { game, text: searchable(words.join(" ")), row: gameRow(game) };
+      const texts = [game.number, game.title, faultOf(game) && UNREAD, faultOf(game), ...game.tags.map(([, value]) => value)];
+      return { game, text: searchWords(texts.join(" ")).join(" ") };
     });
-    this.noun = games.some(({ sides }) => sides.length > 0) ? "game" : "position";
-    const unread = games.filter(({ fault }) => fault).length;
-    const showUnread = () => this.#filterBy("could not be read");
-    this.element = html(
+    this.#noun = games.some(({ sides }) => sides.length > 0) ? "game" : "position";
+    const motifs = [...new Set(highlightsOf(games).flatMap(countedMotifs))].sort();
+    this.#motif.append(...motifs.map((value) => html("option", { value }, motifName(value))));
+    const unread = games.filter(faultOf).length;
+    const showUnread = () => {
+      this.#filter.value = UNREAD;
+      this.#update();
+    };
+    const filters = html(
       "div",
-      { class: "overview" },
-      html("div", { class: "filters", oninput: () => this.#update() }, this.#filter, this.noun === "game" && this.#order),
-      unread > 0 && html("button", { class: "button blunder", onclick: showUnread }, `${counted(unread, this.noun)} could not be read`),
-      this.#errors,
-      html("section", {}, this.#heading, this.#list),
+      { class: "filters", oninput: () => this.#update() },
+      this.#filter,
+      this.#noun === "game" && this.#order,
+      motifs.length > 0 && this.#motif,
+      unread > 0 && textButton(`${counted(unread, this.#noun)} ${UNREAD}`, showUnread, "blunder"),
     );
-    this.#update();
+    this.element = html("div", { class: "overview" }, filters, this.#games, this.#errors);
+    addEventListener("scroll", () => this.element.isConnected && (this.#scroll = scrollY));
   }
 
   get keys() {
     return { "/": () => this.#filter.focus() };
   }
 
-  /** @param {string} text */
-  #filterBy(text) {
-    this.#filter.value = text;
-    this.#update();
+  /** The address of the list as it is filtered and ordered. */
+  get link() {
+    const query = new URLSearchParams();
+    if (this.#filter.value) query.set("filter", this.#filter.value);
+    if (this.#order.selectedIndex > 0) query.set("order", this.#order.value);
+    if (this.#motif.value) query.set("motif", this.#motif.value);
+    return query.size > 0 ? `#games?${query}` : "#games";
+  }
+
+  /** @param {URLSearchParams} query */
+  open(query) {
+    const { link } = this;
+    this.#filter.value = query.get("filter") ?? "";
+    this.#order.selectedIndex = Math.max(0, Object.keys(ORDERS).indexOf(query.get("order") ?? ""));
+    this.#motif.selectedIndex = Math.max(0, [...this.#motif.options].findIndex(({ value }) => value === query.get("motif")));
+    if (link === this.link && this.#games.hasChildNodes()) scrollTo(0, this.#scroll);
+    else this.#update();
+    showAddress(this.link);
   }
 
   #update() {
-    const [words, rank] = [searchable(this.#filter.value).split(/\s+/), ORDERS[this.#order.value]];
-    const shown = this.#entries.filter(({ text }) => words.every((word) => text.includes(word)));
-    shown.sort((first, second) => rank(first.game) - rank(second.game));
-    const all = counted(this.#entries.length, this.noun);
-    this.#heading.textContent = shown.length < this.#entries.length ? `${shown.length} of ${all}` : all;
-    setChildren(this.#list, shown.map(({ row }) => row));
-    this.#list.hidden = shown.length === 0;
-    // While filtering, the list must not be pushed off a small screen.
-    this.element?.classList.toggle("filtered", words.join("") !== "");
-    this.#showErrors(worstErrors(shown.map(({ game }) => game), this.#player !== undefined), ERRORS_AT_A_TIME);
+    const [words, rank] = [searchWords(this.#filter.value), ORDERS[this.#order.value]];
+    const games = this.#entries.filter(({ text }) => words.every((word) => text.includes(word))).map(({ game }) => game);
+    games.sort((first, second) => rank(first) - rank(second));
+    const motif = this.#motif.value;
+    const highlights = highlightsOf(games, (game) => this.#sidesAskedFor(game, words)).filter((error) => !motif || countedMotifs(error).includes(motif));
+    const withMotif = new Set(highlights.map(({ game }) => game));
+    this.#showGames(motif ? games.filter((game) => withMotif.has(game)) : games, GAMES_AT_FIRST);
+    this.#showErrors(highlights, ERRORS_AT_A_TIME);
+    showAddress(this.link);
   }
 
   /**
-   * @param {import("./model.js").GameError[]} errors
+   * The sides that the filter names. If it names none, that of `--player`, or both.
+   * @param {GameData} game
+   * @param {string[]} words
+   */
+  #sidesAskedFor(game, words) {
+    const named = words.length > 0 ? sidesNamed(game, words) : [];
+    if (named.length > 0) return named;
+    return [0, 1].filter((side) => this.#player === undefined || side === game.player);
+  }
+
+  /**
+   * @param {GameData[]} games
+   * @param {number} count
+   */
+  #showGames(games, count) {
+    const all = counted(this.#entries.length, this.#noun);
+    const showAll = () => keepingFocus(() => this.#showGames(games, Infinity), () => this.#games.querySelectorAll("a")[count]);
+    setChildren(
+      this.#games,
+      html("h2", {}, games.length < this.#entries.length ? `${games.length.toLocaleString("en")} of ${all}` : all),
+      games.length > 0 && html("div", { class: "card game-list" }, games.slice(0, count).map(gameRow)),
+      games.length > count && textButton(`Show all ${counted(games.length, this.#noun)}`, showAll),
+    );
+  }
+
+  /**
+   * @param {Highlight[]} errors
    * @param {number} count
    */
   #showErrors(errors, count) {
-    const showMore = () => this.#showErrors(errors, count + 2 * ERRORS_AT_A_TIME);
+    const showMore = () => keepingFocus(() => this.#showErrors(errors, count + 2 * ERRORS_AT_A_TIME), () => this.#errors.querySelectorAll("a")[count]);
     this.#errors.hidden = errors.length === 0;
+    const author = this.#authorOf(errors);
     setChildren(
       this.#errors,
-      html("h2", {}, "Worst mistakes", this.#player && ` of ${this.#player}`),
-      html("div", { class: "error-grid" }, errors.slice(0, count).map((error) => errorCard(error, true))),
-      errors.length > count && html("button", { class: "button", onclick: showMore }, "More mistakes"),
+      html("h2", {}, errors[0]?.data.finding ? "Findings" : ["Worst mistakes", author && ` of ${author}`]),
+      errors.slice(0, count).map((error) => highlightCard(error, true)),
+      errors.length > count && textButton("Show more", showMore),
     );
+  }
+
+  /**
+   * The name of the one who made all of these errors, if there is one.
+   * @param {Highlight[]} errors
+   */
+  #authorOf(errors) {
+    if (errors.every(({ game, index }) => sideOfMove(game, index) === game.player)) return this.#player;
+    const names = new Set(errors.map(({ game, index }) => game.sides[sideOfMove(game, index)].name));
+    return names.size === 1 ? [...names][0] : undefined;
   }
 }
 
@@ -116,7 +187,8 @@ function gameRow(game) {
       "span",
       {},
       html("strong", {}, title),
-      html("span", { class: `caption ${fault ? "blunder" : "muted"}` }, fault ?? tags.filter(Boolean).join(" · ")),
+      html("span", { class: "caption muted" }, tags.filter(Boolean).join(" · ")),
+      html("span", { class: "caption blunder" }, prose(faultOf(game) ?? "")),
     ),
     html("span", { class: "result" }, line ? `${line.moves[0]?.san ?? ""} ${line.score}` : tagValue(game, "Result").replaceAll("1/2", "½")),
     html("span", { class: "figures" }, sides.map(sideFigures)),

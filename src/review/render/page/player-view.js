@@ -1,7 +1,8 @@
-// The report of `--player`: accuracy and mistakes by phase, colour, time left and opening, and game by game.
+// The report of `--player`: accuracy and mistakes by motif, phase, colour, time left and opening, and game by game.
 
 import { html, svg } from "../../../web/dom.js";
-import { JUDGEMENTS, JUDGEMENT_PLURALS, counted, linkTo } from "./model.js";
+import { counted, prose } from "../../../web/text.js";
+import { JUDGEMENTS, JUDGEMENT_PLURALS, linkTo } from "./model.js";
 
 /** @import { GameData } from "./model.js" */
 
@@ -14,6 +15,7 @@ import { JUDGEMENTS, JUDGEMENT_PLURALS, counted, linkTo } from "./model.js";
  * @property {number} inaccuracies
  * @property {number} mistakes
  * @property {number} blunders
+ * @property {boolean} too_few_moves whether it says too little to be called a weakness
  */
 
 /**
@@ -23,15 +25,14 @@ import { JUDGEMENTS, JUDGEMENT_PLURALS, counted, linkTo } from "./model.js";
  * @property {number} wins
  * @property {number} draws
  * @property {number} losses
+ * @property {number} unfinished
  * @property {Group} total
+ * @property {{motif: string, name: string, allowed: number, missed: number}[]} [motifs] the most frequent first
  * @property {Record<"phase" | "colour" | "time_left" | "opening", Group[]>} by
  */
 
-/** A group of fewer moves says too little to be called a weakness. */
-const MOVES_FOR_A_VERDICT = 30;
 /** In points of accuracy. */
 const CLEAR_DIFFERENCE = 1;
-const OPENINGS_SHOWN = 12;
 const MOVING_AVERAGE_GAMES = 10;
 
 /**
@@ -47,18 +48,19 @@ export function playerView(report, games) {
     html(
       "div",
       { class: "tiles" },
-      tile(`${total.accuracy.toFixed(1)}%`, `accuracy over ${counted(total.moves, "move")}`),
-      tile(`+${report.wins} =${report.draws} −${report.losses}`, `in ${counted(total.games, "game")}`),
-      errorCounts(total).map((count, rank) => tile(count, JUDGEMENT_PLURALS[JUDGEMENTS[rank]].toLowerCase(), JUDGEMENTS[rank])),
+      tile(`${total.accuracy.toFixed(1)}%`, `accuracy over ${counted(total.moves, "move")}${total.too_few_moves ? ", too few to judge" : ""}`),
+      tile(`+${report.wins} =${report.draws} −${report.losses}`, `in ${counted(total.games, "game")}${report.unfinished > 0 ? `, ${report.unfinished} unfinished` : ""}`),
+      errorCounts(total).map((count, rank) => tile(count, count === 1 ? JUDGEMENTS[rank] : JUDGEMENT_PLURALS[JUDGEMENTS[rank]].toLowerCase(), JUDGEMENTS[rank])),
     ),
     accuracyPlot(games),
     html(
       "div",
       { class: "charts" },
+      motifChart(report.motifs ?? [], games.length > 1),
       barChart("By phase", by.phase),
       barChart("By colour", by.colour),
       barChart("By time left", by.time_left, "These games have no clock times."),
-      barChart("By opening", by.opening.slice(0, OPENINGS_SHOWN), "These games have no openings."),
+      barChart("By opening", by.opening, "These games have no openings."),
     ),
   );
   return { element, keys: {} };
@@ -85,28 +87,60 @@ function tile(figure, label, kind = "") {
 function barChart(title, groups, whenEmpty = "") {
   const rate = (/** @type {Group} */ group) => (100 * (group.inaccuracies + group.mistakes + group.blunders)) / group.moves;
   const highestRate = Math.max(1, ...groups.map(rate));
-  const bar = (/** @type {number} */ percent, kind = "", title = "") => html("span", { class: kind, style: `width: ${percent}%`, title });
   const rows = groups.map((group) => {
     const errorBars = errorCounts(group).map((count, rank) =>
-      bar((10_000 * count) / group.moves / highestRate, JUDGEMENTS[rank], `${JUDGEMENT_PLURALS[JUDGEMENTS[rank]]}: ${count}`),
+      barPart((10_000 * count) / group.moves / highestRate, JUDGEMENTS[rank], `${JUDGEMENT_PLURALS[JUDGEMENTS[rank]]}: ${count}`),
     );
+    const size = `${counted(group.games, "game")}, ${counted(group.moves, "move")}${group.too_few_moves ? ": too few to judge" : ""}`;
     return html(
       "tr",
-      {},
-      html("th", {}, group.name, html("span", { class: "muted caption" }, `${counted(group.games, "game")}, ${counted(group.moves, "move")}`)),
-      html("td", {}, `${group.accuracy.toFixed(1)}%`, html("div", { class: "bar" }, bar(group.accuracy))),
+      { class: group.too_few_moves && "too-few" },
+      html("th", {}, prose(group.name), html("span", { class: "muted caption" }, size)),
+      html("td", {}, `${group.accuracy.toFixed(1)}%`, html("div", { class: "bar" }, barPart(group.accuracy))),
       html("td", {}, rate(group).toFixed(1), html("div", { class: "bar" }, errorBars)),
     );
   });
-  const headings = ["", "Accuracy", "Errors per 100 moves"].map((name) => html("th", { class: "muted caption" }, name));
-  const table = groups.length > 0 && html("table", {}, html("tr", {}, headings), rows);
-  return html("section", { class: "card chart" }, html("h3", {}, title), html("p", { class: "muted" }, table ? weakest(groups) : whenEmpty), table);
+  return tableChart(title, groups.length > 0 ? verdict(groups) : whenEmpty, ["Accuracy", "Errors per 100 moves"], rows);
+}
+
+/**
+ * How often the player allowed each motif, and how often they missed it.
+ * @param {NonNullable<PlayerData["motifs"]>} motifs
+ * @param {boolean} hasOverview whether there is a list of games, in which to show a motif's mistakes
+ */
+function motifChart(motifs, hasOverview) {
+  const most = Math.max(...motifs.flatMap(({ allowed, missed }) => [allowed, missed]));
+  const cell = (/** @type {number} */ count, /** @type {string} */ kind) => html("td", {}, count, html("div", { class: "bar" }, barPart((100 * count) / most, kind)));
+  const rows = motifs.map(({ motif, name, allowed, missed }) =>
+    html("tr", {}, html("th", {}, hasOverview ? html("a", { href: `#games?motif=${motif}` }, name) : name), cell(allowed, "blunder"), cell(missed, "mistake")),
+  );
+  return tableChart("By motif", rows.length > 0 ? "The tactics behind the mistakes and blunders." : "No mistake has a tactical motif.", ["Allowed", "Missed"], rows);
+}
+
+/**
+ * @param {string} title
+ * @param {string} caption
+ * @param {string[]} columns
+ * @param {HTMLElement[]} rows
+ */
+function tableChart(title, caption, columns, rows) {
+  const headings = ["", ...columns].map((name) => html("th", { class: "muted caption" }, name));
+  const table = rows.length > 0 && html("table", {}, html("tr", {}, headings), rows);
+  return html("section", { class: "card chart" }, html("h3", {}, title), html("p", { class: "muted" }, caption), table);
+}
+
+/** @param {number} percent */
+function barPart(percent, kind = "", title = "") {
+  return html("span", { class: kind, style: `width: ${percent}%`, title });
 }
 
 /** @param {Group[]} groups */
-function weakest(groups) {
-  const large = groups.filter(({ moves }) => moves >= MOVES_FOR_A_VERDICT).sort((first, second) => first.accuracy - second.accuracy);
-  return large.length > 1 && large[1].accuracy - large[0].accuracy >= CLEAR_DIFFERENCE && `Least accurate: ${large[0].name}.`;
+function verdict(groups) {
+  const large = groups.filter((group) => !group.too_few_moves).sort((first, second) => first.accuracy - second.accuracy);
+  if (large.length < 2) return groups.length > 1 ? "There are too few moves to compare these." : "";
+  const among = large.length < groups.length ? " of those with enough moves" : "";
+  const isClear = large[1].accuracy - large[0].accuracy >= CLEAR_DIFFERENCE;
+  return isClear ? `Least accurate${among}: ${large[0].name}.` : `None${among} is clearly the least accurate.`;
 }
 
 /**

@@ -1,59 +1,52 @@
-// What the board shows: the position, the last move, and the arrows for the played and the better move.
+// What the board shows: the position, the last move, the arrows for the played and the better move, and the tactic.
 
+import { arrowsFor, sceneAfter } from "../../../web/moves.js";
 import { parseSquare } from "../../../web/position.js";
-import { JUDGEMENT_MARKS, bestLine } from "./model.js";
+import { figureOf, figurePreview } from "./figure.js";
+import { JUDGEMENT_MARKS, bestLine, betterLine } from "./model.js";
 
-/** @import { Scene } from "../../../web/board.js" */
-/** @import { Position } from "../../../web/position.js" */
-/** @import { Move, TreeNode } from "./model.js" */
+/** @import { Scene } from "../../../web/diagram.js" */
+/** @import { EngineLine, GameNode } from "./model.js" */
 
 /** @type {Record<string, string>} */
 const SHAPE_COLOURS = { G: "green", R: "red", Y: "yellow", B: "blue" };
 
 /**
- * @param {Position} before
- * @param {Move} move
- * @returns {Scene}
- */
-export function sceneAfter(before, move) {
-  return { position: before.after(move.uci), lastMove: before.squaresOf(move.uci), inCheck: /[+#]/.test(move.san) };
-}
-
-/**
- * @param {Position} position
- * @param {Move | undefined} move
- * @param {string} kind
- */
-export function arrowsFor(position, move, kind) {
-  return move ? [{ squares: position.squaresOf(move.uci), kind }] : [];
-}
-
-/**
  * The played and the better move, if the node's move is an error.
- * @param {TreeNode} node
+ * @param {GameNode} node
  */
-export function errorArrows({ arrival, data: { error } }) {
+export function errorArrows(node) {
+  const { arrival, data: { error } } = node;
   if (!arrival || !error) return [];
-  const { parent, move } = arrival;
-  return [
-    ...arrowsFor(parent.position, move, error.judgement),
-    ...arrowsFor(parent.position, bestLine(parent)?.moves[0], "better"),
-  ];
+  const { position } = arrival.parent;
+  return [...arrowsFor(position, arrival.move, error.judgement), ...arrowsFor(position, betterLine(node)?.moves[0], "better")];
 }
 
 /**
- * @param {TreeNode} node
+ * @param {GameNode} node
  * @returns {Scene}
  */
 export function sceneOf(node) {
-  const { arrival, position, data: { error, shapes = [] } } = node;
+  const { error, shapes = [] } = node.data;
   const authors = shapes.map((shape) => ({
     squares: (shape.match(/[a-h][1-8]/g) ?? []).map(parseSquare),
     kind: SHAPE_COLOURS[shape[0]] ?? "green",
   }));
   return {
-    ...(arrival ? sceneAfter(arrival.parent.position, arrival.move) : { position }),
-    arrows: [...authors, ...(error ? errorArrows(node) : arrowsFor(position, bestLine(node)?.moves[0], "engine"))],
+    ...node.scene,
+    shapes: [...authors, ...(error ? [...errorArrows(node), ...figurePreview(node)] : arrowsFor(node.position, bestLine(node)?.moves[0], "engine"))],
     badge: error && { text: JUDGEMENT_MARKS[error.judgement], kind: error.judgement },
   };
+}
+
+/**
+ * A position of a line that `node` offers.
+ * @param {GameNode} node
+ * @param {EngineLine} line
+ * @param {number} plies
+ * @returns {Scene}
+ */
+export function sceneInLine(node, { start, moves }, plies) {
+  const [scene, figure] = [sceneAfter(start.position, moves.slice(0, plies)), figureOf(node)];
+  return { ...scene, shapes: figure?.position.fen === scene.position.fen ? figure.shapes : arrowsFor(scene.position, moves[plies], "engine") };
 }
