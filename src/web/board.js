@@ -42,8 +42,9 @@ export class Board {
     surface.addEventListener("pointermove", (event) => this.#drag(event));
     surface.addEventListener("pointerup", (event) => this.#release(event));
     surface.addEventListener("pointercancel", () => this.#select(undefined));
-    // The click that follows a tap would land on the promotion's button that the tap has just put there.
-    surface.addEventListener("touchend", (event) => event.cancelable && event.preventDefault());
+    // Otherwise a tap ends in a click on the promotion's button that it has just put there, and a quick drag in a
+    // fling, which swallows the next tap.
+    surface.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
     this.#promotions.addEventListener("pointerdown", ({ target }) => target === this.#promotions && this.#select(undefined));
     this.#promotions.addEventListener("keydown", (event) => {
       if (event.key !== "Escape") return;

@@ -28,6 +28,7 @@ analyse("set.epd --multipv 2 --output set.html", { "set.epd": '6k1/5ppp/8/8/8/8/
 analyse("names.pgn --output names.html", {
   "names.pgn": Object.values(NAMES).map((name) => foolsGame(name, "Zed") + foolsGame("Zed", name) + foolsGame("Zed", "Zedler")).join(""),
 });
+analyse("cut.pgn --output cut.html", { "cut.pgn": "1. e4 e5 2. Ke3 *\n\n1. d4 d5 2. Nf3 Nf6 3. Nd2 e6 *" });
 analyse("castles.pgn --output castles.html", { "castles.pgn": `1. e4 {${"Not O-O-O or 12... O-O, at -0.35: 1-0. ".repeat(12)}} *` });
 
 const fen = (page) => page.locator(".fen").textContent();
@@ -155,6 +156,17 @@ testOnBoth("the list of games comes first, names the broken game, and keeps its 
   await sees(page, "2 of 6 games");
   await reload(page);
   await sees(page, "2 of 6 games");
+});
+
+testOnBoth("a game is shown as far as it is legal, with the cause", "cut.html", async (page) => {
+  const causes = await page.locator(".game-row .blunder.caption").allInnerTexts();
+  assert.match(causes[0], /"Ke3" is not a legal move/);
+  assert.match(causes[1], /"Nd2" is ambiguous \(Nbd2 or Nfd2\)/);
+  await follow(page.locator(".game-row").last());
+  await sees(page, /Reviewed only in part: .*is ambiguous/);
+  await activate(button(page, "End"));
+  assert.equal(await address(page), "#game-2-4");
+  await assertInView(page.getByText(/The review ends here: .*is ambiguous/));
 });
 
 testOnBoth("a name is found without its accents, and brings only that player's mistakes", "names.html", async (page) => {
