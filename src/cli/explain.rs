@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::arguments::StartingPosition;
 use super::engine_flags::EngineOptions;
-use crate::chess::Position;
+use crate::chess::{Color, Position};
 use crate::engine::Engine;
 use crate::eval::Evaluation;
 use crate::eval::classical::terms::{self, Description};
@@ -63,18 +63,8 @@ fn verdict(engine: &Engine, position: &Position) -> String {
 
 /// Each side's centipawns from some terms, tapered for the phase.
 fn shares(terms: &[Description], trace: &Trace, evaluation: &Evaluation) -> [f64; 2] {
-    let middlegame = f64::from(trace.phase) / f64::from(FULL_PHASE);
-    let mut shares = [0.0; 2];
-    for coefficient in &trace.coefficients {
-        if terms.iter().any(|term| term.indices.contains(&coefficient.index)) {
-            let weight = evaluation.weights[coefficient.side.index()][coefficient.index];
-            let blended = f64::from(weight.middlegame()) * middlegame
-                + f64::from(weight.endgame()) * (1.0 - middlegame);
-            shares[coefficient.side.index()] +=
-                blended * f64::from(coefficient.count) / WdlModel::CLASSICAL.value_of(1.0);
-        }
-    }
-    shares
+    Color::ALL
+        .map(|side| terms.iter().map(|term| trace.share(term, side, &evaluation.weights[side.index()])).sum())
 }
 
 /// `evaluations` are the styled evaluation and the neutral one.

@@ -1,4 +1,7 @@
-//! The checkpoint of a file's analysis: a line of JSON for each finished position, in the file's order.
+//! The checkpoint of a file's analysis: a line of JSON for each finished job.
+//!
+//! The lines of the passes are mixed, but those of each pass are in the order of the file that is analysed. Version 1 has
+//! only the first pass.
 //!
 //! The file is append-only, so a kill can damage only its last line, which the next run cuts off.
 
@@ -10,14 +13,15 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::PositionResult;
+use super::schedule::Pass;
 use crate::notation::source;
 use crate::platform::{self, Lock};
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// The most work that a power cut can lose.
 const SYNC_INTERVAL: Duration = Duration::from_secs(10);
-/// This length is more than a position needs with 256 of the longest PVs.
-pub const MAX_LINE_BYTES: u64 = 1 << 20;
+/// This length is more than a job needs with 256 of the longest PVs for each of its positions.
+pub const MAX_LINE_BYTES: u64 = 4 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -39,8 +43,20 @@ pub struct Checkpoint {
     pub damaged_line: Option<u64>,
 }
 
-/// The results of an earlier run, in order.
-pub struct Replay(io::Take<BufReader<File>>);
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+enum Entry {
+    First(PositionResult),
+    Later { pass: Pass, results: Vec<PositionResult> },
+}
+
+/// The results of an earlier run, for each of [`Pass::ALL`].
+pub struct Replay(pub Vec<PassReplay>);
+
+pub struct PassReplay {
+    pass: Pass,
+    lines: io::Take<BufReader<File>>,
+}
 
 impl Checkpoint {
     /// Opens or starts the checkpoint of a run whose settings, given in words and as a checksum, have to be the same
@@ -75,17 +91,23 @@ impl Checkpoint {
 
         let (whole_bytes, damaged_line) = check_results(&mut reader)?;
         File::options().write(true).open(path)?.set_len(first_line.len() as u64 + whole_bytes)?;
-        let mut reader = BufReader::new(File::open(path)?);
-        read_line(&mut reader)?;
+        let replay = |pass| {
+            let mut reader = BufReader::new(File::open(path)?);
+            read_line(&mut reader).map(|_| PassReplay { pass, lines: reader.take(whole_bytes) })
+        };
         let began_with_other_evaluation = header.evaluation.is_some_and(|first| first != evaluation);
         Ok((
             Self { file, _lock, last_synced: Instant::now(), began_with_other_evaluation, damaged_line },
-            Replay(reader.take(whole_bytes)),
+            Replay(Pass::ALL.into_iter().map(replay).collect::<io::Result<_>>()?),
         ))
     }
 
-    pub fn add(&mut self, result: &PositionResult) -> io::Result<()> {
-        self.file.write_all(&json_line(result)?)?;
+    pub fn add(&mut self, pass: Pass, results: &[PositionResult]) -> io::Result<()> {
+        let entry = match (pass, results) {
+            (Pass::First, [result]) => Entry::First(result.clone()),
+            _ => Entry::Later { pass, results: results.into() },
+        };
+        self.file.write_all(&json_line(&entry)?)?;
         if self.last_synced.elapsed() >= SYNC_INTERVAL {
             self.last_synced = Instant::now();
             platform::sync(&self.file)?;
@@ -94,17 +116,23 @@ impl Checkpoint {
     }
 }
 
-impl Replay {
-    /// The next result, which has to be of `fen`. `None` once all have been used.
-    pub fn next_of(&mut self, fen: &str) -> io::Result<Option<PositionResult>> {
-        let mut lines = std::iter::from_fn(|| read_line(&mut self.0).transpose());
-        let line = lines.find(|line| !line.as_deref().is_ok_and(is_blank)).transpose()?;
-        match line.and_then(|line| parse(&line)) {
-            Some(result) if result.fen != fen => Err(io::Error::other(
-                "the file of --checkpoint was made from another file of games or positions",
-            )),
-            result => Ok(result),
+impl PassReplay {
+    /// The results of the next job, which has to be on the positions `fens`. `None` once all have been used.
+    pub fn next_of(&mut self, fens: impl Iterator<Item = String>) -> io::Result<Option<Vec<PositionResult>>> {
+        while let Some(line) = read_line(&mut self.lines)? {
+            let Some((_, results)) = parse(&line).filter(|(pass, _)| *pass == self.pass) else { continue };
+            if fens.eq(results.iter().map(|result| result.fen.clone())) {
+                return Ok(Some(results));
+            } else if self.pass == Pass::First {
+                return Err(io::Error::other(
+                    "the file of --checkpoint was made from another file of games or positions",
+                ));
+            }
+            // Another release may choose other positions for the later passes, which are then searched again.
+            break;
         }
+        self.lines.set_limit(0);
+        Ok(None)
     }
 }
 
@@ -136,6 +164,10 @@ fn read_line(reader: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     Ok(line.ends_with(b"\n").then_some(line))
 }
 
-fn parse(line: &[u8]) -> Option<PositionResult> {
-    serde_json::from_slice(line).ok().filter(|result: &PositionResult| !result.lines.is_empty())
+fn parse(line: &[u8]) -> Option<(Pass, Vec<PositionResult>)> {
+    let (pass, results) = match serde_json::from_slice(line).ok()? {
+        Entry::First(result) => (Pass::First, vec![result]),
+        Entry::Later { pass, results } => (pass, results),
+    };
+    results.iter().all(|result| !result.lines.is_empty()).then_some((pass, results))
 }

@@ -1,31 +1,38 @@
-//! Spreads positions over engines, and returns the results in the order of the input.
+//! Spreads the searches of a review over engines, and returns the results in the order of the input.
 //!
-//! Each position is searched by one thread from an empty transposition table. So its result does not depend
-//! on which engine got it, on the shard, or on whether the run was resumed.
+//! Each job is searched by one thread from an empty transposition table. So its results do not depend on which
+//! engine got it, on the shard, or on whether the run was resumed.
+//!
+//! The passes form a pipeline. Each has a thread that takes the items which the pass before has finished, and hands out
+//! their jobs. It does not wait for the results, so the engines stay busy across the ends of games.
 
 use std::io;
 use std::thread;
 
 use crossbeam::channel::{self, Receiver, Sender};
+use parking_lot::Mutex;
 
-use super::result::ResultLine;
-use super::{AnalysisTask, Checkpoint, Item, PositionResult, Replay};
-use crate::chess::{Game, Move, Variant};
-use crate::engine::{Engine, Event};
-use crate::eval::score::Score;
+use super::checkpoint::PassReplay;
+use super::reviewed::Review;
+use super::schedule::{Pass, Schedule};
+use super::searcher::Searcher;
+use super::worker::Step;
+use super::{Checkpoint, Item, PositionResult, Replay};
+use crate::engine::Engine;
 use crate::search::{Control, Limits};
 
-/// How far reading runs ahead of writing, in positions for each engine.
+/// How far a pass runs ahead of the next, in jobs for each engine.
 const BACKLOG_PER_ENGINE: usize = 16;
 
 pub struct EnginePool<'a> {
     pub engines: Vec<Engine>,
     pub limits: &'a Limits,
+    pub schedule: Schedule,
     /// Interrupts the whole run.
     pub control: &'a Control,
     pub on_warning: &'a (dyn Fn(String) + Sync),
-    /// Called for each finished position.
-    pub on_progress: &'a dyn Fn(),
+    /// Called for each position that has had its first search.
+    pub on_progress: &'a (dyn Fn() + Sync),
 }
 
 #[derive(PartialEq, Eq)]
@@ -34,21 +41,19 @@ pub enum Ending {
     Interrupted,
 }
 
-/// One position to search.
+/// An item, with the latest result for each of its searched nodes.
+type Analysed = (Item, Vec<PositionResult>);
+
 struct Job {
-    game: Game,
-    variant: Variant,
-    ends_its_line: bool,
-    /// If this move was played and is not the best, the second best move is searched for too.
-    exercise_candidate: Option<Move>,
-    reply: Sender<PositionResult>,
+    steps: Vec<Step>,
+    reply: Sender<Vec<PositionResult>>,
 }
 
-/// What the reading thread tells the writing one: each position of an item, and then the item.
+/// What a pass's dispatcher tells its collector: each job of an item with the job's nodes, and then the item.
 enum Message {
-    Searching(Receiver<PositionResult>),
-    Replayed(PositionResult),
-    Item(Item),
+    Searching(Vec<usize>, Receiver<Vec<PositionResult>>),
+    Replayed(Vec<usize>, Vec<PositionResult>),
+    Item(io::Result<Analysed>),
 }
 
 impl EnginePool<'_> {
@@ -59,125 +64,134 @@ impl EnginePool<'_> {
         checkpoint: Option<(Checkpoint, Replay)>,
         mut on_item: impl FnMut(&Item, &[PositionResult]) -> io::Result<()>,
     ) -> io::Result<Ending> {
-        let Self { engines, limits, control, on_warning, on_progress } = self;
-        let (mut checkpoint, replay) = checkpoint.unzip();
-        let (job_sender, jobs) = channel::bounded(0);
-        let (message_sender, messages) = channel::bounded(engines.len() * BACKLOG_PER_ENGINE);
+        let Self { engines, limits, schedule, control, on_warning, on_progress } = self;
+        let (checkpoint, replay) = checkpoint.unzip();
+        let (checkpoint, mut replays) =
+            (checkpoint.map(Mutex::new), replay.into_iter().flat_map(|replay| replay.0));
+        let (checkpoint, backlog) = (checkpoint.as_ref(), engines.len() * BACKLOG_PER_ENGINE);
         thread::scope(|scope| {
+            let (job_sender, jobs) = channel::bounded(0);
             for engine in engines {
-                let (jobs, worker) = (jobs.clone(), Worker { engine, limits, control, on_warning });
-                thread::Builder::new().spawn_scoped(scope, move || worker.run(&jobs))?;
+                let (jobs, searcher) =
+                    (jobs.clone(), Searcher { variant: engine.variant(), engine, control, on_warning });
+                thread::Builder::new().spawn_scoped(scope, move || work(searcher, &jobs))?;
             }
             drop(jobs);
-            let dispatcher = Dispatcher { replay, jobs: job_sender, messages: message_sender };
-            let reader = thread::Builder::new().spawn_scoped(scope, move || dispatcher.run(items))?;
+            let mut analysed: Box<dyn Iterator<Item = io::Result<Analysed>> + Send> =
+                Box::new(items.map(|item| item.map(|item| (item, Vec::new()))));
+            for pass in Pass::ALL {
+                let (sender, messages) = channel::bounded(backlog);
+                let (replay, jobs) = (replays.next(), job_sender.clone());
+                let dispatcher = Dispatcher { pass, schedule, limits, replay, jobs, messages: sender };
+                thread::Builder::new().spawn_scoped(scope, move || dispatcher.run(analysed))?;
+                let collector = Collector { pass, messages, checkpoint, on_progress };
+                analysed = Box::new(std::iter::from_fn(move || collector.next_item().transpose()));
+            }
+            drop(job_sender);
 
-            let mut results = Vec::new();
-            let written = messages.into_iter().try_for_each(|message| {
-                match message {
-                    Message::Searching(reply) => {
-                        let result = reply.recv().map_err(|_| io::ErrorKind::Interrupted)?;
-                        checkpoint.as_mut().map_or(Ok(()), |checkpoint| checkpoint.add(&result))?;
-                        results.push(result);
-                    }
-                    Message::Replayed(result) => results.push(result),
-                    Message::Item(item) => return on_item(&item, &std::mem::take(&mut results)),
-                }
-                on_progress();
-                Ok(())
-            });
+            let written =
+                analysed.try_for_each(|next| next.and_then(|(item, results)| on_item(&item, &results)));
             let interrupted = control.is_stopped();
             control.stop();
-            let read = reader.join().expect("the reader does not panic");
-            if interrupted { Ok(Ending::Interrupted) } else { written.and(read).map(|()| Ending::Complete) }
+            if interrupted { Ok(Ending::Interrupted) } else { written.map(|()| Ending::Complete) }
         })
     }
 }
 
-struct Dispatcher {
-    replay: Option<Replay>,
+fn work(mut searcher: Searcher, jobs: &Receiver<Job>) {
+    for Job { steps, reply } in jobs {
+        searcher.engine.new_game_without_autosave();
+        let results = steps.into_iter().map(|step| step.run(&mut searcher)).collect();
+        // A search that was cut short must not pass for a finished one.
+        if searcher.control.is_stopped() || reply.send(results).is_err() {
+            break;
+        }
+    }
+}
+
+struct Dispatcher<'a> {
+    pass: Pass,
+    schedule: Schedule,
+    limits: &'a Limits,
+    replay: Option<PassReplay>,
     jobs: Sender<Job>,
     messages: Sender<Message>,
 }
 
-impl Dispatcher {
-    /// Stops without an error if the workers or the writer have stopped: they report their own.
-    fn run(mut self, items: impl Iterator<Item = io::Result<Item>>) -> io::Result<()> {
-        for item in items {
-            let item = item?;
-            if let Some(task) = item.task() {
-                for node in 0..task.searched_nodes {
-                    if !self.dispatch(task, node)? {
-                        return Ok(());
-                    }
-                }
-            }
-            if self.messages.send(Message::Item(item)).is_err() {
+impl Dispatcher<'_> {
+    /// An error is passed down the pipeline in place of its item, and ends the pass.
+    fn run(mut self, items: impl Iterator<Item = io::Result<Analysed>>) {
+        for next in items {
+            let next = next.and_then(|analysed| self.dispatch(&analysed).map(|()| analysed));
+            let has_failed = next.is_err();
+            if self.messages.send(Message::Item(next)).is_err() || has_failed {
                 break;
+            }
+        }
+    }
+
+    fn dispatch(&mut self, (item, results): &Analysed) -> io::Result<()> {
+        let Some(task) = item.task() else { return Ok(()) };
+        for steps in self.schedule.jobs(self.pass, &Review { task, results }, self.limits) {
+            let nodes = steps.iter().map(|step| step.node).collect();
+            let fens = steps.iter().map(|step| step.game.position().to_string());
+            if let Some(results) = self.replay.as_mut().map_or(Ok(None), |replay| replay.next_of(fens))? {
+                self.messages.send(Message::Replayed(nodes, results)).map_err(has_stopped)?;
+            } else {
+                let (reply, receiver) = channel::bounded(1);
+                self.messages.send(Message::Searching(nodes, receiver)).map_err(has_stopped)?;
+                self.jobs.send(Job { steps, reply }).map_err(has_stopped)?;
             }
         }
         Ok(())
     }
+}
 
-    /// Returns whether the other threads are still listening.
-    fn dispatch(&mut self, task: &AnalysisTask, node: usize) -> io::Result<bool> {
-        if let Some(replay) = &mut self.replay
-            && let Some(result) = replay.next_of(&task.nodes[node].position.to_string())?
-        {
-            return Ok(self.messages.send(Message::Replayed(result)).is_ok());
+struct Collector<'a> {
+    pass: Pass,
+    messages: Receiver<Message>,
+    checkpoint: Option<&'a Mutex<Checkpoint>>,
+    on_progress: &'a (dyn Fn() + Sync),
+}
+
+impl Collector<'_> {
+    /// Waits for the jobs of the next item, and puts their results in place.
+    fn next_item(&self) -> io::Result<Option<Analysed>> {
+        let mut found = Vec::new();
+        for message in &self.messages {
+            let (nodes, results) = match message {
+                Message::Searching(nodes, reply) => {
+                    let results = reply.recv().map_err(has_stopped)?;
+                    self.checkpoint
+                        .map_or(Ok(()), |checkpoint| checkpoint.lock().add(self.pass, &results))?;
+                    (nodes, results)
+                }
+                Message::Replayed(nodes, results) => (nodes, results),
+                Message::Item(analysed) => {
+                    return analysed.map(|(item, results)| Some((item, merge(results, found))));
+                }
+            };
+            found.extend(nodes.into_iter().zip(results));
+            if self.pass == Pass::First {
+                (self.on_progress)();
+            }
         }
-        let (reply, receiver) = channel::bounded(1);
-        let job = Job {
-            game: task.game_at(node),
-            variant: task.variant,
-            ends_its_line: task.nodes[node].children.is_empty(),
-            exercise_candidate: task.exercise_candidate(node),
-            reply,
-        };
-        Ok(self.messages.send(Message::Searching(receiver)).is_ok() && self.jobs.send(job).is_ok())
+        Ok(None)
     }
 }
 
-struct Worker<'a> {
-    engine: Engine,
-    limits: &'a Limits,
-    control: &'a Control,
-    on_warning: &'a (dyn Fn(String) + Sync),
+/// The first pass adds the nodes in their order, and the others replace some of them.
+fn merge(mut results: Vec<PositionResult>, found: Vec<(usize, PositionResult)>) -> Vec<PositionResult> {
+    for (node, result) in found {
+        match results.get_mut(node) {
+            Some(earlier) => *earlier = result,
+            None => results.push(result),
+        }
+    }
+    results
 }
 
-impl Worker<'_> {
-    fn run(mut self, jobs: &Receiver<Job>) {
-        for job in jobs {
-            let result = self.analyse(&job);
-            // A search that was cut short must not pass for a finished one.
-            if self.control.is_stopped() || job.reply.send(result).is_err() {
-                break;
-            }
-        }
-    }
-
-    fn analyse(&mut self, job: &Job) -> PositionResult {
-        self.engine.new_game_without_autosave();
-        let (position, mut result) = (job.game.position(), self.search(job, self.limits));
-        // A threefold repetition earlier in the game was not claimed, so it is no draw.
-        if job.ends_its_line && job.game.repetitions(position) >= 2 {
-            result.lines =
-                vec![ResultLine { score: Score::Centipawns(0), wdl: [0, 1000, 0], pv: Vec::new() }];
-        }
-        let best = result.best().moves(position).first().copied();
-        if job.exercise_candidate.is_some_and(|played| Some(played) != best) && result.lines.len() == 1 {
-            let search_moves = position.legal_moves().into_iter().filter(|&mv| Some(mv) != best).collect();
-            result.runner_up = self.search(job, &Limits { search_moves, ..self.limits.clone() }).lines.pop();
-        }
-        result
-    }
-
-    fn search(&mut self, job: &Job, limits: &Limits) -> PositionResult {
-        let report = self.engine.search(&job.game, limits, self.control, |event| {
-            if let Event::Warning(cause) = event {
-                (self.on_warning)(cause);
-            }
-        });
-        PositionResult::new(job.game.position(), job.variant, &report)
-    }
+/// A channel closes early only when the run is interrupted, or after an error that is reported elsewhere.
+fn has_stopped<E>(_: E) -> io::Error {
+    io::ErrorKind::Interrupted.into()
 }

@@ -11,7 +11,7 @@ const CENTIPAWN_SCALE: f64 = 200.0;
 /// A move that loses this much of the expected score is 37% accurate.
 const ACCURACY_SCALE: f64 = 0.22;
 /// A player can be expected to see a mate in this many moves, however lopsided the position.
-const SHORT_MATE: i32 = 3;
+pub const SHORT_MATE: i32 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -89,6 +89,14 @@ impl Tally {
     /// The accuracy in percent, to one decimal. `None` without any move.
     pub fn accuracy(&self) -> Option<f64> {
         (self.moves > 0).then(|| (10.0 * self.accuracy_sum / self.moves as f64).round() / 10.0)
+    }
+}
+
+impl FromIterator<f64> for Tally {
+    fn from_iter<I: IntoIterator<Item = f64>>(losses: I) -> Self {
+        let mut tally = Self::default();
+        losses.into_iter().for_each(|loss| tally.add(loss));
+        tally
     }
 }
 

@@ -1,17 +1,15 @@
 //! The material that a line wins or loses, in players' words.
 
-use super::wording::with_positions;
-use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
-use crate::chess::{Move, Position};
+use std::array;
+use std::ops::{Add, Neg, Sub};
 
-/// The values that players count with, by kind.
-const POINTS: [i32; 6] = [1, 3, 3, 5, 9, 0];
-/// This many plies let a threat be made and answered.
-const MIN_PLIES: usize = 3;
-/// This many plies show a recapture that comes after an in-between move.
-const QUIET_PLIES: usize = 3;
-/// What is captured later than this is no longer the point of the first move.
-const MAX_PLIES: usize = 10;
+use super::line::{Line, changes_material};
+use super::wording::{enumeration, with_positions};
+use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
+use crate::chess::{Bitboard, Color, Move, Position};
+
+/// The values that players count with, by kind. The king is worth more than anything that attacks it.
+const POINTS: [i32; 6] = [1, 3, 3, 5, 9, 100];
 
 pub fn points(kind: PieceKind) -> i32 {
     POINTS[kind.index()]
@@ -21,47 +19,123 @@ pub fn piece_name(kind: PieceKind) -> &'static str {
     ["pawn", "knight", "bishop", "rook", "queen", "king"][kind.index()]
 }
 
-/// For each kind, the change in the first mover's pieces less the change in the opponent's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct MaterialChange([i32; 6]);
+/// One side's gains less the other's, by kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Gain {
+    /// A piece that was promoted and then captured counts as the pawn that it was.
+    captured: [i32; 6],
+    /// The promoted pieces that are still on the board.
+    promoted: [i32; 6],
+}
 
-impl MaterialChange {
-    pub fn between(start: &Position, end: &Position) -> Self {
-        let side = start.turn();
-        let lead = |position: &Position, kind| {
-            position.pieces(side, kind).count() - position.pieces(!side, kind).count()
-        };
-        let mut change = PieceKind::ALL.map(|kind| lead(end, kind) - lead(start, kind));
-        // A bishop for a knight is an even trade.
-        while change[Knight.index()] * change[Bishop.index()] < 0 {
-            [Knight, Bishop].iter().for_each(|kind| change[kind.index()] -= change[kind.index()].signum());
+impl Gain {
+    pub fn of_moves(side: Color, start: &Position, moves: &[Move]) -> Self {
+        let (mut gain, mut promoted) = (Self::default(), Bitboard::EMPTY);
+        for (position, mv) in with_positions(start, moves) {
+            let sign = if position.turn() == side { 1 } else { -1 };
+            if let Some(kind) = position.captured_kind(mv) {
+                let was_pawn = promoted.contains(mv.to());
+                gain.captured[if was_pawn { Pawn } else { kind }.index()] += sign;
+                gain.promoted[kind.index()] += sign * i32::from(was_pawn);
+                gain = gain.without_even_trades();
+            }
+            mv.promotion().inspect(|kind| gain.promoted[kind.index()] += sign);
+            let arrives_promoted = mv.promotion().is_some() || promoted.contains(mv.from());
+            promoted &= !(Bitboard::of(mv.from()) | Bitboard::of(mv.to()));
+            if arrives_promoted {
+                promoted |= Bitboard::of(mv.to());
+            }
         }
-        Self(change)
+        gain
+    }
+
+    /// What the first `plies` of a line gain for the side that begins it.
+    pub fn of_line(line: &Line, plies: usize) -> Self {
+        Self::of_moves(line.positions[0].turn(), &line.positions[0], &line.moves[..plies])
+    }
+
+    pub fn of_piece(kind: PieceKind) -> Self {
+        Self { captured: array::from_fn(|index| i32::from(index == kind.index())), promoted: [0; 6] }
+    }
+
+    /// A bishop for a knight is an even trade.
+    fn without_even_trades(mut self) -> Self {
+        while self.captured[Knight.index()] * self.captured[Bishop.index()] < 0 {
+            for kind in [Knight, Bishop] {
+                self.captured[kind.index()] -= self.captured[kind.index()].signum();
+            }
+        }
+        self
     }
 
     pub fn points(self) -> i32 {
-        self.0.iter().zip(POINTS).map(|(count, points)| count * points).sum()
+        let of_kind = |kind: PieceKind| {
+            self.captured[kind.index()] * points(kind) + self.promoted[kind.index()] * (points(kind) - 1)
+        };
+        PieceKind::ALL.into_iter().map(of_kind).sum()
     }
 
-    /// What the side that comes out ahead gets, and for what: `the exchange`, `a rook for two pawns`.
+    pub fn promotions(self) -> i32 {
+        self.promoted.iter().sum()
+    }
+
+    pub fn captures(self) -> Self {
+        Self { promoted: [0; 6], ..self }
+    }
+
+    /// Whether all that is won and given here is won and given in `whole` too.
+    pub fn is_part_of(self, whole: Self) -> bool {
+        let counts = |gain: Self| gain.captured.into_iter().chain(gain.promoted);
+        counts(self).zip(counts(whole)).all(|(part, whole)| (whole.min(0)..=whole.max(0)).contains(&part))
+    }
+
+    /// What is won, and for what: `the exchange`, `a rook for two pawns`. Promotions need words of their own.
     pub fn describe(self) -> String {
-        let net = self.0.map(|count| count * self.points().signum());
-        if let [pawns, knights, bishops, 1, 0, 0] = net
+        if self.promoted != [0; 6] {
+            return "material".into();
+        }
+        if let [pawns, knights, bishops, 1, 0, 0] = self.captured
             && knights + bishops == -1
-            && pawns >= 0
         {
-            return if pawns == 0 {
-                "the exchange".into()
-            } else {
-                format!("the exchange and {}", count(pawns, Pawn))
+            return match pawns {
+                0 => "the exchange".into(),
+                1.. => format!("the exchange and {}", count(pawns, Pawn)),
+                _ => format!("the exchange for {}", count(-pawns, Pawn)),
             };
         }
         let list = |sign: i32| {
-            let kinds =
-                [Queen, Rook, Bishop, Knight, Pawn].into_iter().filter(|kind| sign * net[kind.index()] > 0);
-            kinds.map(|kind| count(net[kind.index()].abs(), kind)).collect::<Vec<_>>().join(" and ")
+            let counts =
+                [Queen, Rook, Bishop, Knight, Pawn].map(|kind| (sign * self.captured[kind.index()], kind));
+            let names = counts.into_iter().filter(|&(number, _)| number > 0);
+            enumeration(&names.map(|(number, kind)| count(number, kind)).collect::<Vec<_>>())
         };
         if list(-1).is_empty() { list(1) } else { format!("{} for {}", list(1), list(-1)) }
+    }
+}
+
+impl Add for Gain {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let captured = array::from_fn(|kind| self.captured[kind] + other.captured[kind]);
+        let promoted = array::from_fn(|kind| self.promoted[kind] + other.promoted[kind]);
+        Self { captured, promoted }.without_even_trades()
+    }
+}
+
+impl Neg for Gain {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { captured: self.captured.map(Neg::neg), promoted: self.promoted.map(Neg::neg) }
+    }
+}
+
+impl Sub for Gain {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self + -other
     }
 }
 
@@ -70,69 +144,34 @@ fn count(number: i32, kind: PieceKind) -> String {
         (1, Queen | King) => format!("the {}", piece_name(kind)),
         (1, _) => format!("a {}", piece_name(kind)),
         (2, _) => format!("two {}s", piece_name(kind)),
+        (3, _) => format!("three {}s", piece_name(kind)),
         _ => format!("{number} {}s", piece_name(kind)),
     }
 }
 
-/// The position in which a line has made its point, and the plies to it.
-///
-/// That is the first pause in the captures at which a side has won material that it stays ahead by. Later
-/// skirmishes would only blur what the first move did.
-pub fn settled_position(start: &Position, moves: &[Move]) -> (Position, usize) {
-    let (end, length) = quiet_position(start, moves);
-    let leader = |position: &Position| MaterialChange::between(start, position).points().signum();
-    let is_pause = |position: &Position, mv: Move| {
-        !position.in_check() && !changes_material(&mv) && !position.after(mv).in_check()
+/// The plies in which a line makes its point: the fewest after which the winner has about what the line wins, and
+/// keeps it. Later skirmishes would only blur what the first move did.
+pub fn settled_length(line: &Line) -> Option<usize> {
+    let end = line.quiet_length()?;
+    let balance = |ply| Gain::of_line(line, ply).points();
+    let (sign, total) = (balance(end).signum(), balance(end).abs());
+    let winner = if sign > 0 { line.positions[0].turn() } else { !line.positions[0].turn() };
+    let is_settled = |&ply: &usize| {
+        let (won, next) = (sign * balance(ply), ply..line.moves.len().min(ply + 2));
+        let takes_back = line.moves[ply].to() == line.moves[ply - 1].to();
+        let strikes_back =
+            |later: usize| line.positions[later].turn() != winner && changes_material(line.moves[later]);
+        // Once a piece is won, a third more or less is not worth following the line for.
+        let is_near =
+            |other: i32| other == won || (won >= points(Knight) && 3 * won.min(other) >= 2 * won.max(other));
+        let lasts =
+            (ply..end).filter(|&later| line.is_pause(later)).all(|later| is_near(sign * balance(later)));
+        is_near(total)
+            && lasts
+            && (won <= total || line.is_pause(ply))
+            && !takes_back
+            && !next.into_iter().any(strikes_back)
     };
-    let mut plies = with_positions(start, &moves[..length]).enumerate().skip(MIN_PLIES);
-    let pause = plies.find(|(_, (position, mv))| is_pause(position, *mv) && leader(position) == leader(&end));
-    pause.filter(|_| leader(&end) != 0).map_or((end.clone(), length), |(ply, (position, _))| (position, ply))
-}
-
-fn changes_material(mv: &Move) -> bool {
-    mv.is_capture() || mv.promotion().is_some()
-}
-
-/// Follows a line until its exchanges are over: there is no check, and the next moves capture nothing.
-fn quiet_position(start: &Position, moves: &[Move]) -> (Position, usize) {
-    let (mut position, length) = (start.clone(), moves.len().min(MAX_PLIES));
-    for (ply, &mv) in moves[..length].iter().enumerate() {
-        let is_quiet = !position.in_check() && !moves[ply..].iter().take(QUIET_PLIES).any(changes_material);
-        // A line may be cut off between a capture and the recapture, so SEE decides whether its last move counts.
-        let is_cut_off = ply + 1 == length && !position.see_ge(mv, 1);
-        let is_recapture = ply > 0 && moves[ply - 1].is_capture() && moves[ply - 1].to() == mv.to();
-        if (ply >= MIN_PLIES && is_quiet) || (is_cut_off && !is_recapture) {
-            return (position, ply);
-        }
-        position = position.after(mv);
-    }
-    (position, length)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::notation::parse_moves;
-
-    #[test]
-    fn lines_are_followed_to_the_end_of_their_exchanges() {
-        for (fen, line, points, words) in [
-            ("r3k3/8/8/3N4/8/8/8/4K3 w - -", "Nc7+ Kd7 Nxa8 Kc6 Ke2", 5, "a rook"),
-            ("r3k3/1b6/8/3N4/8/8/8/4K3 w - -", "Nc7+ Kd7 Nxa8 Bxa8", 2, "the exchange"),
-            (
-                "1r1q1rk1/2p2pp1/p1np3p/3Npb2/2P1n3/P2QBN1P/1PP2PP1/R4RK1 w - -",
-                "b3 Ng3 Qd2 Nxf1 Rxf1 Be4 Bxh6 Bxf3 Bg5 Qd7 gxf3 Qxh3",
-                -2,
-                "the exchange",
-            ),
-            ("4k3/8/2p5/3p4/8/8/3Q4/4K3 w - -", "Qxd5 cxd5", -8, "the queen for a pawn"),
-            ("4k3/1p6/2n5/1B6/8/8/8/4K3 w - -", "Bxc6+ bxc6", 0, ""),
-            ("4k3/1p6/2n5/1B6/8/8/8/4K3 w - -", "Bxc6+", 0, ""),
-        ] {
-            let start: Position = fen.parse().unwrap();
-            let (end, _) = settled_position(&start, &parse_moves(&start, line).unwrap());
-            let change = MaterialChange::between(&start, &end);
-            assert_eq!((change.points(), change.describe().as_str()), (points, words), "{line}");
-        }
-    }
+    let is_level = |&ply: &usize| line.is_pause(ply) && balance(ply) == 0;
+    Some(if sign == 0 { (1..end).find(is_level) } else { (1..end).find(is_settled) }.unwrap_or(end))
 }

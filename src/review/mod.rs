@@ -2,23 +2,30 @@
 
 mod author_notes;
 mod checkpoint;
-mod concessions;
+mod confirmation;
 mod engine_pool;
+mod exercise;
 mod explanation;
 mod input;
 mod judgement;
+mod line;
 mod material;
 mod own_annotations;
 mod player;
 mod render;
 mod result;
 mod reviewed;
+mod schedule;
+mod searcher;
+mod short_mates;
 mod task;
 pub mod wording;
+mod worker;
 
 pub use checkpoint::{Checkpoint, Replay};
 pub use engine_pool::{Ending, EnginePool};
 pub use input::{Input, InputFile, Item};
 pub use render::{Format, Writer, checksum, lines_table};
 pub use result::PositionResult;
+pub use schedule::Schedule;
 pub use task::{AnalysisTask, Options};

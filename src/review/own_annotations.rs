@@ -6,6 +6,8 @@
 //!
 //! A `[%rookery fault …]` stands alone, and says why the review of a game ends early.
 //!
+//! An explanation is followed by `[%rookery text=CHECKSUM]`. Once edited, it is the author's.
+//!
 //! Where we add an evaluation, the author's are renamed `[%authoreval]`, because readers expect just one.
 
 use std::ops::Range;
@@ -32,6 +34,15 @@ pub fn nag_command(nag: u8) -> String {
 
 pub fn fault_command(fault: &str) -> String {
     format!("[%rookery fault {}]", fault.replace(['[', ']', '{'], " "))
+}
+
+/// A comment of our own words, which a later run can recognise.
+pub fn sealed(text: &str) -> String {
+    format!(" {text} {} ", seal(text.as_bytes()))
+}
+
+fn seal(text: &[u8]) -> String {
+    format!("[%rookery text={:08x}]", crc32fast::hash(single_spaced(text).as_bytes()))
 }
 
 /// The author's comment with its evaluations renamed.
@@ -72,7 +83,7 @@ pub fn remove(tokens: Vec<Token>) -> Vec<Token> {
 
 /// The comment without our commands. A NAG that they name is taken from the end of `kept`.
 fn remove_commands(comment: &[u8], kept: &mut Vec<Token>) -> Vec<u8> {
-    rewrite_commands(comment, |command, following| {
+    rewrite_commands(&without_sealed_text(comment), |command, following| {
         if command.starts_with(OWN_COMMAND) {
             remove_named_nag(&single_spaced(command), kept);
             Vec::new()
@@ -82,6 +93,17 @@ fn remove_commands(comment: &[u8], kept: &mut Vec<Token>) -> Vec<u8> {
             command.strip_prefix(AUTHOR_EVAL).map_or(command.to_vec(), |rest| [EVAL, rest].concat())
         }
     })
+}
+
+fn without_sealed_text(comment: &[u8]) -> Vec<u8> {
+    // The first byte opens the comment.
+    let (mut kept, mut copied) = (comment[..1].to_vec(), 1);
+    for command in commands(comment) {
+        let is_sealed = single_spaced(&comment[command.clone()]) == seal(&comment[copied..command.start]);
+        kept.extend(&comment[if is_sealed { command.start } else { copied }..command.end]);
+        copied = command.end;
+    }
+    [&kept, &comment[copied..]].concat()
 }
 
 fn remove_named_nag(command: &str, kept: &mut Vec<Token>) {

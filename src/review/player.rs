@@ -1,12 +1,14 @@
 //! The report of `--player`: one player's accuracy and errors over all of their games.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
 use super::author_notes::AuthorNotes;
-use super::judgement::Tally;
-use super::reviewed::Review;
+use super::explanation::{Explanation, Motif};
+use super::judgement::{Judgement, Tally};
+use super::reviewed::{Review, ReviewedMove};
 use super::{AnalysisTask, wording};
 use crate::chess::{Color, Position};
 use crate::notation::games;
@@ -14,6 +16,8 @@ use crate::notation::games;
 const LAST_OPENING_MOVE: u16 = 12;
 /// An endgame has at most this many pieces besides kings and pawns.
 const ENDGAME_PIECES: i32 = 6;
+/// With fewer moves than this, one blunder more or less decides a group's accuracy.
+pub const MIN_MOVES: u64 = 30;
 /// Each band of clock time, by the seconds at which it begins.
 const TIME_BANDS: [(u32, &str); 5] = [
     (900, "15 minutes or more"),
@@ -31,8 +35,19 @@ pub struct PlayerReport {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
+    pub unfinished: u64,
     pub total: Group,
     pub by: Breakdowns,
+    /// The motifs of the mistakes and blunders, the most frequent first.
+    pub motifs: Vec<MotifCount>,
+}
+
+#[derive(Serialize)]
+pub struct MotifCount {
+    motif: Motif,
+    pub name: &'static str,
+    pub allowed: u64,
+    pub missed: u64,
 }
 
 #[derive(Default, Serialize)]
@@ -67,7 +82,9 @@ impl PlayerReport {
             wins: 0,
             draws: 0,
             losses: 0,
+            unfinished: 0,
             total,
+            motifs: Vec::new(),
             by: Breakdowns::default(),
         }
     }
@@ -80,7 +97,7 @@ impl PlayerReport {
             Some(None) => self.draws += 1,
             Some(Some(winner)) if winner.is_white() == (side == Color::White) => self.wins += 1,
             Some(Some(_)) => self.losses += 1,
-            None => {}
+            None => self.unfinished += 1,
         }
         self.total.count_game(task.number);
         let (notes, colour) = (AuthorNotes::of(task), side.to_string());
@@ -88,6 +105,7 @@ impl PlayerReport {
         for mv in review.main_line().filter(|mv| mv.side() == side) {
             let Some(loss) = mv.loss else { continue };
             self.total.tally.add(loss);
+            self.count_motifs(&mv);
             for (breakdown, group) in [
                 (&mut self.by.phase, Some(phase(mv.position_before))),
                 (&mut self.by.colour, Some((side.index(), colour.as_str()))),
@@ -96,6 +114,20 @@ impl PlayerReport {
             ] {
                 group.inspect(|&group| breakdown.add(group, task.number, loss));
             }
+        }
+        self.motifs.sort_by_key(|count| (Reverse(count.allowed + count.missed), count.motif));
+    }
+
+    fn count_motifs(&mut self, mv: &ReviewedMove) {
+        let is_mistake = mv.judgement() >= Some(Judgement::Mistake);
+        let Some(explanation) = is_mistake.then(|| Explanation::of(mv)).flatten() else { return };
+        for motif in explanation.motifs() {
+            let index = self.motifs.iter().position(|count| count.motif == motif).unwrap_or_else(|| {
+                self.motifs.push(MotifCount { motif, name: motif.name(), allowed: 0, missed: 0 });
+                self.motifs.len() - 1
+            });
+            self.motifs[index].allowed += u64::from(explanation.allowed.contains(&motif));
+            self.motifs[index].missed += u64::from(explanation.missed.contains(&motif));
         }
     }
 }
@@ -113,7 +145,7 @@ impl Breakdown {
     /// The groups come by rank, and within a rank the most played first.
     pub fn groups(&self) -> impl Iterator<Item = &Group> {
         let mut groups: Vec<_> = self.0.iter().collect();
-        groups.sort_by_key(|((rank, _), group)| (*rank, std::cmp::Reverse(group.games)));
+        groups.sort_by_key(|((rank, _), group)| (*rank, Reverse(group.games)));
         groups.into_iter().map(|(_, group)| group)
     }
 }
@@ -134,6 +166,7 @@ fn serialize_tally<S: serde::Serializer>(tally: &Tally, serializer: S) -> Result
     let (moves, accuracy, [inaccuracies, mistakes, blunders]) = (tally.moves, tally.accuracy(), tally.errors);
     let fields = serde_json::json!({
         "moves": moves, "accuracy": accuracy, "inaccuracies": inaccuracies, "mistakes": mistakes, "blunders": blunders,
+        "too_few_moves": moves < MIN_MOVES,
     });
     fields.serialize(serializer)
 }

@@ -16,6 +16,25 @@ pub struct PositionResult {
     /// The second best line, where an exercise needed it and `lines` has only one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub runner_up: Option<ResultLine>,
+    /// There is an entry for each marked move from this position. The JSON output leaves it out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Evidence>,
+}
+
+/// What further searches have found out about a marked move.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Evidence {
+    /// The line begins with the marked move.
+    pub played: ConfirmedLine,
+    pub better: ConfirmedLine,
+    pub is_exercise: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ConfirmedLine {
+    /// The score of the last search along the line, for the side that begins it.
+    pub centipawns: i32,
+    pub pv: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,6 +59,7 @@ impl PositionResult {
             time_ms,
             lines: lines.collect(),
             runner_up: None,
+            evidence: Vec::new(),
         }
     }
 
@@ -53,11 +73,20 @@ impl PositionResult {
 }
 
 impl ResultLine {
-    /// The PV as far as it is legal, since it may come from a damaged checkpoint.
     pub fn moves(&self, start: &Position) -> Vec<Move> {
-        let mut position = start.clone();
-        let play =
-            |text: &String| position.parse_move(text).ok().inspect(|&mv| position = position.after(mv));
-        self.pv.iter().map_while(play).collect()
+        legal_part(&self.pv, start)
     }
+}
+
+impl ConfirmedLine {
+    pub fn moves(&self, start: &Position) -> Vec<Move> {
+        legal_part(&self.pv, start)
+    }
+}
+
+/// A PV as far as it is legal, since it may come from a damaged checkpoint.
+fn legal_part(pv: &[String], start: &Position) -> Vec<Move> {
+    let mut position = start.clone();
+    let play = |text: &String| position.parse_move(text).ok().inspect(|&mv| position = position.after(mv));
+    pv.iter().map_while(play).collect()
 }

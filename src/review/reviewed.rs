@@ -1,10 +1,11 @@
 //! A task together with its search results: what each move lost, and which mistakes make exercises.
 
-use super::judgement::{self, Judgement, Tally, expected_score};
-use super::result::ResultLine;
+use super::judgement::{self, Judgement, Tally};
+use super::line::Line;
+use super::result::{Evidence, ResultLine};
 use super::task::Played;
 use super::{AnalysisTask, PositionResult};
-use crate::chess::{Color, Position};
+use crate::chess::{Color, Game, Move, Position};
 use crate::eval::score::Score;
 use crate::notation::{move_name, nag};
 
@@ -16,6 +17,7 @@ pub struct Review<'a> {
 
 /// A move with the results before and after it.
 pub struct ReviewedMove<'a> {
+    pub task: &'a AnalysisTask,
     /// The node that it leads to.
     pub node: usize,
     pub played: Played,
@@ -32,14 +34,16 @@ impl<'a> Review<'a> {
     pub fn move_to(&self, node: usize) -> Option<ReviewedMove<'a>> {
         let (after, nodes) = (self.results.get(node)?, &self.task.nodes);
         let played = nodes[node].played?;
-        let before = &self.results[played.parent];
-        // After the best move, a drop only means that the next search saw further.
-        let is_best = before.best().pv.first() == Some(&played.to_uci(self.task.variant));
-        let loss = played
-            .mv
-            .map(|_| if is_best { 0.0 } else { judgement::loss(before.best().score, after.best().score) });
+        let (task, before) = (self.task, &self.results[played.parent]);
         let (position_before, position_after) = (&nodes[played.parent].position, &nodes[node].position);
-        Some(ReviewedMove { node, played, position_before, position_after, before, after, loss })
+        let mv =
+            ReviewedMove { task, node, played, position_before, position_after, before, after, loss: None };
+        Some(ReviewedMove { loss: played.mv.map(|played| mv.find_loss(played)), ..mv })
+    }
+
+    /// The moves of the main line, and then those of the variations that were searched.
+    pub fn moves(&self) -> impl Iterator<Item = ReviewedMove<'a>> {
+        (1..self.results.len()).filter_map(|node| self.move_to(node))
     }
 
     pub fn main_line(&self) -> impl Iterator<Item = ReviewedMove<'a>> {
@@ -47,27 +51,16 @@ impl<'a> Review<'a> {
     }
 
     pub fn tally(&self, side: Color) -> Tally {
-        let mut tally = Tally::default();
-        self.main_line()
-            .filter(|mv| mv.side() == side)
-            .filter_map(|mv| mv.loss)
-            .for_each(|loss| tally.add(loss));
-        tally
+        self.main_line().filter(|mv| mv.side() == side).filter_map(|mv| mv.loss).collect()
     }
 
-    /// Whether this is a mistake or a blunder in a position with one clearly best move: the second best would
-    /// be a mistake too.
+    pub fn variations_tally(&self, side: Color) -> Tally {
+        let moves = self.moves().filter(|mv| !self.task.is_main_line(mv.node) && mv.side() == side);
+        moves.filter_map(|mv| mv.loss).collect()
+    }
+
     pub fn is_exercise(&self, mv: &ReviewedMove) -> bool {
-        let is_clearly_worse = |second: &ResultLine| match (mv.before.best().score, second.score) {
-            (Score::Mate(1), Score::Centipawns(_)) => true,
-            (best, second) => {
-                expected_score(best) - expected_score(second) >= Judgement::Mistake.least_loss()
-            }
-        };
-        self.task.is_main_line(mv.node)
-            && self.task.exercise_candidate(mv.played.parent).is_some()
-            && mv.judgement() >= Some(Judgement::Mistake)
-            && mv.before.second_best().is_some_and(is_clearly_worse)
+        self.task.wants_exercise(mv.node) && mv.evidence().is_some_and(|evidence| evidence.is_exercise)
     }
 
     pub fn exercises(&self) -> impl Iterator<Item = ReviewedMove<'a>> {
@@ -78,6 +71,38 @@ impl<'a> Review<'a> {
 impl<'a> ReviewedMove<'a> {
     pub fn side(&self) -> Color {
         self.position_before.turn()
+    }
+
+    /// The score after the move, for the side that made it and with the move counted towards a mate.
+    pub fn score(&self) -> Score {
+        match self.after.best().score {
+            Score::Centipawns(lead) => Score::Centipawns(lead.saturating_neg()),
+            Score::Mate(moves @ 1..) => Score::Mate(-moves),
+            Score::Mate(moves) => Score::Mate(1_i32.saturating_sub(moves)),
+        }
+    }
+
+    pub fn is_best(&self) -> bool {
+        self.before.best().pv.first() == Some(&self.played.to_uci(self.task.variant))
+    }
+
+    /// After the best move, or one that transposes to it, a drop only means that the next search saw further.
+    fn find_loss(&self, played: Move) -> f64 {
+        let loss = judgement::loss(self.before.best().score, self.after.best().score);
+        let transposes = || {
+            let start = Game::new(self.position_before.clone());
+            let played_line = [vec![played], self.after.best().moves(self.position_after)].concat();
+            let best_line = Line::new(&start, &self.before.best().moves(self.position_before));
+            Line::new(&start, &played_line).transposes_to(&best_line)
+        };
+        if self.is_best() || (Judgement::of(loss).is_some() && transposes()) { 0.0 } else { loss }
+    }
+
+    /// `None` unless the move is marked.
+    pub fn evidence(&self) -> Option<&'a Evidence> {
+        let played = self.played.to_uci(self.task.variant);
+        let is_own = |evidence: &&Evidence| evidence.played.pv.first() == Some(&played);
+        self.judgement().and(self.before.evidence.iter().find(is_own))
     }
 
     pub fn judgement(&self) -> Option<Judgement> {

@@ -168,11 +168,9 @@ impl AnalysisTask {
         game
     }
 
-    /// The move played from this node, if it is one that could become an exercise.
-    pub fn exercise_candidate(&self, node: usize) -> Option<Move> {
-        let is_wanted =
-            self.wants_exercises[self.nodes[node].position.turn().index()] && self.is_main_line(node + 1);
-        is_wanted.then(|| self.nodes[node + 1].played?.mv)?
+    /// Whether a mistake on the way to this node could become an exercise.
+    pub fn wants_exercise(&self, node: usize) -> bool {
+        self.wants_exercises[(!self.nodes[node].position.turn()).index()] && self.is_main_line(node)
     }
 
     pub fn tokens(&self) -> &[Token] {

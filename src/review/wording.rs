@@ -52,3 +52,11 @@ pub fn line_text(start: &Position, moves: &[Move], plies: usize) -> String {
     });
     words.collect::<Vec<_>>().join(" ")
 }
+
+/// Such as `king, queen and rook`.
+pub fn enumeration(names: &[String]) -> String {
+    match names {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}

@@ -1,6 +1,7 @@
 //! `rookery analyse` on positions and on games as people save them.
 
 mod annotation;
+mod explanation;
 mod faulty_games;
 mod output;
 mod player;

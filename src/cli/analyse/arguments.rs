@@ -12,7 +12,7 @@ use crate::cli::engine_flags::{EngineFlags, defaults};
 use crate::cli::game_files::EncodingFlag;
 use crate::engine::Engine;
 use crate::eval::score::MAX_PLY;
-use crate::review::Options;
+use crate::review::{Options, Schedule};
 use crate::search::Limits;
 
 #[derive(Args)]
@@ -40,7 +40,7 @@ pub struct Arguments {
     /// Turn mistakes that have one clearly best move into puzzles; as PGN, write only the puzzles
     #[arg(long, requires = "files")]
     exercises: bool,
-    /// Plies for each position [default, with no other limit: 22 for one position, 14 for many]
+    /// Plies for each position [default, with no other limit: 22 for one position, 14 for many, and less in a game where no mark is in doubt]
     #[arg(long, value_parser = value_parser!(u32).range(1..MAX_PLY as i64))]
     depth: Option<u32>,
     /// Nodes for each position
@@ -66,9 +66,19 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn limits(&self, default_depth: u32) -> Limits {
+        self.given_limits().unwrap_or(Limits::depth(default_depth))
+    }
+
+    /// Whoever sets a limit or asks for more lines wants that for every position.
+    pub fn schedule(&self) -> Schedule {
+        let wants_lines = self.multipv > Some(1) || self.engine.options.sets("MultiPV");
+        if self.given_limits().is_some() || wants_lines { Schedule::Even } else { Schedule::WhereInDoubt }
+    }
+
+    fn given_limits(&self) -> Option<Limits> {
         let limits =
             Limits { depth: self.depth, nodes: self.nodes, move_time: self.time, ..Limits::default() };
-        if limits.is_endless() { Limits::depth(default_depth) } else { limits }
+        (!limits.is_endless()).then_some(limits)
     }
 
     pub fn review(&self) -> Options {

@@ -81,6 +81,7 @@ fn analyse_items(
     let pool = EnginePool {
         engines: engines(arguments, engine)?,
         limits,
+        schedule: arguments.schedule(),
         control,
         on_warning: &warn,
         on_progress: &|| progress.advance(1),

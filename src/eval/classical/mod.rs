@@ -39,8 +39,9 @@ use self::pawn_cache::PawnEntry;
 use self::sink::{Sum, TermSink};
 use self::terms::{Group, Groups};
 use crate::chess::Color::{Black, White};
-use crate::chess::{Bitboard, Position};
+use crate::chess::{Bitboard, Color, Position};
 use crate::eval::score::MAX_EVAL;
+use crate::eval::wdl::WdlModel;
 
 /// The value for the side to move. `weights` are White's and Black's. `cache` must hold no entries made with
 /// other weights.
@@ -119,6 +120,20 @@ impl Trace {
         count_other_terms(position, passers, Groups::ALL, &mut coefficients);
         let drawishness = [White, Black].map(|leader| Drawishness::of(position, leader));
         Some(Self { coefficients, phase: material::phase(position), drawishness })
+    }
+
+    /// A side's centipawns from one term, tapered for the phase.
+    pub fn share(&self, term: &terms::Description, side: Color, weights: &Weights) -> f64 {
+        let middlegame = f64::from(self.phase) / f64::from(FULL_PHASE);
+        let counts = self
+            .coefficients
+            .iter()
+            .filter(|count| count.side == side && term.indices.contains(&count.index));
+        let value = counts.fold(0.0, |sum, &Coefficient { index, count, .. }| {
+            let (early, late) = (f64::from(weights[index].middlegame()), f64::from(weights[index].endgame()));
+            sum + (early * middlegame + late * (1.0 - middlegame)) * f64::from(count)
+        });
+        value / WdlModel::CLASSICAL.value_of(1.0)
     }
 }
 

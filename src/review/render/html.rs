@@ -11,7 +11,7 @@ use crate::eval::score::Score;
 use crate::notation::move_name;
 use crate::notation::token::Token;
 use crate::review::author_notes::AuthorNotes;
-use crate::review::explanation::Explanation;
+use crate::review::explanation::{Explanation, Figure, Motif};
 use crate::review::judgement::{Judgement, expected_score};
 use crate::review::player::PlayerReport;
 use crate::review::reviewed::{Review, ReviewedMove};
@@ -96,6 +96,19 @@ struct ErrorData {
     loss: u8,
     why: String,
     better: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    motifs: Vec<Motif>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    figure: Option<FigureData>,
+}
+
+#[derive(Serialize)]
+struct FigureData {
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    missed: bool,
+    line: String,
+    squares: Vec<String>,
+    arrows: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -189,8 +202,20 @@ fn search_data(position: &Position, result: &PositionResult, plies: usize) -> Se
 
 fn error_data(mv: &ReviewedMove) -> Option<ErrorData> {
     let (judgement, loss) = (mv.judgement()?, percent(mv.loss?));
-    let Explanation { why, better } = Explanation::of(mv);
-    Some(ErrorData { judgement, loss, why, better })
+    let explanation = Explanation::of(mv)?;
+    let motifs = explanation.motifs();
+    let figure = explanation.figure.map(|figure| figure_data(mv.position_before, &figure));
+    Some(ErrorData { judgement, loss, why: explanation.why, better: explanation.better, motifs, figure })
+}
+
+fn figure_data(start: &Position, figure: &Figure) -> FigureData {
+    let moves = with_positions(start, &figure.moves).map(|(position, mv)| move_text(&position, mv));
+    FigureData {
+        missed: figure.missed,
+        line: moves.collect::<Vec<_>>().join(" "),
+        squares: figure.squares.iter().map(ToString::to_string).collect(),
+        arrows: figure.arrows.iter().map(|[from, to]| format!("{from}{to}")).collect(),
+    }
 }
 
 fn exercise_data(task: &AnalysisTask, mv: &ReviewedMove) -> ExerciseData {

@@ -8,12 +8,13 @@ use serde_json::{Map, Value};
 use crate::platform::{Existing, crc32};
 use crate::review::PositionResult;
 use crate::review::checkpoint::MAX_LINE_BYTES;
+use crate::review::explanation::{Explanation, Motif};
 use crate::review::judgement::Judgement;
-use crate::review::reviewed::Review;
+use crate::review::reviewed::{Review, ReviewedMove};
 use crate::review::task::Source;
 
 /// The fields in which two runs of one job can differ, since threads and time limits make searches vary.
-const VARYING_FIELDS: [&str; 11] = [
+const VARYING_FIELDS: [&str; 14] = [
     "depth",
     "nodes",
     "time_ms",
@@ -21,16 +22,19 @@ const VARYING_FIELDS: [&str; 11] = [
     "runner_up",
     "judgement",
     "variation_judgement",
+    "explanation",
+    "variation_explanation",
     "exercise",
     "total",
     "by",
+    "motifs",
     "file",
 ];
 
 #[derive(Serialize)]
 struct Row<'a> {
     #[serde(flatten)]
-    result: &'a PositionResult,
+    result: PositionResult,
     #[serde(flatten)]
     in_game: Option<InGame>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -45,6 +49,8 @@ struct InGame {
     ply: usize,
     played: Option<String>,
     judgement: Option<Judgement>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explanation: Option<ExplanationData>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     exercise: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,6 +65,16 @@ struct InVariation {
     variation: Vec<String>,
     /// The judgement of the last of them.
     variation_judgement: Option<Judgement>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    variation_explanation: Option<ExplanationData>,
+}
+
+#[derive(Serialize)]
+struct ExplanationData {
+    text: String,
+    motifs: Vec<Motif>,
+    played_line: Vec<String>,
+    better_line: Vec<String>,
 }
 
 pub fn render(review: &Review) -> serde_json::Result<String> {
@@ -67,6 +83,7 @@ pub fn render(review: &Review) -> serde_json::Result<String> {
             Source::Position { id, .. } => (None, id.as_deref()),
             Source::Game(_) => (Some(in_game(review, node)), None),
         };
+        let result = PositionResult { evidence: Vec::new(), ..result.clone() };
         line(&Row { result, in_game, id, file: review.task.file.as_deref() })
     });
     rows.collect()
@@ -83,6 +100,7 @@ fn in_game(review: &Review, node: usize) -> InGame {
         ply: review.task.nodes[node].ply,
         played: next.as_ref().map(|mv| mv.played.to_uci(review.task.variant)),
         judgement: next.as_ref().and_then(|mv| mv.judgement()),
+        explanation: next.as_ref().and_then(explanation),
         exercise: next.is_some_and(|mv| review.is_exercise(&mv)),
         fault: review.task.fault.clone().filter(|_| node + 1 == review.task.main_line_nodes),
         in_variation: (!review.task.is_main_line(node)).then(|| in_variation(review, node)),
@@ -95,7 +113,21 @@ fn in_variation(review: &Review, node: usize) -> InVariation {
     let mut variation: Vec<_> =
         task.moves_back_from(node).take(plies).map(|played| played.to_uci(task.variant)).collect();
     variation.reverse();
-    InVariation { variation, variation_judgement: review.move_to(node).and_then(|mv| mv.judgement()) }
+    let last = review.move_to(node);
+    InVariation {
+        variation,
+        variation_judgement: last.as_ref().and_then(|mv| mv.judgement()),
+        variation_explanation: last.as_ref().and_then(explanation),
+    }
+}
+
+fn explanation(mv: &ReviewedMove) -> Option<ExplanationData> {
+    let explanation = Explanation::of(mv)?;
+    let [played_line, better_line] = explanation
+        .lines
+        .each_ref()
+        .map(|line| line.iter().map(|step| step.to_uci(mv.task.variant)).collect());
+    Some(ExplanationData { text: explanation.text(), motifs: explanation.motifs(), played_line, better_line })
 }
 
 /// A file of many positions is the same job's if it differs only in its times, since one thread searches each position

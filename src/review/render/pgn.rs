@@ -8,6 +8,7 @@ use crate::notation::movetext::Movetext;
 use crate::notation::tags::Tags;
 use crate::notation::token::{Kind, Token};
 use crate::notation::{games, nag, source};
+use crate::review::explanation::Explanation;
 use crate::review::own_annotations::{self, LINE_COMMAND};
 use crate::review::reviewed::{Review, ReviewedMove};
 use crate::review::task::Source;
@@ -105,6 +106,7 @@ impl Annotator<'_> {
             let command = own_nag.map(own_annotations::nag_command);
             let (score, turn) = (mv.after.best().score, mv.position_after.turn());
             pgn_lines::write_eval(&mut self.text, score, turn, mv.after.depth, command.as_deref());
+            Explanation::of(mv).inspect(|words| self.text.comment(own_annotations::sealed(&words.text())));
         }
         for note in notes.clone() {
             if self.tokens[note].nag().is_none() {

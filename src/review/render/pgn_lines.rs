@@ -77,7 +77,8 @@ pub fn exercise(task: &AnalysisTask, mv: &ReviewedMove, has_checksum: bool) -> V
         text.start_variation();
         text.play(start, mv.played.mv);
         mv.judgement().inspect(|judgement| text.nag(judgement.nag()));
-        text.comment(format!("Played in the game. {}", Explanation::of(mv).why));
+        Explanation::of(mv)
+            .inspect(|explanation| text.comment(format!("Played in the game. {}", explanation.why)));
         text.end_variation();
         text.play_line(&start.after(solution), &rest[..rest.len().min(SHORT_LINE_PLIES)]);
     }

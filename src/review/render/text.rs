@@ -3,8 +3,9 @@
 use crate::chess::{Color, Position};
 use crate::notation::token::{Kind, Token};
 use crate::review::PositionResult;
+use crate::review::explanation::Explanation;
 use crate::review::judgement::Tally;
-use crate::review::player::{Group, PlayerReport};
+use crate::review::player::{Group, MIN_MOVES, MotifCount, PlayerReport};
 use crate::review::reviewed::{Review, ReviewedMove};
 use crate::review::wording::{SHORT_LINE_PLIES, line_text, move_number, score_text};
 
@@ -15,7 +16,7 @@ pub fn render(review: &Review) -> String {
         let position = &task.nodes[0].position;
         return text + &format!("{position}\n{}\n\n", lines_table(position, only, usize::MAX));
     }
-    let mut moves: Vec<_> = (0..review.results.len()).filter_map(|node| review.move_to(node)).collect();
+    let mut moves: Vec<_> = review.moves().collect();
     moves.sort_by_key(|mv| mv.played.token);
     let depths = variation_depths(task.tokens());
     text.extend(moves.iter().map(|mv| move_row(mv, &"    | ".repeat(depths[mv.played.token]))));
@@ -23,6 +24,10 @@ pub fn render(review: &Review) -> String {
     for side in Color::ALL {
         let name = printable(&task.player_name(side));
         text.extend(summary(&review.tally(side)).map(|summary| format!("{name}: {summary}\n")));
+    }
+    for side in Color::ALL {
+        let summary = summary(&review.variations_tally(side));
+        text.extend(summary.map(|summary| format!("{side} in the variations: {summary}\n")));
     }
     for mv in review.exercises() {
         let solution = line_text(mv.position_before, &mv.before.best().moves(mv.position_before), 1);
@@ -60,6 +65,7 @@ fn move_row(mv: &ReviewedMove, indent: &str) -> String {
         let label = if mv.judgement().is_some() { "better" } else { "also" };
         row += &format!("   {label}: {}", lines.join(&format!("\n{indent}{:>33} ", "or:")));
     }
+    row.extend(Explanation::of(mv).map(|explanation| format!("\n{indent}{:8}{}", "", explanation.text())));
     row + "\n"
 }
 
@@ -83,9 +89,10 @@ pub fn lines_table(position: &Position, result: &PositionResult, plies: usize) -
 }
 
 pub fn player_report(report: &PlayerReport) -> String {
-    let PlayerReport { names, wins, draws, losses, total, by, .. } = report;
+    let PlayerReport { names, wins, draws, losses, unfinished, total, by, motifs, .. } = report;
     let names = printable(&names.iter().map(String::as_str).collect::<Vec<_>>().join(" / "));
-    let mut text = format!("{names}: +{wins} ={draws} -{losses}\n");
+    let unfinished = if *unfinished > 0 { format!(", {unfinished} unfinished") } else { String::new() };
+    let mut text = format!("{names}: +{wins} ={draws} -{losses}{unfinished}\n");
     text +=
         &format!("{:<38}Games  Moves  Accuracy  Inaccuracies  Mistakes  Blunders\n{}", "", group_row(total));
     for (title, breakdown) in
@@ -94,13 +101,18 @@ pub fn player_report(report: &PlayerReport) -> String {
         let rows: String = breakdown.groups().map(group_row).collect();
         text.extend((!rows.is_empty()).then(|| format!("By {title}\n{rows}")));
     }
+    text.extend((!motifs.is_empty()).then(|| format!("{:<36}Allowed Missed\n", "Mistakes by motif")));
+    for MotifCount { name, allowed, missed, .. } in motifs {
+        text += &format!("  {name:<36}{allowed:>5}{missed:>7}\n");
+    }
     text
 }
 
 fn group_row(Group { name, games, tally, .. }: &Group) -> String {
     let (name, moves, accuracy) = (printable(name), tally.moves, tally.accuracy().unwrap_or_default());
     let [inaccuracies, mistakes, blunders] = tally.errors;
+    let caveat = if moves < MIN_MOVES { "  too few moves to judge" } else { "" };
     format!(
-        "  {name:<36}{games:>5}{moves:>7}{accuracy:>9.1}%{inaccuracies:>14}{mistakes:>10}{blunders:>10}\n"
+        "  {name:<36}{games:>5}{moves:>7}{accuracy:>9.1}%{inaccuracies:>14}{mistakes:>10}{blunders:>10}{caveat}\n"
     )
 }

@@ -36,6 +36,9 @@ fn the_report_sorts_the_players_moves() {
     }
     assert_eq!(report["by"]["time_left"][1]["blunders"], 1);
 
+    assert_eq!((&report["unfinished"], &report["total"]["too_few_moves"]), (&json!(0), &json!(true)));
+    assert_eq!(report["motifs"][0], json!({"motif": "mate", "name": "Mate", "allowed": 1, "missed": 2}));
+
     let text = String::from_utf8(input.analyse("--depth 2 --player ann").unwrap().stdout).unwrap();
     assert!(text.contains("Ann Lee / Lee, Ann: +1 =1 -1\n") && text.contains("By time left\n"), "{text}");
     input
@@ -57,4 +60,15 @@ fn only_mistakes_with_one_clearly_best_move_become_exercises() {
     assert!(anns.contains("{Black to move. Find the best move.} 2... Qh4# $1 (2... d6 $"), "{anns}");
     assert!(anns.contains("Misses mate in 1") && anns.matches("[FEN").count() == 1, "{anns}");
     assert!(all.contains("30... Ra1+ $1 (30... Rc8 $4") && !all.contains("RR4K1"), "{all}");
+}
+
+#[test]
+fn every_group_is_listed_and_unfinished_games_are_counted() {
+    let game = |number| format!("[White \"Ann\"][Opening \"Line {number}\"] 1. e4 e5 2. Nf3 *\n\n");
+    let output = Input::new("games.pgn", (0..15).map(game).collect::<String>())
+        .analyse("--depth 2 --player Ann")
+        .unwrap();
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(text.contains("Ann: +0 =0 -0, 15 unfinished\n"), "{text}");
+    assert_eq!([", as White", "too few moves"].map(|words| text.matches(words).count()), [15, 15]);
 }

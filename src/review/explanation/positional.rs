@@ -1,0 +1,216 @@
+//! What a move concedes when no tactic explains it, by the classical evaluation's terms at the two lines' quiet ends.
+
+use super::geometry::{value, victims};
+use crate::chess::PieceKind::{self, Bishop, Pawn, Queen, Rook};
+use crate::chess::{Bitboard, Color, Position, attacks};
+use crate::eval::classical::terms::{self, Description, Group};
+use crate::eval::classical::{FULL_PHASE, Trace, Weights};
+use crate::review::line::Line;
+
+/// A smaller difference in centipawns is within what any two sound moves show.
+const MIN_CENTIPAWNS: f64 = 12.0;
+/// A matter of degree is the reason only if it accounts for this share of the score that was lost.
+const MIN_SHARE: f64 = 0.1;
+/// King safety and activity have to differ on the board by this many attacked squares.
+const MIN_SQUARES: i32 = 2;
+/// A plan that the first quiet position does not show yet is looked for up to this ply.
+const PLAN_PLIES: usize = 8;
+/// Below this phase the king is a fighting piece, and where it stands is no matter of safety.
+const ENDGAME_PHASE: i32 = FULL_PHASE / 3;
+
+/// How the played line leaves the mover worse off than the better line. `own` says whose position differs: the
+/// mover's for the worse, or the opponent's for the better. Pawns are those of the played line, and
+/// `Tempo` names the piece that the reply drives away.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Concession {
+    KingSafety { own: bool },
+    Castling,
+    KingActivity { own: bool },
+    Tempo(PieceKind),
+    PassedPawn { own: bool, pawns: Bitboard, in_both_lines: bool },
+    DoubledPawns(Bitboard),
+    IsolatedPawn(Bitboard),
+    Structure { own: bool },
+    BishopPair { own: bool },
+    Activity { own: bool },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aspect {
+    KingSafety,
+    KingActivity,
+    PassedPawns,
+    Structure,
+    BishopPair,
+    Activity,
+}
+
+/// The concession that explains a loss of `centipawns`, and the plies of the played line after which it shows.
+pub fn find(played: &Line, better: &Line, centipawns: i32) -> Option<(Concession, usize)> {
+    let side = played.positions[0].turn();
+    let compare = |[plies, better_plies]: [usize; 2]| {
+        let ends = Ends { side, played: &played.positions[plies], better: &better.positions[better_plies] };
+        Some((ends.concession(centipawns)?, plies))
+    };
+    let first_ends = [played, better].map(|line| line.quiet_length().unwrap_or(line.moves.len()));
+    let later_end = |line: &Line| (2..=PLAN_PLIES).rfind(|&ply| line.is_pause(ply));
+    compare(first_ends)
+        .or_else(|| {
+            Some((Concession::Tempo(harassed_piece(played).filter(|_| harassed_piece(better).is_none())?), 2))
+        })
+        .or_else(|| compare([later_end(played)?, later_end(better)?]))
+}
+
+/// The piece that a line's second move attacks with a lesser one, and that moves next.
+fn harassed_piece(line: &Line) -> Option<PieceKind> {
+    let (&[_, attack, retreat], position) = (line.moves.first_chunk()?, line.positions.get(2)?);
+    let is_driven = !attack.is_capture()
+        && !position.in_check()
+        && victims(position, attack.to()).contains(retreat.from())
+        && value(position, retreat.from()) > value(position, attack.to())
+        && retreat.to() != attack.to();
+    position.kind_on(retreat.from()).filter(|_| is_driven)
+}
+
+/// The ends of the two lines, seen by the side that chose between them.
+struct Ends<'a> {
+    side: Color,
+    played: &'a Position,
+    better: &'a Position,
+}
+
+impl Ends<'_> {
+    /// The greatest concession, if it is enough to explain a loss of `centipawns`.
+    fn concession(&self, centipawns: i32) -> Option<Concession> {
+        use Aspect::*;
+        let (played, better) = (Trace::of(self.played)?, Trace::of(self.better)?);
+        let is_endgame = played.phase.max(better.phase) <= ENDGAME_PHASE;
+        let costs = [KingSafety, KingActivity, PassedPawns, Structure, BishopPair, Activity].map(|aspect| {
+            let change =
+                |side| worth(&played, side, aspect, is_endgame) - worth(&better, side, aspect, is_endgame);
+            let (own_loss, opponents_gain) = (-change(self.side), change(!self.side));
+            (own_loss + opponents_gain, aspect, own_loss >= opponents_gain)
+        });
+        let named = costs.into_iter().filter_map(|(cost, aspect, own)| {
+            let concession = self.name(aspect, own).filter(|_| cost >= MIN_CENTIPAWNS)?;
+            let is_lasting = matches!(
+                concession,
+                Concession::Castling | Concession::DoubledPawns(_) | Concession::IsolatedPawn(_)
+            );
+            (is_lasting || cost >= MIN_SHARE * f64::from(centipawns)).then_some((cost, concession))
+        });
+        named.max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, concession)| concession)
+    }
+
+    /// `None` if the board does not bear the terms out.
+    fn name(&self, aspect: Aspect, own: bool) -> Option<Concession> {
+        let Self { side, played, better } = *self;
+        let added = |find: fn(&Position, Color) -> Bitboard| {
+            Some(find(played, side)).filter(|pawns| own && pawns.count() > find(better, side).count())
+        };
+        // A plain count on the board has to agree. It may also show that the other side is the one that differs.
+        let whose = |count: fn(&Position, Color) -> i32| {
+            let (own_loss, opponents_gain) =
+                (count(better, side) - count(played, side), count(played, !side) - count(better, !side));
+            (own_loss.max(opponents_gain) >= MIN_SQUARES).then_some(own_loss >= opponents_gain)
+        };
+        Some(match aspect {
+            Aspect::KingSafety if own && is_stranded(played, side) && !is_stranded(better, side) => {
+                Concession::Castling
+            }
+            Aspect::KingSafety => Concession::KingSafety { own: whose(king_safety)? },
+            Aspect::KingActivity => Concession::KingActivity { own },
+            Aspect::PassedPawns => {
+                let owner = if own { side } else { !side };
+                let [pawns, otherwise] = [played, better].map(|end| passed_pawns(end, owner));
+                let in_both_lines = pawns.any() && otherwise.any();
+                if own { otherwise } else { pawns }.any().then_some(Concession::PassedPawn {
+                    own,
+                    pawns,
+                    in_both_lines,
+                })?
+            }
+            Aspect::Structure => added(doubled_pawns)
+                .map(Concession::DoubledPawns)
+                .or(added(isolated_pawns).map(Concession::IsolatedPawn))
+                .unwrap_or(Concession::Structure { own }),
+            Aspect::BishopPair => {
+                let (end, owner) = if own { (better, side) } else { (played, !side) };
+                end.pieces(owner, Bishop).more_than_one().then_some(Concession::BishopPair { own })?
+            }
+            Aspect::Activity => Concession::Activity { own: whose(mobility)? },
+        })
+    }
+}
+
+/// A side's centipawns from one aspect. An attack on its king counts against it.
+fn worth(trace: &Trace, side: Color, aspect: Aspect, is_endgame: bool) -> f64 {
+    let of_term = |term: &Description| {
+        let share = |side| trace.share(term, side, &Weights::built_in());
+        let (belongs_to, is_attack) = match term.group {
+            Group::KingAttack | Group::Tropism | Group::PawnStorm if !is_endgame => {
+                (Aspect::KingSafety, true)
+            }
+            Group::PawnShield | Group::KingPlacement if !is_endgame => (Aspect::KingSafety, false),
+            Group::KingPlacement => (Aspect::KingActivity, false),
+            Group::PassedPawns => (Aspect::PassedPawns, false),
+            Group::PawnStructure => (Aspect::Structure, false),
+            Group::Material if term.is(terms::BISHOP_PAIR) => (Aspect::BishopPair, false),
+            Group::Placement | Group::Mobility | Group::Outposts | Group::Lines => (Aspect::Activity, false),
+            _ => return None,
+        };
+        (belongs_to == aspect).then(|| if is_attack { -share(!side) } else { share(side) })
+    };
+    terms::ALL.iter().filter_map(of_term).sum()
+}
+
+/// The enemy's attacks on the squares around the king and the open files there, as a negative number. Without heavy
+/// pieces there is nothing to fear.
+fn king_safety(position: &Position, side: Color) -> i32 {
+    let (king, enemies) =
+        (position.king(side), position.non_pawn_pieces(!side) | position.pieces(!side, Pawn));
+    let ring = attacks::king(king) | Bitboard::of(king);
+    let attacks: i32 = ring
+        .into_iter()
+        .map(|square| (position.attackers(square, position.occupied()) & enemies).count())
+        .sum();
+    let shield = position.pieces(side, Pawn) & (ring | ring.ahead(side));
+    let open_files = (ring & Bitboard::rank(king.rank()) & !shield.files()).count();
+    let has_heavy_pieces =
+        position.pieces(!side, Queen).any() || position.pieces(!side, Rook).more_than_one();
+    if has_heavy_pieces { -attacks - open_files } else { 0 }
+}
+
+/// The squares that the pieces can go to without being taken by a pawn, beyond what is usual for their kinds. A trade
+/// of ordinary pieces therefore changes nothing.
+fn mobility(position: &Position, side: Color) -> i32 {
+    const USUAL: [i32; 6] = [0, 4, 5, 5, 9, 0];
+    let free = !position.side(side) & !attacks::pawns(!side, position.pieces(!side, Pawn));
+    let surplus = |square| {
+        let piece = position.piece_on(square)?;
+        Some((attacks::of(piece, square, position.occupied()) & free).count() - USUAL[piece.kind.index()])
+    };
+    position.non_pawn_pieces(side).into_iter().filter_map(surplus).sum()
+}
+
+/// Whether the king is on the d, e or f file and can no longer castle.
+fn is_stranded(position: &Position, side: Color) -> bool {
+    !position.castling_rooks().intersects(position.side(side))
+        && (3..=5).contains(&position.king(side).file())
+}
+
+fn passed_pawns(position: &Position, side: Color) -> Bitboard {
+    let guarded = position.pieces(!side, Pawn).front_span(!side);
+    position.pieces(side, Pawn) & !(guarded | guarded.beside())
+}
+
+/// The pawns that have another behind them.
+fn doubled_pawns(position: &Position, side: Color) -> Bitboard {
+    let pawns = position.pieces(side, Pawn);
+    pawns & pawns.front_span(side)
+}
+
+fn isolated_pawns(position: &Position, side: Color) -> Bitboard {
+    let pawns = position.pieces(side, Pawn);
+    pawns & !pawns.files().beside()
+}

@@ -1,0 +1,293 @@
+//! The lines are given, so that these tests do not depend on the network.
+
+use super::*;
+use crate::chess::{Position, Variant};
+use crate::eval::score::Score::{self, Centipawns, Mate};
+use crate::notation::parse_moves;
+use crate::review::PositionResult;
+use crate::review::result::{ConfirmedLine, Evidence, ResultLine};
+use crate::review::reviewed::Review;
+use crate::review::task::{AnalysisTask, Node, Played};
+
+/// `start` is a FEN, or the moves that lead to the position. Each line begins there, and its score is the mover's.
+fn explain(start: &str, played: (Score, &str), better: (Score, &str)) -> Explanation {
+    let (root, opening) = start.parse().map_or((Position::default(), start), |root| (root, ""));
+    let mut task = AnalysisTask::of_position(1, root.clone(), Variant::Standard);
+    let marked_move = played.1.split(' ').next().unwrap();
+    for (parent, mv) in
+        parse_moves(&root, &format!("{opening} {marked_move}")).unwrap().into_iter().enumerate()
+    {
+        let (position, played) =
+            (task.nodes[parent].position.after(mv), Some(Played { parent, mv: Some(mv), token: 0 }));
+        task.nodes.push(Node { position, ply: parent + 1, played, children: Vec::new() });
+    }
+    let node = task.nodes.len() - 1;
+    let [played_line, better_line] = [played, better].map(|(score, line)| {
+        let moves = parse_moves(&task.nodes[node - 1].position, line).unwrap();
+        ConfirmedLine {
+            centipawns: score.centipawns(),
+            pv: moves.iter().map(|mv| mv.to_uci(Variant::Standard)).collect(),
+        }
+    });
+    let result = |score, pv: &[String]| {
+        let lines = vec![ResultLine { score, wdl: [0; 3], pv: pv.into() }];
+        PositionResult {
+            fen: String::new(),
+            depth: 1,
+            nodes: 0,
+            time_ms: 0,
+            lines,
+            runner_up: None,
+            evidence: Vec::new(),
+        }
+    };
+    let reply = match played.0 {
+        Centipawns(lead) => Centipawns(-lead),
+        Mate(moves) => Mate(if moves > 0 { 1 - moves } else { -moves }),
+    };
+    let mut results = vec![result(better.0, &better_line.pv); node];
+    results.push(result(reply, &played_line.pv[1..]));
+    results[node - 1].evidence.push(Evidence {
+        played: played_line,
+        better: better_line,
+        is_exercise: false,
+    });
+    Explanation::of(&Review { task: &task, results: &results }.move_to(node).unwrap()).unwrap()
+}
+
+/// The first sentence about a move that throws away a level position, with the motifs.
+fn blunder(start: &str, played: &str, better: &str) -> String {
+    let explanation = explain(start, (Centipawns(-500), played), (Centipawns(0), better));
+    let consequence = explanation.why.find(" goes from").unwrap() - " White".len();
+    format!("{} {:?}", &explanation.why[..consequence], explanation.motifs())
+}
+
+#[test]
+fn material_is_counted_from_before_the_exchange() {
+    for (start, played, better, expected) in [
+        (
+            "e4 e5 Nf3 Nc6 Bb5 a6 Bxc6",
+            "h6 Ba4 Nf6 Nxe5 Bd6 d4 Qe7 O-O b5 Bb3",
+            "dxc6 O-O Qd6 Nc3 Bg4 h3 Bh5",
+            "Does not take back on c6, and has lost a knight. [MissedRecapture]",
+        ),
+        (
+            "e4 e5 Nf3 d6 d4 exd4 Qxd4 Qf6 Qxf6",
+            "Nc6 Qf4 Nf6 Nc3 Be7 Be3 O-O",
+            "Nxf6 Nc3 a6 Bf4 Be6 O-O-O Nc6",
+            "Does not take back on f6, and has lost the queen. [MissedRecapture]",
+        ),
+        (
+            "e4 d5 exd5 Qxd5 Nc3 Qd8 d4 Qxd4",
+            "Nf3 Qd8 Be2 Nf6 O-O e6 Bf4",
+            "Qxd4 Nc6 Qd1 Nf6 Nf3 e6 Be2",
+            "Misses the chance to win the queen for a pawn. [HangingPiece]",
+        ),
+    ] {
+        assert_eq!(blunder(start, played, better), expected);
+    }
+}
+
+#[test]
+fn what_both_lines_win_or_lose_is_left_out() {
+    assert_eq!(
+        blunder(
+            "e4 e5 Nf3 f6 Nxe5 fxe5 Qh5+",
+            "g6 Qxe5+ Qe7 Qxh8 Nf6 d3 d6 Nc3 Be6",
+            "Ke7 Qxe5+ Kf7 d4 d6 Qf4+ Nf6 Nc3 Be7 Be2"
+        ),
+        "Loses a rook: 5. Qxe5+ forks king and rook. [Fork]"
+    );
+    let explanation = explain(
+        "3rkb1r/p2b1ppp/1p2Rp2/8/PP4P1/7P/3n1PB1/2R2QK1 b k - 0 30",
+        (Centipawns(-140), "Bxe6 Qb5+ Ke7 Qa6 Rd7 Re1 g6"),
+        (Centipawns(60), "fxe6 Qd3 Bxb4 Rc7 a5 Rb7 Ke7 h4"),
+    );
+    assert!(explanation.why.starts_with("Takes the rook, but misses the chance to win a pawn as well."));
+    assert_eq!(
+        explanation.better,
+        "Better was 30... fxe6, which wins a pawn as well after 30... fxe6 31. Qd3 Bxb4."
+    );
+}
+
+#[test]
+fn each_tactic_has_its_words_and_its_motif() {
+    for (start, played, better, expected) in [
+        (
+            "2bqk2r/2r1bp1p/1p2p3/p2pP1p1/Q2n4/6PB/PP1B1PNP/2R2RK1 b k - 1 21",
+            "Qd7 Qxd4 Bc5 Qg4 h6 Qh5 Bb7 Bg4",
+            "Nc6 Rfd1 Bd7 Qg4 h6 Qh5 Bf8",
+            "Leaves the knight hanging: 22. Qxd4 takes it. [HangingPiece]",
+        ),
+        (
+            "r3kb1r/pp1bpppp/3qn3/8/3P2P1/7P/PP3PB1/RNBQR1K1 b kq - 0 14",
+            "Bc6 d5 O-O-O Nc3 Qc7 dxe6 fxe6 Qe2 Kb8 Be3 h6",
+            "Qb6 Be3 Bc6 Nc3 g6 a3 Bg7",
+            "Loses a knight for a pawn: 15. d5 forks bishop and knight. [Fork]",
+        ),
+        (
+            "e4 e5 Nf3 Nc6 Bc4 Nf6 Ng5",
+            "h6 Nxf7 Qe7 Nxh8 d6 d3 Be6 Bb3",
+            "d5 exd5 Nxd5 d3 Be7 Nf3 O-O O-O",
+            "Loses a rook and a pawn: 5. Nxf7 forks queen and rook. [Fork]",
+        ),
+        (
+            "e4 e5 Nf3 Nf6 Nxe5 Nxe4 Qe2",
+            "Nf6 Nc6+ Be7 Nxd8 Kxd8 d4 Re8 Be3",
+            "Qe7 Qxe4 d6 d4 dxe5 Qxe5 Qxe5+ dxe5 Nc6 f4 Bf5 c3",
+            "Loses the queen for a knight: 5. Nc6+ gives a discovered check. [DiscoveredCheck]",
+        ),
+        (
+            "3q2k1/5pp1/7p/8/8/3B4/5PPP/3R2K1 b - -",
+            "h5 Bh7+ Kxh7 Rxd8 g6 h4 Kg7",
+            "Qf6 Be4 g6 g3 Kg7 Kg2 h5",
+            "Loses the queen for a bishop: 2. Bh7+ discovers an attack on the queen. [DiscoveredAttack]",
+        ),
+        (
+            "4k3/7p/2n5/8/8/8/7P/3R1BK1 b - -",
+            "Ne5 Re1 Kd7 Rxe5 Kd6 Re1 h5",
+            "Ke7 Kf2 h6 Ke3 Kf6 Be2 Ke7",
+            "Loses a knight: 2. Re1 pins the knight to the king. [Pin]",
+        ),
+        (
+            "r7/7p/4k3/8/8/8/7P/5BK1 b - -",
+            "Kd5 Bg2+ Kd4 Bxa8 h5 Kf2 h4",
+            "Ra2 Bg2 Kf6 h3 Ke5 Kh2 h5",
+            "Loses a rook: 2. Bg2+ skewers king and rook. [Skewer]",
+        ),
+        (
+            "6k1/5ppp/3b4/8/8/8/5PPP/2B2K2 b - -",
+            "Bxh2 g3 h5 Kg2 Bxg3 fxg3 f6 Be3 Kf7",
+            "f6 Be3 Kf7 Ke2 Ke6 h3 h5",
+            "Loses a bishop for two pawns after 2. g3 h5 3. Kg2 Bxg3 4. fxg3: Kg2 leaves the bishop on h2 trapped. \
+             [TrappedPiece]",
+        ),
+        (
+            "6k1/p4ppp/5n2/3b2B1/8/8/P4PPP/3R2K1 b - -",
+            "a5 Bxf6 gxf6 Rxd5 a4 g3 Kg7",
+            "Be6 a3 h6 Be3 a6 f3 Kh7",
+            "Loses a bishop: 2. Bxf6 removes the defender of the bishop on d5. [CapturingDefender]",
+        ),
+        (
+            "3qk3/p4p1p/8/8/2B5/8/P6P/3Q2K1 b - -",
+            "h6 Bxf7+ Kxf7 Qxd8 a6 Kg2 Kg6",
+            "Qb6+ Kg2 Qc7 Bb3 Kf8 h3 Kg7",
+            "Loses the queen and a pawn for a bishop: 2. Bxf7+ draws the king away from the queen on d8. [Deflection]",
+        ),
+        (
+            "8/4k3/4P3/4K3/8/8/8/8 b - - 2 68",
+            "Kd8 Kf6 Ke8 e7 Kd7 Kf7 Kd6 e8=Q Kd5 Kf6 Kd4",
+            "Ke8 Kd5 Ke7 Ke5",
+            "Lets a pawn promote after 69. Kf6 Ke8 70. e7 Kd7 71. Kf7 Kd6 72. e8=Q. [Promotion]",
+        ),
+    ] {
+        assert_eq!(blunder(start, played, better), expected);
+    }
+}
+
+#[test]
+fn a_pawn_that_is_offered_is_not_called_lost() {
+    let text = blunder("d4 d5 Nf3 Nf6", "h3 a6 e4 Nxe4 Bd3 Nf6 O-O e6", "c4 e6 Nc3 Be7 Bf4 O-O e3");
+    assert!(!text.contains("Loses"), "{text}");
+}
+
+#[test]
+fn the_worst_comes_first_and_mates_and_draws_are_named() {
+    let queen = "7k/5K2/8/6Q1/8/8/8/8 w - -";
+    for (start, played, better, expected, motifs) in [
+        (
+            "6k1/5ppp/7r/8/8/8/5PP1/3Q2K1 w - -",
+            (Centipawns(-700), "Qh5 Rxh5 g3 g6 Kg2 Kg7 f4"),
+            (Mate(1), "Qd8#"),
+            "Leaves the queen hanging: 1... Rxh5 takes it. It also misses a back-rank mate in 1. Better was 1. Qd8#.",
+            &[Motif::HangingPiece, Motif::Mate, Motif::BackRankMate][..],
+        ),
+        (
+            queen,
+            (Centipawns(0), "Qg6"),
+            (Mate(1), "Qg7#"),
+            "Gives stalemate. It also misses mate in 1. Better was 1. Qg7#.",
+            &[Motif::Stalemate, Motif::Mate],
+        ),
+        (
+            queen,
+            (Mate(2), "Qg4 Kh7 Qg7#"),
+            (Mate(1), "Qg7#"),
+            "Misses mate in 1: it now takes 2. Better was 1. Qg7#.",
+            &[Motif::Mate],
+        ),
+        (
+            "5r2/p1q2p1k/5Q1p/3p1N2/8/1P5P/P4KP1/4r3 b - - 1 33",
+            (Centipawns(0), "Qe5 Qxh6+ Kg8 Qg5+ Kh8 Qh6+ Kg8"),
+            (Centipawns(600), "Qb6+ Qxb6 axb6 Kxe1 Re8+ Kd2 Re5 g4 h5"),
+            "Allows a perpetual check after 34. Qxh6+ Kg8 35. Qg5+ Kh8 36. Qh6+ Kg8. Black goes from winning to about \
+             equal. Better was 33... Qb6+, which keeps a winning position.",
+            &[Motif::PerpetualCheck],
+        ),
+    ] {
+        let explanation = explain(start, played, better);
+        assert_eq!((explanation.text().as_str(), &explanation.motifs()[..]), (expected, motifs));
+    }
+}
+
+#[test]
+fn a_side_that_was_not_lost_is_not_said_to_resist() {
+    let (start, played) = ("e4 d5 exd5 Qxd5 Nc3 Qd8 d4", (Centipawns(-800), "Qxd4 Qxd4 Nc6 Qd1 Nf6 Nf3 e6"));
+    let better = |lead| explain(start, played, (Centipawns(lead), "e6 Nf3 Nf6 Bd3 Be7 O-O O-O")).better;
+    assert_eq!(better(-60), "Better was 4... e6, which stays close to equal.");
+    assert_eq!(better(-300), "Better was 4... e6, which puts up more resistance.");
+}
+
+#[test]
+fn without_a_tactic_the_terms_say_what_changes() {
+    for (start, played, better, expected) in [
+        (
+            "e4 e5",
+            "Ke2 Nf6 d3 Nc6 Nf3 Bc5 h3",
+            "Nf3 Nf6 d3 Nc6 Be2 Bc5 h3",
+            "White's king is in the centre and cannot castle.",
+        ),
+        (
+            "e4 e5 Nf3 Nc6",
+            "Ng1 Nf6 d3 Bc5 h3 d6 a3",
+            "Bc4 Nf6 d3 Bc5 h3 d6 a3",
+            "White's pieces are less active.",
+        ),
+        (
+            "6k1/p1p2ppp/1p6/3P4/8/8/PP3PPP/6K1 b - -",
+            "c5 d6 Kf8 Kf1 Ke8 Ke2 Kd7",
+            "Kf8 Kf1 Ke7 Ke2 h6 Kd3 Kd6",
+            "passed pawn on d6.",
+        ),
+    ] {
+        let why = explain(start, (Centipawns(-100), played), (Centipawns(20), better)).why;
+        assert!(why.contains(expected), "{why}");
+    }
+    let why =
+        explain("e4 e5", (Centipawns(-900), "a3 a6 h3 h6 d3 d6 c3"), (Centipawns(0), "h3 h6 d3 d6 c3 c6 a3"))
+            .why;
+    assert!(why.starts_with("The reason is positional."), "{why}");
+}
+
+#[test]
+fn a_figure_marks_the_squares_in_the_position_of_the_tactic() {
+    let start = "r3k3/7p/8/3N4/8/8/7P/4K3";
+    let show = |figure: Figure| {
+        format!("{} {} {:?} {:?}", figure.missed, figure.moves.len(), figure.squares, figure.arrows)
+    };
+    let fork = "Nc7+ Kd7 Nxa8 Kc6 Kf2 Kb7 Kg3 h5";
+    let allowed = explain(
+        &format!("{start} b - -"),
+        (Centipawns(-400), &format!("h6 {fork}")),
+        (Centipawns(200), "Kd7 Kf2 Kd6 Ne3 Ke5 Kg3 h5"),
+    );
+    let missed = explain(
+        &format!("{start} w - -"),
+        (Centipawns(-200), "h3 Kd7 Kf2 Kd6 Ne3 Ke5 Kg3"),
+        (Centipawns(400), fork),
+    );
+    assert_eq!(
+        [allowed, missed].map(|explanation| show(explanation.figure.unwrap())),
+        ["false 2 [a8, e8] [[c7, a8], [c7, e8]]", "true 1 [a8, e8] [[c7, a8], [c7, e8]]"]
+    );
+}
