@@ -52,6 +52,11 @@ impl Book {
         }
     }
 
+    /// The built-in book of mainstream openings.
+    pub fn main() -> Self {
+        Self::Memory(built_in::named(built_in::MAIN).unwrap_or_default().into())
+    }
+
     /// Like [`Self::open`], but reads and checks the whole file, for work that makes another book from it.
     pub fn load(name: &Path) -> Result<Self, BookError> {
         let unreadable = |cause| BookError::Unreadable { path: name.into(), cause };

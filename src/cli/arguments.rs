@@ -1,10 +1,14 @@
 //! The arguments that several subcommands share.
 
+use std::time::Duration;
+
 use anyhow::{Context, Result};
-use clap::Args;
+use clap::{Arg, Args, value_parser};
 
 use super::terminal;
 use crate::chess::{Position, Variant};
+use crate::eval::score::MAX_PLY;
+use crate::search::Limits;
 
 #[derive(Args)]
 pub struct StartingPosition {
@@ -19,6 +23,31 @@ impl StartingPosition {
         let (position, repairs) = Position::from_fen(fen, variant).context("--fen")?;
         repairs.into_iter().for_each(terminal::warn);
         Ok(position)
+    }
+}
+
+#[derive(Args, Debug)]
+pub struct LimitFlags {
+    #[arg(long, value_parser = value_parser!(u32).range(1..MAX_PLY as i64))]
+    pub depth: Option<u32>,
+    /// Nodes for each position
+    #[arg(long)]
+    pub nodes: Option<u64>,
+    /// Time for each position
+    #[arg(long, value_name = "SECONDS", value_parser = crate::client::parse_seconds)]
+    pub time: Option<Duration>,
+}
+
+impl LimitFlags {
+    /// Gives `--depth` its help, with a command's default.
+    pub fn default_depth(default: &'static str) -> impl FnOnce(Arg) -> Arg {
+        move |flag| flag.help(format!("Plies for each position [default, with no other limit: {default}]"))
+    }
+
+    pub fn given(&self) -> Option<Limits> {
+        let limits =
+            Limits { depth: self.depth, nodes: self.nodes, move_time: self.time, ..Limits::default() };
+        (!limits.is_endless()).then_some(limits)
     }
 }
 

@@ -17,10 +17,10 @@ pub struct GameFiles {
     #[arg(required = true, value_name = "PGN")]
     pub files: Vec<PathBuf>,
     #[command(flatten)]
-    encoding: EncodingFlag,
+    pub encoding: EncodingFlag,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Copy)]
 pub struct EncodingFlag {
     /// The encoding of the files, such as windows-1251 or shift_jis [default: detected]
     #[arg(long, value_name = "NAME", value_parser = parse_encoding)]

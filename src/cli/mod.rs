@@ -16,6 +16,7 @@ mod play;
 mod progress;
 #[cfg(feature = "mpi")]
 mod ranks;
+mod repertoire;
 mod solve;
 pub mod terminal;
 mod tree;
@@ -42,6 +43,8 @@ enum Command {
     /// Analyse a position, or a file of positions or games
     #[command(alias = "analyze")]
     Analyse(Box<analyse::Arguments>),
+    /// Find the holes and gaps of an opening repertoire
+    Repertoire(Box<repertoire::Arguments>),
     /// Check a mate problem: its keys, cooks, duals and tries
     Solve(solve::Arguments),
     /// Grow, steer, show and share an analysis tree, which keeps every search in a file
@@ -84,6 +87,7 @@ fn run(command: Option<Command>) -> anyhow::Result<()> {
     match command {
         None => uci::run().map_err(anyhow::Error::from_boxed),
         Some(Command::Analyse(arguments)) => analyse::run(&arguments),
+        Some(Command::Repertoire(arguments)) => repertoire::run(&arguments),
         Some(Command::Solve(arguments)) => solve::run(&arguments),
         Some(Command::Tree(command)) => tree::run(&command),
         Some(Command::Bench(arguments)) => bench::run(&arguments),

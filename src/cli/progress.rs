@@ -49,6 +49,13 @@ impl Progress {
         self
     }
 
+    /// Counts anew, for the next stage of the work.
+    pub fn start_stage(&self, name: &str, total: u64) {
+        self.bar.reset();
+        self.bar.set_length(total);
+        self.set_status(name);
+    }
+
     /// Whether standard error is a terminal.
     pub fn is_live(&self) -> bool {
         !self.bar.is_hidden()

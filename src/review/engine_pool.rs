@@ -6,6 +6,7 @@
 //! The passes form a pipeline. Each has a thread that takes the items which the pass before has finished, and hands out
 //! their jobs. It does not wait for the results, so the engines stay busy across the ends of games.
 
+use std::collections::VecDeque;
 use std::io;
 use std::thread;
 
@@ -64,19 +65,13 @@ impl EnginePool<'_> {
         checkpoint: Option<(Checkpoint, Replay)>,
         mut on_item: impl FnMut(&Item, &[PositionResult]) -> io::Result<()>,
     ) -> io::Result<Ending> {
-        let Self { engines, limits, schedule, control, on_warning, on_progress } = self;
+        let Self { mut engines, limits, schedule, control, on_warning, on_progress } = self;
         let (checkpoint, replay) = checkpoint.unzip();
         let (checkpoint, mut replays) =
             (checkpoint.map(Mutex::new), replay.into_iter().flat_map(|replay| replay.0));
         let (checkpoint, backlog) = (checkpoint.as_ref(), engines.len() * BACKLOG_PER_ENGINE);
         thread::scope(|scope| {
-            let (job_sender, jobs) = channel::bounded(0);
-            for engine in engines {
-                let (jobs, searcher) =
-                    (jobs.clone(), Searcher { variant: engine.variant(), engine, control, on_warning });
-                thread::Builder::new().spawn_scoped(scope, move || work(searcher, &jobs))?;
-            }
-            drop(jobs);
+            let job_sender = start_workers(scope, &mut engines, control, on_warning)?;
             let mut analysed: Box<dyn Iterator<Item = io::Result<Analysed>> + Send> =
                 Box::new(items.map(|item| item.map(|item| (item, Vec::new()))));
             for pass in Pass::ALL {
@@ -96,6 +91,50 @@ impl EnginePool<'_> {
             if interrupted { Ok(Ending::Interrupted) } else { written.map(|()| Ending::Complete) }
         })
     }
+
+    /// Runs steps that depend on no other, and calls `on_result` with the index and the result of each, in order.
+    pub fn run_each(
+        &mut self,
+        steps: impl Iterator<Item = Step>,
+        mut on_result: impl FnMut(usize, PositionResult),
+    ) -> io::Result<()> {
+        let (backlog, on_progress) = (self.engines.len() * BACKLOG_PER_ENGINE, self.on_progress);
+        let mut collect = |(index, reply): (usize, Receiver<Vec<PositionResult>>)| {
+            reply.recv().map_err(has_stopped)?.into_iter().for_each(|result| on_result(index, result));
+            on_progress();
+            Ok(())
+        };
+        thread::scope(|scope| {
+            let jobs = start_workers(scope, &mut self.engines, self.control, self.on_warning)?;
+            let mut waiting = VecDeque::new();
+            for (index, step) in steps.enumerate() {
+                let (reply, receiver) = channel::bounded(1);
+                jobs.send(Job { steps: vec![step], reply }).map_err(has_stopped)?;
+                waiting.push_back((index, receiver));
+                let is_full = waiting.len() > backlog;
+                waiting
+                    .pop_front_if(|(_, reply)| is_full || !reply.is_empty())
+                    .map_or(Ok(()), &mut collect)?;
+            }
+            waiting.into_iter().try_for_each(collect)
+        })
+    }
+}
+
+/// Gives each engine a thread, which ends when the returned sender and its clones are dropped.
+fn start_workers<'scope>(
+    scope: &'scope thread::Scope<'scope, '_>,
+    engines: &'scope mut [Engine],
+    control: &'scope Control,
+    on_warning: &'scope (dyn Fn(String) + Sync),
+) -> io::Result<Sender<Job>> {
+    let (sender, jobs) = channel::bounded(0);
+    for engine in engines {
+        let (jobs, searcher) =
+            (jobs.clone(), Searcher { variant: engine.variant(), engine, control, on_warning });
+        thread::Builder::new().spawn_scoped(scope, move || work(searcher, &jobs))?;
+    }
+    Ok(sender)
 }
 
 fn work(mut searcher: Searcher, jobs: &Receiver<Job>) {

@@ -81,7 +81,7 @@ mod tests {
     fn verdict(fen: &str, line: &str) -> bool {
         let (game, control) = (Game::new(fen.parse().unwrap()), &Control::default());
         let mut searcher = Searcher {
-            engine: Engine::new().unwrap(),
+            engine: &mut Engine::new().unwrap(),
             variant: Variant::Standard,
             control,
             on_warning: &|_| {},

@@ -38,6 +38,15 @@ impl Item {
         matches!(self, Self::Broken { .. }) || self.task().is_some_and(|task| task.fault.is_some())
     }
 
+    /// What is wrong with it, with the file and the place.
+    pub fn warnings(&self) -> &[String] {
+        match self {
+            Self::Task(task) => &task.warnings,
+            Self::Broken { message, .. } => std::slice::from_ref(message),
+            Self::Text { .. } => &[],
+        }
+    }
+
     /// The number that decides its shard.
     pub fn number(&self) -> u64 {
         match self {

@@ -13,6 +13,7 @@ mod material;
 mod own_annotations;
 mod player;
 mod render;
+pub mod repertoire;
 mod result;
 mod reviewed;
 mod schedule;

@@ -2,7 +2,8 @@
 //!
 //! Each comment of ours is an `[%eval]` followed by a `[%rookery]` command, which may name more that is ours:
 //! - `[%rookery $4]`: that NAG of the move;
-//! - `[%rookery line]`: the variation that it ends, unless the author has added to it.
+//! - `[%rookery line]`: the variation that it ends, unless the author has added to it;
+//! - `[%rookery sequel]`: the same for a variation that repeats the last move of the author's line, to go on from it.
 //!
 //! A `[%rookery fault …]` stands alone, and says why the review of a game ends early.
 //!
@@ -22,6 +23,7 @@ pub const VERSION: &str = "1";
 pub const CHECKSUM_TAG: &str = "RookeryChecksum";
 pub const EVAL_COMMAND: &str = "[%rookery]";
 pub const LINE_COMMAND: &str = "[%rookery line]";
+pub const SEQUEL_COMMAND: &str = "[%rookery sequel]";
 const OWN_COMMAND: &[u8] = b"[%rookery";
 const EVAL: &[u8] = b"[%eval";
 const AUTHOR_EVAL: &[u8] = b"[%authoreval";
@@ -64,9 +66,7 @@ pub fn remove(tokens: Vec<Token>) -> Vec<Token> {
             let written = std::mem::take(&mut token.bytes);
             token.bytes = remove_commands(&written, &mut kept);
             if token.bytes != written && token.comment().is_some_and(|text| text.trim_ascii().is_empty()) {
-                let ends_own_line =
-                    commands(&written).any(|range| single_spaced(&written[range]) == LINE_COMMAND);
-                if let Some(start) = ends_own_line.then(|| start_of_plain_variation(&kept)).flatten()
+                if let Some(start) = start_of_own_variation(&kept, &written)
                     && tokens.next_if(|next| next.kind == Kind::EndOfVariation).is_some()
                 {
                     kept.truncate(start);
@@ -111,6 +111,19 @@ fn remove_named_nag(command: &str, kept: &mut Vec<Token>) {
     if let Some(index) = glyphs.position(|token| token.nag().is_some_and(|nag| nag_command(nag) == command)) {
         kept.remove(kept.len() - 1 - index);
     }
+}
+
+/// The index of the `(` of the variation that `comment` ends, if that is ours.
+fn start_of_own_variation(tokens: &[Token], comment: &[u8]) -> Option<usize> {
+    let has = |command| commands(comment).any(|range| single_spaced(&comment[range]) == command);
+    let start = start_of_plain_variation(tokens)?;
+    // Some programs merge a sequel into the author's line, which must not then be taken for ours.
+    let repeats_move = || {
+        let before =
+            tokens[..start].iter().rfind(|token| token.kind != Kind::Glyph && token.comment().is_none());
+        before.is_some() && before == tokens[start..].iter().find(|token| token.kind == Kind::Move)
+    };
+    (has(LINE_COMMAND) || (has(SEQUEL_COMMAND) && repeats_move())).then_some(start)
 }
 
 /// The index of the last `(`, if only moves follow it, and no more than a line of ours has.

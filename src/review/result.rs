@@ -73,6 +73,21 @@ impl PositionResult {
 }
 
 impl ResultLine {
+    /// The score for the side whose move led to the line's position, with that move counted towards a mate.
+    pub fn score_a_ply_earlier(&self) -> Score {
+        match self.score {
+            Score::Centipawns(lead) => Score::Centipawns(lead.saturating_neg()),
+            Score::Mate(moves @ 1..) => Score::Mate(-moves),
+            Score::Mate(moves) => Score::Mate(1_i32.saturating_sub(moves)),
+        }
+    }
+
+    /// The line as it is seen from before `mv`, which led to its position.
+    pub fn preceded_by(&self, mv: String) -> Self {
+        let [win, draw, loss] = self.wdl;
+        Self { score: self.score_a_ply_earlier(), wdl: [loss, draw, win], pv: [&[mv], &self.pv[..]].concat() }
+    }
+
     pub fn moves(&self, start: &Position) -> Vec<Move> {
         legal_part(&self.pv, start)
     }

@@ -5,7 +5,7 @@ use super::line::Line;
 use super::result::{Evidence, ResultLine};
 use super::task::Played;
 use super::{AnalysisTask, PositionResult};
-use crate::chess::{Color, Game, Move, Position};
+use crate::chess::{Color, Game, Position};
 use crate::eval::score::Score;
 use crate::notation::{move_name, nag};
 
@@ -32,13 +32,8 @@ pub struct ReviewedMove<'a> {
 impl<'a> Review<'a> {
     /// The move that leads to a node. `None` for the start, and for a node that was not searched.
     pub fn move_to(&self, node: usize) -> Option<ReviewedMove<'a>> {
-        let (after, nodes) = (self.results.get(node)?, &self.task.nodes);
-        let played = nodes[node].played?;
-        let (task, before) = (self.task, &self.results[played.parent]);
-        let (position_before, position_after) = (&nodes[played.parent].position, &nodes[node].position);
-        let mv =
-            ReviewedMove { task, node, played, position_before, position_after, before, after, loss: None };
-        Some(ReviewedMove { loss: played.mv.map(|played| mv.find_loss(played)), ..mv })
+        let (after, played) = (self.results.get(node)?, self.task.nodes[node].played?);
+        ReviewedMove::new(self.task, node, &self.results[played.parent], after)
     }
 
     /// The moves of the main line, and then those of the variations that were searched.
@@ -69,17 +64,27 @@ impl<'a> Review<'a> {
 }
 
 impl<'a> ReviewedMove<'a> {
+    /// The move that leads to a node. `None` for the start.
+    pub fn new(
+        task: &'a AnalysisTask,
+        node: usize,
+        before: &'a PositionResult,
+        after: &'a PositionResult,
+    ) -> Option<Self> {
+        let played = task.nodes[node].played?;
+        let (position_before, position_after) =
+            (&task.nodes[played.parent].position, &task.nodes[node].position);
+        let mv = Self { task, node, played, position_before, position_after, before, after, loss: None };
+        Some(Self { loss: played.mv.map(|_| mv.find_loss()), ..mv })
+    }
+
     pub fn side(&self) -> Color {
         self.position_before.turn()
     }
 
     /// The score after the move, for the side that made it and with the move counted towards a mate.
     pub fn score(&self) -> Score {
-        match self.after.best().score {
-            Score::Centipawns(lead) => Score::Centipawns(lead.saturating_neg()),
-            Score::Mate(moves @ 1..) => Score::Mate(-moves),
-            Score::Mate(moves) => Score::Mate(1_i32.saturating_sub(moves)),
-        }
+        self.after.best().score_a_ply_earlier()
     }
 
     pub fn is_best(&self) -> bool {
@@ -87,15 +92,21 @@ impl<'a> ReviewedMove<'a> {
     }
 
     /// After the best move, or one that transposes to it, a drop only means that the next search saw further.
-    fn find_loss(&self, played: Move) -> f64 {
+    fn find_loss(&self) -> f64 {
         let loss = judgement::loss(self.before.best().score, self.after.best().score);
-        let transposes = || {
-            let start = Game::new(self.position_before.clone());
-            let played_line = [vec![played], self.after.best().moves(self.position_after)].concat();
-            let best_line = Line::new(&start, &self.before.best().moves(self.position_before));
-            Line::new(&start, &played_line).transposes_to(&best_line)
-        };
-        if self.is_best() || (Judgement::of(loss).is_some() && transposes()) { 0.0 } else { loss }
+        if self.is_best() || (Judgement::of(loss).is_some() && self.transposes_to_best()) {
+            0.0
+        } else {
+            loss
+        }
+    }
+
+    pub fn transposes_to_best(&self) -> bool {
+        let start = Game::new(self.position_before.clone());
+        let played_line: Vec<_> =
+            self.played.mv.into_iter().chain(self.after.best().moves(self.position_after)).collect();
+        let best_line = Line::new(&start, &self.before.best().moves(self.position_before));
+        Line::new(&start, &played_line).transposes_to(&best_line)
     }
 
     /// `None` unless the move is marked.

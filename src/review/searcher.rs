@@ -6,7 +6,7 @@ use crate::engine::{Engine, Event};
 use crate::search::{Control, Limits};
 
 pub struct Searcher<'a> {
-    pub engine: Engine,
+    pub engine: &'a mut Engine,
     /// How the results write castling.
     pub variant: Variant,
     pub control: &'a Control,

@@ -10,6 +10,8 @@ use crate::notation::{self, games};
 const MAX_HISTORY_PLIES: usize = 150;
 /// The search uses the last two moves for move ordering.
 const MIN_HISTORY_PLIES: usize = 2;
+/// A game with more faulty variations than this is no PGN to speak of, and must not flood the terminal.
+const MAX_VARIATION_WARNINGS: usize = 20;
 
 /// What a review includes beyond the main lines.
 #[derive(Clone, Default)]
@@ -108,7 +110,12 @@ impl AnalysisTask {
         let language = game.language;
         task.warnings
             .extend(language.map(|language| format!("its piece letters are read as {}", language.name)));
-        task.warnings.extend(game.variation_faults.first().map(|fault| format!("in a variation, {fault}")));
+        task.warnings.extend(
+            game.variation_faults
+                .iter()
+                .take(MAX_VARIATION_WARNINGS)
+                .map(|fault| format!("in a variation, {fault}")),
+        );
         if let Some(name) = &options.player {
             task.player = side_of(name, shakmaty::Color::ALL.map(|side| game.player(side)));
         }
@@ -225,7 +232,7 @@ impl AnalysisTask {
 }
 
 /// The side whose name has all the words of `wanted`, in any order and case. If both have, the shorter name.
-fn side_of(wanted: &str, names: [String; 2]) -> Option<Color> {
+pub fn side_of(wanted: &str, names: [String; 2]) -> Option<Color> {
     let words = |name: &str| -> std::collections::BTreeSet<String> {
         name.split(|letter: char| !letter.is_alphanumeric())
             .filter(|word| !word.is_empty())

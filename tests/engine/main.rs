@@ -31,6 +31,7 @@ mod perft;
 mod personality_files;
 mod play;
 mod positions;
+mod repertoire;
 mod resume;
 mod safe_saves;
 mod save_model;

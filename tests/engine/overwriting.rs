@@ -5,7 +5,7 @@ use rookery::internal::platform::Lock;
 use crate::folder::Folder;
 
 /// Each job, with another that writes the same kind of file.
-const JOBS: [(&str, &str, &str); 13] = [
+const JOBS: [(&str, &str, &str); 15] = [
     (
         "a.json",
         "analyse a.pgn --depth 2 --threads 1",
@@ -26,6 +26,8 @@ const JOBS: [(&str, &str, &str); 13] = [
     ("a.txt", "analyse a.pgn --depth 1 --threads 1", "analyse a.pgn --depth 6 --threads 1"),
     ("a.json", "analyse a.pgn --depth 1 --threads 1", "analyse a.pgn --depth 6 --threads 1"),
     ("a.json", "analyse --moves e4 --depth 3 --hash 1", "analyse --moves d4 --depth 3 --hash 1"),
+    ("r.pgn", "repertoire a.pgn --side white --depth 2 --threads 1", "analyse a.pgn --depth 2 --threads 1"),
+    ("r.json", "repertoire a.pgn --side white --depth 2", "repertoire b.pgn --side white --depth 2"),
     ("t.pgn", "tree export t", "tree export t --limit 1"),
 ];
 

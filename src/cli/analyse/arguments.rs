@@ -2,20 +2,24 @@
 
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::time::Duration;
 
-use clap::{Args, value_parser};
+use clap::Args;
 
-use crate::cli::arguments::{StartingPosition, parse_shard};
+use crate::cli::arguments::{LimitFlags, StartingPosition, parse_shard};
 use crate::cli::destination::OutputFlags;
 use crate::cli::engine_flags::{EngineFlags, defaults};
 use crate::cli::game_files::EncodingFlag;
 use crate::engine::Engine;
-use crate::eval::score::MAX_PLY;
 use crate::review::{Options, Schedule};
 use crate::search::Limits;
 
 #[derive(Args)]
+#[command(mut_arg(
+    "depth",
+    LimitFlags::default_depth(
+        "22 for one position, 14 for many, and less in a game where no mark is in doubt"
+    )
+))]
 #[command(mut_args = defaults("all", "256 for one position, or the checkpoint's size; with many, 16 for each thread"))]
 pub struct Arguments {
     /// PGN files of games, or EPD or FEN files of positions, which may be compressed with gzip or zstd; - is standard input
@@ -40,15 +44,8 @@ pub struct Arguments {
     /// Turn mistakes that have one clearly best move into puzzles; as PGN, write only the puzzles
     #[arg(long, requires = "files")]
     exercises: bool,
-    /// Plies for each position [default, with no other limit: 22 for one position, 14 for many, and less in a game where no mark is in doubt]
-    #[arg(long, value_parser = value_parser!(u32).range(1..MAX_PLY as i64))]
-    depth: Option<u32>,
-    /// Nodes for each position
-    #[arg(long)]
-    nodes: Option<u64>,
-    /// Time for each position
-    #[arg(long, value_name = "SECONDS", value_parser = crate::client::parse_seconds)]
-    pub time: Option<Duration>,
+    #[command(flatten)]
+    pub limits: LimitFlags,
     /// Lines for each position [default: 1]
     #[arg(long, value_name = "LINES")]
     pub multipv: Option<u32>,
@@ -66,19 +63,13 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn limits(&self, default_depth: u32) -> Limits {
-        self.given_limits().unwrap_or(Limits::depth(default_depth))
+        self.limits.given().unwrap_or(Limits::depth(default_depth))
     }
 
     /// Whoever sets a limit or asks for more lines wants that for every position.
     pub fn schedule(&self) -> Schedule {
         let wants_lines = self.multipv > Some(1) || self.engine.options.sets("MultiPV");
-        if self.given_limits().is_some() || wants_lines { Schedule::Even } else { Schedule::WhereInDoubt }
-    }
-
-    fn given_limits(&self) -> Option<Limits> {
-        let limits =
-            Limits { depth: self.depth, nodes: self.nodes, move_time: self.time, ..Limits::default() };
-        (!limits.is_endless()).then_some(limits)
+        if self.limits.given().is_some() || wants_lines { Schedule::Even } else { Schedule::WhereInDoubt }
     }
 
     pub fn review(&self) -> Options {
@@ -93,9 +84,9 @@ impl Arguments {
     /// The same settings in words. Older checkpoints are compared by this text, so its form must not change.
     pub fn settings(&self, options: &[String]) -> String {
         let flags = [
-            ("depth", self.depth.map(|depth| depth.to_string())),
-            ("nodes", self.nodes.map(|nodes| nodes.to_string())),
-            ("time", self.time.map(|time| time.as_secs_f64().to_string())),
+            ("depth", self.limits.depth.map(|depth| depth.to_string())),
+            ("nodes", self.limits.nodes.map(|nodes| nodes.to_string())),
+            ("time", self.limits.time.map(|time| time.as_secs_f64().to_string())),
             ("multipv", self.multipv.map(|lines| lines.to_string())),
             ("player", self.player.clone().filter(|_| self.exercises)),
             ("shard", Some(format!("{}/{}", self.shard.index, self.shard.count))),

@@ -91,11 +91,7 @@ fn analyse_items(
     output.write(|writer| {
         let ending = pool.analyse(items, checkpoint, |item, results| {
             totals.add(item);
-            match item {
-                Item::Task(task) => task.warnings.iter().cloned().for_each(warn),
-                Item::Broken { message, .. } => warn(message.clone()),
-                Item::Text { .. } => {}
-            }
+            item.warnings().iter().cloned().for_each(warn);
             progress.suspend(|| writer.write(item, results))
         })?;
         match (ending, &arguments.checkpoint) {

@@ -47,7 +47,7 @@ fn claim_output<'a>(arguments: &'a Arguments, engine: &Engine) -> Result<Destina
         other_files: &[],
         encoding,
         settings: platform::crc32(arguments.settings_checksum(engine), subject.as_bytes())?,
-        varies: arguments.time.is_some(),
+        varies: arguments.limits.time.is_some(),
         is_partial: !arguments.shard.is_whole() || options.exercises,
         options,
     };

@@ -2,6 +2,8 @@
 //!
 //! `page/model.js` describes the data from the reader's side.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 use serde_json::json;
 
@@ -80,6 +82,14 @@ struct NodeData {
     error: Option<ErrorData>,
     #[serde(skip_serializing_if = "Option::is_none")]
     exercise: Option<ExerciseData>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    finding: Option<FindingData>,
+}
+
+#[derive(Serialize)]
+pub struct FindingData {
+    pub rank: usize,
+    pub text: String,
 }
 
 #[derive(Serialize)]
@@ -135,13 +145,28 @@ pub fn broken(number: u64, message: &str) -> serde_json::Result<String> {
 }
 
 pub fn render(review: &Review) -> serde_json::Result<String> {
+    web::data("game", &game_data(review))
+}
+
+/// A repertoire's games have no players to speak of, and go by their `Event`.
+pub fn render_repertoire(
+    review: &Review,
+    findings: HashMap<usize, FindingData>,
+) -> serde_json::Result<String> {
+    let mut game = game_data(review);
+    game.title = review.task.tag("Event").unwrap_or(game.title);
+    findings.into_iter().for_each(|(node, finding)| game.nodes[node].finding = Some(finding));
+    web::data("game", &game)
+}
+
+fn game_data(review: &Review) -> GameData {
     let task = review.task;
     let side = |side| {
         let tally = review.tally(side);
         SideData { name: task.player_name(side), accuracy: tally.accuracy(), errors: tally.errors }
     };
     let notes = AuthorNotes::of(task).into_iter().enumerate();
-    let game = GameData {
+    GameData {
         number: task.number,
         title: task.name().unwrap_or_else(|| task.title()),
         tags: tags(task),
@@ -150,8 +175,7 @@ pub fn render(review: &Review) -> serde_json::Result<String> {
         player: task.player.map(Color::index),
         cut_short: task.fault.clone(),
         nodes: notes.map(|(node, notes)| node_data(review, node, notes)).collect(),
-    };
-    web::data("game", &game)
+    }
 }
 
 fn tags(task: &AnalysisTask) -> Vec<(String, String)> {
@@ -183,6 +207,7 @@ fn node_data(review: &Review, index: usize, notes: AuthorNotes) -> NodeData {
         notes,
         error: reviewed.as_ref().and_then(error_data),
         exercise: reviewed.filter(|mv| review.is_exercise(mv)).map(|mv| exercise_data(task, &mv)),
+        finding: None,
     }
 }
 

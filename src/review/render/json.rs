@@ -70,7 +70,7 @@ struct InVariation {
 }
 
 #[derive(Serialize)]
-struct ExplanationData {
+pub struct ExplanationData {
     text: String,
     motifs: Vec<Motif>,
     played_line: Vec<String>,
@@ -121,7 +121,7 @@ fn in_variation(review: &Review, node: usize) -> InVariation {
     }
 }
 
-fn explanation(mv: &ReviewedMove) -> Option<ExplanationData> {
+pub fn explanation(mv: &ReviewedMove) -> Option<ExplanationData> {
     let explanation = Explanation::of(mv)?;
     let [played_line, better_line] = explanation
         .lines

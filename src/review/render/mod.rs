@@ -2,13 +2,15 @@
 
 pub mod checksum;
 mod html;
-mod json;
+pub mod json;
 mod pgn;
 mod pgn_lines;
 mod text;
 
+pub use html::FindingData;
 pub use text::lines_table;
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use super::player::PlayerReport;
@@ -71,6 +73,20 @@ impl<'a> Writer<'a> {
             _ => Vec::new(),
         };
         self.output.write_all(&bytes).and_then(|()| self.output.flush())
+    }
+
+    /// Writes text or JSON that is not about one item.
+    pub fn write_text(&mut self, text: &str) -> io::Result<()> {
+        self.output.write_all(text.as_bytes())
+    }
+
+    /// Writes a game of a repertoire into the page, with the findings by their nodes.
+    pub fn write_repertoire_page(
+        &mut self,
+        review: &Review,
+        findings: HashMap<usize, FindingData>,
+    ) -> io::Result<()> {
+        self.write_text(&html::render_repertoire(review, findings)?)
     }
 
     fn render(&mut self, review: &Review) -> io::Result<Vec<u8>> {
