@@ -56,6 +56,11 @@ impl Position {
         self.halfmove_clock
     }
 
+    /// What tells apart the positions whose search results may differ, if their histories are alike.
+    pub(crate) fn key_and_clock(&self) -> (u64, u16) {
+        (self.key(), self.halfmove_clock())
+    }
+
     /// The FEN's move number, from 1.
     pub fn fullmove_number(&self) -> u16 {
         self.fullmove_number

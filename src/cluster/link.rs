@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak, mpsc};
 use crossbeam::channel::{self, Receiver, Sender};
 
 use super::message::{OptionChange, OptionReply, Purpose, SearchId, SearchStart, SessionId, SessionMessage};
-use crate::search::{Control, Exchange, Job, Request};
+use crate::search::{Control, EvaluationId, Exchange, Job, Request};
 
 /// What other threads of this process ask of the router.
 ///
@@ -86,11 +86,11 @@ impl Link {
 
     /// Makes a search trade entries with the other ranks. On the leader, it also starts theirs.
     /// Pass the search to [`Link::attach`] once it runs.
-    pub fn prepare(&mut self, request: &mut Request, purpose: Purpose, signature: u32) {
+    pub fn prepare(&mut self, request: &mut Request, purpose: Purpose, evaluation: EvaluationId) {
         request.resources.exchange = Some(Arc::new(Exchange::new(self.rank)));
         if self.is_leader() {
             self.search += 1;
-            let start = SessionMessage::Start(self.search, SearchStart::new(request, purpose, signature));
+            let start = SessionMessage::Start(self.search, SearchStart::new(request, purpose, evaluation));
             self.submit(Task::Send(self.session, start));
         }
     }

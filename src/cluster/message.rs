@@ -5,7 +5,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::chess::{Game, Move, Position, Variant};
-use crate::search::{Bound, Clock, Iteration, Limits, Line, Parameters, Request, SharedEntry, ThreadResult};
+use crate::search::{
+    Bound, Clock, EvaluationId, Iteration, Limits, Line, Parameters, Request, SharedEntry, ThreadResult,
+};
 
 /// Raise it with any change to the messages. Ranks that differ in it are refused.
 pub const PROTOCOL_VERSION: u32 = 4;
@@ -52,7 +54,7 @@ pub struct OptionReply {
     /// Errors too, since the leader has set the option already.
     pub warnings: Vec<String>,
     /// The checksum of the options that the follower's scores now depend on. `None` if its engine did not start.
-    pub signature: Option<u32>,
+    pub evaluation: Option<EvaluationId>,
 }
 
 /// Decides the evaluation: the analysis tree's searches ignore the style.
@@ -70,29 +72,26 @@ pub struct SearchStart {
     moves: Vec<u16>,
     search_moves: Vec<u16>,
     multi_pv: usize,
-    value_to_beat: Option<i32>,
     clock: Option<Clock>,
     move_overhead: Duration,
     may_ponder: bool,
-    /// The leader's checksum of the options that scores depend on.
-    pub signature: u32,
+    /// The leader's.
+    pub evaluation: EvaluationId,
 }
 
 impl SearchStart {
-    pub fn new(request: &Request, purpose: Purpose, signature: u32) -> Self {
-        let Parameters { ref game, ref limits, multi_pv, value_to_beat, move_overhead, may_ponder, .. } =
-            request.parameters;
+    pub fn new(request: &Request, purpose: Purpose, evaluation: EvaluationId) -> Self {
+        let Parameters { ref game, ref limits, multi_pv, move_overhead, may_ponder, .. } = request.parameters;
         Self {
             purpose,
             fen: game.start().to_string(),
             moves: encode(game.moves()),
             search_moves: encode(&limits.search_moves),
             multi_pv,
-            value_to_beat,
             clock: limits.clock,
             move_overhead,
             may_ponder,
-            signature,
+            evaluation,
         }
     }
 
@@ -106,7 +105,6 @@ impl SearchStart {
         };
         Parameters {
             multi_pv: self.multi_pv,
-            value_to_beat: self.value_to_beat,
             move_overhead: self.move_overhead,
             may_ponder: self.may_ponder,
             ..Parameters::new(self.game(), limits)

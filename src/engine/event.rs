@@ -85,13 +85,10 @@ pub struct Report {
     pub(crate) counters: Counters,
     /// The same lines in the search's own units.
     pub(crate) iteration: Iteration,
-    /// Whether the rules or the tablebases know the root's result, so that a score of zero is a sure draw.
-    pub(super) is_solved: bool,
-    /// Whether the lines come from an iteration that was stopped before its end.
-    pub(super) is_cut_short: bool,
 }
 
 impl Report {
+    /// `is_solved` says that the rules or the tablebases know the root's result, so that a score of zero is a sure draw.
     pub(super) fn new(
         iteration: Iteration,
         statistics: Statistics,
@@ -112,8 +109,6 @@ impl Report {
             statistics,
             counters: Counters::default(),
             iteration,
-            is_solved,
-            is_cut_short: false,
         }
     }
 

@@ -2,14 +2,13 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Engine, Event};
 use crate::chess::{Color, Game};
 use crate::learning::experience::{self, ExperienceEntry};
 use crate::learning::lessons::{self, PlayedMove};
-use crate::search::{Control, ExperienceBounds, Limits, Request};
+use crate::search::{Control, Lessons, Limits, Request};
 
 const DEFAULT_FILE: &str = "rookery.experience";
 /// Together, these two keep `ucinewgame` and `quit` under a second.
@@ -27,7 +26,7 @@ pub struct Experience {
     /// Entries that could not be written yet.
     unsaved: Vec<ExperienceEntry>,
     /// `None` until the file has been read for this game.
-    bounds: Option<Arc<ExperienceBounds>>,
+    bounds: Option<Lessons>,
     /// The last warning about the file, which is not repeated.
     last_warning: Option<String>,
 }
@@ -43,7 +42,7 @@ impl Experience {
     /// Gives a search the experience so far, and returns any warning.
     pub fn prepare(&mut self, request: &mut Request) -> Vec<Event> {
         let warnings = if self.bounds.is_none() { self.load(Ok(())) } else { Vec::new() };
-        request.resources.experience = self.bounds.clone().filter(|bounds| !bounds.is_empty());
+        request.resources.known.lessons = self.bounds.clone().filter(|bounds| !bounds.is_empty());
         warnings
     }
 
@@ -75,8 +74,7 @@ impl Experience {
         let warning = failure
             .map(|cause| format!("the experience file {} is left alone: {cause}", self.path.display()));
         let entries = experience::merged(stored.unwrap_or_default(), &self.unsaved);
-        self.bounds =
-            Some(Arc::new(entries.iter().map(|lesson| (lesson.key, lesson.value.into())).collect()));
+        self.bounds = Some(entries.iter().map(|lesson| (lesson.key, lesson.value.into())).collect());
         let is_new = std::mem::replace(&mut self.last_warning, warning.clone()) != warning;
         warning.filter(|_| is_new).map(Event::Warning).into_iter().collect()
     }
@@ -133,7 +131,7 @@ impl Engine {
         request.resources.evaluation = self.evaluation(side);
         request.resources.tablebase =
             self.tablebases.tablebase().filter(|_| self.personality.level().is_none());
-        request.resources.unsalted_signature = self.store.unsalted_signature();
+        request.resources.unsalted_stamp = self.store.unsalted_stamp();
         request
     }
 }

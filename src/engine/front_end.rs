@@ -76,7 +76,7 @@ impl Engine {
         let files = [
             settings.network.as_ref().map_or(0, |network| network.checksum),
             settings.weights.as_ref().map_or(0, |weights| weights.checksum()),
-            self.tablebases.signature(),
+            self.tablebases.checksum(),
         ];
         let files = files.into_iter().filter(|&checksum| checksum != 0).map(|checksum| checksum.to_string());
         // A tree changes as the engine works, so only its place can tell it from another.

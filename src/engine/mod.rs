@@ -13,6 +13,7 @@ mod option_table;
 mod option_types;
 mod options;
 mod reporter;
+mod source;
 mod store;
 mod tablebases;
 mod tree;
@@ -29,7 +30,7 @@ pub use store::{HashFileError, saved_lines, saved_table_megabytes};
 use std::collections::HashMap;
 use std::fs::File;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -38,8 +39,10 @@ use self::experience::Experience;
 use self::layers::Layers;
 use self::openings::Openings;
 use self::reporter::Reporter;
-use self::store::{AnalysisStore, Scoring};
+use self::source::Source;
+use self::store::AnalysisStore;
 use self::tablebases::Tablebases;
+use self::tree_file::TreeFile;
 use crate::chess::{Color, Game, Position, Variant};
 use crate::cluster::{Link, Purpose};
 use crate::eval::Evaluation;
@@ -48,9 +51,8 @@ use crate::eval::wdl::WdlModel;
 use crate::learning::lessons::PlayedMove;
 use crate::personality::{Personality, Preferences};
 use crate::platform::Backend;
-use crate::search::{Bound, Control, Iteration, Limits, Parameters, Request, Resources};
+use crate::search::{Bound, Control, EvaluationId, Iteration, Limits, Parameters, Request, Resources};
 use crate::smp::{Pool, ResourceError};
-use crate::tree::Tree;
 
 /// A book move is searched this far, to give it a score and a move to ponder on.
 const BOOK_MOVE_DEPTH: u32 = 5;
@@ -63,8 +65,7 @@ pub struct Engine {
     openings: Openings,
     tablebases: Tablebases,
     store: AnalysisStore,
-    /// `TreeFile`.
-    tree: Option<Tree>,
+    tree: Option<TreeFile>,
     experience: Experience,
     personality: Personality,
     preferences: Preferences,
@@ -193,24 +194,15 @@ impl Engine {
         self.settings.debug_log.clone()
     }
 
-    fn scoring_of(&self, request: &Request) -> Scoring {
-        Scoring {
-            signature: request.signature(),
-            tablebases: self.tablebases.signature(),
-            fifty_move_rule: self.tablebases.fifty_move_rule,
-        }
+    fn evaluation_id_of(&self, request: &Request) -> EvaluationId {
+        request.evaluation_id().with_tablebases(self.tablebases.checksum(), self.tablebases.fifty_move_rule)
     }
 
     /// That of a search with the present options and White to move.
-    fn scoring(&self) -> Scoring {
+    pub(crate) fn evaluation_id(&self) -> EvaluationId {
         let mut request = Request::new(Game::default(), Limits::default());
         self.personality.configure_search(&mut request, &mut self.random.clone());
-        self.scoring_of(&request)
-    }
-
-    /// A checksum of the options that scores depend on: the evaluation, the style and the tablebases.
-    pub(crate) fn signature(&self) -> u32 {
-        self.wdl_model().signature_of_scores(self.scoring().checksum())
+        self.evaluation_id_of(&request)
     }
 
     /// What turns the values of this engine's searches into scores.
@@ -242,6 +234,7 @@ impl Engine {
                 may_ponder: self.settings.may_ponder,
                 start_depth: self.settings.start_depth,
                 depth_step: self.settings.depth_step.max(1),
+                analyse_mode: self.settings.analyse_mode,
                 ..Parameters::new(game.clone(), limits.clone())
             },
             resources: Resources {
@@ -257,12 +250,9 @@ impl Engine {
             return report;
         }
         self.take_unused_book_notice().into_iter().for_each(&mut on_event);
-        // MultiPV counts as analysis, since a book move need not be the best of the sorted lines.
-        let is_analysis =
-            self.settings.analyse_mode || request.parameters.multi_pv > 1 || limits.mate.is_some();
-        let mut learns = self.experience.enabled;
-        if is_analysis || limits.is_endless() {
-            learns = false;
+        let picks_a_move = request.parameters.policy().picks_a_move;
+        let mut learns = self.experience.enabled && picks_a_move;
+        if !picks_a_move {
             self.limit_on_analysis().map(Event::Notice).into_iter().for_each(&mut on_event);
             self.openings.list(game.position(), self.settings.variant, &mut on_event);
         } else if !limits.ponder
@@ -292,24 +282,25 @@ impl Engine {
         report
     }
 
-    /// Runs the search on the thread pool, with the store and any tree recording its results.
+    /// Runs the search on the thread pool, with the store and any tree as its sources.
     fn run(&mut self, mut request: Request, on_event: &mut dyn FnMut(Event)) -> Report {
-        let (mut session, scoring) =
-            (self.open_tree_session(&mut request, on_event), self.scoring_of(&request));
-        // The followers start after the tree is opened, which may exclude moves and make searches of its own.
+        let (evaluation, started) = (self.evaluation_id_of(&request), Instant::now());
+        self.store.load_autosaved(&mut self.pool, evaluation).into_iter().for_each(&mut *on_event);
+        let mut tree = self.open_tree_source(&mut request, on_event);
+        if let Some(clock) = &mut request.parameters.limits.clock {
+            clock.remaining = clock.remaining.saturating_sub(started.elapsed());
+        }
+        // The followers start after the tree is opened, which may exclude moves.
         self.share_with_followers(&mut request, Purpose::Search);
-        let (recorder, events) =
-            self.store.start_search(&mut self.pool, &mut request, scoring, self.settings.variant);
-        events.into_iter().for_each(&mut *on_event);
-        session.iter_mut().for_each(|session| session.inform(&mut request));
-        let on_event = &mut |event| {
-            let warning = session.as_mut().and_then(|session| session.record(&event));
-            warning.into_iter().chain([event]).for_each(&mut *on_event);
-        };
+        let (mut recorder, events) = self.store.start_search(&mut self.pool, &mut request, evaluation);
+        let mut sources: Vec<&mut dyn Source> = vec![&mut recorder];
+        sources.extend(tree.as_mut().map(|tree| tree as &mut dyn Source));
+        let loaded = source::load_all(&mut sources, &mut request, self.settings.variant);
+        events.into_iter().chain(loaded).for_each(&mut *on_event);
         let running = self.pool.start(request, self.backend);
         self.link.iter().for_each(|link| link.attach(&running.job));
-        let report = Reporter::new(running, recorder, on_event).follow();
-        session.into_iter().for_each(|session| session.close(self));
+        let report = Reporter::new(running, sources, on_event).follow();
+        tree.into_iter().for_each(|source| self.tree = Some(source.file));
         report
     }
 }

@@ -153,8 +153,8 @@ fn saved_analysis() -> Vec<Declaration> {
         option("Save Hash", "Writes the transposition table and the lines of earlier searches to HashFile.")
             .button(|engine| engine.store.save(&engine.pool)),
         option("Load Hash", "Replaces the analysis in memory by that of HashFile.").button(|engine| {
-            let scoring = engine.scoring();
-            engine.store.load(&mut engine.pool, scoring)
+            let evaluation = engine.evaluation_id();
+            engine.store.load(&mut engine.pool, evaluation)
         }),
         option(
             "Autosave Minutes",
@@ -293,8 +293,8 @@ fn placement_events(pool: &Pool) -> Vec<Event> {
 }
 
 fn set_hash(engine: &mut Engine, megabytes: usize) -> OptionResult {
-    let scoring = engine.scoring();
-    let mut events = engine.store.resize(&mut engine.pool, megabytes, scoring)?;
+    let evaluation = engine.evaluation_id();
+    let mut events = engine.store.resize(&mut engine.pool, megabytes, evaluation)?;
     if cfg!(windows) {
         let pages = if engine.pool.table().has_large_pages() { "large" } else { "small" };
         events.push(Event::Notice(format!("Hash uses {pages} pages")));

@@ -3,9 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::store::Recorder;
+use super::source::Source;
 use super::{Event, Report, Statistics};
-use crate::search::Iteration;
+use crate::search::{Bound, Iteration, Job};
 use crate::smp::{Running, Update};
 
 const MAX_SILENCE: Duration = Duration::from_secs(1);
@@ -18,31 +18,32 @@ const MAX_DELAY: Duration = Duration::from_millis(500);
 
 pub struct Reporter<'a> {
     running: Running,
-    recorder: Recorder<'a>,
+    sources: Vec<&'a mut dyn Source>,
     on_event: &'a mut dyn FnMut(Event),
     /// When the token bucket will be full again.
     budget_used_until: Instant,
     /// Lines that wait to be sent, and when they are due.
     pending: Option<(Iteration, Instant)>,
     last_sent: Option<Report>,
-    /// The main thread's latest report. A result that differs from it comes from an unfinished iteration.
-    last_reported: Option<Iteration>,
     next_progress: Instant,
     /// The highest node count reported, so that counts never decrease.
     nodes: u64,
 }
 
 impl<'a> Reporter<'a> {
-    pub fn new(running: Running, recorder: Recorder<'a>, on_event: &'a mut dyn FnMut(Event)) -> Self {
+    pub fn new(
+        running: Running,
+        sources: Vec<&'a mut dyn Source>,
+        on_event: &'a mut dyn FnMut(Event),
+    ) -> Self {
         let now = Instant::now();
         Self {
             running,
-            recorder,
+            sources,
             on_event,
             budget_used_until: now,
             pending: None,
             last_sent: None,
-            last_reported: None,
             next_progress: now + MAX_SILENCE,
             nodes: 0,
         }
@@ -55,14 +56,16 @@ impl<'a> Reporter<'a> {
                 self.pending.as_ref().map_or(self.next_progress, |&(_, due)| due.min(self.next_progress));
             match self.running.next_update(due) {
                 Update::Report(iteration, nodes) => {
-                    self.recorder.record(&iteration);
-                    self.last_reported = Some(iteration.clone());
+                    // A report with a bound is only a failed aspiration window.
+                    if iteration.best().bound == Bound::Exact {
+                        self.tell_sources(|source, job| source.record(job, &iteration, nodes));
+                    }
                     self.offer(iteration, nodes);
                 }
                 Update::Nothing => {}
                 Update::Finished(result) => return self.conclude(result),
             }
-            self.recorder.autosave().into_iter().for_each(&mut self.on_event);
+            self.tell_sources(|source, _| source.tick());
             let now = Instant::now();
             if let Some((iteration, _)) = self.pending.take_if(|(_, due)| *due <= now) {
                 let is_new = !self.has_sent(&iteration);
@@ -73,6 +76,13 @@ impl<'a> Reporter<'a> {
                 self.send_progress();
             }
         }
+    }
+
+    fn tell_sources(&mut self, tell: impl Fn(&mut dyn Source, &Job) -> Vec<Event>) {
+        self.sources
+            .iter_mut()
+            .flat_map(|source| tell(*source, &self.running.job))
+            .for_each(&mut self.on_event);
     }
 
     fn offer(&mut self, iteration: Iteration, nodes: u64) {
@@ -101,11 +111,9 @@ impl<'a> Reporter<'a> {
         self.pending = (is_new && self.running.job.parameters.limits.is_endless())
             .then(|| (iteration.clone(), now + MAX_SILENCE));
         let (statistics, job) = (self.statistics(nodes), &self.running.job);
-        let is_cut_short = self.last_reported.as_ref() != Some(&iteration);
         let model = job.resources.evaluation.wdl_model();
-        let mut report =
+        let report =
             Report::new(iteration, statistics, model, job.parameters.game.position(), job.is_root_solved());
-        report.is_cut_short = is_cut_short;
         (self.on_event)(Event::Lines(report.clone()));
         self.last_sent.insert(report).clone()
     }
@@ -125,8 +133,7 @@ impl<'a> Reporter<'a> {
     fn conclude(mut self, result: Iteration) -> Report {
         let job = self.running.job.clone();
         let (control, limits, nodes) = (&job.resources.control, &job.parameters.limits, job.nodes());
-        self.recorder.finish(&result, nodes);
-        self.recorder.record_mates(&job.progress.mated_lines.lock());
+        self.tell_sources(|source, job| source.finish(job, &result));
         let mut report = match self.last_sent.clone() {
             Some(sent) if self.has_sent(&result) && sent.statistics.nodes == nodes => sent,
             _ => self.send(result.clone(), nodes, false),

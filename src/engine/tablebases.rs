@@ -41,7 +41,7 @@ impl Tablebases {
     }
 
     /// Differs between settings that can give a position different scores. Zero without tables.
-    pub fn signature(&self) -> u32 {
+    pub fn checksum(&self) -> u32 {
         let of = |tables: &Arc<Tables>| tables.count() << 4 | tables.max_pieces().min(self.probe_limit) << 1;
         self.tables.as_ref().map_or(0, |tables| of(tables) as u32 | u32::from(self.fifty_move_rule))
     }

@@ -1,24 +1,31 @@
 //! The engine as the analysis tree's searcher.
 
-use std::time::{Duration, Instant};
+use std::thread;
+use std::time::Duration;
+
+use crossbeam::channel::{self, RecvTimeoutError};
 
 use super::{Engine, Event};
 use crate::chess::Game;
 use crate::cluster::{Link, Purpose};
 use crate::eval::wdl::WdlModel;
-use crate::search::{Control, Limits, Parameters, Request, Resources};
-use crate::smp::Update;
+use crate::search::{Control, EvaluationId, KnownResults, Limits, Parameters, Request, Resources};
+use crate::smp::Running;
 use crate::tablebase::Tablebase;
-use crate::tree::{Found, Growth, GrowthProgress, Searcher, Tree, TreeError};
+use crate::tree::{Growth, GrowthProgress, Searcher, Tree, TreeError};
 
-/// How often a search for the tree asks whether to go on.
-const POLL_INTERVAL: Duration = Duration::from_millis(50);
+/// A kill loses no more of the transposition table than this.
+const CACHE_INTERVAL: Duration = Duration::from_mins(10);
+/// Saving and loading a megabyte of the table takes about as long as searching this many nodes.
+const NODES_PER_CACHED_MEGABYTE: u64 = 2000;
 
 impl Engine {
     /// Grows a tree from the game's position until a limit is reached, `control` says stop, or nothing is left
-    /// to search. Each search uses all of the engine's threads, and is in the file when `on_progress` is called.
+    /// to search. Each search uses all of the engine's threads. `on_progress` is called whenever an iteration is
+    /// safely in the file, and about once a second in between.
     ///
-    /// The searches use the engine's evaluation and tablebases, but no book, contempt or limit on strength.
+    /// The searches use the engine's evaluation and tablebases, but no book, contempt or limit on strength. The
+    /// transposition table is saved beside the tree, and an engine whose table is empty loads it again.
     pub fn grow_tree(
         &mut self,
         tree: &mut Tree,
@@ -27,7 +34,29 @@ impl Engine {
         control: &Control,
         mut on_progress: impl FnMut(&GrowthProgress),
     ) -> Result<GrowthProgress, TreeError> {
-        tree.grow(self, game, growth, control, &mut on_progress)
+        let (cache, mut request) = (tree.cache_path(), self.request_for_tree(any_search()));
+        let evaluation = self.evaluation_id_of(&request);
+        if growth.nodes != Some(0) {
+            self.store.load_cache(&mut self.pool, &cache, evaluation);
+            self.store.prepare_table(&mut self.pool, &mut request, evaluation);
+        }
+        let save = self.store.cache_saver(&self.pool);
+        let mut progress = thread::scope(|scope| {
+            let (_growing, ended) = channel::bounded::<()>(0);
+            let (save, cache) = (&save, &cache);
+            scope.spawn(move || {
+                while ended.recv_timeout(CACHE_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+                    // The last save reports a failure that lasts.
+                    let _ = save(cache);
+                }
+            });
+            tree.grow(self, game, growth, control, &mut on_progress)
+        })?;
+        let least_nodes = NODES_PER_CACHED_MEGABYTE * self.pool.table().megabytes() as u64;
+        if progress.nodes > 0 && progress.nodes.max(progress.root_nodes) >= least_nodes {
+            progress.cache_failure = save(&cache).err().map(|error| error.to_string());
+        }
+        Ok(progress)
     }
 
     /// A warning if this engine's searches would outdate the tree's scores, as they do if `EvalFile` is forgotten.
@@ -38,29 +67,28 @@ impl Engine {
 
     /// Whether the tree was last grown with another evaluation than this engine's.
     pub(crate) fn evaluates_differently(&self, tree: &mut Tree) -> bool {
-        matches!(tree.evaluation(), Ok(Some(used)) if self.wdl_model().midpoint_behind(self.evaluation_id(), used).is_none())
+        matches!(tree.evaluation(), Ok(Some(used)) if self.neutral_evaluation_id().midpoint_behind(used).is_none())
     }
 
     pub(super) fn request_for_tree(&self, parameters: Parameters) -> Request {
         let resources = Resources {
             evaluation: self.neutral_evaluation(),
             tablebase: self.tablebases.tablebase().map(Tablebase::for_proofs),
-            unsalted_signature: self.store.unsalted_signature(),
+            unsalted_stamp: self.store.unsalted_stamp(),
             ..Resources::default()
         };
         Request { parameters, resources }
     }
 }
 
-/// Identifies the scores that a search would put into a tree.
-pub(super) fn evaluation_id(request: &Request) -> u32 {
-    request.resources.evaluation.wdl_model().signature_of_scores(request.signature())
+fn any_search() -> Parameters {
+    Parameters::new(Game::default(), Limits::default())
 }
 
 /// These searches share the transposition table, but bypass the kept lines: the tree takes their place.
 impl Searcher for Engine {
-    fn evaluation_id(&self) -> u32 {
-        evaluation_id(&self.request_for_tree(Parameters::new(Game::default(), Limits::default())))
+    fn neutral_evaluation_id(&self) -> EvaluationId {
+        self.request_for_tree(any_search()).evaluation_id()
     }
 
     fn wdl_model(&self) -> WdlModel {
@@ -71,15 +99,9 @@ impl Searcher for Engine {
         (self.pool.threads() * self.link.as_ref().map_or(1, Link::ranks)) as u64
     }
 
-    fn search_position(&mut self, parameters: Parameters, go_on: &mut dyn FnMut(u64) -> bool) -> Found {
-        let mut running = self.start_on_all_ranks(self.request_for_tree(parameters), Purpose::Tree);
-        loop {
-            if let Update::Finished(result) = running.next_update(Instant::now() + POLL_INTERVAL) {
-                let (nodes, is_solved) = (running.job.nodes(), running.job.is_root_solved());
-                return Found::new(result.best(), self.wdl_model(), result.depth, nodes, is_solved);
-            } else if !go_on(running.job.nodes()) {
-                running.job.progress.finish();
-            }
-        }
+    fn start(&mut self, parameters: Parameters, known: KnownResults, control: &Control) -> Running {
+        let mut request = self.request_for_tree(parameters);
+        (request.resources.known, request.resources.control) = (known, control.clone());
+        self.start_on_all_ranks(request, Purpose::Tree)
     }
 }

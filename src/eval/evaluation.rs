@@ -39,7 +39,7 @@ impl Evaluation {
 
     /// Tells evaluations apart. Hash files and checkpoints store it, so it must not depend on which network
     /// is built in. It is zero for the default of release 0.1.0.
-    pub fn signature(&self) -> u32 {
+    pub fn checksum(&self) -> u32 {
         const FIRST_RELEASE: u32 = 0x7B77_9DEF;
         let [white, black] = self.by_side().map(Weights::checksum);
         let network = self.network.as_ref().map_or(0, |network| network.checksum);

@@ -114,3 +114,13 @@ impl fmt::Display for Score {
         }
     }
 }
+
+/// How far an estimate may move from one depth to the next without saying anything new. Large scores drift more.
+pub fn drift(value: i32) -> i32 {
+    15 + value.abs() / 8
+}
+
+/// Whether `high` is above `low` by more than scores drift.
+pub fn clearly_exceeds(high: i32, low: i32) -> bool {
+    high - low > drift(high.abs().min(low.abs()))
+}

@@ -62,17 +62,6 @@ impl WdlModel {
         }
     }
 
-    /// Adds the midpoint to the signature of a search's values, for files that store centipawns. The classical
-    /// midpoint adds nothing, since the oldest such files all have that one.
-    pub fn signature_of_scores(self, signature: u32) -> u32 {
-        signature ^ (self.midpoint ^ Self::CLASSICAL.midpoint) as u32
-    }
-
-    /// The midpoint behind `stored`, if nothing else tells it from `own`. Both come from [`Self::signature_of_scores`].
-    pub fn midpoint_behind(self, own: u32, stored: u32) -> Option<i32> {
-        u8::try_from(own ^ stored).ok().map(|difference| self.midpoint ^ i32::from(difference))
-    }
-
     /// Converts centipawns that were made with another `midpoint`.
     pub fn rescaled(self, centipawns: i32, midpoint: i32) -> i32 {
         if centipawns.unsigned_abs() > MAX_EVAL as u32 {

@@ -11,8 +11,11 @@ use crate::platform::Cpu;
 
 /// Fail highs and fail lows are reported only from this time on; before it, the exact result soon follows.
 const REPORT_BOUNDS_AFTER: Duration = Duration::from_secs(3);
-/// A line that stays below the value to beat is searched to two thirds of the depth, but at most this many plies less.
-const MAX_LAG_BELOW_VALUE_TO_BEAT: i32 = 5;
+
+/// The lines after the first may be searched this many plies less deep.
+pub fn later_line_lag(depth: i32) -> i32 {
+    (depth / params::later_line_depth_per_lag()).min(params::later_line_lag())
+}
 
 impl<C: Cpu> Deepening<'_, C> {
     /// Searches for MultiPV line number `line`, among the moves that no earlier line has.
@@ -20,11 +23,8 @@ impl<C: Cpu> Deepening<'_, C> {
     /// The first line's search has shown that no other move beats it. So later lines are searched to a lower depth,
     /// and again to the full depth only if they then score above the first.
     pub fn search_line(&mut self, line: usize) -> Searched<()> {
-        if let Some(value) = self.searcher.job.value_to_beat() {
-            return self.search_against(value);
-        }
         let (root_depth, best) = (self.searcher.root_depth, &self.moves[0]);
-        let lag = (root_depth / params::later_line_depth_per_lag()).min(params::later_line_lag());
+        let lag = later_line_lag(root_depth);
         let mut expected = if line == 0 { self.mean_value } else { self.result.lines[line].value };
         // Not after a decisive first line or under tablebase ranks, where a shallower search would misorder the
         // lines.
@@ -36,33 +36,6 @@ impl<C: Cpu> Deepening<'_, C> {
             expected = self.moves[0].line.value;
         }
         self.search_in_windows(line, root_depth, expected)
-    }
-
-    /// Searches for the best line at a lower depth, and then with a zero window at the full depth for any move
-    /// above `value_to_beat`. Only such a move is worth an exact value at that depth.
-    fn search_against(&mut self, value_to_beat: i32) -> Searched<()> {
-        let root_depth = self.searcher.root_depth;
-        if self.mean_value <= value_to_beat {
-            let (lag, earlier) = ((root_depth / 3).min(MAX_LAG_BELOW_VALUE_TO_BEAT), self.result.clone());
-            let outcome = self.search_in_windows(0, root_depth - lag, self.mean_value);
-            // If the search ends now, a shallow value must not pass for one that has beaten the other at full depth.
-            if self.result.best().value > value_to_beat {
-                self.result = earlier;
-            }
-            outcome?;
-            if self.moves[0].line.value <= value_to_beat {
-                let args = NodeArgs::window(value_to_beat, value_to_beat + 1, root_depth);
-                if self.searcher.search_root(&mut self.moves, 0, args)? <= value_to_beat {
-                    return Ok(());
-                }
-                // A mate that is only a bound has no whole line yet.
-                if !score::is_decisive(self.moves[0].line.value) {
-                    self.result =
-                        Iteration { depth: root_depth as u32, lines: vec![self.moves[0].line.clone()] };
-                }
-            }
-        }
-        self.search_in_windows(0, root_depth, self.mean_value.max(value_to_beat))
     }
 
     /// Starts with a narrow window around the `expected` value, which widens on failure.

@@ -50,7 +50,7 @@ impl CpuTask for ThreadSearch<'_> {
             fail_low: None,
             has_voted_to_stop: false,
         };
-        let depth_reached = self.job.resources.kept_root.as_ref().map(|earlier| deepening.resume(earlier));
+        let depth_reached = self.job.resources.known.root.as_ref().map(|earlier| deepening.resume(earlier));
         // An abort is a normal end: `result` is kept valid at every point where one can happen.
         let _ = deepening.deepen(depth_reached);
         *self.job.progress.counters.lock() += deepening.searcher.counters;
@@ -197,6 +197,7 @@ impl<C: Cpu> Deepening<'_, C> {
         let job = self.searcher.job;
         job.parameters.limits.depth.is_some_and(|limit| self.result.depth >= limit)
             || job.parameters.limits.mate.is_some_and(|moves| self.has_found_mate_in(moves))
+            || job.parameters.soft_nodes.is_some_and(|nodes| job.nodes() >= nodes)
             || job.progress.mate_refuted.load(Relaxed)
     }
 

@@ -8,7 +8,6 @@ use super::progress::Progress;
 use super::time::TimeBudget;
 use super::{Exchange, Iteration, Parameters, Request, Resources, ThreadResult, TranspositionTable};
 use crate::chess::Move;
-use crate::eval::score;
 use crate::tablebase::{Rank, Tablebase};
 
 pub struct Job {
@@ -32,7 +31,8 @@ pub struct Job {
 
 impl Job {
     pub fn new(request: Request, table: Arc<TranspositionTable>, threads: usize) -> Self {
-        let (progress, salt, root_moves) = (Progress::new(threads), request.salt(), request.root_moves());
+        let (progress, root_moves) = (Progress::new(threads), request.root_moves());
+        let salt = request.evaluation_id().salt(request.resources.unsalted_stamp);
         let Request { parameters, mut resources } = request;
         let Parameters { game, limits, style, move_overhead, may_ponder, .. } = &parameters;
         let move_number = game.position().fullmove_number();
@@ -42,7 +42,7 @@ impl Job {
         let root_ranks =
             resources.tablebase.as_ref().and_then(|tablebase| tablebase.rank_moves(game, &root_moves));
         if let Some(ranks) = &root_ranks {
-            resources.kept_root.take_if(|kept_root| !has_best_ranks(kept_root, &root_moves, ranks));
+            resources.known.root.take_if(|earlier| !has_best_ranks(earlier, &root_moves, ranks));
         }
         Self {
             proofs: limits.mate.map(|_| ProofTable::new(threads)),
@@ -81,21 +81,13 @@ impl Job {
         thread + self.resources.exchange.as_ref().map_or(0, |exchange| exchange.rank)
     }
 
-    /// [`Parameters::value_to_beat`], unless it is decisive or the root is in the tablebases. Ordering such moves
-    /// takes the full depth.
-    pub(super) fn value_to_beat(&self) -> Option<i32> {
-        self.parameters.value_to_beat.filter(|&value| !score::is_decisive(value) && self.root_ranks.is_none())
-    }
-
     /// The other ranks' results, for the vote on the move. They lack the earlier analysis that this search was
     /// given, so only mates and lines deeper than all of that count.
     pub fn remote_votes(&self) -> Vec<ThreadResult> {
-        let Resources { exchange, kept_root, kept_positions, .. } = &self.resources;
+        let Resources { exchange, known, .. } = &self.resources;
         let mut votes = exchange.as_deref().map_or_else(Vec::new, Exchange::remote_results);
-        let known_depth =
-            || kept_root.as_ref().map(|kept_root| kept_root.depth).max(kept_positions.greatest_depth());
         votes.retain(|ThreadResult { iteration: vote, .. }| {
-            vote.best().is_exact_mate() || Some(vote.depth) > known_depth()
+            vote.best().is_exact_mate() || Some(vote.depth) > known.greatest_depth()
         });
         votes
     }
@@ -140,9 +132,9 @@ impl Job {
 
 /// Whether the tablebases rank no other move above one of the lines, mates apart. Earlier analysis may be from
 /// another halfmove clock, or from before a repetition, where more moves won in time.
-fn has_best_ranks(kept_root: &Iteration, root_moves: &[Move], ranks: &[Rank]) -> bool {
+fn has_best_ranks(earlier: &Iteration, root_moves: &[Move], ranks: &[Rank]) -> bool {
     let mut left: Vec<_> = root_moves.iter().zip(ranks).collect();
-    kept_root.lines.iter().all(|line| {
+    earlier.lines.iter().all(|line| {
         let rank = left.extract_if(.., |(mv, _)| **mv == line.moves[0]).next().map(|(_, rank)| rank);
         (line.is_exact_mate() && line.value > 0) || rank >= left.iter().map(|&(_, rank)| rank).max()
     })
@@ -152,6 +144,7 @@ fn has_best_ranks(kept_root: &Iteration, root_moves: &[Move], ranks: &[Rank]) ->
 mod tests {
     use super::*;
     use crate::chess::Game;
+    use crate::eval::score;
     use crate::search::{Bound, Limits, Line};
     use crate::tablebase::Tables;
 
@@ -206,8 +199,8 @@ mod tests {
             let line = Line { value: score::tablebase_win_in(0), bound: Bound::Exact, seldepth: 9, moves };
             let mut request = Request::new(game, Limits::default());
             request.resources.tablebase = Some(Tablebase::new(tables.clone(), 7, true));
-            request.resources.kept_root = Some(Iteration { depth: 9, lines: vec![line] });
-            Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 1).resources.kept_root.is_some()
+            request.resources.known.root = Some(Iteration { depth: 9, lines: vec![line] });
+            Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 1).resources.known.root.is_some()
         };
         assert_eq!([resumes(&[]), resumes(&["a1a2", "e5e6", "a2a1", "e6e5"])], [true, false]);
     }
@@ -230,9 +223,8 @@ mod tests {
             Job::new(request, Arc::new(TranspositionTable::new(1).unwrap()), 1).remote_votes().len()
         };
         assert_eq!(votes(&|_| {}), 1);
-        assert_eq!(votes(&|resources| resources.kept_root = Some(found.clone())), 0);
-        assert_eq!(votes(&|resources| resources.kept_positions.add(1, 0, &found)), 0);
-        let shallower = Iteration { depth: 8, ..found.clone() };
-        assert_eq!(votes(&|resources| resources.kept_positions.add(1, 0, &shallower)), 1);
+        assert_eq!(votes(&|resources| resources.known.root = Some(found.clone())), 0);
+        assert_eq!(votes(&|resources| resources.known.add_estimate((1, 0), 9, found.best())), 0);
+        assert_eq!(votes(&|resources| resources.known.add_estimate((1, 0), 8, found.best())), 1);
     }
 }

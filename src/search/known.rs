@@ -45,7 +45,7 @@ impl<C: Cpu> Searcher<'_, C> {
         if args.excluded.is_some() {
             return Known::NOTHING;
         }
-        if self.job.resources.kept_positions.may_have(position)
+        if self.job.resources.known.may_have(position)
             && let Some(known) = self.recall_analysis(position, args.depth, K::IS_PV)
         {
             return known;
@@ -91,7 +91,7 @@ impl<C: Cpu> Searcher<'_, C> {
     /// The lower bound that the experience file has for the position.
     #[inline(always)]
     pub fn experience_bound(&self, position: &Position) -> i32 {
-        self.job.resources.experience.as_ref().and_then(|bounds| bounds.of(position)).unwrap_or(-INFINITE)
+        self.job.resources.known.lesson(position).unwrap_or(-INFINITE)
     }
 
     /// Brings a searched node's value within what is known. If a proven mate replaces the value, its line
@@ -107,15 +107,14 @@ impl<C: Cpu> Searcher<'_, C> {
 
     #[cold]
     fn recall_analysis(&mut self, position: &Position, depth: i32, wants_line: bool) -> Option<Known> {
-        let line = self.job.resources.kept_positions.line(position, depth);
+        let line = self.job.resources.known.line(position, depth);
         let value = line.and_then(|line| self.adopt_line(position, line, wants_line));
         value.map(Known::exactly).or_else(|| self.recall_mate(position, wants_line))
     }
 
     #[cold]
     fn recall_mate(&mut self, position: &Position, wants_line: bool) -> Option<Known> {
-        let value =
-            self.adopt_line(position, self.job.resources.kept_positions.mate(position)?, wants_line)?;
+        let value = self.adopt_line(position, self.job.resources.known.mate(position)?, wants_line)?;
         Some(if value > 0 {
             Known { at_least: value, ..Known::NOTHING }
         } else {

@@ -62,7 +62,7 @@ impl<C: Cpu> Searcher<'_, C> {
             let rank = job.root_ranks.as_ref().map(|ranks| ranks[index]);
             let mut root_move = RootMove { mv, rank, line, beat_alpha: false, shortest_mate: None, nodes: 0 };
             // Pruning could hide a mate that an earlier search has proven.
-            if let Some(mate) = job.resources.kept_positions.mate(&child) {
+            if let Some(mate) = job.resources.known.mate(&child) {
                 root_move.take_line(mate.with_first_move(mv));
             }
             moves.push(root_move);

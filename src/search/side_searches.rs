@@ -34,10 +34,7 @@ impl SideSearches {
     }
 }
 
-/// Only the first of all threads and ranks spends nodes on short mates and sacrifices. Games on a clock and weakened play
-/// are left alone, and `go mate` has the solver.
+/// Only the first of all threads and ranks spends nodes on short mates and sacrifices.
 fn wants_analysis(root: &Deepening<impl Cpu>) -> bool {
-    let parameters = &root.searcher.job.parameters;
-    let (limits, style) = (&parameters.limits, &parameters.style);
-    root.searcher.diversity == 0 && limits.clock.is_none() && limits.mate.is_none() && !style.is_weakened
+    root.searcher.diversity == 0 && root.searcher.job.parameters.policy().deepens_analysis
 }

@@ -74,6 +74,6 @@ mod tests {
         let other =
             Network::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/version-1.nnue").as_ref());
         let other = Evaluation { network: Some(Arc::new(other.unwrap())), ..evaluation };
-        assert_eq!(node.localise(&other).signature(), other.signature());
+        assert_eq!(node.localise(&other).checksum(), other.checksum());
     }
 }

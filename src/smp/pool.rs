@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::sync::{Arc, mpsc};
-use std::time::{Duration, Instant};
 
 use crossbeam::channel;
 use thiserror::Error;
@@ -11,11 +10,11 @@ use thiserror::Error;
 use super::local::{NumaNode, SharedHistory};
 use super::placement::history_groups;
 use super::worker::{Task, Worker};
-use super::{NumaPolicy, Running, Update};
+use super::{NumaPolicy, Running};
 use crate::eval::nnue::{Accumulators, Network};
 use crate::platform::numa::{self, CpuSet};
 use crate::platform::{self, Backend, Reservation};
-use crate::search::{Iteration, Job, Request, ThreadState, TranspositionTable};
+use crate::search::{EvaluationId, Iteration, Job, Request, ThreadState, TranspositionTable};
 
 /// A generous bound on the memory that one worker touches, and on what it allocates during a search with
 /// the built-in network.
@@ -50,8 +49,8 @@ pub struct Pool {
     is_table_misplaced: bool,
     /// For each searching worker, its group's correction history. Empty until the first search.
     histories: Vec<Arc<SharedHistory>>,
-    /// The signature of the searches that filled the histories.
-    history_signature: u32,
+    /// That of the searches that filled the histories.
+    history_evaluation: EvaluationId,
     /// Whether there has been a search or a load since the last clearing.
     used: bool,
 }
@@ -68,7 +67,7 @@ impl Pool {
             table: new_table(megabytes)?,
             is_table_misplaced: false,
             histories: Vec::new(),
-            history_signature: 0,
+            history_evaluation: EvaluationId::default(),
             used: false,
         };
         pool.clear_table(&pool.table);
@@ -290,20 +289,15 @@ impl Pool {
 
     /// Searches until a limit is reached, without reports on the way.
     pub fn search(&mut self, request: Request) -> Iteration {
-        let mut running = self.start(request, Backend::fastest());
-        loop {
-            if let Update::Finished(result) = running.next_update(Instant::now() + Duration::from_secs(60)) {
-                return result;
-            }
-        }
+        self.start(request, Backend::fastest()).result()
     }
 
     /// Sets the workers searching. The request must have a root move.
     pub fn start(&mut self, request: Request, backend: Backend) -> Running {
-        let threads = if request.parameters.style.is_weakened { 1 } else { self.workers.len() };
-        let signature = request.signature();
-        if (self.history_signature, self.histories.len()) != (signature, threads) {
-            (self.history_signature, self.histories) = (signature, self.new_histories(threads));
+        let threads = if request.parameters.policy().gets_help { self.workers.len() } else { 1 };
+        let evaluation = request.evaluation_id();
+        if (self.history_evaluation, self.histories.len()) != (evaluation, threads) {
+            (self.history_evaluation, self.histories) = (evaluation, self.new_histories(threads));
         }
         let job = Arc::new(Job::new(request, self.table.clone(), threads));
         self.used = true;

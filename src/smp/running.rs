@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::vote;
 use super::worker::Message;
@@ -29,6 +29,15 @@ pub enum Update {
 impl Running {
     pub(super) fn new(job: Arc<Job>, messages: Receiver<Message>, threads: usize) -> Self {
         Self { job, messages, results: vec![None; threads], searching: threads }
+    }
+
+    /// Waits for the end, and passes over the reports on the way.
+    pub fn result(mut self) -> Iteration {
+        loop {
+            if let Update::Finished(result) = self.next_update(Instant::now() + Duration::from_mins(1)) {
+                return result;
+            }
+        }
     }
 
     pub fn next_update(&mut self, deadline: Instant) -> Update {

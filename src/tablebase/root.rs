@@ -6,7 +6,7 @@
 use shakmaty_syzygy::Dtz;
 
 use super::{Outcome, Tablebase};
-use crate::chess::{Game, Move};
+use crate::chess::{Game, Move, Position};
 use crate::notation;
 
 /// This number is above any DTZ in a table.
@@ -50,6 +50,16 @@ impl Tablebase {
     /// Whether the ranks of `moves` show a win or a loss that the halfmove clock may have turned into a draw.
     pub fn may_overstate(&self, game: &Game, moves: &[Move]) -> bool {
         self.ranks(game, moves).is_some_and(|ranks| !are_proven(game, &ranks))
+    }
+
+    /// Of `moves` in a won or lost position, the one that wins soonest or resists longest by DTZ, and the greatest halfmove
+    /// clock at which that result holds. `None` for a draw, or without the DTZ tables.
+    pub fn surest_move(&self, position: &Position, moves: &[Move]) -> Option<(Move, u8)> {
+        let game = Game::new(position.with_halfmove_clock_reset());
+        let with_dtz = |&mv: &Move| Some((mv, self.dtz_with(&game, mv, Metric::Dtz)?));
+        let moves: Vec<_> = moves.iter().map(with_dtz).collect::<Option<_>>()?;
+        let (mv, (dtz, _)) = moves.into_iter().min_by_key(|&(_, (dtz, _))| (-dtz.signum(), dtz))?;
+        Some((mv, u8::try_from(100 - dtz.abs()).ok().filter(|_| dtz != 0)?))
     }
 
     fn ranks(&self, game: &Game, moves: &[Move]) -> Option<Vec<Rank>> {

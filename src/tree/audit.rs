@@ -5,13 +5,13 @@ use super::graph::{Assumptions, Graph};
 use super::grow::leaf_nodes;
 use super::lines::Variation;
 use super::node::{Key, NodePosition};
-use super::searcher::{Found, Searcher, search_without};
+use super::searcher::{Searcher, search_without};
 use super::{Tree, TreeError, value};
 use crate::chess::{Game, Move, Position};
 use crate::eval::score::Score;
-use crate::search::Control;
+use crate::search::{Control, KnownResults};
 
-/// A fresh search that differs from the tree by this much, or by a quarter of the score, is a doubt.
+/// A fresh search that differs from the tree by this much, or by a quarter of the score, is a finding.
 const DISAGREEMENT_CENTIPAWNS: u32 = 30;
 /// A search is shallow if it has this many times fewer nodes than a new leaf would get.
 const SHALLOW_FACTOR: u64 = 8;
@@ -26,18 +26,18 @@ pub struct Audit {
     pub searches: u64,
     /// The positions of the main line that were searched afresh.
     pub searched_afresh: usize,
-    /// The doubts, in the order of the main line.
-    pub doubts: Vec<Doubt>,
+    /// The findings, in the order of the main line.
+    pub findings: Vec<Finding>,
 }
 
-pub struct Doubt {
+pub struct Finding {
     /// The moves that lead to the position.
     pub path: Vec<Move>,
     pub position: Position,
-    pub kind: DoubtKind,
+    pub kind: FindingKind,
 }
 
-pub enum DoubtKind {
+pub enum FindingKind {
     /// A fresh and deeper search has this line and score, where the tree has `tree_score`.
     Disagreement {
         line: Vec<Move>,
@@ -55,6 +55,8 @@ pub enum DoubtKind {
     /// The position's own search was made with another evaluation.
     Outdated,
     Fortress,
+    /// The position has a doubt that `grow` has yet to settle.
+    Unsettled,
 }
 
 impl Tree {
@@ -73,19 +75,19 @@ impl Tree {
             let (keys, searches) = graph.check_facts()?;
             graph.check_values(&keys)?;
             let mut audit =
-                Audit { positions: keys.len() as u64, searches, searched_afresh: 0, doubts: Vec::new() };
+                Audit { positions: keys.len() as u64, searches, searched_afresh: 0, findings: Vec::new() };
             let Some(game) = game else { return Ok((audit, Vec::new(), 0)) };
             let root = graph.require(game)?;
             let leaf_nodes = leaf_nodes(graph.node(root.key())?.effort());
-            let main_line = graph.inspect_main_line(game, &root, leaf_nodes, &mut audit.doubts)?;
+            let main_line = graph.inspect_main_line(game, &root, leaf_nodes, &mut audit.findings)?;
             Ok((audit, main_line, leaf_nodes))
         })?;
         let nodes = nodes.unwrap_or(4 * leaf_nodes);
         for stop in main_line.into_iter().rev().take_while(|_| nodes > 0 && !control.is_stopped()) {
-            audit.doubts.extend(stop.search_afresh(searcher, nodes, control));
+            audit.findings.extend(stop.search_afresh(searcher, nodes, control));
             audit.searched_afresh += 1;
         }
-        audit.doubts.sort_by_key(|doubt| doubt.path.len());
+        audit.findings.sort_by_key(|finding| finding.path.len());
         Ok(audit)
     }
 
@@ -105,14 +107,16 @@ struct MainLinePosition {
 }
 
 impl MainLinePosition {
-    fn search_afresh(self, searcher: &mut dyn Searcher, nodes: u64, control: &Control) -> Option<Doubt> {
-        let parameters = search_without(self.at.canonical(), &self.excluded, nodes);
-        let Found { line, score, .. } = searcher.search_position(parameters, &mut |_| !control.is_stopped());
+    fn search_afresh(self, searcher: &mut dyn Searcher, nodes: u64, control: &Control) -> Option<Finding> {
+        let mut parameters = search_without(self.at.canonical(), &self.excluded);
+        parameters.limits.nodes = Some(nodes);
+        let best = searcher.start(parameters, KnownResults::default(), control).result().lines.swap_remove(0);
+        let (line, score) = (best.moves, searcher.wdl_model().centipawns(best.value));
         let disagrees =
             score.abs_diff(self.score) >= DISAGREEMENT_CENTIPAWNS.max(self.score.unsigned_abs() / 4);
         let tree_score = value::to_public(self.score);
-        let kind = DoubtKind::Disagreement { line, score: value::to_public(score), tree_score };
-        (disagrees && !control.is_stopped()).then_some(Doubt {
+        let kind = FindingKind::Disagreement { line, score: value::to_public(score), tree_score };
+        (disagrees && !control.is_stopped()).then_some(Finding {
             path: self.path,
             position: self.at.position,
             kind,
@@ -162,13 +166,13 @@ impl Graph {
         }
     }
 
-    /// Adds the doubts that need no search, and returns the positions to search afresh.
+    /// Adds the findings that need no search, and returns the positions to search afresh.
     fn inspect_main_line(
         &mut self,
         game: &Game,
         root: &NodePosition,
         leaf_nodes: u64,
-        doubts: &mut Vec<Doubt>,
+        findings: &mut Vec<Finding>,
     ) -> Result<Vec<MainLinePosition>> {
         let Some(best) = self.moves(root.key())?.into_iter().next() else { return Ok(Vec::new()) };
         let (variation, mut main_line) = (self.variation(game, root, &best)?, Vec::new());
@@ -176,24 +180,26 @@ impl Graph {
         for (ply, at) in variation.nodes.iter().enumerate() {
             let (candidates, path) = (self.candidates(at.key())?, variation.moves[..ply].to_vec());
             let Some(value) = candidates.node.value.filter(|_| !candidates.is_solved()) else { continue };
-            let mut doubt =
-                |kind| doubts.push(Doubt { path: path.clone(), position: at.position.clone(), kind });
-            let rest = candidates.rest.as_ref();
-            let nodes = rest.map_or(0, |rest| rest.nodes);
-            let is_open = candidates.other_moves() > 0 && !rest.is_some_and(|rest| rest.is_proven);
-            if is_open && nodes < leaf_nodes / SHALLOW_FACTOR {
-                let is_leaf = rest.is_some() && ply + 1 == variation.nodes.len();
-                doubt(if is_leaf {
-                    DoubtKind::ShallowLeaf { nodes }
+            let mut finding =
+                |kind| findings.push(Finding { path: path.clone(), position: at.position.clone(), kind });
+            let verdict = candidates.node.verdict();
+            let nodes = candidates.node.own_effort().max(verdict.map_or(0, |verdict| verdict.nodes));
+            if !candidates.doubts(at).is_empty() {
+                finding(FindingKind::Unsettled);
+            }
+            if nodes < leaf_nodes / SHALLOW_FACTOR || verdict.is_none() {
+                let is_leaf = verdict.is_some() && ply + 1 == variation.nodes.len();
+                finding(if is_leaf {
+                    FindingKind::ShallowLeaf { nodes }
                 } else {
-                    DoubtKind::UnsearchedAlternatives { nodes }
+                    FindingKind::UnsearchedAlternatives { nodes }
                 });
-            } else if is_open && rest.map(|rest| rest.evaluation) != evaluation {
-                doubt(DoubtKind::Outdated);
+            } else if verdict.map(|verdict| verdict.evaluation) != evaluation {
+                finding(FindingKind::Outdated);
             }
             if seeks_fortress && self.looks_like_fortress(at, &variation, ply)? {
                 seeks_fortress = false;
-                doubt(DoubtKind::Fortress);
+                finding(FindingKind::Fortress);
             }
             let excluded = candidates.node.excluded.clone();
             main_line.push(MainLinePosition { path, at: at.clone(), excluded, score: value.score });

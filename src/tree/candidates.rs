@@ -1,19 +1,18 @@
-//! What a node's value is the best of: its children, and a search of all its other moves.
+//! What a node's value is the best of. The stronger evidence decides, as in a transposition table.
+//!
+//! A move's evidence is the position that it leads to, or a search that has chosen it. That evidence counts if it is at least
+//! as deep as every search that has looked at the move. Weaker evidence has no part in any value.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::error::Result;
 use super::graph::Graph;
-use super::node::{Key, Node, Search};
+use super::node::{Edge, Key, Node};
+use super::search::{Search, Source};
 use super::value::{self, Value};
 use crate::chess::Move;
-use crate::eval::score::MAX_EVAL;
-
-/// A search with this many times the nodes of another limits that one's score, to this many centipawns below
-/// its own.
-const OVERRULING_FACTOR: u64 = 8;
-const OVERRULING_MARGIN: i32 = 20;
+use crate::eval::score::{self, MAX_EVAL};
 
 /// A move that leads to a position with a value.
 #[derive(Clone, Copy)]
@@ -22,28 +21,38 @@ pub struct Child {
     pub key: Key,
     /// The child's value, from the parent's side.
     pub value: Value,
+    /// The child's depth, with the move's own ply.
+    pub depth: u32,
     pub effort: u64,
+    pub counts: Counts,
 }
 
-pub struct Candidates {
-    pub node: Arc<Node>,
-    /// The children, best first and without the excluded moves.
-    pub children: Vec<Child>,
-    pub excluded_children: Vec<Child>,
-    /// The moves that the rest search need not look at: the children's, and the excluded ones.
-    pub accounted: Vec<Move>,
-    /// The strongest search of all the other moves.
-    pub rest: Option<Arc<Search>>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Counts {
+    Always,
+    /// The child is too shallow, but a proof outranks any depth.
+    IfItWins,
+    /// The move is excluded, or a proof has settled what it is worth.
+    Never,
 }
 
-/// Where a node's value comes from.
+impl Counts {
+    pub fn allows(self, value: Value) -> bool {
+        self == Self::Always || (self == Self::IfItWins && value.score > MAX_EVAL)
+    }
+}
+
+/// Where a node's value, or a move's, comes from.
 #[derive(Clone)]
 pub enum Choice {
     Child(Child),
     Search(Arc<Search>),
-    /// The other moves have not been searched on their own. A search that included them scored this, and it
-    /// stands for them until they are, so that one refuted move cannot condemn the position.
-    UpperBound(i32),
+    /// The moves without evidence that counts are known only to be no better than a search's best move. A score just below that
+    /// search's stands in for them, so that one refuted move cannot condemn the position.
+    StandIn {
+        score: i32,
+        depth: u32,
+    },
 }
 
 impl Choice {
@@ -51,115 +60,135 @@ impl Choice {
         match self {
             Self::Child(child) => child.value,
             Self::Search(search) => Value::at_leaf(search.score),
-            Self::UpperBound(score) => Value::at_leaf(*score),
+            Self::StandIn { score, .. } => Value::at_leaf(*score),
         }
     }
+
+    pub fn mv(&self) -> Option<Move> {
+        match self {
+            Self::Child(child) => Some(child.mv),
+            Self::Search(search) => Some(search.best_move()),
+            Self::StandIn { .. } => None,
+        }
+    }
+
+    /// Orders the choices of a node. Of equal values a child is the best, and then the first line of a search.
+    pub fn rank(&self) -> impl Ord + use<> {
+        let place = match self {
+            Self::Child(_) => 0,
+            Self::Search(search) => 1 + search.left_out.len(),
+            Self::StandIn { .. } => usize::MAX,
+        };
+        (self.value(), Reverse(place), self.mv().map(Move::bits))
+    }
+}
+
+pub struct Candidates {
+    pub node: Arc<Node>,
+    pub children: Vec<Child>,
+    /// For each move that has no child as deep, the strongest search that has chosen it, and whether that counts.
+    pub searches: Vec<(Arc<Search>, bool)>,
 }
 
 impl Graph {
     pub fn candidates(&mut self, key: Key) -> Result<Candidates> {
         let node = self.node(key)?;
+        let mut searches = strongest_by_move(&node);
         let mut children = Vec::with_capacity(node.edges.len());
         for edge in &node.edges {
-            let child = self.node(edge.child)?;
-            if child.counts() {
-                let value = child.value.unwrap_or_default().for_parent();
-                // Work that came by another path, or with an inherited line, is known only to the child.
-                let searches = child.searches.iter().map(|search| search.nodes);
-                let effort = searches.fold(edge.effort.max(child.effort()), u64::max);
-                children.push(Child { mv: edge.mv, key: edge.child, value, effort });
+            let Some(mut child) = child(&node, edge, &*self.node(edge.child)?) else { continue };
+            searches.retain(|(search, counts)| {
+                let is_needed = search.evidence() > child.depth || (*counts && child.counts == Counts::Never);
+                search.best_move() != edge.mv || is_needed
+            });
+            if child.counts == Counts::Always
+                && searches.iter().any(|(search, _)| search.best_move() == edge.mv)
+            {
+                child.counts = Counts::IfItWins;
             }
+            children.push(child);
         }
-        children.sort_by_key(|child| Reverse(child.value));
-        let excluded_children = children.extract_if(.., |child| node.excluded.contains(&child.mv)).collect();
-        let accounted: Vec<_> =
-            children.iter().map(|child| child.mv).chain(node.excluded.iter().copied()).collect();
-        let rest = node.search_without(&accounted).map(|rest| capped(rest, &node, &accounted));
-        Ok(Candidates { node, children, excluded_children, accounted, rest })
+        Ok(Candidates { node, children, searches })
     }
 }
 
-/// A much longer search has seen the same moves and preferred a child. If the short one scores them as high as
-/// that child, the likely cause is its own horizon, so its score is held below the child's old one.
-fn capped(rest: &Arc<Search>, node: &Node, accounted: &[Move]) -> Arc<Search> {
-    let longer = node.searches.iter().filter(|other| {
-        other.nodes / OVERRULING_FACTOR >= rest.nodes
-            && other.leaves_out_only(accounted)
-            && !node.excluded.contains(&other.best_move())
-            && !other.is_proven
-    });
-    match longer.map(|other| other.score - OVERRULING_MARGIN).min() {
-        Some(cap) if cap < rest.score && !rest.is_proven => {
-            Arc::new(Search { score: cap.max(-MAX_EVAL), ..Search::clone(rest) })
+fn child(parent: &Node, edge: &Edge, node: &Node) -> Option<Child> {
+    let depth = node.depth().saturating_add(1);
+    let counts = match parent.ceiling(edge.mv) {
+        _ if parent.excluded.contains(&edge.mv) => Counts::Never,
+        Some(ceiling) if ceiling.is_proven && ceiling.score <= 0 => Counts::Never,
+        Some(ceiling) if ceiling.evidence() > depth => Counts::IfItWins,
+        _ => Counts::Always,
+    };
+    // Work that came by another path, or with an inherited line, is known only to the child.
+    let effort =
+        node.searches.iter().map(|search| search.nodes).fold(edge.effort.max(node.effort()), u64::max);
+    let value = node.value.unwrap_or_default().for_parent();
+    node.counts().then_some(Child { mv: edge.mv, key: edge.child, value, depth, effort, counts })
+}
+
+/// A search is left out if a stronger one has found its move worse.
+fn strongest_by_move(node: &Node) -> Vec<(Arc<Search>, bool)> {
+    let mut found: Vec<(Arc<Search>, bool)> = Vec::new();
+    for search in &node.searches {
+        let (mv, is_excluded) = (search.best_move(), node.excluded.contains(&search.best_move()));
+        let stronger =
+            node.ceiling(mv).filter(|ceiling| !is_excluded && ceiling.strength() > search.strength());
+        let stands = stronger
+            .is_none_or(|ceiling| search.score <= ceiling.score && search.source != Source::Unfinished);
+        if stands && found.iter().all(|(earlier, _)| earlier.best_move() != mv) {
+            found.push((search.clone(), stronger.is_none() && !is_excluded));
         }
-        _ => rest.clone(),
     }
+    found
 }
 
 impl Candidates {
-    /// The number of legal moves that are neither children nor excluded.
-    pub fn other_moves(&self) -> usize {
-        usize::from(self.node.legal_moves).saturating_sub(self.accounted.len())
+    /// The moves that the stand-in is not for: those with evidence that counts, and the excluded ones.
+    pub fn accounted(&self) -> Vec<Move> {
+        let children =
+            self.children.iter().filter(|child| child.counts == Counts::Always).map(|child| child.mv);
+        let searched = self.counted_searches().map(|search| search.best_move());
+        children.chain(searched).chain(self.node.excluded.iter().copied()).collect()
     }
 
-    /// The nodes of the position's own searches that went to moves outside the tree. A search of all the moves
-    /// spends most on the best one.
-    pub fn rest_effort(&self) -> u64 {
-        self.node.own_effort() - if self.children.is_empty() { 0 } else { self.node.whole_effort() }
+    fn counted_searches(&self) -> impl Iterator<Item = &Arc<Search>> {
+        self.searches.iter().filter(|(_, counts)| *counts).map(|(search, _)| search)
     }
 
-    /// Whether the position has never been searched, or its other moves have not.
-    pub fn needs_search(&self) -> bool {
-        !self.node.counts() || (self.other_moves() > 0 && self.rest.is_none())
-    }
-
-    /// A proof that every move loses, or that none does better than draw. No estimate of a child can beat it.
-    pub fn proven_limit(&self) -> Option<&Arc<Search>> {
-        self.node.search_without(&self.node.excluded).filter(|search| search.is_proven && search.score <= 0)
-    }
-
-    /// A proof that one move wins, whether or not that move is a child.
-    pub fn proven_win(&self) -> Option<&Arc<Search>> {
-        let mut proofs = self.node.searches.iter().take_while(|search| search.is_proven);
-        proofs.find(|search| search.score > 0 && !self.node.excluded.contains(&search.best_move()))
-    }
-
-    /// The children whose values take part in this node's.
-    pub fn counted_children(&self) -> &[Child] {
-        if self.proven_limit().is_some() { &[] } else { &self.children }
+    fn stand_in(&self) -> Option<Choice> {
+        let (node, accounted) = (&self.node, self.accounted());
+        let covering = node.finished_searches().filter(|search| search.leaves_out_only(&accounted));
+        let is_allowed = |search: &Search| !node.excluded.contains(&search.best_move());
+        match covering.max_by_key(|search| (is_allowed(search), search.evidence(), -search.score)) {
+            _ if accounted.len() >= node.legal_moves.into() => None,
+            Some(search) if search.is_proven && is_allowed(search) => None,
+            Some(search) => {
+                let score = (search.score - score::drift(search.score)).clamp(-MAX_EVAL, MAX_EVAL);
+                Some(Choice::StandIn { score, depth: search.depth })
+            }
+            // That some moves lose proves nothing of the position.
+            None if accounted.len() > node.excluded.len() => {
+                Some(Choice::StandIn { score: -MAX_EVAL, depth: 0 })
+            }
+            None => Some(Choice::StandIn { score: 0, depth: 0 }),
+        }
     }
 
     /// The best that the node's own searches offer.
     pub fn own_choice(&self) -> Option<Choice> {
-        let search = self.proven_limit().or_else(|| self.proven_win()).or(self.rest.as_ref());
-        search.cloned().map(Choice::Search).or_else(|| self.upper_bound().map(Choice::UpperBound))
+        self.counted_searches().cloned().map(Choice::Search).chain(self.stand_in()).max_by_key(Choice::rank)
     }
 
-    fn upper_bound(&self) -> Option<i32> {
-        let searches = self.node.searches.iter();
-        let bounds = searches.clone().filter(|search| {
-            search.leaves_out_only(&self.accounted) && !self.node.excluded.contains(&search.best_move())
-        });
-        let lowest = bounds.map(|search| search.score).min().filter(|_| self.other_moves() > 0);
-        // Between an exclusion and the next search there may be nothing else to go by.
-        lowest.or_else(|| searches.map(|search| search.score).min().filter(|_| self.children.is_empty()))
-    }
-
-    /// `None` if the game is over or the position has not been searched. A child wins a tie.
+    /// `None` if the game is over or the position has not been searched.
     pub fn best(&self) -> Option<Choice> {
-        let child = self.counted_children().first().copied().map(Choice::Child);
-        self.own_choice().into_iter().chain(child).max_by_key(Choice::value).filter(|_| self.node.counts())
+        let children = self.children.iter().filter(|child| child.counts.allows(child.value));
+        let choices = children.copied().map(Choice::Child).chain(self.own_choice());
+        choices.max_by_key(Choice::rank).filter(|_| !self.node.searches.is_empty())
     }
 
     /// Whether a proof gives the node's result, so that more searches could not change it.
     pub fn is_solved(&self) -> bool {
-        let is_decided = |choice: Choice| {
-            !matches!(choice, Choice::UpperBound(_)) && value::is_decisive(choice.value().score)
-        };
-        self.node.legal_moves == 0
-            || self.proven_limit().is_some()
-            || self
-                .best()
-                .is_some_and(|best| (best.value().score > 0 || !self.needs_search()) && is_decided(best))
+        self.node.is_proven() || self.best().is_some_and(|best| value::is_decisive(best.value().score))
     }
 }

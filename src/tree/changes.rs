@@ -1,4 +1,4 @@
-//! What has changed since some time. Searches are dated and never removed, so the old values can be recomputed.
+//! What has changed since some time. Searches are dated and stay in the file, so the old values can be recomputed.
 
 use std::time::{SystemTime, UNIX_EPOCH};
 

@@ -32,6 +32,10 @@ pub enum Problem {
     DiskFull,
     #[error("{0} (is the disk full?)")]
     WriteFailed(rusqlite::Error),
+    #[error("the file or its folder cannot be written")]
+    ReadOnly,
+    #[error("{} holds the latest searches of a tree that is gone; put that tree back, or delete the file", .0.display())]
+    StrayLog(PathBuf),
     #[error("another process keeps the file locked")]
     Locked,
     #[error(transparent)]
@@ -56,6 +60,7 @@ impl From<rusqlite::Error> for Problem {
             (Some(ErrorCode::NotADatabase), _) => Self::Foreign,
             (Some(ErrorCode::DiskFull), _) => Self::DiskFull,
             (Some(ErrorCode::SystemIoFailure), _) => Self::WriteFailed(error),
+            (Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen), _) => Self::ReadOnly,
             (Some(ErrorCode::DatabaseBusy), _) => Self::Locked,
             (Some(ErrorCode::DatabaseCorrupt), _)
             | (_, FromSqlConversionFailure(..) | IntegralValueOutOfRange(..) | InvalidColumnType(..)) => {

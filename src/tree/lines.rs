@@ -4,12 +4,14 @@ use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::candidates::{Candidates, Child, Choice};
+use super::candidates::{Candidates, Choice};
 use super::error::{Problem, Result};
 use super::graph::Graph;
-use super::node::{Key, NodePosition, Search};
-use super::value::{self, Value};
+use super::node::{Key, NodePosition};
+use super::search::{Search, Source};
+use super::value;
 use crate::chess::{Game, Move};
+use crate::search::Bound;
 
 /// Why a line of the tree goes no further.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,10 +34,13 @@ pub enum LineEnd {
 pub struct ScoredMove {
     pub mv: Move,
     pub score: i32,
+    /// Upper if stronger evidence holds the score down, and lower for the move of an unfinished iteration.
+    pub bound: Bound,
     pub effort: u64,
-    /// A child, or a search that begins with the move. An upper bound means that a proof limits the score.
+    /// A child, or a search that begins with the move.
     pub source: Choice,
     pub is_excluded: bool,
+    counts: bool,
 }
 
 /// The line behind a score.
@@ -46,54 +51,72 @@ pub struct Variation {
     /// The search that gives the moves beyond the tree, and the score.
     pub search: Option<Arc<Search>>,
     pub end: LineEnd,
+    /// That of the weakest evidence on the line, counted from its start.
+    pub depth: u32,
+}
+
+impl Candidates {
+    /// The moves that have a score, best first, and then the excluded ones.
+    pub fn moves(&self) -> Vec<ScoredMove> {
+        let searches = self.searches.iter().map(|(search, counts)| (Choice::Search(search.clone()), *counts));
+        let children =
+            self.children.iter().map(|child| (Choice::Child(*child), child.counts.allows(child.value)));
+        let mut evidence: Vec<_> = searches.chain(children).collect();
+        // A move can have both. What counts comes first, and of two that do the better.
+        evidence.sort_by_key(|(source, counts)| Reverse(counts.then(|| source.rank())));
+        let (lead, mut seen) = (self.best().filter(|best| best.mv().is_some()), HashSet::new());
+        let mut moves: Vec<_> = evidence
+            .into_iter()
+            .filter_map(|(source, counts)| Some(self.scored(source.mv()?, source, counts, lead.as_ref())))
+            .filter(|scored| seen.insert(scored.mv.bits()))
+            .collect();
+        moves.sort_by_key(|scored| {
+            let is_exact = scored.bound != Bound::Upper;
+            (scored.is_excluded, Reverse((scored.score, scored.counts, is_exact, scored.source.rank())))
+        });
+        moves
+    }
+
+    /// Evidence that does not count is held to what the stronger evidence allows, so it cannot overtake the `lead`.
+    fn scored(&self, mv: Move, source: Choice, counts: bool, lead: Option<&Choice>) -> ScoredMove {
+        let (own, is_excluded) = (source.value().score, self.node.excluded.contains(&mv));
+        let limits = self
+            .node
+            .ceiling(mv)
+            .map(|ceiling| ceiling.score)
+            .into_iter()
+            .chain(lead.map(|lead| lead.value().score));
+        let score = limits.filter(|_| !counts && !is_excluded).fold(own, i32::min);
+        let child_effort = self.children.iter().find(|child| child.mv == mv).map_or(0, |child| child.effort);
+        let (bound, own_effort) = match &source {
+            Choice::Search(search) if search.source == Source::Unfinished => (Bound::Lower, search.nodes),
+            Choice::Search(search) => (Bound::Exact, search.nodes),
+            _ => (Bound::Exact, 0),
+        };
+        let bound = if score < own { Bound::Upper } else { bound };
+        ScoredMove { mv, score, bound, effort: own_effort.max(child_effort), source, is_excluded, counts }
+    }
 }
 
 impl Graph {
-    /// The moves that have a score, best first, and then the excluded ones.
     pub fn moves(&mut self, key: Key) -> Result<Vec<ScoredMove>> {
-        let candidates = self.candidates(key)?;
-        let (node, proof) = (&candidates.node, candidates.proven_limit().or_else(|| candidates.proven_win()));
-        let from_search = |search: &Arc<Search>| ScoredMove {
-            mv: search.best_move(),
-            score: search.score,
-            effort: search.nodes,
-            source: Choice::Search(search.clone()),
-            is_excluded: node.excluded.contains(&search.best_move()),
-        };
-        let children = candidates.children.iter().chain(&candidates.excluded_children);
-        let mut moves: Vec<_> = children.map(|&child| child_move(&candidates, child)).collect();
-        moves.extend(ranked_other_moves(&candidates).into_iter().map(from_search));
-        for search in node.excluded.iter().filter_map(|&mv| node.search_of(mv)) {
-            if moves.iter().all(|known| known.mv != search.best_move()) {
-                moves.push(from_search(search));
-            }
-        }
-        if let Some(proof) = proof {
-            let known = moves.extract_if(.., |known| known.mv == proof.best_move()).next();
-            let effort = known.as_ref().map_or(proof.nodes, |known| known.effort);
-            let is_as_good =
-                |known: &ScoredMove| matches!(known.source, Choice::Child(_)) && known.score >= proof.score;
-            moves.insert(0, known.filter(is_as_good).unwrap_or(ScoredMove { effort, ..from_search(proof) }));
-        }
-        moves.sort_by_key(|scored| {
-            (scored.is_excluded, Reverse(Value { score: scored.score, ..scored.source.value() }))
-        });
-        Ok(moves)
+        Ok(self.candidates(key)?.moves())
     }
 
     /// Follows the best moves after `first`, in the game as it has gone.
     pub fn variation(&mut self, game: &Game, start: &NodePosition, first: &ScoredMove) -> Result<Variation> {
-        let mut variation =
-            Variation { moves: Vec::new(), nodes: vec![start.clone()], search: None, end: LineEnd::Leaf };
+        let mut variation = Variation {
+            moves: Vec::new(),
+            nodes: vec![start.clone()],
+            search: None,
+            end: LineEnd::Leaf,
+            depth: u32::MAX,
+        };
         let (mut at, mut choice, mut visited) =
             (start.clone(), Some(first.source.clone()), HashSet::from([start.key()]));
-        if let Choice::UpperBound(score) = first.source {
-            variation.moves.push(first.mv);
-            variation.end = proven_end(score);
-            return Ok(variation);
-        }
         while let Some(Choice::Child(child)) = choice {
             at = at.after(child.mv)?;
+            variation.rests_on(child.depth);
             variation.moves.push(child.mv);
             variation.nodes.push(at.clone());
             // Any other score gets nearer to its leaf with every move, and so cannot come round again.
@@ -105,19 +128,42 @@ impl Graph {
         }
         match choice {
             Some(Choice::Search(search)) => {
+                variation.rests_on(search.depth);
                 variation.moves.extend(&search.line);
-                variation.end = if search.is_proven { proven_end(search.score) } else { LineEnd::Leaf };
+                variation.end = end_of(&search, &at);
                 variation.search = Some(search);
             }
-            Some(Choice::UpperBound(_)) => variation.end = LineEnd::Unsearched,
+            Some(Choice::StandIn { .. }) => variation.end = LineEnd::Unsearched,
+            _ if variation.depth == u32::MAX => variation.rests_on(0),
             _ => {}
         }
-        variation.stop_at_end_of_game(game, first.score)?;
+        variation.stop_at_end_of_game(game, first.source.value().score)?;
         Ok(variation)
+    }
+
+    /// Whether a position after the variation's first has an exclusion.
+    pub fn passes_exclusion(&mut self, variation: &Variation) -> Result<bool> {
+        variation.nodes[1..]
+            .iter()
+            .try_fold(false, |passes, at| Ok(passes || !self.node(at.key())?.excluded.is_empty()))
+    }
+}
+
+fn end_of(search: &Search, at: &NodePosition) -> LineEnd {
+    match search.clock_limit {
+        Some(limit) if at.unseen_clock() > limit.into() => LineEnd::FiftyMoves,
+        _ if value::is_mate(search.score) => LineEnd::Mate,
+        _ if search.is_proven => LineEnd::Table,
+        _ => LineEnd::Leaf,
     }
 }
 
 impl Variation {
+    /// Takes note of evidence of this depth at the line's present end.
+    fn rests_on(&mut self, depth: u32) {
+        self.depth = self.depth.min(depth.saturating_add(self.moves.len() as u32));
+    }
+
     /// The nodes know nothing of the game's history and clock, so the rules may end the line sooner.
     fn stop_at_end_of_game(&mut self, game: &Game, score: i32) -> Result<()> {
         let (mut game, mut seen) = (game.clone(), HashSet::from([game.position().key()]));
@@ -145,28 +191,4 @@ impl Variation {
         use LineEnd::{FiftyMoves, InsufficientMaterial, Repetition, Stalemate};
         matches!(self.end, Repetition | FiftyMoves | Stalemate | InsufficientMaterial)
     }
-}
-
-fn proven_end(score: i32) -> LineEnd {
-    if value::is_mate(score) { LineEnd::Mate } else { LineEnd::Table }
-}
-
-fn child_move(candidates: &Candidates, child: Child) -> ScoredMove {
-    let is_excluded = candidates.node.excluded.contains(&child.mv);
-    let limit = candidates.proven_limit().filter(|proof| !is_excluded && child.value.score > proof.score);
-    let source = limit.map_or(Choice::Child(child), |proof| Choice::UpperBound(proof.score));
-    ScoredMove { mv: child.mv, score: source.value().score, effort: child.effort, source, is_excluded }
-}
-
-/// The best move that is not a child and, after a search with several lines, the next best ones.
-fn ranked_other_moves(candidates: &Candidates) -> Vec<&Arc<Search>> {
-    let (mut listed, mut ranked) = (candidates.accounted.clone(), Vec::<&Arc<Search>>::new());
-    let ceiling = candidates.proven_limit().map_or(i32::MAX, |proof| proof.score);
-    let mut next = candidates.rest.as_ref().filter(|rest| rest.score <= ceiling);
-    while let Some(search) = next {
-        listed.push(search.best_move());
-        ranked.push(search);
-        next = candidates.node.search_without(&listed).filter(|next| next.score <= search.score);
-    }
-    ranked
 }

@@ -38,9 +38,8 @@ impl Graph {
                 has_changed |= self.add_edge(at, edge.mv)?;
             }
             for search in &node.searches {
-                has_changed |= self.store.insert_search(at.key(), search)?;
+                has_changed |= self.put_search(at.key(), search)?;
             }
-            self.uncache(at.key());
             Ok(())
         })?;
         for row in source.store.steering()? {
@@ -59,30 +58,36 @@ impl Graph {
         Ok(has_changed)
     }
 
-    /// Derives values, efforts and pending positions afresh from the searches.
+    /// Derives inherited lines, values, efforts and pending positions afresh from the searches.
     pub fn rebuild(&mut self) -> Result<()> {
-        self.reload()?;
         self.end_split()?;
+        let order = self.derive_values()?;
+        self.recount_effort(&order)
+    }
+
+    /// Returns a breadth-first walk of the tree: each position with its parent.
+    pub fn derive_values(&mut self) -> Result<Vec<(Key, Option<Key>)>> {
+        self.reload()?;
         let root = self.root()?.map(|root| NodePosition::of(root.position()));
         let starts = root.into_iter().chain(self.store.origins()?).collect();
         let mut order = Vec::new();
         self.walk(starts, |graph, at, arrival| {
             order.push((at.key(), arrival.map(|(parent, _)| parent)));
-            if graph.candidates(at.key())?.needs_search() {
-                graph.store.add_pending(at, None)
-            } else {
-                Ok(())
-            }
+            graph
+                .node(at.key())?
+                .searches
+                .iter()
+                .try_for_each(|search| graph.pass_on(at.key(), search).map(drop))?;
+            if graph.node(at.key())?.needs_search() { graph.store.add_pending(at, None) } else { Ok(()) }
         })?;
         if order.len() as u64 != self.store.position_count()? {
             return Err(Problem::Damaged("some positions cannot be reached".into()));
         }
         self.recompute(&Vec::from_iter(order.iter().map(|&(key, _)| key)))?;
-        self.recount_effort(&order)
+        Ok(order)
     }
 
-    /// Counts each position's searches for the moves by which a breadth-first walk first reached it. `order` is
-    /// that walk: each position with its parent.
+    /// Counts each position's searches for the moves by which the walk `order` first reached it.
     fn recount_effort(&mut self, order: &[(Key, Option<Key>)]) -> Result<()> {
         let mut efforts = HashMap::<Key, u64>::new();
         for &(key, parent) in order.iter().rev() {

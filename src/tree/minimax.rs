@@ -6,6 +6,7 @@
 
 use std::collections::{BinaryHeap, HashMap, HashSet};
 
+use super::candidates::Counts;
 use super::error::Result;
 use super::graph::{Assumptions, Graph};
 use super::node::{CLOCK_MATTERS_FROM, Key, key_with_clock};
@@ -17,8 +18,9 @@ use crate::chess::Game;
 struct Unsettled {
     /// The best of its searches and its settled children.
     best: Option<Value>,
+    /// Those that always count. One that counts only as a proof is settled before any estimate is.
     unsettled_children: usize,
-    parents: Vec<usize>,
+    parents: Vec<(usize, Counts)>,
     is_settled: bool,
 }
 
@@ -108,11 +110,11 @@ impl Graph {
                 nodes[index].best = candidates.node.value;
             } else if candidates.node.counts() && !self.is_drawn_by_history(key) {
                 nodes[index].best = candidates.own_choice().map(|choice| choice.value());
-                for child in candidates.counted_children() {
+                for child in &candidates.children {
                     if let Some(&child_index) = indices.get(&child.key) {
-                        nodes[index].unsettled_children += 1;
-                        nodes[child_index].parents.push(index);
-                    } else {
+                        nodes[index].unsettled_children += usize::from(child.counts == Counts::Always);
+                        nodes[child_index].parents.push((index, child.counts));
+                    } else if child.counts.allows(child.value) {
                         nodes[index].best = nodes[index].best.max(Some(child.value));
                     }
                 }
@@ -134,10 +136,11 @@ fn settle(mut nodes: Vec<Unsettled>) -> Vec<Value> {
             continue;
         }
         values[index] = nodes[index].best.unwrap_or_default();
-        for parent_index in std::mem::take(&mut nodes[index].parents) {
+        let value = values[index].for_parent();
+        for (parent_index, counts) in std::mem::take(&mut nodes[index].parents) {
             let parent = &mut nodes[parent_index];
-            parent.best = parent.best.max(Some(values[index].for_parent()));
-            parent.unsettled_children -= 1;
+            parent.best = parent.best.max(counts.allows(value).then_some(value));
+            parent.unsettled_children -= usize::from(counts == Counts::Always);
             queue.extend(entry(parent_index, parent));
         }
     }

@@ -1,12 +1,10 @@
-//! The tree's parts: nodes, the edges between them and the searches made at them.
+//! The tree's nodes, and the edges between them.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::error::{Problem, Result};
-use super::searcher::Found;
-use super::value::{self, Value};
+use super::search::{SOLVED, Search, Source};
+use super::value::Value;
 use crate::chess::{Color, Move, Position, Variant};
 use crate::eval::score::{DRAW, MATE};
 
@@ -38,6 +36,11 @@ impl NodePosition {
     pub fn from_stored_fen(fen: &str) -> Result<Self> {
         let read = Position::from_fen(fen, Variant::Chess960);
         Ok(Self::of(&read.map_err(|error| Problem::Damaged(format!("a stored FEN is wrong: {error}")))?.0))
+    }
+
+    /// The plies of the halfmove clock that the node's searches know nothing of.
+    pub fn unseen_clock(&self) -> u16 {
+        if self.has_clock { 0 } else { self.position.halfmove_clock() }
     }
 
     pub fn without_clock(&self) -> Self {
@@ -109,36 +112,61 @@ impl Node {
         self.searches.sort_by_key(|search| std::cmp::Reverse(search.strength()));
     }
 
+    /// The searches that ran to the end of an iteration, strongest first.
+    pub fn finished_searches(&self) -> impl Iterator<Item = &Arc<Search>> {
+        self.searches.iter().filter(|search| search.source != Source::Unfinished)
+    }
+
     /// The strongest search that has looked at every move outside `moves`, and has chosen one of those.
     pub fn search_without(&self, moves: &[Move]) -> Option<&Arc<Search>> {
-        self.searches
-            .iter()
-            .find(|search| !moves.contains(&search.best_move()) && search.leaves_out_only(moves))
+        self.finished_searches().find(|search| search.is_of_all_but(moves))
     }
 
     /// The strongest search that has chosen `mv`.
     pub fn search_of(&self, mv: Move) -> Option<&Arc<Search>> {
-        self.searches.iter().find(|search| search.best_move() == mv)
+        self.finished_searches().find(|search| search.best_move() == mv)
+    }
+
+    /// The strongest search of all the moves that are not excluded.
+    pub fn verdict(&self) -> Option<&Arc<Search>> {
+        self.search_without(&self.excluded)
+    }
+
+    /// The strongest search that has looked at `mv`. It has found the move no better than its own score.
+    pub fn ceiling(&self, mv: Move) -> Option<&Arc<Search>> {
+        self.finished_searches()
+            .find(|search| !search.left_out.contains(&mv) && !self.excluded.contains(&search.best_move()))
+    }
+
+    /// A search that has proven the position's result.
+    pub fn proof(&self) -> Option<&Arc<Search>> {
+        let mut proofs = self.searches.iter().take_while(|search| search.is_proven);
+        proofs.find(|search| {
+            !self.excluded.contains(&search.best_move())
+                && (search.score > 0 || search.leaves_out_only(&self.excluded))
+        })
+    }
+
+    /// Whether the rules or a search of the position itself have proven its result.
+    pub fn is_proven(&self) -> bool {
+        self.legal_moves == 0 || self.proof().is_some()
+    }
+
+    pub fn needs_search(&self) -> bool {
+        !self.is_proven() && self.verdict().is_none()
+    }
+
+    /// How strong the evidence on the position is: the depth to which all its moves have been searched, or [`SOLVED`].
+    /// Excluding the best move does not lower it, so that an exclusion counts wherever the move did.
+    pub fn depth(&self) -> u32 {
+        let whole = self.finished_searches().find(|search| search.leaves_out_only(&self.excluded));
+        if self.is_proven() { SOLVED } else { whole.map_or(0, |search| search.evidence()) }
     }
 
     /// The nodes searched from this position itself.
     pub fn own_effort(&self) -> u64 {
-        let nodes_from = |source| {
-            self.searches.iter().filter(move |search| search.source == source).map(|search| search.nodes)
-        };
-        // An iteration's count includes the iterations before it.
-        nodes_from(Source::Iteration)
-            .max()
-            .into_iter()
-            .chain(nodes_from(Source::Grow))
-            .fold(0, u64::saturating_add)
-    }
-
-    /// The part of [`Node::own_effort`] that `grow` has spent on all of the moves at once.
-    pub fn whole_effort(&self) -> u64 {
-        let is_whole =
-            |search: &&Arc<Search>| search.source == Source::Grow && search.leaves_out_only(&self.excluded);
-        self.searches.iter().filter(is_whole).map(|search| search.nodes).fold(0, u64::saturating_add)
+        let own = self.searches.iter().filter(|search| search.source != Source::Inherited);
+        own.map(|search| search.nodes).fold(0, u64::saturating_add)
     }
 
     /// The nodes searched from this position and below it.
@@ -153,90 +181,4 @@ pub struct Edge {
     pub child: Key,
     /// The nodes of the searches that were reached through this move.
     pub effort: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
-    Grow = 0,
-    /// An iteration of a search with `TreeFile` set.
-    Iteration = 1,
-    /// The rest of the line of a parent's search.
-    Inherited = 2,
-}
-
-/// The result of one search of a position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Search {
-    /// The root moves that were not searched, sorted.
-    pub left_out: Vec<Move>,
-    /// The principal variation. Never empty.
-    pub line: Vec<Move>,
-    pub score: i32,
-    /// Whether the score is a mate or comes from the tablebases.
-    pub is_proven: bool,
-    pub nodes: u64,
-    pub depth: u32,
-    /// Identifies the network or the weights.
-    pub evaluation: u32,
-    pub source: Source,
-    /// Milliseconds since 1970.
-    pub time: i64,
-}
-
-impl Search {
-    pub fn new(found: &Found, left_out: &[Move], evaluation: u32, source: Source) -> Self {
-        let (score, mut left_out) = (found.score, left_out.to_vec());
-        left_out.sort_by_key(|mv| mv.bits());
-        Self {
-            left_out,
-            line: found.line.clone(),
-            score,
-            is_proven: found.is_solved || value::is_decisive(score),
-            nodes: found.nodes,
-            depth: found.depth,
-            evaluation,
-            source,
-            time: timestamp(),
-        }
-    }
-
-    pub fn best_move(&self) -> Move {
-        self.line[0]
-    }
-
-    pub fn leaves_out_only(&self, moves: &[Move]) -> bool {
-        self.left_out.iter().all(|mv| moves.contains(mv))
-    }
-
-    /// A proof outranks an estimate, a short mate a long one, and more nodes fewer. The remaining fields make
-    /// the order total, so that it does not depend on the order of insertion.
-    pub fn strength(&self) -> (Option<i32>, u64, u32, i64, i32) {
-        (self.is_proven.then_some(self.score.abs()), self.nodes, self.depth, self.time, self.score)
-    }
-
-    /// What this search says of the position after its best move, which is credited with half the nodes.
-    pub fn inherited(&self) -> Option<Self> {
-        // After a tablebase result's first move, the line need not keep that result.
-        let continues = self.line.len() > 1 && (!self.is_proven || value::is_mate(self.score));
-        continues.then(|| Self {
-            left_out: Vec::new(),
-            line: self.line[1..].to_vec(),
-            score: value::for_child(self.score),
-            nodes: self.nodes / 2,
-            depth: self.depth.saturating_sub(1),
-            source: Source::Inherited,
-            ..*self
-        })
-    }
-}
-
-pub fn now() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as i64)
-}
-
-/// The time, but never the same twice, so that of two records the later one always wins.
-pub fn timestamp() -> i64 {
-    static LATEST: AtomicI64 = AtomicI64::new(0);
-    LATEST.fetch_max(now(), Relaxed);
-    LATEST.fetch_add(1, Relaxed)
 }

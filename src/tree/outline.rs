@@ -7,9 +7,8 @@ use super::candidates::Choice;
 use super::error::{Problem, Result};
 use super::graph::Graph;
 use super::node::{Key, NodePosition};
-use super::{Tree, TreeError, value};
+use super::{Tree, TreeError, TreeMove};
 use crate::chess::{Game, Move, Position};
-use crate::eval::score::Score;
 
 /// In the order of the walk, an unsearched move counts as giving up this many centipawns.
 const UNSEARCHED_GAP: u32 = 50;
@@ -27,21 +26,25 @@ pub struct OutlineNode {
     pub parent: Option<(usize, Move)>,
     /// The best move comes first, the unsearched ones follow the searched, and the excluded ones come last.
     pub moves: Vec<OutlineMove>,
+    /// As in [`TreeView`](super::TreeView).
+    pub threat: Option<TreeMove>,
     pub(super) at: NodePosition,
 }
 
 pub struct OutlineMove {
     pub mv: Move,
-    /// `None` for a move that has not been searched.
-    pub score: Option<Score>,
+    /// What `show` says of the move. `None` if it has not been searched.
+    pub shown: Option<TreeMove>,
+    is_searched: bool,
     /// How many centipawns it is worse than the best move.
     pub gap: u32,
-    pub nodes: u64,
     /// The node that the move leads to. It is a transposition unless that node has this move as its parent.
     pub target: Option<usize>,
     /// For a move that is not in the tree, the rest of its search's line.
     pub continuation: Vec<Move>,
     pub is_excluded: bool,
+    /// Whether the move leads to a position of the tree that the limit has left out.
+    pub is_cut_off: bool,
 }
 
 impl Outline {
@@ -67,7 +70,11 @@ impl Tree {
     ) -> std::result::Result<Outline, TreeError> {
         self.read(|graph| {
             let root = graph.require(game)?;
-            graph.with_history(game, |graph| graph.outline(&root, within, most_positions))
+            let mut outline = graph.with_history(game, |graph| {
+                let mut outline = graph.outline(&root, within, most_positions)?;
+                graph.describe(&mut outline, game).map(|()| outline)
+            })?;
+            graph.mark_exclusions(&mut outline).map(|()| outline)
         })
     }
 }
@@ -103,9 +110,43 @@ impl Graph {
                 nodes.push(child);
             }
             nodes[parent].moves[rank].target = indices.get(&edge.child).copied();
-            is_truncated |= !indices.contains_key(&edge.child);
+            nodes[parent].moves[rank].is_cut_off = !indices.contains_key(&edge.child);
+            is_truncated |= nodes[parent].moves[rank].is_cut_off;
         }
         Ok(Outline { nodes, is_truncated })
+    }
+
+    /// Adds what `show` says of each position when it is reached as the outline reaches it, and orders the moves as `show` does.
+    fn describe(&mut self, outline: &mut Outline, root: &Game) -> Result<()> {
+        for index in 0..outline.nodes.len() {
+            let mut game = root.recent();
+            outline.path_to(index).into_iter().try_for_each(|mv| game.play(mv))?;
+            let node = &mut outline.nodes[index];
+            let scored = self.scored_tree_moves(&game, &node.at)?;
+            let rank = |mv: &OutlineMove| scored.iter().position(|(_, shown)| shown.line[0] == mv.mv);
+            node.moves.sort_by_key(|mv| (mv.is_excluded, rank(mv).unwrap_or(usize::MAX)));
+            for mv in &mut node.moves {
+                let Some((score, shown)) = rank(mv).map(|rank| &scored[rank]) else { continue };
+                (mv.gap, mv.shown) = (scored[0].0.abs_diff(*score), Some(shown.clone()));
+            }
+            node.threat = self.threat(&node.at)?;
+        }
+        Ok(())
+    }
+
+    fn mark_exclusions(&mut self, outline: &mut Outline) -> Result<()> {
+        let child_key = |at: &NodePosition, mv: Move| at.after(mv).map(|child| child.key());
+        let mut children = Vec::new();
+        for node in &outline.nodes {
+            children.extend(self.node(node.at.key())?.edges.iter().map(|edge| edge.child));
+        }
+        let changed = self.changed_by_exclusions(children.iter().copied())?;
+        for node in outline.nodes.iter_mut().filter(|_| !changed.is_empty()) {
+            for shown in node.moves.iter_mut().filter_map(|mv| mv.shown.as_mut()) {
+                shown.depends_on_exclusion |= changed.contains(&child_key(&node.at, shown.line[0])?);
+            }
+        }
+        Ok(())
     }
 
     fn outline_node(
@@ -115,13 +156,11 @@ impl Graph {
         within: Option<u32>,
     ) -> Result<OutlineNode> {
         let mut moves = self.outline_moves(at.key())?;
-        moves.retain(|mv| {
-            within.is_none_or(|within| mv.score.is_some() && !mv.is_excluded && mv.gap <= within)
-        });
+        moves.retain(|mv| within.is_none_or(|within| mv.is_searched && !mv.is_excluded && mv.gap <= within));
         for mv in &moves {
             mv.continuation.iter().try_fold(at.after(mv.mv)?, |later, &next| later.after(next))?;
         }
-        Ok(OutlineNode { position: at.position.clone(), parent, moves, at })
+        Ok(OutlineNode { position: at.position.clone(), parent, moves, threat: None, at })
     }
 
     fn outline_moves(&mut self, key: Key) -> Result<Vec<OutlineMove>> {
@@ -129,17 +168,17 @@ impl Graph {
         let best = scored.first().map_or(0, |best| best.score);
         let unscored = |mv| OutlineMove {
             mv,
-            score: None,
+            shown: None,
+            is_searched: false,
+            is_cut_off: false,
             gap: if scored.is_empty() { 0 } else { UNSEARCHED_GAP },
-            nodes: 0,
             target: None,
             continuation: Vec::new(),
             is_excluded: node.excluded.contains(&mv),
         };
         let scored_moves = scored.iter().map(|scored| OutlineMove {
-            score: Some(value::to_public(scored.score)),
+            is_searched: true,
             gap: best.abs_diff(scored.score),
-            nodes: scored.effort,
             continuation: match &scored.source {
                 Choice::Search(search) if node.edge(scored.mv).is_none() => search.line[1..].to_vec(),
                 _ => Vec::new(),

@@ -2,7 +2,8 @@
 
 use super::error::Result;
 use super::graph::Graph;
-use super::node::{Key, NodePosition, Search};
+use super::node::{Key, NodePosition};
+use super::search::{Search, Source};
 use crate::chess::{Game, Move};
 
 /// A position that comes without its moves is looked for among the children of this many positions near the root.
@@ -41,18 +42,18 @@ impl Graph {
     /// Makes a move part of the tree. Returns whether it is new.
     pub fn link(&mut self, parent: &NodePosition, mv: Move) -> Result<bool> {
         let is_new = self.add_edge(parent, mv)?;
-        let child = parent.after(mv)?;
-        if is_new && self.node(child.key())?.counts() {
-            self.inherit(parent.key(), mv, &child)?;
-            self.back_up([parent.key()])?;
+        if is_new {
+            let inherited = self.node(parent.key())?.search_of(mv).cloned();
+            let changed = inherited.map(|search| self.pass_on(parent.key(), &search)).transpose()?;
+            self.back_up(changed.into_iter().flatten().chain([parent.key()]))?;
         }
         Ok(is_new)
     }
 
     /// Links a line from a position in the tree, as far as the game goes on. Its positions are left pending, so
-    /// that they get searched. Returns the moves, each with its position.
-    pub fn link_line(&mut self, start: &NodePosition, line: &[Move]) -> Result<Vec<(NodePosition, Move)>> {
-        let (mut steps, mut at) = (Vec::new(), start.clone());
+    /// that they get searched.
+    pub fn link_line(&mut self, start: &NodePosition, line: &[Move]) -> Result<()> {
+        let mut at = start.clone();
         for &mv in line {
             if self.node(at.key())?.legal_moves == 0 {
                 break;
@@ -62,28 +63,27 @@ impl Graph {
                 self.store.add_pending(&at, None)?;
                 self.store.add_pending(&child, None)?;
             }
-            steps.push((std::mem::replace(&mut at, child), mv));
+            at = child;
         }
-        Ok(steps)
+        Ok(())
     }
 
     /// Adds the game's position, and connects it: to the earliest position of the game that the tree has, or
-    /// else to a parent near the root, and to any children that the tree has. Returns the moves that lead to it,
-    /// each with its position.
-    pub fn add_game(&mut self, game: &Game) -> Result<Vec<(NodePosition, Move)>> {
+    /// else to a parent near the root, and to any children that the tree has.
+    pub fn add_game(&mut self, game: &Game) -> Result<()> {
         let at = NodePosition::of(game.position());
         let mut approach = self.approach_in_game(game)?;
         if approach.is_none() && self.find(at.key())?.is_none() {
             approach = self.approach_from_root(at.key())?;
         }
-        let steps = approach.map(|(start, moves)| self.link_line(&start, &moves)).transpose()?;
+        approach.map(|(start, moves)| self.link_line(&start, &moves)).transpose()?;
         self.add_origin(&at)?;
         for mv in at.position.legal_moves() {
             if self.find(at.after(mv)?.key())?.is_some() {
                 self.link_line(&at, &[mv])?;
             }
         }
-        Ok(steps.unwrap_or_default())
+        Ok(())
     }
 
     fn approach_in_game(&mut self, game: &Game) -> Result<Option<(NodePosition, Vec<Move>)>> {
@@ -107,44 +107,41 @@ impl Graph {
         }))
     }
 
-    /// Adds a search, passes its line on to the children on it, and backs the values up.
-    pub fn add_search(&mut self, at: &NodePosition, search: Search) -> Result<()> {
-        let is_first = !self.node(at.key())?.counts();
-        let (mut changed, mut next) = (Vec::new(), Some((at.clone(), search)));
-        while let Some((at, search)) = next.take() {
-            self.store.insert_search(at.key(), &search)?;
-            self.uncache(at.key());
-            changed.push(at.key());
-            if let Some(edge) = self.node(at.key())?.edge(search.best_move())
-                && self.node(edge.child)?.counts()
-                && let Some(inherited) = self.inherited_if_stronger(&search, edge.child)?
-            {
-                next = Some((at.after(edge.mv)?, inherited));
-            }
-        }
-        self.back_up(changed)?;
-        if is_first {
-            for (parent, mv) in self.store.parents(at.key())? {
-                self.inherit(parent, mv, at)?;
-            }
-        }
-        Ok(())
+    /// Adds a search, passes its line on to the positions on it, and backs the values up.
+    pub fn add_search(&mut self, key: Key, search: &Search) -> Result<()> {
+        self.put_search(key, search)?;
+        let changed = self.pass_on(key, search)?;
+        self.back_up(changed.into_iter().chain([key]))
     }
 
-    /// Gives a child the rest of its parent's line, so that a short search of the child cannot replace what a
-    /// long search of the parent has found.
-    pub fn inherit(&mut self, parent: Key, mv: Move, child: &NodePosition) -> Result<()> {
-        let Some(search) = self.node(parent)?.search_of(mv).cloned() else { return Ok(()) };
-        let inherited = self.inherited_if_stronger(&search, child.key())?;
-        inherited.map_or(Ok(()), |inherited| self.add_search(child, inherited))
+    /// Gives each position on a search's line the rest of that line, with the depth that was left there. Whatever else is
+    /// found at such a position then has to be as deep to count. Returns the positions that have changed.
+    pub fn pass_on(&mut self, mut key: Key, search: &Search) -> Result<Vec<Key>> {
+        let (mut changed, mut search) = (Vec::new(), search.clone());
+        while let Some(&edge) = self.node(key)?.edge(search.best_move())
+            && let Some(inherited) = search.inherited()
+        {
+            (key, search) = (edge.child, inherited);
+            changed.extend(self.put_search(key, &search)?.then_some(key));
+        }
+        Ok(changed)
     }
 
-    pub fn inherited_if_stronger(&mut self, search: &Search, child: Key) -> Result<Option<Search>> {
-        let child = self.node(child)?;
-        let is_stronger = |inherited: &Search| {
-            child.search_without(&[]).is_none_or(|own| inherited.strength() > own.strength())
-        };
-        Ok(search.inherited().filter(|inherited| child.legal_moves > 0 && is_stronger(inherited)))
+    /// Stores a search, without backing up any value. An inherited line is kept only while it is the strongest search of
+    /// all the moves. Returns whether the file has changed.
+    pub fn put_search(&mut self, key: Key, search: &Search) -> Result<bool> {
+        let node = self.node(key)?;
+        let is_strongest =
+            node.search_without(&[]).is_none_or(|strongest| search.strength() > strongest.strength());
+        if node.legal_moves == 0 || (search.source == Source::Inherited && !is_strongest) {
+            return Ok(false);
+        }
+        if is_strongest && search.left_out.is_empty() && search.source != Source::Unfinished {
+            let mut inherited = node.searches.iter().filter(|old| old.source == Source::Inherited);
+            inherited.try_for_each(|old| self.store.delete_search(key, old))?;
+        }
+        self.uncache(key);
+        self.store.insert_search(key, search)
     }
 
     /// Counts `nodes` as effort for each move of a path.

@@ -2,8 +2,8 @@
 
 use super::error::Result;
 use super::graph::{Graph, Path};
-use super::node::Search;
 use super::node::{Key, NodePosition};
+use super::search::Search;
 use super::searcher::Searcher;
 use crate::chess::{Game, Variant};
 
@@ -34,16 +34,17 @@ impl Graph {
         if self.store.setting::<String>("root_fen")?.is_none() { self.set_root(game) } else { Ok(()) }
     }
 
-    /// The evaluation that was last used on the tree. Scores of any other are outdated.
+    /// The stamp of the evaluation that was last used on the tree. Scores of any other are outdated.
     pub fn evaluation(&self) -> Result<Option<u32>> {
         Ok(self.store.setting::<i32>("evaluation")?.map(i32::cast_unsigned))
     }
 
     /// Makes the searcher's evaluation the tree's. If only its WDL model is new, the old scores are converted and stay valid.
     pub fn adopt_evaluation(&mut self, searcher: &dyn Searcher) -> Result<()> {
-        let (own, model) = (searcher.evaluation_id(), searcher.wdl_model());
+        let (id, model) = (searcher.neutral_evaluation_id(), searcher.wdl_model());
+        let own = id.tree_stamp();
         if let Some(used) = self.evaluation()?.filter(|&used| used != own)
-            && let Some(midpoint) = model.midpoint_behind(own, used)
+            && let Some(midpoint) = id.midpoint_behind(used)
         {
             for key in self.store.all_keys()? {
                 let searches = self.store.node(key)?.into_iter().flat_map(|node| node.searches);

@@ -5,7 +5,8 @@
 
 use super::error::Result;
 use super::graph::Graph;
-use super::node::{Key, Node, timestamp};
+use super::node::{Key, Node};
+use super::search::timestamp;
 
 /// A smaller tree has too few leaves to divide, so every copy first grows it to this size.
 const POSITIONS_PER_SHARD: u64 = 4;

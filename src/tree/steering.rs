@@ -2,7 +2,8 @@
 
 use super::error::{Problem, Result};
 use super::graph::{Graph, Path};
-use super::node::{Key, NodePosition, timestamp};
+use super::node::{Key, NodePosition};
+use super::search::timestamp;
 use super::store::{SteeringKind, SteeringRow};
 use super::{Tree, TreeError};
 use crate::chess::{Color, Game, Move};
@@ -14,7 +15,7 @@ use crate::chess::{Color, Game, Move};
 pub enum Steering {
     /// The move gets no effort and has no part in the minimax. What is known about it is kept.
     Exclude(Move),
-    /// The line gets a share of the effort, however bad it looks.
+    /// The line is searched from its end backwards until it is deep enough to count, however bad it looks.
     Try(Vec<Move>),
     /// Analyses what the opponent would do after a pass. That is never backed up.
     Threat,

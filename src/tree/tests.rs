@@ -7,11 +7,14 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use tempfile::TempDir;
 
-use super::node::{Key, NodePosition, Search, Source, timestamp};
+use super::candidates::Counts;
+use super::node::{Key, NodePosition};
+use super::search::{Search, Source, timestamp};
 use super::*;
 use crate::chess::{Move, Position};
-use crate::eval::score::{MATE, Score};
+use crate::eval::score::{MATE, Score, tablebase_win_in};
 use crate::notation::{parse_alternatives, parse_moves};
+use crate::search::Bound;
 
 struct Scratch {
     tree: Tree,
@@ -19,15 +22,16 @@ struct Scratch {
     _folder: TempDir,
 }
 
-fn search(line: Vec<Move>, left_out: Vec<Move>, score: i32, nodes: u64) -> Search {
+fn search(line: Vec<Move>, left_out: Vec<Move>, score: i32, depth: u32) -> Search {
     let is_proven = value::is_decisive(score);
     Search {
         left_out,
         line,
         score,
         is_proven,
-        nodes,
-        depth: 9,
+        clock_limit: None,
+        nodes: 1_000_000,
+        depth,
         evaluation: 0,
         source: Source::Grow,
         time: timestamp(),
@@ -49,13 +53,15 @@ impl Scratch {
     }
 
     /// A search after `moves` that has left out `without` and found `line`.
-    fn add(&mut self, moves: &str, without: &str, line: &str, score: i32, nodes: u64) -> &mut Self {
+    fn add(&mut self, moves: &str, without: &str, line: &str, score: i32, depth: u32) -> &mut Self {
         let (root, game) = (NodePosition::of(self.root.position()), self.game(moves));
         let line = parse_moves(game.position(), line).unwrap();
-        let search = search(line, parse_alternatives(game.position(), without).unwrap(), score, nodes);
+        let search = search(line, parse_alternatives(game.position(), without).unwrap(), score, depth);
         let at = game.moves().iter().fold(root.clone(), |at, &mv| at.after(mv).unwrap());
         self.tree
-            .write(|graph| graph.link_line(&root, game.moves()).and_then(|_| graph.add_search(&at, search)))
+            .write(|graph| {
+                graph.link_line(&root, game.moves()).and_then(|_| graph.add_search(at.key(), &search))
+            })
             .unwrap();
         self
     }
@@ -74,14 +80,14 @@ impl Scratch {
 #[test]
 fn a_refutation_reaches_every_parent_of_a_transposition() {
     let mut scratch = Scratch::new(Position::default());
-    scratch.add("", "d4 c4", "e4", 10, 100).add("d4", "e6", "d5", -90, 100).add("c4", "e6", "e5", -80, 100);
-    scratch.add("d4 e6", "c4", "e4", 20, 100).add("c4 e6", "d4", "g3", 15, 100);
-    scratch.add("d4 e6 c4", "", "Nf6", -50, 100).add("c4 e6 d4", "", "Nf6", -50, 100);
+    scratch.add("", "d4 c4", "e4", 10, 9).add("d4", "e6", "d5", -90, 9).add("c4", "e6", "e5", -80, 9);
+    scratch.add("d4 e6", "c4", "e4", 20, 9).add("c4 e6", "d4", "g3", 15, 9);
+    scratch.add("d4 e6 c4", "", "Nf6", -50, 9).add("c4 e6 d4", "", "Nf6", -50, 9);
     assert_eq!(
         scratch.moves("").iter().map(|shown| shown.score).collect::<Vec<_>>(),
         [50, 50, 10].map(Score::Centipawns)
     );
-    scratch.add("d4 e6 c4", "", "Bb4", 300, 400);
+    scratch.add("d4 e6 c4", "", "Bb4", 300, 11);
     assert_eq!(
         scratch.moves("").iter().map(|shown| shown.score).collect::<Vec<_>>(),
         [20, 15, 10].map(Score::Centipawns)
@@ -92,19 +98,22 @@ fn a_refutation_reaches_every_parent_of_a_transposition() {
 #[test]
 fn one_refuted_move_does_not_condemn_a_position() {
     let mut scratch = Scratch::new(Position::default());
-    scratch.add("", "e4", "d4", -40, 100).add("e4", "", "f5", -30, 100).add("e4 f5", "", "exf5", 200, 100);
-    assert_eq!(scratch.best(""), "[e2e4] Centipawns(30) Unsearched");
-    scratch.add("e4", "f5", "e5", -35, 100);
+    scratch.add("", "e4", "d4", -40, 9).add("e4", "", "f5", -30, 9).add("e4 f5", "", "exf5", 200, 9);
+    assert_eq!(scratch.best(""), "[e2e4] Centipawns(48) Unsearched");
+    assert!(scratch.moves("")[0].is_in_doubt);
+    scratch.add("e4", "f5", "e5", -35, 9);
     assert_eq!(scratch.best(""), "[e2e4, e7e5] Centipawns(35) Leaf");
+    assert!(!scratch.moves("")[0].is_in_doubt);
 }
 
 /// White's knight seems to gain 300 centipawns by a line in which both knights go home again.
 fn shuffling_knights() -> Scratch {
     let mut scratch = Scratch::new(Position::default());
-    scratch.add("", "Nf3", "e4", -20, 100).add("Nf3", "Nf6", "d5", -500, 100);
-    scratch.add("Nf3 Nf6", "Ng1", "d4", -10, 100).add("Nf3 Nf6 Ng1", "", "Ng8", -300, 100);
+    scratch.add("", "", "Nf3", 300, 9).add("Nf3", "", "Nf6", -300, 9).add("Nf3 Nf6", "", "Ng1", 300, 9);
+    scratch.add("", "Nf3", "e4", -20, 9).add("Nf3", "Nf6", "d5", -500, 9);
+    scratch.add("Nf3 Nf6", "Ng1", "d4", -10, 9).add("Nf3 Nf6 Ng1", "", "Ng8", -300, 9);
     assert_eq!(scratch.best(""), "[g1f3, g8f6, f3g1, f6g8] Centipawns(300) Leaf");
-    scratch.add("Nf3 Nf6 Ng1", "Ng8", "e5", -400, 100).add("Nf3 Nf6 Ng1 Ng8", "Nf3", "e4", -20, 100);
+    scratch.add("Nf3 Nf6 Ng1", "Ng8", "e5", -400, 9).add("Nf3 Nf6 Ng1 Ng8", "Nf3", "e4", -20, 9);
     scratch
 }
 
@@ -112,16 +121,16 @@ fn shuffling_knights() -> Scratch {
 fn a_cycle_is_a_draw_only_for_a_side_with_nothing_better() {
     let mut scratch = shuffling_knights();
     assert_eq!(scratch.best(""), "[g1f3, g8f6, f3g1, f6g8] Centipawns(0) Repetition");
-    scratch.add("Nf3 Nf6", "Ng1", "c4", 25, 200);
+    scratch.add("Nf3 Nf6", "Ng1", "c4", 25, 10);
     assert_eq!(scratch.best(""), "[g1f3, g8f6, c2c4] Centipawns(25) Leaf");
-    scratch.add("Nf3 Nf6", "Ng1", "c4", -25, 400);
+    scratch.add("Nf3 Nf6", "Ng1", "c4", -25, 11);
     assert_eq!(scratch.best(""), "[g1f3, g8f6, f3g1, f6g8] Centipawns(0) Repetition");
 }
 
 #[test]
 fn a_draw_by_the_history_or_the_clock_belongs_to_the_path() {
     let mut scratch = shuffling_knights();
-    scratch.add("", "Nf3", "e4", 60, 200);
+    scratch.add("", "Nf3", "e4", 60, 10);
     assert_eq!(scratch.best("Nf3 Nf6 Ng1"), "[f6g8, e2e4] Centipawns(-60) Leaf");
     let twice = "Nf3 Nf6 Ng1 Ng8 Nf3 Nf6 Ng1";
     assert_eq!(scratch.best(twice), "[f6g8] Centipawns(0) Repetition");
@@ -131,7 +140,7 @@ fn a_draw_by_the_history_or_the_clock_belongs_to_the_path() {
     let keys = [0, 49, 50, 51].map(|clock| NodePosition::of(&with_clock(clock)).key());
     assert!(keys[0] == keys[1] && keys[1] != keys[2] && keys[2] != keys[3]);
     let mut scratch = Scratch::new(with_clock(0));
-    scratch.add("", "", "Ra7 Kd8 Ke2", 600, 100);
+    scratch.add("", "", "Ra7 Kd8 Ke2", 600, 9);
     let late = scratch.tree.view(&Game::new(with_clock(98))).unwrap().unwrap().moves.remove(0);
     assert_eq!((late.line.len(), late.score, late.end), (2, Score::Centipawns(0), LineEnd::FiftyMoves));
 }
@@ -139,25 +148,81 @@ fn a_draw_by_the_history_or_the_clock_belongs_to_the_path() {
 #[test]
 fn a_mate_outranks_longer_searches_and_keeps_its_distance() {
     let mut scratch = Scratch::new("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1".parse().unwrap());
-    scratch.add("", "Ra6", "Kd7", 900, 1_000_000).add("Ra6", "", "bxa6", 200, 1_000_000);
-    scratch.add("", "", "Ra6 bxa6 b7", MATE - 3, 10);
+    scratch.add("", "Ra6", "Kd7", 900, 30).add("Ra6", "", "bxa6", 200, 30);
+    scratch.add("", "", "Ra6 bxa6 b7", MATE - 3, 3);
     assert_eq!(scratch.best(""), "[a1a6, b7a6, b6b7] Mate(2) Mate");
     assert_eq!(scratch.best("Ra6"), "[b7a6, b6b7] Mate(-1) Mate");
 }
 
 #[test]
-fn a_short_search_does_not_overrule_a_much_longer_one() {
+fn what_is_found_down_the_line_counts_from_the_depth_that_was_left_there() {
     let mut scratch = Scratch::new(Position::default());
-    scratch.add("", "", "e4 e5 Nf3", 30, 1_000_000).add("", "e4", "a3", 70, 100).add("e4", "", "f6", 10, 100);
-    assert_eq!(scratch.best(""), "[e2e4, e7e5, g1f3] Centipawns(30) Leaf");
-    scratch.add("e4", "", "c5", 100, 1_000_000);
-    assert_eq!(scratch.best(""), "[a2a3] Centipawns(10) Leaf");
+    let best = |scratch: &mut Scratch| {
+        let best = scratch.moves("").remove(0);
+        (best.score, best.depth, best.is_in_doubt)
+    };
+    scratch.add("", "", "e4 e5 Nf3", 30, 20).add("e4 e5", "", "Bc4", 20, 17);
+    assert_eq!(best(&mut scratch), (Score::Centipawns(30), 20, false));
+    scratch.add("e4 e5", "", "Qh5", -90, 17);
+    assert_eq!(best(&mut scratch), (Score::Centipawns(30), 20, true));
+    scratch.add("e4 e5", "", "Bc4", 20, 18);
+    assert_eq!(best(&mut scratch), (Score::Centipawns(20), 20, false));
+}
+
+#[test]
+fn a_move_that_only_a_shallower_search_likes_is_a_doubt_until_it_is_deep_enough() {
+    let mut scratch = Scratch::new(Position::default());
+    let listed = |scratch: &mut Scratch| {
+        let summary =
+            |shown: &TreeMove| (format!("{:?}", shown.line[0]), shown.score, shown.bound, shown.is_in_doubt);
+        scratch.moves("").iter().map(summary).collect::<Vec<_>>()
+    };
+    let e4 = ("e2e4".to_owned(), Score::Centipawns(30), Bound::Exact, false);
+    scratch.add("", "", "e4 e5", 30, 20).add("a3", "", "e5", -200, 18);
+    assert_eq!(
+        listed(&mut scratch),
+        [e4.clone(), ("a2a3".into(), Score::Centipawns(30), Bound::Upper, true)]
+    );
+    scratch.add("a3", "", "e5", -150, 19);
+    assert_eq!(listed(&mut scratch), [("a2a3".into(), Score::Centipawns(150), Bound::Exact, false), e4]);
+}
+
+#[test]
+fn a_mate_reaches_the_root_through_positions_of_any_depth() {
+    let mut scratch = Scratch::new("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1".parse().unwrap());
+    scratch.add("", "", "Kd7 a6", 500, 30).add("Ra6", "", "bxa6 Kd7", 0, 2).add(
+        "Ra6",
+        "bxa6",
+        "Bc7 Rxa7",
+        2 - MATE,
+        2,
+    );
+    assert_eq!(scratch.best(""), "[c8d7, a7a6] Centipawns(500) Leaf");
+    scratch.add("Ra6 bxa6", "", "b7", MATE - 1, 1);
+    let best = scratch.moves("").remove(0);
+    assert_eq!((best.score, best.is_solved), (Score::Mate(2), true));
+}
+
+#[test]
+fn a_tablebase_win_holds_up_to_its_halfmove_clock() {
+    let with_clock = |clock| Game::new(format!("8/8/8/8/3k4/8/8/KB5N w - - {clock} 80").parse().unwrap());
+    let mut scratch = Scratch::new(with_clock(0).position().clone());
+    let win =
+        search(parse_moves(scratch.root.position(), "Kb2").unwrap(), Vec::new(), tablebase_win_in(0), 1);
+    let mut shown = |clock_limit, clock| {
+        let key = NodePosition::of(with_clock(0).position()).key();
+        scratch.tree.write(|graph| graph.add_search(key, &Search { clock_limit, ..win.clone() })).unwrap();
+        let best = scratch.tree.view(&with_clock(clock)).unwrap().unwrap().moves.remove(0);
+        (best.score.centipawns() > 0, best.is_in_doubt)
+    };
+    assert_eq!([shown(None, 0), shown(None, 1)], [(true, false), (true, true)]);
+    assert_eq!([shown(Some(42), 42), shown(Some(42), 43)], [(true, false), (false, false)]);
 }
 
 #[test]
 fn an_exclusion_changes_and_marks_the_scores_above_it_until_it_is_released() {
     let mut scratch = Scratch::new(Position::default());
-    scratch.add("", "e4", "d4", 20, 100).add("e4", "c5", "e5", -40, 100).add("e4 c5", "", "Nf3", 5, 100);
+    scratch.add("", "e4", "d4", 20, 9).add("e4", "c5", "e5", -40, 9).add("e4 c5", "", "Nf3", 5, 9);
     let (before, game) = (scratch.moves(""), scratch.game("e4"));
     let c5 = game.position().parse_san("c5").unwrap();
     scratch.tree.steer(&game, &[Steering::Exclude(c5)]).unwrap();
@@ -193,7 +258,7 @@ fn random_facts(start: &NodePosition, random: &mut Xoshiro256PlusPlus) -> Vec<Fa
         let left_out = if random.random_bool(0.8) { near.clone() } else { Vec::new() };
         facts.push(Fact::Search(
             at.clone(),
-            search(vec![far[0]], left_out, score, random.random_range(100..200)),
+            search(vec![far[0]], left_out, score, random.random_range(8..12)),
         ));
         let mv = *near.choose(random).unwrap();
         facts.push(Fact::Edge(at.clone(), mv));
@@ -214,7 +279,8 @@ fn scores_by_iteration(graph: &mut Graph) -> HashMap<Key, i32> {
     let mut scores = HashMap::new();
     for _ in 0..2 * nodes.len() {
         let best = |candidates: &candidates::Candidates| {
-            let children = candidates.children.iter().map(|child| -scores.get(&child.key).unwrap_or(&0));
+            let counted = candidates.children.iter().filter(|child| child.counts == Counts::Always);
+            let children = counted.map(|child| -scores.get(&child.key).unwrap_or(&0));
             children.chain(candidates.own_choice().map(|own| own.value().score)).max()
         };
         scores = nodes
@@ -241,7 +307,7 @@ fn values_on_graphs_full_of_cycles_are_plain_minimax_in_any_order_of_insertion()
                             graph.add_origin(at).and_then(|_| graph.link(at, *mv)).map(drop)
                         }
                         Fact::Search(at, search) => {
-                            graph.add_origin(at).and_then(|_| graph.add_search(at, search.clone()))
+                            graph.add_origin(at).and_then(|_| graph.add_search(at.key(), search))
                         }
                     }?;
                     for (key, score) in scores_by_iteration(graph) {
@@ -275,7 +341,7 @@ fn random_search(at: &NodePosition, left_out: &[Move], random: &mut Xoshiro256Pl
         line.push(mv);
         position = position.after(mv);
     }
-    let search = search(line, left_out.to_vec(), random.random_range(-150..150), 1_000_000);
+    let search = search(line, left_out.to_vec(), random.random_range(-150..150), 20);
     (!search.line.is_empty()).then_some(Search { evaluation: 0x4567_89AB, ..search })
 }
 

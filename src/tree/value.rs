@@ -20,6 +20,17 @@ pub fn is_decisive(score: i32) -> bool {
     score.abs() > MAX_EVAL
 }
 
+pub fn is_tablebase_result(score: i32) -> bool {
+    is_decisive(score) && !is_mate(score)
+}
+
+/// The greatest halfmove clock at which a search's line still reaches the tablebases in time. `None` unless the score is a
+/// tablebase win or loss from outside the tables.
+pub fn clock_limit(score: i32) -> Option<u8> {
+    let plies = score::tablebase_win_in(0) - score.abs();
+    (is_tablebase_result(score) && plies > 0).then(|| (100 - plies).max(0) as u8)
+}
+
 /// `None` for a mate that is too long for the search's scale.
 pub fn to_search_value(score: i32, model: WdlModel) -> Option<i32> {
     if is_decisive(score) {

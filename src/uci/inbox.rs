@@ -1,6 +1,7 @@
 //! Decides when each command takes effect.
 //!
-//! `stop`, `ponderhit`, `isready`, `quit` and `Save Hash` act at once during a search; the rest wait their turn.
+//! `stop`, `ponderhit`, `isready` and `quit` act at once during a search, and so does `Save Hash` during one that only a
+//! `stop` would end. The rest wait their turn.
 //! Every search has its own control from the moment that its `go` is read, so a `stop` ends exactly the
 //! searches asked for before it, whether they have started or not.
 
@@ -65,7 +66,9 @@ impl Inbox {
         loop {
             // After a stop the engine is as good as idle, and `readyok` has to follow what came before it.
             if !control.is_stopped() {
-                self.start_saves(&saver);
+                if self.stoppable.front().is_some_and(|(_, limits)| control.holds_back(limits)) {
+                    self.start_saves(&saver);
+                }
                 (0..self.isready_unanswered).for_each(|_| self.output.line("readyok"));
                 self.isready_answered += std::mem::take(&mut self.isready_unanswered);
             }

@@ -41,19 +41,29 @@ struct Process {
     positions: HashSet<u64>,
     survives_new_game: bool,
     has_unsaved_work: bool,
+    is_empty: bool,
+    /// Whether the next search may load the file, as the first one with autosave on does.
+    may_load: bool,
 }
 
 impl Process {
     fn start(folder: &Folder) -> Self {
         let mut gui = Gui::start();
         gui.set("Hash", 1).set("HashFile", folder.path("a.hash").display()).set("Autosave Minutes", 30);
-        Self { gui, positions: HashSet::new(), survives_new_game: false, has_unsaved_work: false }
+        Self {
+            gui,
+            positions: HashSet::new(),
+            survives_new_game: false,
+            has_unsaved_work: false,
+            is_empty: true,
+            may_load: true,
+        }
     }
 
     /// Returns whether the step saved.
     fn take(&mut self, step: Step, folder: &Folder, random: &mut Xoshiro256PlusPlus) -> bool {
         match step {
-            Step::Search => self.search(MOVES.choose(random).unwrap()),
+            Step::Search => self.search(MOVES.choose(random).unwrap(), folder),
             Step::Save => {
                 assert_says(&self.gui.ask(SAVE), &["Hash saved"]);
                 self.check_save(folder);
@@ -64,6 +74,7 @@ impl Process {
                 assert_says(&self.gui.ask(LOAD), &["Hash loaded"]);
                 self.positions = HashFile::read(&folder.path("a.hash")).positions;
                 (self.survives_new_game, self.has_unsaved_work) = (true, false);
+                (self.is_empty, self.may_load) = (false, false);
             }
             Step::Resize => {
                 let said = self.gui.ask(format!("setoption name Hash value {}", random.random_range(1..=3)));
@@ -78,6 +89,7 @@ impl Process {
                 }
                 if clears {
                     self.positions.clear();
+                    self.is_empty = true;
                 }
                 return saves;
             }
@@ -96,7 +108,11 @@ impl Process {
         false
     }
 
-    fn search(&mut self, mv: &str) {
+    fn search(&mut self, mv: &str, folder: &Folder) {
+        if self.is_empty && self.may_load && folder.path("a.hash").exists() {
+            self.positions = HashFile::read(&folder.path("a.hash")).positions;
+        }
+        (self.is_empty, self.may_load) = (false, false);
         let is_new = self.positions.insert(key_after(mv));
         let answer = self.gui.position(START, mv).go("depth 5");
         assert_eq!(answer.number("nodes") > 0, is_new, "{mv}");
@@ -105,7 +121,7 @@ impl Process {
 
     fn check_save(&mut self, folder: &Folder) {
         assert_eq!(HashFile::read(&folder.path("a.hash")).positions, self.positions);
-        self.has_unsaved_work = false;
+        (self.has_unsaved_work, self.may_load) = (false, false);
     }
 
     fn fail(&mut self, folder: &Folder) {
@@ -114,6 +130,7 @@ impl Process {
             assert_says(&self.gui.ask(command), &["ERROR"]);
         }
         self.gui.set("HashFile", folder.path("a.hash").display());
+        self.may_load = true;
     }
 }
 

@@ -8,6 +8,7 @@ use rookery::Score;
 use tempfile::TempDir;
 
 use crate::driver::{Answer, Gui, MATE_IN_ONE, START, assert_says, count};
+use crate::folder::Folder;
 use crate::resume::{first_depth, lines};
 
 pub const SAVE: &str = "setoption name Save Hash";
@@ -251,4 +252,33 @@ fn a_save_does_not_overtake_a_load() {
     gui.set("HashFile", file.display()).ask(format!("go infinite\n{LOAD}\n{SAVE}"));
     gui.send("stop").read_until("Hash saved");
     assert_eq!(first_depth(&loaded(&file, 2).go("depth 1")), 13);
+}
+
+#[test]
+fn autosave_goes_on_from_what_it_saved() {
+    let folder = Folder::new();
+    let start = || {
+        let mut gui = Gui::start();
+        gui.set("Hash", 1)
+            .set("HashFile", folder.path("a.hash").display())
+            .set("Autosave Minutes", 30)
+            .ask("ucinewgame");
+        gui
+    };
+    for (depth, first) in [(8, 1), (9, 8)] {
+        let mut gui = start();
+        assert_eq!(crate::resume::first_depth(&gui.go(&format!("depth {depth}"))), first);
+        gui.send("quit").exit();
+    }
+    assert!(!folder.path("a.hash.previous").exists());
+}
+
+#[test]
+fn a_save_behind_a_finite_search_waits_for_its_end() {
+    let (folder, mut gui) = (Folder::new(), Gui::start());
+    gui.set("Hash", 1).set("HashFile", folder.path("a.hash").display());
+    gui.send(format!("go depth 14\n{SAVE}")).read_until("info string Hash saved");
+    let mut next = Gui::start();
+    next.set("HashFile", folder.path("a.hash").display()).ask(LOAD);
+    assert_eq!(next.go("depth 1").number("depth"), 14);
 }

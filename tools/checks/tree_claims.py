@@ -1,7 +1,7 @@
 """Measures the claims about the analysis tree that docs/measurements.md reports.
 
-    tree_claims.py ROOKERY quality POSITIONS.epd --stockfish PATH    the tree against one search
-    tree_claims.py ROOKERY restarts POSITIONS.epd --stockfish PATH   ten killed runs against one
+    tree_claims.py ROOKERY looks POSITIONS.epd                       a search after shallow looks against one without
+    tree_claims.py ROOKERY restarts POSITIONS.epd                    ten interrupted runs against one search
     tree_claims.py ROOKERY try POSITIONS.epd                         --try with the start of a missed solution
     tree_claims.py ROOKERY shards POSITIONS.epd                      searches that two shards both make
     tree_claims.py ROOKERY endings ENDINGS.epd --syzygy FOLDER       complete trees against the tablebases
@@ -14,11 +14,14 @@ import argparse
 import hashlib
 import json
 import random
+import re
 import shutil
+import signal
 import sqlite3
 import statistics
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -32,6 +35,9 @@ import chess.syzygy
 
 HASH_MEGABYTES = 64
 KILLS = 200
+DEEPEST_LOOK = 9
+# In expected score, from 0 to 1.
+LEAST_MISTAKE = 0.1
 
 
 def with_interval(values: list[float]) -> str:
@@ -64,14 +70,13 @@ class Experiment:
             folder,
             int(arguments.nodes),
         )
-        read = (
-            chess.Board.from_epd(line)
-            for line in arguments.positions.read_text().splitlines()
-        )
+        lines = arguments.positions.read_text().splitlines()
+        read = [chess.Board.from_epd(line) for line in lines]
         # Each position with its solution, if it has one.
         self.positions = [
             (board, str(operations.get("c0", "")).split()) for board, operations in read
         ]
+        self.mates = {board.epd() for board, operations in read if "dm" in operations}
         self.build = hashlib.sha256(Path(arguments.rookery).read_bytes()).hexdigest()[
             :12
         ]
@@ -121,31 +126,61 @@ class Experiment:
             command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
         )
 
+    def engine(self, tree: Path | None = None) -> chess.engine.SimpleEngine:
+        engine = chess.engine.SimpleEngine.popen_uci(self.arguments.rookery)
+        engine.configure({"Hash": HASH_MEGABYTES, "TreeFile": str(tree or "")})
+        return engine
+
     def by_search(self, board: chess.Board) -> str:
-        with chess.engine.SimpleEngine.popen_uci(self.arguments.rookery) as engine:
-            engine.configure({"Hash": HASH_MEGABYTES})
-            return engine.analyse(board, chess.engine.Limit(nodes=self.nodes))["pv"][
-                0
-            ].uci()
+        with self.engine() as engine:
+            found = engine.analyse(board, chess.engine.Limit(nodes=self.nodes))
+            return found["pv"][0].uci()
+
+    def by_search_after_looks(self, board: chess.Board) -> str:
+        """Looks at a random choice of the positions on the solution or on the engine's own line, in random order."""
+        chance, tree = random.Random(board.epd()), self.new_tree(board, 0)
+        solution = next(line for known, line in self.positions if known == board)
+        deepest = 0
+        with self.engine(tree) as engine:
+            own = engine.analyse(board, chess.engine.Limit(depth=3))["pv"]
+            for _ in range(chance.randint(3, 8)):
+                line = chance.choice([solution, solution, [m.uci() for m in own]])
+                later, depth = board.copy(), chance.randint(2, DEEPEST_LOOK)
+                for move in line[: chance.randint(0, len(line))]:
+                    later.push_uci(move)
+                if not later.is_game_over():
+                    engine.analyse(later, chess.engine.Limit(depth=depth))
+                    deepest = max(deepest, 3, depth + len(later.move_stack))
+        shown = self.run("show", tree)["moves"]
+        depths = [move["depth"] for move in shown if not move["solved"]]
+        with self.engine(tree) as engine:
+            limit = chess.engine.Limit(nodes=self.nodes)
+            with engine.analysis(board, limit) as analysis:
+                lines = [info for info in analysis if "pv" in info]
+        # The search starts with the tree's own line.
+        depths += [lines[0]["depth"]]
+        assert max(depths) <= max(deepest, 3), f"an invented depth in {board.fen()}"
+        return lines[-1]["pv"][0].uci()
 
     def by_tree(self, board: chess.Board) -> str:
         return self.best_move(self.new_tree(board, self.nodes))
 
-    def by_killed_runs(self, board: chess.Board) -> str:
-        """Each run is killed once it has reported its tenth of the nodes."""
-        tree, spent = self.new_tree(board, 0), 0.0
+    def by_interrupted_runs(self, board: chess.Board) -> str:
+        """A run has no limit, and is sent SIGTERM after the time that a tenth of the nodes is expected to take."""
+        tree, spent, seconds = self.new_tree(board, 0), 0.0, 0.0
         for tenth in range(1, 11):
-            if spent >= self.nodes * tenth / 10:
+            speed = spent / seconds if seconds else 500_000
+            share = (self.nodes * tenth / 10 - spent) / speed
+            if share <= 0:
                 continue
-            with self.start_worker(tree, "--nodes", int(self.nodes - spent)) as worker:
-                nodes = 0.0
-                for line in worker.stderr or []:
-                    nodes = reported(line)[1] if line[0].isdigit() else nodes
-                    if spent + nodes >= self.nodes * tenth / 10:
-                        break
-                worker.kill()
-            spent += nodes
-            self.run("audit", tree, "--nodes", 0)
+            with self.start_worker(tree) as worker:
+                assert worker.stderr
+                lines = [worker.stderr.readline()]
+                threading.Timer(share, worker.send_signal, [signal.SIGTERM]).start()
+                lines += worker.stderr
+            counts = [reported(line)[1] for line in lines if line[:1].isdigit()]
+            spent, seconds = spent + max(counts, default=0), seconds + share
+        print(f"ten runs spent {spent / self.nodes:.2f} of the budget", flush=True)
         return self.best_move(tree)
 
     def choice(self, method: Callable[[chess.Board], str], board: chess.Board) -> str:
@@ -188,37 +223,37 @@ class Experiment:
             print(
                 f"{method.__name__}: loses {with_interval([loss[index] for loss in losses])} points of 100"
             )
-        print(
-            f"second less first, paired: {with_interval([second - first for first, second in losses])}"
-        )
+        changes = [second - first for first, second in losses]
+        worse = sum(change >= LEAST_MISTAKE for change in changes)
+        better = sum(change <= -LEAST_MISTAKE for change in changes)
+        print(f"second less first, paired: {with_interval(changes)}")
+        print(f"of {len(changes)}, the second spoils {worse} and mends {better}")
 
-    def quality(self) -> None:
-        self.compare([self.by_search, self.by_tree])
+    def looks(self) -> None:
+        self.compare([self.by_search, self.by_search_after_looks])
 
     def restarts(self) -> None:
-        self.compare([self.by_tree, self.by_killed_runs])
+        self.compare([self.by_search, self.by_interrupted_runs])
+
+    def misses(self, board: chess.Board, key: str, tree: Path) -> bool:
+        """Whether the tree's move is another than the solution's, and no mate or a tenth of a point worse."""
+        best = self.run("show", tree)["moves"][0]
+        if best["move"] == key or best["score"].get("mate", 0) > 0:
+            return False
+        if board.epd() in self.mates:
+            return True
+        scores = [self.expected_score(board, move) for move in (key, best["move"])]
+        return scores[0] - scores[1] >= LEAST_MISTAKE
 
     def tries(self) -> None:
-        """A solution is missed if the tree's move loses a tenth of a point against it."""
         found = []
         for board, solution in self.positions:
-            move = self.choice(self.by_tree, board)
-            if (
-                move != solution[0]
-                and self.expected_score(board, solution[0])
-                - self.expected_score(board, move)
-                >= 0.1
-            ):
-                tree = self.new_tree(board, self.nodes)
-                self.run(
-                    "grow",
-                    tree,
-                    "--try",
-                    " ".join(solution[:3]),
-                    "--nodes",
-                    self.nodes // 10,
-                )
-                found.append(self.best_move(tree) == solution[0])
+            tree = self.new_tree(board, self.nodes)
+            if self.misses(board, solution[0], tree):
+                line = " ".join(solution[:3])
+                self.run("grow", tree, "--try", line, "--nodes", self.nodes // 10)
+                found.append(not self.misses(board, solution[0], tree))
+                print(f"{board.epd()}: {'right' if found[-1] else 'still wrong'}")
         print(f"right after --try: {sum(found)} of {len(found)}")
 
     def shards(self) -> None:
@@ -277,23 +312,37 @@ class Experiment:
 
     def kills(self) -> None:
         """The searches are small, so that most kills fall in a transaction or between two."""
-        chance, missing, total = random.Random(1), 0, 0
+        chance, missing = random.Random(1), 0
         for kill in range(KILLS):
             board = self.positions[kill // 20 % len(self.positions)][0]
             if kill % 20 == 0:
                 tree = self.new_tree(board, 0)
-            before = len(searches(tree))
-            with self.start_worker(tree, "--search-nodes", 200) as worker:
+            flags = ["--search-nodes", 1000] if kill // 20 % 2 else []
+            with self.start_worker(tree, *flags) as worker:
                 assert worker.stderr
                 lines = [worker.stderr.readline()]
-                time.sleep(chance.uniform(0, 0.05))
+                time.sleep(chance.uniform(0, 0.1))
                 worker.kill()
-                count = reported([*lines, *worker.stderr][-1])[0]
+                lines += worker.stderr
             self.run("audit", tree, "--nodes", 0)
-            missing += max(0, before + count - len(searches(tree)))
-            total += count
-        print(
-            f"{KILLS} kills, and audit passed after each; {missing} of {total} reported searches are missing"
+            missing += not self.has_iteration(tree, lines[-1])
+            # The dead worker's lease would keep the next one off its position for seconds.
+            with closing(sqlite3.connect(tree, isolation_level=None)) as connection:
+                connection.execute("DELETE FROM lease")
+        print(f"{KILLS} kills, and audit passed after each;", end=" ")
+        print(f"the last reported iteration was missing after {missing}")
+
+    def has_iteration(self, tree: Path, progress: str) -> bool:
+        """Whether the tree knows the move of a line of `grow --verbose` at least as deeply as that line says."""
+        pattern = r"; (?:Here|After ([^;]*)), depth (\d+): \S+ \S+ (\S+)"
+        if not (said := re.search(pattern, progress)):
+            return progress[:1].isdigit() or "Nothing is left" in progress
+        shown = self.run("show", tree, "--moves", said[1] or "")
+        move = chess.Board(shown["fen"]).parse_san(said[3]).uci()
+        # A later iteration, which was written but not reported, may have another move.
+        return any(
+            known["solved"] or known["depth"] >= int(said[2]) + (known["move"] != move)
+            for known in shown["moves"]
         )
 
 
@@ -310,7 +359,7 @@ def main() -> None:
     )
     parser.add_argument("rookery")
     parser.add_argument(
-        "claim", choices=["quality", "restarts", "try", "shards", "endings", "kills"]
+        "claim", choices=["looks", "restarts", "try", "shards", "endings", "kills"]
     )
     parser.add_argument("positions", type=Path)
     parser.add_argument("--nodes", type=float, default=50e6, help="for each position")

@@ -147,8 +147,8 @@ fn open_checkpoint(path: &Path, arguments: &Arguments, engine: &Engine) -> Resul
     let name = path.display();
     let settings =
         (&*arguments.settings(&arguments.engine.options.settings), arguments.settings_checksum(engine));
-    let (checkpoint, replay) =
-        Checkpoint::open(path, settings, engine.signature()).with_context(|| name.to_string())?;
+    let (checkpoint, replay) = Checkpoint::open(path, settings, engine.evaluation_id().checkpoint_stamp())
+        .with_context(|| name.to_string())?;
     if checkpoint.began_with_other_evaluation {
         terminal::warn(format!(
             "{name} was begun with another network, style or tablebases; delete it to analyse its positions again"

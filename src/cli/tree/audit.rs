@@ -11,14 +11,14 @@ use super::words::{self, json_moves};
 use crate::chess::Position;
 use crate::cli::engine_flags::{ALL_CORES, EngineFlags, defaults};
 use crate::cli::terminal;
-use crate::tree::{Audit, Doubt, DoubtKind};
+use crate::tree::{Audit, Finding, FindingKind};
 
 #[derive(Args)]
 #[command(mut_args = defaults("all", "256"))]
 pub struct Arguments {
     #[command(flatten)]
     location: Location,
-    /// For each position of the main line; 0 checks only the file [default: four times a new leaf's]
+    /// For each position of the main line; 0 checks only the file [default: four times a leaf's]
     #[arg(long)]
     nodes: Option<u64>,
     /// First recompute the values from the searches, and write them
@@ -47,7 +47,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let text = match arguments.format {
         Format::Text => text(&audit, game.position()),
         Format::Json => {
-            let doubts = audit.doubts.iter().map(|doubt| {
+            let doubts = audit.findings.iter().map(|doubt| {
                 let (kind, text) = describe(doubt);
                 let after = json_moves(&doubt.path, arguments.location.variant());
                 json!({ "kind": kind, "fen": doubt.position.to_string(), "after": after, "text": text })
@@ -70,12 +70,12 @@ fn text(audit: &Audit, root: &Position) -> String {
         format!(
             "Searched afresh: {} of the main line. Doubts: {}.",
             words::positions(audit.searched_afresh as u64),
-            audit.doubts.len()
+            audit.findings.len()
         ),
     ];
     lines.extend(
         audit
-            .doubts
+            .findings
             .iter()
             .map(|doubt| format!("{}: {}", words::place(root, &doubt.path), describe(doubt).1)),
     );
@@ -83,23 +83,26 @@ fn text(audit: &Audit, root: &Position) -> String {
 }
 
 /// The kind's name for scripts, and the doubt in words.
-fn describe(doubt: &Doubt) -> (&'static str, String) {
+fn describe(doubt: &Finding) -> (&'static str, String) {
     let evaluation = |score| words::score_text(score, doubt.position.turn());
     match doubt.kind {
-        DoubtKind::Disagreement { ref line, score, tree_score } => {
+        FindingKind::Disagreement { ref line, score, tree_score } => {
             let (line, score, tree_score) =
                 (words::line(&doubt.position, line), evaluation(score), evaluation(tree_score));
             ("disagreement", format!("the tree has {tree_score}, but a fresh search {score}: {line}"))
         }
-        DoubtKind::ShallowLeaf { nodes } => {
+        FindingKind::ShallowLeaf { nodes } => {
             ("shallow leaf", format!("the score rests on a search of only {} nodes", words::count(nodes)))
         }
-        DoubtKind::UnsearchedAlternatives { nodes } => (
+        FindingKind::UnsearchedAlternatives { nodes } => (
             "unsearched alternatives",
             format!("the moves outside the tree have had only {} nodes", words::count(nodes)),
         ),
-        DoubtKind::Outdated => ("outdated", "the search was made with another evaluation".into()),
-        DoubtKind::Fortress => {
+        FindingKind::Outdated => ("outdated", "the search was made with another evaluation".into()),
+        FindingKind::Unsettled => {
+            ("unsettled", "weaker evidence disagrees with the score, and grow has yet to settle it".into())
+        }
+        FindingKind::Fortress => {
             ("fortress", "the best moves score alike and the line makes no progress, as in a fortress".into())
         }
     }

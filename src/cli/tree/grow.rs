@@ -11,7 +11,7 @@ use crate::chess::{Color, Game, Position};
 use crate::cli::engine_flags::{ALL_CORES, EngineFlags, defaults};
 use crate::cli::{Progress, terminal};
 use crate::notation::{self, move_name};
-use crate::tree::{Growth, GrowthProgress, Shard, Steering, Tree};
+use crate::tree::{Growth, GrowthProgress, LOCK_TIMEOUT, Shard, Steering, Tree};
 
 #[derive(Args)]
 #[command(mut_args = defaults("all", "256"))]
@@ -33,7 +33,7 @@ pub struct Arguments {
     /// Give a move no effort and no part in the minimax
     #[arg(long, value_name = "MOVE", num_args = 1..)]
     exclude: Vec<String>,
-    /// Give a line a share of the effort, however bad it looks; repeat it for more
+    /// Search a line from its end backwards until it counts, however bad it looks; repeat it for more
     #[arg(long = "try", value_name = "LINE")]
     tries: Vec<String>,
     /// Analyse what the opponent would do after a pass
@@ -45,10 +45,10 @@ pub struct Arguments {
     /// Do the Ith of N parts of the work, on a copy that is merged later
     #[arg(long, value_name = "I/N", value_parser = parse_shard)]
     shard: Option<Shard>,
-    /// Fix the size of a search [default: it grows with the work done]
+    /// Search each position with this many nodes, so that the tree grows wider and not deeper
     #[arg(long, value_name = "NODES", value_parser = value_parser!(u64).range(100..))]
     search_nodes: Option<u64>,
-    /// Write a line of progress for every search
+    /// Write a line of progress for every iteration
     #[arg(long)]
     verbose: bool,
     #[arg(long, default_value = "text", ignore_case = true)]
@@ -102,6 +102,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let (steering, mut engine) =
         (arguments.steering(&game)?, arguments.engine.engine(ALL_CORES, DEFAULT_HASH)?);
     let mut tree = Tree::open_or_create(&arguments.location.file)?;
+    tree.limit_waiting(arguments.time.unwrap_or(LOCK_TIMEOUT).min(LOCK_TIMEOUT), &control);
     tree.steer(&game, &steering)?;
     if arguments.set_root {
         tree.set_root(&game)?;
@@ -114,11 +115,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     let (growth, progress) = (Growth { nodes, time, search_nodes, shard }, Progress::timer());
     let total = engine.grow_tree(&mut tree, &game, &growth, &control, |so_far| {
-        let status = status(game.position(), so_far);
+        let (status, in_hand) = (status(game.position(), so_far), in_hand(game.position(), so_far));
         if arguments.verbose {
-            progress.suspend(|| terminal::inform(status))
+            progress.suspend(|| {
+                terminal::inform([status].into_iter().chain(in_hand).collect::<Vec<_>>().join("; "))
+            })
         } else {
-            progress.set_status(status)
+            progress.set_status([status].into_iter().chain(in_hand).collect::<Vec<_>>().join("\n"))
         }
     })?;
     drop(progress);
@@ -140,6 +143,21 @@ fn status(position: &Position, progress: &GrowthProgress) -> String {
     )
 }
 
+/// Such as `After 1. e4, depth 12: +0.31 1... c5 2. Nf3`.
+fn in_hand(root: &Position, progress: &GrowthProgress) -> Option<String> {
+    let search = progress.in_hand.as_ref()?;
+    let place = search
+        .path
+        .as_ref()
+        .map_or_else(|| format!("In {}", search.position), |path| words::place(root, path));
+    let score = words::score_text(search.score, search.position.turn());
+    Some(format!(
+        "{place}, depth {}: {score} {}",
+        search.depth,
+        words::line_within(&search.position, &search.line, 60)
+    ))
+}
+
 fn conclude(position: &Position, progress: &GrowthProgress) {
     let bookkeeping = 100.0 * (1.0 - progress.search_time.div_duration_f64(progress.time));
     if progress.searches > 0 {
@@ -147,6 +165,9 @@ fn conclude(position: &Position, progress: &GrowthProgress) {
             "{}; bookkeeping {bookkeeping:.1}% of the time",
             status(position, progress)
         ));
+    }
+    if let Some(cause) = &progress.cache_failure {
+        terminal::warn(format_args!("the next run starts with an empty transposition table: {cause}"));
     }
     if progress.is_complete {
         terminal::inform("Nothing is left to search.");

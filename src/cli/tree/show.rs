@@ -10,7 +10,12 @@ use super::arguments::{Format, Location};
 use super::words::{self, json_moves};
 use crate::chess::{Color, Game, Move, Position, Variant};
 use crate::notation::move_name;
+use crate::search::Bound;
 use crate::tree::{Steering, Tree, TreeMove, TreeView};
+
+const COLUMNS: usize = 100;
+/// The least room for a line beside its marks. Without it they get a row of their own.
+const SHORTEST_LINE: usize = 24;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -44,43 +49,63 @@ fn text(view: &TreeView, position: &Position) -> Vec<String> {
     );
     let mut lines = vec![position.to_string(), summary, String::new()];
     if view.moves.is_empty() {
-        let is_over = position.legal_moves().is_empty()
-            || position.has_insufficient_material()
-            || position.is_fifty_move_draw();
+        let is_over = words::end_of_game(position).is_some();
         lines.push(if is_over { "The game is over." } else { "No move has been searched yet." }.into());
     } else {
-        lines.push(format!("{:<8}{:>8}{:>8}{:>9}  Line", "Move", "Score", "Own", "Nodes"));
+        lines.push(columns(["Move", "Score", "Own", "Depth", "Nodes"]) + "Line");
         lines.extend(view.moves.iter().map(|shown| row(shown, position)));
     }
     let notes = notes(view, position);
-    lines.extend((!notes.is_empty()).then(String::new).into_iter().chain(notes));
+    lines.extend(
+        (!notes.is_empty()).then(String::new).into_iter().chain(notes.iter().flat_map(|note| wrapped(note))),
+    );
     lines
 }
 
+fn columns([name, score, own, depth, nodes]: [&str; 5]) -> String {
+    format!("{name:<7}{score:>9}{own:>8}{depth:>7}{nodes:>8}  ")
+}
+
 fn row(shown: &TreeMove, position: &Position) -> String {
-    let score = |score| words::score_text(score, position.turn());
-    let remarks = [
-        (true, words::line_end(shown.end)),
-        (shown.plies_in_tree == 0, "not in the tree yet"),
-        (shown.is_excluded, "excluded"),
-        (shown.depends_on_exclusion, "depends on an exclusion"),
-        (shown.is_outdated, "old evaluation"),
-    ];
-    let remarks: Vec<_> =
-        remarks.into_iter().filter_map(|(applies, remark)| applies.then_some(remark)).collect();
-    format!(
-        "{:<8}{:>8}{:>8}{:>9}  {} ({})",
-        move_name(position, shown.line[0]),
-        score(shown.score),
-        shown.own_score.map_or(String::new(), score),
-        words::count(shown.nodes),
-        words::line(position, &shown.line),
-        remarks.join("; ")
-    )
+    let (turn, marks) = (position.turn(), words::marks(shown));
+    let start = columns([
+        &move_name(position, shown.line[0]),
+        &words::bounded_score(shown, turn),
+        &shown.own_score.map_or(String::new(), |score| words::score_text(score, turn)),
+        &words::depth(shown),
+        &words::count(shown.nodes),
+    ]);
+    let marks = if marks.is_empty() { String::new() } else { format!(" ({})", marks.join("; ")) };
+    let line = |width| words::line_within(position, &shown.line, width);
+    let room = COLUMNS - start.chars().count();
+    match room.checked_sub(marks.len()) {
+        Some(width @ SHORTEST_LINE..) => format!("{start}{}{marks}", line(width)),
+        _ => format!("{start}{}\n{marks:>COLUMNS$}", line(room)),
+    }
+}
+
+/// Breaks a note between words, and indents what follows.
+fn wrapped(note: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in note.split(' ') {
+        match lines.last_mut() {
+            Some(last) if last.chars().count() + 1 + word.len() <= COLUMNS => *last += &format!(" {word}"),
+            last => {
+                let indent = if last.is_some() { "    " } else { "" };
+                lines.push(format!("{indent}{word}"));
+            }
+        }
+    }
+    lines
 }
 
 fn notes(view: &TreeView, position: &Position) -> Vec<String> {
     let mut notes = Vec::new();
+    if view.moves.iter().any(|shown| shown.is_in_doubt) {
+        notes.push(
+            "A doubt is evidence that disagrees but is too shallow to count. `grow` settles it first.".into(),
+        );
+    }
     if !view.unsearched.is_empty() {
         let name = |&(mv, score): &(Move, _)| {
             let imported = Option::map(score, |score| {
@@ -97,7 +122,7 @@ fn notes(view: &TreeView, position: &Position) -> Vec<String> {
         let passed = position.after_null_move();
         notes.push(format!(
             "Threat: {} ({})",
-            words::line(&passed, &threat.line),
+            words::line_within(&passed, &threat.line, COLUMNS - 20),
             words::score_text(threat.score, passed.turn())
         ));
     }
@@ -153,9 +178,16 @@ pub fn json_move(shown: &TreeMove, variant: Variant) -> Value {
     json!({
         "move": shown.line[0].to_uci(variant),
         "score": shown.score,
+        "bound": match shown.bound {
+            Bound::Exact => None,
+            Bound::Lower => Some("lower"),
+            Bound::Upper => Some("upper"),
+        },
         "own_score": shown.own_score,
         "nodes": shown.nodes,
         "depth": shown.depth,
+        "solved": shown.is_solved,
+        "doubt": shown.is_in_doubt,
         "pv": json_moves(&shown.line, variant),
         "plies_in_tree": shown.plies_in_tree,
         "end": words::line_end(shown.end),

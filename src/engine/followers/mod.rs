@@ -3,7 +3,6 @@
 
 use std::sync::OnceLock;
 use std::thread;
-use std::time::{Duration, Instant};
 
 use super::option_types::Value;
 use super::options;
@@ -12,7 +11,7 @@ use crate::cluster::{Cluster, Instruction, Link, OptionChange, OptionReply, Purp
 use crate::eval::classical::Weights;
 use crate::eval::nnue::Network;
 use crate::search::{Control, Parameters, Request, Resources};
-use crate::smp::{Running, Update};
+use crate::smp::Running;
 
 /// Set on the leader. Every engine that is created from then on has followers.
 static CLUSTER: OnceLock<Cluster> = OnceLock::new();
@@ -43,7 +42,7 @@ fn follow(cluster: &Cluster) {
                 Err(cause) => {
                     while let Some(instruction) = link.next_instruction() {
                         if let Instruction::SetOption(_) = instruction {
-                            link.reply(OptionReply { warnings: vec![cause.to_string()], signature: None });
+                            link.reply(OptionReply { warnings: vec![cause.to_string()], evaluation: None });
                         }
                     }
                 }
@@ -70,9 +69,9 @@ impl Engine {
     pub(super) fn set_on_followers(&self, name: &str, value: &Value) -> Vec<Event> {
         let Some(link) = self.link.as_ref().filter(|link| link.is_leader()) else { return Vec::new() };
         let change = OptionChange { name: name.into(), number: value.number, text: value.text.clone() };
-        let (signature, mut events) = (self.signature(), Vec::new());
+        let (evaluation, mut events) = (self.evaluation_id(), Vec::new());
         for (rank, mut reply) in link.set_option(change) {
-            if reply.signature != Some(signature) {
+            if reply.evaluation != Some(evaluation) {
                 reply.warnings.push(
                     "its network, weights or tablebases are not rank 0's, so it does not search".into(),
                 );
@@ -88,11 +87,11 @@ impl Engine {
     pub(super) fn share_with_followers(&mut self, request: &mut Request, purpose: Purpose) {
         // Limited strength wants no help, and the followers do not have the experience that scores would include.
         if self.link.is_some()
-            && !request.parameters.style.is_weakened
-            && request.resources.experience.is_none()
+            && request.parameters.policy().gets_help
+            && request.resources.known.lessons.is_none()
         {
-            let signature = self.signature();
-            self.link.iter_mut().for_each(|link| link.prepare(request, purpose, signature));
+            let evaluation = self.evaluation_id();
+            self.link.iter_mut().for_each(|link| link.prepare(request, purpose, evaluation));
         }
     }
 
@@ -112,12 +111,12 @@ impl Engine {
                 Instruction::SetOption(change) => {
                     let reply = OptionReply {
                         warnings: self.apply_change(change),
-                        signature: Some(self.signature()),
+                        evaluation: Some(self.evaluation_id()),
                     };
                     self.link.iter().for_each(|link| link.reply(reply.clone()));
                 }
                 Instruction::Search(_, start, control)
-                    if start.signature == self.signature() && !control.is_stopped() =>
+                    if start.evaluation == self.evaluation_id() && !control.is_stopped() =>
                 {
                     self.search_for_leader(&start, control);
                 }
@@ -133,16 +132,15 @@ impl Engine {
             Purpose::Tree => self.request_for_tree(start.parameters()),
         };
         request.resources.control = control;
-        let mut running = self.start_on_all_ranks(request, start.purpose);
-        while !matches!(running.next_update(Instant::now() + Duration::from_mins(1)), Update::Finished(_)) {}
+        self.start_on_all_ranks(request, start.purpose).result();
     }
 
     fn request_as_follower(&mut self, parameters: Parameters) -> Request {
         let resources = Resources { tablebase: self.tablebases.tablebase(), ..Resources::default() };
         let mut request = Request { parameters, resources };
         self.personality.configure_search(&mut request, &mut self.random);
-        let scoring = self.scoring_of(&request);
-        self.store.prepare_table(&mut self.pool, &mut request, scoring);
+        let evaluation = self.evaluation_id_of(&request);
+        self.store.prepare_table(&mut self.pool, &mut request, evaluation);
         request
     }
 

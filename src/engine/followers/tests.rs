@@ -1,5 +1,7 @@
 //! Clusters of threads, connected by channels.
 
+use std::time::Duration;
+
 use super::*;
 use crate::chess::Game;
 use crate::cluster::{self, ClusterError};
@@ -51,7 +53,7 @@ fn check_followers_help(purpose: Purpose) {
         let mut request =
             Request::new(game.clone(), Limits { search_moves: search_moves.clone(), ..Limits::default() });
         request.parameters.style.speed_limit = Some(10);
-        request.resources.unsalted_signature = request.signature();
+        request.resources.unsalted_stamp = request.evaluation_id().table_stamp();
         engine.share_with_followers(&mut request, purpose);
         let running = engine.pool.start(request, engine.backend);
         engine.link.as_ref().unwrap().attach(&running.job);

@@ -12,7 +12,7 @@ use thiserror::Error;
 
 use super::kept_lines::KeptLines;
 use super::kept_lines_codec;
-use super::scoring::TableScoring;
+use super::table_evaluation::TableEvaluation;
 use crate::platform::{self, StagedFile};
 use crate::search::{ClusterBytes, Line, TranspositionTable};
 
@@ -60,7 +60,7 @@ pub enum Problem {
 struct Header {
     magic: [u8; 8],
     version: [u8; 4],
-    table_scoring: [u8; 4],
+    table_evaluation: [u8; 4],
     kept_lines_bytes: [u8; 8],
     clusters: [u8; 8],
 }
@@ -86,11 +86,11 @@ pub fn stage(
     path: &Path,
     table: &TranspositionTable,
     kept_lines: &KeptLines,
-    table_scoring: TableScoring,
+    table_evaluation: TableEvaluation,
 ) -> Result<(StagedFile, Fingerprint), HashFileError> {
     let staged = check_replaceable(path).and_then(|_| {
         let mut staged = StagedFile::new(path)?;
-        write(staged.file(), table, &kept_lines_codec::encode(kept_lines), table_scoring)?;
+        write(staged.file(), table, &kept_lines_codec::encode(kept_lines), table_evaluation)?;
         // The file is synced before the commit, during which other engines wait.
         platform::sync(staged.file())?;
         let fingerprint = Fingerprint::of(staged.file())?;
@@ -103,12 +103,12 @@ fn write(
     file: &mut File,
     table: &TranspositionTable,
     kept_lines: &[u8],
-    scoring: TableScoring,
+    evaluation: TableEvaluation,
 ) -> io::Result<()> {
     let header = Header {
         magic: MAGIC,
         version: VERSION.to_le_bytes(),
-        table_scoring: scoring.checksum().to_le_bytes(),
+        table_evaluation: evaluation.stamp().to_le_bytes(),
         kept_lines_bytes: (kept_lines.len() as u64).to_le_bytes(),
         clusters: (table.cluster_count() as u64).to_le_bytes(),
     };
@@ -198,7 +198,7 @@ fn read_header(path: &Path) -> Result<(File, Header), Problem> {
 pub struct VerifiedFile {
     pub path: PathBuf,
     pub fingerprint: Fingerprint,
-    pub table_scoring: TableScoring,
+    pub table_evaluation: TableEvaluation,
     pub kept_lines: KeptLines,
     /// Positioned at the first cluster.
     file: File,
@@ -225,7 +225,7 @@ impl VerifiedFile {
         Ok(Self {
             path: path.into(),
             fingerprint,
-            table_scoring: TableScoring::from_checksum(u32::from_le_bytes(header.table_scoring)),
+            table_evaluation: TableEvaluation::from_stamp(u32::from_le_bytes(header.table_evaluation)),
             kept_lines: kept_lines_codec::decode(&kept_lines).ok_or(Problem::Damaged)?,
             file,
             clusters: u64::from_le_bytes(header.clusters),

@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use super::Scoring;
-use crate::search::{Iteration, Line, Request};
+use crate::search::{EvaluationId, Iteration, Line, Request};
 
 /// More positions than a long game with its variations has.
 pub const MAX_ANALYSES: usize = 4096;
-/// The `scoring` of an analysis that holds only proven mates, which depend on no evaluation.
+/// The `evaluation` of an analysis that holds only proven mates, which depend on no evaluation.
 const MATES_ONLY: u32 = 0;
 
 /// The position and the settings of a search.
@@ -20,15 +19,15 @@ pub struct AnalysisKey {
     pub history: u64,
     /// Hash of `searchmoves`; zero if all moves are searched.
     pub search_moves: u32,
-    /// [`Scoring::checksum`].
-    pub scoring: u32,
+    /// [`EvaluationId::kept_lines_stamp`].
+    pub evaluation: u32,
     pub halfmove_clock: u16,
     /// The number of lines.
     pub multi_pv: u16,
 }
 
 impl AnalysisKey {
-    pub fn of(request: &Request, scoring: Scoring) -> Self {
+    pub fn of(request: &Request, evaluation: EvaluationId) -> Self {
         let (position, root_moves) = (request.parameters.game.position(), request.root_moves());
         let mut searched: Vec<_> = root_moves.iter().map(|mv| mv.bits().to_le_bytes()).collect();
         searched.sort_unstable();
@@ -40,10 +39,14 @@ impl AnalysisKey {
                 << 1
                 | u64::from(request.parameters.game.has_repeated()),
             search_moves: if is_restricted { crc32fast::hash(searched.as_flattened()).max(1) } else { 0 },
-            scoring: scoring.checksum(),
+            evaluation: evaluation.kept_lines_stamp(),
             halfmove_clock: position.halfmove_clock(),
             multi_pv: request.parameters.multi_pv.min(root_moves.len()) as u16,
         }
+    }
+
+    pub fn key_and_clock(self) -> (u64, u16) {
+        (self.position, self.halfmove_clock)
     }
 
     pub fn has_repeated(self) -> bool {
@@ -78,17 +81,17 @@ impl KeptLines {
         self.analyses.iter()
     }
 
-    pub fn has_analysis_with(&self, scoring: Scoring) -> bool {
-        self.iter().any(|(key, _)| key.scoring == scoring.checksum())
+    pub fn has_analysis_with(&self, evaluation: EvaluationId) -> bool {
+        self.iter().any(|(key, _)| key.evaluation == evaluation.kept_lines_stamp())
     }
 
-    /// Whether the position has been analysed, but never with the key's scoring.
-    pub fn has_only_other_scorings(&self, key: AnalysisKey) -> bool {
-        let scorings = || {
+    /// Whether the position has been analysed, but never with the key's evaluation.
+    pub fn has_only_other_evaluations(&self, key: AnalysisKey) -> bool {
+        let evaluations = || {
             let of_position = self.iter().filter(|(known, _)| known.position == key.position);
-            of_position.map(|(known, _)| known.scoring).filter(|&scoring| scoring != MATES_ONLY)
+            of_position.map(|(known, _)| known.evaluation).filter(|&evaluation| evaluation != MATES_ONLY)
         };
-        scorings().next().is_some() && scorings().all(|scoring| scoring != key.scoring)
+        evaluations().next().is_some() && evaluations().all(|evaluation| evaluation != key.evaluation)
     }
 
     /// True the first time that it is called with no room left.
@@ -109,7 +112,12 @@ impl KeptLines {
         self.analyses.push_back((key, iteration));
     }
 
-    pub fn remove(&mut self, key: AnalysisKey) {
+    /// Drops these lines of the key's position, under whichever `MultiPV` they were found.
+    pub fn forget(&mut self, key: AnalysisKey, iteration: &Iteration) {
+        self.analyses.retain(|(known, lines)| !(known.is_same_but_for_multi_pv(key) && lines == iteration));
+    }
+
+    fn remove(&mut self, key: AnalysisKey) {
         self.analyses.retain(|(known, _)| *known != key);
     }
 
@@ -120,7 +128,7 @@ impl KeptLines {
         if !lines[0].is_exact_mate() || !(wins || key.has_all_moves()) {
             return;
         }
-        let mut key = AnalysisKey { search_moves: 0, scoring: MATES_ONLY, ..key };
+        let mut key = AnalysisKey { search_moves: 0, evaluation: MATES_ONLY, ..key };
         let earlier = self.iter().find(|(known, _)| known.is_same_but_for_multi_pv(key)).cloned();
         let mut mates: Vec<_> =
             earlier.iter().flat_map(|(_, earlier)| &earlier.lines).chain(lines).cloned().collect();

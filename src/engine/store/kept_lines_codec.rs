@@ -15,7 +15,7 @@ pub fn encode(kept_lines: &KeptLines) -> Vec<u8> {
     let mut bytes = Vec::new();
     for (key, iteration) in kept_lines.iter() {
         bytes.extend([key.position, key.history].map(u64::to_le_bytes).as_flattened());
-        bytes.extend([key.search_moves, key.scoring].map(u32::to_le_bytes).as_flattened());
+        bytes.extend([key.search_moves, key.evaluation].map(u32::to_le_bytes).as_flattened());
         bytes.extend([key.halfmove_clock, key.multi_pv].map(u16::to_le_bytes).as_flattened());
         bytes.push(iteration.depth as u8);
         for line in &iteration.lines {
@@ -37,7 +37,7 @@ fn decode_analysis(bytes: &mut &[u8]) -> Option<(AnalysisKey, Iteration)> {
         position: u64::from_le_bytes(take(bytes)?),
         history: u64::from_le_bytes(take(bytes)?),
         search_moves: u32::from_le_bytes(take(bytes)?),
-        scoring: u32::from_le_bytes(take(bytes)?),
+        evaluation: u32::from_le_bytes(take(bytes)?),
         halfmove_clock: u16::from_le_bytes(take(bytes)?),
         multi_pv: u16::from_le_bytes(take(bytes)?),
     };

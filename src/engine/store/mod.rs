@@ -5,18 +5,18 @@
 //! save. Any other hash file is first kept as a backup.
 
 mod backup;
+mod cache;
 mod hash_file;
 mod kept_lines;
 mod kept_lines_codec;
 mod recorder;
 mod resume;
 mod saver;
-mod scoring;
+mod table_evaluation;
 
 pub use hash_file::{HashFileError, saved_lines, saved_table_megabytes};
 pub use recorder::Recorder;
 pub use saver::Saver;
-pub use scoring::Scoring;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -28,10 +28,9 @@ use parking_lot::Mutex;
 
 use self::hash_file::{Fingerprint, VerifiedFile};
 use self::kept_lines::KeptLines;
-use self::scoring::TableScoring;
+use self::table_evaluation::TableEvaluation;
 use super::{Event, OptionError};
-use crate::chess::Variant;
-use crate::search::Request;
+use crate::search::{EvaluationId, Request};
 use crate::smp::{Pool, ResourceError};
 
 const ONLY_MOVES_AND_MATES: &str =
@@ -50,6 +49,8 @@ pub struct AnalysisStore {
     /// The file last loaded, until a search changes the table. GUIs may set `Hash` after a load, and reading
     /// the file again restores the entries that a smaller table had no room for.
     just_loaded: Option<(PathBuf, Fingerprint)>,
+    /// Whether `HashFile` has been loaded or saved, or autosave has had its chance to load it.
+    has_met_file: bool,
     shared: Arc<Shared>,
 }
 
@@ -66,7 +67,7 @@ struct Shared {
 #[derive(Default)]
 struct State {
     kept_lines: KeptLines,
-    table_scoring: TableScoring,
+    table_evaluation: TableEvaluation,
     /// The files whose whole contents have been in memory since it was last cleared. A save may overwrite them.
     superseded: HashMap<Fingerprint, Source>,
     unsaved: Unsaved,
@@ -93,7 +94,9 @@ enum Source {
 
 impl AnalysisStore {
     pub fn set_path(&mut self, path: impl Into<PathBuf>) {
-        self.path = path.into();
+        let path = path.into();
+        self.has_met_file &= path == self.path;
+        self.path = path;
     }
 
     pub fn set_autosave_interval(&mut self, interval: Duration) {
@@ -127,7 +130,7 @@ impl AnalysisStore {
     pub fn save(&mut self, pool: &Pool) -> Result<Vec<Event>, OptionError> {
         self.wait_for_saves();
         let events = self.saver(pool).save()?;
-        self.searched_since_save = Duration::ZERO;
+        (self.searched_since_save, self.has_met_file) = (Duration::ZERO, true);
         Ok(events)
     }
 
@@ -139,18 +142,32 @@ impl AnalysisStore {
         if is_due { self.save(pool) } else { Ok(Vec::new()) }
     }
 
-    /// Replaces the analysis in memory by that of `HashFile`. `scoring` is that of the present options.
-    pub fn load(&mut self, pool: &mut Pool, scoring: Scoring) -> Result<Vec<Event>, OptionError> {
+    /// Replaces the analysis in memory by that of `HashFile`. `evaluation` is that of the present options.
+    pub fn load(&mut self, pool: &mut Pool, evaluation: EvaluationId) -> Result<Vec<Event>, OptionError> {
         self.wait_for_saves();
         let file = VerifiedFile::open(named(&self.path)?)?;
-        self.load_file(file, pool, scoring)
+        self.has_met_file = true;
+        self.load_file(file, pool, evaluation)
+    }
+
+    /// Before the first search with autosave on, loads a sound `HashFile`, unless that would replace analysis in memory.
+    pub fn load_autosaved(&mut self, pool: &mut Pool, evaluation: EvaluationId) -> Vec<Event> {
+        let is_first = self.has_autosave_file() && !std::mem::replace(&mut self.has_met_file, true);
+        if !is_first || !pool.is_table_empty() || !self.path.metadata().is_ok_and(|file| file.len() > 0) {
+            return Vec::new();
+        }
+        let events = self.load(pool, evaluation);
+        self.survives_new_game = false;
+        events.unwrap_or_else(|error| {
+            vec![Event::Warning(format!("the saved analysis is not loaded: {error}"))]
+        })
     }
 
     fn load_file(
         &mut self,
         mut file: VerifiedFile,
         pool: &mut Pool,
-        scoring: Scoring,
+        evaluation: EvaluationId,
     ) -> Result<Vec<Event>, OptionError> {
         self.clear(pool);
         let lost_entries = file.load_into(pool.table_to_fill())?;
@@ -162,11 +179,11 @@ impl AnalysisStore {
             )));
         }
         let mut state = self.shared.state.lock();
-        (state.kept_lines, state.table_scoring) = (file.kept_lines, file.table_scoring);
+        (state.kept_lines, state.table_evaluation) = (file.kept_lines, file.table_evaluation);
         if saved_size <= size && lost_entries == 0 {
             state.superseded.insert(file.fingerprint, Source::Loaded);
         }
-        if state.table_scoring_for(scoring) != state.table_scoring {
+        if state.table_evaluation_for(evaluation) != state.table_evaluation {
             let notice = "It was saved with another evaluation, so only its moves and mates are used";
             events.push(Event::Notice(notice.into()));
         }
@@ -179,14 +196,14 @@ impl AnalysisStore {
         &mut self,
         pool: &mut Pool,
         megabytes: usize,
-        scoring: Scoring,
+        evaluation: EvaluationId,
     ) -> Result<Vec<Event>, OptionError> {
         self.wait_for_saves();
         let Some(file) = self.reopen_loaded_file() else { return self.carry_over(pool, megabytes) };
         pool.clear();
         let resized = pool.resize_table(megabytes);
         // Also after a failure, which must leave the analysis as it was.
-        let reloaded = self.load_file(file, pool, scoring);
+        let reloaded = self.load_file(file, pool, evaluation);
         resized.map_err(hash_unchanged)?;
         // The size has changed, so a failure to read the file is no error of `Hash`.
         Ok(reloaded.unwrap_or_else(|error| vec![Event::Warning(error.to_string())]))
@@ -250,14 +267,12 @@ impl AnalysisStore {
         (self.searched_since_save, self.survives_new_game, self.just_loaded) = (Duration::ZERO, false, None);
     }
 
-    /// Readies the table for `request`, and gives the request what earlier searches found. Returns the
-    /// recorder for its results, and notices and warnings, whose moves are written in `variant`.
+    /// Readies the table for `request`. Returns the store's part in that search, and notices and warnings.
     pub fn start_search(
         &mut self,
         pool: &mut Pool,
         request: &mut Request,
-        scoring: Scoring,
-        variant: Variant,
+        evaluation: EvaluationId,
     ) -> (Recorder<'_>, Vec<Event>) {
         let mut events = Vec::new();
         if self.autosaves()
@@ -265,25 +280,24 @@ impl AnalysisStore {
         {
             events.push(Event::Warning(format!("this search cannot be autosaved: {cause}")));
         }
-        if self.prepare_table(pool, request, scoring) {
+        if self.prepare_table(pool, request, evaluation) {
             events.push(Event::Notice(ONLY_MOVES_AND_MATES.into()));
         }
         self.just_loaded = None;
         let saver = self.saver(pool);
-        let (recorder, of_cache) = Recorder::start(self, saver, request, scoring, variant);
-        (recorder, [events, of_cache].concat())
+        (Recorder::new(self, saver, request, evaluation), events)
     }
 
     /// Readies the table for `request`. Returns whether that dropped any scores.
-    pub fn prepare_table(&self, pool: &mut Pool, request: &mut Request, scoring: Scoring) -> bool {
-        let has_dropped = self.adapt_table(pool, scoring);
-        request.resources.unsalted_signature = self.unsalted_signature();
+    pub fn prepare_table(&self, pool: &mut Pool, request: &mut Request, evaluation: EvaluationId) -> bool {
+        let has_dropped = self.adapt_table(pool, evaluation);
+        request.resources.unsalted_stamp = self.unsalted_stamp();
         has_dropped
     }
 
-    /// For [`Resources::unsalted_signature`](crate::search::Resources::unsalted_signature).
-    pub fn unsalted_signature(&self) -> u32 {
-        self.shared.state.lock().table_scoring.unsalted_signature()
+    /// For [`Resources::unsalted_stamp`](crate::search::Resources::unsalted_stamp).
+    pub fn unsalted_stamp(&self) -> u32 {
+        self.shared.state.lock().table_evaluation.unsalted_stamp
     }
 
     /// Whoever leaves a search running is gone by the time of the first autosave, so it is checked up front.
@@ -295,21 +309,21 @@ impl AnalysisStore {
         Ok(hash_file::check_saveable(named(&self.path)?, pool.table())?)
     }
 
-    /// Drops the table's scores if they would be wrong under `scoring`. Returns whether there were any.
-    fn adapt_table(&self, pool: &mut Pool, scoring: Scoring) -> bool {
+    /// Drops the table's scores if they would be wrong under `evaluation`. Returns whether there were any.
+    fn adapt_table(&self, pool: &mut Pool, evaluation: EvaluationId) -> bool {
         let mut state = self.shared.state.lock();
         if pool.is_table_empty() {
-            state.table_scoring = TableScoring::built_in(scoring.fifty_move_rule);
+            state.table_evaluation = TableEvaluation::built_in(evaluation.fifty_move_rule());
         }
-        let adapted = state.table_scoring_for(scoring);
-        if adapted == state.table_scoring {
+        let adapted = state.table_evaluation_for(evaluation);
+        if adapted == state.table_evaluation {
             return false;
         }
         drop(state);
         let _no_save_meanwhile = self.shared.saving.lock();
         pool.keep_only_moves_and_mates();
         let mut state = self.shared.state.lock();
-        state.table_scoring = adapted;
+        state.table_evaluation = adapted;
         state.superseded.clear();
         true
     }
@@ -322,8 +336,8 @@ impl Drop for AnalysisStore {
 }
 
 impl State {
-    fn table_scoring_for(&self, scoring: Scoring) -> TableScoring {
-        self.table_scoring.adapted_to(scoring, || self.kept_lines.has_analysis_with(scoring))
+    fn table_evaluation_for(&self, evaluation: EvaluationId) -> TableEvaluation {
+        self.table_evaluation.adapted_to(evaluation, || self.kept_lines.has_analysis_with(evaluation))
     }
 }
 

@@ -32,17 +32,18 @@ impl Saver {
         let path = named(&self.path)?;
         let _saving = self.shared.saving.lock();
         let mut state = self.shared.state.lock();
-        let (kept_lines, table_scoring, superseded) =
-            (state.kept_lines.clone(), state.table_scoring, state.superseded.clone());
+        let (kept_lines, table_evaluation, superseded) =
+            (state.kept_lines.clone(), state.table_evaluation, state.superseded.clone());
         let unsaved = std::mem::take(&mut state.unsaved);
         drop(state);
 
-        let saved =
-            hash_file::stage(path, &self.table, &kept_lines, table_scoring).and_then(|(staged, written)| {
+        let saved = hash_file::stage(path, &self.table, &kept_lines, table_evaluation).and_then(
+            |(staged, written)| {
                 let target = staged.target().to_owned();
                 let backup = backup::commit(staged, written, &superseded);
                 Ok((target, written, backup.map_err(|problem| HashFileError::new(path, problem))?))
-            });
+            },
+        );
         let mut state = self.shared.state.lock();
         let (target, written, backup) = saved.inspect_err(|_| state.unsaved = state.unsaved.max(unsaved))?;
         state.superseded.entry(written).or_insert(Source::Saved);

@@ -5,7 +5,8 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 
 use crate::chess::Move;
 use crate::tree::error::{Problem, Result};
-use crate::tree::node::{Key, Search, Source};
+use crate::tree::node::Key;
+use crate::tree::search::{Search, Source};
 
 pub struct MoveColumn(pub Move);
 
@@ -45,6 +46,7 @@ pub fn checksum(key: Key, search: &Search) -> i32 {
     hasher.update(numbers.map(i64::to_le_bytes).as_flattened());
     hasher.update(&move_bytes(&search.left_out));
     hasher.update(&move_bytes(&search.line));
+    hasher.update(search.clock_limit.as_slice());
     hasher.finalize() as i32
 }
 
@@ -60,10 +62,12 @@ pub fn read_search(row: &Row) -> Result<Search> {
         evaluation: row.get::<_, i32>(8)? as u32,
         source: match row.get::<_, u8>(9)? {
             0 => Source::Grow,
-            1 => Source::Iteration,
-            _ => Source::Inherited,
+            1 => Source::TreeFile,
+            2 => Source::Inherited,
+            _ => Source::Unfinished,
         },
         time: row.get(10)?,
+        clock_limit: row.get(11)?,
     };
     let is_whole = !search.line.is_empty() && checksum(row.get(0)?, &search) == row.get::<_, i32>(1)?;
     is_whole.then_some(search).ok_or_else(|| Problem::Damaged("a search does not match its checksum".into()))

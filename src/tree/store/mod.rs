@@ -2,81 +2,42 @@
 
 mod encoding;
 mod nodes;
+mod open;
 mod work;
 
-use std::fs;
-use std::io;
-use std::path::{self, Path};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rusqlite::types::FromSql;
-use rusqlite::{Connection, OpenFlags, OptionalExtension, Params, Row, ToSql};
+use rusqlite::{Connection, OptionalExtension, Params, Row, ToSql};
 
+pub use self::open::beside;
 pub use self::work::{SteeringKind, SteeringRow};
 use super::error::{Problem, Result};
+use crate::search::Control;
 
-/// "Rook" in ASCII.
-const APPLICATION_ID: i32 = 0x526F_6F6B;
-const VERSION: i32 = 1;
 /// This time lets another process merge or import millions of positions.
-const LOCK_TIMEOUT: Duration = Duration::from_mins(10);
+pub const LOCK_TIMEOUT: Duration = Duration::from_mins(10);
+/// One attempt to get the lock takes this long. It outlasts another worker's transaction, so a last iteration is still
+/// written after a stop.
+const LOCK_ATTEMPT: Duration = Duration::from_secs(2);
 
-pub struct Store(Connection);
+pub struct Store {
+    connection: Connection,
+    pub patience: Patience,
+}
+
+/// How long a write waits for the lock.
+#[derive(Clone)]
+pub struct Patience {
+    pub timeout: Duration,
+    pub control: Control,
+}
 
 impl Store {
-    pub fn open(path: &Path) -> Result<Self> {
-        // Asked first, because opening a named pipe would block.
-        if !fs::metadata(path)?.is_file() {
-            return Err(Problem::Foreign);
-        }
-        let store = Self::connect(path)?;
-        match (store.pragma("application_id")?, store.pragma("user_version")?) {
-            (APPLICATION_ID, VERSION) => {}
-            (APPLICATION_ID, newer) if newer > VERSION => return Err(Problem::Newer(newer)),
-            _ => return Err(Problem::Foreign),
-        }
-        // With a write-ahead log, NORMAL risks the last commits in a power cut, but never the file.
-        // Without `fullfsync`, macOS leaves what was synced in the drive's cache.
-        store.0.execute_batch(
-            "PRAGMA synchronous = NORMAL; PRAGMA fullfsync = ON; PRAGMA cache_size = -65536",
-        )?;
-        store.0.set_prepared_statement_cache_capacity(64);
-        Ok(store)
-    }
-
-    /// Creates the file in one step, unless there is one that is not empty.
-    pub fn create(path: &Path) -> Result<()> {
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|file| file.len() > 0 || !file.is_file()) {
-            return Ok(());
-        }
-        crate::platform::check_writable(path)?;
-        let path = if existing.is_some() { path.canonicalize()? } else { path::absolute(path)? };
-        let folder = tempfile::tempdir_in(path.parent().unwrap_or(&path))?;
-        let draft = tempfile::TempPath::try_from_path(folder.path().join("tree"))?;
-        fs::File::create(&draft)?;
-        Self::connect(&draft)?.0.execute_batch(&format!(
-            "BEGIN; {} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; COMMIT;
-             PRAGMA journal_mode = WAL",
-            include_str!("schema.sql")
-        ))?;
-        match if existing.is_some() { draft.persist(&path) } else { draft.persist_noclobber(&path) } {
-            // Another process that was quicker has made the same file.
-            Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => Err(failure.error.into()),
-            _ => Ok(()),
-        }
-    }
-
-    fn connect(path: &Path) -> Result<Self> {
-        // SQLite gives relative names such as `:memory:` and `file:…` a meaning of their own.
-        let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let store = Self(Connection::open_with_flags(path::absolute(path)?, flags)?);
-        store.set_lock_timeout(LOCK_TIMEOUT)?;
-        Ok(store)
-    }
-
-    pub fn set_lock_timeout(&self, timeout: Duration) -> Result<()> {
-        Ok(self.0.busy_timeout(timeout)?)
+    fn new(connection: Connection) -> Result<Self> {
+        connection.busy_timeout(LOCK_ATTEMPT)?;
+        connection.set_prepared_statement_cache_capacity(64);
+        Ok(Self { connection, patience: Patience { timeout: LOCK_TIMEOUT, control: Control::new() } })
     }
 
     /// Reads every page. With `thorough` it also compares the indexes with their tables.
@@ -89,8 +50,13 @@ impl Store {
 
     /// Starts a transaction, and returns a number that changes whenever another connection commits.
     pub fn begin(&self, writes: bool) -> Result<i64> {
-        self.execute(if writes { "BEGIN IMMEDIATE" } else { "BEGIN" }, [])?;
-        self.pragma("data_version")
+        let (started, Patience { timeout, control }) = (Instant::now(), &self.patience);
+        loop {
+            match self.execute(if writes { "BEGIN IMMEDIATE" } else { "BEGIN" }, []) {
+                Err(Problem::Locked) if started.elapsed() < *timeout && !control.is_stopped() => {}
+                begun => return begun.and_then(|_| self.pragma("data_version")),
+            }
+        }
     }
 
     pub fn commit(&self) -> Result<()> {
@@ -115,12 +81,12 @@ impl Store {
     }
 
     fn pragma<T: FromSql>(&self, name: &str) -> Result<T> {
-        Ok(self.0.prepare_cached(&format!("PRAGMA {name}"))?.query_row([], |row| row.get(0))?)
+        Ok(self.connection.prepare_cached(&format!("PRAGMA {name}"))?.query_row([], |row| row.get(0))?)
     }
 
     /// Returns whether any row has changed.
     fn execute(&self, sql: &str, parameters: impl Params) -> Result<bool> {
-        Ok(self.0.prepare_cached(sql)?.execute(parameters)? > 0)
+        Ok(self.connection.prepare_cached(sql)?.execute(parameters)? > 0)
     }
 
     fn row<T>(
@@ -129,7 +95,7 @@ impl Store {
         parameters: impl Params,
         read: impl FnOnce(&Row) -> rusqlite::Result<T>,
     ) -> Result<Option<T>> {
-        Ok(self.0.prepare_cached(sql)?.query_row(parameters, read).optional()?)
+        Ok(self.connection.prepare_cached(sql)?.query_row(parameters, read).optional()?)
     }
 
     fn rows<T>(
@@ -138,6 +104,6 @@ impl Store {
         parameters: impl Params,
         read: impl FnMut(&Row) -> Result<T>,
     ) -> Result<Vec<T>> {
-        self.0.prepare_cached(sql)?.query_and_then(parameters, read)?.collect()
+        self.connection.prepare_cached(sql)?.query_and_then(parameters, read)?.collect()
     }
 }

@@ -6,7 +6,8 @@ use super::Store;
 use super::encoding::{MoveColumn, checksum, move_bytes, read_search};
 use crate::chess::Move;
 use crate::tree::error::Result;
-use crate::tree::node::{Edge, Key, Node, NodePosition, Search};
+use crate::tree::node::{Edge, Key, Node, NodePosition};
+use crate::tree::search::Search;
 use crate::tree::value::Value;
 
 impl Store {
@@ -97,7 +98,7 @@ impl Store {
 
     /// Of two searches that differ only in their time, the earlier is kept. Returns whether the file changed.
     pub fn insert_search(&self, key: Key, search: &Search) -> Result<bool> {
-        let sql = "INSERT INTO search VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        let sql = "INSERT INTO search VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
                    ON CONFLICT DO UPDATE SET time = excluded.time WHERE excluded.time < time";
         let columns = (
             key,
@@ -111,6 +112,7 @@ impl Store {
             search.evaluation as i32,
             search.source as u8,
             search.time,
+            search.clock_limit,
         );
         self.execute(sql, columns)
     }

@@ -1,4 +1,4 @@
--- Version 1 of the tree file. docs/tree.md describes each column.
+-- Version 2 of the tree file. docs/tree.md describes each column.
 
 CREATE TABLE setting (
     name TEXT PRIMARY KEY,
@@ -39,6 +39,7 @@ CREATE TABLE search (
     evaluation INTEGER NOT NULL,
     source INTEGER NOT NULL,
     time INTEGER NOT NULL,
+    clock_limit INTEGER,
     PRIMARY KEY (position, checksum)
 ) WITHOUT ROWID;
 

@@ -4,7 +4,8 @@ use super::Store;
 use super::encoding::{MovesColumn, move_bytes};
 use crate::chess::Move;
 use crate::tree::error::Result;
-use crate::tree::node::{Key, NodePosition, now};
+use crate::tree::node::{Key, NodePosition};
+use crate::tree::search::now;
 
 /// A worker renews its lease about once a second.
 const LEASE_MILLISECONDS: i64 = 5000;
@@ -76,7 +77,7 @@ impl Store {
     /// The first `count` pending positions that are `wanted`, latest in the game first.
     pub fn pending(&self, count: usize, wanted: impl Fn(Key) -> bool) -> Result<Vec<Pending>> {
         let sql = "SELECT position, fen, imported_score FROM pending ORDER BY ply DESC, position DESC";
-        let mut statement = self.0.prepare_cached(sql)?;
+        let mut statement = self.connection.prepare_cached(sql)?;
         let (mut rows, mut found) = (statement.query([])?, Vec::new());
         while found.len() < count
             && let Some(row) = rows.next()?

@@ -130,3 +130,21 @@ fn within_trims_and_books_and_leaves_are_written() {
     assert_eq!(trees.0.read("mine.pgn"), trees.text("export t").into_bytes());
     trees.assert_fails("export t --format polyglot", "needs --output");
 }
+
+#[test]
+fn epd_has_a_mate_for_either_side_as_the_standard_writes_it() {
+    let trees = Trees::new();
+    trees.json(&format!("grow t {} --nodes 5000", fen_flag("7k/8/5K2/8/8/8/8/R7 b - - 0 1")));
+    let moves = -number(&trees.json("show t")["moves"][0]["score"]["mate"]);
+    assert!(trees.text("export t --limit 1 --format epd").contains(&format!("; ce {};", 2 * moves - 32_767)));
+    for (ce, score) in
+        [(32_766, json!({ "mate": 1 })), (-32_763, json!({ "mate": -2 })), (900, json!({ "cp": 900 }))]
+    {
+        trees.0.write("in.epd", format!("{} bm Nxh4; ce {ce};", HANGING_QUEEN.strip_suffix(" 2 3").unwrap()));
+        trees.json(&format!("import {} in.epd", ce.to_string().replace('-', "m")));
+        assert_eq!(
+            trees.json(&format!("show {}", ce.to_string().replace('-', "m")))["unsearched"][0]["imported_score"],
+            score
+        );
+    }
+}

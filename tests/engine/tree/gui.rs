@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{HANGING_QUEEN, MORPHY, Trees, fen_flag, find, list, number};
 use crate::driver::{Gui, START, assert_says};
 
-fn gui_on(trees: &Trees) -> Gui {
+pub fn gui_on(trees: &Trees) -> Gui {
     let mut gui = Gui::start();
     gui.set("TreeFile", trees.0.path("t").display());
     gui
@@ -66,7 +66,8 @@ fn a_refutation_several_plies_on_holds_in_another_process() {
     drop(gui);
     assert_eq!(find(&trees.json("show t --moves f3 e5"), "g2g4")["score"], json!({ "mate": -1 }));
     // One bad move does not make 1. f3 a forced loss.
-    assert!(number(&find(&trees.json("show t"), "f2f3")["score"]["cp"]) > -300);
+    assert_eq!(trees.json("show t")["unsearched"][0]["move"], "f2f3");
+    assert!(number(&find(&trees.json("grow t --nodes 20000"), "f2f3")["score"]["cp"]) > -300);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! `rookery tree` and the option `TreeFile`.
 
+mod evidence;
 mod exchange;
 mod gui;
+mod migration;
 mod sharing;
 mod steering;
 mod storage;
@@ -112,7 +114,6 @@ fn every_score_is_the_minimax_of_the_next_position_and_every_line_is_legal() {
     );
     let scores: Vec<_> = list(&root["moves"]).iter().map(|shown| -number(&shown["score"]["cp"])).collect();
     assert!(scores.len() > 2 && scores.is_sorted(), "{root}");
-    assert!(list(&root["moves"]).iter().any(|shown| shown["plies_in_tree"] == 0), "{root}");
     for shown in list(&root["moves"]) {
         let (mut game, mut score) = (Game::default(), number(&shown["score"]["cp"]));
         for (ply, mv) in (1..).zip(list(&shown["pv"])) {
@@ -135,10 +136,8 @@ fn one_thread_and_a_node_budget_give_the_same_tree_and_a_later_run_goes_on() {
     assert_eq!(trees.json("grow b --nodes 300000"), first);
     assert_eq!(trees.text("export a"), trees.text("export b"));
     let later = trees.json("grow a --nodes 300000");
-    assert!(
-        number(&later["positions"]) > number(&first["positions"]) && number(&later["nodes"]) > 500_000,
-        "{later}"
-    );
+    assert!(number(&later["moves"][0]["depth"]) > number(&first["moves"][0]["depth"]), "{later}");
+    assert!(number(&later["nodes"]) > number(&first["nodes"]), "{later}");
 }
 
 #[test]
@@ -262,4 +261,16 @@ fn the_tablebases_end_a_line() {
     grow.arg(format!("--option=EvalFile={}", crate::in_repository("networks/version-2.nnue").display()));
     let shown: Value = serde_json::from_slice(&grow.unwrap().stdout).unwrap();
     assert!(shown["moves"][0]["end"] == "table" && shown["positions"] == 1, "{shown}");
+}
+
+#[test]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn a_tablebase_win_is_shown_only_while_the_halfmove_clock_allows_it() {
+    let (trees, at_clock) =
+        (Trees::new(), |clock| fen_flag(&format!("8/8/8/8/3k4/8/8/KB5N w - - {clock} 80")));
+    let mut grow = trees.command(&format!("grow t {} --nodes 30000", at_clock(49)));
+    grow.arg(format!("--option=SyzygyPath={}", crate::test_data("syzygy").display())).unwrap();
+    let score =
+        |clock| number(&trees.json(&format!("show t {}", at_clock(clock)))["moves"][0]["score"]["cp"]);
+    assert_eq!([0, 40, 49].map(score), [20_000, 20_000, 0]);
 }

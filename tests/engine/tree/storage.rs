@@ -3,10 +3,7 @@
 use std::io::{BufRead, BufReader, Read};
 use std::process::Stdio;
 
-use serde_json::json;
-
-use super::{Trees, find, list, number};
-use crate::in_repository;
+use super::Trees;
 
 const VERBS: [&str; 7] = [
     "grow bad --nodes 9000",
@@ -32,28 +29,6 @@ fn with_good_tree() -> Trees {
 }
 
 #[test]
-fn format_version_1_opens_whole_and_grows() {
-    let trees = Trees::new();
-    trees.0.write("t", std::fs::read(in_repository("tests/fixtures/version-1.tree")).unwrap());
-    trees.assert_sound("t");
-    let shown = trees.json("show t");
-    let (best, kinds) = (&shown["moves"][0], list(&shown["steering"]).iter().map(|order| &order["kind"]));
-    assert_eq!(
-        [&best["move"], &best["score"], &best["nodes"]],
-        [&json!("g1f3"), &json!({ "cp": 30 }), &json!(14_000)]
-    );
-    assert_eq!(json!(kinds.collect::<Vec<_>>()), json!(["exclude", "try", "threat"]));
-    assert!(
-        shown["positions"] == 20 && shown["side"] == "white" && shown["threat"]["move"] == "d7d5",
-        "{shown}"
-    );
-    assert_eq!(shown["unsearched"], json!([{ "move": "h2h4", "imported_score": { "cp": -60 } }]));
-    assert_eq!(find(&trees.json("show t --moves Bc4 Nc6 Qh5"), "g8f6")["score"], json!({ "mate": -1 }));
-    assert!(number(&trees.json("grow t --nodes 50000")["nodes"]) > number(&shown["nodes"]));
-    trees.assert_sound("t");
-}
-
-#[test]
 fn foreign_and_newer_files_are_refused_untouched() {
     let trees = with_good_tree();
     for contents in ["[Event \"Mine\"]\n\n1. e4 *\n".repeat(40), "x".into()] {
@@ -64,8 +39,8 @@ fn foreign_and_newer_files_are_refused_untouched() {
     trees.sql("bad").execute_batch("CREATE TABLE games (pgn)").unwrap();
     assert_refused_untouched(&trees, "not a Rookery tree");
     trees.copy("good", "bad");
-    trees.sql("bad").execute_batch("PRAGMA user_version = 2").unwrap();
-    assert_refused_untouched(&trees, "format version 2 is newer");
+    trees.sql("bad").execute_batch("PRAGMA user_version = 3").unwrap();
+    assert_refused_untouched(&trees, "format version 3 is newer");
     trees.assert_fails("show missing", "missing: ");
     trees.assert_fails("grow no/folder", "its folder does not exist");
     assert!(!trees.0.path("missing").exists());
@@ -146,4 +121,82 @@ fn a_write_that_fails_is_an_error_and_leaves_the_file_sound() {
     super::assert_failure(&shell.output().unwrap(), "disk");
     trees.assert_sound("good");
     assert!(searches() >= before);
+}
+
+/// Root may write anywhere, so it runs the command as another user.
+#[cfg(unix)]
+#[test]
+fn a_tree_that_cannot_be_written_is_read_whole_and_gets_no_new_file() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::process::CommandExt;
+
+    let (trees, programs) = (with_good_tree(), crate::folder::Folder::new());
+    // An open connection keeps the next run's searches in the log.
+    let reader = trees.sql("good");
+    reader.query_row("SELECT count(*) FROM position", [], |row| row.get::<_, i64>(0)).unwrap();
+    trees.json("grow good --nodes 5000 --search-nodes 500");
+    trees.copy("good", "logged");
+    trees.copy("good-wal", "logged-wal");
+    drop(reader);
+    let (expected, files) =
+        (trees.text("export good"), || std::fs::read_dir(trees.0.path("")).unwrap().count());
+    let set_mode =
+        |path, mode| std::fs::set_permissions(path, std::fs::Permissions::from_mode(mode)).unwrap();
+    std::fs::copy(env!("CARGO_BIN_EXE_rookery"), programs.path("rookery")).unwrap();
+    set_mode(programs.path(""), 0o777);
+    ["good", "logged", "logged-wal"].iter().for_each(|file| set_mode(trees.0.path(file), 0o444));
+    let run = |arguments: &[&str]| {
+        let mut command = std::process::Command::new(programs.path("rookery"));
+        command.arg("tree").args(arguments).current_dir(trees.0.path(""));
+        if rustix::process::geteuid().is_root() {
+            command.uid(65_534).gid(65_534);
+        }
+        command.output().unwrap()
+    };
+    let before = files();
+    for (folder_mode, file) in [(0o555, "good"), (0o555, "logged"), (0o777, "good"), (0o777, "logged")] {
+        set_mode(trees.0.path(""), folder_mode);
+        assert_eq!(String::from_utf8(run(&["export", file]).stdout).unwrap(), expected, "{file}");
+        assert!(run(&["merge", programs.path("copy").to_str().unwrap(), file]).status.success());
+        super::assert_failure(&run(&["grow", file, "--nodes", "1000"]), "cannot be written");
+        assert_eq!(files(), before, "{file}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_tree_on_a_full_disk_is_read() {
+    let trees = with_good_tree();
+    let mut shell = std::process::Command::new("sh");
+    let script = "trap '' XFSZ; ulimit -f 0; exec \"$0\" tree export good";
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_rookery")]).current_dir(trees.0.path(""));
+    assert_eq!(String::from_utf8(shell.output().unwrap().stdout).unwrap(), trees.text("export good"));
+}
+
+#[test]
+fn the_log_of_a_tree_that_is_gone_is_neither_taken_over_nor_deleted() {
+    let trees = Trees::new();
+    trees.0.write("t-wal", "the latest searches");
+    trees.assert_fails("grow t --nodes 1000", "t-wal holds the latest searches of a tree that is gone");
+    assert!(!trees.0.path("t").exists() && trees.0.read("t-wal") == b"the latest searches");
+}
+
+#[test]
+fn the_time_limit_ends_the_wait_for_another_process() {
+    let trees = with_good_tree();
+    let writer = trees.sql("good");
+    writer.execute_batch("BEGIN IMMEDIATE").unwrap();
+    trees.assert_fails("grow good --time 0.1", "another process keeps the file locked");
+}
+
+#[test]
+fn the_log_shrinks_after_a_long_read() {
+    let (trees, grow) = (with_good_tree(), "grow good --search-nodes 200 --nodes");
+    let (reader, log_bytes) = (trees.sql("good"), || trees.0.path("good-wal").metadata().unwrap().len());
+    reader.execute_batch("BEGIN; SELECT count(*) FROM position").unwrap();
+    trees.json(&format!("{grow} 50000"));
+    let peak = log_bytes();
+    reader.execute_batch("COMMIT").unwrap();
+    trees.json(&format!("{grow} 2000"));
+    assert!(log_bytes() < peak, "{peak}");
 }

@@ -12,6 +12,7 @@ use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 
 use super::arguments::Location;
+use super::show;
 use super::words::{self, json_moves};
 use crate::book::{self, Entry};
 use crate::chess::Variant;
@@ -19,7 +20,8 @@ use crate::cli::{Force, terminal};
 use crate::eval::score::Score;
 use crate::notation::move_name;
 use crate::platform::{Existing, Output};
-use crate::tree::{Outline, OutlineMove, OutlineNode, Tree};
+use crate::search::Bound;
+use crate::tree::{Outline, OutlineMove, OutlineNode, Tree, TreeMove};
 
 /// A browser loads a page of this many positions at once.
 const PAGE_POSITIONS: usize = 20_000;
@@ -94,7 +96,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 fn book_entries(outline: &Outline) -> Vec<Entry> {
     let entries = outline.nodes.iter().flat_map(|node| {
-        node.moves.iter().filter(|mv| mv.score.is_some() && !mv.is_excluded).map(|mv| {
+        // A doubted move may be far worse than the bound that it is held to.
+        let is_sound =
+            |shown: &TreeMove| !(shown.is_excluded || (shown.bound == Bound::Upper && shown.is_in_doubt));
+        node.moves.iter().filter(move |mv| mv.shown.as_ref().is_some_and(is_sound)).map(|mv| {
             let weight = BEST_WEIGHT * (-f64::from(mv.gap) / CENTIPAWNS_PER_HALVING).exp2();
             Entry::new(&node.position, mv.mv, weight as u64)
         })
@@ -108,12 +113,10 @@ fn epd(outline: &Outline) -> String {
     let lines = leaves.map(|(index, OutlineNode { position, moves, .. })| {
         let fen = position.to_string();
         let mut line = fen.split(' ').take(4).collect::<Vec<_>>().join(" ");
-        if let Some(&OutlineMove { mv, score: Some(score), nodes, .. }) = moves.first() {
-            let score = match score {
-                Score::Centipawns(centipawns) => format!("ce {centipawns}"),
-                Score::Mate(moves) => format!("dm {moves}"),
-            };
-            line += &format!(" bm {}; {score}; acn {nodes};", move_name(position, mv));
+        if let Some(best) = moves.first().and_then(|best| best.shown.as_ref()) {
+            let depth = if best.is_solved { String::new() } else { format!(" acd {};", best.depth) };
+            let (name, score) = (move_name(position, best.line[0]), epd_score(best.score));
+            line += &format!(" bm {name}; {score};{depth} acn {};", best.nodes);
         }
         let path = words::line(&outline.nodes[0].position, &outline.path_to(index));
         format!(
@@ -125,12 +128,25 @@ fn epd(outline: &Outline) -> String {
     lines.collect()
 }
 
+/// `dm` is only for the side that mates.
+fn epd_score(score: Score) -> String {
+    match score {
+        Score::Mate(moves @ 1..) => format!("dm {moves}"),
+        _ => format!("ce {}", words::to_ce(score)),
+    }
+}
+
 fn json_lines(outline: &Outline, variant: Variant) -> String {
     let json_move = |mv: &OutlineMove| {
+        let shown = mv.shown.as_ref().map(|shown| show::json_move(shown, variant)).unwrap_or_default();
         json!({
             "move": mv.mv.to_uci(variant),
-            "score": mv.score,
-            "nodes": mv.nodes,
+            "score": shown["score"],
+            "bound": shown["bound"],
+            "depth": shown["depth"],
+            "solved": shown["solved"] == true,
+            "doubt": shown["doubt"] == true,
+            "nodes": mv.shown.as_ref().map_or(0, |shown| shown.nodes),
             "to": mv.target,
             "continuation": json_moves(&mv.continuation, variant),
             "excluded": mv.is_excluded,

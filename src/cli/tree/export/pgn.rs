@@ -1,11 +1,12 @@
 //! The tree as one game with variations.
 
-use crate::chess::Variant;
+use crate::chess::{Color, Variant};
 use crate::cli::tree::words;
 use crate::eval::score::Score;
 use crate::notation::movetext::Movetext;
 use crate::notation::tags::Tags;
-use crate::tree::{Outline, OutlineMove};
+use crate::search::Bound;
+use crate::tree::{Outline, OutlineMove, TreeMove};
 
 /// What remains to be written. It is a stack and not recursion, since variations can nest thousands deep.
 enum Step {
@@ -63,16 +64,26 @@ pub fn game(outline: &Outline, variant: Variant) -> Vec<u8> {
 
 fn comment(outline: &Outline, index: usize, mv: &OutlineMove) -> Option<String> {
     // `[%eval]` is about the position after the move, from which the mover's mate is one move nearer.
-    let after_move = mv.score.and_then(|score| match score {
+    let exact = mv.shown.as_ref().filter(|shown| shown.bound == Bound::Exact);
+    let after_move = exact.and_then(|shown| match shown.score {
         Score::Mate(1) => None,
         Score::Mate(moves @ 2..) => Some(Score::Mate(moves - 1)),
         other => Some(other),
     });
     let elsewhere = mv.target.filter(|&target| outline.nodes[target].parent != Some((index, mv.mv)));
+    let (turn, bounded) =
+        (outline.nodes[index].position.turn(), mv.shown.as_ref().filter(|_| exact.is_none()));
+    let is_at_most = |shown: &TreeMove| (shown.bound == Bound::Upper) == (turn == Color::White);
     let parts = [
-        after_move.map(|score| {
-            format!("[%eval {}]", words::eval_number(score, outline.nodes[index].position.turn()))
+        after_move.map(|score| format!("[%eval {}]", words::eval_number(score, turn))),
+        bounded.map(|shown| {
+            format!(
+                "At {} {}.",
+                if is_at_most(shown) { "most" } else { "least" },
+                words::score_text(shown.score, turn)
+            )
         }),
+        mv.shown.as_ref().filter(|shown| shown.is_in_doubt).map(|_| "In doubt.".into()),
         mv.is_excluded.then(|| "Excluded.".into()),
         elsewhere.map(|target| match &outline.path_to(target)[..] {
             [] => "Returns to the start.".into(),

@@ -5,6 +5,7 @@ use serde::Deserialize;
 
 use super::Item;
 use crate::chess::{Position, Variant};
+use crate::cli::tree::words;
 use crate::eval::score::Score;
 use crate::notation::{self, PgnGame, PgnReader, epd};
 use crate::tree::ImportedLine;
@@ -58,7 +59,7 @@ fn epd_lines(content: &str) -> Item {
     let operand =
         |wanted| entry.operations.iter().find(|(opcode, _)| opcode == wanted).map(|(_, operand)| operand);
     let centipawns = operand("ce").and_then(|text| text.parse().ok());
-    let score = entry.mate.map(Score::Mate).or(centipawns.map(Score::Centipawns));
+    let score = entry.mate.map(Score::Mate).or(centipawns.map(words::from_ce));
     let pv = operand("pv").map(|text| notation::parse_moves(&start, text)).transpose()?;
     let best =
         entry.best_moves.iter().filter_map(|&mv| Some(vec![notation::from_shakmaty_move(&start, mv)?]));

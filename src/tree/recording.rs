@@ -1,0 +1,240 @@
+//! Writing a running search into the tree, one finished iteration at a time.
+
+use super::error::Result;
+use super::graph::{Graph, Path};
+use super::node::NodePosition;
+use super::search::{Search, Source, timestamp};
+use super::searcher::Searcher;
+use super::store::SteeringKind;
+use super::{Tree, TreeError, value};
+use crate::chess::{Game, Move};
+use crate::search::{Iteration, Job, Line, later_line_lag};
+
+/// An iteration takes the place of the one before it, unless that has had this many nodes. Then it stays for `changes`.
+const LASTING_NODES: u64 = 16_000_000;
+
+pub struct Recording {
+    at: NodePosition,
+    /// The moves whose effort the search adds to.
+    path: Path,
+    source: Source,
+    evaluation: u32,
+    /// Without them, only mates are recorded.
+    writes_estimates: bool,
+    /// The rows of the latest iteration.
+    rows: Vec<Search>,
+    /// The best line of the latest iteration, whether or not it was recorded.
+    leader: Option<Line>,
+    /// The search's nodes that are in rows which stay, and those that have been counted as effort.
+    lasting_nodes: u64,
+    counted_nodes: u64,
+}
+
+impl Tree {
+    /// Adds the game's position for a search under `TreeFile`. The evaluation of any `searcher` becomes the tree's.
+    pub(crate) fn start_recording(
+        &mut self,
+        game: &Game,
+        searcher: Option<&dyn Searcher>,
+        writes_estimates: bool,
+    ) -> std::result::Result<Recording, TreeError> {
+        self.write(|graph| {
+            graph.offer_root(game)?;
+            searcher.map(|searcher| graph.adopt_evaluation(searcher)).transpose()?;
+            graph.add_game(game)?;
+            let (at, evaluation) =
+                (NodePosition::of(game.position()), graph.evaluation()?.unwrap_or_default());
+            let path = graph.path_from_root(at.key())?;
+            Ok(Recording {
+                source: Source::TreeFile,
+                writes_estimates,
+                ..Recording::new(at, path, evaluation)
+            })
+        })
+    }
+
+    pub(crate) fn record(
+        &mut self,
+        recording: &mut Recording,
+        job: &Job,
+        iteration: &Iteration,
+        nodes: u64,
+    ) -> std::result::Result<(), TreeError> {
+        self.write(|graph| recording.record(graph, job, iteration, nodes))
+    }
+
+    pub(crate) fn finish_recording(
+        &mut self,
+        recording: &mut Recording,
+        job: &Job,
+        result: &Iteration,
+    ) -> std::result::Result<(), TreeError> {
+        self.write(|graph| recording.finish(graph, job, result))
+    }
+}
+
+impl Recording {
+    /// For a search of `grow`.
+    pub(super) fn new(at: NodePosition, path: Path, evaluation: u32) -> Self {
+        let (source, rows) = (Source::Grow, Vec::new());
+        Self {
+            at,
+            path,
+            source,
+            evaluation,
+            writes_estimates: true,
+            rows,
+            leader: None,
+            lasting_nodes: 0,
+            counted_nodes: 0,
+        }
+    }
+
+    /// Whether the file has anything of the search.
+    pub(super) fn has_written(&self) -> bool {
+        !self.rows.is_empty()
+    }
+
+    /// Takes a finished iteration, with the search's nodes so far.
+    pub(super) fn record(
+        &mut self,
+        graph: &mut Graph,
+        job: &Job,
+        iteration: &Iteration,
+        nodes: u64,
+    ) -> Result<()> {
+        self.leader = Some(iteration.best().clone());
+        // A resumed search first repeats the lines that it was given.
+        let is_repeat = job.resources.known.root.as_ref().is_some_and(|root| iteration.depth <= root.depth);
+        let mut rows = self.searches(graph, job, iteration);
+        rows.retain(|row| !is_repeat || value::is_mate(row.score));
+        self.replace_rows(graph, rows, nodes)
+    }
+
+    /// Takes the search's result. Of an unfinished iteration it keeps a mate, or a move that has beaten the best one.
+    pub(super) fn finish(&mut self, graph: &mut Graph, job: &Job, result: &Iteration) -> Result<()> {
+        let (best, mut rows) = (result.best(), self.searches(graph, job, result));
+        if best.is_exact_mate() {
+            rows.retain(|row| value::is_mate(row.score));
+            self.replace_rows(graph, rows, job.nodes())?;
+        } else if let [row] = &rows[..]
+            && !row.is_proven
+            && self.leader.as_ref().is_some_and(|old| old.moves[0] != best.moves[0] && best.value > old.value)
+        {
+            self.let_rows_stay();
+            self.write_rows(graph, vec![Search { source: Source::Unfinished, ..row.clone() }], job.nodes())?;
+        }
+        self.write_rows(graph, self.rows.clone(), job.nodes())?;
+        // The moves of a restricted search say nothing of the position, so they are kept as positions of their own.
+        let excluded = graph.node(self.at.key())?.excluded.clone();
+        let is_restricted = job.root_moves.len() + excluded.len() < self.at.position.legal_moves().len();
+        self.rows
+            .iter()
+            .filter(|_| is_restricted)
+            .try_for_each(|row| graph.link(&self.at, row.best_move()).map(drop))
+    }
+
+    /// The iteration's lines as far as the tree can use them. Each leaves out the moves of those before it.
+    fn searches(&self, graph: &Graph, job: &Job, iteration: &Iteration) -> Vec<Search> {
+        let (mut moves, mut searches) = (job.root_moves.clone(), Vec::new());
+        for (rank, line) in iteration.lines.iter().enumerate() {
+            let lag = if rank > 0 { later_line_lag(iteration.depth as i32) as u32 } else { 0 };
+            let search = self.search(job, &moves, line, iteration.depth - lag);
+            if !self.can_keep(graph, &search) {
+                break;
+            }
+            moves.retain(|&mv| mv != search.best_move());
+            searches.push(search);
+        }
+        searches
+    }
+
+    /// The search among `moves` that has found `line`, still without its nodes.
+    fn search(&self, job: &Job, moves: &[Move], line: &Line, depth: u32) -> Search {
+        let mut left_out = self.at.position.legal_moves();
+        left_out.retain(|mv| !moves.contains(mv));
+        left_out.sort_by_key(|mv| mv.bits());
+        let score = job.resources.evaluation.wdl_model().centipawns(line.value);
+        // The search chooses among all the moves that win in time, but only the quickest wins at every clock that any does.
+        let tablebase = job
+            .resources
+            .tablebase
+            .as_ref()
+            .filter(|_| job.is_root_solved() && value::is_tablebase_result(score));
+        let surest = tablebase.and_then(|tablebase| tablebase.surest_move(&self.at.position, moves));
+        Search {
+            left_out,
+            line: surest
+                .filter(|&(mv, _)| mv != line.moves[0])
+                .map_or_else(|| line.moves.clone(), |(mv, _)| vec![mv]),
+            score,
+            is_proven: job.is_root_solved() || value::is_decisive(score),
+            clock_limit: surest.map(|(_, limit)| limit).or(value::clock_limit(score)),
+            nodes: 0,
+            depth,
+            evaluation: self.evaluation,
+            source: self.source,
+            time: timestamp(),
+        }
+    }
+
+    fn can_keep(&self, graph: &Graph, search: &Search) -> bool {
+        if self.source == Source::Grow {
+            return true;
+        }
+        // A draw in the tablebases may be due to a clock that the node does not have.
+        let may_be_by_clock = search.is_proven && search.score == 0 && self.at.unseen_clock() > 0;
+        // Under `TreeFile` a later position with an exclusion has the tree's value, which would outlast a release.
+        let is_steered = |at: &NodePosition| {
+            graph.steering.iter().any(|row| row.kind == SteeringKind::Exclude && row.at.key() == at.key())
+        };
+        let mut later = search.line.iter().scan(self.at.clone(), |at, &mv| {
+            *at = at.after(mv).ok()?;
+            Some(at.clone())
+        });
+        (value::is_mate(search.score) || (self.writes_estimates && !may_be_by_clock))
+            && !later.any(|at| is_steered(&at))
+    }
+
+    /// Writes those of `rows` that the tree has no stronger or equal search for.
+    fn replace_rows(&mut self, graph: &mut Graph, mut rows: Vec<Search>, nodes: u64) -> Result<()> {
+        let node = graph.node(self.at.key())?;
+        let says_as_much = |old: &Search, new: &Search| {
+            let is_same = new.is_proven || (old.score, &old.line) == (new.score, &new.line);
+            let is_as_strong = old.rank() > new.rank() || (old.rank() == new.rank() && is_same);
+            is_as_strong
+                && old.source != Source::Inherited
+                && old.is_of_all_but(&new.left_out)
+                && old.holds_under(new.evaluation)
+        };
+        rows.retain(|new| !node.finished_searches().any(|old| says_as_much(old, new)));
+        if rows.is_empty() || node.legal_moves == 0 {
+            return Ok(());
+        }
+        let replaces_all =
+            self.rows.iter().all(|old| rows.iter().any(|new| new.left_out.len() == old.left_out.len()));
+        if !replaces_all || self.counted_nodes - self.lasting_nodes >= LASTING_NODES {
+            self.let_rows_stay();
+        }
+        self.write_rows(graph, rows, nodes)
+    }
+
+    fn let_rows_stay(&mut self) {
+        self.rows.clear();
+        self.lasting_nodes = self.counted_nodes;
+    }
+
+    /// Puts `rows` in the place of the latest iteration's, and shares the nodes out among them.
+    fn write_rows(&mut self, graph: &mut Graph, rows: Vec<Search>, nodes: u64) -> Result<()> {
+        let (key, nodes) = (self.at.key(), nodes.max(self.counted_nodes));
+        if rows.is_empty() {
+            return Ok(());
+        }
+        self.rows.drain(..).try_for_each(|old| graph.store.delete_search(key, &old))?;
+        graph.uncache(key);
+        let share = (nodes - self.lasting_nodes) / rows.len() as u64;
+        self.rows.extend(rows.into_iter().map(|row| Search { nodes: share, ..row }));
+        self.rows.iter().try_for_each(|row| graph.add_search(key, row))?;
+        graph.add_effort(&self.path, nodes - std::mem::replace(&mut self.counted_nodes, nodes))
+    }
+}

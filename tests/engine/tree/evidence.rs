@@ -1,0 +1,91 @@
+//! The stronger evidence decides, on the real search.
+
+use assert_cmd::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use serde_json::json;
+
+use super::gui::gui_on;
+use super::{Trees, find, list, number};
+use crate::driver::Gui;
+use crate::resume::first_depth;
+
+/// 1. Nf6+ wins, which a search of depth 5 does not see.
+pub const KNIGHT_CHECK: &str = "r1b2rk1/p4ppp/1p1Qp3/4P2N/1P6/8/P3qPPP/3R1RK1 w - - 0 1";
+/// 1. Rh8 wins the rook by a skewer.
+const SKEWER: &str = "R7/P4k2/8/8/8/8/r7/6K1 w - - 0 1";
+
+#[test]
+fn shallow_looks_along_a_line_spoil_no_search_and_invent_no_depth() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    for (fen, line) in [(KNIGHT_CHECK, "h5f6 g7f6 e5f6 g8h8"), (SKEWER, "a8h8 a2a1 g1g2 a1a7")].repeat(4) {
+        let (trees, line, mut deepest) = (Trees::new(), line.split(' ').collect::<Vec<_>>(), 0);
+        let mut gui = gui_on(&trees);
+        for plies in [0, 4, 4, 4, 4, 4].map(|most: usize| random.random_range(0..=most)) {
+            let depth = random.random_range(2..=6);
+            gui.position(fen, &line[..plies].join(" ")).go(&format!("depth {depth}"));
+            deepest = deepest.max(depth + plies as i64);
+        }
+        assert!(list(&trees.json("show t")["moves"]).iter().all(|shown| number(&shown["depth"]) <= deepest));
+        let [with, without] =
+            [gui_on(&trees), Gui::start()].map(|mut gui| gui.position(fen, "").go("nodes 100000"));
+        assert!(i64::from(first_depth(&with)) <= deepest, "{with:#?}");
+        assert_eq!([&with.best_move, &without.best_move], [line[0]; 2]);
+        assert!(with.score().centipawns().min(without.score().centipawns()) > 400, "{:#?}", with.text);
+        assert!(gui_on(&trees).position(fen, "").go("depth 2").score().centipawns() > 400);
+    }
+}
+
+#[test]
+fn a_search_that_repeats_the_tree_adds_nothing_to_it() {
+    let trees = Trees::new();
+    let before = trees.json("grow t --nodes 200000");
+    let depth = number(&before["moves"][0]["depth"]);
+    let answer = gui_on(&trees).go(&format!("depth {}", depth - 1));
+    assert!(answer.number("nodes") == 0 && i64::from(first_depth(&answer)) <= depth, "{answer:#?}");
+    assert_eq!(trees.json("show t"), before);
+}
+
+#[test]
+fn every_iteration_is_kept_even_if_the_gui_is_not_shown_it() {
+    let trees = Trees::new();
+    let mut gui = gui_on(&trees);
+    gui.set("MultiPV", 20).send("go infinite").read_until("info depth 7 ");
+    drop(gui);
+    assert!(number(&trees.json("show t")["moves"][0]["depth"]) >= 7);
+}
+
+#[test]
+fn a_short_search_that_disagrees_changes_no_score_and_grow_settles_it() {
+    let trees = Trees::new();
+    let long = gui_on(&trees).position(KNIGHT_CHECK, "").go("depth 16");
+    let mut gui = Gui::start();
+    gui.set("TreeFile", trees.0.path("look").display())
+        .position(KNIGHT_CHECK, "")
+        .go("depth 1 searchmoves h5f6");
+    gui.position(KNIGHT_CHECK, "h5f6").go("depth 3");
+    drop(gui);
+    trees.json("merge t look");
+    let best = &trees.json("show t")["moves"][0];
+    assert_eq!(json!([best["score"], best["depth"], best["doubt"]]), json!([long.score(), 16, true]));
+    assert!(trees.text("show t").contains("(doubt)") && trees.text("export t").contains("In doubt."));
+
+    let said = String::from_utf8(trees.command("grow t --nodes 100000 --verbose").unwrap().stderr).unwrap();
+    let first = said.lines().next().unwrap();
+    assert!(first.contains("2 positions") && first.contains("; After 1. Nf6+, depth "), "{said}");
+    assert!(number(&find(&trees.json("show t"), "h5f6")["score"]["cp"]) > 250);
+}
+
+#[test]
+fn a_later_run_has_the_transposition_table_of_the_last() {
+    let trees = Trees::new();
+    trees.json("grow t --nodes 200000");
+    trees.copy("t", "cold");
+    trees.copy("t", "damaged");
+    trees.0.write("damaged-table", &trees.0.read("t-table")[..1000]);
+    let [warm, cold, damaged] =
+        ["t", "cold", "damaged"].map(|file| trees.json(&format!("grow {file} --nodes 200000")));
+    assert!(warm != cold && damaged == cold);
+    std::fs::remove_file(trees.0.path("t")).unwrap();
+    assert_eq!(trees.json("grow t --nodes 200000"), trees.json("grow new --nodes 200000"));
+}
