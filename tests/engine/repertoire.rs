@@ -75,6 +75,13 @@ fn the_holes_and_gaps_of_a_caro_kann_are_found_and_ranked() {
 }
 
 #[test]
+fn a_shallow_search_calls_no_small_loss_a_hole() {
+    let found = findings(&folder(CARO_KANN), "--side black --depth 9 --hash 1");
+    let holes: Vec<_> = found.iter().filter(|finding| finding["kind"] == "hole").collect();
+    assert!(!holes.is_empty() && holes.iter().all(|hole| hole["judgement"].is_string()), "{holes:?}");
+}
+
+#[test]
 fn a_refutation_that_pruning_hides_from_a_short_search_is_found() {
     let folder = folder("1. e4 c6 2. d4 d5 3. e5 Bf5 4. h4 e6 *");
     let flags = format!("--depth 10 --threads 1 --option EvalFile={}", crate::first_network());

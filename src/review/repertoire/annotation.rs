@@ -55,10 +55,13 @@ impl Additions {
         }
     }
 
-    /// Adds just the move of a gap, for the page, which shows the engine's line at every move.
+    /// Adds just the finding's move and a word on it, for the page, which shows the engine's line at every move.
     pub fn add_move(&mut self, finding: &Finding) {
-        if matches!(finding.kind, Kind::Gap) && finding.mv != finding.edge.mv {
-            self.alternative(finding.edge, &[finding.mv], [None, None]);
+        let word = comment(&format!("({})", finding.kind.name()));
+        if finding.mv == finding.edge.mv {
+            self.note(finding.edge, word);
+        } else {
+            self.alternative(finding.edge, &[finding.mv], [Some(word), None]);
         }
     }
 

@@ -11,6 +11,8 @@ use crate::review::judgement::{self, Judgement};
 /// A prepared move is held to a higher standard than one at the board: this is about 28 centipawns in a level position,
 /// where an inaccuracy is 40.
 const HOLE_LOSS: f64 = 0.035;
+/// Below this depth so small a loss may well be noise, and a hole has to be an inaccuracy.
+const MIN_DEPTH_OF_SMALL_HOLE: u32 = 18;
 /// What finding one's own way in a level position is taken to cost, in expected score: under half an inaccuracy.
 const UNPREPARED_LOSS: f64 = 0.02;
 
@@ -35,6 +37,17 @@ pub enum Kind<'a> {
     SecondAnswer(Edge<'a>),
     /// A reply that the file lacks, but which leads into its lines, at once or by this answer.
     Transposition(Option<Move>),
+}
+
+impl Kind<'_> {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Hole(_) => "hole",
+            Self::Gap => "gap",
+            Self::SecondAnswer(_) => "second answer",
+            Self::Transposition(_) => "transposition",
+        }
+    }
 }
 
 impl<'a> Finding<'a> {
@@ -101,7 +114,9 @@ impl<'a> Finder<'a, '_> {
         let chance = chance / vertex.edges.len() as f64;
         vertex.edges.iter().filter_map(move |&edge| {
             let mv = self.results.review(&edge);
-            let loss = mv.loss.filter(|&loss| loss >= HOLE_LOSS && !mv.transposes_to_best())?;
+            let is_sure =
+                mv.judgement().is_some() || mv.before.depth.min(mv.after.depth) >= MIN_DEPTH_OF_SMALL_HOLE;
+            let loss = mv.loss.filter(|&loss| loss >= HOLE_LOSS && is_sure && !mv.transposes_to_best())?;
             Some(Finding { kind: Kind::Hole(mv.judgement()), edge, mv: edge.mv, chance, loss })
         })
     }

@@ -19,7 +19,7 @@ use crate::review::{AnalysisTask, Format, Item, PositionResult, Writer};
 /// A finding as JSON. The result is that of the position in which the user has to choose.
 #[derive(Serialize)]
 struct Row {
-    kind: &'static str,
+    kind: String,
     rank: usize,
     game: u64,
     /// The moves from the start of that game to the position.
@@ -58,10 +58,7 @@ impl Report<'_> {
     pub fn totals(&self) -> String {
         let counted = |count: usize, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let [holes, gaps, answers] = ["hole", "gap", "second answer"].map(|noun| {
-            counted(
-                self.findings.iter().filter(|finding| name(finding.kind).replace('_', " ") == noun).count(),
-                noun,
-            )
+            counted(self.findings.iter().filter(|finding| finding.kind.name() == noun).count(), noun)
         });
         format!("{}: {holes}, {gaps} and {answers}", counted(self.repertoire.vertices.len(), "position"))
     }
@@ -116,7 +113,7 @@ impl Report<'_> {
         let hole = matches!(finding.kind, Kind::Hole(_)).then(|| self.results.review(&finding.edge));
         let rounded = |share: f64| (share * 1e6).round() / 1e6;
         Row {
-            kind: name(finding.kind),
+            kind: finding.kind.name().replace(' ', "_"),
             rank,
             game: finding.edge.to.game.number,
             moves: moves.into_iter().map(uci).collect(),
@@ -179,8 +176,9 @@ impl Report<'_> {
         for &(rank, finding) in findings {
             let (node, text) =
                 (node_of_move[&(finding.before().key(), finding.after().key())], self.summary(finding));
-            let answers = self.lines(finding).into_iter().filter(|_| matches!(finding.kind, Kind::Gap));
-            let text = answers.fold(text, |text, line| format!("{text} Try {}.", line.text()));
+            // A marked hole has the review's own words for its repair.
+            let advice = self.lines(finding).pop().filter(|_| !matches!(finding.kind, Kind::Hole(Some(_))));
+            let text = text + &advice.map(|line| format!(" Try {}.", line.text())).unwrap_or_default();
             by_node
                 .entry(node)
                 .and_modify(|data| data.text += &format!(" {text}"))
@@ -188,14 +186,5 @@ impl Report<'_> {
         }
         let results: Vec<_> = game.nodes.iter().map(|node| self.results.of(&node.position).clone()).collect();
         writer.write_repertoire_page(&Review { task: &game, results: &results }, by_node)
-    }
-}
-
-fn name(kind: Kind) -> &'static str {
-    match kind {
-        Kind::Hole(_) => "hole",
-        Kind::Gap => "gap",
-        Kind::SecondAnswer(_) => "second_answer",
-        Kind::Transposition(_) => "transposition",
     }
 }

@@ -107,6 +107,7 @@ fn the_text_and_the_page_have_the_findings_in_the_same_order() {
     assert_eq!(marked.len(), text.matches(") Hole: ").count() + text.matches(") Gap: ").count());
     for node in marked {
         let (finding, is_marked) = (&node["finding"], node["error"].is_object());
+        assert!(["(hole)", "(gap)"].contains(&node["comment"].as_str().unwrap()), "{node}");
         let summary = finding["text"].as_str().unwrap().split(" Try ").next().unwrap();
         assert!(
             text.contains(&format!(" {}) {summary}", finding["rank"])) && summary.contains('?') == is_marked,
