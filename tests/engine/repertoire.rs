@@ -163,7 +163,7 @@ fn chances_follow_the_games_and_their_player() {
         "repertoire r.pgn --side black --games g.pgn --opponent Eve",
         "no game of \"Eve\" as White",
     );
-    folder.write("other.pgn", "[FEN \"k7/8/8/8/8/8/8/K7 w - - 0 1\"] 1. Kb1 *");
+    folder.write("other.pgn", "1. d4 d5 2. c4 *\n\n1. e4 c5 2. Nf3 *");
     folder.assert_fails("repertoire r.pgn --side black --games other.pgn", "no game reaches the repertoire");
 }
 

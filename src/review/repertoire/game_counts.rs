@@ -37,10 +37,16 @@ impl<'a> GameCounts<'a> {
         }
         let (mut position, mut last_inside, mut counted) =
             (game.start.clone(), self.plies_to_enter, HashSet::new());
+        // A first move that is taken as given is not counted, or games with any other would seem to reach the repertoire.
+        let given = self.repertoire.subject().and_then(|first| self.repertoire.find(first.from.position()));
         for (ply, played) in game.moves().enumerate() {
             let Some(mv) = notation::from_shakmaty_move(&position, played) else { break };
             match self.repertoire.find(&position) {
-                Some(vertex) if position.turn() == opposing_side && counted.insert(vertex) => {
+                Some(vertex)
+                    if position.turn() == opposing_side
+                        && Some(vertex) != given
+                        && counted.insert(vertex) =>
+                {
                     self.count(vertex, mv);
                     last_inside = last_inside.max(ply);
                 }
