@@ -28,6 +28,11 @@ analyse("set.epd --multipv 2 --output set.html", { "set.epd": '6k1/5ppp/8/8/8/8/
 analyse("names.pgn --output names.html", {
   "names.pgn": Object.values(NAMES).map((name) => foolsGame(name, "Zed") + foolsGame("Zed", name) + foolsGame("Zed", "Zedler")).join(""),
 });
+analyse("tactics.pgn --output tactics.html", {
+  "tactics.pgn": `1. e4 e5 2. Nf3 f6 3. Nxe5 fxe5 4. Qh5+ g6 *
+[FEN "6k1/5ppp/7r/8/8/8/5PP1/3Q2K1 w - - 0 1"] 1. Qh5 *
+[FEN "r3k3/5ppp/8/3N4/8/8/5PPP/6K1 w - - 0 1"] 1. h3 *`,
+});
 analyse("cut.pgn --output cut.html", { "cut.pgn": "1. e4 e5 2. Ke3 *\n\n1. d4 d5 2. Nf3 Nf6 3. Nd2 e6 *" });
 analyse("castles.pgn --output castles.html", { "castles.pgn": `1. e4 {${"Not O-O-O or 12... O-O, at -0.35: 1-0. ".repeat(12)}} *` });
 
@@ -55,6 +60,24 @@ testOnBoth("a game opens with its worst mistake, whose better line can be played
   await press(page, "b", "Escape", "b", "ArrowLeft");
   assert.equal(await fen(page), played);
   assert.equal(await address(page), "#game-1-6");
+});
+
+testOnBoth("an error's tactic is marked on the board, in a position that has a link", "tactics.html#game-1-8", async (page) => {
+  assert.deepEqual(await shapes(page, "motif"), ["e5e8", "e5h8", "e8", "h5e5", "h8"]);
+  await assertInView(button(page, "Fork"));
+  await activate(button(page, "Fork"));
+  assert.equal(await address(page), "#game-1-8-h5e5");
+  await assertPlaceIsKept(page, "#games");
+  assert.deepEqual(await shapes(page, "motif"), ["e5e8", "e5h8", "e8", "h8"]);
+  await activate(button(page, "Forward"));
+  assert.deepEqual(await shapes(page, "motif"), []);
+
+  await visit(page, "#game-2-1");
+  assert.ok((await shapes(page, "motif")).includes("h5"), "the queen hangs");
+  await visit(page, "#game-3-1");
+  await activate(button(page, "Fork"));
+  assert.equal(await address(page), "#game-3-1-d5c7");
+  assert.deepEqual(await shapes(page, "motif"), ["a8", "c7a8", "c7e8", "e8"]);
 });
 
 testOnBoth("every position has a link: in the game, a variation, an engine line and a better line", "games.html#game-1-2", async (page) => {
@@ -172,7 +195,10 @@ testOnBoth("a game is shown as far as it is legal, with the cause", "cut.html", 
 testOnBoth("a name is found without its accents, and brings only that player's mistakes", "names.html", async (page) => {
   assert.equal(await page.locator(".game-row").count(), 20);
   await activate(button(page, "Show all 24 games"));
+  await follow(page.locator(".game-row").last());
+  await goBack(page);
   assert.equal(await page.locator(".game-row").count(), 24);
+  await assertInView(page.locator(".game-row strong").last());
   const authors = async () => new Set((await page.locator(".error-card .who").allInnerTexts()).map((text) => text.split(" against ")[0]));
   for (const [typed, name] of Object.entries(NAMES)) {
     await filter(page, typed);
