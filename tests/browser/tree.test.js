@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { PHONE, open, rookery, testOnBoth } from "./browser.js";
 import {
   activate, address, assertFitsPhone, assertInView, assertPlaceIsKept, board, button, clickSquares, drag, drawnPieces,
-  goBack, goForward, isFlipped, press, sees, visit,
+  goBack, goForward, isFlipped, press, sees, shapes, visit,
 } from "./reader.js";
 
 const NAME = process.platform === "win32" ? "game & tree" : "<img src=x>.tree";
@@ -14,9 +14,19 @@ const START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR";
 rookery(["tree", "import", NAME, "lines.pgn"], { "lines.pgn": "1. d4 (1. c4 e6 2. d4) (1. c3) (1. Nc3) (1. e4) (1. g3) (1. b3) (1. f4) (1. Nf3) 1... e6 2. c4 Bb4+ *" });
 rookery(["tree", "grow", NAME, "--nodes", "100000", "--search-nodes", "2000", "--threads", "1", "--hash", "1"]);
 rookery(["tree", "export", NAME, "--output", "tree.html"]);
+rookery(["tree", "export", NAME, "--limit", "1", "--output", "partial.html"]);
 
-function show(moves) {
-  return JSON.parse(rookery(["tree", "show", NAME, "--moves", moves, "--format", "json"]));
+/** Grows a small tree with some steering, and exports it as `name`.html. */
+function steered(name, ...flags) {
+  rookery(["tree", "grow", name, "--nodes", "60000", "--search-nodes", "2000", "--threads", "1", "--hash", "1", ...flags]);
+  rookery(["tree", "export", name, "--force", "--output", `${name}.html`]);
+}
+steered("ends", "--fen", "7k/8/6K1/8/8/8/8/5Q2 w - - 0 1", "--try", "Qf8#", "--try", "Qf7", "--try", "Qf2 Kg8 Qf1 Kh8");
+steered("steered", "--fen", "r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR b KQkq - 3 3", "--threat", "--try", "Nf6 Qxf7#", "--try", "Nf6 Qxe5+");
+steered("steered", "--moves", "Nf6", "--exclude", "Qxf7#");
+
+function show(moves, name = NAME) {
+  return JSON.parse(rookery(["tree", "show", name, "--moves", moves, "--format", "json"]));
 }
 
 const rows = (page) => page.locator(".candidate");
@@ -80,6 +90,50 @@ testOnBoth("every position has a link, and Back returns to the one before", "tre
   await visit(page, "#d2d4-h7h4-a2a3");
   await sees(page, "The link's position is not in this page");
   assert.equal(await address(page), "#d2d4");
+});
+
+testOnBoth("each move has the score, depth and marks that `show` gives it", "steered.html", async (page) => {
+  const marks = new Set();
+  for (const [moves, hash] of [["Nf6", "#g8f6"], ["", "#"]]) {
+    await visit(page, hash);
+    const text = rookery(["tree", "show", "steered", "--moves", moves]);
+    for (const [index, { move, depth, excluded, depends_on_exclusion: depends, doubt, solved }] of show(moves, "steered").moves.entries()) {
+      const row = page.locator(".candidate:not(.threat)").nth(index);
+      const [score, first, facts] = await Promise.all([".line-score", "button", ".caption"].map((part) => row.locator(part).first().textContent()));
+      assert.ok(text.split("\n").some((line) => line.split(/ +/, 2).join() === [first.split(" ")[1], score].join()), `${first} ${score} in ${text}`);
+      assert.ok(facts.startsWith(solved ? "solved" : `depth ${depth} `), facts);
+      for (const [mark, applies] of Object.entries({ excluded, "depends on an exclusion": depends, doubt })) {
+        assert.equal(facts.split(" · ").includes(mark), applies, `${mark} of ${move}`);
+        if (applies) marks.add(mark);
+      }
+    }
+  }
+  assert.ok(marks.has("excluded") && marks.has("depends on an exclusion"));
+});
+
+testOnBoth("the threat is an arrow, and a line that can be played", "steered.html", async (page) => {
+  assert.deepEqual(await shapes(page, "red"), ["h5f7"]);
+  await activate(page.locator(".threat").getByRole("button", { name: "4. Qxf7#" }));
+  assert.equal(await address(page), "#0000-h5f7");
+  await assertPlaceIsKept(page, "#g8f6");
+  await sees(page, "Checkmate.");
+});
+
+testOnBoth("the end of a line says why it ends", "ends.html#f1f8", async (page) => {
+  const ending = page.locator(".ending");
+  assert.equal(await ending.innerText(), "Checkmate.");
+  await visit(page, "#f1f7");
+  assert.equal(await ending.innerText(), "Stalemate.");
+  await visit(page, "#f1f2-h8g8-f2f1-g8h8");
+  assert.match(await ending.innerText(), /^The position repeats/);
+  await activate(button(page, "Go to where it first stood"));
+  assert.equal(await address(page), "");
+  assert.equal(await page.locator(".partial").count(), 0);
+});
+
+testOnBoth("a page that --limit has cut says so", "partial.html#d2d4", async (page) => {
+  await assertInView(page.getByText("Partial: 1 position"));
+  await sees(page, "The tree goes on, but this page has only a part of it.");
 });
 
 test("on a phone the board and the chosen move stay in view together", async (t) => {
