@@ -7,7 +7,7 @@ import { address, follow, link, sees } from "./reader.js";
 const game = (opening, rest) => `[White "Ann"] [Black "Bob"] [Opening "${opening}"] ${rest}\n`;
 const SHORT = "1. e4 {[%clk 0:03:00]} e5 1-0";
 const SOUND = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7 6. Re1 b5 7. Bb3 d6 8. c3 O-O 9. h3 Na5 10. Bc2 c5 1/2-1/2";
-const FORKED = '[FEN "6k1/5ppp/8/8/3n4/8/5PPP/R3K3 w - - 0 1"] 1. h3 *';
+const FORKED = '[FEN "8/5ppp/6k1/8/3n4/8/5PPP/R3K3 w - - 0 1"] 1. h3 *';
 // Only the two openings that are played least have moves enough to be judged, and the last of them has the errors.
 const GAMES = [
   ...Array.from({ length: 13 * 4 }, (_, index) => game(`Short ${index % 13}`, SHORT)),
@@ -37,5 +37,5 @@ testOnBoth("a motif leads to the mistakes that it counts", "games.html#player", 
   assert.deepEqual(await fork.locator("td").allTextContents(), ["1", "0"]);
   await follow(link(page, "Fork"));
   await sees(page, "1 of 59 games");
-  assert.deepEqual(await page.locator(".error-card .who").allInnerTexts(), ["Ann against Bob, game 59 · Fork"]);
+  assert.deepEqual(await page.locator(".error-card .who").allTextContents(), ["Ann against Bob, game 59 · Fork"]);
 });

@@ -29,7 +29,7 @@ analyse("names.pgn --output names.html", {
   "names.pgn": Object.values(NAMES).map((name) => foolsGame(name, "Zed") + foolsGame("Zed", name) + foolsGame("Zed", "Zedler")).join(""),
 });
 analyse("tactics.pgn --output tactics.html", {
-  "tactics.pgn": `1. e4 e5 2. Nf3 f6 3. Nxe5 fxe5 4. Qh5+ g6 *
+  "tactics.pgn": `[FEN "8/5ppp/6k1/8/3n4/8/5PPP/R3K3 w - - 0 1"] 1. h3 *
 [FEN "6k1/5ppp/7r/8/8/8/5PP1/3Q2K1 w - - 0 1"] 1. Qh5 *
 [FEN "r3k3/5ppp/8/3N4/8/8/5PPP/6K1 w - - 0 1"] 1. h3 *`,
 });
@@ -62,18 +62,18 @@ testOnBoth("a game opens with its worst mistake, whose better line can be played
   assert.equal(await address(page), "#game-1-6");
 });
 
-testOnBoth("an error's tactic is marked on the board, in a position that has a link", "tactics.html#game-1-8", async (page) => {
-  assert.deepEqual(await shapes(page, "motif"), ["e5e8", "e5h8", "e8", "h5e5", "h8"]);
+testOnBoth("an error's tactic is marked on the board, in a position that has a link", "tactics.html#game-1-1", async (page) => {
+  assert.deepEqual(await shapes(page, "motif"), ["a1", "c2a1", "c2e1", "d4c2", "e1"]);
   await assertInView(button(page, "Fork"));
   await activate(button(page, "Fork"));
-  assert.equal(await address(page), "#game-1-8-h5e5");
+  assert.equal(await address(page), "#game-1-1-d4c2");
   await assertPlaceIsKept(page, "#games");
-  assert.deepEqual(await shapes(page, "motif"), ["e5e8", "e5h8", "e8", "h8"]);
+  assert.deepEqual(await shapes(page, "motif"), ["a1", "c2a1", "c2e1", "e1"]);
   await activate(button(page, "Forward"));
   assert.deepEqual(await shapes(page, "motif"), []);
 
   await visit(page, "#game-2-1");
-  assert.ok((await shapes(page, "motif")).includes("h5"), "the queen hangs");
+  assert.deepEqual(await shapes(page, "motif"), ["h5", "h6h5"]);
   await visit(page, "#game-3-1");
   await activate(button(page, "Fork"));
   assert.equal(await address(page), "#game-3-1-d5c7");
@@ -169,9 +169,9 @@ test("every position is the engine's, through castling, en passant, promotion an
 testOnBoth("the list of games comes first, names the broken game, and keeps its filter", "games.html", async (page) => {
   await assertInView(page.locator(".game-row").first());
   await activate(button(page, "1 game could not be read in full"));
-  assert.match(await page.locator(".game-row").innerText(), /game 2 \(Cat - Dan\): .*king/);
+  assert.match(await page.locator(".game-row").textContent(), /game 2 \(Cat - Dan\): .*king/);
   await filter(page, "pena bob");
-  assert.deepEqual(await page.locator(".game-row strong").allInnerTexts(), ["Peña, Ann - Bob", "Bob - Ann Peña"]);
+  assert.deepEqual(await page.locator(".game-row strong").allTextContents(), ["Peña, Ann - Bob", "Bob - Ann Peña"]);
   await follow(page.locator(".game-row").last());
   await press(page, "End");
   assert.equal(await address(page), "#game-3-4");
@@ -182,7 +182,7 @@ testOnBoth("the list of games comes first, names the broken game, and keeps its 
 });
 
 testOnBoth("a game is shown as far as it is legal, with the cause", "cut.html", async (page) => {
-  const causes = await page.locator(".game-row .blunder.caption").allInnerTexts();
+  const causes = await page.locator(".game-row .blunder.caption").allTextContents();
   assert.match(causes[0], /"Ke3" is not a legal move/);
   assert.match(causes[1], /"Nd2" is ambiguous \(Nbd2 or Nfd2\)/);
   await follow(page.locator(".game-row").last());
@@ -202,7 +202,7 @@ testOnBoth("a name is found without its accents, and brings only that player's m
   const authors = async () => new Set((await page.locator(".error-card .who").allInnerTexts()).map((text) => text.split(" against ")[0]));
   for (const [typed, name] of Object.entries(NAMES)) {
     await filter(page, typed);
-    assert.deepEqual(await page.locator(".game-row strong").allInnerTexts(), [`${name} - Zed`, `Zed - ${name}`]);
+    assert.deepEqual(await page.locator(".game-row strong").allTextContents(), [`${name} - Zed`, `Zed - ${name}`]);
     assert.equal(await page.locator(".worst h2").innerText(), `Worst mistakes of ${name}`);
     assert.deepEqual(await authors(), new Set([name]));
   }

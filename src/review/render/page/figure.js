@@ -2,7 +2,7 @@
 
 import { arrowsFor, sceneAfter } from "../../../web/moves.js";
 import { parseSquare } from "../../../web/position.js";
-import { bestLine, linesFrom, parseMove } from "./model.js";
+import { linesFrom, parseMove } from "./model.js";
 
 /** @import { Shape } from "../../../web/diagram.js" */
 /** @import { EngineLine, GameNode } from "./model.js" */
@@ -17,6 +17,7 @@ export function motifName(motif) {
 
 /**
  * The figure of a node's error: the marks, and the position that they belong to, which is `plies` into `line`.
+ * An explanation may rest on a deeper search than the listed lines, and then has a line of its own.
  * @param {GameNode} node
  */
 export function figureOf(node) {
@@ -24,12 +25,13 @@ export function figureOf(node) {
   if (!figure || !node.arrival) return undefined;
   const start = figure.missed ? node.arrival.parent : node;
   const moves = figure.line.split(" ").filter(Boolean).map(parseMove).slice(figure.missed ? 0 : 1);
+  const listed = linesFrom(start).find((line) => moves.every(({ uci }, ply) => uci === line.moves[ply]?.uci));
   /** @type {EngineLine} */
-  const line = linesFrom(start).find((line) => moves.every(({ uci }, ply) => uci === line.moves[ply]?.uci)) ?? { start, moves, score: bestLine(start)?.score ?? "" };
-  const [victims, attacks] = [figure.squares ?? [], figure.arrows ?? []];
+  const line = listed ?? { start, moves, score: "Why" };
   /** @type {Shape[]} */
-  const shapes = [...victims, ...attacks].map((name) => ({ squares: (name.match(/../g) ?? []).map(parseSquare), kind: "motif" }));
-  return { line, plies: moves.length, position: sceneAfter(start.position, moves).position, victims: victims.map(parseSquare), shapes };
+  const shapes = [...figure.squares, ...figure.arrows].map((name) => ({ squares: (name.match(/../g) ?? []).map(parseSquare), kind: "motif" }));
+  const { position } = sceneAfter(start.position, moves);
+  return { line, isListed: Boolean(listed), plies: moves.length, position, victims: figure.squares.map(parseSquare), shapes };
 }
 
 /**

@@ -21,8 +21,8 @@ import { NULL_MOVE, Position } from "../../../web/position.js";
  * @typedef {object} FigureData
  * @property {true} [missed] whether the tactic is in the better line
  * @property {string} line the moves to its position, from the one before the error
- * @property {string[]} [squares] the victims
- * @property {string[]} [arrows] the attacks
+ * @property {string[]} squares the victims
+ * @property {string[]} arrows the attacks
  */
 
 /**

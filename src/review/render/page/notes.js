@@ -38,20 +38,24 @@ export class Notes {
     const { node, line: current, plies } = this.#cursor;
     const played = current?.moves.slice(0, plies) ?? [];
     if (node !== this.#node) this.#describe(node);
-    for (const { line, view } of this.#lines) view.select(played.every(({ uci }, ply) => uci === line.moves[ply]?.uci) ? plies : 0);
+    // The figure's own line may begin like a listed one. Their score labels tell them apart.
+    const fitting = this.#lines.filter(({ line }) => played.every(({ uci }, ply) => uci === line.moves[ply]?.uci));
+    const shown = fitting.find(({ line }) => line.score === current?.score) ?? fitting[0];
+    for (const row of this.#lines) row.view.select(row === shown ? plies : 0);
   }
 
   /** @param {GameNode} node */
   #describe(node) {
     [this.#node, this.#lines] = [node, []];
-    const [{ error, comment, depth }, better, lines] = [node.data, betterLine(node), linesFrom(node)];
+    const [{ error, comment, depth }, better, lines, figure] = [node.data, betterLine(node), linesFrom(node), figureOf(node)];
     const [explanation, isLast] = [explanationOf(node), !node.data.variation && node.children.every(({ data }) => data.variation)];
     const withoutSearch = lines.length > 0 ? "The game is over." : "Not analysed: --variations would do that.";
     setChildren(
       this.element,
       node.arrival && moveHeading(node),
       isLast && this.#cutShort && html("p", { class: "blunder" }, prose(`The review ends here: ${this.#cutShort}.`)),
-      explanation && html("p", { class: "explanation" }, this.#motifs(node), prose(explanation)),
+      explanation && html("p", { class: "explanation" }, this.#figureButton(node), prose(explanation)),
+      figure && !figure.isListed && this.#lineRow(figure.line, "why"),
       better && this.#lineRow(better, "better"),
       comment && html("p", { class: "comment" }, prose(comment)),
       html("p", { class: "muted caption" }, depth ? `${error ? "After the move played" : "Engine"}, depth ${depth}` : withoutSearch),
@@ -60,14 +64,13 @@ export class Notes {
   }
 
   /**
-   * The error's motifs, as a button that puts them on the board if they have a figure.
+   * A button that puts the error's figure on the board, named by its first motif.
    * @param {GameNode} node
    */
-  #motifs(node) {
-    const [names, figure] = [node.data.error?.motifs?.map(motifName).join(", "), figureOf(node)];
-    if (!figure) return names && html("span", { class: "motifs" }, names);
-    const onclick = () => this.#cursor.enter(figure.line, figure.plies);
-    return html("button", { class: "motifs", title: "Show it on the board", onclick }, names || "Show");
+  #figureButton(node) {
+    const [motif, figure] = [node.data.error?.motifs?.[0], figureOf(node)];
+    const attributes = figure && { class: "figure", title: "Show it on the board", onclick: () => this.#cursor.enter(figure.line, figure.plies) };
+    return attributes && html("button", attributes, motif ? motifName(motif) : "Show");
   }
 
   /** @param {EngineLine} line */

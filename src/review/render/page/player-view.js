@@ -27,7 +27,7 @@ import { JUDGEMENTS, JUDGEMENT_PLURALS, linkTo } from "./model.js";
  * @property {number} losses
  * @property {number} unfinished
  * @property {Group} total
- * @property {{motif: string, name: string, allowed: number, missed: number}[]} [motifs] the most frequent first
+ * @property {{motif: string, name: string, allowed: number, missed: number}[]} motifs the most frequent first
  * @property {Record<"phase" | "colour" | "time_left" | "opening", Group[]>} by
  */
 
@@ -56,7 +56,7 @@ export function playerView(report, games) {
     html(
       "div",
       { class: "charts" },
-      motifChart(report.motifs ?? [], games.length > 1),
+      motifChart(report.motifs, games.length > 1),
       barChart("By phase", by.phase),
       barChart("By colour", by.colour),
       barChart("By time left", by.time_left, "These games have no clock times."),
@@ -105,7 +105,7 @@ function barChart(title, groups, whenEmpty = "") {
 
 /**
  * How often the player allowed each motif, and how often they missed it.
- * @param {NonNullable<PlayerData["motifs"]>} motifs
+ * @param {PlayerData["motifs"]} motifs
  * @param {boolean} hasOverview whether there is a list of games, in which to show a motif's mistakes
  */
 function motifChart(motifs, hasOverview) {
