@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { DESKTOP, IS_FIREFOX, PHONE, analyse, open, testOnBoth } from "./browser.js";
+import { DESKTOP, IS_FIREFOX, PHONE, analyse, open, rookery, testOnBoth } from "./browser.js";
 import {
   activate, address, assertFitsPhone, assertInView, assertPlaceIsKept, board, button, clickSquares, drag, drawnPieces,
   focused, follow, goBack, isFlipped, link, press, reload, sees, shapes, visit,
@@ -32,6 +32,9 @@ analyse("tactics.pgn --output tactics.html", {
   "tactics.pgn": `[FEN "8/5ppp/6k1/8/3n4/8/5PPP/R3K3 w - - 0 1"] 1. h3 *
 [FEN "6k1/5ppp/7r/8/8/8/5PP1/3Q2K1 w - - 0 1"] 1. Qh5 *
 [FEN "r3k3/5ppp/8/3N4/8/8/5PPP/6K1 w - - 0 1"] 1. h3 *`,
+});
+rookery("repertoire repertoire.pgn --side black --depth 5 --threads 1 --hash 1 --output repertoire.html".split(" "), {
+  "repertoire.pgn": "1. e4 e5 2. Nf3 (2. Bc4 Nc6 3. Qh5 Nf6) 2... Nc6 *",
 });
 analyse("cut.pgn --output cut.html", { "cut.pgn": "1. e4 e5 2. Ke3 *\n\n1. d4 d5 2. Nf3 Nf6 3. Nd2 e6 *" });
 analyse("castles.pgn --output castles.html", { "castles.pgn": `1. e4 {${"Not O-O-O or 12... O-O, at -0.35: 1-0. ".repeat(12)}} *` });
@@ -190,6 +193,19 @@ testOnBoth("a game is shown as far as it is legal, with the cause", "cut.html", 
   await activate(button(page, "End"));
   assert.equal(await address(page), "#game-2-4");
   await assertInView(page.getByText(/The review ends here: .*is ambiguous/));
+});
+
+testOnBoth("a repertoire's findings are listed and stepped through by rank, in its variations too", "repertoire.html", async (page) => {
+  assert.equal(await page.locator(".errors h2").innerText(), "Findings");
+  const links = await page.locator(".error-card").evaluateAll((cards) => cards.map(({ hash }) => hash));
+  assert.ok(links.length > 2);
+  for (const expected of links.slice(0, 3)) {
+    await activate(button(page, "Next finding"));
+    assert.equal(await address(page), expected);
+    assert.match(await page.locator(".explanation").innerText(), /Gap: |Hole: /);
+  }
+  await activate(button(page, "Nf6??"));
+  await sees(page, /Hole: .*Allows mate/);
 });
 
 testOnBoth("a name is found without its accents, and brings only that player's mistakes", "names.html", async (page) => {

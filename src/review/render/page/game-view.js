@@ -29,10 +29,12 @@ export class GameView {
   #moves;
   #graph;
   #buttons;
+  #isRepertoire;
 
   /** @param {GameData} game */
   constructor(game) {
     this.game = game;
+    this.#isRepertoire = hasFindings([game]);
     const nodes = treeOf(game);
     const cursor = (this.#cursor = new Cursor(nodes, () => keepingFocus(() => this.#update(), () => this.#stage.buttons.forward)));
     const [select, hasMoves] = [(/** @type {GameNode} */ node) => cursor.goTo(node), nodes.length > 1];
@@ -41,7 +43,7 @@ export class GameView {
     this.#moves.show(nodes[0]);
     this.#graph = new Graph(nodes.filter(({ data }) => !data.variation), select);
     this.#buttons = {
-      error: iconButton("warning", hasFindings([game]) ? "Next finding" : "Next mistake", () => cursor.toNextHighlight()),
+      error: iconButton("warning", this.#isRepertoire ? "Next finding" : "Next mistake", () => cursor.toNextHighlight()),
       leave: textButton(hasMoves ? "Back to the game" : "Leave the line", () => cursor.leave(), "primary leave"),
       better: iconButton("idea", "Better line", () => cursor.enterRecommendedLine()),
     };
@@ -50,7 +52,7 @@ export class GameView {
     this.#stage.orient(linkTo(game), game.sides.length > 0 ? game.player === 1 : !nodes[0].position.whiteToMove);
     this.element = this.#stage.layOut(
       [this.#notes.element, ...(hasMoves ? [this.#moves.element, this.#graph.element] : [])],
-      [...(hasMoves ? [highlightList(game), !hasFindings([game]) && accuracyTable(game)] : []), this.#details()],
+      [...(hasMoves ? [highlightList(game), !this.#isRepertoire && accuracyTable(game)] : []), this.#details()],
     );
   }
 
@@ -89,7 +91,9 @@ export class GameView {
     this.#stage.update(scene);
     this.#stage.showEvaluation((line?.start ?? node).data.win ?? 50);
     this.#stage.showSides(sideCaptions(this.game, node));
-    this.element.classList.toggle("off-game", !isOnMainLine);
+    // A repertoire's variations count as much as its main line.
+    const isOffGame = this.#isRepertoire ? Boolean(line) : !isOnMainLine;
+    this.element.classList.toggle("off-game", isOffGame);
     this.element.classList.toggle("at-start", !canGoBack);
     this.#fen.textContent = scene.position.fen;
     this.#notes.update();
@@ -100,8 +104,8 @@ export class GameView {
     else if (this.#notes.hasNews) this.#notes.element.scrollIntoView({ block: line ? "nearest" : "start" });
 
     const { error, leave, better } = this.#buttons;
-    this.#stage.buttons.end.hidden = error.hidden = !isOnMainLine;
-    leave.hidden = isOnMainLine;
+    this.#stage.buttons.end.hidden = error.hidden = isOffGame;
+    leave.hidden = !isOffGame;
     better.title = better.ariaLabel = node.data.error ? "Better line" : "Best line";
     better.classList.toggle("primary", Boolean(node.data.error) && !line);
     setUseful(better, Boolean(recommendedLine));

@@ -178,6 +178,7 @@ export class Overview {
 function gameRow(game) {
   const { number, title, fault, sides, nodes } = game;
   const line = sides.length === 0 && nodes[0]?.lines && parseLine(nodes[0].lines[0]);
+  const findings = nodes.filter(({ finding }) => finding).length;
   const tags = sides.length > 0 ? ["Event", "Date", "ECO", "Opening"].map((name) => tagValue(game, name)) : [game.fen];
   return html(
     fault ? "div" : "a",
@@ -187,11 +188,11 @@ function gameRow(game) {
       "span",
       {},
       html("strong", {}, title),
-      html("span", { class: "caption muted" }, tags.filter(Boolean).join(" · ")),
+      html("span", { class: "caption muted" }, tags.filter((tag) => tag && tag !== title).join(" · ")),
       html("span", { class: "caption blunder" }, prose(faultOf(game) ?? "")),
     ),
     html("span", { class: "result" }, line ? `${line.moves[0]?.san ?? ""} ${line.score}` : tagValue(game, "Result").replaceAll("1/2", "½")),
-    html("span", { class: "figures" }, sides.map(sideFigures)),
+    html("span", { class: "figures" }, findings > 0 ? counted(findings, "finding") : sides.map(sideFigures)),
   );
 }
 
