@@ -204,7 +204,7 @@ testOnBoth("a repertoire's findings are listed and stepped through by rank, in i
     assert.equal(await address(page), expected);
     assert.match(await page.locator(".explanation").innerText(), /Gap: |Hole: /);
   }
-  await activate(button(page, "Nf6??"));
+  await activate(page.locator(".variation .blunder", { hasText: "Nf6??" }));
   await sees(page, /Hole: .*Allows mate/);
 });
 

@@ -12,7 +12,10 @@ use crate::review::wording::with_positions;
 use crate::tree::{Outline, OutlineMove, OutlineNode};
 use crate::web;
 
-/// The data of `page.js`, which describes the fields.
+const SCRIPTS: [&str; 3] =
+    [include_str!("page/model.js"), include_str!("page/walk.js"), include_str!("page/main.js")];
+
+/// The data of the page. `page/model.js` describes the fields.
 #[derive(Serialize)]
 struct Page {
     name: String,
@@ -55,8 +58,8 @@ pub fn page(outline: &Outline, file: &Path) -> serde_json::Result<String> {
             .collect(),
         partial: outline.is_truncated,
     };
-    let opening = web::opening("<title>Rookery analysis tree</title>", &[include_str!("page.css")]);
-    Ok(opening + &web::data("tree", &page)? + &web::closing(&[include_str!("page.js")]))
+    let opening = web::opening("<title>Rookery analysis tree</title>", &[include_str!("page/page.css")]);
+    Ok(opening + &web::data("tree", &page)? + &web::closing(&SCRIPTS))
 }
 
 fn page_move(outline: &Outline, index: usize, mv: &OutlineMove) -> PageMove {

@@ -1,10 +1,10 @@
 // The reader's place in the tree. Going back keeps the line that was walked, until another move is played.
 
-import { MoveNode, arrowsFor } from "../../../web/moves.js";
-import { Position } from "../../../web/position.js";
-import { lineOf, moveOf, movesAfter, threatAt, tree } from "./page-data.js";
+import { MoveNode, arrowsFor } from "../../../../web/moves.js";
+import { Position } from "../../../../web/position.js";
+import { lineOf, moveOf, movesAfter, threatAt, tree } from "./model.js";
 
-/** @import { TreeMove } from "./page-data.js" */
+/** @import { TreeMove } from "./model.js" */
 
 /**
  * @typedef {object} StopData
