@@ -1,6 +1,7 @@
 // The page of `rookery tree export`.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { PHONE, open, rookery, testOnBoth } from "./browser.js";
 import {
@@ -22,8 +23,10 @@ function steered(name, ...flags) {
   rookery(["tree", "export", name, "--force", "--output", `${name}.html`]);
 }
 steered("ends", "--fen", "7k/8/6K1/8/8/8/8/5Q2 w - - 0 1", "--try", "Qf8#", "--try", "Qf7", "--try", "Qf2 Kg8 Qf1 Kh8");
+steered("perpetual", "--fen", "6k1/6p1/8/7Q/8/1r6/q7/7K w - - 0 1", "--try", "Qe8+ Kh7 Qh5+ Kg8");
 steered("steered", "--fen", "r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR b KQkq - 3 3", "--threat", "--try", "Nf6 Qxf7#", "--try", "Nf6 Qxe5+");
 steered("steered", "--moves", "Nf6", "--exclude", "Qxf7#");
+rookery(["tree", "export", "doubts", "--output", "doubts.html"], { doubts: readFileSync(new URL("../fixtures/najdorf.tree", import.meta.url)) });
 
 function show(moves, name = NAME) {
   return JSON.parse(rookery(["tree", "show", name, "--moves", moves, "--format", "json"]));
@@ -48,7 +51,11 @@ testOnBoth("both ways to a transposition lead to the same moves", "tree.html", a
 testOnBoth("keys, the lines and the move list walk the tree", "tree.html", async (page) => {
   const [best, second] = show("").moves;
   await press(page, "End");
-  assert.equal(await address(page), `#${best.pv.join("-")}`);
+  const atEnd = await address(page);
+  await press(page, "Home");
+  await visit(page, `#${best.pv.join("-")}`);
+  assert.equal(await address(page), atEnd);
+  assert.equal(atEnd.split("-").length, best.pv.length);
   await activate(page.locator(".moves button").first());
   assert.equal(await address(page), `#${best.move}`);
   assert.equal(await page.locator(".moves button").count(), best.pv.length);
@@ -87,28 +94,41 @@ testOnBoth("every position has a link, and Back returns to the one before", "tre
   await press(page, "End", "f");
   await assertPlaceIsKept(page, "#c2c4");
   assert.ok(await isFlipped(page));
-  await visit(page, "#d2d4-h7h4-a2a3");
+  await visit(page, "#d4-h7h4-a2a3");
   await sees(page, "The link's position is not in this page");
   assert.equal(await address(page), "#d2d4");
 });
 
-testOnBoth("each move has the score, depth and marks that `show` gives it", "steered.html", async (page) => {
-  const marks = new Set();
-  for (const [moves, hash] of [["Nf6", "#g8f6"], ["", "#"]]) {
-    await visit(page, hash);
-    const text = rookery(["tree", "show", "steered", "--moves", moves]);
-    for (const [index, { move, depth, excluded, depends_on_exclusion: depends, doubt, solved }] of show(moves, "steered").moves.entries()) {
-      const row = page.locator(".candidate:not(.threat)").nth(index);
-      const [score, first, facts] = await Promise.all([".line-score", "button", ".caption"].map((part) => row.locator(part).first().textContent()));
-      assert.ok(text.split("\n").some((line) => line.split(/ +/, 2).join() === [first.split(" ")[1], score].join()), `${first} ${score} in ${text}`);
-      assert.ok(facts.startsWith(solved ? "solved" : `depth ${depth} `), facts);
-      for (const [mark, applies] of Object.entries({ excluded, "depends on an exclusion": depends, doubt })) {
-        assert.equal(facts.split(" · ").includes(mark), applies, `${mark} of ${move}`);
-        if (applies) marks.add(mark);
-      }
-    }
+/** Fails unless each move on the page is as `show` has it after the same `line`. Returns all that it says of them. */
+async function assertAgreesWithShow(page, name, line) {
+  await press(page, "Home");
+  if (line) await visit(page, `#${line.replaceAll(" ", "-")}`);
+  const printed = rookery(["tree", "show", name, "--moves", line]).split("\n").map((row) => row.split(/ +/, 2).join(" "));
+  const said = [];
+  for (const [index, { depth, solved, excluded, depends_on_exclusion, doubt }] of show(line, name).moves.entries()) {
+    const row = page.locator(".candidate:not(.threat)").nth(index);
+    const [score, first, caption] = await Promise.all([".line-score", "button", ".caption"].map((part) => row.locator(part).first().textContent()));
+    const facts = caption.split(" · ");
+    assert.ok(printed.includes(`${first.split(" ")[1]} ${score}`), `${first} ${score} in ${printed}`);
+    assert.equal(facts[0], solved ? "solved" : `depth ${depth}`);
+    assert.deepEqual(["excluded", "depends on an exclusion", "doubt"].map((mark) => facts.includes(mark)), [excluded, depends_on_exclusion, doubt]);
+    assert.equal(await row.locator(".doubt").count(), Number(doubt));
+    said.push(...facts);
   }
-  assert.ok(marks.has("excluded") && marks.has("depends on an exclusion"));
+  return said;
+}
+
+testOnBoth("exclusions are marked as `show` marks them", "steered.html", async (page) => {
+  assert.ok((await assertAgreesWithShow(page, "steered", "Nf6")).includes("excluded"));
+  assert.ok((await assertAgreesWithShow(page, "steered", "")).includes("depends on an exclusion"));
+});
+
+testOnBoth("a repetition is scored as `show` scores it", "perpetual.html", async (page) => {
+  for (const line of ["", "Qe8+ Kh7 Qh5+"]) assert.ok((await assertAgreesWithShow(page, "perpetual", line)).includes("repetition"));
+});
+
+testOnBoth("doubts are marked as `show` marks them", "doubts.html", async (page) => {
+  assert.ok((await assertAgreesWithShow(page, "doubts", "")).includes("doubt"));
 });
 
 testOnBoth("the threat is an arrow, and a line that can be played", "steered.html", async (page) => {

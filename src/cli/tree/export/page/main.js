@@ -35,7 +35,7 @@ class TreeView {
     onMove: ({ uci }) => this.#walk.play([uci]),
     onOtherMove: () => showMessage("The tree does not have that move here."),
   });
-  #moves = new MoveList((/** @type {Stop} */ { data }) => ({ score: data.via?.score }), (stop) => this.#walk.play([], stop));
+  #moves = new MoveList(annotationOfStop, (stop) => this.#walk.play([], stop));
   #lines = html("section", { class: "card candidates" });
   #fen = html("dd", { class: "fen" });
   /** Back returns to each position that the reader went to, but not to a link that led nowhere. */
@@ -89,14 +89,19 @@ class TreeView {
   }
 }
 
+/** @param {Stop} stop */
+function annotationOfStop({ arrival, children, data }) {
+  return { score: data.via?.score, comment: arrival || children.length > 0 ? "" : "Play a move on the board, or click one in a line." };
+}
+
 /**
  * Such as `depth 21 · 4.6M nodes · doubt`.
  * @param {TreeMove} move
  */
-function factsOf({ score, depth, effort, remark, isBeyondTree }) {
+function factsOf({ score, depth, effort, remark, cut, isBeyondTree }) {
   const figures = [depth && (depth === "solved" ? depth : `depth ${depth}`), score && effort && `${effort} nodes`, isBeyondTree && "beyond the tree"];
   const marks = remark.split("; ").map((mark) => (WARNINGS[mark] ? html("strong", { class: "mistake", title: WARNINGS[mark] }, mark) : mark));
-  return [...figures, ...marks].filter(Boolean).flatMap((fact) => [" · ", fact]).slice(1);
+  return [...figures, ...marks, cut && "goes on outside this page"].filter(Boolean).flatMap((fact) => [" · ", fact]).slice(1);
 }
 
 const [shell, treeView] = [new Shell(), new TreeView()];

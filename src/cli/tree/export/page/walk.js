@@ -2,6 +2,7 @@
 
 import { MoveNode, arrowsFor } from "../../../../web/moves.js";
 import { Position } from "../../../../web/position.js";
+import { movesNamed } from "../../../../web/typed-move.js";
 import { lineOf, moveOf, movesAfter, threatAt, tree } from "./model.js";
 
 /** @import { TreeMove } from "./model.js" */
@@ -63,7 +64,7 @@ export class Walk {
   }
 
   /**
-   * Plays moves in UCI notation, as far as the tree has them.
+   * Plays moves in UCI notation or SAN, as far as the tree has them.
    * @param {string[]} line
    * @returns {boolean} whether it has them all
    */
@@ -102,10 +103,12 @@ export class Walk {
     return this.lineOf(moves[chosen]).map(({ uci }) => uci);
   }
 
-  /** @param {string} uci */
-  #step(uci) {
+  /** @param {string} text */
+  #step(text) {
     const { stop } = this;
     const { moves, threat, chosen } = stop.data;
+    const named = movesNamed(text, stop.position, this.moves);
+    const uci = named.length === 1 ? named[0].uci : text;
     const via = [...moves, threat].find((move) => move && moveOf(move).uci === uci);
     if (!via) return false;
     stop.data.chosen = via === threat ? chosen : moves.indexOf(via);
