@@ -13,10 +13,10 @@ use crate::chess::{Game, Move};
 use crate::eval::score::Score;
 use crate::search::Limits;
 
-/// A move is trusted if it was chosen with at least this many plies of search left.
+/// A move is trusted if it was chosen with this many plies of search left, or with as many as the review itself had.
 const TRUSTED_DEPTH: u32 = 9;
-/// A search along a line has this depth, and so adds three trusted plies.
-const CONFIRMING_DEPTH: u32 = 11;
+/// A search along a line is this much deeper than a move needs, and so adds three trusted plies.
+const EXTRA_DEPTH: u32 = 2;
 /// A defence is about as good as the best if it is worse by no more than the score divided by this.
 const TOLERANCE_DIVISOR: i32 = 5;
 
@@ -33,61 +33,64 @@ pub fn confirm(
     played: Option<Move>,
     result: &PositionResult,
 ) -> ConfirmedLine {
-    let first = follow(searcher, game, played.into_iter().collect(), result.clone());
-    let Followed { line, centipawns } =
-        played.and_then(|_| save_queen(searcher, game, &first)).unwrap_or(first);
+    let mut follower = Follower { searcher, game, trusted_depth: result.depth.min(TRUSTED_DEPTH) };
+    let first = follower.follow(played.into_iter().collect(), result.clone());
+    let Followed { line, centipawns } = played.and_then(|_| follower.save_queen(&first)).unwrap_or(first);
     ConfirmedLine { centipawns, pv: line.moves.iter().map(|mv| mv.to_uci(searcher.variant)).collect() }
 }
 
-/// `result` is of the position after `moves`.
-fn follow(
-    searcher: &mut Searcher,
-    game: &Game,
-    mut moves: Vec<Move>,
-    mut result: PositionResult,
-) -> Followed {
-    loop {
-        let (ply, pv) = (moves.len(), result.best().moves(after(game, &moves).position()));
-        // The first move is always taken, since it is the one that the review shows.
-        let trusted = ply + pv.len().min(1 + result.depth.saturating_sub(TRUSTED_DEPTH) as usize);
-        let line = Line::new(game, &[moves, pv].concat());
-        let is_trusted =
-            |end| Gain::of_line(&line, end).points() == 0 || (trusted..end).all(|ply| !line.is_forcing(ply));
-        let is_confirmed =
-            matches!(result.best().score, Score::Mate(_)) || settled_length(&line).is_some_and(is_trusted);
-        if is_confirmed || trusted == ply || searcher.control.is_stopped() {
-            return Followed {
-                line,
-                centipawns: result.best().score.centipawns() * if ply % 2 == 0 { 1 } else { -1 },
-            };
-        }
-        moves = line.moves[..trusted.min(line.moves.len())].to_vec();
-        result = searcher.search(&after(game, &moves), &Limits::depth(CONFIRMING_DEPTH));
-    }
+struct Follower<'a, 'b> {
+    searcher: &'a mut Searcher<'b>,
+    /// The lines begin at this game's position.
+    game: &'a Game,
+    trusted_depth: u32,
 }
 
-/// A lost side's engine may give its queen for two pieces, where a player would move it and lose a rook. This is the
-/// line in which the queen moves, if that saves it and is about as good.
-fn save_queen(searcher: &mut Searcher, game: &Game, first: &Followed) -> Option<Followed> {
-    let loses_queen = |line: &Line| {
-        settled_length(line).is_none_or(|end| Gain::of_piece(Queen).is_part_of(-Gain::of_line(line, end)))
-    };
-    let line = Some(&first.line).filter(|line| loses_queen(line))?;
-    let leaves_queen = |&ply: &usize| {
-        let (mv, reply) = (line.moves[ply], line.moves[ply + 1]);
-        line.positions[ply + 1].captured_kind(reply) == Some(Queen) && reply.to() != mv.to()
-    };
-    let ply = (2..settled_length(line)?.saturating_sub(1)).step_by(2).find(leaves_queen)?;
-    let mut search_moves = line.positions[ply].legal_moves();
-    search_moves.retain(|mv| mv.from() == line.moves[ply + 1].to());
-    if search_moves.is_empty() {
-        return None;
+impl Follower<'_, '_> {
+    /// `result` is of the position after `moves`.
+    fn follow(&mut self, mut moves: Vec<Move>, mut result: PositionResult) -> Followed {
+        loop {
+            let (ply, pv) = (moves.len(), result.best().moves(after(self.game, &moves).position()));
+            let trusted = ply + pv.len().min(1 + result.depth.saturating_sub(self.trusted_depth) as usize);
+            let line = Line::new(self.game, &[moves, pv].concat());
+            let is_trusted = |end| {
+                Gain::of_line(&line, end).points() == 0 || (trusted..end).all(|ply| !line.is_forcing(ply))
+            };
+            let is_confirmed = matches!(result.best().score, Score::Mate(_))
+                || settled_length(&line).is_some_and(is_trusted);
+            if is_confirmed || trusted == ply || self.searcher.control.is_stopped() {
+                let sign = if ply % 2 == 0 { 1 } else { -1 };
+                return Followed { line, centipawns: sign * result.best().score.centipawns() };
+            }
+            moves = line.moves[..trusted.min(line.moves.len())].to_vec();
+            result = self.search(&moves, Vec::new());
+        }
     }
-    let limits = Limits { search_moves, ..Limits::depth(CONFIRMING_DEPTH) };
-    let result = searcher.search(&after(game, &line.moves[..ply]), &limits);
-    let saved = follow(searcher, game, line.moves[..ply].to_vec(), result);
-    let is_as_good = saved.centipawns >= first.centipawns - first.centipawns.abs() / TOLERANCE_DIVISOR;
-    (is_as_good && !loses_queen(&saved.line)).then_some(saved)
+
+    /// A lost side's engine may give its queen for two pieces, where a player would move it and lose a rook. This is
+    /// the line in which the queen moves, if that saves it and is about as good.
+    fn save_queen(&mut self, first: &Followed) -> Option<Followed> {
+        let loses_queen = |line: &Line| {
+            settled_length(line).is_none_or(|end| Gain::of_piece(Queen).is_part_of(-Gain::of_line(line, end)))
+        };
+        let line = Some(&first.line).filter(|line| loses_queen(line))?;
+        let leaves_queen = |&ply: &usize| {
+            let (mv, reply) = (line.moves[ply], line.moves[ply + 1]);
+            line.positions[ply + 1].captured_kind(reply) == Some(Queen) && reply.to() != mv.to()
+        };
+        let ply = (2..settled_length(line)?.saturating_sub(1)).step_by(2).find(leaves_queen)?;
+        let mut escapes = line.positions[ply].legal_moves();
+        escapes.retain(|mv| mv.from() == line.moves[ply + 1].to());
+        let result = (!escapes.is_empty()).then(|| self.search(&line.moves[..ply], escapes))?;
+        let saved = self.follow(line.moves[..ply].to_vec(), result);
+        let is_as_good = saved.centipawns >= first.centipawns - first.centipawns.abs() / TOLERANCE_DIVISOR;
+        (is_as_good && !loses_queen(&saved.line)).then_some(saved)
+    }
+
+    fn search(&mut self, moves: &[Move], search_moves: Vec<Move>) -> PositionResult {
+        let limits = Limits { search_moves, ..Limits::depth(self.trusted_depth + EXTRA_DEPTH) };
+        self.searcher.search(&after(self.game, moves), &limits)
+    }
 }
 
 fn after(game: &Game, moves: &[Move]) -> Game {

@@ -51,7 +51,7 @@ impl Schedule {
     ) -> Box<dyn Iterator<Item = Vec<Step>> + 'a> {
         let task = review.task;
         let is_game = task.nodes.len() > 1;
-        let saves_effort = self == Self::WhereInDoubt && is_game;
+        let follows_doubt = self == Self::WhereInDoubt && is_game;
         let search = move |node: usize, limits: &Limits| {
             let ends_its_line = task.nodes[node].children.is_empty();
             let proves_mates = is_game && pass == Pass::First;
@@ -59,10 +59,10 @@ impl Schedule {
         };
         match pass {
             Pass::First => {
-                let limits = if saves_effort { Limits::depth(GLANCE_DEPTH) } else { limits.clone() };
+                let limits = if follows_doubt { Limits::depth(GLANCE_DEPTH) } else { limits.clone() };
                 Box::new((0..task.searched_nodes).map(move |node| vec![search(node, &limits)]))
             }
-            Pass::Doubts if saves_effort => {
+            Pass::Doubts if follows_doubt => {
                 Box::new(second_searches(review, limits).into_iter().map(move |run| {
                     run.into_iter().map(|(node, depth)| search(node, &Limits::depth(depth))).collect()
                 }))

@@ -171,13 +171,16 @@ impl Facts {
         let [played, better] = self.combinations(material);
         // What could have been won is beside the point if more than twice as much is lost.
         let is_trifle = 2 * better.stake < played.stake;
-        if better.stake > 0 && (is_trifle || !better.is_direct()) {
+        let is_in_doubt = |combination: &Combination, outcome: &Outcome| {
+            !combination.is_direct() || (combination.stake == 1 && outcome.has_pawn_on_offer())
+        };
+        if better.stake > 0 && (is_trifle || is_in_doubt(&better, &self.better)) {
             material.better = Gain::default();
         }
         let is_lost_at_once =
             played.stake > 0 && Gain::of_line(played.line, played.end.min(2)).points() <= -played.stake;
         let may_be_by_choice =
-            (played.stake < points(Knight) && !played.is_direct() && !material.includes_debt)
+            (played.stake < points(Knight) && is_in_doubt(&played, &self.played) && !material.includes_debt)
                 || (expected_score(self.played.score) >= WON && !is_lost_at_once);
         if played.stake > 0 && may_be_by_choice {
             material.played = Gain::default();
@@ -259,9 +262,21 @@ impl Outcome {
         }
     }
 
-    /// The plies up to the last capture or promotion that counts.
+    /// The plies that show what the line gains: up to the capture or promotion that completes it. Even trades may follow.
     pub fn plies_of_exchanges(&self) -> usize {
-        self.line.moves[..self.plies].iter().rposition(|&mv| changes_material(mv)).map_or(0, |ply| ply + 1)
+        let (moves, gain) = (&self.line.moves[..self.plies], self.gain());
+        let after_tactics = self.tactics.iter().map(|tactic| tactic.ply + 1).max().unwrap_or(0);
+        let completes = |&plies: &usize| {
+            Gain::of_line(&self.line, plies) == gain
+                && moves.get(plies).is_none_or(|&next| !changes_material(next))
+        };
+        (after_tactics..=self.plies).find(completes).unwrap_or(self.plies)
+    }
+
+    /// Whether the side that has lost a pawn is to move, and can take one for nothing.
+    fn has_pawn_on_offer(&self) -> bool {
+        let end = &self.line.positions[self.plies];
+        end.turn() != self.attacker && end.legal_moves().into_iter().any(|mv| end.see_ge(mv, 1))
     }
 
     /// The mating piece, if the line ends with the king shut in on its back rank by its own men.

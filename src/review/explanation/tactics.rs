@@ -10,6 +10,8 @@ use crate::review::material::{Gain, points};
 /// A tactic wins its material within this many plies.
 const PAYOFF_PLIES: usize = 6;
 
+/// A tactic after this many of the attacker's moves is no longer what the marked move allowed or missed.
+const MAX_MOVES: usize = 3;
 /// More tactics than this would bury the first.
 const MAX_TACTICS: usize = 2;
 
@@ -91,7 +93,7 @@ impl Combination<'_> {
         // What follows once the material is in hand only mops up.
         let is_open =
             |&ply: &usize| ply < self.first + 2 || won_by(ply) < points(Knight).min(won_by(self.end));
-        for ply in (self.first..self.end).step_by(2).take_while(is_open) {
+        for ply in (self.first..self.end).step_by(2).take(MAX_MOVES).take_while(is_open) {
             let attacks = [self.fork(ply), self.discovery(ply), self.skewer(ply), self.pin(ply)];
             let mut patterns: Vec<_> = attacks.into_iter().flatten().collect();
             // Any of those attacks may leave a piece without a square or a defender, which adds nothing to it.

@@ -40,7 +40,8 @@ pub fn why(facts: &Facts) -> String {
     };
     match (worst, missed_mate.or_else(|| missed_draw(facts))) {
         (Some(worst), Some(missed)) => format!("{worst} It also misses {missed}."),
-        (None, Some(missed)) => format!("Misses {missed}."),
+        (None, Some(missed)) if matches!(better.score, Score::Mate(_)) => format!("Misses {missed}."),
+        (None, Some(missed)) => format!("Misses {missed}. {}", consequence(facts)),
         (Some(worst), None) if matches!(played.score, Score::Mate(_)) => worst,
         (worst, None) => format!("{} {}", worst.unwrap_or_else(|| positional(facts)), consequence(facts)),
     }
