@@ -94,7 +94,10 @@ impl Combination<'_> {
         let is_open =
             |&ply: &usize| ply < self.first + 2 || won_by(ply) < points(Knight).min(won_by(self.end));
         for ply in (self.first..self.end).step_by(2).take(MAX_MOVES).take_while(is_open) {
-            let attacks = [self.fork(ply), self.discovery(ply), self.skewer(ply), self.pin(ply)];
+            // A piece that captures and is taken back is only part of an exchange, whatever it attacked meanwhile.
+            let stays = !(self.line.moves[ply].is_capture() && self.is_recaptured(ply));
+            let pin = self.pin(ply).filter(|pin| stays || matches!(pin, Pattern::ExploitedPin(_)));
+            let attacks = [self.fork(ply).filter(|_| stays), self.discovery(ply), self.skewer(ply), pin];
             let mut patterns: Vec<_> = attacks.into_iter().flatten().collect();
             // Any of those attacks may leave a piece without a square or a defender, which adds nothing to it.
             if patterns.is_empty() {
@@ -147,8 +150,7 @@ impl Combination<'_> {
             })
             .fold(Bitboard::EMPTY, |targets, target| targets | Bitboard::of(target));
         // The defender may find that giving up another piece for the forking one is cheaper.
-        let is_bought_off =
-            self.is_recaptured(ply) && !mv.is_capture() && ply + 1 < self.end && self.wins_exchange(ply + 1);
+        let is_bought_off = self.is_recaptured(ply) && ply + 1 < self.end && self.wins_exchange(ply + 1);
         (targets.more_than_one() && (is_bought_off || targets.into_iter().any(is_won)))
             .then_some(Pattern::Fork { targets })
     }

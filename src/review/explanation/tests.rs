@@ -186,6 +186,16 @@ fn each_tactic_has_its_words_and_its_motif() {
 }
 
 #[test]
+fn an_exchange_is_neither_a_fork_nor_a_pin() {
+    let text = blunder(
+        "2r3k1/5pp1/7p/8/8/7P/3q1PP1/1R3RK1 w - -",
+        "Rbc1 Rxc1 Rxc1 Qxc1+ Kh2 g6 g3 Kg7 Kg2",
+        "g3 g6 Kg2 Kg7 h4 h5 Kg1",
+    );
+    assert_eq!(text, "Loses a rook after 1... Rxc1 2. Rxc1 Qxc1+. []");
+}
+
+#[test]
 fn a_pawn_that_is_offered_is_not_called_lost() {
     let text = blunder("d4 d5 Nf3 Nf6", "h3 a6 e4 Nxe4 Bd3 Nf6 O-O e6", "c4 e6 Nc3 Be7 Bf4 O-O e3");
     assert!(!text.contains("Loses"), "{text}");
