@@ -13,8 +13,8 @@ const MIN_CENTIPAWNS: f64 = 12.0;
 const MIN_SHARE: f64 = 0.1;
 /// King safety and activity have to differ on the board by this many attacked squares.
 const MIN_SQUARES: i32 = 2;
-/// A plan that the first quiet position does not show yet is looked for up to this ply.
-const PLAN_PLIES: usize = 8;
+/// Beyond this ply a line has had too little search to judge its position by.
+const MAX_PLIES: usize = 9;
 /// Below this phase the king is a fighting piece, and where it stands is no matter of safety.
 const ENDGAME_PHASE: i32 = FULL_PHASE / 3;
 
@@ -47,14 +47,19 @@ enum Aspect {
 
 /// The concession that explains a loss of `centipawns`, and the plies of the played line after which it shows.
 pub fn find(played: &Line, better: &Line, centipawns: i32) -> Option<(Concession, usize)> {
-    let side = played.positions[0].turn();
     let compare = |[plies, better_plies]: [usize; 2]| {
-        let ends = Ends { side, played: &played.positions[plies], better: &better.positions[better_plies] };
+        let ends = Ends {
+            start: &played.positions[0],
+            played: &played.positions[plies],
+            better: &better.positions[better_plies],
+        };
         Some((ends.concession(centipawns)?, plies))
     };
     let first_ends = [played, better].map(|line| line.quiet_length().unwrap_or(line.moves.len()));
-    let later_end = |line: &Line| (2..=PLAN_PLIES).rfind(|&ply| line.is_pause(ply));
+    let later_end = |line: &Line| (2..=MAX_PLIES).rfind(|&ply| line.is_pause(ply));
+    // A plan that the first quiet positions do not show yet may show in later ones.
     compare(first_ends)
+        .filter(|_| first_ends.iter().all(|&plies| plies <= MAX_PLIES))
         .or_else(|| {
             Some((Concession::Tempo(harassed_piece(played).filter(|_| harassed_piece(better).is_none())?), 2))
         })
@@ -72,9 +77,9 @@ fn harassed_piece(line: &Line) -> Option<PieceKind> {
     position.kind_on(retreat.from()).filter(|_| is_driven)
 }
 
-/// The ends of the two lines, seen by the side that chose between them.
+/// The position in which the mover chose, and the ends of the two lines.
 struct Ends<'a> {
-    side: Color,
+    start: &'a Position,
     played: &'a Position,
     better: &'a Position,
 }
@@ -88,7 +93,7 @@ impl Ends<'_> {
         let costs = [KingSafety, KingActivity, PassedPawns, Structure, BishopPair, Activity].map(|aspect| {
             let change =
                 |side| worth(&played, side, aspect, is_endgame) - worth(&better, side, aspect, is_endgame);
-            let (own_loss, opponents_gain) = (-change(self.side), change(!self.side));
+            let (own_loss, opponents_gain) = (-change(self.start.turn()), change(!self.start.turn()));
             (own_loss + opponents_gain, aspect, own_loss >= opponents_gain)
         });
         let named = costs.into_iter().filter_map(|(cost, aspect, own)| {
@@ -104,9 +109,11 @@ impl Ends<'_> {
 
     /// `None` if the board does not bear the terms out.
     fn name(&self, aspect: Aspect, own: bool) -> Option<Concession> {
-        let Self { side, played, better } = *self;
+        let (Self { start, played, better }, side) = (self, self.start.turn());
         let added = |find: fn(&Position, Color) -> Bitboard| {
-            Some(find(played, side)).filter(|pawns| own && pawns.count() > find(better, side).count())
+            Some(find(played, side)).filter(|pawns| {
+                own && pawns.count() > find(better, side).count().max(find(start, side).count())
+            })
         };
         // A plain count on the board has to agree. It may also show that the other side is the one that differs.
         let whose = |count: fn(&Position, Color) -> i32| {
@@ -115,7 +122,12 @@ impl Ends<'_> {
             (own_loss.max(opponents_gain) >= MIN_SQUARES).then_some(own_loss >= opponents_gain)
         };
         Some(match aspect {
-            Aspect::KingSafety if own && is_stranded(played, side) && !is_stranded(better, side) => {
+            Aspect::KingSafety
+                if own
+                    && can_castle(start, side)
+                    && is_stranded(played, side)
+                    && !is_stranded(better, side) =>
+            {
                 Concession::Castling
             }
             Aspect::KingSafety => Concession::KingSafety { own: whose(king_safety)? },
@@ -193,10 +205,13 @@ fn mobility(position: &Position, side: Color) -> i32 {
     position.non_pawn_pieces(side).into_iter().filter_map(surplus).sum()
 }
 
+fn can_castle(position: &Position, side: Color) -> bool {
+    position.castling_rooks().intersects(position.side(side))
+}
+
 /// Whether the king is on the d, e or f file and can no longer castle.
 fn is_stranded(position: &Position, side: Color) -> bool {
-    !position.castling_rooks().intersects(position.side(side))
-        && (3..=5).contains(&position.king(side).file())
+    !can_castle(position, side) && (3..=5).contains(&position.king(side).file())
 }
 
 fn passed_pawns(position: &Position, side: Color) -> Bitboard {

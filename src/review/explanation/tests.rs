@@ -280,6 +280,13 @@ fn without_a_tactic_the_terms_say_what_changes() {
 }
 
 #[test]
+fn a_king_that_has_castled_does_not_lose_the_right_to() {
+    let start = "r4rk1/ppp1qppp/2n5/8/8/2N5/PPP1QPPP/R2R2K1 w - -";
+    let text = blunder(start, "Kf1 Qh4 h3 a6 a3 h6 b3", "a3 Qh4 h3 a6 b3 h6 Rac1");
+    assert!(!text.contains("castle"), "{text}");
+}
+
+#[test]
 fn a_figure_marks_the_squares_in_the_position_of_the_tactic() {
     let start = "r3k3/7p/8/3N4/8/8/7P/4K3";
     let show = |figure: Figure| {
