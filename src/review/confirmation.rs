@@ -1,10 +1,10 @@
 //! Confirms the lines that an explanation rests on.
 //!
 //! Each move of a PV has had one ply less of search than the one before, so its tail may miss the best defence. Where
-//! material is won in that tail, the position before it is searched again.
+//! material is won or fought over in that tail, the position before it is searched again.
 
 use super::PositionResult;
-use super::line::Line;
+use super::line::{Line, SHORT_PLIES};
 use super::material::{Gain, settled_length};
 use super::result::ConfirmedLine;
 use super::searcher::Searcher;
@@ -53,11 +53,8 @@ impl Follower<'_, '_> {
             let (ply, pv) = (moves.len(), result.best().moves(after(self.game, &moves).position()));
             let trusted = ply + pv.len().min(1 + result.depth.saturating_sub(self.trusted_depth) as usize);
             let line = Line::new(self.game, &[moves, pv].concat());
-            let is_trusted = |end| {
-                Gain::of_line(&line, end).points() == 0 || (trusted..end).all(|ply| !line.is_forcing(ply))
-            };
             let is_confirmed = matches!(result.best().score, Score::Mate(_))
-                || settled_length(&line).is_some_and(is_trusted);
+                || relied_on(&line).is_some_and(|end| (trusted..end).all(|ply| !line.is_forcing(ply)));
             if is_confirmed || trusted == ply || self.searcher.control.is_stopped() {
                 let sign = if ply % 2 == 0 { 1 } else { -1 };
                 return Followed { line, centipawns: sign * result.best().score.centipawns() };
@@ -91,6 +88,16 @@ impl Follower<'_, '_> {
         let limits = Limits { search_moves, ..Limits::depth(self.trusted_depth + EXTRA_DEPTH) };
         self.searcher.search(&after(self.game, moves), &limits)
     }
+}
+
+/// The plies that an explanation would rest on: those that win material, or a long fight that ends level.
+fn relied_on(line: &Line) -> Option<usize> {
+    let (settled, quiet) = (settled_length(line)?, line.quiet_length()?);
+    Some(match Gain::of_line(line, settled).points() {
+        0 if quiet <= SHORT_PLIES => 0,
+        0 => quiet,
+        _ => settled,
+    })
 }
 
 fn after(game: &Game, moves: &[Move]) -> Game {

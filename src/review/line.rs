@@ -6,6 +6,8 @@ use crate::chess::{Game, Move, PieceKind, Position, see_value};
 const MIN_PLIES: usize = 4;
 /// This many plies show a recapture that comes after an in-between move.
 const QUIET_PLIES: usize = 3;
+/// A level position within this many plies can be judged without searching the line again.
+pub const SHORT_PLIES: usize = 9;
 /// What happens later than this is no longer the point of the first move.
 const MAX_PLIES: usize = 14;
 

@@ -5,7 +5,7 @@ use crate::chess::PieceKind::{self, Bishop, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position, attacks};
 use crate::eval::classical::terms::{self, Description, Group};
 use crate::eval::classical::{FULL_PHASE, Trace, Weights};
-use crate::review::line::Line;
+use crate::review::line::{Line, SHORT_PLIES};
 
 /// A smaller difference in centipawns is within what any two sound moves show.
 const MIN_CENTIPAWNS: f64 = 12.0;
@@ -13,8 +13,6 @@ const MIN_CENTIPAWNS: f64 = 12.0;
 const MIN_SHARE: f64 = 0.1;
 /// King safety and activity have to differ on the board by this many attacked squares.
 const MIN_SQUARES: i32 = 2;
-/// Beyond this ply a line has had too little search to judge its position by.
-const MAX_PLIES: usize = 9;
 /// Below this phase the king is a fighting piece, and where it stands is no matter of safety.
 const ENDGAME_PHASE: i32 = FULL_PHASE / 3;
 
@@ -56,10 +54,9 @@ pub fn find(played: &Line, better: &Line, centipawns: i32) -> Option<(Concession
         Some((ends.concession(centipawns)?, plies))
     };
     let first_ends = [played, better].map(|line| line.quiet_length().unwrap_or(line.moves.len()));
-    let later_end = |line: &Line| (2..=MAX_PLIES).rfind(|&ply| line.is_pause(ply));
+    let later_end = |line: &Line| (2..=SHORT_PLIES).rfind(|&ply| line.is_pause(ply));
     // A plan that the first quiet positions do not show yet may show in later ones.
     compare(first_ends)
-        .filter(|_| first_ends.iter().all(|&plies| plies <= MAX_PLIES))
         .or_else(|| {
             Some((Concession::Tempo(harassed_piece(played).filter(|_| harassed_piece(better).is_none())?), 2))
         })
