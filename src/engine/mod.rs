@@ -292,6 +292,7 @@ impl Engine {
         }
         // The followers start after the tree is opened, which may exclude moves.
         self.share_with_followers(&mut request, Purpose::Search);
+        let evaluation = self.evaluation_id_of(&request);
         let (mut recorder, events) = self.store.start_search(&mut self.pool, &mut request, evaluation);
         let mut sources: Vec<&mut dyn Source> = vec![&mut recorder];
         sources.extend(tree.as_mut().map(|tree| tree as &mut dyn Source));

@@ -65,7 +65,7 @@ impl<'a> Reporter<'a> {
                 Update::Nothing => {}
                 Update::Finished(result) => return self.conclude(result),
             }
-            self.tell_sources(|source, _| source.tick());
+            self.tell_sources(|source, job| source.tick(job));
             let now = Instant::now();
             if let Some((iteration, _)) = self.pending.take_if(|(_, due)| *due <= now) {
                 let is_new = !self.has_sent(&iteration);
@@ -133,7 +133,8 @@ impl<'a> Reporter<'a> {
     fn conclude(mut self, result: Iteration) -> Report {
         let job = self.running.job.clone();
         let (control, limits, nodes) = (&job.resources.control, &job.parameters.limits, job.nodes());
-        self.tell_sources(|source, job| source.finish(job, &result));
+        let searched = self.running.as_searched(&result);
+        self.tell_sources(|source, job| source.finish(job, &searched));
         let mut report = match self.last_sent.clone() {
             Some(sent) if self.has_sent(&result) && sent.statistics.nodes == nodes => sent,
             _ => self.send(result.clone(), nodes, false),

@@ -21,9 +21,7 @@ pub trait Source {
     fn finish(&mut self, job: &Job, result: &Iteration) -> Vec<Event>;
 
     /// Is called at least once a second during the search.
-    fn tick(&mut self) -> Vec<Event> {
-        Vec::new()
-    }
+    fn tick(&mut self, job: &Job) -> Vec<Event>;
 }
 
 /// Fills the request's known results from `sources`, of which a later one counts as newer.

@@ -37,7 +37,7 @@ impl Engine {
         let (cache, mut request) = (tree.cache_path(), self.request_for_tree(any_search()));
         let evaluation = self.evaluation_id_of(&request);
         if growth.nodes != Some(0) {
-            self.store.load_cache(&mut self.pool, &cache, evaluation);
+            self.load_cache_of(tree, evaluation);
             self.store.prepare_table(&mut self.pool, &mut request, evaluation);
         }
         let save = self.store.cache_saver(&self.pool);
@@ -57,6 +57,13 @@ impl Engine {
             progress.cache_failure = save(&cache).err().map(|error| error.to_string());
         }
         Ok(progress)
+    }
+
+    /// A file beside a tree that has never been searched is that of a deleted one, and would change what the same commands give.
+    pub(super) fn load_cache_of(&mut self, tree: &mut Tree, evaluation: EvaluationId) {
+        if matches!(tree.evaluation(), Ok(Some(_))) {
+            self.store.load_cache(&mut self.pool, &tree.cache_path(), evaluation);
+        }
     }
 
     /// A warning if this engine's searches would outdate the tree's scores, as they do if `EvalFile` is forgotten.

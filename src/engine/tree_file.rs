@@ -1,6 +1,6 @@
 //! The option `TreeFile`: ordinary searches read an analysis tree and add to it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::source::Source;
 use super::{Engine, Event, OptionError};
@@ -10,6 +10,8 @@ use crate::tree::{Recording, Searcher, Tree, TreeError};
 
 /// A GUI cannot wait for the merge or the import of another process.
 const LOCK_TIMEOUT: Duration = Duration::from_secs(2);
+/// Each attempt holds back the lines and the answer to `stop`, so a locked file is left alone for this long.
+const LOCK_PAUSE: Duration = Duration::from_secs(5);
 
 pub struct TreeFile {
     tree: Tree,
@@ -21,6 +23,10 @@ pub struct TreeFile {
 pub struct TreeSource {
     pub file: TreeFile,
     recording: Option<Recording>,
+    /// The latest iteration and its nodes, for as long as another process keeps it out of the file.
+    unwritten: Option<(Iteration, u64)>,
+    /// When to try a locked file again. `None` until it has been locked.
+    next_attempt: Option<Instant>,
     /// The stamp of the search's scores, if they can be compared with the tree's.
     evaluation: Option<u32>,
 }
@@ -53,13 +59,22 @@ impl Engine {
             self.warn_of_other_evaluation(tree).into_iter().for_each(&mut *on_event);
             if !std::mem::replace(&mut file.has_met_cache, true) {
                 let evaluation = self.evaluation_id_of(request);
-                self.store.load_cache(&mut self.pool, &tree.cache_path(), evaluation);
+                self.load_cache_of(tree, evaluation);
             }
         }
-        let excluded = tree.excluded_moves(&game).unwrap_or_default();
+        let evaluation = shares_estimates.then(|| request.evaluation_id());
+        let (excluded, later) = tree.exclusions(&game).unwrap_or_default();
         leave_out(&excluded, request, self.settings.variant).into_iter().for_each(&mut *on_event);
+        // The results would outlast a release, and a mate among them would pass for a proof.
+        let writes = !policy.is_play && later.is_empty();
+        if !later.is_empty() {
+            on_event(Event::Notice(
+                "The tree excludes a move further on, so this search does not go into it".into(),
+            ));
+        }
+        request.parameters.later_exclusions = later;
         // After a repetition, a score may rest on a draw that no other path to the position offers.
-        if game.has_repeated() && !policy.is_play {
+        if game.has_repeated() && writes {
             on_event(Event::Notice(
                 "The game has repeated a position, so only mates go into the tree".into(),
             ));
@@ -69,14 +84,10 @@ impl Engine {
             tablebase.is_some_and(|tablebase| tablebase.may_overstate(&game, &request.root_moves()));
         let writes_estimates =
             shares_estimates && policy.deepens_analysis && !game.has_repeated() && !may_overstate;
-        let searcher = shares_estimates.then_some(&*self as &dyn Searcher);
-        let recording = (!policy.is_play).then(|| tree.start_recording(&game, searcher, writes_estimates));
-        let recording = recording.and_then(|started| started.map_err(|error| on_event(warning(&error))).ok());
-        Some(TreeSource {
-            file,
-            recording,
-            evaluation: shares_estimates.then(|| request.evaluation_id().tree_stamp()),
-        })
+        let adopted = evaluation.map(|evaluation| (evaluation, self.wdl_model()));
+        let recording = writes.then(|| Recording::for_tree_file(&game, adopted, writes_estimates));
+        let evaluation = evaluation.map(EvaluationId::tree_stamp);
+        Some(TreeSource { file, recording, unwritten: None, next_attempt: None, evaluation })
     }
 
     /// The default settings always qualify, so that a tree moves on to the network of a new release.
@@ -89,30 +100,49 @@ impl Engine {
 }
 
 impl TreeSource {
-    /// After a failure it returns a warning, and records no more.
-    fn write(
-        &mut self,
-        write: impl FnOnce(&mut Tree, &mut Recording) -> Result<(), TreeError>,
-    ) -> Vec<Event> {
-        let failure =
-            self.recording.as_mut().and_then(|recording| write(&mut self.file.tree, recording).err());
-        self.recording.take_if(|_| failure.is_some());
-        failure.iter().map(warning).collect()
+    /// Writes what is still unwritten, and then any `result`. A locked file is tried again, but any other failure ends the
+    /// recording.
+    fn write(&mut self, job: Option<&Job>, result: Option<&Iteration>) -> Vec<Event> {
+        let Some(recording) = &mut self.recording else { return Vec::new() };
+        let Err(error) = self.file.tree.record(recording, job, self.unwritten.as_ref(), result) else {
+            self.unwritten = None;
+            return Vec::new();
+        };
+        if error.is_lock() && result.is_none() {
+            let is_first = self.next_attempt.replace(Instant::now() + LOCK_PAUSE).is_none();
+            return Vec::from_iter(
+                is_first.then(|| Event::Warning(format!("the search is written later: {error}"))),
+            );
+        }
+        self.recording = None;
+        vec![warning(&error)]
     }
 }
 
 impl Source for TreeSource {
     fn load(&mut self, request: &mut Request) -> Vec<Event> {
+        // The position is linked first, so that it inherits the line that leads to it.
+        let mut events = self.write(None, None);
         let evaluation = self.evaluation.filter(|_| request.parameters.policy().reads_estimates);
-        self.file.tree.inform(request, evaluation).err().iter().map(warning).collect()
+        match self.file.tree.inform(request, evaluation) {
+            Ok(depth) => self.recording.iter_mut().for_each(|recording| recording.told_depth = depth),
+            Err(error) => events.push(warning(&error)),
+        }
+        events
     }
 
     fn record(&mut self, job: &Job, iteration: &Iteration, nodes: u64) -> Vec<Event> {
-        self.write(|tree, recording| tree.record(recording, job, iteration, nodes))
+        self.unwritten = Some((iteration.clone(), nodes));
+        self.tick(job)
     }
 
     fn finish(&mut self, job: &Job, result: &Iteration) -> Vec<Event> {
-        self.write(|tree, recording| tree.finish_recording(recording, job, result))
+        self.write(Some(job), Some(result))
+    }
+
+    fn tick(&mut self, job: &Job) -> Vec<Event> {
+        let is_due = self.unwritten.is_some() && self.next_attempt.is_none_or(|due| Instant::now() >= due);
+        if is_due { self.write(Some(job), None) } else { Vec::new() }
     }
 }
 

@@ -15,7 +15,7 @@ pub const FIRST_RELEASE_STAMP: u32 = 0x1178_E749;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct EvaluationId {
-    /// A checksum of the evaluation and the style.
+    /// A checksum of the evaluation, the style and the later exclusions.
     values: u32,
     /// That of the WDL model, which turns values into centipawns.
     midpoint: i32,
@@ -37,6 +37,11 @@ impl Request {
                 [0, 0, 0, 0] => 0,
                 traits => crc32fast::hash(traits.map(u32::to_le_bytes).as_flattened()),
             };
+        let mut hasher = crc32fast::Hasher::new_with_initial(values);
+        for (key, mv) in &self.parameters.later_exclusions {
+            hasher.update(&(key ^ u64::from(mv.bits())).to_le_bytes());
+        }
+        let values = hasher.finalize();
         EvaluationId { values, midpoint: evaluation.wdl_model().midpoint, ..EvaluationId::default() }
     }
 }

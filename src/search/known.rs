@@ -4,7 +4,7 @@
 use super::node_args::{NodeArgs, NodeKind};
 use super::searcher::Searcher;
 use super::{Bound, Entry, Line};
-use crate::chess::Position;
+use crate::chess::{Move, Position};
 use crate::eval::score::{self, INFINITE, MAX_PLY};
 use crate::platform::Cpu;
 use crate::tablebase::Outcome;
@@ -86,6 +86,17 @@ impl<C: Cpu> Searcher<'_, C> {
             );
         }
         Some(known)
+    }
+
+    /// Whether the user has excluded any of the position's moves.
+    #[inline(always)]
+    pub fn is_steered(&self, position: &Position) -> bool {
+        self.job.parameters.later_exclusions.iter().any(|&(key, _)| key == position.key())
+    }
+
+    #[cold]
+    pub fn is_excluded_by_user(&self, position: &Position, mv: Move) -> bool {
+        self.job.parameters.later_exclusions.contains(&(position.key(), mv))
     }
 
     /// The lower bound that the experience file has for the position.

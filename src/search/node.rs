@@ -102,7 +102,10 @@ impl<C: Cpu> Searcher<'_, C> {
             self.update_history_by_eval();
             node.depth += self.hindsight_adjustment(node.depth);
         }
+        // ProbCut would try the excluded moves.
+        let is_steered = self.is_steered(position);
         if !K::IS_PV
+            && !is_steered
             && let Some(value) = self.prune_node(&node)?
         {
             return Ok(value);
@@ -120,7 +123,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let mut picker = MovePicker::all(node.tt_move, node.threats);
         let mut tried = SearchedMoves::new();
         while let Some(mv) = self.next_move(&mut node, &mut picker) {
-            if Some(mv) == node.excluded {
+            if Some(mv) == node.excluded || (is_steered && self.is_excluded_by_user(position, mv)) {
                 continue;
             }
             node.move_count += 1;

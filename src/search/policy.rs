@@ -4,9 +4,11 @@ use super::Parameters;
 
 #[derive(Clone, Copy)]
 pub struct SearchPolicy {
-    /// Whether the search has other threads and ranks, proven mates and the tree's steering. Weakened play has none of them,
+    /// Whether the search has other threads and ranks, and the tree's steering. Weakened play has none of them,
     /// and leaves no result behind.
     pub gets_help: bool,
+    /// Whether it takes the proven mates of earlier searches and leaves its own. A mate that rests on an exclusion is no proof.
+    pub shares_mates: bool,
     /// Whether it takes the estimates of earlier searches. `go mate` has no use for them.
     pub reads_estimates: bool,
     /// Whether it goes on from the root's earlier lines, leaves its own for the next search, and spends nodes on short mates
@@ -25,6 +27,7 @@ impl Parameters {
             (!self.style.is_weakened, self.limits.clock.is_some(), self.limits.mate.is_some());
         SearchPolicy {
             gets_help,
+            shares_mates: gets_help && self.later_exclusions.is_empty(),
             reads_estimates: gets_help && !seeks_mate,
             deepens_analysis: gets_help && !seeks_mate && !has_clock,
             is_play: !gets_help || has_clock,

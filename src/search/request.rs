@@ -27,6 +27,8 @@ pub struct Parameters {
     /// The first depth, and the plies from each iteration to the next.
     pub start_depth: u32,
     pub depth_step: u32,
+    /// Moves that are not to be played further down the line, each with the key of its position.
+    pub later_exclusions: Vec<(u64, Move)>,
     /// `UCI_AnalyseMode`.
     pub analyse_mode: bool,
     /// The search ends with the first iteration that is finished after this many nodes, so that none of its work is lost.
@@ -58,6 +60,7 @@ impl Parameters {
             may_ponder: false,
             start_depth: 1,
             depth_step: 1,
+            later_exclusions: Vec::new(),
             analyse_mode: false,
             soft_nodes: None,
         }

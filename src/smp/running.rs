@@ -15,6 +15,8 @@ pub struct Running {
     messages: Receiver<Message>,
     results: Vec<Option<ThreadResult>>,
     searching: usize,
+    /// That of the thread which won the vote.
+    winning_depth: u32,
 }
 
 pub enum Update {
@@ -28,7 +30,12 @@ pub enum Update {
 
 impl Running {
     pub(super) fn new(job: Arc<Job>, messages: Receiver<Message>, threads: usize) -> Self {
-        Self { job, messages, results: vec![None; threads], searching: threads }
+        Self { job, messages, results: vec![None; threads], searching: threads, winning_depth: 0 }
+    }
+
+    /// The finished search's `result` with the depth of the thread that found it, for keeping.
+    pub fn as_searched(&self, result: &Iteration) -> Iteration {
+        Iteration { depth: self.winning_depth, ..result.clone() }
     }
 
     /// Waits for the end, and passes over the reports on the way.
@@ -55,8 +62,9 @@ impl Running {
         let mut results: Vec<_> = self.results.drain(..).flatten().collect();
         results.extend(self.job.remote_votes());
         let winner = if self.job.needs_main_result() { 0 } else { vote::winner(&results) };
+        self.winning_depth = results[winner].iteration.depth;
         // The depth that the GUI has seen is not taken back.
-        let depth = results[0].iteration.depth.max(results[winner].iteration.depth);
+        let depth = results[0].iteration.depth.max(self.winning_depth);
         let mut iteration = Iteration { depth, ..results.swap_remove(winner).iteration };
         // Only now, since probing along every thread's line would delay the move.
         truncate_tablebase_lines(&self.job, &mut iteration);

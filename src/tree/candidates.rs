@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::error::Result;
 use super::graph::Graph;
 use super::node::{Edge, Key, Node};
-use super::search::{Search, Source};
+use super::search::{SOLVED, Search, Source};
 use super::value::{self, Value};
 use crate::chess::Move;
 use crate::eval::score::{self, MAX_EVAL};
@@ -97,13 +97,15 @@ impl Graph {
         let mut children = Vec::with_capacity(node.edges.len());
         for edge in &node.edges {
             let Some(mut child) = child(&node, edge, &*self.node(edge.child)?) else { continue };
+            // A proven loss stays beside its child, since the other moves may resist for as long.
+            let is_proven_loss = |search: &Search| search.is_proven && search.score <= 0;
+            let outweighs = |search: &Search| search.evidence() > child.depth;
             searches.retain(|(search, counts)| {
-                let is_needed = search.evidence() > child.depth || (*counts && child.counts == Counts::Never);
-                search.best_move() != edge.mv || is_needed
+                search.best_move() != edge.mv || outweighs(search) || (*counts && is_proven_loss(search))
             });
-            if child.counts == Counts::Always
-                && searches.iter().any(|(search, _)| search.best_move() == edge.mv)
-            {
+            let is_outweighed =
+                searches.iter().any(|(search, _)| search.best_move() == edge.mv && outweighs(search));
+            if child.counts == Counts::Always && is_outweighed {
                 child.counts = Counts::IfItWins;
             }
             children.push(child);
@@ -116,6 +118,12 @@ fn child(parent: &Node, edge: &Edge, node: &Node) -> Option<Child> {
     let depth = node.depth().saturating_add(1);
     let counts = match parent.ceiling(edge.mv) {
         _ if parent.excluded.contains(&edge.mv) => Counts::Never,
+        // The mate's own line counts, so that an exclusion on it reaches the root.
+        Some(ceiling)
+            if value::is_mate(ceiling.score) && ceiling.best_move() == edge.mv && depth == SOLVED =>
+        {
+            Counts::Always
+        }
         Some(ceiling) if ceiling.is_proven && ceiling.score <= 0 => Counts::Never,
         Some(ceiling) if ceiling.evidence() > depth => Counts::IfItWins,
         _ => Counts::Always,
@@ -149,7 +157,10 @@ impl Candidates {
         let children =
             self.children.iter().filter(|child| child.counts == Counts::Always).map(|child| child.mv);
         let searched = self.counted_searches().map(|search| search.best_move());
-        children.chain(searched).chain(self.node.excluded.iter().copied()).collect()
+        let mut moves: Vec<_> = children.chain(searched).chain(self.node.excluded.iter().copied()).collect();
+        moves.sort_by_key(|mv| mv.bits());
+        moves.dedup();
+        moves
     }
 
     fn counted_searches(&self) -> impl Iterator<Item = &Arc<Search>> {
@@ -159,7 +170,7 @@ impl Candidates {
     fn stand_in(&self) -> Option<Choice> {
         let (node, accounted) = (&self.node, self.accounted());
         let covering = node.finished_searches().filter(|search| search.leaves_out_only(&accounted));
-        let is_allowed = |search: &Search| !node.excluded.contains(&search.best_move());
+        let is_allowed = |search: &Search| !node.is_excluded_proof(search);
         match covering.max_by_key(|search| (is_allowed(search), search.evidence(), -search.score)) {
             _ if accounted.len() >= node.legal_moves.into() => None,
             Some(search) if search.is_proven && is_allowed(search) => None,

@@ -10,7 +10,7 @@ use crate::eval::score::clearly_exceeds;
 /// Each `depth` is the one at which a search of the position would count.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Doubt {
-    /// The move looks better than a deeper search has found it, or has only a lower bound.
+    /// The move looks better than a deeper search has found it, or worse if it was that search's best, or has only a lower bound.
     Move { mv: Move, depth: u32 },
     /// The position's own search disagrees with the deeper line that it has inherited.
     Inherited { depth: u32 },
@@ -56,7 +56,10 @@ impl Candidates {
         let weak = self.children.iter().filter(|child| child.counts == Counts::IfItWins && child.depth > 1);
         let disagreeing = weak.filter_map(|child| {
             let ceiling = self.node.ceiling(child.mv)?;
-            clearly_exceeds(child.value.score, ceiling.score).then_some((child.mv, ceiling.depth))
+            let is_worse =
+                ceiling.best_move() == child.mv && clearly_exceeds(ceiling.score, child.value.score);
+            (is_worse || clearly_exceeds(child.value.score, ceiling.score))
+                .then_some((child.mv, ceiling.depth))
         });
         let moves = unfinished.map(|(search, _)| (search.best_move(), search.depth)).chain(disagreeing);
         moves.map(|(mv, depth)| Doubt::Move { mv, depth })

@@ -16,6 +16,12 @@ pub struct TreeError {
     problem: Problem,
 }
 
+impl TreeError {
+    pub(crate) fn is_lock(&self) -> bool {
+        matches!(self.problem, Problem::Locked)
+    }
+}
+
 pub type Result<T> = std::result::Result<T, Problem>;
 
 #[derive(Debug, Error)]

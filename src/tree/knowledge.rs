@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::candidates::Choice;
 use super::error::Result;
 use super::graph::Graph;
-use super::lines::{LineEnd, ScoredMove};
+use super::lines::{LineEnd, ScoredMove, Variation};
 use super::node::{Node, NodePosition};
 use super::search::Search;
 use super::{Tree, TreeError, value};
@@ -17,6 +16,8 @@ use crate::search::{Bound, Iteration, KnownResults, Line, Request};
 /// The search is told of this many positions, the most important ones.
 const KNOWN_POSITIONS: usize = 256;
 
+type LaterExclusions = Vec<(u64, Move)>;
+
 /// A search that is about to start.
 pub struct Inquiry<'a> {
     pub game: &'a Game,
@@ -26,9 +27,9 @@ pub struct Inquiry<'a> {
     /// The stamp of the search's evaluation. Without it the search is told only of mates.
     pub evaluation: Option<u32>,
     pub model: WdlModel,
-    /// Whether the search is to obey the exclusions below its root. Those of `grow` do not, so that their results outlast a
-    /// release. The minimax obeys for them.
-    pub is_steered: bool,
+    /// The search leaves these out itself. Those of `grow` have none, so that their results outlast a release, and the minimax
+    /// obeys for them.
+    pub later_exclusions: &'a [(u64, Move)],
 }
 
 impl Tree {
@@ -36,19 +37,31 @@ impl Tree {
         self.read(|graph| graph.evaluation())
     }
 
-    pub(crate) fn excluded_moves(&mut self, game: &Game) -> std::result::Result<Vec<Move>, TreeError> {
-        self.read(|graph| match graph.locate(game.position())? {
-            Some(at) => Ok(graph.node(at.key())?.excluded.clone()),
-            None => Ok(Vec::new()),
+    /// The excluded moves of the game's position, and those further on with their positions' keys.
+    pub(crate) fn exclusions(
+        &mut self,
+        game: &Game,
+    ) -> std::result::Result<(Vec<Move>, LaterExclusions), TreeError> {
+        self.read(|graph| {
+            let Some(root) = graph.locate(game.position())? else { return Ok(Default::default()) };
+            let mut later = Vec::new();
+            for (_, row) in graph.steering_below(root.key())?.into_iter().filter(|(path, _)| !path.is_empty())
+            {
+                later
+                    .extend(graph.node(row.at.key())?.excluded.iter().map(|&mv| (row.at.position.key(), mv)));
+            }
+            later.sort_by_key(|&(key, mv)| (key, mv.bits()));
+            later.dedup();
+            Ok((graph.node(root.key())?.excluded.clone(), later))
         })
     }
 
-    /// Adds to the known results of a search under `TreeFile`.
+    /// Adds to the known results of a search under `TreeFile`. Returns the depth of the lines that it may go on from.
     pub(crate) fn inform(
         &mut self,
         request: &mut Request,
         evaluation: Option<u32>,
-    ) -> std::result::Result<(), TreeError> {
+    ) -> std::result::Result<u32, TreeError> {
         let (root_moves, Request { parameters, resources }) = (&request.root_moves(), request);
         let (game, model, width) = (&parameters.game, resources.evaluation.wdl_model(), parameters.multi_pv);
         let inquiry = Inquiry {
@@ -57,13 +70,13 @@ impl Tree {
             width: width.min(root_moves.len()),
             evaluation,
             model,
-            is_steered: true,
+            later_exclusions: &parameters.later_exclusions,
         };
         self.read(|graph| match graph.locate(game.position())? {
             Some(root) => {
                 graph.with_history(game, |graph| graph.inform(&root, &inquiry, &mut resources.known))
             }
-            None => Ok(()),
+            None => Ok(0),
         })
     }
 }
@@ -76,8 +89,7 @@ impl Inquiry<'_> {
 
     /// The depth to which the tree has shown that the first of `lines` are the root's best. Zero if it has not.
     ///
-    /// Each root move needs a line of its own, or a search that has found it no better than a move which is not among the
-    /// leading ones, or is the last of them.
+    /// Each other root move needs a line of its own, or a search that has found it no better than the last of them.
     fn depth_of_leading_lines(&self, root: &Node, lines: &[(Line, u32)]) -> u32 {
         let Some((leading, last)) = lines.get(..self.width).zip(lines.get(self.width - 1)) else { return 0 };
         let own_depth = |mv| lines.iter().find(|(line, _)| line.moves[0] == mv).map(|&(_, depth)| depth);
@@ -86,7 +98,7 @@ impl Inquiry<'_> {
             self.can_use(search)
                 && !search.left_out.contains(&mv)
                 && !is_ahead(search.best_move())
-                && own_depth(search.best_move()).is_some()
+                && !score::clearly_exceeds(search.score, self.model.centipawns(last.0.value))
         };
         let depth_of = |&mv: &Move| match own_depth(mv) {
             Some(depth) if is_ahead(mv) || mv == last.0.moves[0] => depth,
@@ -109,12 +121,18 @@ impl Inquiry<'_> {
 }
 
 impl Graph {
-    pub fn inform(&mut self, root: &NodePosition, inquiry: &Inquiry, known: &mut KnownResults) -> Result<()> {
-        let outline = self.outline(root, None, KNOWN_POSITIONS)?;
-        let later: Vec<_> = outline.nodes.into_iter().skip(1).map(|node| node.at).collect();
-        self.tell_searches(&later, inquiry, known)?;
-        if inquiry.is_steered {
-            later.iter().try_for_each(|at| self.tell_exclusion(at, inquiry, known))?;
+    /// Returns the depth of the lines that the search may go on from, or zero.
+    pub fn inform(
+        &mut self,
+        root: &NodePosition,
+        inquiry: &Inquiry,
+        known: &mut KnownResults,
+    ) -> Result<u32> {
+        // The positions' own searches knew nothing of exclusions below them.
+        if inquiry.later_exclusions.is_empty() {
+            let outline = self.outline(root, None, KNOWN_POSITIONS)?;
+            let later: Vec<_> = outline.nodes.into_iter().skip(1).map(|node| node.at).collect();
+            self.tell_searches(&later, inquiry, known)?;
         }
         self.tell_root_lines(root, inquiry, known)
     }
@@ -145,29 +163,13 @@ impl Graph {
         Ok(())
     }
 
-    /// A search can leave out only its root's moves, so at a later exclusion the tree's value has to stand at any depth.
-    fn tell_exclusion(
-        &mut self,
-        at: &NodePosition,
-        inquiry: &Inquiry,
-        known: &mut KnownResults,
-    ) -> Result<()> {
-        if !self.node(at.key())?.excluded.is_empty()
-            && let Some(best) = self.moves(at.key())?.first()
-            && let Some((line, _)) = self.known_line(&Game::new(at.position.clone()), at, best, inquiry)?
-        {
-            known.add_estimate(at.position.key_and_clock(), MAX_PLY as u32, &line);
-        }
-        Ok(())
-    }
-
     /// Tells the lines of the root's moves, and offers the leading ones to go on from.
     fn tell_root_lines(
         &mut self,
         root: &NodePosition,
         inquiry: &Inquiry,
         known: &mut KnownResults,
-    ) -> Result<()> {
+    ) -> Result<u32> {
         let candidates = self.candidates(root.key())?;
         let mut lines = Vec::new();
         for scored in candidates.moves().iter().filter(|scored| inquiry.root_moves.contains(&scored.mv)) {
@@ -175,13 +177,15 @@ impl Graph {
         }
         lines.iter().for_each(|(line, depth)| known.add_first_move(&root.position, *depth, line));
         lines.sort_by_key(|(line, _)| -line.value);
-        let is_refuted = matches!(candidates.best(), Some(Choice::StandIn { .. }));
         let depth = inquiry.depth_of_leading_lines(&candidates.node, &lines).min(MAX_PLY as u32 - 1);
-        if depth > 0 && inquiry.evaluation.is_some() && !is_refuted {
-            let lines = lines.into_iter().take(inquiry.width).map(|(line, _)| line).collect();
-            known.add_root(Iteration { depth, lines });
+        if depth == 0 || inquiry.evaluation.is_none() {
+            return Ok(0);
         }
-        Ok(())
+        known.add_root(Iteration {
+            depth,
+            lines: lines.into_iter().take(inquiry.width).map(|(line, _)| line).collect(),
+        });
+        Ok(depth)
     }
 
     /// The move's line and its depth. `None` unless the line leads to a score that the search can use.
@@ -201,8 +205,20 @@ impl Graph {
                 .search
                 .as_ref()
                 .is_none_or(|search| inquiry.can_use(search) && search.holds_at(end.unseen_clock()))
-            && (inquiry.is_steered || !self.passes_exclusion(&variation)?);
+            && self.agrees_with_exclusions(&variation, inquiry)?;
         let (score, depth) = (if variation.is_draw() { 0 } else { scored.score }, variation.depth);
         Ok(inquiry.line(score, variation.moves).filter(|_| is_usable).map(|line| (line, depth)))
+    }
+
+    /// A steered search must not be given a line with an excluded move, and any other no line that avoids one.
+    fn agrees_with_exclusions(&mut self, variation: &Variation, inquiry: &Inquiry) -> Result<bool> {
+        if inquiry.later_exclusions.is_empty() {
+            return Ok(!self.passes_exclusion(variation)?);
+        }
+        let mut position = variation.nodes[0].position.clone();
+        Ok(variation.moves.iter().all(|&mv| {
+            let next = position.after(mv);
+            !inquiry.later_exclusions.contains(&(std::mem::replace(&mut position, next).key(), mv))
+        }))
     }
 }

@@ -34,7 +34,6 @@ mod view;
 #[cfg(test)]
 mod tests;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -102,10 +101,7 @@ impl Tree {
     /// once, so that nothing is written to a damaged one.
     pub fn open_or_create(path: impl AsRef<Path>) -> Result<Self, TreeError> {
         let path = path.as_ref();
-        if Store::create(path).map_err(|problem| problem.in_file(path))? {
-            // It is that of a deleted tree, and would make the same commands give another tree.
-            let _ = fs::remove_file(store::beside(path, CACHE_SUFFIX));
-        }
+        Store::create(path).map_err(|problem| problem.in_file(path))?;
         let mut tree = Self::open(path)?;
         tree.read(|graph| graph.store.check_integrity(false))?;
         Ok(tree)

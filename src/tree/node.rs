@@ -135,7 +135,12 @@ impl Node {
     /// The strongest search that has looked at `mv`. It has found the move no better than its own score.
     pub fn ceiling(&self, mv: Move) -> Option<&Arc<Search>> {
         self.finished_searches()
-            .find(|search| !search.left_out.contains(&mv) && !self.excluded.contains(&search.best_move()))
+            .find(|search| !search.left_out.contains(&mv) && !self.is_excluded_proof(search))
+    }
+
+    /// Such a search says nothing of the other moves, and no depth could replace it.
+    pub fn is_excluded_proof(&self, search: &Search) -> bool {
+        search.is_proven && self.excluded.contains(&search.best_move())
     }
 
     /// A search that has proven the position's result.

@@ -4,16 +4,20 @@ use super::error::Result;
 use super::graph::{Graph, Path};
 use super::node::NodePosition;
 use super::search::{Search, Source, timestamp};
-use super::searcher::Searcher;
-use super::store::SteeringKind;
 use super::{Tree, TreeError, value};
 use crate::chess::{Game, Move};
-use crate::search::{Iteration, Job, Line, later_line_lag};
+use crate::eval::wdl::WdlModel;
+use crate::search::{EvaluationId, Iteration, Job, Line, later_line_lag};
 
 /// An iteration takes the place of the one before it, unless that has had this many nodes. Then it stays for `changes`.
 const LASTING_NODES: u64 = 16_000_000;
 
+#[derive(Clone)]
 pub struct Recording {
+    /// The game whose position is still to be added to the tree, and any evaluation that is to become the tree's.
+    start: Option<(Game, Option<(EvaluationId, WdlModel)>)>,
+    /// That of the lines which the tree gave the search to go on from. The search first repeats them.
+    pub told_depth: u32,
     at: NodePosition,
     /// The moves whose effort the search adds to.
     path: Path,
@@ -31,45 +35,25 @@ pub struct Recording {
 }
 
 impl Tree {
-    /// Adds the game's position for a search under `TreeFile`. The evaluation of any `searcher` becomes the tree's.
-    pub(crate) fn start_recording(
-        &mut self,
-        game: &Game,
-        searcher: Option<&dyn Searcher>,
-        writes_estimates: bool,
-    ) -> std::result::Result<Recording, TreeError> {
-        self.write(|graph| {
-            graph.offer_root(game)?;
-            searcher.map(|searcher| graph.adopt_evaluation(searcher)).transpose()?;
-            graph.add_game(game)?;
-            let (at, evaluation) =
-                (NodePosition::of(game.position()), graph.evaluation()?.unwrap_or_default());
-            let path = graph.path_from_root(at.key())?;
-            Ok(Recording {
-                source: Source::TreeFile,
-                writes_estimates,
-                ..Recording::new(at, path, evaluation)
-            })
-        })
-    }
-
+    /// Writes a search under `TreeFile`: its position, and with a `job` any finished iteration with its nodes and any result.
+    /// After a failure the same call can be made again.
     pub(crate) fn record(
         &mut self,
         recording: &mut Recording,
-        job: &Job,
-        iteration: &Iteration,
-        nodes: u64,
+        job: Option<&Job>,
+        iteration: Option<&(Iteration, u64)>,
+        result: Option<&Iteration>,
     ) -> std::result::Result<(), TreeError> {
-        self.write(|graph| recording.record(graph, job, iteration, nodes))
-    }
-
-    pub(crate) fn finish_recording(
-        &mut self,
-        recording: &mut Recording,
-        job: &Job,
-        result: &Iteration,
-    ) -> std::result::Result<(), TreeError> {
-        self.write(|graph| recording.finish(graph, job, result))
+        let mut next = recording.clone();
+        self.write(|graph| {
+            next.start(graph)?;
+            job.zip(iteration)
+                .map(|(job, (iteration, nodes))| next.record(graph, job, iteration, *nodes))
+                .transpose()?;
+            job.zip(result).map_or(Ok(()), |(job, result)| next.finish(graph, job, result))
+        })?;
+        *recording = next;
+        Ok(())
     }
 }
 
@@ -78,6 +62,8 @@ impl Recording {
     pub(super) fn new(at: NodePosition, path: Path, evaluation: u32) -> Self {
         let (source, rows) = (Source::Grow, Vec::new());
         Self {
+            start: None,
+            told_depth: 0,
             at,
             path,
             source,
@@ -88,6 +74,25 @@ impl Recording {
             lasting_nodes: 0,
             counted_nodes: 0,
         }
+    }
+
+    pub fn for_tree_file(
+        game: &Game,
+        evaluation: Option<(EvaluationId, WdlModel)>,
+        writes_estimates: bool,
+    ) -> Self {
+        let (at, start) = (NodePosition::of(game.position()), Some((game.clone(), evaluation)));
+        Self { start, source: Source::TreeFile, writes_estimates, ..Self::new(at, Path::new(), 0) }
+    }
+
+    fn start(&mut self, graph: &mut Graph) -> Result<()> {
+        let Some((game, evaluation)) = self.start.take() else { return Ok(()) };
+        graph.offer_root(&game)?;
+        evaluation.map(|(id, model)| graph.adopt_evaluation(id, model)).transpose()?;
+        graph.add_game(&game)?;
+        (self.evaluation, self.path) =
+            (graph.evaluation()?.unwrap_or_default(), graph.path_from_root(self.at.key())?);
+        Ok(())
     }
 
     /// Whether the file has anything of the search.
@@ -104,16 +109,18 @@ impl Recording {
         nodes: u64,
     ) -> Result<()> {
         self.leader = Some(iteration.best().clone());
-        // A resumed search first repeats the lines that it was given.
-        let is_repeat = job.resources.known.root.as_ref().is_some_and(|root| iteration.depth <= root.depth);
-        let mut rows = self.searches(graph, job, iteration);
-        rows.retain(|row| !is_repeat || value::is_mate(row.score));
+        let mut rows = self.searches(job, iteration);
+        rows.retain(|row| iteration.depth > self.told_depth || value::is_mate(row.score));
+        // Kept lines after the first may be from a stopped iteration, and so only be bounds.
+        if job.resources.known.root.as_ref().is_some_and(|kept| iteration.depth <= kept.depth) {
+            rows.truncate(1);
+        }
         self.replace_rows(graph, rows, nodes)
     }
 
     /// Takes the search's result. Of an unfinished iteration it keeps a mate, or a move that has beaten the best one.
     pub(super) fn finish(&mut self, graph: &mut Graph, job: &Job, result: &Iteration) -> Result<()> {
-        let (best, mut rows) = (result.best(), self.searches(graph, job, result));
+        let (best, mut rows) = (result.best(), self.searches(job, result));
         if best.is_exact_mate() {
             rows.retain(|row| value::is_mate(row.score));
             self.replace_rows(graph, rows, job.nodes())?;
@@ -135,12 +142,12 @@ impl Recording {
     }
 
     /// The iteration's lines as far as the tree can use them. Each leaves out the moves of those before it.
-    fn searches(&self, graph: &Graph, job: &Job, iteration: &Iteration) -> Vec<Search> {
+    fn searches(&self, job: &Job, iteration: &Iteration) -> Vec<Search> {
         let (mut moves, mut searches) = (job.root_moves.clone(), Vec::new());
         for (rank, line) in iteration.lines.iter().enumerate() {
             let lag = if rank > 0 { later_line_lag(iteration.depth as i32) as u32 } else { 0 };
             let search = self.search(job, &moves, line, iteration.depth - lag);
-            if !self.can_keep(graph, &search) {
+            if !self.can_keep(&search) {
                 break;
             }
             moves.retain(|&mv| mv != search.best_move());
@@ -178,22 +185,11 @@ impl Recording {
         }
     }
 
-    fn can_keep(&self, graph: &Graph, search: &Search) -> bool {
-        if self.source == Source::Grow {
-            return true;
-        }
-        // A draw in the tablebases may be due to a clock that the node does not have.
-        let may_be_by_clock = search.is_proven && search.score == 0 && self.at.unseen_clock() > 0;
-        // Under `TreeFile` a later position with an exclusion has the tree's value, which would outlast a release.
-        let is_steered = |at: &NodePosition| {
-            graph.steering.iter().any(|row| row.kind == SteeringKind::Exclude && row.at.key() == at.key())
-        };
-        let mut later = search.line.iter().scan(self.at.clone(), |at, &mv| {
-            *at = at.after(mv).ok()?;
-            Some(at.clone())
-        });
-        (value::is_mate(search.score) || (self.writes_estimates && !may_be_by_clock))
-            && !later.any(|at| is_steered(&at))
+    fn can_keep(&self, search: &Search) -> bool {
+        // Under `TreeFile` a draw in the tablebases may be due to a clock that the node does not have.
+        let has_own_clock = self.source == Source::TreeFile && self.at.unseen_clock() > 0;
+        let may_be_by_clock = has_own_clock && search.is_proven && search.score == 0;
+        value::is_mate(search.score) || (self.writes_estimates && !may_be_by_clock)
     }
 
     /// Writes those of `rows` that the tree has no stronger or equal search for.

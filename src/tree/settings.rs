@@ -4,8 +4,9 @@ use super::error::Result;
 use super::graph::{Graph, Path};
 use super::node::{Key, NodePosition};
 use super::search::Search;
-use super::searcher::Searcher;
 use crate::chess::{Game, Variant};
+use crate::eval::wdl::WdlModel;
+use crate::search::EvaluationId;
 
 impl Graph {
     pub fn root(&self) -> Result<Option<Game>> {
@@ -39,9 +40,8 @@ impl Graph {
         Ok(self.store.setting::<i32>("evaluation")?.map(i32::cast_unsigned))
     }
 
-    /// Makes the searcher's evaluation the tree's. If only its WDL model is new, the old scores are converted and stay valid.
-    pub fn adopt_evaluation(&mut self, searcher: &dyn Searcher) -> Result<()> {
-        let (id, model) = (searcher.neutral_evaluation_id(), searcher.wdl_model());
+    /// Makes this evaluation the tree's. If only its WDL model is new, the old scores are converted and stay valid.
+    pub fn adopt_evaluation(&mut self, id: EvaluationId, model: WdlModel) -> Result<()> {
         let own = id.tree_stamp();
         if let Some(used) = self.evaluation()?.filter(|&used| used != own)
             && let Some(midpoint) = id.midpoint_behind(used)

@@ -146,21 +146,22 @@ impl Graph {
             Choice::Child(child) => self.node(child.key)?.is_proven(),
             _ => search.is_some_and(|search| search.is_proven),
         };
-        let evaluation = self.evaluation()?;
+        let (evaluation, depends_on_exclusion) = (self.evaluation()?, self.passes_exclusion(&variation)?);
         let shown = TreeMove {
             score: value::to_public(score),
             own_score: self.own_score(at.key(), scored)?.map(value::to_public),
             nodes: scored.effort,
             bound,
             depth: variation.depth,
-            is_solved: bound == Bound::Exact && (value::is_decisive(score) || is_proven),
+            is_solved: bound == Bound::Exact
+                && (value::is_decisive(score) || (is_proven && !depends_on_exclusion)),
             is_in_doubt: self.has_later_doubt(&variation)?,
             plies_in_tree,
             end: variation.end,
             date: search
                 .map(|search| UNIX_EPOCH + Duration::from_millis(search.time.clamp(0, 1 << 47) as u64)),
             is_excluded: scored.is_excluded,
-            depends_on_exclusion: self.passes_exclusion(&variation)?,
+            depends_on_exclusion,
             is_outdated: search
                 .is_some_and(|search| !search.is_proven && Some(search.evaluation) != evaluation),
             line: variation.moves,

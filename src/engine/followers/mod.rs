@@ -85,10 +85,11 @@ impl Engine {
 
     /// Makes a search trade entries with the other ranks. On the leader, also starts the followers' searches.
     pub(super) fn share_with_followers(&mut self, request: &mut Request, purpose: Purpose) {
-        // Limited strength wants no help, and the followers do not have the experience that scores would include.
+        // Limited strength wants no help, and the followers do not have the experience or exclusions that scores would include.
         if self.link.is_some()
             && request.parameters.policy().gets_help
             && request.resources.known.lessons.is_none()
+            && request.parameters.later_exclusions.is_empty()
         {
             let evaluation = self.evaluation_id();
             self.link.iter_mut().for_each(|link| link.prepare(request, purpose, evaluation));

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use super::AnalysisStore;
-use super::hash_file::{self, HashFileError, VerifiedFile};
+use super::hash_file::{self, HashFileError, Problem, VerifiedFile};
 use super::kept_lines::KeptLines;
 use crate::search::EvaluationId;
 use crate::smp::Pool;
@@ -26,6 +26,9 @@ impl AnalysisStore {
         let (table, table_evaluation) = (pool.table().clone(), self.shared.state.lock().table_evaluation);
         move |path| {
             hash_file::check_saveable(path, &table)?;
+            if hash_file::has_kept_lines(path) {
+                return Err(HashFileError::new(path, Problem::NotACache));
+            }
             let (staged, _) = hash_file::stage(path, &table, &KeptLines::default(), table_evaluation)?;
             staged.commit().map_err(|cause| HashFileError::new(path, cause.into()))
         }

@@ -45,6 +45,8 @@ pub enum Problem {
     Foreign,
     #[error("not a Rookery hash file, so it is not overwritten")]
     ForeignTarget,
+    #[error("it has saved analysis, so it is not overwritten")]
+    NotACache,
     #[error("format version {0} is newer than this Rookery, which reads up to {VERSION}")]
     Newer(u32),
     #[error("the file is cut short or has the wrong length")]
@@ -158,6 +160,10 @@ pub fn check_replaceable(path: &Path) -> Result<Option<Fingerprint>, Problem> {
 pub fn saved_table_megabytes(path: &Path) -> Result<usize, HashFileError> {
     let (_, header) = read_header(path).map_err(|problem| HashFileError::new(path, problem))?;
     Ok(megabytes(u64::from_le_bytes(header.clusters)))
+}
+
+pub fn has_kept_lines(path: &Path) -> bool {
+    read_header(path).is_ok_and(|(_, header)| header.kept_lines_bytes != [0; 8])
 }
 
 /// The lines in a hash file, each group with the Zobrist key of its position.

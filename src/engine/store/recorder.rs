@@ -32,8 +32,9 @@ impl<'a> Recorder<'a> {
     }
 
     fn keep(&self, iteration: Iteration) {
-        // At depth 1 the search may not have begun.
-        if self.policy.deepens_analysis && iteration.depth > 1 {
+        // Every later search would take a kept mate for a proof. At depth 1 the search may not have begun.
+        let is_sound = self.policy.shares_mates || !iteration.lines.iter().any(Line::is_exact_mate);
+        if self.policy.deepens_analysis && is_sound && iteration.depth > 1 {
             self.store.shared.state.lock().kept_lines.record(self.key, iteration);
         } else {
             self.keep_mates(&iteration.lines);
@@ -41,7 +42,7 @@ impl<'a> Recorder<'a> {
     }
 
     fn keep_mates(&self, lines: &[Line]) {
-        if self.policy.gets_help && !lines.is_empty() {
+        if self.policy.shares_mates && !lines.is_empty() {
             self.store.shared.state.lock().kept_lines.record_mates(self.key, lines);
         }
     }
@@ -50,7 +51,7 @@ impl<'a> Recorder<'a> {
 impl Source for Recorder<'_> {
     fn load(&mut self, request: &mut Request) -> Vec<Event> {
         let (mut state, mut warnings) = (self.store.shared.state.lock(), Vec::new());
-        if self.policy.gets_help {
+        if self.policy.shares_mates {
             resume::add_mates(&state.kept_lines, self.key, request);
         }
         if self.policy.reads_estimates {
@@ -94,7 +95,7 @@ impl Source for Recorder<'_> {
     }
 
     /// Starts an autosave if one is due, and returns the messages of those that have ended.
-    fn tick(&mut self) -> Vec<Event> {
+    fn tick(&mut self, _: &Job) -> Vec<Event> {
         let store = &mut *self.store;
         store.searched_since_save += std::mem::replace(&mut self.last_tick, Instant::now()).elapsed();
         if store.autosaves() && store.searched_since_save >= store.autosave_interval && !self.saver.is_busy()

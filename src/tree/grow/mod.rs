@@ -19,8 +19,8 @@ use super::error::Result;
 use super::searcher::Searcher;
 use super::shard::Shard;
 use super::store::SteeringKind;
-use super::{Tree, TreeError};
-use crate::chess::Game;
+use super::{Tree, TreeError, value};
+use crate::chess::{Game, Move};
 use crate::search::Control;
 
 /// The fewest nodes of a search of an imported position, for each thread. A smaller search would be mostly bookkeeping.
@@ -33,8 +33,8 @@ const FIRST_SEARCH_FACTOR: u64 = 4;
 const STEERING_FACTOR: u64 = 3;
 /// A threat is searched this many plies less deep than the position.
 const THREAT_LAG: u32 = 2;
-/// The depth of the steering in a tree whose root was solved sooner.
-const LEAST_STEERING_DEPTH: u32 = 8;
+/// The least depth of the steering, since a solved root may have hardly any.
+const LEAST_STEERING_DEPTH: u32 = 10;
 /// Pending positions are read from the file this many at a time.
 const PENDING_BATCH: usize = 8;
 
@@ -125,10 +125,26 @@ impl Worker<'_> {
     fn deepen_root(&mut self) -> Flow<bool> {
         let (root, searches) = (self.root.clone(), self.progress.searches);
         let nodes = self.root_effort()?;
-        if !self.is_solved(&root)? {
-            self.search(&root, &[], self.extent_or(Extent::Nodes(nodes)))?;
+        let spoilt = self.spoilt_mates()?;
+        if !spoilt.is_empty() || !self.is_solved(&root)? {
+            self.search(&root, &spoilt, self.extent_or(Extent::Nodes(nodes)))?;
         }
         Ok(self.progress.searches > searches)
+    }
+
+    /// The root's moves that have been found to mate, if the game's history, its clock or an exclusion spoils them all.
+    fn spoilt_mates(&mut self) -> Result<Vec<Move>> {
+        let (root, game, wins) =
+            (self.root.clone(), self.game, |score: i32| score > 0 && value::is_mate(score));
+        self.read(|graph| {
+            if graph.scored_tree_moves(game, root.at())?.first().is_some_and(|&(score, _)| wins(score)) {
+                return Ok(Vec::new());
+            }
+            let node = graph.node(root.key())?;
+            let found = node.searches.iter().map(|search| (search.best_move(), search.score));
+            let backed_up = graph.moves(root.key())?.into_iter().map(|scored| (scored.mv, scored.score));
+            Ok(found.chain(backed_up).filter(|&(_, score)| wins(score)).map(|(mv, _)| mv).collect())
+        })
     }
 
     /// The root's own nodes, or those of its first search. They are the measure of all other work.
@@ -146,7 +162,8 @@ impl Worker<'_> {
             let place = path.iter().try_fold(root.clone(), |place, &(_, mv)| place.after(mv))?;
             let depth = root_depth
                 .saturating_sub(path.len() as u32)
-                .max(self.depth_of(&place)?.unwrap_or(LEAST_STEERING_DEPTH));
+                .max(self.depth_of(&place)?.unwrap_or(0))
+                .max(LEAST_STEERING_DEPTH);
             match (row.kind, place.at().after_pass()) {
                 (SteeringKind::Threat, Some(passed)) => {
                     let extent = self.extent_or(Extent::Depth(depth.saturating_sub(THREAT_LAG).max(1)));

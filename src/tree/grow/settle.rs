@@ -42,7 +42,9 @@ impl Worker<'_> {
     fn settle(&mut self, place: &Place) -> Flow<()> {
         let node = self.read(|graph| graph.node(place.key()))?;
         if let Some(outdated) = node.verdict().filter(|verdict| !verdict.holds_under(self.evaluation)) {
-            self.search(place, &[], Extent::Depth(outdated.depth))?;
+            // An earlier search under the present evaluation may be as deep, and yet have been replaced.
+            let depth = outdated.depth.max(self.depth_of(place)?.unwrap_or(0) + 1);
+            self.search(place, &[], Extent::Depth(depth))?;
         }
         for doubt in self.doubts(place)? {
             match doubt {
@@ -77,6 +79,7 @@ impl Worker<'_> {
     /// Searches the line's positions from its end backwards, a ply deeper each time, until its first move has `goal` as its
     /// depth. Returns the line's end.
     fn deepen_line(&mut self, start: &Place, line: &[Move], goal: u32, until: Until) -> Flow<Place> {
+        let Some(&first_move) = line.first() else { return Ok(start.clone()) };
         let mut places = vec![start.clone()];
         for (ply, &mv) in line.iter().enumerate() {
             if self.read(|graph| graph.node(places[ply].key()))?.legal_moves == 0 {
@@ -101,8 +104,8 @@ impl Worker<'_> {
                     break 'deeper;
                 }
             }
-            if self.doubts(start)?.iter().any(|doubt| doubt.is_about(line[0])) {
-                self.challenge_best_move(start, line[0], goal)?;
+            if self.doubts(start)?.iter().any(|doubt| doubt.is_about(first_move)) {
+                self.challenge_best_move(start, first_move, goal)?;
             } else if until == Until::ItAgrees {
                 break;
             }

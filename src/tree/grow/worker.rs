@@ -114,7 +114,7 @@ impl<'a> Worker<'a> {
         self.check_limits()?;
         let (searcher, shard) = (&*self.searcher, self.growth.shard);
         (self.split, self.steering_version) = self.graph.transaction(true, |graph| {
-            graph.adopt_evaluation(searcher)?;
+            graph.adopt_evaluation(searcher.neutral_evaluation_id(), searcher.wdl_model())?;
             Ok((shard.map(|shard| graph.split(shard)).transpose()?.flatten(), graph.steering_version()?))
         })?;
         Ok(self.update_progress()?)
@@ -286,7 +286,7 @@ impl<'a> Worker<'a> {
             width: 1,
             evaluation: Some(self.evaluation),
             model,
-            is_steered: false,
+            later_exclusions: &[],
         };
         let mut known = KnownResults::default();
         self.graph.transaction(false, |graph| {
@@ -305,6 +305,7 @@ impl<'a> Worker<'a> {
         let is_below_root = place.way_back().last().is_some_and(|start| start.key() == self.root.key());
         let whole_path = if is_below_root { [&self.path_to_root[..], &path].concat() } else { path.clone() };
         let mut recording = Recording::new(place.at().clone(), whole_path, self.evaluation);
+        recording.told_depth = job.resources.known.root.as_ref().map_or(0, |root| root.depth);
         let (before, mut next_beat) = (self.progress.clone(), Instant::now() + HEARTBEAT);
         let in_hand = |iteration: &Iteration| InHand {
             path: is_below_root.then(|| path.iter().map(|&(_, mv)| mv).collect()),
@@ -323,7 +324,7 @@ impl<'a> Worker<'a> {
                     self.progress.in_hand = Some(in_hand(iteration));
                 }
                 Update::Finished(result) => self.write(|graph| {
-                    recording.finish(graph, &job, result)?;
+                    recording.finish(graph, &job, &running.as_searched(result))?;
                     graph.store.end_lease(place.key())
                 })?,
                 _ => {}
@@ -348,11 +349,19 @@ impl<'a> Worker<'a> {
     }
 
     fn update_progress(&mut self) -> Result<()> {
-        let key = self.root.key();
-        let (candidates, positions) =
-            self.read(|graph| Ok((graph.candidates(key)?, graph.store.position_count()?)))?;
-        self.progress.best = candidates.moves().first().map(|best| (best.mv, value::to_public(best.score)));
-        (self.progress.positions, self.progress.root_nodes) = (positions, candidates.node.effort());
+        let (root, game) = (self.root.clone(), self.game);
+        (self.progress.best, self.progress.positions, self.progress.root_nodes) = self.read(|graph| {
+            let mut best = graph.moves(root.key())?.first().map(|best| (best.mv, best.score));
+            // Only the line shows whether the game's history or clock spoils a win.
+            if best.is_some_and(|(_, score)| value::is_decisive(score)) {
+                best = graph
+                    .scored_tree_moves(game, root.at())?
+                    .first()
+                    .map(|(score, shown)| (shown.line[0], *score));
+            }
+            let best = best.map(|(mv, score)| (mv, value::to_public(score)));
+            Ok((best, graph.store.position_count()?, graph.node(root.key())?.effort()))
+        })?;
         self.progress.time = self.started.elapsed();
         Ok(())
     }

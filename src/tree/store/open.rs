@@ -80,13 +80,13 @@ impl Store {
         }
     }
 
-    /// Creates the file in one step, unless there is one that is not empty. Returns whether it has.
-    pub fn create(path: &Path) -> Result<bool> {
+    /// Creates the file in one step, unless there is one that is not empty.
+    pub fn create(path: &Path) -> Result<()> {
         // Asked before the file is, since another process may be creating both.
         let has_log = beside(path, "-wal").metadata().is_ok_and(|log| log.len() > 0);
         let existing = fs::metadata(path).ok();
         if existing.as_ref().is_some_and(|file| file.len() > 0 || !file.is_file()) {
-            return Ok(false);
+            return Ok(());
         } else if has_log {
             return Err(Problem::StrayLog(beside(path, "-wal")));
         }
@@ -101,10 +101,9 @@ impl Store {
             include_str!("schema.sql")
         ))?;
         match if existing.is_some() { draft.persist(&path) } else { draft.persist_noclobber(&path) } {
-            Ok(()) => Ok(true),
             // Another process that was quicker has made the same file.
-            Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-            Err(failure) => Err(failure.error.into()),
+            Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => Err(failure.error.into()),
+            _ => Ok(()),
         }
     }
 

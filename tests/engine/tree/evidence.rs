@@ -89,3 +89,76 @@ fn a_later_run_has_the_transposition_table_of_the_last() {
     std::fs::remove_file(trees.0.path("t")).unwrap();
     assert_eq!(trees.json("grow t --nodes 200000"), trees.json("grow new --nodes 200000"));
 }
+
+#[test]
+fn excluding_the_best_move_does_not_let_a_shallow_search_count() {
+    let (trees, start) = (Trees::new(), crate::driver::START);
+    let mut gui = gui_on(&trees);
+    let line = gui.go("depth 13").last_block()[0].pv.clone();
+    gui.position(start, &format!("{} g8h6", line[0])).go("depth 2 searchmoves c1h6 g2g4");
+    gui.position(start, &line[0]).go("depth 1 searchmoves g8h6");
+    let before = number(&find(&trees.json("show t"), &line[0])["score"]["cp"]);
+    trees.json(&format!("grow t --moves {} --exclude {} --nodes 0", line[0], line[1]));
+    let after = find(&trees.json("show t"), &line[0]).clone();
+    assert!(number(&after["score"]["cp"]).abs_diff(before) < 30 && after["doubt"] == true, "{after}");
+}
+
+const LADDER: &str = "7k/8/8/8/8/8/R7/1R2K3 w - - 0 1";
+
+#[test]
+fn a_mate_that_the_history_spoils_does_not_end_the_run() {
+    let trees = Trees::new();
+    let key = trees.json(&format!("grow t {}", super::fen_flag(LADDER)))["moves"][0]["move"].clone();
+    let shuffle =
+        if key == "a2a7" { "Ra7 Kg8 Ra2 Kh8 Ra7 Kg8 Ra3 Kh8" } else { "Rb7 Kg8 Rb1 Kh8 Rb7 Kg8 Rb3 Kh8" };
+    assert_eq!(trees.json(&format!("grow t --moves {shuffle}"))["moves"][0]["score"], json!({ "mate": 2 }));
+}
+
+#[test]
+fn an_exclusion_on_the_line_of_a_mate_reaches_the_root() {
+    let trees = Trees::new();
+    let mate = trees.json(&format!("grow t {}", super::fen_flag(LADDER)))["moves"][0].clone();
+    let line: Vec<_> = list(&mate["pv"]).iter().map(|mv| mv.as_str().unwrap()).collect();
+    trees.json(&format!("grow t --moves {} {} --exclude {} --nodes 20000", line[0], line[1], line[2]));
+    let after = find(&trees.json("show t"), line[0]).clone();
+    assert!(after["score"] != mate["score"] && after["depends_on_exclusion"] == true, "{after}");
+    assert_eq!(trees.json("grow t --release --nodes 0")["moves"][0]["score"], mate["score"]);
+}
+
+#[test]
+fn kept_lines_go_into_a_tree_that_is_set_later() {
+    let (trees, mut gui) = (Trees::new(), Gui::start());
+    gui.go("depth 10");
+    assert_eq!(gui.set("TreeFile", trees.0.path("t").display()).go("depth 10").number("nodes"), 0);
+    assert_eq!(trees.json("show t")["moves"][0]["depth"], 10);
+}
+
+#[test]
+fn a_search_is_written_once_another_process_lets_go_of_the_file() {
+    let trees = Trees::new();
+    let mut gui = gui_on(&trees);
+    gui.go("depth 2");
+    let writer = trees.sql("t");
+    writer.execute_batch("BEGIN IMMEDIATE").unwrap();
+    gui.send("go infinite").read_until("info depth 10 ");
+    writer.execute_batch("COMMIT").unwrap();
+    gui.send("stop").read_until("bestmove");
+    assert!(number(&trees.json("show t")["moves"][0]["depth"]) >= 10);
+}
+
+#[test]
+fn a_file_of_the_user_under_the_name_of_the_cache_is_kept() {
+    let (trees, mut gui) = (Trees::new(), Gui::start());
+    trees.0.write("a-table", "precious");
+    gui.set("Hash", 1).set("HashFile", trees.0.path("b-table").display()).go("depth 5");
+    gui.ask(crate::saved_hash::SAVE);
+    for tree in ["a", "b"] {
+        let before = trees.0.read(&format!("{tree}-table"));
+        let said =
+            String::from_utf8(trees.command(&format!("grow {tree} --nodes 20000")).unwrap().stderr).unwrap();
+        assert!(
+            said.contains("not overwritten") && trees.0.read(&format!("{tree}-table")) == before,
+            "{said}"
+        );
+    }
+}

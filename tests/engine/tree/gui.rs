@@ -107,7 +107,10 @@ fn an_exclusion_below_the_root_holds_at_any_depth() {
     let (trees, fen) = (Trees::new(), "6k1/ppp2pp1/2n4p/4r3/8/5N1P/PPP2PP1/3R2K1 w - - 0 1");
     trees.json(&format!("grow t {} --nodes 2000", fen_flag(fen)));
     trees.json("grow t --moves Nxe5 --exclude Nxe5 --nodes 4000");
+    let before = trees.json("show t");
     let answer = gui_on(&trees).position(fen, "").go("nodes 200000");
+    assert_says(&answer.text, &["this search does not go into it"]);
+    assert!(answer.number("seldepth") > 10 && trees.json("show t") == before);
     let pv = &answer.last_block()[0].pv;
     assert!(pv[0] == "f3e5" && pv[1] != "c6e5", "{pv:?}");
 }
