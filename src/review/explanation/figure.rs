@@ -1,6 +1,7 @@
 //! The squares and arrows that show an explanation on the board.
 
-use super::facts::{Facts, Outcome};
+use super::facts::Facts;
+use super::outcome::Outcome;
 use super::positional::Concession;
 use super::tactics::{Pattern, Tactic};
 use crate::chess::{Move, Square};

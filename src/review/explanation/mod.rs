@@ -1,9 +1,11 @@
 //! Explains a marked move. The facts are found first, in lines that searches have confirmed, and the words follow.
 
+mod difference;
 mod facts;
 mod figure;
 mod geometry;
 mod motif;
+mod outcome;
 mod positional;
 mod tactics;
 #[cfg(test)]

@@ -1,7 +1,9 @@
 //! Puts the facts about a marked move into words, the worst first.
 
-use super::facts::{Draw, Facts, Material, Outcome};
+use super::difference::Material;
+use super::facts::Facts;
 use super::geometry::value;
+use super::outcome::{Draw, Outcome};
 use super::positional::Concession;
 use super::tactics::{Pattern, Tactic};
 use crate::chess::PieceKind::Pawn;
