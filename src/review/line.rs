@@ -60,7 +60,10 @@ impl Line {
                 && (ply..ply + QUIET_PLIES).all(|ply| !self.is_forcing(ply))
                 && !self.positions[ply..ply + 2].iter().any(can_win_a_piece)
         };
-        let ends_exchanges = |&ply: &usize| !self.moves[ply..].iter().take(2).copied().any(changes_material);
+        let ends_exchanges = |&ply: &usize| {
+            !self.moves[ply..].iter().take(2).copied().any(changes_material)
+                && !can_win_a_piece(&self.positions[ply])
+        };
         (MIN_PLIES.max(after_promotions)..=horizon).find(is_quiet).or_else(|| {
             if self.moves.len() >= MAX_PLIES + QUIET_PLIES {
                 (0..=horizon).rfind(ends_exchanges).or(Some(0))
@@ -94,7 +97,7 @@ pub fn changes_material(mv: Move) -> bool {
 }
 
 /// Whether the side to move has a capture that wins more than a pawn, even if it is in no hurry to make it.
-fn can_win_a_piece(position: &Position) -> bool {
+pub fn can_win_a_piece(position: &Position) -> bool {
     position.legal_move_list().into_iter().any(|mv| position.see_ge(mv, see_value(PieceKind::Pawn) + 1))
 }
 

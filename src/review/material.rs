@@ -3,7 +3,7 @@
 use std::array;
 use std::ops::{Add, Neg, Sub};
 
-use super::line::{Line, changes_material};
+use super::line::{Line, can_win_a_piece, changes_material};
 use super::wording::{enumeration, with_positions};
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Move, Position};
@@ -158,7 +158,9 @@ pub fn settled_length(line: &Line) -> Option<usize> {
     let winner = if sign > 0 { line.positions[0].turn() } else { !line.positions[0].turn() };
     let is_settled = |&ply: &usize| {
         let (won, next) = (sign * balance(ply), ply..line.moves.len().min(ply + 2));
-        let takes_back = line.moves[ply].to() == line.moves[ply - 1].to();
+        // A recapture may wait behind an in-between move.
+        let takes_back = line.moves[ply].to() == line.moves[ply - 1].to()
+            || (line.positions[ply].turn() != winner && can_win_a_piece(&line.positions[ply]));
         let strikes_back =
             |later: usize| line.positions[later].turn() != winner && changes_material(line.moves[later]);
         // Once a piece is won, a third more or less is not worth following the line for.
