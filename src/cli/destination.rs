@@ -1,7 +1,7 @@
 //! Where a review goes, and which earlier file it may replace.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -94,7 +94,7 @@ impl<'a> Destination<'a> {
     /// Lets `write` produce the analysis. A file is put in place only if that succeeds, and a search that was cut
     /// short does not replace a finished one.
     pub fn write(self, write: impl FnOnce(&mut Writer) -> Result<Ending>) -> Result<()> {
-        let Self { flags, options, job, .. } = self;
+        let Self { flags, options, job, is_in_place, .. } = self;
         let write_all = |output: &mut dyn Write| {
             let mut output = BufWriter::new(output);
             let mut writer = Writer::start(flags.format(), &options, job.is_some(), &mut output)?;
@@ -111,6 +111,9 @@ impl<'a> Destination<'a> {
         }
         // The draft has no name, so a kill leaves nothing behind.
         let mut draft = tempfile::tempfile_in(path.parent().unwrap_or(&path)).with_context(not_written)?;
+        if is_in_place {
+            copy_byte_order_mark(&path, &mut draft).with_context(not_written)?;
+        }
         let ending = write_all(&mut draft).with_context(not_written)?;
         job.map(|job| checksum::fill_in(&mut draft, job)).transpose().with_context(not_written)?;
         if ending == Ending::Interrupted && !flags.force.is_given {
@@ -152,6 +155,13 @@ impl Job<'_> {
             None => Ok(()),
         }
     }
+}
+
+/// Some programs take a file for UTF-8 only if it has the mark.
+fn copy_byte_order_mark(from: &Path, to: &mut File) -> io::Result<()> {
+    let mut start = Vec::new();
+    File::open(from)?.take(source::BYTE_ORDER_MARK.len() as u64).read_to_end(&mut start)?;
+    if start == source::BYTE_ORDER_MARK { to.write_all(&start) } else { Ok(()) }
 }
 
 /// Whether an input can be read only once.

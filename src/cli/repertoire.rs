@@ -12,7 +12,7 @@ use super::destination::{Destination, Job, OutputFlags};
 use super::engine_flags::{EngineFlags, defaults};
 use super::game_files::{EncodingFlag, GameFiles};
 use super::{Progress, terminal};
-use crate::chess::Color;
+use crate::chess::{Color, Game};
 use crate::engine::Engine;
 use crate::notation::games::Variations;
 use crate::review::repertoire::{self, GameCounts, Repertoire, Report, Searches};
@@ -130,7 +130,7 @@ fn read(arguments: &Arguments, engine: &Engine, is_in_place: bool) -> Result<Vec
         engine.variant(),
         Options::default(),
     );
-    input.must_be_complete = is_in_place;
+    input.is_in_place = is_in_place;
     let mut items = Vec::new();
     for item in input {
         let item = item?;
@@ -158,6 +158,15 @@ fn count_games<'a>(arguments: &'a Arguments, repertoire: &'a Repertoire) -> Resu
     }
 }
 
+/// Gives a new tree its root, which would otherwise be the position whose search ends first.
+fn prepare_tree(path: &str, repertoire: &Repertoire) -> Result<()> {
+    let mut tree = Tree::open_or_create(path)?;
+    if let (None, Some(start)) = (tree.root()?, repertoire.start()) {
+        tree.set_root(&Game::new(start.clone()))?;
+    }
+    Ok(())
+}
+
 fn check<'a>(
     arguments: &Arguments,
     engine: Engine,
@@ -166,7 +175,7 @@ fn check<'a>(
 ) -> Result<Report<'a>> {
     let control = terminal::interruptible()?;
     // A tree that cannot be used fails now, and not after the scans.
-    arguments.tree.as_ref().map(Tree::open_or_create).transpose().context("--tree")?;
+    arguments.tree.as_ref().map(|path| prepare_tree(path, repertoire)).transpose().context("--tree")?;
     let (progress, given) = (Progress::new(0, "positions"), arguments.limits.given());
     let searches = Searches {
         deeper_limits: given.is_none().then(|| Limits::depth(DEFAULT_DEEPER_DEPTH)),

@@ -32,10 +32,23 @@ pub struct Record {
 }
 
 impl Record {
-    /// `bytes` have just been consumed from `text`.
-    fn new(kind: RecordKind, bytes: Vec<u8>, tokens: Vec<Token>, text: &mut Text<impl Read>) -> Self {
-        let guessed_encoding = text.take_guess();
-        Self { kind, bytes: source::encode(bytes, guessed_encoding), tokens, guessed_encoding }
+    /// `decoded` has just been consumed from `text`.
+    fn new(kind: RecordKind, decoded: &[u8], tokens: Vec<Token>, text: &mut Text<impl Read>) -> Self {
+        Self { kind, bytes: text.original(decoded), tokens, guessed_encoding: text.take_guess() }
+    }
+
+    /// Whether the guessed encoding gives each tag and comment its own bytes back.
+    pub fn can_be_written_back(&self) -> bool {
+        let mut rest = &self.bytes[..];
+        let is_next = |token: &Token| {
+            let text = token.comment().unwrap_or(&token.bytes);
+            let Some(bytes) = source::encode(text, self.guessed_encoding) else { return false };
+            let found = rest.windows(bytes.len()).position(|window| window == bytes);
+            found.inspect(|index| rest = &rest[index + bytes.len()..]).is_some()
+        };
+        let is_text = |token: &&Token| token.kind == Kind::Tag || token.comment().is_some();
+        self.guessed_encoding.is_none()
+            || self.tokens.iter().filter(is_text).filter(|token| !token.bytes.is_ascii()).all(is_next)
     }
 }
 
@@ -59,14 +72,16 @@ impl RecordReader {
                 let bytes = text[..MAX_GAME_BYTES].to_vec();
                 buffer.consume(bytes.len());
                 self.is_in_oversized_game = true;
-                return Ok(Some(Record::new(RecordKind::OversizedGame, bytes, tokens, buffer)));
+                return Ok(Some(Record::new(RecordKind::OversizedGame, &bytes, tokens, buffer)));
             }
-            let bytes = [text[..length].trim_ascii(), b"\n\n"].concat();
+            let bytes = text[..length].to_vec();
             buffer.consume(length);
             if !tokens.is_empty() {
                 mark_irregular_result(&mut tokens);
                 let kind = if is_game(&tokens) { RecordKind::Game } else { RecordKind::Text };
-                return Ok(Some(Record::new(kind, bytes, tokens, buffer)));
+                let mut record = Record::new(kind, &bytes, tokens, buffer);
+                record.bytes = [record.bytes.trim_ascii(), b"\n\n"].concat();
+                return Ok(Some(record));
             }
         }
     }
@@ -84,7 +99,7 @@ impl RecordReader {
         let bytes = text[..end.unwrap_or(searched)].to_vec();
         buffer.consume(bytes.len());
         self.is_in_oversized_game = end.is_none();
-        Ok(Record::new(RecordKind::Text, bytes, Vec::new(), buffer))
+        Ok(Record::new(RecordKind::Text, &bytes, Vec::new(), buffer))
     }
 }
 

@@ -12,6 +12,7 @@ pub use encoding_rs::Encoding;
 #[cfg(feature = "cli")]
 pub use self::open::{Source, is_compressed, is_standard_input, name, open};
 
+pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// This many bytes hold any magic number.
 const SIGNATURE_BYTES: u64 = 8;
 /// A Western European domain makes chardetng prefer Windows-1252, which extends the PGN standard's Latin-1.
@@ -59,13 +60,11 @@ pub fn detect(bytes: &[u8]) -> &'static Encoding {
 }
 
 /// Gives text back in the encoding that was guessed for it, so that a wrong guess changes none of a user's bytes.
-/// Text that the encoding cannot hold stays UTF-8.
-pub fn encode(text: Vec<u8>, guess: Option<&'static Encoding>) -> Vec<u8> {
-    let encoded = guess.and_then(|encoding| {
-        let (bytes, _, is_lossy) = encoding.encode(str::from_utf8(&text).ok()?);
-        (!is_lossy).then(|| bytes.into_owned())
-    });
-    encoded.unwrap_or(text)
+/// `None` if the encoding cannot hold the text.
+pub fn encode(text: &[u8], guess: Option<&'static Encoding>) -> Option<Vec<u8>> {
+    let Some(encoding) = guess else { return Some(text.into()) };
+    let (bytes, _, is_lossy) = encoding.encode(str::from_utf8(text).ok()?);
+    (!is_lossy).then(|| bytes.into_owned())
 }
 
 /// What a command says, once for each file, if it had to guess an encoding.

@@ -3,10 +3,11 @@
 //! The lines of the passes are mixed, but those of each pass are in the order of the file that is analysed. Version 1 has
 //! only the first pass.
 //!
-//! The file is append-only, so a kill can damage only its last line, which the next run cuts off.
+//! The file is append-only, so a kill can damage only its last line, which the next run cuts off. The one exception
+//! is the digit of an older version, which is raised before the first line is added.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -35,6 +36,8 @@ struct Header {
 
 pub struct Checkpoint {
     file: File,
+    /// The file, at the digit of its version, while that is an older one.
+    old_version: Option<File>,
     _lock: Lock,
     last_synced: Instant,
     /// Another evaluation is only worth a warning, because every new built-in network changes it.
@@ -96,8 +99,17 @@ impl Checkpoint {
             read_line(&mut reader).map(|_| PassReplay { pass, lines: reader.take(whole_bytes) })
         };
         let began_with_other_evaluation = header.evaluation.is_some_and(|first| first != evaluation);
+        let old_version =
+            (header.rookery_checkpoint < VERSION).then(|| open_at_version(path, &first_line)).transpose()?;
         Ok((
-            Self { file, _lock, last_synced: Instant::now(), began_with_other_evaluation, damaged_line },
+            Self {
+                file,
+                old_version,
+                _lock,
+                last_synced: Instant::now(),
+                began_with_other_evaluation,
+                damaged_line,
+            },
             Replay(Pass::ALL.into_iter().map(replay).collect::<io::Result<_>>()?),
         ))
     }
@@ -107,6 +119,12 @@ impl Checkpoint {
             (Pass::First, [result]) => Entry::First(result.clone()),
             _ => Entry::Later { pass, results: results.into() },
         };
+        // An older release would take the new lines for damage, and cut them off.
+        if let Some(file) = &mut self.old_version {
+            file.write_all(VERSION.to_string().as_bytes())?;
+            platform::sync(file)?;
+            self.old_version = None;
+        }
         self.file.write_all(&json_line(&entry)?)?;
         if self.last_synced.elapsed() >= SYNC_INTERVAL {
             self.last_synced = Instant::now();
@@ -134,6 +152,17 @@ impl PassReplay {
         self.lines.set_limit(0);
         Ok(None)
     }
+}
+
+/// Opens the file for writing at the version in its `header`. A kill cannot tear the write of one digit.
+fn open_at_version(path: &Path, header: &[u8]) -> io::Result<File> {
+    let offset = (0..header.len())
+        .skip_while(|&index| !header[index..].starts_with(b"\"rookery_checkpoint\""))
+        .find(|&index| header[index].is_ascii_digit())
+        .ok_or_else(|| io::Error::other("its first line has no version"))?;
+    let mut file = File::options().write(true).open(path)?;
+    file.seek(SeekFrom::Start(offset as u64))?;
+    Ok(file)
 }
 
 /// The length in bytes of the results that are sound, and the number of any damaged line that follows them.

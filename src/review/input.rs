@@ -9,8 +9,9 @@ use super::task::Source;
 use super::{AnalysisTask, Options, own_annotations};
 use crate::chess::Variant;
 use crate::notation::decoder::Text;
-use crate::notation::records::{RecordKind, RecordReader};
+use crate::notation::records::{Record, RecordKind, RecordReader};
 use crate::notation::source::{self, Encoding};
+use crate::notation::token::Token;
 use crate::notation::{self, epd, games};
 
 pub enum Item {
@@ -67,8 +68,9 @@ pub struct Input {
     options: Options,
     /// The games and positions so far, in all files.
     count: u64,
-    /// Whether a file that cannot be read to its end is an error, and not just a broken item.
-    pub must_be_complete: bool,
+    /// Whether the output replaces the file. A file that cannot be read to its end is then an error, and not just a
+    /// broken item.
+    pub is_in_place: bool,
 }
 
 pub struct InputFile {
@@ -124,7 +126,7 @@ impl Input {
             variant,
             options,
             count: 0,
-            must_be_complete: false,
+            is_in_place: false,
         }
     }
 
@@ -164,9 +166,19 @@ impl Input {
             return Ok(Some(Item::Text { number: self.count.max(1), bytes: record.bytes }));
         }
         (self.count, file.count) = (self.count + 1, file.count + 1);
+        let obstacle = obstacle_to_rewriting(&record);
         record.tokens = own_annotations::remove(record.tokens);
         let place = games::label(file.count, &record.tokens);
-        let task = AnalysisTask::of_game(self.count, &mut record, self.variant, &self.options);
+        let task =
+            AnalysisTask::of_game(self.count, &mut record, self.variant, &self.options).map(|mut task| {
+                let is_at_risk = self.is_in_place && task.has_unread_text;
+                let obstacle = obstacle.or(is_at_risk.then_some("some of it cannot be read"));
+                task.warnings.extend(
+                    obstacle.map(|cause| format!("as PGN it is copied without analysis, because {cause}")),
+                );
+                (task.original, task.is_copied) = (std::mem::take(&mut record.bytes), obstacle.is_some());
+                task
+            });
         let guess = file.warn_once(record.guessed_encoding);
         Ok(Some(self.item(file, task, &place, guess, record.bytes)))
     }
@@ -222,13 +234,21 @@ impl Input {
     }
 }
 
+/// Why a game cannot be written anew without changing what its author wrote.
+fn obstacle_to_rewriting(record: &Record) -> Option<&'static str> {
+    if record.tokens.iter().any(Token::is_unclosed_comment) {
+        return Some("the end of its last comment is unknown");
+    }
+    (!record.can_be_written_back()).then_some("no one encoding gives its text back exactly")
+}
+
 impl Iterator for Input {
     type Item = io::Result<Item>;
 
     /// A file that breaks off, as a cut download does, does not cost the analysis of what came before.
     fn next(&mut self) -> Option<io::Result<Item>> {
         match self.next_item() {
-            Err(error) if (self.count > 0 || self.paths.len() > 0) && !self.must_be_complete => {
+            Err(error) if (self.count > 0 || self.paths.len() > 0) && !self.is_in_place => {
                 self.count += 1;
                 Some(Ok(Item::Broken { number: self.count, message: error.to_string(), bytes: Vec::new() }))
             }

@@ -40,6 +40,12 @@ pub struct AnalysisTask {
     pub source: Source,
     /// The encoding that was guessed for the game, in which its PGN is written back.
     pub guessed_encoding: Option<&'static Encoding>,
+    /// The game as its file has it.
+    pub original: Vec<u8>,
+    /// Whether PGN output is the `original`, because writing the game anew would lose some of it.
+    pub is_copied: bool,
+    /// Whether some of the movetext could not be read as moves, and so may be prose.
+    pub has_unread_text: bool,
     /// Why the main line ends before the author's does.
     pub fault: Option<String>,
     /// Faults that do not prevent the analysis.
@@ -89,6 +95,9 @@ impl AnalysisTask {
             wants_exercises: [false; 2],
             source: Source::Position { id: None, operations: Vec::new() },
             guessed_encoding: None,
+            original: Vec::new(),
+            is_copied: false,
+            has_unread_text: false,
             fault: None,
             warnings: Vec::new(),
         }
@@ -107,6 +116,11 @@ impl AnalysisTask {
         task.searched_nodes = if options.variations { task.nodes.len() } else { task.main_line_nodes };
         task.guessed_encoding = game.guessed_encoding;
         game.fault.iter().for_each(|fault| task.add_fault(fault));
+        let words = record.tokens.iter().filter(|token| token.kind == Kind::Move).count();
+        task.has_unread_text = match &game.fault {
+            Some(fault) => !fault.is_after_game || !game.variation_faults.is_empty(),
+            None => words > game.steps.len(),
+        };
         let language = game.language;
         task.warnings
             .extend(language.map(|language| format!("its piece letters are read as {}", language.name)));

@@ -36,6 +36,7 @@ analyse("tactics.pgn --output tactics.html", {
 rookery("repertoire repertoire.pgn --side black --depth 5 --threads 1 --hash 1 --output repertoire.html".split(" "), {
   "repertoire.pgn": "1. e4 e5 2. Nf3 (2. Bc4 Nc6 3. Qh5 Nf6) 2... Nc6 *",
 });
+analyse("praised.pgn --output praised.html", { "praised.pgn": "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6! 4. Qxf7# 1-0" });
 analyse("cut.pgn --output cut.html", { "cut.pgn": "1. e4 e5 2. Ke3 *\n\n1. d4 d5 2. Nf3 Nf6 3. Nd2 e6 *" });
 analyse("castles.pgn --output castles.html", { "castles.pgn": `1. e4 {${"Not O-O-O or 12... O-O, at -0.35: 1-0. ".repeat(12)}} *` });
 
@@ -206,6 +207,11 @@ testOnBoth("a repertoire's findings are listed and stepped through by rank, in i
   }
   await activate(page.locator(".variation .blunder", { hasText: "Nf6??" }));
   await sees(page, /Hole: .*Allows mate/);
+});
+
+testOnBoth("a card has our mark beside our verdict, and the move list has the author's", "praised.html", async (page) => {
+  assert.match(await page.locator(".error-card .move-heading").first().innerText(), /Nf6\?\? Blunder/);
+  await sees(page, /Nf6!/);
 });
 
 testOnBoth("a name is found without its accents, and brings only that player's mistakes", "names.html", async (page) => {

@@ -88,6 +88,10 @@ fn format_version_1_is_replayed() {
             .all(|(old, new)| old["lines"] == new["lines"] && old["nodes"] == new["nodes"])
     );
     assert_eq!(replayed.len(), 3);
+    let continued = fs::read_to_string(input.folder.path().join("run")).unwrap();
+    let raised = include_str!("../fixtures/version-1.checkpoint").replacen(":1,", ":2,", 1);
+    assert!(continued.starts_with(&raised) && continued.len() > raised.len(), "{continued}");
+    assert_eq!(input.rows("--depth 5 --checkpoint run"), replayed);
 }
 
 #[test]

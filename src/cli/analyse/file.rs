@@ -44,7 +44,7 @@ impl Totals {
 pub fn analyse(arguments: &Arguments, engine: Engine, output: Destination) -> Result<()> {
     check_files(arguments)?;
     let mut input = open(arguments, engine.variant());
-    input.must_be_complete = output.is_in_place;
+    input.is_in_place = output.is_in_place;
     let first: Vec<_> = input.by_ref().take(2).collect::<io::Result<_>>()?;
     let first = match <[Item; 1]>::try_from(first) {
         Ok([Item::Task(task)])

@@ -112,7 +112,11 @@ impl Replay {
             variations,
             language,
         };
+        let mut faults_in_closed_variations = 0;
         for index in 0..tokens.len() {
+            if replay.outer_lines.is_empty() {
+                faults_in_closed_variations = replay.variation_faults.len();
+            }
             if let Err(message) = replay.follow(index, &tokens[index]) {
                 let is_after_game = replay.are_kings_put_in_centre(&tokens[index..]);
                 replay.fault = Some(Fault { message, token: index, is_after_game });
@@ -120,8 +124,11 @@ impl Replay {
             }
         }
         if replay.skipped_depth > 0 || !replay.outer_lines.is_empty() {
-            let earlier = replay.variation_faults.first().cloned();
-            let message = earlier.unwrap_or_else(|| replay.message("has a ( that is not closed"));
+            // The moves after the missing bracket were read as the variation's, so their faults only mislead.
+            replay.variation_faults.truncate(faults_in_closed_variations);
+            let main_line = replay.outer_lines.drain(..).next();
+            replay.line = main_line.unwrap_or(replay.line);
+            let message = replay.message("has a ( that is not closed");
             replay.fault = Some(Fault { message, token: tokens.len(), is_after_game: false });
         }
         replay

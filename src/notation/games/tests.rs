@@ -67,7 +67,9 @@ fn a_broken_game_is_named_and_the_next_is_read() {
         ("[FEN \"8/8 w - -\"] 1. e4".into(), "game 1: FEN: "),
         ("[Variant \"Atomic\"] 1. e4".into(), "is not chess"),
         ("1. e4 (1. d4".into(), "( that is not closed"),
-        (format!("1. e4 {}", "(1. d4 ".repeat(2000)), "nest more than 1000"),
+        ("1. e4 e5 (1... c5 2. Nf3 2. Nf3 Nc6".into(), "move 2. has a ( that is not closed"),
+        (format!("1. e4 {}", "(1. d4 ".repeat(2000)), "( that is not closed"),
+        (format!("1. e4 {}{}", "(1. d4 ".repeat(2000), ")".repeat(2000)), "nest more than 1000"),
     ] {
         let games = games(&format!("{game} *\n\n[Event \"?\"]\n1. c4 *"), Variations::Read);
         assert!(games[0].contains(warning) && games[1..] == ["0:c4 *"], "{games:?}");

@@ -101,6 +101,7 @@ impl<'a> Writer<'a> {
                 .exercises()
                 .flat_map(|mv| pgn_lines::exercise(review.task, &mv, takes_checksum()))
                 .collect(),
+            Format::Pgn if review.task.is_copied => review.task.original.clone(),
             Format::Pgn => pgn::render(review, takes_checksum()),
         })
     }

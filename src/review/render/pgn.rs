@@ -27,7 +27,8 @@ pub fn render(review: &Review, has_checksum: bool) -> Vec<u8> {
         index += annotator.write_from(index);
     }
     let tags = pgn_lines::finish_tags(tags(review, outcome), has_checksum);
-    source::encode([tags, annotator.text.finish(outcome.as_str())].concat(), task.guessed_encoding)
+    let text = [tags, annotator.text.finish(outcome.as_str())].concat();
+    source::encode(&text, task.guessed_encoding).unwrap_or_else(|| task.original.clone())
 }
 
 fn tags(review: &Review, outcome: Outcome) -> Tags {

@@ -119,7 +119,10 @@ impl Additions {
         let guessed_encoding = game.guessed_encoding;
         let mut record = Record { kind: RecordKind::Game, bytes: Vec::new(), tokens, guessed_encoding };
         let options = Options { variations: true, ..Options::default() };
-        AnalysisTask::of_game(game.number, &mut record, game.variant, &options).map_err(io::Error::other)
+        let mut task = AnalysisTask::of_game(game.number, &mut record, game.variant, &options)
+            .map_err(io::Error::other)?;
+        (task.original, task.is_copied) = (game.original.clone(), game.is_copied);
+        Ok(task)
     }
 }
 

@@ -85,6 +85,11 @@ impl<'a> Repertoire<'a> {
         self.starts.extend((edge.from.node == 0).then_some(from));
     }
 
+    /// The earliest position at which one of the games begins.
+    pub fn start(&self) -> Option<&Position> {
+        self.starts.first().map(|&start| self.vertices[start].position())
+    }
+
     pub fn find(&self, position: &Position) -> Option<usize> {
         self.vertex_by_key.get(&position.key()).copied()
     }

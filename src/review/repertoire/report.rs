@@ -31,9 +31,10 @@ pub struct ShownLine {
 }
 
 impl Report<'_> {
-    /// Such as "Gap: 3. Nd2 comes up in 7.1% of games, and you have no answer."
+    /// Such as "Gap: 3. Nd2 comes up in an estimated 7.1% of games, and you have no answer."
     pub fn summary(&self, finding: &Finding) -> String {
-        let (name, chance) = (line_text(finding.before(), &[finding.mv], 1), percent(finding.chance));
+        let (name, chance) =
+            (line_text(finding.before(), &[finding.mv], 1), self.share_of_games(finding.chance));
         match finding.kind {
             Kind::Hole(judgement) => {
                 let (mark, loss) = (
@@ -41,7 +42,7 @@ impl Report<'_> {
                     100.0 * finding.loss,
                 );
                 format!(
-                    "Hole: {name}{mark} comes up in {chance} of games, and loses {loss:.0}% of the expected score."
+                    "Hole: {name}{mark} comes up in {chance}, and loses {loss:.0}% of the expected score."
                 )
             }
             Kind::Gap => {
@@ -49,7 +50,7 @@ impl Report<'_> {
                     .games_with(finding)
                     .map(|(own, all)| format!(" ({own} of the {all} given from here)"));
                 format!(
-                    "Gap: {name} comes up in {chance} of games{}, and you have no answer.",
+                    "Gap: {name} comes up in {chance}{}, and you have no answer.",
                     seen.unwrap_or_default()
                 )
             }
@@ -59,9 +60,7 @@ impl Report<'_> {
                 let is_same_line = first.from.path() == finding.edge.from.path()
                     && std::ptr::eq(first.from.game, finding.edge.from.game);
                 let place = if is_same_line { String::new() } else { format!(" {}", self.place(first.from)) };
-                format!(
-                    "Two answers in {chance} of games: {name} ({own}), and {other_name} ({other}){place}."
-                )
+                format!("Two answers in {chance}: {name} ({own}), and {other_name} ({other}){place}.")
             }
             Kind::Transposition(answer) => {
                 let moves: Vec<_> = [finding.mv].into_iter().chain(answer).collect();
@@ -74,6 +73,16 @@ impl Report<'_> {
                     known.unwrap_or_default()
                 )
             }
+        }
+    }
+
+    /// Without `--games`, a chance rests on a model of the opponent alone.
+    fn share_of_games(&self, chance: f64) -> String {
+        let estimated = if self.counts.games == 0 { "an estimated " } else { "" };
+        match 100.0 * chance {
+            percent @ 9.95.. => format!("{estimated}{percent:.0}% of games"),
+            percent @ 0.05.. => format!("{estimated}{percent:.1}% of games"),
+            _ => format!("{estimated}0.1% of games or fewer"),
         }
     }
 
@@ -137,13 +146,5 @@ impl ShownLine {
 
     pub fn ending(&self) -> &'static str {
         if self.transposes { ", back in your lines" } else { "" }
-    }
-}
-
-fn percent(share: f64) -> String {
-    match 100.0 * share {
-        percent @ 9.95.. => format!("{percent:.0}%"),
-        percent @ 0.05.. => format!("{percent:.1}%"),
-        _ => "under 0.1%".into(),
     }
 }

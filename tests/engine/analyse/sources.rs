@@ -69,6 +69,32 @@ fn a_guessed_encoding_is_named_once_and_a_wrong_guess_changes_no_byte() {
 }
 
 #[test]
+fn annotating_in_place_keeps_the_bytes_of_tags_and_comments() {
+    let folder = Folder::new();
+    let annotated = |game: &[u8]| {
+        folder.write("a.pgn", game);
+        folder.run(&format!("analyse a.pgn {QUICK} --output a.pgn"));
+        folder.read("a.pgn")
+    };
+    let has = |file: &[u8], part: &[u8]| file.windows(part.len()).any(|window| window == part);
+    let encode = |text: &str| encoding_rs::WINDOWS_1251.encode(text).0.into_owned();
+    for line_end in ["\n", "\r\n", "\n\n"] {
+        let game = "[White \"Ли\"]\n[Event \"x\"]\n\n1. e4 {Лучший ход в этой позиции} *\n";
+        let file = annotated(&encode(&game.replace('\n', line_end).repeat(2)));
+        assert!(["[White \"Ли\"]", "{Лучший ход", "[%eval"].iter().all(|part| has(&file, &encode(part))));
+        assert!(!has(&file, "Ëè".as_bytes()));
+    }
+    for comment in [&b"{caf\xe9}"[..], b"{\xe0 c\xf4t\xe9 du caf\xe9}"] {
+        let file = annotated(&["1. e4 e5 2. ♘f3 ♘c6 ".as_bytes(), comment, b" *"].concat());
+        assert!(has(&file, b"Nc6 { [%eval") && has(&file, comment));
+    }
+    let mixed = ["[White \"Dvořák\"]\n\n1. e4 ".as_bytes(), b"{caf\xe9} *\n\n"].concat();
+    assert_eq!(annotated(&mixed), mixed);
+    let marked = annotated(&annotated("\u{feff}1. e4 {é} *".as_bytes()));
+    assert!(marked.starts_with("\u{feff}[Event ".as_bytes()) && has(&marked, "{é}".as_bytes()));
+}
+
+#[test]
 fn several_files_are_numbered_through_and_a_cut_one_costs_only_itself() {
     let folder = Folder::new();
     folder.write("a.pgn", "1. e4 *");

@@ -93,7 +93,7 @@ fn the_text_and_the_page_have_the_findings_in_the_same_order() {
         .map(|format| folder.run(&format!("repertoire r.pgn --side black {QUICK} --format {format}")).0);
     for part in [
         "Repertoire for Black, 9 positions: ",
-        "1) Hole: 2... Qg5?? comes up in",
+        "1) Hole: 2... Qg5?? comes up in an estimated ",
         "Position after 1. e4 e5 2. Nf3 in game 1",
         "Refutation 3. Nxg5",
     ] {
@@ -126,6 +126,8 @@ fn a_tree_gets_the_searches_and_gives_them_back() {
     };
     assert!(depths("--depth 9") >= 9 && depths("--nodes 500") >= 9);
     assert!(folder.run("tree show r.tree --moves e4 e5 Nf3 Qg5").0.contains("Nxg5"));
+    let root = rookery::Tree::open(folder.path("r.tree")).unwrap().root().unwrap().unwrap();
+    assert!(root.moves().is_empty() && *root.position() == rookery::Position::default());
 }
 
 #[cfg(unix)]

@@ -4,13 +4,13 @@ import { Diagram } from "../../../web/diagram.js";
 import { html } from "../../../web/dom.js";
 import { prose } from "../../../web/text.js";
 import { motifName } from "./figure.js";
-import { JUDGEMENT_NAMES, bestLine, linkTo, numberedMove, treeOf } from "./model.js";
+import { JUDGEMENT_MARKS, JUDGEMENT_NAMES, bestLine, linkTo, numberedMove, treeOf } from "./model.js";
 import { errorArrows } from "./scenes.js";
 
 /** @import { GameNode, Highlight } from "./model.js" */
 
 /**
- * Such as `3... Nf6?? Blunder −0.31 → #1`, or the move alone.
+ * Such as `3... Nf6?? Blunder −0.31 → #1`, or the move alone. Beside our verdict stands our mark, and not the author's.
  * @param {GameNode} node
  */
 export function moveHeading(node) {
@@ -18,7 +18,7 @@ export function moveHeading(node) {
   return html(
     "p",
     { class: "move-heading" },
-    html("strong", { class: error?.judgement }, prose(numberedMove(node)), " ", error && JUDGEMENT_NAMES[error.judgement]),
+    html("strong", { class: error?.judgement }, prose(numberedMove(node, error && JUDGEMENT_MARKS[error.judgement])), " ", error && JUDGEMENT_NAMES[error.judgement]),
     error && arrival && html("span", { class: "muted unbroken" }, `${bestLine(arrival.parent)?.score} → ${bestLine(node)?.score}`),
   );
 }

@@ -144,10 +144,11 @@ export function annotationOf(node) {
 /**
  * `3... Nf6??`
  * @param {GameNode} node
+ * @param {string} marks
  */
-export function numberedMove(node) {
+export function numberedMove(node, marks = annotationOf(node).marks) {
   const { arrival } = node;
-  return arrival ? `${arrival.parent.position.moveNumber} ${arrival.move.san}${annotationOf(node).marks}` : "Start";
+  return arrival ? `${arrival.parent.position.moveNumber} ${arrival.move.san}${marks}` : "Start";
 }
 
 /**
