@@ -3,7 +3,7 @@
 use super::outcome::Outcome;
 use super::tactics::Combination;
 use crate::chess::PieceKind::{self, Knight};
-use crate::chess::Square;
+use crate::chess::{Color, Move, Position, Square};
 use crate::eval::score::Score;
 use crate::review::judgement::expected_score;
 use crate::review::line::changes_material;
@@ -53,8 +53,9 @@ impl Material {
         if let Some(kind) = material.shared_capture {
             material.add_to_both(-Gain::of_piece(kind));
             material.shares_gain = true;
-        } else if let Some(debt) = debt(mv).filter(|_| material.better.points() > 0) {
-            material.include_debt(debt, played, better);
+        } else if let Some(debt) = Debt::before(mv).filter(|debt| debt.is_repaid_by(better, material.better))
+        {
+            material.include_debt(&debt, played, better);
         }
         if material.missed_recapture.is_none() {
             material.leave_out_common_part();
@@ -67,21 +68,22 @@ impl Material {
         (self.played, self.better) = (self.played + gain, self.better + gain);
     }
 
-    /// Counts from before the opponent's capture on `square`, so that taking back is no gain.
-    fn include_debt(&mut self, (debt, square): (Gain, Square), played: &mut Outcome, better: &Outcome) {
-        self.add_to_both(debt);
+    /// Counts from before the opponent's capture, so that taking back is no gain.
+    fn include_debt(&mut self, exchange: &Debt, played: &mut Outcome, better: &Outcome) {
+        [self.played, self.better] =
+            [&*played, better].map(|outcome| exchange.gain_with(outcome.counted_moves()));
         self.includes_debt = true;
-        let takes_back = |outcome: &Outcome| {
-            let own_moves = outcome.line.moves[..outcome.plies].iter().step_by(2);
-            own_moves.take(2).any(|mv| mv.is_capture() && mv.to() == square)
-        };
+        let debt = exchange.gain_with(&[]);
         if self.better.points() > -debt.points() {
             // The capture was itself a blunder, so the missed win is the point.
             if self.played == debt {
                 self.played = Gain::default();
             }
-        } else if takes_back(better) && !takes_back(played) && self.played.points() < 0 {
-            self.missed_recapture = Some(square);
+        } else if exchange.is_taken_back(better)
+            && !exchange.is_taken_back(played)
+            && self.played.points() < 0
+        {
+            self.missed_recapture = Some(exchange.square);
             // Beside a piece, a pawn that goes later is not worth a word.
             let loses_a_pawn_too = debt.points() <= -points(Knight) && played.gain().points() == -1;
             if loses_a_pawn_too && !changes_material(played.line.moves[0]) {
@@ -143,17 +145,39 @@ impl Material {
     }
 }
 
-/// What the captures just before a move have cost its side, and the square of the last of them.
-fn debt(mv: &ReviewedMove) -> Option<(Gain, Square)> {
-    let history = mv.task.moves_back_from(mv.played.parent);
-    let mut captures: Vec<_> = history
-        .map_while(|played| {
-            Some((played.parent, played.mv.filter(|mv| mv.is_capture() && mv.promotion().is_none())?))
-        })
-        .collect();
-    let square = captures.first()?.1.to();
-    captures.reverse();
-    let moves: Vec<_> = captures.iter().map(|&(_, mv)| mv).collect();
-    let debt = Gain::of_moves(mv.side(), &mv.task.nodes[captures[0].0].position, &moves);
-    (debt.points() < 0).then_some((debt, square))
+/// The captures and promotions just before a move, where they have cost its side material.
+struct Debt<'a> {
+    side: Color,
+    start: &'a Position,
+    moves: Vec<Move>,
+    /// The square of the opponent's last capture.
+    square: Square,
+}
+
+impl<'a> Debt<'a> {
+    fn before(mv: &'a ReviewedMove) -> Option<Self> {
+        let history = mv.task.moves_back_from(mv.played.parent);
+        let (parents, mut moves): (Vec<_>, Vec<_>) = history
+            .map_while(|played| Some((played.parent, played.mv.filter(|&mv| changes_material(mv))?)))
+            .unzip();
+        let square = moves.first().filter(|last| last.is_capture())?.to();
+        moves.reverse();
+        let debt = Self { side: mv.side(), start: &mv.task.nodes[*parents.last()?].position, moves, square };
+        (debt.gain_with(&[]).points() < 0).then_some(debt)
+    }
+
+    /// The moves are counted in one run, so that a piece that has just been promoted is taken as a pawn.
+    fn gain_with(&self, later: &[Move]) -> Gain {
+        Gain::of_moves(self.side, self.start, &[&self.moves, later].concat())
+    }
+
+    fn is_taken_back(&self, outcome: &Outcome) -> bool {
+        let own_moves = outcome.counted_moves().iter().step_by(2);
+        own_moves.take(2).any(|mv| mv.is_capture() && mv.to() == self.square)
+    }
+
+    /// Whether a line that wins `gain` takes back, or wins as much elsewhere.
+    fn is_repaid_by(&self, outcome: &Outcome, gain: Gain) -> bool {
+        gain.points() > 0 && (self.is_taken_back(outcome) || gain.points() >= -self.gain_with(&[]).points())
+    }
 }

@@ -15,6 +15,10 @@ pub struct Facts {
     pub material: Option<Material>,
     /// What is conceded if the lines do not differ in material, and the plies of the played line that show it.
     pub concession: Option<(Concession, usize)>,
+    /// Whether no tactic shows in the lines.
+    pub is_positional: bool,
+    /// Whether the better move is an exercise's solution.
+    pub is_exercise: bool,
 }
 
 impl Facts {
@@ -52,8 +56,9 @@ impl Facts {
                 .combinations(&played, &better)
                 .map(|combination| if combination.stake > 0 { combination.tactics() } else { Vec::new() });
         }
-        let concession =
-            material.is_none().then(|| positional::find(&played.line, &better.line, drop)).flatten();
-        Some(Self { side: mv.side(), played, better, material, concession })
+        let is_positional = material.is_none() && positional::applies(&played.line, &better.line);
+        let concession = is_positional.then(|| positional::find(&played.line, &better.line, drop)).flatten();
+        let is_exercise = evidence.is_exercise;
+        Some(Self { side: mv.side(), played, better, material, concession, is_positional, is_exercise })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::motif::Motif;
 use super::tactics::Tactic;
-use crate::chess::{Bitboard, Color, Position, Square, attacks};
+use crate::chess::{Bitboard, Color, Move, Position, Square, attacks};
 use crate::eval::score::Score;
 use crate::review::line::{Ending, Line, changes_material};
 use crate::review::material::{Gain, settled_length};
@@ -47,6 +47,10 @@ impl Outcome {
         Gain::of_line(&self.line, self.plies)
     }
 
+    pub fn counted_moves(&self) -> &[Move] {
+        &self.line.moves[..self.plies]
+    }
+
     pub fn motifs(&self) -> Vec<Motif> {
         let mut motifs: Vec<_> = self.tactics.iter().map(|tactic| tactic.pattern.motif()).collect();
         if matches!(self.score, Score::Mate(moves) if (moves > 0) == (self.attacker == self.line.positions[0].turn()))
@@ -67,7 +71,7 @@ impl Outcome {
 
     /// The plies that show what the line gains: up to the capture or promotion that completes it. Even trades may follow.
     pub fn plies_of_exchanges(&self) -> usize {
-        let (moves, gain) = (&self.line.moves[..self.plies], self.gain());
+        let (moves, gain) = (self.counted_moves(), self.gain());
         let after_tactics = self.tactics.iter().map(|tactic| tactic.ply + 1).max().unwrap_or(0);
         let completes = |&plies: &usize| {
             Gain::of_line(&self.line, plies) == gain

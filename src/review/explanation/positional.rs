@@ -2,15 +2,18 @@
 
 use super::geometry::{value, victims};
 use crate::chess::PieceKind::{self, Bishop, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, Color, Position, attacks};
+use crate::chess::{Bitboard, Color, Move, Position, attacks};
 use crate::eval::classical::terms::{self, Description, Group};
 use crate::eval::classical::{FULL_PHASE, Trace, Weights};
-use crate::review::line::{Line, SHORT_PLIES};
+use crate::review::line::{Ending, Line, SHORT_PLIES};
+use crate::review::material::Gain;
 
 /// A smaller difference in centipawns is within what any two sound moves show.
 const MIN_CENTIPAWNS: f64 = 12.0;
 /// A matter of degree is the reason only if it accounts for this share of the score that was lost.
-const MIN_SHARE: f64 = 0.1;
+const MIN_SHARE: f64 = 0.2;
+/// A lasting weakness needs a smaller share, because it can be seen on the board.
+const MIN_LASTING_SHARE: f64 = 0.1;
 /// King safety and activity have to differ on the board by this many attacked squares.
 const MIN_SQUARES: i32 = 2;
 /// Below this phase the king is a fighting piece, and where it stands is no matter of safety.
@@ -43,20 +46,52 @@ enum Aspect {
     Activity,
 }
 
+/// The plies until a line is quiet. A line that never is goes on at least until its checks and captures pause.
+pub fn quiet_end(line: &Line) -> usize {
+    let length = line.moves.len();
+    (line.quiet_length().unwrap_or(length)..length).find(|&ply| line.is_pause(ply)).unwrap_or(length)
+}
+
+/// Whether the lines are calm enough for their difference to be called positional.
+pub fn applies(played: &Line, better: &Line) -> bool {
+    are_comparable(played, better, [played, better].map(quiet_end))
+}
+
+/// Whether the lines have the same material after these plies, and come there without tactics.
+fn are_comparable(played: &Line, better: &Line, [plies, better_plies]: [usize; 2]) -> bool {
+    Gain::of_line(played, plies).points() == Gain::of_line(better, better_plies).points()
+        && !material_swings(played, plies)
+        && !is_attack(played, plies)
+        && !is_attack(better, better_plies)
+}
+
+/// Whether the balance is ever other than at the start or the end, except while a recapture is due.
+fn material_swings(line: &Line, plies: usize) -> bool {
+    let balance = |ply| Gain::of_line(line, ply).points();
+    let is_recapture = |ply: usize| line.moves[ply].to() == line.moves[ply - 1].to();
+    (1..plies).any(|ply| !is_recapture(ply) && ![0, balance(plies)].contains(&balance(ply)))
+}
+
+/// Whether a line ends in mate, or one side checks twice in a row within `plies`.
+fn is_attack(line: &Line, plies: usize) -> bool {
+    line.ending == Some(Ending::Checkmate)
+        || line.positions[1..=plies].windows(3).any(|run| run[0].in_check() && run[2].in_check())
+}
+
 /// The concession that explains a loss of `centipawns`, and the plies of the played line after which it shows.
 pub fn find(played: &Line, better: &Line, centipawns: i32) -> Option<(Concession, usize)> {
-    let compare = |[plies, better_plies]: [usize; 2]| {
+    let compare = |lengths @ [plies, better_plies]: [usize; 2]| {
         let ends = Ends {
             start: &played.positions[0],
+            better_move: better.moves[0],
             played: &played.positions[plies],
             better: &better.positions[better_plies],
         };
-        Some((ends.concession(centipawns)?, plies))
+        Some((ends.concession(centipawns).filter(|_| are_comparable(played, better, lengths))?, plies))
     };
-    let first_ends = [played, better].map(|line| line.quiet_length().unwrap_or(line.moves.len()));
     let later_end = |line: &Line| (2..=SHORT_PLIES).rfind(|&ply| line.is_pause(ply));
     // A plan that the first quiet positions do not show yet may show in later ones.
-    compare(first_ends)
+    compare([played, better].map(quiet_end))
         .or_else(|| {
             Some((Concession::Tempo(harassed_piece(played).filter(|_| harassed_piece(better).is_none())?), 2))
         })
@@ -77,6 +112,7 @@ fn harassed_piece(line: &Line) -> Option<PieceKind> {
 /// The position in which the mover chose, and the ends of the two lines.
 struct Ends<'a> {
     start: &'a Position,
+    better_move: Move,
     played: &'a Position,
     better: &'a Position,
 }
@@ -99,14 +135,15 @@ impl Ends<'_> {
                 concession,
                 Concession::Castling | Concession::DoubledPawns(_) | Concession::IsolatedPawn(_)
             );
-            (is_lasting || cost >= MIN_SHARE * f64::from(centipawns)).then_some((cost, concession))
+            let share = if is_lasting { MIN_LASTING_SHARE } else { MIN_SHARE };
+            (cost >= share * f64::from(centipawns)).then_some((cost, concession))
         });
         named.max_by(|first, second| first.0.total_cmp(&second.0)).map(|(_, concession)| concession)
     }
 
     /// `None` if the board does not bear the terms out.
     fn name(&self, aspect: Aspect, own: bool) -> Option<Concession> {
-        let (Self { start, played, better }, side) = (self, self.start.turn());
+        let (Self { start, better_move, played, better }, side) = (self, self.start.turn());
         let added = |find: fn(&Position, Color) -> Bitboard| {
             Some(find(played, side)).filter(|pawns| {
                 own && pawns.count() > find(better, side).count().max(find(start, side).count())
@@ -144,8 +181,12 @@ impl Ends<'_> {
                 .or(added(isolated_pawns).map(Concession::IsolatedPawn))
                 .unwrap_or(Concession::Structure { own }),
             Aspect::BishopPair => {
-                let (end, owner) = if own { (better, side) } else { (played, !side) };
-                end.pieces(owner, Bishop).more_than_one().then_some(Concession::BishopPair { own })?
+                let (kept, broken, owner) =
+                    if own { (better, played, side) } else { (played, better, !side) };
+                let has_pair = |position: &Position| position.pieces(owner, Bishop).more_than_one();
+                // The better line is not quoted, so a trade later in it would be out of the reader's sight.
+                let is_shown = own || start.captured_kind(*better_move) == Some(Bishop);
+                (is_shown && has_pair(kept) && !has_pair(broken)).then_some(Concession::BishopPair { own })?
             }
             Aspect::Activity => Concession::Activity { own: whose(mobility)? },
         })

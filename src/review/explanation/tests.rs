@@ -9,9 +9,15 @@ use crate::review::result::{ConfirmedLine, Evidence, ResultLine};
 use crate::review::reviewed::Review;
 use crate::review::task::{AnalysisTask, Node, Played};
 
-/// `start` is a FEN, or the moves that lead to the position. Each line begins there, and its score is the mover's.
+/// `start` is a FEN, the moves that lead to the position, or `FEN: moves`. Each line begins there, and its score is
+/// the mover's.
 fn explain(start: &str, played: (Score, &str), better: (Score, &str)) -> Explanation {
-    let (root, opening) = start.parse().map_or((Position::default(), start), |root| (root, ""));
+    explain_as(false, start, played, better)
+}
+
+fn explain_as(is_exercise: bool, start: &str, played: (Score, &str), better: (Score, &str)) -> Explanation {
+    let (fen, moves) = start.split_once(": ").unwrap_or((start, ""));
+    let (root, opening) = fen.parse().map_or((Position::default(), start), |root| (root, moves));
     let mut task = AnalysisTask::of_position(1, root.clone(), Variant::Standard);
     let marked_move = played.1.split(' ').next().unwrap();
     for (parent, mv) in
@@ -47,11 +53,7 @@ fn explain(start: &str, played: (Score, &str), better: (Score, &str)) -> Explana
     };
     let mut results = vec![result(better.0, &better_line.pv); node];
     results.push(result(reply, &played_line.pv[1..]));
-    results[node - 1].evidence.push(Evidence {
-        played: played_line,
-        better: better_line,
-        is_exercise: false,
-    });
+    results[node - 1].evidence.push(Evidence { played: played_line, better: better_line, is_exercise });
     Explanation::of(&Review { task: &task, results: &results }.move_to(node).unwrap()).unwrap()
 }
 
@@ -261,7 +263,7 @@ fn without_a_tactic_the_terms_say_what_changes() {
             "e4 e5 Nf3 Nc6",
             "Ng1 Nf6 d3 Bc5 h3 d6 a3",
             "Bc4 Nf6 d3 Bc5 h3 d6 a3",
-            "White's pieces are less active.",
+            "White's pieces are less active than after 3. Bc4.",
         ),
         (
             "6k1/p1p2ppp/1p6/3P4/8/8/PP3PPP/6K1 b - -",
@@ -277,6 +279,93 @@ fn without_a_tactic_the_terms_say_what_changes() {
         explain("e4 e5", (Centipawns(-900), "a3 a6 h3 h6 d3 d6 c3"), (Centipawns(0), "h3 h6 d3 d6 c3 c6 a3"))
             .why;
     assert!(why.starts_with("The reason is positional."), "{why}");
+}
+
+#[test]
+fn a_comparison_does_not_give_an_exercise_away() {
+    let played = (Centipawns(-100), "Ng1 Nf6 d3 Bc5 h3 d6 a3");
+    let why = explain_as(true, "e4 e5 Nf3 Nc6", played, (Centipawns(20), "Bc4 Nf6 d3 Bc5 h3 d6 a3")).why;
+    assert!(why.contains("less active than after the best move.") && !why.contains("Bc4"), "{why}");
+}
+
+#[test]
+fn a_pawn_that_promotes_and_is_taken_was_a_pawn() {
+    for (start, played, better, expected) in [
+        (
+            "3r2k1/P4ppp/8/8/8/5B2/5PPP/6K1 w - -: a8=Q Rxa8",
+            "h3 Ra1+ Kh2 g6 g3 Kg7 Kg2 h5",
+            "Bxa8 g6 g3 Kg7 Kg2 h5 h4",
+            "Misses the chance to win a rook for a pawn. [HangingPiece]",
+        ),
+        (
+            "n2r2k1/1P3ppp/8/8/8/8/5PPP/4R1K1 w - -: bxa8=Q",
+            "h6 Qa4 g6 g3 Kg7 Kg2 h5",
+            "Rxa8 g3 g6 Kg2 Kg7 h4 h5",
+            "Does not take back on a8, and has lost material. [MissedRecapture]",
+        ),
+        (
+            "4r3/8/2p2PPk/1p1r4/pP2p1R1/P1B5/2P2K2/8 b - - 0 44",
+            "Rd1 g7 Rd5 g8=R Rxg8 Rxg8 Kh7 Rg7+ Kh6 Ke3 Rf5 Rg1 Kh7",
+            "Rg8 Ke3 Rf5 Bd4 Rf1 c3 Rf5",
+            "Loses a rook for a pawn after 45. g7 Rd5 46. g8=R Rxg8 47. Rxg8: g8=R promotes a pawn, which costs Black \
+             the rook. [Promotion]",
+        ),
+    ] {
+        assert_eq!(blunder(start, played, better), expected);
+    }
+}
+
+#[test]
+fn what_no_line_wins_back_is_not_counted() {
+    let start = "6k1/5pp1/7p/n7/8/1b6/3B1PPP/3R2K1 b - -: Bxd1";
+    assert_eq!(
+        blunder(start, "h3 Nc4 Bc3 f6 f3 Kf7 Kf2", "Bxa5 f6 f3 Kf7 Kf2 Ke6 Ke3"),
+        "Misses the chance to win a knight. [HangingPiece]"
+    );
+}
+
+#[test]
+fn a_tactical_line_is_given_without_a_positional_reason() {
+    for (start, played, better, expected) in [
+        (
+            "r1bqr1k1/pp3p1p/2pp2p1/8/B7/P1B4P/1PP2PP1/R2QK2R w KQ - 1 14",
+            "Kd2 Qg5+ Kd3 Bf5+ Kc4 b5+ Bxb5 cxb5+ Kb4 a5+ Kxb5 Bd3+ Kc6 Qc5+ Kd7 Rad8#",
+            "Kf1 Qh4 Bb3 d5 Kg1 Bf5 g3",
+            "Allows a mating attack, such as 14... Qg5+ 15. Kd3 Bf5+ 16. Kc4 b5+ 17. Bxb5 cxb5+ 18. Kb4 a5+ 19. Kxb5 \
+             Bd3+ 20. Kc6 Qc5+ 21. Kd7 Rad8#.",
+        ),
+        (
+            "r3r1k1/pp3pbp/1qp1b1p1/2B5/2BP4/Q1n2N2/P4PPP/3R1K1R w - - 4 18",
+            "Bxb6 Bxc4+ Kg1 Ne2+ Kf1 Nxd4+ Kg1 Ne2+ Kf1 Nc3+ Kg1 axb6 Qb4 Ra4 Qxb6 Nxd1 h3 Rxa2 Kh2 Nxf2 Re1",
+            "Qxc3 Qxc5 dxc5 Bxc3 Bxe6 Rxe6 g3 Bb4 Kg2 Bxc5 Rhe1 Rae8 h3 h6",
+            "Allows 18... Bxc4+ 19. Kg1 Ne2+ 20. Kf1 Nxd4+ 21. Kg1 Ne2+ 22. Kf1 Nc3+ 23. Kg1 axb6",
+        ),
+        (
+            "e4 e6 d4 d5 e5 c5 c3 Nc6 Nf3 Qb6 Bd3 cxd4",
+            "Nxd4 Nxe5 Be2 Nf6 O-O Be7 Nd2",
+            "O-O Bd7 Re1 Nge7 h4 a6 h5",
+            "Allows 7... Nxe5 8. Be2 Nf6.",
+        ),
+        (
+            "e4 e5 Nf3 Nc6 Bc4 Nd4",
+            "Nxe5 Qg5 Bxf7+ Kd8 O-O Qxe5 c3 Ne6 d3 g5",
+            "Nxd4 exd4 O-O Nf6 Re1 d6 c3",
+            "Allows 4... Qg5 5. Bxf7+ Kd8 6. O-O Qxe5.",
+        ),
+    ] {
+        let why = explain(start, (Centipawns(-25), played), (Centipawns(100), better)).why;
+        assert!(why.starts_with(expected), "{why}");
+    }
+}
+
+#[test]
+fn the_bishop_pair_is_named_only_where_the_reader_sees_it_go() {
+    let start = "e4 e5 Nf3 Nc6 Bb5 a6 Ba4 b5 Bb3 Na5 O-O";
+    let played = (Centipawns(-80), "Nc6 d3 d6 h3 Nf6 Nc3 Be7");
+    let [at_once, later] = ["Nxb3 axb3 d6 d3 Nf6 h3 Be7", "d6 d3 Nxb3 axb3 Nf6 h3 Be7 Nc3"]
+        .map(|better| explain(start, played, (Centipawns(20), better)).why);
+    assert!(at_once.contains("White keeps the bishop pair"), "{at_once}");
+    assert!(!later.contains("bishop pair"), "{later}");
 }
 
 #[test]

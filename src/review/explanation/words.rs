@@ -4,7 +4,7 @@ use super::difference::Material;
 use super::facts::Facts;
 use super::geometry::value;
 use super::outcome::{Draw, Outcome};
-use super::positional::Concession;
+use super::positional::{Concession, quiet_end};
 use super::tactics::{Pattern, Tactic};
 use crate::chess::PieceKind::Pawn;
 use crate::chess::{Bitboard, Color, Square};
@@ -29,7 +29,7 @@ const STANDINGS: [(f64, &str, &str); 7] = [
 /// Above this score, what the better line gives up is offered and not lost.
 const LOSING_A_PAWN: i32 = -100;
 
-/// What went wrong. It never names the better move, so that an exercise can show it.
+/// What went wrong. An exercise shows it, so it never names an exercise's solution.
 pub fn why(facts: &Facts) -> String {
     let (played, better) = (&facts.played, &facts.better);
     let worst = allowed_mate(played).or_else(|| allowed_draw(facts)).or_else(|| material(facts));
@@ -45,7 +45,10 @@ pub fn why(facts: &Facts) -> String {
         (None, Some(missed)) if matches!(better.score, Score::Mate(_)) => format!("Misses {missed}."),
         (None, Some(missed)) => format!("Misses {missed}. {}", consequence(facts)),
         (Some(worst), None) if matches!(played.score, Score::Mate(_)) => worst,
-        (worst, None) => format!("{} {}", worst.unwrap_or_else(|| positional(facts)), consequence(facts)),
+        (worst, None) => {
+            let reason = worst.or_else(|| positional(facts)).or_else(|| refutation(facts));
+            reason.into_iter().chain([consequence(facts)]).collect::<Vec<_>>().join(" ")
+        }
     }
 }
 
@@ -231,40 +234,64 @@ fn deed(line: &Line, tactic: &Tactic) -> Option<String> {
         Pattern::Deflection { defender, target } => {
             format!("draws the {} away from the {} on {target}", name(defender), name(target))
         }
-        Pattern::Promotion if line.moves.get(tactic.ply + 1)?.to() == line.moves[tactic.ply].to() => {
-            "promotes".into()
+        Pattern::Promotion => {
+            let square = line.moves[tactic.ply].to();
+            let captures = line.moves[tactic.ply + 1..].iter().take_while(|mv| mv.to() == square).count();
+            let taker = (captures == 2).then(|| line.positions[tactic.ply + 2].kind_on(square))??;
+            format!("promotes a pawn, which costs {} the {}", after.turn(), piece_name(taker))
         }
-        Pattern::Promotion => return None,
     })
 }
 
-fn positional(facts: &Facts) -> String {
-    let Some((concession, plies)) = facts.concession else { return "The reason is positional.".into() };
-    let clause = conceded(concession, facts.side);
-    match moves(&facts.played.line, 1, plies).as_str() {
+fn positional(facts: &Facts) -> Option<String> {
+    let Some((concession, plies)) = facts.concession else {
+        return facts.is_positional.then(|| "The reason is positional.".into());
+    };
+    let baseline = if facts.is_exercise { "the best move".into() } else { moves(&facts.better.line, 0, 1) };
+    let clause = conceded(concession, facts.side, &baseline);
+    Some(match moves(&facts.played.line, 1, plies).as_str() {
         "" => format!("Now {clause}."),
         line => format!("After {line}, {clause}."),
-    }
+    })
 }
 
-/// Comparatives are against the better line.
-fn conceded(concession: Concession, side: Color) -> String {
+/// The played line alone, for a tactic that has no name or no certain gain.
+fn refutation(facts: &Facts) -> Option<String> {
+    let line = &facts.played.line;
+    if line.ending == Some(Ending::Checkmate) && line.last().turn() == facts.side {
+        // The score is no mate, so the line is only an example.
+        return Some(format!("Allows a mating attack, such as {}.", moves(line, 1, line.moves.len())));
+    }
+    (line.moves.len() > 1).then(|| format!("Allows {}.", moves(line, 1, quiet_end(line).max(2))))
+}
+
+/// `baseline` names the move that comparatives are against.
+fn conceded(concession: Concession, side: Color, baseline: &str) -> String {
     let other = !side;
     let foremost = |pawns: Bitboard, owner: Color| pawns.rearmost(!owner);
     match concession {
-        Concession::KingSafety { own: true } => format!("{side}'s king is less safe"),
-        Concession::KingSafety { own: false } => format!("{other}'s king is under less pressure"),
+        Concession::KingSafety { own: true } => format!("{side}'s king is less safe than after {baseline}"),
+        Concession::KingSafety { own: false } => {
+            format!("{other}'s king is under less pressure than after {baseline}")
+        }
         Concession::Castling => format!("{side}'s king is in the centre and cannot castle"),
-        Concession::KingActivity { own: true } => format!("{side}'s king is less active"),
-        Concession::KingActivity { own: false } => format!("{other}'s king is more active"),
+        Concession::KingActivity { own: true } => {
+            format!("{side}'s king is less active than after {baseline}")
+        }
+        Concession::KingActivity { own: false } => {
+            format!("{other}'s king is more active than after {baseline}")
+        }
         Concession::PassedPawn { own: true, pawns, in_both_lines: true } => {
-            format!("{side}'s passed pawn on {} counts for less", foremost(pawns, side))
+            format!("{side}'s passed pawn on {} counts for less than after {baseline}", foremost(pawns, side))
         }
         Concession::PassedPawn { own: true, .. } => {
             format!("{side} has no passed pawn, and could have had one")
         }
         Concession::PassedPawn { pawns, in_both_lines: true, .. } => {
-            format!("{other}'s passed pawn on {} is more dangerous", foremost(pawns, other))
+            format!(
+                "{other}'s passed pawn on {} is more dangerous than after {baseline}",
+                foremost(pawns, other)
+            )
         }
         Concession::PassedPawn { pawns, .. } => {
             format!("{other} has a passed pawn on {}", foremost(pawns, other))
@@ -273,13 +300,21 @@ fn conceded(concession: Concession, side: Color) -> String {
             format!("{side} has doubled pawns on the {}-file", pawns.first().file_letter())
         }
         Concession::IsolatedPawn(pawns) => format!("{side} has an isolated pawn on {}", pawns.first()),
-        Concession::Structure { own: true } => format!("{side}'s pawn structure is weaker"),
-        Concession::Structure { own: false } => format!("{other}'s pawn structure is sounder"),
+        Concession::Structure { own: true } => {
+            format!("{side}'s pawn structure is weaker than after {baseline}")
+        }
+        Concession::Structure { own: false } => {
+            format!("{other}'s pawn structure is sounder than after {baseline}")
+        }
         Concession::BishopPair { own: true } => format!("{side} has given up the bishop pair"),
         Concession::BishopPair { own: false } => format!("{other} keeps the bishop pair"),
         Concession::Tempo(kind) => format!("{other} gains time by attacking the {}", piece_name(kind)),
-        Concession::Activity { own: true } => format!("{side}'s pieces are less active"),
-        Concession::Activity { own: false } => format!("{other}'s pieces are more active"),
+        Concession::Activity { own: true } => {
+            format!("{side}'s pieces are less active than after {baseline}")
+        }
+        Concession::Activity { own: false } => {
+            format!("{other}'s pieces are more active than after {baseline}")
+        }
     }
 }
 
