@@ -14,6 +14,8 @@ use crate::review::reviewed::ReviewedMove;
 const MIN_CENTIPAWNS_PER_POINT: i32 = 30;
 /// No material needs a greater fall than this.
 const AMPLE_CENTIPAWNS: i32 = 200;
+/// More than a pawn was not given by choice if the score fell by this much for each point.
+const FORCED_CENTIPAWNS_PER_POINT: i32 = 150;
 /// A side that keeps this expected score may give material away to win more simply.
 const WON: f64 = 0.9;
 
@@ -111,7 +113,9 @@ impl Material {
         }
         let is_lost_at_once =
             loss.stake > 0 && Gain::of_line(loss.line, loss.end.min(2)).points() <= -loss.stake;
-        let may_be_by_choice = (loss.stake < points(Knight) && !loss.is_direct() && !self.includes_debt)
+        let is_forced =
+            loss.is_direct() || (loss.stake > 1 && drop >= loss.stake * FORCED_CENTIPAWNS_PER_POINT);
+        let may_be_by_choice = (loss.stake < points(Knight) && !is_forced && !self.includes_debt)
             || (loss.stake == 1 && played.has_pawn_on_offer())
             || (expected_score(played.score) >= WON && !is_lost_at_once);
         if loss.stake > 0 && may_be_by_choice {

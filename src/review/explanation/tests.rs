@@ -316,6 +316,13 @@ fn a_pawn_that_promotes_and_is_taken_was_a_pawn() {
 }
 
 #[test]
+fn a_piece_that_is_hunted_down_is_lost_and_not_given() {
+    let played = "e6 g4 Be4 f3 Bxc2 Qxc2 h5 g5 c5 Bb5+ Nd7";
+    let text = blunder("e4 c6 d4 d5 e5 Bf5 h4", played, "h5 c4 e6 Nc3 Ne7 Nf3 Nd7");
+    assert!(text.starts_with("Loses a bishop for a pawn after 5. g4 Be4 6. f3 Bxc2 7. Qxc2"), "{text}");
+}
+
+#[test]
 fn what_no_line_wins_back_is_not_counted() {
     let start = "6k1/5pp1/7p/n7/8/1b6/3B1PPP/3R2K1 b - -: Bxd1";
     assert_eq!(
