@@ -176,8 +176,12 @@ class Experiment:
             with self.start_worker(tree) as worker:
                 assert worker.stderr
                 lines = [worker.stderr.readline()]
-                threading.Timer(share, worker.send_signal, [signal.SIGTERM]).start()
+                timer = threading.Timer(share, worker.send_signal, [signal.SIGTERM])
+                timer.start()
                 lines += worker.stderr
+                timer.cancel()
+            if any(line.startswith("Nothing is left") for line in lines):
+                break
             counts = [reported(line)[1] for line in lines if line[:1].isdigit()]
             spent, seconds = spent + max(counts, default=0), seconds + share
         print(f"ten runs spent {spent / self.nodes:.2f} of the budget", flush=True)

@@ -61,13 +61,21 @@ impl Location {
     }
 
     fn game_from(&self, root: Option<Game>) -> Result<Game> {
+        // The command that created a tree can be repeated. Its moves have led to the root, and do not go on from there.
+        let moves = self.moves.join(" ");
+        if let Some(root) = root.as_ref().filter(|root| self.fen.is_none() && !root.moves().is_empty())
+            && notation::parse_moves(root.position(), &moves).is_err()
+            && notation::parse_moves(root.start(), &moves).is_ok_and(|moves| moves.starts_with(root.moves()))
+        {
+            return self.game_from(Some(Game::new(root.start().clone())));
+        }
         let mut game = root.unwrap_or_default();
         if let Some(fen) = &self.fen {
             let (position, repairs) = Position::from_fen(fen, self.variant()).context("--fen")?;
             repairs.into_iter().for_each(terminal::warn);
             game = Game::new(position);
         }
-        for mv in notation::parse_moves(game.position(), &self.moves.join(" ")).context("--moves")? {
+        for mv in notation::parse_moves(game.position(), &moves).context("--moves")? {
             game.play(mv)?;
         }
         Ok(game)

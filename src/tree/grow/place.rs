@@ -23,6 +23,11 @@ impl Place {
         &self.0.0
     }
 
+    /// Whether it is the very same place, and not the same position by another way.
+    pub fn is(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
     pub fn key(&self) -> Key {
         self.at().key()
     }

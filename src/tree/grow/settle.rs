@@ -8,6 +8,8 @@ use crate::tree::error::Result;
 
 /// Below this depth a line costs too little to be worth a step of its own.
 const FIRST_DEPTH: u32 = 6;
+/// A tried line gets about the root's own nodes divided by this, or more if its depth takes more.
+const TRY_DIVISOR: u64 = 2;
 
 /// When a line is deep enough before it counts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +32,14 @@ impl Worker<'_> {
 
     pub fn try_line(&mut self, start: &Place, line: &[Move], depth: u32) -> Flow<()> {
         let end = self.deepen_line(start, line, depth, Until::ItCounts)?;
+        // Where the best line is a quick draw, any depth is cheap and shows little. So each position also gets its share of nodes.
+        let share = self.longest_search / TRY_DIVISOR / line.len().max(1) as u64;
+        for place in end.way_back().take_while(|place| !place.is(start)) {
+            let spent = self.read(|graph| graph.node(place.key()))?.own_effort();
+            if spent < share / 2 {
+                self.search(place, &[], Extent::Nodes(share - spent))?;
+            }
+        }
         self.search(start, &[], Extent::Depth(depth))?;
         self.go_back(&end)
     }

@@ -104,3 +104,25 @@ fn a_mistake_in_any_steering_flag_leaves_the_file_as_it_was() {
     trees.assert_fails("grow t --exclude Kg8 Kg7 Rh2", "the last move of a position cannot be excluded");
     assert!(trees.0.read("t") == before);
 }
+
+#[test]
+fn a_tried_line_gets_its_nodes_even_where_depth_is_cheap() {
+    let trees = Trees::new();
+    // After 1. Qe8+ Kh7 2. Qh5+ White has only the perpetual check.
+    let fen = fen_flag("6k1/6p1/8/7Q/8/8/qr4PP/1r3B1K w - - 0 1");
+    trees.json(&format!("grow t {fen} --nodes 100000"));
+    let before = number(&trees.json("show t")["nodes"]);
+    trees.json("grow t --try Qe8+_Kh7 --nodes 100000");
+    assert!(number(&trees.json("show t --moves Qe8+ Kh7")["nodes"]) > before / 10);
+}
+
+#[test]
+fn the_command_that_created_a_tree_goes_on_with_it() {
+    let trees = Trees::new();
+    let [first, second] = [(); 2].map(|()| trees.json("grow t --moves 1._e4_c5 --nodes 20000"));
+    assert!(first["fen"] == second["fen"] && number(&second["nodes"]) > number(&first["nodes"]), "{second}");
+    assert_eq!(
+        trees.json("grow t --moves e4 c5 Nf3 --nodes 0")["fen"],
+        trees.json("show t --moves Nf3")["fen"]
+    );
+}
