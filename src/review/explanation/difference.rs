@@ -53,7 +53,7 @@ impl Material {
                 mv.position_before.captured_kind(played_move).filter(|_| is_same_capture);
         }
         if let Some(kind) = material.shared_capture {
-            material.add_to_both(-Gain::of_piece(kind));
+            [material.played, material.better] = [&*played, better].map(|outcome| outcome.gain_besides(kind));
             material.shares_gain = true;
         } else if let Some(debt) = Debt::before(mv).filter(|debt| debt.is_repaid_by(better, material.better))
         {

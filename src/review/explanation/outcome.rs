@@ -2,7 +2,7 @@
 
 use super::motif::Motif;
 use super::tactics::Tactic;
-use crate::chess::{Bitboard, Color, Move, Position, Square, attacks};
+use crate::chess::{Bitboard, Color, Move, PieceKind, Position, Square, attacks};
 use crate::eval::score::Score;
 use crate::review::line::{Ending, Line, changes_material};
 use crate::review::material::{Gain, settled_length};
@@ -45,6 +45,16 @@ impl Outcome {
 
     pub fn gain(&self) -> Gain {
         Gain::of_line(&self.line, self.plies)
+    }
+
+    /// The gain without the `kind` that the first move takes, which must not cancel a minor piece that is lost later.
+    pub fn gain_besides(&self, kind: PieceKind) -> Gain {
+        match self.counted_moves() {
+            [first, rest @ ..] if first.promotion().is_none() => {
+                Gain::of_moves(self.line.positions[0].turn(), &self.line.positions[1], rest)
+            }
+            _ => self.gain() - Gain::of_piece(kind),
+        }
     }
 
     pub fn counted_moves(&self) -> &[Move] {

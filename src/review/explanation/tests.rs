@@ -323,6 +323,13 @@ fn a_piece_that_is_hunted_down_is_lost_and_not_given() {
 }
 
 #[test]
+fn the_piece_that_is_lost_is_not_confused_with_the_one_that_both_lines_take() {
+    let start = "2rr4/2N2pk1/p1Q1b1pp/1p4q1/3pP3/1B1P4/PPP3PP/6RK w - - 7 25";
+    let text = blunder(start, "Nxe6+ fxe6 Qb7+ Kh8 Qxa6 Qe3 h3 Kg7 a3 h5", "Bxe6 Rb8 Bb3 h5 h3 h4 a3");
+    assert!(text.starts_with("Loses a knight for a pawn"), "{text}");
+}
+
+#[test]
 fn what_no_line_wins_back_is_not_counted() {
     let start = "6k1/5pp1/7p/n7/8/1b6/3B1PPP/3R2K1 b - -: Bxd1";
     assert_eq!(
