@@ -3,7 +3,7 @@
 use super::error::Result;
 use super::graph::{Graph, Path};
 use super::node::NodePosition;
-use super::search::{Search, Source, timestamp};
+use super::search::{Search, Source};
 use super::{Tree, TreeError, value};
 use crate::chess::{Game, Move};
 use crate::eval::wdl::WdlModel;
@@ -156,7 +156,7 @@ impl Recording {
         searches
     }
 
-    /// The search among `moves` that has found `line`, still without its nodes.
+    /// The search among `moves` that has found `line`, still without its nodes and its time.
     fn search(&self, job: &Job, moves: &[Move], line: &Line, depth: u32) -> Search {
         let mut left_out = self.at.position.legal_moves();
         left_out.retain(|mv| !moves.contains(mv));
@@ -181,7 +181,7 @@ impl Recording {
             depth,
             evaluation: self.evaluation,
             source: self.source,
-            time: timestamp(),
+            time: 0,
         }
     }
 
@@ -229,7 +229,9 @@ impl Recording {
         self.rows.drain(..).try_for_each(|old| graph.store.delete_search(key, &old))?;
         graph.uncache(key);
         let share = (nodes - self.lasting_nodes) / rows.len() as u64;
-        self.rows.extend(rows.into_iter().map(|row| Search { nodes: share, ..row }));
+        for row in rows {
+            self.rows.push(Search { nodes: share, time: graph.next_time()?, ..row });
+        }
         self.rows.iter().try_for_each(|row| graph.add_search(key, row))?;
         graph.add_effort(&self.path, nodes - std::mem::replace(&mut self.counted_nodes, nodes))
     }

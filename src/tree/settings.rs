@@ -3,7 +3,7 @@
 use super::error::Result;
 use super::graph::{Graph, Path};
 use super::node::{Key, NodePosition};
-use super::search::Search;
+use super::search::{Search, now};
 use crate::chess::{Game, Variant};
 use crate::eval::wdl::WdlModel;
 use crate::search::EvaluationId;
@@ -33,6 +33,14 @@ impl Graph {
     /// The first position that a tree is given becomes its root.
     pub fn offer_root(&mut self, game: &Game) -> Result<()> {
         if self.store.setting::<String>("root_fen")?.is_none() { self.set_root(game) } else { Ok(()) }
+    }
+
+    /// The time for a new search. Searches can come faster than the clock ticks, so the file keeps the latest time, and the
+    /// next process goes on from there.
+    pub fn next_time(&self) -> Result<i64> {
+        let latest: i64 = self.store.setting("latest_time")?.unwrap_or(0);
+        let time = now().max(latest.saturating_add(1));
+        self.store.set_setting("latest_time", Some(time)).map(|()| time)
     }
 
     /// The stamp of the evaluation that was last used on the tree. Scores of any other are outdated.

@@ -6,7 +6,6 @@
 use super::error::Result;
 use super::graph::Graph;
 use super::node::{Key, Node};
-use super::search::timestamp;
 
 /// A smaller tree has too few leaves to divide, so every copy first grows it to this size.
 const POSITIONS_PER_SHARD: u64 = 4;
@@ -46,7 +45,7 @@ impl Graph {
                 return Ok(None);
             }
             self.store.set_setting("shard", Some(name))?;
-            self.store.set_setting("shard_time", Some(timestamp()))?;
+            self.store.set_setting("shard_time", Some(self.next_time()?))?;
         }
         Ok(self.store.setting("shard_time")?.map(|time| Split { shard, time }))
     }

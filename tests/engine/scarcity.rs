@@ -50,8 +50,10 @@ fn input_past_a_limit_is_refused_under_a_memory_cap() {
     folder.write("self.txt", "setoption name PersonalityFile value self.txt\n".repeat(1000));
     assert_ends(&capped("\"$0\" explain --option PersonalityFile=self.txt"), 1, "include each other");
 
-    folder.write("deep.pgn", format!("1. e4 {}*\n\n{GAME}", "(1. d4 ".repeat(400_000)));
-    assert_ends(&capped("\"$0\" book build deep.pgn --variations --output out"), 0, "1000");
+    for (closing, cause) in [(")".repeat(400_000), "1000"), (String::new(), "not closed")] {
+        folder.write("deep.pgn", format!("1. e4 {}{closing}*\n\n{GAME}", "(1. d4 ".repeat(400_000)));
+        assert_ends(&capped("\"$0\" book build deep.pgn --variations --output out"), 0, cause);
+    }
 
     fs::File::create(folder.path("huge")).unwrap().set_len(300_000_000).unwrap();
     for option in ["PersonalityFile", "WeightsFile", "EvalFile"] {

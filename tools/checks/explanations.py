@@ -166,7 +166,7 @@ def is_undone(row: Row, line: str, sign: int, words: str) -> bool:
 
 
 def explained(path: Path) -> Iterator[tuple[Row, list[Row]]]:
-    """Each explained move of a main line, with the run of captures before it."""
+    """Each explained move of a main line, with the run of captures and promotions before it."""
     captures: list[Row] = []
     for row in map(json.loads, path.read_text().splitlines()):
         if row.get("ply") == 0:
@@ -175,8 +175,8 @@ def explained(path: Path) -> Iterator[tuple[Row, list[Row]]]:
             yield row, captures
         played = row.get("played") or "0000"
         move, board = chess.Move.from_uci(played), chess.Board(row.get("fen"))
-        is_plain_capture = bool(move) and board.is_capture(move) and not move.promotion
-        captures = [*captures, row] if is_plain_capture else []
+        changes_material = bool(move) and (board.is_capture(move) or move.promotion)
+        captures = [*captures, row] if changes_material else []
 
 
 def share(count: int, total: int) -> str:
@@ -202,7 +202,8 @@ def check_claims(path: Path) -> bool:
             print(f"{verdict}: {row['fen']} {row['played']}: {text}")
         counts.update([*verdicts, "explanations"])
         if row["judgement"] != "inaccuracy":
-            counts.update(["mistakes"] + ["no reason"] * ("is positional" in text))
+            lacks_reason = bool(re.match(r"The reason is positional|Allows \d", text))
+            counts.update(["mistakes"] + ["no reason"] * lacks_reason)
     print(f"{counts['explanations']} explanations. Their claims about material:")
     print(f"{counts['true']} true, {counts['false']} false, {counts['undone']} undone")
     print("Mistakes with no reason:", share(counts["no reason"], counts["mistakes"]))

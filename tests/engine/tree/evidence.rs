@@ -47,12 +47,17 @@ fn a_search_that_repeats_the_tree_adds_nothing_to_it() {
 }
 
 #[test]
-fn every_iteration_is_kept_even_if_the_gui_is_not_shown_it() {
+fn a_killed_engine_has_kept_every_iteration_that_it_showed() {
     let trees = Trees::new();
     let mut gui = gui_on(&trees);
-    gui.set("MultiPV", 20).send("go infinite").read_until("info depth 7 ");
+    gui.set("MultiPV", 20).send("go infinite");
+    // Blocks of this size are throttled, so any one depth may be passed over.
+    let mut shown = std::iter::repeat_with(|| gui.read_until(" multipv 20 ").pop().unwrap());
+    let depth = shown
+        .find_map(|line| Some(crate::driver::number(&line, "depth")).filter(|&depth| depth >= 7))
+        .unwrap();
     drop(gui);
-    assert!(number(&trees.json("show t")["moves"][0]["depth"]) >= 7);
+    assert!(number(&trees.json("show t")["moves"][0]["depth"]) >= depth as i64);
 }
 
 #[test]
