@@ -226,7 +226,9 @@ fn a_long_search_is_saved_without_being_asked() {
         .set("MultiPV", 2)
         .position(MATE_IN_ONE, "");
     gui.send("go infinite").read_until("Hash saved");
-    assert_eq!(first_depth(&loaded(&file.with_added_extension("previous"), 1).go("depth 1")), 13);
+    // The search has gone on from the file, so the save has the earlier analysis too.
+    assert!(!file.with_added_extension("previous").exists());
+    assert_eq!(first_depth(&loaded(&file, 1).go("depth 1")), 13);
     assert!(first_depth(&loaded(&file, 1).set("MultiPV", 2).position(MATE_IN_ONE, "").go("depth 1")) > 5);
 }
 
