@@ -146,8 +146,12 @@ impl<'a> Reporter<'a> {
         }
         control.wait_for_release(limits, Some(MAX_SILENCE));
         if control.holds_back(limits) {
-            report = self.send(result, nodes, false);
+            report = self.send(result.clone(), nodes, false);
             control.wait_for_release(limits, None);
+        }
+        // Some clients take a move's score only from the lines that follow `ponderhit`.
+        if limits.ponder && control.has_ponder_hit() {
+            report = self.send(result, nodes, false);
         }
         report.counters = *job.progress.counters.lock();
         report
