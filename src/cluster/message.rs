@@ -10,7 +10,7 @@ use crate::search::{
 };
 
 /// Raise it with any change to the messages. Ranks that differ in it are refused.
-pub const PROTOCOL_VERSION: u32 = 4;
+pub const PROTOCOL_VERSION: u32 = 5;
 
 /// Identifies an engine of the leader, and its followers.
 pub type SessionId = u32;
@@ -134,34 +134,53 @@ pub struct Status {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct RankResult {
     depth: u32,
-    line_value: i32,
-    bound: Bound,
-    seldepth: u32,
-    moves: Vec<u16>,
+    line: RankLine,
     completed: Option<(u32, u16)>,
     value: i32,
+    bounded: Option<RankLine>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct RankLine {
+    value: i32,
+    bound: Bound,
+    depth: u32,
+    seldepth: u32,
+    moves: Vec<u16>,
+}
+
+impl From<&Line> for RankLine {
+    fn from(&Line { value, bound, depth, seldepth, ref moves }: &Line) -> Self {
+        Self { value, bound, depth, seldepth, moves: encode(moves) }
+    }
+}
+
+impl From<RankLine> for Line {
+    fn from(RankLine { value, bound, depth, seldepth, moves }: RankLine) -> Self {
+        Self { value, bound, depth, seldepth, moves: decode(&moves) }
+    }
 }
 
 impl From<ThreadResult> for RankResult {
-    fn from(ThreadResult { iteration, completed, value }: ThreadResult) -> Self {
-        let line = iteration.best();
+    fn from(ThreadResult { iteration, completed, value, bounded }: ThreadResult) -> Self {
         Self {
             depth: iteration.depth,
-            line_value: line.value,
-            bound: line.bound,
-            seldepth: line.seldepth,
-            moves: encode(&line.moves),
+            line: iteration.best().into(),
             completed: completed.map(|(depth, mv)| (depth, mv.bits())),
             value,
+            bounded: bounded.map(|lines| (&lines[0]).into()),
         }
     }
 }
 
 impl From<RankResult> for ThreadResult {
-    fn from(RankResult { depth, line_value, bound, seldepth, moves, completed, value }: RankResult) -> Self {
-        let line = Line { value: line_value, bound, seldepth, moves: decode(&moves) };
-        let completed = completed.and_then(|(depth, mv)| Some((depth, Move::from_bits(mv)?)));
-        Self { iteration: Iteration { depth, lines: vec![line] }, completed, value }
+    fn from(RankResult { depth, line, completed, value, bounded }: RankResult) -> Self {
+        Self {
+            iteration: Iteration { depth, lines: vec![line.into()] },
+            completed: completed.and_then(|(depth, mv)| Some((depth, Move::from_bits(mv)?))),
+            value,
+            bounded: bounded.map(|line| vec![line.into()]),
+        }
     }
 }
 
@@ -180,9 +199,10 @@ mod tests {
     #[test]
     fn an_unfinished_iteration_reaches_the_leader_as_a_thread_would_return_it() {
         let moves = Position::default().legal_moves();
-        let line = Line { value: 30, bound: Bound::Lower, seldepth: 14, moves: vec![moves[1]] };
+        let line = Line { value: 30, bound: Bound::Lower, depth: 10, seldepth: 14, moves: vec![moves[1]] };
+        let bounded = Some(vec![Line { value: 12, bound: Bound::Upper, ..line.clone() }]);
         let iteration = Iteration { depth: 10, lines: vec![line] };
-        let sent = ThreadResult { iteration, completed: Some((9, moves[0])), value: 12 };
+        let sent = ThreadResult { iteration, completed: Some((9, moves[0])), value: 12, bounded };
         let bytes = postcard::to_stdvec(&RankResult::from(sent.clone())).unwrap();
         assert_eq!(ThreadResult::from(postcard::from_bytes::<RankResult>(&bytes).unwrap()), sent);
     }

@@ -49,6 +49,7 @@ pub struct Line {
     score: Score,
     wdl: [u32; 3],
     bound: Bound,
+    depth: u32,
     seldepth: u32,
     moves: Vec<Move>,
 }
@@ -58,8 +59,15 @@ impl Line {
         self.score
     }
 
+    /// The score is only a bound after a failed aspiration window, or where a stopped search has capped it.
     pub fn bound(&self) -> Bound {
         self.bound
+    }
+
+    /// The depth to which this line has been searched. Lines after the first may lag behind it, unless the search has
+    /// reached its depth limit.
+    pub fn depth(&self) -> u32 {
+        self.depth
     }
 
     /// The deepest ply reached in the search for this line.
@@ -73,11 +81,11 @@ impl Line {
     }
 }
 
-/// The lines found at one depth.
+/// The lines of one iteration.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// Zero only if the game is over.
+    /// The iteration's, which is zero only if the game is over. Each line has [its own](Line::depth).
     pub depth: u32,
     /// Best first: as many as `MultiPV` asks for and there are moves, and always at least one.
     pub lines: Vec<Line>,
@@ -101,7 +109,14 @@ impl Report {
             let is_sure_draw = is_solved && score == Score::Centipawns(0);
             let wdl =
                 if is_sure_draw { [0, 1000, 0] } else { model.win_draw_loss(score, classical::phase(root)) };
-            Line { score, wdl, bound: line.bound, seldepth: line.seldepth, moves: line.moves.clone() }
+            Line {
+                score,
+                wdl,
+                bound: line.bound,
+                depth: line.depth,
+                seldepth: line.seldepth,
+                moves: line.moves.clone(),
+            }
         });
         Self {
             depth: iteration.depth,

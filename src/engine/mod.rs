@@ -51,7 +51,7 @@ use crate::eval::wdl::WdlModel;
 use crate::learning::lessons::PlayedMove;
 use crate::personality::{Personality, Preferences};
 use crate::platform::Backend;
-use crate::search::{Bound, Control, EvaluationId, Iteration, Limits, Parameters, Request, Resources};
+use crate::search::{Control, EvaluationId, Iteration, Limits, Parameters, Request, Resources};
 use crate::smp::{Pool, ResourceError};
 
 /// A book move is searched this far, to give it a score and a move to ponder on.
@@ -314,7 +314,7 @@ impl Drop for Engine {
 
 fn game_over(position: &Position) -> Report {
     let value = if position.in_check() { score::mated_in(0) } else { DRAW };
-    let line = crate::search::Line { value, bound: Bound::Exact, seldepth: 0, moves: Vec::new() };
+    let line = crate::search::Line::exact(value, Vec::new());
     Report::new(
         Iteration { depth: 0, lines: vec![line] },
         Statistics::default(),

@@ -105,7 +105,10 @@ impl<'a> Reporter<'a> {
             .map(Event::Warning)
             .for_each(&mut self.on_event);
         let now = Instant::now();
-        let cost = TIME_PER_LINE * iteration.lines.len() as u32;
+        // Over UCI, lines of several depths go out twice.
+        let copies =
+            if iteration.lines.iter().all(|line| line.depth == iteration.best().depth) { 1 } else { 2 };
+        let cost = TIME_PER_LINE * copies * iteration.lines.len() as u32;
         self.budget_used_until =
             (self.budget_used_until.max(now) + cost).min(now + TIME_PER_LINE * BURST_LINES + MAX_DELAY);
         self.pending = (is_new && self.running.job.parameters.limits.is_endless())
@@ -133,8 +136,8 @@ impl<'a> Reporter<'a> {
     fn conclude(mut self, result: Iteration) -> Report {
         let job = self.running.job.clone();
         let (control, limits, nodes) = (&job.resources.control, &job.parameters.limits, job.nodes());
-        let searched = self.running.as_searched(&result);
-        self.tell_sources(|source, job| source.finish(job, &searched));
+        self.tell_sources(|source, job| source.finish(job, &result));
+        let result = self.running.as_reported(result);
         let mut report = match self.last_sent.clone() {
             Some(sent) if self.has_sent(&result) && sent.statistics.nodes == nodes => sent,
             _ => self.send(result.clone(), nodes, false),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::deepening::Deepening;
 use super::node_args::NodeArgs;
 use super::searcher::Searched;
+use super::stopped_iteration::apply_bound;
 use super::{Bound, Iteration, Line, params};
 use crate::eval::score::{self, INFINITE};
 use crate::platform::Cpu;
@@ -12,23 +13,15 @@ use crate::platform::Cpu;
 /// Fail highs and fail lows are reported only from this time on; before it, the exact result soon follows.
 const REPORT_BOUNDS_AFTER: Duration = Duration::from_secs(3);
 
-/// The lines after the first may be searched this many plies less deep.
-pub fn later_line_lag(depth: i32) -> i32 {
-    (depth / params::later_line_depth_per_lag()).min(params::later_line_lag())
-}
-
 impl<C: Cpu> Deepening<'_, C> {
     /// Searches for MultiPV line number `line`, among the moves that no earlier line has.
     ///
     /// The first line's search has shown that no other move beats it. So later lines are searched to a lower depth,
     /// and again to the full depth only if they then score above the first.
     pub fn search_line(&mut self, line: usize) -> Searched<()> {
-        let (root_depth, best) = (self.searcher.root_depth, &self.moves[0]);
-        let lag = later_line_lag(root_depth);
+        let (root_depth, lag) = (self.searcher.root_depth, self.lag(line));
         let mut expected = if line == 0 { self.mean_value } else { self.result.lines[line].value };
-        // Not after a decisive first line or under tablebase ranks, where a shallower search would misorder the
-        // lines.
-        if line > 0 && lag > 0 && best.rank.is_none() && !score::is_decisive(best.line.value) {
+        if lag > 0 {
             self.search_in_windows(line, root_depth - lag, expected)?;
             if self.moves[line].line.value <= self.moves[0].line.value {
                 return Ok(());
@@ -36,6 +29,19 @@ impl<C: Cpu> Deepening<'_, C> {
             expected = self.moves[0].line.value;
         }
         self.search_in_windows(line, root_depth, expected)
+    }
+
+    /// How many plies less deep than the iteration the line is searched.
+    fn lag(&self, line: usize) -> i32 {
+        let (root_depth, best) = (self.searcher.root_depth, &self.moves[0]);
+        // After a decisive first line or under tablebase ranks, a shallower search would misorder the lines.
+        if line == 0 || best.rank.is_some() || score::is_decisive(best.line.value) {
+            return 0;
+        }
+        // The lines catch up as a depth limit nears, so that all of them reach it.
+        let limit = self.searcher.job.parameters.limits.depth.unwrap_or(u32::MAX);
+        let plies_from_limit = limit.abs_diff(root_depth as u32).min(root_depth as u32) as i32;
+        (root_depth / params::later_line_depth_per_lag()).min(params::later_line_lag()).min(plies_from_limit)
     }
 
     /// Starts with a narrow window around the `expected` value, which widens on failure.
@@ -78,8 +84,8 @@ impl<C: Cpu> Deepening<'_, C> {
                     depth = (depth - i32::from(may_reduce)).max(root_depth - 3).max(1);
                 }
             }
+            self.note_bound(Line { value, bound, depth: root_depth as u32, ..self.moves[line].line.clone() });
             self.share_result();
-            self.report_bound(value, bound);
             margin += margin * params::aspiration_growth_percent() / 100 + 1;
         }
     }
@@ -95,21 +101,22 @@ impl<C: Cpu> Deepening<'_, C> {
         if self.width == 1 && best.beat_alpha && is_new && is_proven && !loses_mate {
             self.result =
                 Iteration { depth: self.searcher.root_depth as u32, lines: vec![best.line.clone()] };
-            // An earlier fail low's bound says nothing of this line.
-            self.fail_low = None;
+            // Earlier bounds say nothing of this line.
+            (self.fail_low, self.bounded) = (None, None);
         }
     }
 
-    fn report_bound(&mut self, value: i32, bound: Bound) {
+    /// Keeps the bound of a failed window in case the search is stopped, and reports it in a long search for one line.
+    fn note_bound(&mut self, failed: Line) {
         let job = self.searcher.job;
-        let is_wanted = self.searcher.thread == 0
-            && job.parameters.multi_pv == 1
-            && job.root_ranks.is_none()
-            && job.parameters.style.biases.is_empty();
-        let is_mate = score::is_decisive(value) || score::is_decisive(self.result.best().value);
+        if !job.reports_searched_values() {
+            return;
+        }
+        apply_bound(self.bounded.get_or_insert_with(|| self.result.lines.clone()), &failed);
+        let is_wanted = self.searcher.thread == 0 && job.parameters.multi_pv == 1;
+        let is_mate = score::is_decisive(failed.value) || score::is_decisive(self.result.best().value);
         if is_wanted && !is_mate && job.progress.elapsed() >= REPORT_BOUNDS_AFTER {
-            let line = Line { value, bound, ..self.moves[0].line.clone() };
-            (self.report)(&Iteration { depth: self.searcher.root_depth as u32, lines: vec![line] });
+            (self.report)(&Iteration { depth: failed.depth, lines: vec![failed] });
         }
     }
 }

@@ -48,6 +48,7 @@ impl CpuTask for ThreadSearch<'_> {
             mean_value: 0,
             completed: None,
             fail_low: None,
+            bounded: None,
             has_voted_to_stop: false,
         };
         let depth_reached = self.job.resources.known.root.as_ref().map(|earlier| deepening.resume(earlier));
@@ -77,6 +78,8 @@ pub struct Deepening<'a, C> {
     completed: Option<(u32, Move)>,
     /// The upper bound, while the first line has failed low and has no new value yet.
     pub fail_low: Option<i32>,
+    /// The result's lines with the bounds of the windows that have failed since.
+    pub bounded: Option<Vec<Line>>,
     /// Whether this thread has voted that the search has taken enough time.
     has_voted_to_stop: bool,
 }
@@ -101,7 +104,7 @@ impl<C: Cpu> Deepening<'_, C> {
         if self.searcher.thread == 0 {
             self.searcher.job.progress.publish_nodes(0, self.searcher.nodes);
             let mut reported = with_reported_values(self.searcher.job, &self.result);
-            truncate_tablebase_lines(self.searcher.job, &mut reported);
+            truncate_tablebase_lines(self.searcher.job, &mut reported.lines);
             (self.report)(&reported);
         }
         self.share_result();
@@ -113,7 +116,10 @@ impl<C: Cpu> Deepening<'_, C> {
         // Tablebases and biases put the reported values on another scale than a fail low's.
         let is_as_searched = iteration.best().value == self.result.best().value;
         let value = iteration.best().value.min(self.fail_low.filter(|_| is_as_searched).unwrap_or(INFINITE));
-        ThreadResult { iteration, completed: self.completed, value }
+        let reported =
+            |lines| with_reported_values(self.searcher.job, &Iteration { depth: iteration.depth, lines });
+        let bounded = self.bounded.clone().map(|lines| reported(lines).lines);
+        ThreadResult { iteration, completed: self.completed, value, bounded }
     }
 
     /// The leader does not wait for a follower's search to end, so the follower's main thread keeps it up to date.
@@ -131,7 +137,11 @@ impl<C: Cpu> Deepening<'_, C> {
         self.mean_value = self.result.best().value;
         let job = self.searcher.job;
         let (mut trend, mut side_searches) = (TrendTracker::new(self.result.best()), SideSearches::new(job));
-        for depth in depths(&job.parameters, depth_reached.unwrap_or(0)) {
+        // An iteration at the depth limit or beyond is repeated, since its later lines fall short of that.
+        let reached = depth_reached.map_or(0, |depth| {
+            depth - u32::from(job.parameters.limits.depth.is_some_and(|limit| depth >= limit))
+        });
+        for depth in depths(&job.parameters, reached) {
             self.iterate(depth)?;
             side_searches.take_turns(self)?;
             if self.searcher.thread == 0 && self.has_met_goal() {
@@ -155,7 +165,7 @@ impl<C: Cpu> Deepening<'_, C> {
         }
         self.rank_moves();
         self.result = Iteration { depth, lines: leading_lines(&self.moves, self.width) };
-        self.completed = Some((depth, self.moves[0].mv));
+        (self.completed, self.bounded) = (Some((depth, self.moves[0].mv)), None);
         let value = self.result.best().value;
         let is_decisive = score::is_decisive(value) || score::is_decisive(self.mean_value);
         self.mean_value = if is_decisive { value } else { self.mean_value.midpoint(value) };
@@ -171,7 +181,10 @@ impl<C: Cpu> Deepening<'_, C> {
             root_move.line = mate.unwrap_or_else(|| root_move.line.clone());
         }
         fresh.sort_by_key(|root_move| Reverse(root_move.sort_key()));
-        self.result.lines = merged_lines(&leading_lines(&fresh, finished), &self.result.lines, self.width);
+        let fresh = leading_lines(&fresh, finished);
+        for lines in self.bounded.iter_mut().chain([&mut self.result.lines]) {
+            *lines = merged_lines(&fresh, lines, self.width);
+        }
     }
 
     /// Casts or withdraws this thread's vote, and says whether the search is to end now.
@@ -195,10 +208,15 @@ impl<C: Cpu> Deepening<'_, C> {
 
     pub fn has_met_goal(&self) -> bool {
         let job = self.searcher.job;
-        job.parameters.limits.depth.is_some_and(|limit| self.result.depth >= limit)
+        job.parameters.limits.depth.is_some_and(|limit| self.has_reached(limit))
             || job.parameters.limits.mate.is_some_and(|moves| self.has_found_mate_in(moves))
             || job.parameters.soft_nodes.is_some_and(|nodes| job.nodes() >= nodes)
             || job.progress.mate_refuted.load(Relaxed)
+    }
+
+    fn has_reached(&self, depth: u32) -> bool {
+        self.result.depth >= depth
+            && self.result.lines.iter().all(|line| line.depth >= depth || line.is_exact_mate())
     }
 
     pub fn has_found_mate_in(&self, moves: u32) -> bool {

@@ -97,6 +97,11 @@ impl Job {
         self.parameters.multi_pv > 1 || self.parameters.limits.depth.is_some()
     }
 
+    /// Whether the caller sees the search's own values. Tablebases and biases put the reported ones on another scale.
+    pub(super) fn reports_searched_values(&self) -> bool {
+        self.root_ranks.is_none() && self.parameters.style.biases.is_empty()
+    }
+
     /// Changes a thread's vote to stop, and says whether the search is to end.
     pub(super) fn vote_to_stop(&self, thread: usize, before: bool, now: bool) -> bool {
         let votes = match (self.main_thread_decides(), thread) {
@@ -145,7 +150,7 @@ mod tests {
     use super::*;
     use crate::chess::Game;
     use crate::eval::score;
-    use crate::search::{Bound, Limits, Line};
+    use crate::search::{Limits, Line};
     use crate::tablebase::Tables;
 
     fn job_for_two_threads(multi_pv: usize) -> Job {
@@ -196,7 +201,7 @@ mod tests {
             let mut game = Game::new("8/8/8/4k3/8/8/8/KBN5 w - - 0 1".parse().unwrap());
             played.iter().for_each(|mv| game.play_uci(mv).unwrap());
             let moves = vec![game.position().parse_move("b1h7").unwrap()];
-            let line = Line { value: score::tablebase_win_in(0), bound: Bound::Exact, seldepth: 9, moves };
+            let line = Line::exact(score::tablebase_win_in(0), moves);
             let mut request = Request::new(game, Limits::default());
             request.resources.tablebase = Some(Tablebase::new(tables.clone(), 7, true));
             request.resources.known.root = Some(Iteration { depth: 9, lines: vec![line] });
@@ -208,12 +213,7 @@ mod tests {
     #[test]
     fn other_ranks_do_not_outvote_earlier_analysis() {
         let game = Game::default();
-        let line = Line {
-            value: 20,
-            bound: Bound::Exact,
-            seldepth: 9,
-            moves: game.position().legal_moves()[..1].into(),
-        };
+        let line = Line::exact(20, game.position().legal_moves()[..1].into());
         let found = Iteration { depth: 9, lines: vec![line] };
         let votes = |inform: &dyn Fn(&mut Resources)| {
             let (mut request, exchange) = (Request::new(game.clone(), Limits::default()), Exchange::new(0));

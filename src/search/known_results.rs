@@ -124,11 +124,8 @@ impl KnownResults {
         };
         self.root = passed_over.deeper.iter().filter_map(leading).max_by_key(|found| found.depth);
         passed_over.deeper.retain(|found| self.root.as_ref().is_none_or(|chosen| found.depth > chosen.depth));
-        for found in &passed_over.deeper {
-            // A line of one move may be from a stopped MultiPV block, whose capped value is only an upper bound.
-            for line in found.lines.iter().filter(|line| line.moves.len() > 1) {
-                self.add_first_move(root, found.depth, line);
-            }
+        for line in passed_over.deeper.iter().flat_map(|found| &found.lines) {
+            self.add_first_move(root, line.depth, line);
         }
         passed_over
     }

@@ -9,11 +9,18 @@ use crate::eval::score;
 pub struct Line {
     pub(crate) value: i32,
     pub(crate) bound: Bound,
+    /// The depth of the search that gave the value.
+    pub(crate) depth: u32,
     pub(crate) seldepth: u32,
     pub(crate) moves: Vec<Move>,
 }
 
 impl Line {
+    /// A line that no iteration has searched, and so has depth 0.
+    pub(crate) fn exact(value: i32, moves: Vec<Move>) -> Self {
+        Self { value, bound: Bound::Exact, depth: 0, seldepth: moves.len() as u32, moves }
+    }
+
     pub(crate) fn is_exact_mate(&self) -> bool {
         self.bound == Bound::Exact && score::is_mate(self.value)
     }
@@ -32,6 +39,7 @@ impl Line {
         (self.bound == Bound::Exact && !self.moves.is_empty()).then(|| Self {
             value: -score::nearer_by(self.value, 1),
             bound: Bound::Exact,
+            depth: self.depth.saturating_sub(1),
             seldepth: self.seldepth.saturating_sub(1),
             moves: self.moves[1..].to_vec(),
         })
@@ -42,13 +50,14 @@ impl Line {
         Self {
             value: -score::nearer_by(self.value, -1),
             bound: Bound::Exact,
+            depth: self.depth + 1,
             seldepth: self.seldepth + 1,
             moves: [&[mv], &self.moves[..]].concat(),
         }
     }
 }
 
-/// The lines found at one depth, best first. There is always at least one.
+/// The lines of one iteration, best first. There is always at least one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Iteration {
     pub depth: u32,
@@ -70,12 +79,19 @@ pub struct ThreadResult {
     pub completed: Option<(u32, Move)>,
     /// The best line's value or, if a deeper search of it has since failed low, that upper bound.
     pub value: i32,
+    /// The lines with the bounds that failed aspiration windows have since put on them, if there are any.
+    pub bounded: Option<Vec<Line>>,
 }
 
 #[cfg(test)]
 impl ThreadResult {
     pub fn of_finished(iteration: Iteration) -> Self {
         let best = iteration.best();
-        Self { completed: Some((iteration.depth, best.moves[0])), value: best.value, iteration }
+        Self {
+            completed: Some((iteration.depth, best.moves[0])),
+            value: best.value,
+            bounded: None,
+            iteration,
+        }
     }
 }

@@ -47,7 +47,6 @@ mod time;
 mod transposition;
 mod tt_access;
 
-pub use aspiration::later_line_lag;
 pub use control::Control;
 pub use correction_history::CorrectionHistory;
 pub use counters::{Counter, Counters};

@@ -9,6 +9,10 @@ use crate::tablebase::Outcome;
 /// Removes the root biases of limited strength, and applies what the tablebases know.
 pub fn with_reported_values(job: &Job, found: &Iteration) -> Iteration {
     let mut found = found.clone();
+    // A proven mate holds at any depth.
+    for mate in found.lines.iter_mut().filter(|line| line.is_exact_mate()) {
+        mate.depth = mate.depth.max(found.depth);
+    }
     if !job.parameters.style.biases.is_empty() {
         // The move to be played has to stay in front, so no later line shows more.
         let mut ceiling = score::INFINITE;
@@ -19,7 +23,7 @@ pub fn with_reported_values(job: &Job, found: &Iteration) -> Iteration {
     }
     if job.root_ranks.is_some() {
         // With the root in the tablebases, their result replaces the score.
-        for line in found.lines.iter_mut().filter(|line| !score::is_mate(line.value)) {
+        for line in found.lines.iter_mut().filter(|line| !line.is_exact_mate()) {
             let Some(outcome) = root_outcome(job, line) else { continue };
             line.bound = Bound::Exact;
             line.value = match outcome {
@@ -34,9 +38,9 @@ pub fn with_reported_values(job: &Job, found: &Iteration) -> Iteration {
 }
 
 /// Ends each line under a tablebase score before a move that would not keep the result.
-pub fn truncate_tablebase_lines(job: &Job, found: &mut Iteration) {
+pub fn truncate_tablebase_lines(job: &Job, lines: &mut [Line]) {
     let Some(tablebase) = &job.resources.tablebase else { return };
-    for line in found.lines.iter_mut().filter(|line| !score::is_mate(line.value)) {
+    for line in lines.iter_mut().filter(|line| !score::is_mate(line.value)) {
         let outcome = match root_outcome(job, line) {
             Some(outcome) => outcome,
             None if score::is_win(line.value) => Outcome::Win,

@@ -58,7 +58,7 @@ impl<C: Cpu> Searcher<'_, C> {
             };
             self.unmake_move();
             let value = score::shifted(value, job.parameters.style.bias(mv));
-            let line = Line { value, bound: Bound::Exact, seldepth: 1, moves: vec![mv] };
+            let line = Line { depth: 1, ..Line::exact(value, vec![mv]) };
             let rank = job.root_ranks.as_ref().map(|ranks| ranks[index]);
             let mut root_move = RootMove { mv, rank, line, beat_alpha: false, shortest_mate: None, nodes: 0 };
             // Pruning could hide a mate that an earlier search has proven.
@@ -101,6 +101,8 @@ impl<C: Cpu> Searcher<'_, C> {
         let (entry, has_all_moves) = (self.probe(position), moves.len() == position.legal_move_list().len());
         let mut node = self.new_node::<Pv>(position, args, entry);
         (node.tt_move, node.threats) = (Some(moves[0].mv), Threats::of(position));
+        // The first line keeps the iteration's depth through the reductions that follow a fail high.
+        let depth = if lines_found == 0 { self.root_depth } else { args.depth } as u32;
         let mut tried = SearchedMoves::new();
         for root_move in moves {
             let (mv, nodes_before) = (root_move.mv, self.nodes);
@@ -118,7 +120,13 @@ impl<C: Cpu> Searcher<'_, C> {
             node.best_value = node.best_value.max(value);
             if value > node.alpha {
                 let (bound, seldepth) = (Bound::of(value, node.alpha, node.beta), self.seldepth as u32);
-                root_move.take_line(Line { value, bound, seldepth, moves: self.update_pv(mv).to_vec() });
+                root_move.take_line(Line {
+                    value,
+                    bound,
+                    depth,
+                    seldepth,
+                    moves: self.update_pv(mv).to_vec(),
+                });
                 (node.alpha, node.best_move) = (value, Some(mv));
                 if value >= node.beta {
                     break;

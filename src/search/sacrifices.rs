@@ -4,10 +4,10 @@
 //! dislikes it, so even a deep iteration may never see why it works. A search with an open window sees that far
 //! sooner, and leaves the line in the transposition table for the next iteration.
 
+use super::Line;
 use super::deepening::Deepening;
 use super::node_args::{NodeArgs, Pv};
 use super::searcher::Searched;
-use super::{Bound, Line};
 use crate::chess::{Move, Position};
 use crate::eval::score::{self, INFINITE};
 use crate::platform::Cpu;
@@ -89,7 +89,6 @@ impl<C: Cpu> Deepening<'_, C> {
         sacrifice.nodes += self.searcher.nodes - nodes_before;
         sacrifice.depth += 1;
         sacrifice.gap = self.result.best().value - value;
-        let moves = self.searcher.update_pv(sacrifice.mv).to_vec();
-        Ok(Line { value, bound: Bound::Exact, seldepth: moves.len() as u32, moves })
+        Ok(Line::exact(value, self.searcher.update_pv(sacrifice.mv).to_vec()))
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::vote;
 use super::worker::Message;
-use crate::search::{Iteration, Job, ThreadResult, truncate_tablebase_lines};
+use crate::search::{Iteration, Job, Line, ThreadResult, truncate_tablebase_lines};
 
 /// A search in progress.
 pub struct Running {
@@ -15,8 +15,9 @@ pub struct Running {
     messages: Receiver<Message>,
     results: Vec<Option<ThreadResult>>,
     searching: usize,
-    /// That of the thread which won the vote.
-    winning_depth: u32,
+    /// After the vote: the winner's lines with their bounds, if it has any, and the main thread's depth.
+    bounded: Option<Vec<Line>>,
+    main_depth: u32,
 }
 
 pub enum Update {
@@ -30,12 +31,15 @@ pub enum Update {
 
 impl Running {
     pub(super) fn new(job: Arc<Job>, messages: Receiver<Message>, threads: usize) -> Self {
-        Self { job, messages, results: vec![None; threads], searching: threads, winning_depth: 0 }
+        Self { job, messages, results: vec![None; threads], searching: threads, bounded: None, main_depth: 0 }
     }
 
-    /// The finished search's `result` with the depth of the thread that found it, for keeping.
-    pub fn as_searched(&self, result: &Iteration) -> Iteration {
-        Iteration { depth: self.winning_depth, ..result.clone() }
+    /// The finished search's `result` for the caller, without the scores that its last iteration has disproved.
+    pub fn as_reported(&mut self, result: Iteration) -> Iteration {
+        Iteration {
+            depth: result.depth.max(self.main_depth),
+            lines: self.bounded.take().unwrap_or(result.lines),
+        }
     }
 
     /// Waits for the end, and passes over the reports on the way.
@@ -62,12 +66,13 @@ impl Running {
         let mut results: Vec<_> = self.results.drain(..).flatten().collect();
         results.extend(self.job.remote_votes());
         let winner = if self.job.needs_main_result() { 0 } else { vote::winner(&results) };
-        self.winning_depth = results[winner].iteration.depth;
-        // The depth that the GUI has seen is not taken back.
-        let depth = results[0].iteration.depth.max(self.winning_depth);
-        let mut iteration = Iteration { depth, ..results.swap_remove(winner).iteration };
+        self.main_depth = results[0].iteration.depth;
+        let ThreadResult { mut iteration, bounded, .. } = results.swap_remove(winner);
+        self.bounded = bounded;
         // Only now, since probing along every thread's line would delay the move.
-        truncate_tablebase_lines(&self.job, &mut iteration);
+        for lines in self.bounded.iter_mut().chain([&mut iteration.lines]) {
+            truncate_tablebase_lines(&self.job, lines);
+        }
         Update::Finished(iteration)
     }
 }

@@ -78,7 +78,7 @@ mod tests {
         let moves = vec![Position::default().parse_move(mv).unwrap()];
         ThreadResult::of_finished(Iteration {
             depth,
-            lines: vec![Line { value, bound: Bound::Exact, seldepth: depth, moves }],
+            lines: vec![Line { depth, ..Line::exact(value, moves) }],
         })
     }
 

@@ -116,7 +116,7 @@ impl Inquiry<'_> {
     /// `None` for a line that is too long for the search.
     fn line(&self, score: i32, moves: Vec<Move>) -> Option<Line> {
         let value = value::to_search_value(score, self.model).filter(|_| moves.len() < MAX_PLY)?;
-        Some(Line { value, bound: Bound::Exact, seldepth: moves.len() as u32, moves })
+        Some(Line::exact(value, moves))
     }
 }
 
@@ -183,7 +183,7 @@ impl Graph {
         }
         known.add_root(Iteration {
             depth,
-            lines: lines.into_iter().take(inquiry.width).map(|(line, _)| line).collect(),
+            lines: lines.into_iter().take(inquiry.width).map(|(line, _)| Line { depth, ..line }).collect(),
         });
         Ok(depth)
     }

@@ -7,7 +7,7 @@ use super::search::{Search, Source};
 use super::{Tree, TreeError, value};
 use crate::chess::{Game, Move};
 use crate::eval::wdl::WdlModel;
-use crate::search::{EvaluationId, Iteration, Job, Line, later_line_lag};
+use crate::search::{Bound, EvaluationId, Iteration, Job, Line};
 
 /// An iteration takes the place of the one before it, unless that has had this many nodes. Then it stays for `changes`.
 const LASTING_NODES: u64 = 16_000_000;
@@ -144,9 +144,8 @@ impl Recording {
     /// The iteration's lines as far as the tree can use them. Each leaves out the moves of those before it.
     fn searches(&self, job: &Job, iteration: &Iteration) -> Vec<Search> {
         let (mut moves, mut searches) = (job.root_moves.clone(), Vec::new());
-        for (rank, line) in iteration.lines.iter().enumerate() {
-            let lag = if rank > 0 { later_line_lag(iteration.depth as i32) as u32 } else { 0 };
-            let search = self.search(job, &moves, line, iteration.depth - lag);
+        for line in iteration.lines.iter().take_while(|line| line.bound != Bound::Upper) {
+            let search = self.search(job, &moves, line, line.depth.min(iteration.depth));
             if !self.can_keep(&search) {
                 break;
             }

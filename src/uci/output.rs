@@ -111,11 +111,7 @@ pub(super) fn introduction(options: &[OptionInfo]) -> String {
 
 fn event_text(event: &Event, format: Format) -> String {
     match event {
-        Event::Lines(report) => {
-            let lines =
-                (1..).zip(&report.lines).map(|(number, line)| info_line(report, number, line, format));
-            lines.collect::<Vec<_>>().join("\n")
-        }
+        Event::Lines(report) => info_lines(report, format),
         Event::Progress { statistics, current } => format!(
             "info depth {} {} currmove {} currmovenumber {}",
             current.depth,
@@ -128,7 +124,20 @@ fn event_text(event: &Event, format: Format) -> String {
     }
 }
 
-fn info_line(report: &Report, number: usize, line: &Line, format: Format) -> String {
+/// En Croissant shows only blocks of one depth. So lines of several depths come first under the depth that all of them have
+/// reached, and then each under its own.
+fn info_lines(report: &Report, format: Format) -> String {
+    let block = |shared_depth: Option<u32>| {
+        (1..).zip(&report.lines).map(move |(number, line)| {
+            info_line(report, number, line, shared_depth.unwrap_or(line.depth()), format)
+        })
+    };
+    let depths = || report.lines.iter().map(Line::depth);
+    let level_block = (depths().min() < depths().max()).then(|| block(depths().min()));
+    level_block.into_iter().flatten().chain(block(None)).collect::<Vec<_>>().join("\n")
+}
+
+fn info_line(report: &Report, number: usize, line: &Line, depth: u32, format: Format) -> String {
     let score = match line.score() {
         Score::Centipawns(centipawns) => format!("cp {centipawns}"),
         Score::Mate(moves) => format!("mate {moves}"),
@@ -144,7 +153,7 @@ fn info_line(report: &Report, number: usize, line: &Line, format: Format) -> Str
     let [win, draw, loss] = report.wdl(line);
     let wdl = if format.shows_wdl { format!(" wdl {win} {draw} {loss}") } else { String::new() };
     let moves: Vec<_> = line.moves().iter().map(|mv| mv.to_uci(format.variant)).collect();
-    let (depth, seldepth, statistics) = (report.depth, line.seldepth(), statistics_text(&report.statistics));
+    let (seldepth, statistics) = (line.seldepth(), statistics_text(&report.statistics));
     format!(
         "info depth {depth} seldepth {seldepth} multipv {number} score {score}{bound}{wdl} {statistics} pv {}",
         moves.join(" ")

@@ -30,7 +30,7 @@ pub struct Gui {
 pub struct Answer {
     pub best_move: String,
     pub text: Vec<String>,
-    /// The lines with a PV, in their MultiPV blocks.
+    /// The lines with a PV, in their MultiPV blocks. A block that only precedes the same lines under their own depths is left out.
     pub blocks: Vec<Vec<Info>>,
 }
 
@@ -57,6 +57,21 @@ fn game_after(fen: &str, moves: &str) -> Game {
     let mut game = Game::new(fen.parse::<Entry>().unwrap().position);
     moves.split_whitespace().for_each(|mv| game.play(game.legal_move(mv).unwrap()));
     game
+}
+
+/// Every block of several depths has to follow a block of the same lines at the least of those depths.
+fn remove_level_blocks(blocks: &mut Vec<Vec<Info>>) {
+    for block in std::mem::take(blocks) {
+        let least = block.iter().map(|info| info.depth).min().unwrap();
+        if block.iter().any(|info| info.depth != least) {
+            let level = blocks.pop().unwrap();
+            let is_level = |(level, own): (&Info, &Info)| {
+                (level.depth, level.score, &level.pv) == (least, own.score, &own.pv)
+            };
+            assert!(level.iter().zip(&block).all(is_level), "{level:#?} {block:#?}");
+        }
+        blocks.push(block);
+    }
 }
 
 impl Gui {
@@ -147,11 +162,13 @@ impl Gui {
         text.extend(self.read_until("bestmove"));
         let infos: Vec<_> =
             text.iter().filter(|line| line.contains(" multipv ")).map(|line| Info::parse(line)).collect();
-        let blocks: Vec<_> = infos.chunk_by(|_, next| next.is_alternative).map(<[Info]>::to_vec).collect();
+        let mut blocks: Vec<_> =
+            infos.chunk_by(|_, next| next.is_alternative).map(<[Info]>::to_vec).collect();
         for block in &blocks {
             assert_eq!(block.len(), blocks[0].len(), "{text:#?}");
             self.check_block(block);
         }
+        remove_level_blocks(&mut blocks);
         let expected = match blocks.last().map(|block| &block[0].pv[..]) {
             None => "bestmove (none)".into(),
             Some([only]) => format!("bestmove {only}"),
@@ -179,8 +196,7 @@ impl Gui {
                 .replace(" lowerbound", "")
                 .replace(" upperbound", "");
             assert_eq!(names, "info depth seldepth multipv score cp nodes nps hashfull tbhits time");
-            assert_eq!((number(line, "multipv"), info.depth), (rank, block[0].depth), "{line}");
-            assert!(block.len() == 1 || !info.is_bound, "{line}");
+            assert_eq!(number(line, "multipv"), rank, "{line}");
         }
         let order = |info: &Info| match info.score.unwrap() {
             Score::Mate(moves) => moves - moves.signum() * 100_000,

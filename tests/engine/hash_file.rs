@@ -23,7 +23,7 @@ impl HashFile {
         while let Some(key) = lines.split_off(..29) {
             positions.insert(number(&key[..8]));
             for _ in 0..number(&key[26..28]) {
-                lines = &lines[5 + 2 * usize::from(lines[4])..];
+                lines = &lines[6 + 2 * usize::from(lines[4])..];
             }
         }
         let slots =

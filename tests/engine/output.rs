@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rookery::{Game, Variant};
 
-use crate::driver::{Gui, MATE_IN_ONE, START, assert_says, count, number};
+use crate::driver::{Answer, Gui, MATE_IN_ONE, START, assert_says, count, number};
 
 #[test]
 fn analysis_deepens_in_whole_blocks_with_hashfull() {
@@ -16,11 +16,27 @@ fn analysis_deepens_in_whole_blocks_with_hashfull() {
     let depths: Vec<_> = answer.blocks.iter().map(|block| block[0].depth).collect();
     assert!(depths.is_sorted() && depths.first() < depths.last(), "{depths:?}");
     assert_eq!(answer.last_block().len(), 3);
+    let mut finished = answer.blocks[..answer.blocks.len() - 1].iter().flatten();
+    assert!(finished.all(|line| !line.is_bound), "{answer:#?}");
     let progress = answer.text.iter().find(|line| line.contains("currmove")).unwrap();
     assert!(
         ["nodes", "nps", "hashfull", "currmovenumber"].iter().all(|field| number(progress, field) > 0),
         "{progress}"
     );
+}
+
+#[test]
+fn later_lines_show_their_lag_and_catch_up_at_a_depth_limit() {
+    let mut gui = Gui::start();
+    let depths =
+        |answer: Answer| answer.last_block().iter().map(|line| line.depth.unwrap()).collect::<Vec<_>>();
+    let stopped = depths(gui.set("MultiPV", 12).go("nodes 60000"));
+    assert!(stopped[11] < stopped[0], "{stopped:?}");
+    // The iteration has been searched before, but not for the later lines.
+    let limit = stopped[11] + 1;
+    let resumed = depths(gui.go(&format!("depth {limit}")));
+    assert!(resumed.iter().all(|&depth| depth >= limit), "{stopped:?} {resumed:?}");
+    assert_eq!(depths(gui.set("MultiPV", 3).send("ucinewgame").go("depth 9")), [9; 3]);
 }
 
 #[test]

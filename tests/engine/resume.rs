@@ -15,18 +15,35 @@ pub fn lines(answer: &Answer) -> Vec<(String, Vec<String>)> {
 #[test]
 fn the_last_lines_come_at_once_and_the_next_iteration_follows() {
     let mut gui = Gui::start();
-    let before = gui.set("MultiPV", 3).send("go infinite").read_until("info depth 9 ");
-    let stopped = gui.send("stop").answer_after(before);
-    let reached = stopped.number("depth");
+    let finished = gui.set("MultiPV", 3).go("depth 9");
+    let reached = finished.number("depth");
 
     let replayed = gui.go("depth 3");
     assert_eq!(
         (lines(&replayed), replayed.number("depth"), replayed.number("nodes")),
-        (lines(&stopped), reached, 0)
+        (lines(&finished), reached, 0)
     );
     let deeper = gui.go(&format!("depth {}", reached + 1));
     let depths: Vec<_> = deeper.blocks.iter().map(|block| number(&block[0].text, "depth")).collect();
     assert_eq!(depths, [reached, reached + 1]);
+}
+
+#[test]
+fn a_stopped_block_comes_again_with_the_depths_of_its_lines() {
+    let mut gui = Gui::start();
+    let blocks = gui.set("MultiPV", 12).go("nodes 30000").blocks;
+    // One node into the next iteration, no window has failed yet.
+    let nodes = blocks[blocks.len() - 2][0].nodes.unwrap() + 1;
+    let stopped = gui.send("ucinewgame").go(&format!("nodes {nodes}"));
+    let depths = |answer: &Answer| answer.last_block().iter().map(|line| line.depth).collect::<Vec<_>>();
+    assert!(depths(&stopped).last() < depths(&stopped).first(), "{stopped:#?}");
+    for mut gui in [through_a_file(&mut gui), gui] {
+        let replayed = gui.set("MultiPV", 12).go("depth 2");
+        assert_eq!(
+            (lines(&replayed), depths(&replayed), replayed.number("nodes")),
+            (lines(&stopped), depths(&stopped), 0)
+        );
+    }
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn a_bad_file_is_refused_by_name_and_the_live_analysis_stays() {
         (whole[..12].to_vec(), "cut short"),
         (b"[Event \"?\"]".to_vec(), "not a Rookery hash file"),
         (Vec::new(), "not a Rookery hash file"),
-        (changed(8, 2), "version 2 is newer"),
+        (changed(8, 3), "version 3 is newer"),
         (changed(31, 0xFF), "wrong length"),
         (changed(100_000, !whole[100_000]), "damaged"),
     ] {

@@ -1,6 +1,6 @@
 //! Positions on which a search goes wrong in ways that matches do not show.
 
-use rookery::{Control, Engine, Event, Game, Limits, Report, Score, Variant};
+use rookery::{Bound, Control, Engine, Event, Game, Limits, Report, Score, Variant};
 
 fn search(engine: &mut Engine, fen: &str, limits: &Limits) -> Report {
     engine.search(&Game::new(fen.parse().unwrap()), limits, &Control::new(), drop)
@@ -134,28 +134,48 @@ fn a_finished_line_of_a_stopped_iteration_heads_the_block() {
     }
 }
 
-#[test]
-fn every_continuation_in_a_stopped_block_has_the_score_that_a_search_gave_it() {
-    let count_capped_lines = |position: rookery::Position| {
-        let run = |limits: Limits| {
-            let mut engine = crate::engine_with_fixed_network();
-            engine.set_option("MultiPV", "3").unwrap();
-            search(&mut engine, &position.to_string(), &limits)
-        };
-        let mut capped = 0;
-        for nodes in (1000..20_000).step_by(500) {
-            let stopped = run(Limits::nodes(nodes));
-            let searched = [0, 1].map(|deeper| run(Limits::depth(stopped.depth + deeper)).lines).concat();
-            for line in stopped.lines.iter().filter(|line| !searched.contains(line)) {
-                assert_eq!(line.moves().len(), 1, "{position}, {nodes}: {line:?}");
-                capped += 1;
-            }
+/// Every report of a search of the start position that is stopped after `nodes`.
+fn reports_until(engine: &mut Engine, nodes: u64) -> Vec<Report> {
+    let mut reports = Vec::new();
+    engine.new_game();
+    engine.search(&Game::default(), &Limits::nodes(nodes), &Control::new(), |event| {
+        if let Event::Lines(report) = event {
+            reports.push(report);
         }
-        capped
-    };
-    // Where a line gets capped depends on the search, so positions are tried until one has been.
-    let start = rookery::Position::default();
-    let mut positions =
-        std::iter::once(start.clone()).chain(start.legal_moves().into_iter().map(|mv| start.after(mv)));
-    assert!(positions.any(|position| count_capped_lines(position) > 0));
+    });
+    reports
+}
+
+fn engine_with_lines(multi_pv: &str) -> Engine {
+    let mut engine = crate::engine_with_fixed_network();
+    engine.set_option("MultiPV", multi_pv).unwrap();
+    engine.set_option("Hash", "1").unwrap();
+    engine
+}
+
+#[test]
+fn a_stopped_search_ends_on_the_bound_of_a_failed_window() {
+    for multi_pv in ["1", "3"] {
+        let mut engine = engine_with_lines(multi_pv);
+        for bound in [Bound::Upper, Bound::Lower] {
+            let mut stopped =
+                (2000..60_000).step_by(500).filter_map(|nodes| reports_until(&mut engine, nodes).pop());
+            let has_bound =
+                |report: Report| report.lines[0].depth() > report.depth && report.lines[0].bound() == bound;
+            assert!(stopped.any(has_bound), "{multi_pv} lines, {bound:?}");
+        }
+    }
+}
+
+/// The first eight iterations fit into one burst, so the rate limit drops none of them.
+#[test]
+fn a_line_of_a_stopped_block_is_a_bound_or_as_an_iteration_found_it() {
+    let mut engine = engine_with_lines("3");
+    let finished = &reports_until(&mut engine, 50_000)[..8];
+    let stops = (finished[3].statistics.nodes..finished[7].statistics.nodes).step_by(50);
+    let stopped = stops.flat_map(|nodes| reports_until(&mut engine, nodes).pop().unwrap().lines);
+    let others: Vec<_> =
+        stopped.filter(|line| finished.iter().all(|report| !report.lines.contains(line))).collect();
+    assert!(others.iter().all(|line| line.bound() != Bound::Exact), "{others:#?}");
+    assert!(others.iter().any(|line| line.bound() == Bound::Upper));
 }

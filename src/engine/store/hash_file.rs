@@ -17,7 +17,7 @@ use crate::platform::{self, StagedFile};
 use crate::search::{ClusterBytes, Line, TranspositionTable};
 
 const MAGIC: [u8; 8] = *b"ROOKHASH";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 /// Small enough for the buffer to stay in the processor's cache.
 const CLUSTERS_PER_CHUNK: usize = 1 << 13;
 const CLUSTER_BYTES: u64 = size_of::<ClusterBytes>() as u64;
@@ -232,7 +232,8 @@ impl VerifiedFile {
             path: path.into(),
             fingerprint,
             table_evaluation: TableEvaluation::from_stamp(u32::from_le_bytes(header.table_evaluation)),
-            kept_lines: kept_lines_codec::decode(&kept_lines).ok_or(Problem::Damaged)?,
+            kept_lines: kept_lines_codec::decode(&kept_lines, u32::from_le_bytes(header.version))
+                .ok_or(Problem::Damaged)?,
             file,
             clusters: u64::from_le_bytes(header.clusters),
         })

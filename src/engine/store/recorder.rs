@@ -80,8 +80,10 @@ impl Source for Recorder<'_> {
 
     /// The result is kept under the last finished depth, so a resumed search repeats the rest.
     fn finish(&mut self, job: &Job, result: &Iteration) -> Vec<Event> {
-        if result.lines.iter().all(|line| line.bound == Bound::Exact) {
-            self.keep(Iteration { depth: self.finished_depth, lines: result.lines.clone() });
+        if result.best().bound == Bound::Exact {
+            let depth = self.finished_depth;
+            let lines = result.lines.iter().map(|line| Line { depth: line.depth.min(depth), ..line.clone() });
+            self.keep(Iteration { depth, lines: lines.collect() });
         }
         // The result has no room for these.
         self.keep_mates(&job.progress.mated_lines.lock());

@@ -7,8 +7,8 @@ use super::{Budget, Child, Solver};
 use crate::chess::{Move, Position};
 use crate::eval::score;
 use crate::platform::Cpu;
+use crate::search::Line;
 use crate::search::searcher::Searched;
-use crate::search::{Bound, Line};
 
 impl<C: Cpu, B: Budget> Solver<'_, C, B> {
     /// The line of a position that has been proven. `is_root` restricts it to the root moves.
@@ -18,7 +18,7 @@ impl<C: Cpu, B: Budget> Solver<'_, C, B> {
             moves.reverse();
             let value =
                 if plies % 2 == 1 { score::mate_in(moves.len()) } else { score::mated_in(moves.len()) };
-            Line { value, bound: Bound::Exact, seldepth: moves.len() as u32, moves }
+            Line::exact(value, moves)
         }))
     }
 

@@ -324,7 +324,7 @@ impl<'a> Worker<'a> {
                     self.progress.in_hand = Some(in_hand(iteration));
                 }
                 Update::Finished(result) => self.write(|graph| {
-                    recording.finish(graph, &job, &running.as_searched(result))?;
+                    recording.finish(graph, &job, result)?;
                     graph.store.end_lease(place.key())
                 })?,
                 _ => {}
