@@ -8,7 +8,8 @@ import { isWhitePiece, squareName } from "./position.js";
 
 /**
  * Two squares give an arrow, and one gives a ring. `kind` is a colour class of board.css.
- * @typedef {{squares: number[], kind: string}} Shape
+ * `weight` makes an arrow thinner, from 1 towards 0.
+ * @typedef {{squares: number[], kind: string, weight?: number}} Shape
  */
 
 /**
@@ -163,14 +164,15 @@ export class Diagram {
   }
 
   /** @param {Shape} shape */
-  #shape({ squares, kind }) {
+  #shape({ squares, kind, weight = 1 }) {
     if (squares.length < 2) return squares.length > 0 && this.#circle(squares[0], 44, `ring ${kind}`);
     const [from, to] = squares.map((square) => this.#corner(square));
     const [dx, dy] = [to.x - from.x, to.y - from.y];
     const tip = Math.hypot(dx, dy) - 12;
+    const [shaft, barb, neck] = [8 * weight, 8 + 15 * weight, tip - 12 - 24 * weight];
     return svg("path", {
       class: `arrow ${kind}`,
-      d: `M22 -8H${tip - 36}v-15L${tip} 0l-36 23v-15H22z`,
+      d: `M22 ${-shaft}H${neck}V${-barb}L${tip} 0L${neck} ${barb}V${shaft}H22z`,
       transform: `translate(${from.x + SQUARE / 2} ${from.y + SQUARE / 2}) rotate(${(Math.atan2(dy, dx) * 180) / Math.PI})`,
       "data-move": squares.map(squareName).join(""),
     });

@@ -32,6 +32,15 @@ export function setChildren(element, ...children) {
 }
 
 /**
+ * Leaves the same text alone, since writing it again would undo a selection and make a screen reader repeat it.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Attributes} attributes

@@ -1,26 +1,35 @@
 // An engine's line: its score, and its moves as buttons that play it up to there.
 
-import { html, setCurrent } from "./dom.js";
+import { html, setCurrent, setText } from "./dom.js";
+import { numberedMoves } from "./moves.js";
 
 /** @import { Move } from "./moves.js" */
 /** @import { Position } from "./position.js" */
 
 export class LineView {
-  #moves;
+  #score = html("span", { class: "line-score" });
+  #moves = html("div", { class: "line-moves" });
+  #onSelect;
+
+  /** @param {(plies: number) => void} onSelect */
+  constructor(onSelect, kind = "") {
+    this.#onSelect = onSelect;
+    this.element = html("div", { class: `line ${kind}` }, this.#score, this.#moves);
+  }
 
   /**
+   * Buttons are reused, so that a line which keeps changing loses neither a click nor the focus.
    * @param {Position} start
    * @param {{score: string, moves: Move[]}} line
-   * @param {(plies: number) => void} onSelect
    */
-  constructor(start, { score, moves }, onSelect, kind = "") {
-    const buttons = moves.map(({ san }, index) => {
-      const ply = index + (start.whiteToMove ? 0 : 1);
-      const number = index === 0 ? `${start.moveNumber} ` : ply % 2 === 0 ? `${start.fullmoves + ply / 2}. ` : "";
-      return html("button", { onclick: () => onSelect(index + 1) }, number + san);
+  show(start, { score, moves }) {
+    const buttons = this.#moves.children;
+    setText(this.#score, score);
+    while (buttons.length > moves.length) buttons[moves.length].remove();
+    numberedMoves(start, moves).forEach((name, index) => {
+      if (!buttons[index]) this.#moves.append(html("button", { value: index + 1, onclick: () => this.#onSelect(index + 1) }));
+      setText(buttons[index], name);
     });
-    this.#moves = html("div", { class: "line-moves" }, buttons);
-    this.element = html("div", { class: `line ${kind}` }, html("span", { class: "line-score" }, score), this.#moves);
   }
 
   /**

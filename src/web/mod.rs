@@ -12,7 +12,7 @@ const STYLES: [&str; 4] = [
     include_str!("stage.css"),
     include_str!("moves.css"),
 ];
-const SCRIPTS: [&str; 14] = [
+const SCRIPTS: [&str; 15] = [
     include_str!("dom.js"),
     include_str!("text.js"),
     include_str!("storage.js"),
@@ -27,6 +27,7 @@ const SCRIPTS: [&str; 14] = [
     include_str!("stage.js"),
     include_str!("line-view.js"),
     include_str!("move-list.js"),
+    include_str!("candidate.js"),
 ];
 
 /// The page up to its data. `head` is trusted markup, such as the title, and `styles` follow the shared ones.

@@ -61,6 +61,9 @@ export class MoveList {
   select(node) {
     const button = this.#buttons.get(node);
     setCurrent(this.element, button);
+    // The arrow keys reach every move, so Tab stops only at this one.
+    this.element.querySelector("[tabindex='0']")?.setAttribute("tabindex", "-1");
+    button?.setAttribute("tabindex", "0");
     const { scrollTop, clientHeight } = this.element;
     const [top, height] = [button?.offsetTop ?? 0, button?.offsetHeight ?? 0];
     if (top < scrollTop || top + 2 * height > scrollTop + clientHeight) this.element.scrollTop = top - (clientHeight - height) / 2;
@@ -83,7 +86,8 @@ export class MoveList {
   #button(node, number, score) {
     const { marks = "", kind } = this.#annotate(node);
     const name = html("span", {}, number, node.arrival?.move.san, marks);
-    const button = html("button", { class: kind, onclick: () => this.#onSelect(node) }, name, score && html("span", { class: "score" }, score));
+    const attributes = { class: kind, tabindex: -1, onclick: () => this.#onSelect(node) };
+    const button = html("button", attributes, name, score && html("span", { class: "score" }, score));
     this.#buttons.set(node, button);
     return button;
   }

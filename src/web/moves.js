@@ -68,6 +68,18 @@ export function sceneAfter(start, moves) {
 }
 
 /**
+ * The moves of a line as they are written: `12... Nf6`, `13. e5`, `Nd5`.
+ * @param {Position} start
+ * @param {Move[]} moves
+ */
+export function numberedMoves(start, moves) {
+  return moves.map(({ san }, index) => {
+    const ply = index + (start.whiteToMove ? 0 : 1);
+    return (index === 0 ? `${start.moveNumber} ` : ply % 2 === 0 ? `${start.fullmoves + ply / 2}. ` : "") + san;
+  });
+}
+
+/**
  * @param {Position} position
  * @param {Move | undefined} move
  * @param {string} kind

@@ -50,8 +50,9 @@ export class Shell {
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    const isTyping = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-    if (isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
+    const owners = `input, select, textarea, dialog${event.key === " " ? ", button, summary" : ""}`;
+    const isTaken = event.target instanceof Element && event.target.closest(owners);
+    if (isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
     const action = this.view?.keys[event.key.toLowerCase()];
     if (!action) return;
     event.preventDefault();

@@ -71,10 +71,14 @@ export class Stage {
    * @param {Move[]} [moves]
    */
   update(scene = this.#stepper.scene, moves = this.#stepper.moves) {
+    this.updateButtons();
+    this.board.show(scene, moves);
+  }
+
+  updateButtons() {
     const { start, back, forward, end } = this.buttons;
     for (const button of [start, back]) setUseful(button, this.#stepper.canGoBack);
     for (const button of [forward, end]) setUseful(button, this.#stepper.canGoForward);
-    this.board.show(scene, moves);
   }
 
   /** @param {Child[][]} captions White's and Black's */
@@ -82,10 +86,10 @@ export class Stage {
     this.#sides.forEach((side, index) => setChildren(side, captions[index]));
   }
 
-  /** @param {number} win White's expected score in percent */
+  /** @param {number | undefined} win White's expected score in percent, or nothing to hide the bar */
   showEvaluation(win) {
-    this.#evalBar.hidden = false;
-    this.#evalBar.style.setProperty("--win", `${win}%`);
+    this.#evalBar.hidden = win === undefined;
+    this.#evalBar.style.setProperty("--win", `${win ?? 50}%`);
   }
 
   /**

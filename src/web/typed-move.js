@@ -43,3 +43,20 @@ function fitsParts({ uci }, position, { piece, file, rank, target = "", promotio
   const fitsPiece = piece ? mover === piece : (file && rank) || (mover === "p" && uci[0] === (file ?? uci[2]));
   return fitsTarget && fitsPiece && uci[0] === (file ?? uci[0]) && uci[1] === (rank ?? uci[1]) && uci[4] === (promotion ?? uci[4]);
 }
+
+/**
+ * Whether the moves that a text may mean differ only in the piece that they promote to.
+ * @param {Move[]} moves
+ */
+export function lacksPromotion(moves) {
+  return moves.length > 1 && new Set(moves.map(({ uci }) => uci.slice(0, 4))).size === 1;
+}
+
+/**
+ * Why `text` names no single move.
+ * @param {string} text
+ * @param {Move[]} moves those that it may mean
+ */
+export function typingFault(text, moves) {
+  return moves.length > 0 ? `“${text}” could be ${moves.map(({ san }) => san).join(" or ")}.` : `“${text}” is not a legal move.`;
+}

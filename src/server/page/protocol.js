@@ -114,6 +114,7 @@
  * @typedef {object} TreeState
  * @property {string} fen the position that this is about, which for a moment may not be the place's
  * @property {{fen: string, moves: string[]} | null} root
+ * @property {string} [error] why the file cannot be read
  * @property {number} positions in the whole file
  * @property {number} nodes spent from here
  * @property {TreeMove[]} moves

@@ -9,7 +9,7 @@ import { parseSquare } from "../../../web/position.js";
 import { showMessage } from "../../../web/shell.js";
 import { Stage } from "../../../web/stage.js";
 import { prose } from "../../../web/text.js";
-import { movesNamed } from "../../../web/typed-move.js";
+import { lacksPromotion, movesNamed, typingFault } from "../../../web/typed-move.js";
 import { Cursor } from "./cursor.js";
 import { NO_SUCH_MOVE, NO_SUCH_PLACE, sideCaptions } from "./game-view.js";
 import { annotationOf, betterLine, linkTo, numberedMove, parseMove, treeOf } from "./model.js";
@@ -122,12 +122,10 @@ export class ExerciseView {
     event.preventDefault();
     const text = this.#typed.value.trim();
     const moves = movesNamed(text, this.#start.position, this.#legal);
-    const hasOneRoute = new Set(moves.map(({ uci }) => uci.slice(0, 4))).size === 1;
     this.#cursor.goTo(this.#start);
     if (moves.length === 1) this.#try(moves[0]);
-    else if (hasOneRoute) this.#stage.board.askForPromotion(moves);
-    else if (moves.length > 1) this.#tell(`“${text}” could be ${moves.map(({ san }) => san).join(" or ")}.`, "mistake");
-    else if (text) this.#tell(`“${text}” is not a legal move.`, "mistake");
+    else if (lacksPromotion(moves)) this.#stage.board.askForPromotion(moves);
+    else if (text) this.#tell(typingFault(text, moves), "mistake");
   }
 
   /** @param {Move} move */

@@ -6,17 +6,15 @@ import { html, keepingFocus } from "../../../web/dom.js";
 import { MoveList } from "../../../web/move-list.js";
 import { showMessage } from "../../../web/shell.js";
 import { Stage } from "../../../web/stage.js";
-import { prose } from "../../../web/text.js";
-import { highlightCard } from "./cards.js";
+import { accuracyTable, highlightList } from "./cards.js";
 import { Cursor } from "./cursor.js";
 import { Graph } from "./graph.js";
-import { JUDGEMENTS, JUDGEMENT_PLURALS, annotationOf, hasFindings, highlightsOf, linkTo, tagValue, treeOf } from "./model.js";
+import { annotationOf, hasFindings, linkTo, tagValue, treeOf } from "./model.js";
 import { Notes } from "./notes.js";
 
 /** @import { Keys } from "../../../web/shell.js" */
 /** @import { GameData, GameNode } from "./model.js" */
 
-const ERRORS_SHOWN_AT_FIRST = 3;
 const KEY_HELP = "Keys: ← → Home End step, ↑ ↓ variations, N next mistake, B better line, Esc back to the game, F flip.";
 export const NO_SUCH_MOVE = "The report has only the moves of the game and of the engine's lines.";
 export const NO_SUCH_PLACE = "The link's position is not in this report. This is the nearest one.";
@@ -128,31 +126,4 @@ export function sideCaptions(game, node) {
       clock && html("span", { class: "clock" }, clock),
     ];
   });
-}
-
-/** @param {GameData} game */
-function highlightList(game) {
-  const cards = highlightsOf([game]).map((highlight) => highlightCard(highlight, false));
-  const rest = cards.splice(ERRORS_SHOWN_AT_FIRST);
-  return html(
-    "section",
-    { class: "errors" },
-    html("h2", {}, hasFindings([game]) ? "Findings" : "Worst mistakes"),
-    game.cutShort && html("p", { class: "card blunder" }, prose(`Reviewed only in part: ${game.cutShort}.`)),
-    cards.length > 0 ? cards : html("p", { class: "card muted" }, "The engine found no mistake in this game."),
-    rest.length > 0 && html("details", {}, html("summary", {}, `${rest.length} more`), rest),
-  );
-}
-
-/** @param {GameData} game */
-function accuracyTable({ sides }) {
-  const row = (/** @type {string} */ name, /** @type {(string | number)[]} */ values, kind = "") =>
-    html("tr", {}, html("th", { class: kind }, name), values.map((value) => html("td", {}, value)));
-  return html(
-    "table",
-    { class: "card accuracy" },
-    html("tr", {}, html("td"), sides.map(({ name }) => html("th", {}, name))),
-    row("Accuracy", sides.map(({ accuracy }) => (accuracy === null ? "–" : `${accuracy.toFixed(1)}%`))),
-    JUDGEMENTS.map((kind, index) => row(JUDGEMENT_PLURALS[kind], sides.map(({ errors }) => errors[index]), kind)),
-  );
 }

@@ -75,7 +75,8 @@ export class Notes {
 
   /** @param {EngineLine} line */
   #lineRow(line, kind = "") {
-    const view = new LineView(line.start.position, line, (plies) => this.#cursor.enter(line, plies), kind);
+    const view = new LineView((plies) => this.#cursor.enter(line, plies), kind);
+    view.show(line.start.position, line);
     this.#lines.push({ line, view });
     return view.element;
   }

@@ -2,6 +2,7 @@
 // of a position is its moves from the root, as in #e2e4-c7c5.
 
 import { followAddress, showAddress } from "../../../../web/address.js";
+import { candidateFacts } from "../../../../web/candidate.js";
 import { textButton } from "../../../../web/controls.js";
 import { html, keepingFocus, setChildren } from "../../../../web/dom.js";
 import { LineView } from "../../../../web/line-view.js";
@@ -17,17 +18,6 @@ import { Walk } from "./walk.js";
 
 const PREVIEW_PLIES = 12;
 const KEY_HELP = "Keys: ↑ ↓ choose a move, → plays it, ← Home End step, F flip. Scores are White's.";
-/**
- * The marks that warn of a score, and what they mean.
- * @type {Record<string, string | undefined>}
- */
-const WARNINGS = {
-  doubt: "A search too shallow to count disagrees with this score. Growing the tree settles that first.",
-  excluded: "The tree has been told to leave this move out.",
-  "depends on an exclusion": "The score would be different without the excluded moves.",
-  "old evaluation": "The score comes from another evaluation than the tree's present one.",
-  threat: "What the other side would play if it could move now.",
-};
 
 class TreeView {
   #walk = new Walk(() => keepingFocus(() => this.#update(), () => this.#lines.querySelector(".chosen button") ?? this.#stage.buttons.back));
@@ -78,7 +68,8 @@ class TreeView {
   #row(move, kind) {
     const moves = this.#walk.lineOf(move).slice(0, PREVIEW_PLIES);
     const play = (/** @type {number} */ plies) => this.#walk.play(moves.slice(0, plies).map(({ uci }) => uci));
-    const line = new LineView(this.#walk.stop.position, { score: move.score || "–", moves }, play, move.doubt ? "doubt" : "");
+    const line = new LineView(play, move.doubt ? "doubt" : "");
+    line.show(this.#walk.stop.position, { score: move.score || "–", moves });
     return html("div", { class: `candidate ${kind}` }, line.element, html("p", { class: "muted caption" }, factsOf(move)));
   }
 
@@ -94,14 +85,10 @@ function annotationOfStop({ arrival, children, data }) {
   return { score: data.via?.score, comment: arrival || children.length > 0 ? "" : "Play a move on the board, or click one in a line." };
 }
 
-/**
- * Such as `depth 21 · 4.6M nodes · doubt`.
- * @param {TreeMove} move
- */
+/** @param {TreeMove} move */
 function factsOf({ score, depth, effort, remark, cut, isBeyondTree }) {
-  const figures = [depth && (depth === "solved" ? depth : `depth ${depth}`), score && effort && `${effort} nodes`, isBeyondTree && "beyond the tree"];
-  const marks = remark.split("; ").map((mark) => (WARNINGS[mark] ? html("strong", { class: "mistake", title: WARNINGS[mark] }, mark) : mark));
-  return [...figures, ...marks, cut && "goes on outside this page"].filter(Boolean).flatMap((fact) => [" · ", fact]).slice(1);
+  const nodes = score && effort && `${effort} nodes`;
+  return candidateFacts(depth, [nodes, isBeyondTree && "beyond the tree", ...remark.split("; "), cut && "goes on outside this page"]);
 }
 
 const [shell, treeView] = [new Shell(), new TreeView()];

@@ -1,0 +1,73 @@
+// The field in which moves are typed, one or several at a time.
+
+import { html } from "../../web/dom.js";
+import { showMessage } from "../../web/shell.js";
+import { lacksPromotion, movesNamed, typingFault } from "../../web/typed-move.js";
+
+/** @import { Board } from "../../web/board.js" */
+/** @import { LivePlace } from "./place.js" */
+
+/** A move number, or `e.p.` */
+const NOT_A_MOVE = /(?<!\S)\d+\s*\.+|\be\.\s?p\b\.?/g;
+
+export class MoveEntry {
+  field = html("input", {
+    placeholder: "Type a move",
+    "aria-label": "Move",
+    autocomplete: "off",
+    autocapitalize: "off",
+    spellcheck: "false",
+    enterkeyhint: "go",
+    onkeydown: (event) => this.#press(event),
+  });
+  /**
+   * Each typed move waits here until the server has sent the legal moves after the one before it.
+   * @type {string[]}
+   */
+  #waiting = [];
+  #place;
+  #board;
+
+  /**
+   * @param {LivePlace} place
+   * @param {Board} board
+   */
+  constructor(place, board) {
+    this.#place = place;
+    this.#board = board;
+  }
+
+  /** Plays the next move that waits, if it can be read by now. */
+  proceed() {
+    if (!this.#place.isConfirmed || this.#waiting.length === 0) return;
+    const [text, ...rest] = this.#waiting;
+    const moves = movesNamed(text, this.#place.node.position, this.#place.moves);
+    this.#waiting = moves.length === 1 ? rest : [];
+    if (moves.length === 1) {
+      this.#place.play(moves);
+      // A move that could not be sent leaves the board where it was.
+      if (this.#place.isConfirmed) this.#waiting = [];
+    } else if (lacksPromotion(moves)) {
+      this.field.value = rest.join(" ");
+      this.#board.askForPromotion(moves);
+    } else {
+      this.field.value = [text, ...rest].join(" ");
+      this.field.select();
+      showMessage(this.#place.whyNoMove ?? typingFault(text, moves));
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const { key } = event;
+    if (key === "Escape") this.field.blur();
+    if (key === "ArrowLeft" && !this.field.value) this.#place.back();
+    if (key === "ArrowRight" && !this.field.value) this.#place.forward();
+    if (key !== "Enter") return;
+    this.#waiting.push(...this.field.value.replace(NOT_A_MOVE, " ").split(/\s+/).filter(Boolean));
+    this.field.value = "";
+    // The key would otherwise go on to press the promotion's button that gets the focus.
+    event.preventDefault();
+    this.proceed();
+  }
+}
