@@ -29,9 +29,14 @@ after(async () => {
   rmSync(folder, { recursive: true });
 });
 
+/** Puts files, given by name, in the scratch folder. */
+export function write(files) {
+  for (const [name, contents] of Object.entries(files)) writeFileSync(join(folder, name), contents);
+}
+
 /** Runs `rookery` in a scratch folder that has the `files`, and returns its standard output. */
 export function rookery(args, files = {}) {
-  for (const [name, contents] of Object.entries(files)) writeFileSync(join(folder, name), contents);
+  write(files);
   const { error, stdout } = spawnSync(binary, args, { cwd: folder, encoding: "utf8" });
   assert.ifError(error);
   return stdout;

@@ -20,6 +20,8 @@ const PROFILE_FACING = 2.85;
 const MOST_PIXELS = 2048;
 /** The overlay has the flat diagram's units, for which board.css sizes the badge. */
 const OVERLAY_UNITS = 800;
+/** Black pieces would be lost against the dark theme's page. */
+const BACKDROP = "radial-gradient(light-dark(#e9e5dd, #7a756d), light-dark(#d3cec4, #45423d))";
 const FILL_PARENT = "position: absolute; inset: 0; width: 100%; height: 100%";
 
 export class Board3d {
@@ -29,7 +31,7 @@ export class Board3d {
     "div",
     {
       class: "board board-3d",
-      style: "position: relative; background: none",
+      style: `position: relative; background: ${BACKDROP}`,
       role: "img",
       tabindex: 0,
       "aria-description": "Shift and the arrow keys rotate the board. Shift and Home put it back.",
@@ -48,6 +50,8 @@ export class Board3d {
   #scene;
   /** @type {Selection | undefined} */
   #selection;
+  /** The scene and the selection as JSON, by which a drawing that changes nothing is skipped. */
+  #drawing = "";
   /**
    * What the latest press touched.
    * @type {{square: number | undefined, point: Vector} | undefined}
@@ -89,6 +93,9 @@ export class Board3d {
    * @param {Selection} [selection]
    */
   draw(scene, selection) {
+    const drawing = JSON.stringify([scene, selection]);
+    if (drawing === this.#drawing && !this.#carried) return;
+    this.#drawing = drawing;
     if (scene.position.fen !== this.#scene?.position.fen) this.#sliding = undefined;
     [this.#scene, this.#selection, this.#carried, this.#areMarksStale] = [scene, selection, undefined, true];
     this.element.setAttribute("aria-label", `Position ${scene.position.fen}`);

@@ -42,13 +42,14 @@ export class Marks {
   }
 
   /** @param {Shape} shape */
-  #shape({ squares, kind }) {
+  #shape({ squares, kind, weight = 1 }) {
     if (squares.length === 0) return;
     const [from, to] = squares.map(centreOf);
     if (!to) return this.#fill(this.signs, squares[0], `arrow ${kind}`, disc(0.49, 0.41));
     const [dx, dy] = [to[0] - from[0], to[1] - from[1]];
     const tip = Math.hypot(dx, dy) - 0.12;
-    const arrow = new Path2D(`M.3 -.08H${tip - 0.36}v-.15L${tip} 0l-.36 .23v-.15H.3z`);
+    const [shaft, barb, neck] = [0.08 * weight, 0.08 + 0.15 * weight, tip - 0.12 - 0.24 * weight];
+    const arrow = new Path2D(`M.3 ${-shaft}H${neck}V${-barb}L${tip} 0L${neck} ${barb}V${shaft}H.3z`);
     this.#fill(this.signs, squares[0], `arrow ${kind}`, arrow, Math.atan2(dy, dx));
   }
 
