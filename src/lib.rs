@@ -77,6 +77,9 @@ mod review;
 mod uci;
 
 #[cfg(feature = "cli")]
+mod server;
+
+#[cfg(feature = "cli")]
 mod cli;
 
 #[doc(hidden)]

@@ -45,7 +45,7 @@ impl EngineOptions {
         self.value(option).map(|value| engine::parse_spin(option, value)).transpose().context("--option")
     }
 
-    fn value(&self, option: &str) -> Option<&str> {
+    pub fn value(&self, option: &str) -> Option<&str> {
         self.pairs().filter(|(name, _)| is_same_name(name, option)).map(|(_, value)| value).last()
     }
 

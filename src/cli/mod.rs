@@ -17,6 +17,7 @@ mod progress;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod repertoire;
+mod serve;
 mod solve;
 pub mod terminal;
 mod tree;
@@ -43,6 +44,10 @@ enum Command {
     /// Analyse a position, or a file of positions or games
     #[command(alias = "analyze")]
     Analyse(Box<analyse::Arguments>),
+    /// Analyse on a live board in any browser, and go on when it is closed
+    Serve(serve::Arguments),
+    /// Be a UCI engine for a GUI, which drives the search of `rookery serve`
+    Attach(serve::Attach),
     /// Find the holes and gaps of an opening repertoire
     Repertoire(Box<repertoire::Arguments>),
     /// Check a mate problem: its keys, cooks, duals and tries
@@ -87,6 +92,8 @@ fn run(command: Option<Command>) -> anyhow::Result<()> {
     match command {
         None => uci::run().map_err(anyhow::Error::from_boxed),
         Some(Command::Analyse(arguments)) => analyse::run(&arguments),
+        Some(Command::Serve(arguments)) => serve::run(&arguments),
+        Some(Command::Attach(arguments)) => serve::attach(&arguments),
         Some(Command::Repertoire(arguments)) => repertoire::run(&arguments),
         Some(Command::Solve(arguments)) => solve::run(&arguments),
         Some(Command::Tree(command)) => tree::run(&command),

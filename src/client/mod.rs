@@ -12,6 +12,7 @@ mod process;
 mod pv;
 mod referee;
 mod reply;
+pub mod scoresheet;
 mod verdict;
 
 pub use adjudication::{Adjudicator, DrawRule, ResignRule};

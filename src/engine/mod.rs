@@ -1,6 +1,7 @@
 //! The facade that front ends and embedding programs use.
 
 pub mod bench;
+mod blueprint;
 mod declaration;
 mod event;
 mod experience;
@@ -19,9 +20,10 @@ mod tablebases;
 mod tree;
 mod tree_file;
 
+pub use blueprint::Blueprint;
 pub use event::{Event, Line, Report, Statistics};
 pub use front_end::parse_spin;
-pub use option_table::{DEFAULT_HASH, thread_count};
+pub use option_table::{DEFAULT_HASH, DEFAULT_MOVE_OVERHEAD, thread_count};
 pub use option_types::{OptionError, OptionInfo, OptionKind};
 pub use options::all_options;
 pub(crate) use store::Saver;

@@ -24,6 +24,7 @@ use crate::platform::numa;
 use crate::smp::{NumaPolicy, Pool};
 
 pub const DEFAULT_HASH: usize = 16;
+pub const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(10);
 const MAX_THREADS: usize = 1024;
 
 /// Names that older personality files use.
@@ -92,7 +93,7 @@ fn protocol() -> Vec<Declaration> {
         option("UCI_AnalyseMode", "Always searches, and lists book moves rather than playing them.")
             .check(false, |engine, on| engine.settings.analyse_mode = on),
         option("Move Overhead", "Milliseconds that each move loses between the engine and the clock.").spin(
-            10,
+            DEFAULT_MOVE_OVERHEAD.as_millis() as i64,
             0..=5000,
             |engine, milliseconds| engine.settings.move_overhead = Duration::from_millis(milliseconds as u64),
         ),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Event;
 use crate::tablebase::{Tablebase, Tables};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tablebases {
     pub probe_limit: usize,
     pub probe_depth: i32,

@@ -35,14 +35,6 @@ impl GameWriter {
         self.tags.set(name, &value.to_string());
     }
 
-    /// Dates the game today, by UTC.
-    pub fn set_date(&mut self) {
-        self.set_tag(
-            "Date",
-            humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', "."),
-        );
-    }
-
     pub fn position(&self) -> &Position {
         &self.position
     }
@@ -63,6 +55,11 @@ impl fmt::Display for GameWriter {
         let parts = [self.tags.clone().finish(), self.moves.clone().finish(self.outcome.as_str())];
         f.write_str(&String::from_utf8_lossy(&parts.concat()))
     }
+}
+
+/// The value of the tag `Date` for today, by UTC.
+pub fn today() -> String {
+    humantime::format_rfc3339(SystemTime::now()).to_string()[..10].replace('-', ".")
 }
 
 /// Adds games to a file, which other processes may be adding to as well. The file is replaced whole, so that it never

@@ -10,7 +10,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use encoding_rs::Encoding;
 
 #[cfg(feature = "cli")]
-pub use self::open::{Source, is_compressed, is_standard_input, name, open};
+pub use self::open::{Source, is_compressed, is_standard_input, name, open, text_of};
 
 pub const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 /// This many bytes hold any magic number.

@@ -39,9 +39,7 @@ impl Tags {
     /// Adds the token if it is a tag.
     pub fn copy(&mut self, token: &Token) {
         let Some((name, value)) = token.as_tag() else { return };
-        let mut standard_names = ROSTER.iter().map(|&(name, _)| name).chain(["FEN", "SetUp"]);
-        let name =
-            standard_names.find(|standard| standard.eq_ignore_ascii_case(&name)).map_or(name, String::from);
+        let name = standard_spelling(name);
         let line = line(&name, &value);
         self.0.push((name, line));
     }
@@ -63,6 +61,12 @@ impl Tags {
         });
         (self.0.into_iter().map(|(_, line)| line + "\n").collect::<String>() + "\n").into_bytes()
     }
+}
+
+/// A tag's name in the standard's letter case, if the standard has the tag.
+pub fn standard_spelling(name: String) -> String {
+    let mut standard_names = ROSTER.iter().map(|&(name, _)| name).chain(["FEN", "SetUp"]);
+    standard_names.find(|standard| standard.eq_ignore_ascii_case(&name)).map_or(name, String::from)
 }
 
 fn line(name: &str, value: &str) -> String {

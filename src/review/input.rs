@@ -13,6 +13,7 @@ use crate::notation::records::{Record, RecordKind, RecordReader};
 use crate::notation::source::{self, Encoding};
 use crate::notation::token::Token;
 use crate::notation::{self, epd, games};
+use crate::platform;
 
 pub enum Item {
     Task(Box<AnalysisTask>),
@@ -71,6 +72,8 @@ pub struct Input {
     /// Whether the output replaces the file. A file that cannot be read to its end is then an error, and not just a
     /// broken item.
     pub is_in_place: bool,
+    /// Whether the annotations of an earlier review stay, because no new ones will replace them.
+    keeps_annotations: bool,
 }
 
 pub struct InputFile {
@@ -87,9 +90,13 @@ pub struct InputFile {
 impl InputFile {
     pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Self> {
         let name = source::name(path);
-        let named = |error: io::Error| io::Error::new(error.kind(), format!("{name}: {error}"));
-        let mut buffer = Text::decoding(source::open(path, encoding).map_err(named)?);
-        let is_pgn = !source::holds_positions(&name, buffer.peek(source::SAMPLE_BYTES).map_err(named)?);
+        let text = source::open(path, encoding);
+        text.and_then(|text| Self::of_text(name.clone(), text)).map_err(platform::named(name.as_ref()))
+    }
+
+    fn of_text(name: String, text: source::Source) -> io::Result<Self> {
+        let mut buffer = Text::decoding(text);
+        let is_pgn = !source::holds_positions(&name, buffer.peek(source::SAMPLE_BYTES)?);
         Ok(Self {
             name,
             buffer,
@@ -127,7 +134,15 @@ impl Input {
             options,
             count: 0,
             is_in_place: false,
+            keeps_annotations: false,
         }
+    }
+
+    /// The games or positions of a text that is to be shown as it is. `name` is for messages.
+    pub fn of_text(name: &str, text: Vec<u8>) -> io::Result<Self> {
+        let file = Some(InputFile::of_text(name.into(), Box::new(io::Cursor::new(text)))?);
+        let input = Self::new(Vec::new(), None, Variant::Standard, Options::default());
+        Ok(Self { file, keeps_annotations: true, ..input })
     }
 
     /// `None` at the end of the last file.
@@ -167,7 +182,9 @@ impl Input {
         }
         (self.count, file.count) = (self.count + 1, file.count + 1);
         let obstacle = obstacle_to_rewriting(&record);
-        record.tokens = own_annotations::remove(record.tokens);
+        if !self.keeps_annotations {
+            record.tokens = own_annotations::remove(record.tokens);
+        }
         let place = games::label(file.count, &record.tokens);
         let task =
             AnalysisTask::of_game(self.count, &mut record, self.variant, &self.options).map(|mut task| {

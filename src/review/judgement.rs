@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::chess::Color;
 use crate::eval::score::Score;
 use crate::notation::nag;
 
@@ -51,6 +52,11 @@ pub fn expected_score(score: Score) -> f64 {
         Score::Mate(moves) => f64::from(moves > 0),
         Score::Centipawns(lead) => 1.0 / (1.0 + (-f64::from(lead) / CENTIPAWN_SCALE).exp()),
     }
+}
+
+/// White's expected score in percent, as an evaluation bar shows it.
+pub fn white_percent(score: Score, turn: Color) -> f64 {
+    100.0 * if turn == Color::White { expected_score(score) } else { 1.0 - expected_score(score) }
 }
 
 /// What a move gave away, from the best score before it and the opponent's best score after it.

@@ -23,10 +23,12 @@ mod task;
 pub mod wording;
 mod worker;
 
+pub use author_notes::AuthorNotes;
 pub use checkpoint::{Checkpoint, Replay};
 pub use engine_pool::{Ending, EnginePool};
 pub use input::{Input, InputFile, Item};
-pub use render::{Format, Writer, checksum, lines_table};
+pub use judgement::white_percent;
+pub use render::{Format, Writer, checksum, lines_table, page_data};
 pub use result::PositionResult;
-pub use schedule::Schedule;
+pub use schedule::{DEFAULT_DEPTH, Schedule};
 pub use task::{AnalysisTask, Options};

@@ -10,6 +10,8 @@ use super::worker::{MarkedMove, Step, Work};
 use crate::eval::score::Score;
 use crate::search::Limits;
 
+/// The depth of a review, unless its user gives another limit.
+pub const DEFAULT_DEPTH: u32 = 14;
 /// This depth settles most moves, which are either plainly sound or plainly bad.
 const GLANCE_DEPTH: u32 = 9;
 /// A plain blunder needs no more than this depth, for its lines to be worth showing.

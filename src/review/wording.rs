@@ -3,6 +3,7 @@
 use crate::chess::{Color, Move, Position};
 use crate::eval::score::{MAX_EVAL, Score};
 use crate::notation::move_name;
+use crate::search::Bound;
 
 /// The length of a line that is shown beside a game's move.
 pub const SHORT_LINE_PLIES: usize = 10;
@@ -25,6 +26,16 @@ pub fn score_text(score: Score, turn: Color) -> String {
         Score::Centipawns(lead) if lead != 0 && sign(lead) == "+" => format!("+{}", eval_number(score, turn)),
         _ => eval_number(score, turn),
     }
+}
+
+/// [`score_text`], with `≤` or `≥` if the score is only a bound.
+pub fn bounded_score(score: Score, bound: Bound, turn: Color) -> String {
+    let sign = match (bound, turn) {
+        (Bound::Exact, _) => "",
+        (Bound::Upper, Color::White) | (Bound::Lower, Color::Black) => "≤",
+        _ => "≥",
+    };
+    format!("{sign}{}", score_text(score, turn))
 }
 
 /// `12.` or `12...`

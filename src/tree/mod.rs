@@ -30,6 +30,7 @@ mod steering;
 mod store;
 mod value;
 mod view;
+pub mod words;
 
 #[cfg(test)]
 mod tests;

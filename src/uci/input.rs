@@ -15,8 +15,8 @@ pub const MAX_LINE_BYTES: usize = 1 << 20;
 pub fn spawn_reader(commands: Sender<Command>) -> io::Result<()> {
     let read_all = move || {
         let mut input = io::stdin().lock();
-        while let Ok(Some(read)) = read_line(&mut input) {
-            if read.into_iter().any(|command| commands.send(command).is_err()) {
+        while let Ok(Some(line)) = read_line(&mut input) {
+            if commands_of(&line).into_iter().any(|command| commands.send(command).is_err()) {
                 return;
             }
         }
@@ -25,17 +25,26 @@ pub fn spawn_reader(commands: Sender<Command>) -> io::Result<()> {
     thread::Builder::new().name("input".into()).spawn(read_all).map(drop)
 }
 
-fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<Command>>> {
+/// `None` at the end of the input. Of a line that is too long, only enough is kept to show that.
+pub fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     let mut line = Vec::new();
-    if input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
-        return Ok(None);
+    input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)?;
+    if is_too_long(&line) {
+        input.skip_until(b'\n')?;
     }
+    Ok(Some(line).filter(|line| !line.is_empty()))
+}
+
+fn is_too_long(line: &[u8]) -> bool {
+    line.len() > MAX_LINE_BYTES && !line.ends_with(b"\n")
+}
+
+pub fn commands_of(line: &[u8]) -> Vec<Command> {
     // Arena and other Windows GUIs send paths in the system's code page.
-    let text = source::decode(&line);
+    let text = source::decode(line);
     let command = Command::parse(&text);
     let mut commands = vec![Command::Log(text.into_owned())];
-    if line.len() > MAX_LINE_BYTES && !line.ends_with(b"\n") {
-        input.skip_until(b'\n')?;
+    if is_too_long(line) {
         commands.push(Command::TooLong { was_position: matches!(command, Command::Position(_)) });
         // Even a refused `go` must get a `bestmove`.
         commands
@@ -43,7 +52,7 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<Command>>> {
     } else {
         commands.push(command);
     }
-    Ok(Some(commands))
+    commands
 }
 
 #[cfg(test)]
@@ -52,12 +61,12 @@ mod tests {
 
     #[test]
     fn a_path_in_windows_1252_or_utf_8_keeps_its_letters() {
-        for mut line in [
+        for line in [
             &b"setoption name HashFile value Bj\xf6rn.hash\n"[..],
             "setoption name HashFile value Björn.hash".as_bytes(),
         ] {
             let expected = Command::SetOption { name: "HashFile".into(), value: "Björn.hash".into() };
-            assert!(read_line(&mut line).unwrap().unwrap()[1] == expected);
+            assert!(commands_of(line)[1] == expected);
         }
     }
 }

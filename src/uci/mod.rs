@@ -1,12 +1,12 @@
 //! The UCI front end: text in, commands to the engine, events out as text.
 #![allow(clippy::disallowed_methods)]
 
-mod command;
+pub mod command;
 pub mod display;
-mod go;
+pub mod go;
 mod inbox;
-mod input;
-mod output;
+pub mod input;
+pub mod output;
 mod session;
 
 pub use session::run;

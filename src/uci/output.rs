@@ -16,11 +16,11 @@ use crate::eval::score::Score;
 use crate::platform::Backend;
 use crate::search::Bound;
 
-pub(super) const NO_MOVE: &str = "bestmove (none)";
+pub const NO_MOVE: &str = "bestmove (none)";
 
 /// The options that change how a search is printed.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Format {
+pub struct Format {
     pub variant: Variant,
     pub shows_wdl: bool,
 }
@@ -76,21 +76,21 @@ impl Output {
 }
 
 /// Messages quote input, in which a control character could pass for the end of the line.
-fn info_string(message: &str) -> String {
+pub fn info_string(message: &str) -> String {
     const MAX_CHARACTERS: usize = 2000;
     let printable = message.chars().map(|letter| if letter.is_control() { ' ' } else { letter });
     "info string ".chars().chain(printable.take(MAX_CHARACTERS)).collect()
 }
 
-pub(super) fn error(cause: impl Display) -> String {
+pub fn error(cause: impl Display) -> String {
     info_string(&format!("ERROR {cause}"))
 }
 
-pub(super) fn warning(cause: &str) -> String {
+pub fn warning(cause: &str) -> String {
     info_string(&format!("WARNING {cause}"))
 }
 
-pub(super) fn introduction(options: &[OptionInfo]) -> String {
+pub fn introduction(options: &[OptionInfo]) -> String {
     let mut text =
         format!("id name Rookery {}\nid author the Rookery developers\n", env!("CARGO_PKG_VERSION"));
     for OptionInfo { name, kind, .. } in options {
@@ -109,7 +109,7 @@ pub(super) fn introduction(options: &[OptionInfo]) -> String {
     text + &info_string(&code_path(Backend::fastest())) + "\nuciok"
 }
 
-fn event_text(event: &Event, format: Format) -> String {
+pub fn event_text(event: &Event, format: Format) -> String {
     match event {
         Event::Lines(report) => info_lines(report, format),
         Event::Progress { statistics, current } => format!(
@@ -169,7 +169,7 @@ fn statistics_text(statistics: &Statistics) -> String {
     )
 }
 
-pub(super) fn best_move(report: &Report, variant: Variant) -> String {
+pub fn best_move(report: &Report, variant: Variant) -> String {
     let text = |mv: Move| mv.to_uci(variant);
     match (report.best_move().map(text), report.ponder_move().map(text)) {
         (Some(best), Some(reply)) => format!("bestmove {best} ponder {reply}"),

@@ -49,11 +49,19 @@ pub fn data(kind: &str, value: &impl Serialize) -> serde_json::Result<String> {
     Ok(format!("<script type=\"application/json\" data-kind=\"{kind}\">{json}</script>\n"))
 }
 
-/// The end of the page. `scripts` are ES modules, each listed after those that it imports.
-///
-/// They are joined into one module, so an `import` must be a single line and top-level names must be unique.
+/// The end of a page that has its scripts in it.
 pub fn closing(scripts: &[&str]) -> String {
-    let lines = SCRIPTS.iter().chain(scripts).flat_map(|script| script.split_inclusive('\n'));
-    let bundle: String = lines.filter(|line| !line.starts_with("import ")).collect();
-    format!("<script type=\"module\">\n{bundle}</script>\n</body>\n</html>\n")
+    format!("<script type=\"module\">\n{}</script>\n</body>\n</html>\n", module(scripts))
+}
+
+/// The shared scripts and a page's own, as one module.
+pub fn module(scripts: &[&str]) -> String {
+    bundle(&[&SCRIPTS, scripts].concat())
+}
+
+/// Joins ES modules, each listed after those that it imports. So an `import` must be a single line, and top-level names
+/// must be unique.
+pub fn bundle(scripts: &[&str]) -> String {
+    let lines = scripts.iter().flat_map(|script| script.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
 }

@@ -40,6 +40,7 @@ mod saved_hash;
 mod scarcity;
 mod scheduling;
 mod search;
+mod serve;
 mod solve;
 mod stockfish_network;
 mod strength;

@@ -11,9 +11,7 @@ use crate::chess::Variant;
 use crate::cli::destination::{Destination, is_pipe};
 use crate::cli::{Progress, terminal};
 use crate::engine::Engine;
-use crate::review::{Checkpoint, Ending, EnginePool, Input, InputFile, Item, Replay};
-
-const DEFAULT_DEPTH: u32 = 14;
+use crate::review::{Checkpoint, DEFAULT_DEPTH, Ending, EnginePool, Input, InputFile, Item, Replay};
 
 /// What the items of a run come to.
 #[derive(Default)]

@@ -7,11 +7,10 @@ use anyhow::{Context, Result};
 use shakmaty::{Chess, Color, Move, Position};
 
 use super::keyboard::{Input, Keyboard};
-use super::scoresheet::{Scoresheet, Termination};
 use super::{board, move_input};
 use crate::cli::terminal;
+use crate::client::scoresheet::{Scoresheet, Termination};
 use crate::engine::{Engine, Report, Statistics};
-use crate::eval::score::Score;
 use crate::notation::san::{self, move_number};
 use crate::notation::to_shakmaty_move;
 use crate::notation::words::is_same_name;
@@ -24,8 +23,6 @@ Type a move as Nf3, exd5, O-O, e8=Q or g1f3, or one of these:
   draw    offer a draw            resign  give up
   quit    leave the game unfinished";
 const HINT_NODES: u64 = 200_000;
-/// The engine accepts a draw offer from this move on, if its score is not positive.
-const FIRST_MOVE_FOR_DRAW: u32 = 20;
 
 pub struct GameLoop {
     pub sheet: Scoresheet,
@@ -33,8 +30,8 @@ pub struct GameLoop {
     human: Option<Color>,
     move_time: Duration,
     keyboard: Keyboard,
-    /// The depth, statistics and score of each of the engine's moves.
-    searches: Vec<(u32, Statistics, Score)>,
+    /// The depth and statistics of each of the engine's moves.
+    searches: Vec<(u32, Statistics)>,
 }
 
 fn say(text: impl std::fmt::Display) -> Result<()> {
@@ -105,7 +102,7 @@ impl GameLoop {
                 "hint" => say(format_args!("Try {}.", self.hint(position)?))?,
                 _ if is_undo(&line) && self.undo(side) => return Ok(None),
                 _ if is_undo(&line) => say("There is no move of yours to take back.")?,
-                "draw" if self.takes_draw(position) => return Ok(Some(Termination::Agreement)),
+                "draw" if self.sheet.engine_takes_draw() => return Ok(Some(Termination::Agreement)),
                 "draw" => say(format_args!("{} plays on.", self.sheet.names[!side]))?,
                 "resign" => return Ok(Some(Termination::Resignation { loser: side })),
                 "quit" | "exit" => return Ok(Some(Termination::Abandoned)),
@@ -158,11 +155,6 @@ impl GameLoop {
         Ok(san::format(position, chosen_move(position, &report)?))
     }
 
-    fn takes_draw(&self, position: &Chess) -> bool {
-        let is_content = self.searches.last().is_some_and(|(_, _, score)| score.centipawns() <= 0);
-        is_content && position.fullmoves().get() >= FIRST_MOVE_FOR_DRAW
-    }
-
     fn ask_engine(&mut self, position: &Chess) -> Result<Option<Termination>> {
         if self.human.is_none() {
             self.show_board()?;
@@ -181,12 +173,10 @@ impl GameLoop {
         }
         let score = report.lines[0].score();
         let chess_move = chosen_move(position, &report)?;
-        if let Err(finish) =
-            self.sheet.add(chess_move, started.elapsed(), Some(format!("{score}/{}", report.depth)))
-        {
+        if let Err(finish) = self.sheet.add(chess_move, started.elapsed(), Some((score, report.depth))) {
             return Ok(Some(finish));
         }
-        self.searches.push((report.depth, report.statistics, score));
+        self.searches.push((report.depth, report.statistics));
         let played = format!("{} {}", move_number(position), san::format(position, chess_move));
         match self.human {
             Some(_) => say(played)?,
@@ -201,7 +191,7 @@ impl GameLoop {
 
     fn summary(&self) -> String {
         let (mut depths, mut total) = (0, Statistics::default());
-        for (depth, statistics, _) in &self.searches {
+        for (depth, statistics) in &self.searches {
             (depths, total.nodes, total.time) =
                 (depths + depth, total.nodes + statistics.nodes, total.time + statistics.time);
         }

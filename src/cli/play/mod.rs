@@ -4,7 +4,6 @@ mod board;
 mod game_loop;
 mod keyboard;
 mod move_input;
-mod scoresheet;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -16,11 +15,11 @@ use shakmaty::{ByColor, Color};
 
 use self::game_loop::GameLoop;
 use self::keyboard::Keyboard;
-use self::scoresheet::{ClockSetting, Scoresheet};
 use super::arguments::StartingPosition;
 use super::engine_flags::{EngineFlags, defaults};
 use super::terminal;
 use crate::client::parse_seconds;
+use crate::client::scoresheet::{ClockSetting, Scoresheet};
 use crate::engine::{DEFAULT_HASH, Engine};
 use crate::notation::words::is_same_name;
 use crate::notation::{self, pgn};

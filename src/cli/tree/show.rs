@@ -70,7 +70,7 @@ fn row(shown: &TreeMove, position: &Position) -> String {
     let (turn, marks) = (position.turn(), words::marks(shown));
     let start = columns([
         &move_name(position, shown.line[0]),
-        &words::bounded_score(shown, turn),
+        &words::bounded_score(shown.score, shown.bound, turn),
         &shown.own_score.map_or(String::new(), |score| words::score_text(score, turn)),
         &words::depth(shown),
         &words::count(shown.nodes),

@@ -3,12 +3,11 @@
 use serde_json::Value;
 use unit_prefix::NumberPrefix;
 
-use crate::chess::{Color, Move, Position, Variant};
+use crate::chess::{Move, Position, Variant};
 use crate::eval::score::Score;
 use crate::review::wording::line_text;
-pub use crate::review::wording::{eval_number, score_text};
-use crate::search::Bound;
-use crate::tree::{LineEnd, TreeMove};
+pub use crate::review::wording::{bounded_score, eval_number, score_text};
+pub use crate::tree::words::{depth, end_of_game, line_end, marks};
 
 /// In EPD's `ce`, a mate is this number less its plies, and anything above the second number is a mate.
 const CE_MATE: i32 = 32_767;
@@ -47,32 +46,6 @@ pub fn line_within(start: &Position, moves: &[Move], width: usize) -> String {
     text
 }
 
-/// A move's score from White's side, with `≤` or `≥` if it is only a bound.
-pub fn bounded_score(shown: &TreeMove, turn: Color) -> String {
-    let sign = match (shown.bound, turn) {
-        (Bound::Exact, _) => "",
-        (Bound::Upper, Color::White) | (Bound::Lower, Color::Black) => "≤",
-        _ => "≥",
-    };
-    format!("{sign}{}", score_text(shown.score, turn))
-}
-
-pub fn depth(shown: &TreeMove) -> String {
-    if shown.is_solved { "solved".into() } else { shown.depth.to_string() }
-}
-
-/// What a reader has to know of a move's score, besides its depth.
-pub fn marks(shown: &TreeMove) -> Vec<&'static str> {
-    let marks = [
-        (shown.is_in_doubt, "doubt"),
-        (!matches!(shown.end, LineEnd::Leaf | LineEnd::Mate), line_end(shown.end)),
-        (shown.is_excluded, "excluded"),
-        (shown.depends_on_exclusion, "depends on an exclusion"),
-        (shown.is_outdated, "old evaluation"),
-    ];
-    marks.into_iter().filter_map(|(applies, mark)| applies.then_some(mark)).collect()
-}
-
 /// Such as `After 1. e4 c5`.
 pub fn place(root: &Position, path: &[Move]) -> String {
     if path.is_empty() { "Here".into() } else { format!("After {}", line(root, path)) }
@@ -94,30 +67,6 @@ pub fn positions(number: u64) -> String {
 /// Such as `1 search` or `2 searches`.
 pub fn searches(number: u64) -> String {
     format!("{number} search{}", if number == 1 { "" } else { "es" })
-}
-
-pub fn line_end(end: LineEnd) -> &'static str {
-    match end {
-        LineEnd::Leaf => "leaf",
-        LineEnd::Unsearched => "unsearched",
-        LineEnd::Repetition => "repetition",
-        LineEnd::FiftyMoves => "fifty moves",
-        LineEnd::Stalemate => "stalemate",
-        LineEnd::InsufficientMaterial => "insufficient material",
-        LineEnd::Table => "table",
-        LineEnd::Mate => "mate",
-    }
-}
-
-/// Why the game is over, if it is.
-pub fn end_of_game(position: &Position) -> Option<&'static str> {
-    let ends = [
-        (position.is_checkmate(), LineEnd::Mate),
-        (position.legal_moves().is_empty(), LineEnd::Stalemate),
-        (position.has_insufficient_material(), LineEnd::InsufficientMaterial),
-        (position.is_fifty_move_draw(), LineEnd::FiftyMoves),
-    ];
-    ends.into_iter().find_map(|(applies, end)| applies.then(|| line_end(end)))
 }
 
 pub fn json_moves(moves: &[Move], variant: Variant) -> Value {

@@ -48,13 +48,18 @@ pub fn is_compressed(path: &Path) -> io::Result<bool> {
     Ok(Compression::of(&peek(Box::new(File::open(path)?))?.0).is_some())
 }
 
-/// Opens a file, or standard input for `-`, and unpacks gzip and Zstandard.
-///
-/// With a byte order mark or an `encoding`, the text is converted to UTF-8. Otherwise its bytes pass
-/// unchanged, and a [`Decoder`](crate::notation::decoder::Decoder) guesses their encoding.
+/// Opens a file, or standard input for `-`, as [`text_of`] does.
 pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> io::Result<Source> {
     let file: Source =
         if is_standard_input(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+    text_of(file, encoding)
+}
+
+/// Unpacks gzip and Zstandard.
+///
+/// With a byte order mark or an `encoding`, the text is converted to UTF-8. Otherwise its bytes pass
+/// unchanged, and a [`Decoder`](crate::notation::decoder::Decoder) guesses their encoding.
+pub fn text_of(file: Source, encoding: Option<&'static Encoding>) -> io::Result<Source> {
     let mut decoder = DecodeReaderBytesBuilder::new();
     decoder.encoding(encoding).bom_override(true).utf8_passthru(true).strip_bom(true);
     let (start, text) = peek(Box::new(decoder.build(unpack(file)?)))?;

@@ -14,7 +14,7 @@ use crate::notation::move_name;
 use crate::notation::token::Token;
 use crate::review::author_notes::AuthorNotes;
 use crate::review::explanation::{Explanation, Figure, Motif};
-use crate::review::judgement::{Judgement, expected_score};
+use crate::review::judgement::{Judgement, white_percent};
 use crate::review::player::PlayerReport;
 use crate::review::reviewed::{Review, ReviewedMove};
 use crate::review::task::Source;
@@ -148,6 +148,11 @@ pub fn render(review: &Review) -> serde_json::Result<String> {
     web::data("game", &game_data(review))
 }
 
+/// What a page needs to show the review of one game.
+pub fn page_data(task: &AnalysisTask, results: &[PositionResult]) -> serde_json::Result<serde_json::Value> {
+    serde_json::to_value(game_data(&Review { task, results }))
+}
+
 /// A repertoire's games have no players to speak of, and go by their `Event`.
 pub fn render_repertoire(
     review: &Review,
@@ -220,8 +225,7 @@ fn search_data(position: &Position, result: &PositionResult, plies: usize) -> Se
             with_positions(position, &moves).take(plies).map(|(position, mv)| move_text(&position, mv));
         [score_text(line.score, position.turn())].into_iter().chain(moves).collect::<Vec<_>>().join(" ")
     });
-    let expected = expected_score(result.best().score);
-    let win = percent(if position.turn() == Color::White { expected } else { 1.0 - expected });
+    let win = white_percent(result.best().score, position.turn()).round() as u8;
     SearchData { depth: result.depth, win, lines: lines.collect() }
 }
 

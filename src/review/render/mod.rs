@@ -7,7 +7,7 @@ mod pgn;
 mod pgn_lines;
 mod text;
 
-pub use html::FindingData;
+pub use html::{FindingData, page_data};
 pub use text::lines_table;
 
 use std::collections::HashMap;

@@ -62,7 +62,7 @@ impl<'a> PgnFile<'a> {
         let mut game =
             GameWriter::new(&from_shakmaty(&record.start)?, variant, record.termination.outcome().into());
         game.set_tag("Event", "Engine match");
-        game.set_date();
+        game.set_tag("Date", pgn::today());
         game.set_tag("Round", fixture.number);
         for side in Color::ALL {
             game.set_tag(side.fold_wb("White", "Black"), &self.entrants[fixture.engines[side]].name);

@@ -70,7 +70,9 @@ fn page_move(outline: &Outline, index: usize, mv: &OutlineMove) -> PageMove {
     marks.extend(transposes.then_some("transposes"));
     PageMove {
         line: named(position, &[&[mv.mv], &mv.continuation[..]].concat()),
-        score: shown.map(|shown| words::bounded_score(shown, position.turn())).unwrap_or_default(),
+        score: shown
+            .map(|shown| words::bounded_score(shown.score, shown.bound, position.turn()))
+            .unwrap_or_default(),
         depth: shown.map(words::depth).unwrap_or_default(),
         effort: words::count(shown.map_or(0, |shown| shown.nodes)),
         target: mv.target,

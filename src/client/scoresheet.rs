@@ -1,4 +1,4 @@
-//! The record of a game: its moves, its clocks and how it ended.
+//! The record of a game against the engine: its moves, its clocks and how it ended.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,11 +7,15 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use shakmaty::{ByColor, Chess, Color, KnownOutcome, Move, Outcome, Position};
 
+use super::{Ending, Game, parse_seconds};
 use crate::chess;
-use crate::client::{self, Ending, parse_seconds};
+use crate::eval::score::Score;
 use crate::notation;
-use crate::notation::pgn::GameWriter;
+use crate::notation::pgn::{self, GameWriter};
 use crate::search::Clock;
+
+/// The engine accepts a draw offer from this move on, if its score is not positive.
+const FIRST_MOVE_FOR_DRAW: u32 = 20;
 
 /// A time control as players write it: minutes, and an increment in seconds.
 #[derive(Clone, Copy)]
@@ -78,7 +82,8 @@ struct Turn {
     side: Color,
     chess_move: Move,
     elapsed: Duration,
-    comment: Option<String>,
+    /// The engine's score and depth, if the move is its own.
+    search: Option<(Score, u32)>,
 }
 
 pub struct Scoresheet {
@@ -95,8 +100,8 @@ impl Scoresheet {
     }
 
     /// The game as the referee has it.
-    pub fn game(&self) -> client::Game {
-        let mut game = client::Game::new(self.start.clone());
+    pub fn game(&self) -> Game {
+        let mut game = Game::new(self.start.clone());
         self.turns.iter().for_each(|turn| game.play(turn.chess_move));
         game
     }
@@ -132,13 +137,13 @@ impl Scoresheet {
         &mut self,
         chess_move: Move,
         elapsed: Duration,
-        comment: Option<String>,
+        search: Option<(Score, u32)>,
     ) -> Result<(), Termination> {
         let side = self.game().position().turn();
         if self.clock(side).is_some_and(|clock| elapsed > clock.remaining) {
             return Err(self.flag(side));
         }
-        self.turns.push(Turn { side, chess_move, elapsed, comment });
+        self.turns.push(Turn { side, chess_move, elapsed, search });
         Ok(())
     }
 
@@ -150,10 +155,41 @@ impl Scoresheet {
         }
     }
 
+    pub fn has_move_of(&self, side: Color) -> bool {
+        self.turns.iter().any(|turn| turn.side == side)
+    }
+
     /// Takes back `side`'s last move and the reply, with their time. Returns whether there was one.
     pub fn undo(&mut self, side: Color) -> bool {
         let last = self.turns.iter().rposition(|turn| turn.side == side);
         last.map(|last| self.turns.truncate(last)).is_some()
+    }
+
+    pub fn engine_takes_draw(&self) -> bool {
+        let last_search = self.turns.iter().rev().find_map(|turn| turn.search);
+        last_search.is_some_and(|(score, _)| score.centipawns() <= 0)
+            && self.game().position().fullmoves().get() >= FIRST_MOVE_FOR_DRAW
+    }
+
+    /// The PGN tags, without those of the starting position.
+    pub fn tags(&self) -> Vec<(&'static str, String)> {
+        let mut tags = vec![
+            ("Event", "Casual game".into()),
+            ("Date", pgn::today()),
+            ("White", self.names.white.clone()),
+            ("Black", self.names.black.clone()),
+            ("Result", self.finish.outcome().to_string()),
+        ];
+        tags.extend(self.clock.map(|ClockSetting(clock)| {
+            ("TimeControl", format!("{}+{}", clock.remaining.as_secs_f64(), clock.increment.as_secs_f64()))
+        }));
+        let termination = match self.finish {
+            Termination::Flag { .. } | Termination::TimeoutAgainstInsufficientMaterial => "time forfeit",
+            Termination::Abandoned => "unterminated",
+            _ => "normal",
+        };
+        tags.push(("Termination", termination.into()));
+        tags
     }
 
     /// `None` if nothing has happened.
@@ -163,25 +199,10 @@ impl Scoresheet {
         }
         let played = self.engine_game().ok()?;
         let mut game = GameWriter::new(played.start(), chess::Variant::Standard, self.finish.outcome());
-        game.set_tag("Event", "Casual game");
-        game.set_date();
-        game.set_tag("White", &self.names.white);
-        game.set_tag("Black", &self.names.black);
-        if let Some(ClockSetting(clock)) = self.clock {
-            game.set_tag(
-                "TimeControl",
-                format!("{}+{}", clock.remaining.as_secs_f64(), clock.increment.as_secs_f64()),
-            );
-        }
-        let termination = match self.finish {
-            Termination::Flag { .. } | Termination::TimeoutAgainstInsufficientMaterial => "time forfeit",
-            Termination::Abandoned => "unterminated",
-            _ => "normal",
-        };
-        game.set_tag("Termination", termination);
+        self.tags().into_iter().for_each(|(name, value)| game.set_tag(name, value));
         for (turn, &mv) in self.turns.iter().zip(played.moves()) {
             game.play(mv);
-            turn.comment.iter().for_each(|comment| game.comment(comment));
+            turn.search.iter().for_each(|(score, depth)| game.comment(&format!("{score}/{depth}")));
         }
         game.comment(&self.finish.to_string());
         Some(game.to_string())

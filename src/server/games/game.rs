@@ -1,0 +1,234 @@
+//! A game with variations that is edited on the board. Its nodes keep their numbers, so two pages can share it.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Result, ensure};
+use serde_json::{Value, json};
+
+use crate::chess::{Game, Move, Position, Variant};
+use crate::notation::move_name;
+use crate::notation::token::Token;
+use crate::review::AuthorNotes;
+use crate::server::data;
+use crate::tree::words::end_of_game;
+
+/// The whole game is sent to every page after each change.
+const MAX_MOVES: usize = 20_000;
+
+/// A game's id and one of its nodes.
+pub type Place = (u64, usize);
+
+pub struct LiveGame {
+    pub id: u64,
+    pub variant: Variant,
+    pub tags: Vec<(String, String)>,
+    /// The start is node 0.
+    pub(super) nodes: BTreeMap<usize, Node>,
+    pub(super) next_node: usize,
+    /// The node on the board, or the one at which the game was left.
+    pub(super) node: usize,
+    /// Whether it has moves that its user has nowhere else.
+    pub is_edited: bool,
+    /// The section `review`, once one has begun.
+    pub review: Value,
+}
+
+pub(super) struct Node {
+    pub position: Position,
+    /// `None` at the start.
+    pub parent: Option<usize>,
+    /// `None` at the start, and for a null move.
+    pub mv: Option<Move>,
+    name: String,
+    /// The first continues this node's line, and the others begin variations.
+    pub children: Vec<usize>,
+    /// The author's comments and glyphs before and after the move, as the PGN had them.
+    pub before: Vec<Token>,
+    pub after: Vec<Token>,
+    /// The same, as they are shown.
+    pub notes: AuthorNotes,
+}
+
+impl Node {
+    fn new(position: Position, parent: Option<usize>, mv: Option<Move>, name: String) -> Self {
+        let (children, before, after, notes) = Default::default();
+        Self { position, parent, mv, name, children, before, after, notes }
+    }
+}
+
+impl LiveGame {
+    pub fn new(start: Position) -> Self {
+        Self {
+            id: 0,
+            variant: Variant::Standard,
+            tags: Vec::new(),
+            nodes: BTreeMap::from([(0, Node::new(start, None, None, String::new()))]),
+            next_node: 1,
+            node: 0,
+            is_edited: false,
+            review: Value::Null,
+        }
+    }
+
+    pub fn start(&self) -> &Position {
+        &self.nodes[&0].position
+    }
+
+    pub fn place(&self) -> Place {
+        (self.id, self.node)
+    }
+
+    pub fn position(&self) -> &Position {
+        &self.nodes[&self.node].position
+    }
+
+    /// The position on the board, with the moves that led to it.
+    pub fn game(&self) -> Game {
+        let path: Vec<_> = self.back_from(self.node).map_while(|node| self.nodes[&node].mv).collect();
+        let start = self.back_from(self.node).nth(path.len()).unwrap_or(0);
+        let mut game = Game::new(self.nodes[&start].position.clone());
+        path.into_iter().rev().for_each(|mv| game.play(mv).expect("the move was legal when it was added"));
+        game
+    }
+
+    /// The node itself, and its ancestors up to the start.
+    fn back_from(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(node), |node| self.nodes[node].parent)
+    }
+
+    /// The nodes of the main line, from the start.
+    pub fn main_line(&self) -> Vec<usize> {
+        std::iter::successors(Some(0), |node| self.nodes[node].children.first().copied()).collect()
+    }
+
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        let value = self.tags.iter().find(|(known, _)| known == name)?.1.trim();
+        (!["", "?"].contains(&value)).then_some(value)
+    }
+
+    pub fn title(&self) -> String {
+        match (self.tag("White"), self.tag("Black")) {
+            (None, None) => self.tag("Event").unwrap_or("Analysis").into(),
+            (white, black) => format!("{} - {}", white.unwrap_or("White"), black.unwrap_or("Black")),
+        }
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        let has_nothing = self.nodes.len() == 1 && self.tags.is_empty() && self.nodes[&0].after.is_empty();
+        has_nothing && *self.start() == Position::default()
+    }
+
+    pub(super) fn has_room_for(&self, moves: usize) -> bool {
+        self.nodes.len() - 1 + moves <= MAX_MOVES
+    }
+
+    /// The position at a node, which another page may have deleted.
+    pub fn position_at(&self, node: usize) -> Result<&Position> {
+        ensure!(self.nodes.contains_key(&node), "that move has been deleted");
+        Ok(&self.nodes[&node].position)
+    }
+
+    pub fn visit(&mut self, node: usize) -> Result<()> {
+        self.position_at(node)?;
+        self.node = node;
+        Ok(())
+    }
+
+    fn child(&self, node: usize, mv: Option<Move>) -> Option<usize> {
+        self.nodes[&node].children.iter().copied().find(|child| self.nodes[child].mv == mv)
+    }
+
+    /// The node at the end of a line from the start, if the game has it.
+    pub fn find(&self, line: &[Option<Move>]) -> Option<usize> {
+        line.iter().try_fold(0, |node, &mv| self.child(node, mv))
+    }
+
+    /// Follows a legal line from a node, adding the moves that are new, and visits its end.
+    pub fn play(&mut self, mut node: usize, mut line: &[Option<Move>]) -> Result<()> {
+        while let Some(child) = line.first().and_then(|&mv| self.child(node, mv)) {
+            (node, line) = (child, &line[1..]);
+        }
+        ensure!(self.has_room_for(line.len()), "a game may have {MAX_MOVES} moves, with its variations");
+        self.node = line.iter().fold(node, |parent, &mv| self.add_node(parent, mv));
+        Ok(())
+    }
+
+    pub(super) fn add_node(&mut self, parent: usize, mv: Option<Move>) -> usize {
+        let (before, node) = (&self.nodes[&parent].position, self.next_node);
+        let (position, name) = match mv {
+            Some(mv) => (before.after(mv), move_name(before, mv)),
+            None => (before.after_null_move(), "--".into()),
+        };
+        self.nodes.insert(node, Node::new(position, Some(parent), mv, name));
+        self.nodes.entry(parent).and_modify(|parent| parent.children.push(node));
+        self.next_node += 1;
+        node
+    }
+
+    /// Makes the line through a node the main line.
+    pub fn promote(&mut self, node: usize) -> Result<()> {
+        self.position_at(node)?;
+        let path: Vec<_> = self.back_from(node).collect();
+        for (&child, &parent) in path.iter().zip(&path[1..]) {
+            self.nodes
+                .entry(parent)
+                .and_modify(|parent| parent.children.sort_by_key(|&other| other != child));
+        }
+        Ok(())
+    }
+
+    /// Deletes a move and all that follow it.
+    pub fn delete(&mut self, node: usize) -> Result<()> {
+        self.position_at(node)?;
+        let Some(parent) = self.nodes[&node].parent else { anyhow::bail!("the start cannot be deleted") };
+        self.delete_all_after(node);
+        self.nodes.remove(&node);
+        self.nodes.entry(parent).and_modify(|parent| parent.children.retain(|&child| child != node));
+        if self.node == node {
+            self.node = parent;
+        }
+        Ok(())
+    }
+
+    pub fn delete_all_after(&mut self, node: usize) {
+        let mut doomed =
+            self.nodes.get_mut(&node).map(|node| std::mem::take(&mut node.children)).unwrap_or_default();
+        while let Some(next) = doomed.pop() {
+            doomed.extend(self.nodes.remove(&next).into_iter().flat_map(|deleted| deleted.children));
+        }
+        if !self.nodes.contains_key(&self.node) {
+            self.node = node;
+        }
+    }
+
+    /// The section `game`.
+    pub fn data(&self) -> Value {
+        let (mut moves, mut parents) = (Vec::new(), vec![0]);
+        while let Some(parent) = parents.pop() {
+            for &id in &self.nodes[&parent].children {
+                let Node { mv, name, notes, .. } = &self.nodes[&id];
+                let mut data = json!(notes);
+                (data["id"], data["parent"]) = (id.into(), parent.into());
+                (data["uci"], data["san"]) = (data::uci(*mv).into(), name.as_str().into());
+                moves.push(data);
+                parents.push(id);
+            }
+        }
+        let mut data = json!(self.nodes[&0].notes);
+        (data["id"], data["fen"]) = (self.id.into(), self.start().to_string().into());
+        (data["tags"], data["moves"]) = (json!(self.tags), moves.into());
+        data
+    }
+
+    /// The section `place`.
+    pub fn place_data(&self) -> Value {
+        let position = self.position();
+        let legal: Value = position.legal_moves().into_iter().map(|mv| data::named(position, mv)).collect();
+        let ending = match end_of_game(position) {
+            _ if position.is_checkmate() => Some("checkmate"),
+            None if self.game().repetitions(position) >= 2 => Some("threefold repetition"),
+            ending => ending,
+        };
+        json!({ "game": self.id, "node": self.node, "fen": position.to_string(), "legal": legal, "ending": ending })
+    }
+}
