@@ -15,8 +15,8 @@ import {
 const GAMES = `[White "Bob"] [Black "Ann"] 1. f3 e5 2. g4 d6 *
 [White "Ann"] [FEN "6nb/5Ppk/7p/8/8/8/8/4K1R1 w - - 0 1"] 1. Kd2 *
 [White "Ann"] [FEN "6k1/5ppp/8/8/4N1N1/7q/8/R3K3 w Q - 0 1"] 1. Rb1 *`;
-const FLAGS = "games.pgn --player Ann --exercises";
-analyse(`${FLAGS} --output games.html`, { "games.pgn": GAMES });
+const FLAGS = "exercises.pgn --player Ann --exercises";
+analyse(`${FLAGS} --output exercises.html`, { "exercises.pgn": GAMES });
 
 const FOOLS_POSITION = "rnbqkbnr/pppp1ppp/8/4p3/6P1/5P2/PPPPP2P/RNBQKBNR";
 const feedback = (page) => page.getByRole("status");
@@ -55,7 +55,7 @@ test("in Chess960 a king's step is not taken for castling", () => {
   assert.deepEqual(["f1g1", "f1h1"].map((text) => movesNamed(text, position, moves)), [[moves[1]], [moves[0]]]);
 });
 
-testOnBoth("an exercise gives nothing away, answers each try in view, and ends with the lines", "games.html#exercises", async (page) => {
+testOnBoth("an exercise gives nothing away, answers each try in view, and ends with the lines", "exercises.html#exercises", async (page) => {
   await sees(page, "Black to move");
   assert.doesNotMatch(await page.locator("main").innerText(), /Qh4|#-?1/);
   assert.equal(await board(page).locator(".arrow").count(), 0);
@@ -82,7 +82,7 @@ testOnBoth("an exercise gives nothing away, answers each try in view, and ends w
   assert.equal(await address(page), "#game-1-4");
 });
 
-testOnBoth("a dragged piece follows the pointer, and only the left button moves it", "games.html#exercise-1", async (page) => {
+testOnBoth("a dragged piece follows the pointer, and only the left button moves it", "exercises.html#exercise-1", async (page) => {
   const queenIsOn = async (square) => {
     const [{ x, y, width, height }, [left, top]] = [await board(page).locator(".piece[data-square=d8]").boundingBox(), await centre(page, square)];
     assert.ok(Math.hypot(x + width / 2 - left, y + height / 2 - top) < 6, `the queen is not on ${square}`);
@@ -99,7 +99,7 @@ testOnBoth("a dragged piece follows the pointer, and only the left button moves 
   await sees(page, "Solved: 1 of 3, at the first try: 1.");
 });
 
-testOnBoth("a promotion asks for the piece, however it is made, and can be taken back", "games.html#exercise-2", async (page) => {
+testOnBoth("a promotion asks for the piece, however it is made, and can be taken back", "exercises.html#exercise-2", async (page) => {
   const choices = page.locator(".promotions button").locator("visible=true");
   for (const promote of [() => drag(page, "f7", "f8"), () => clickSquares(page, "f7", "f8"), () => type(page, "f8")]) {
     await promote();
@@ -121,7 +121,7 @@ testOnBoth("a promotion asks for the piece, however it is made, and can be taken
   await sees(page, "f8=N# is right");
 });
 
-testOnBoth("castling is the king's journey or the king onto its rook, and an ambiguous move is called so", "games.html#exercise-3", async (page) => {
+testOnBoth("castling is the king's journey or the king onto its rook, and an ambiguous move is called so", "exercises.html#exercise-3", async (page) => {
   await type(page, "Nf2");
   await sees(page, /“Nf2” could be N[eg]f2 or N[eg]f2/);
   for (const castle of [() => drag(page, "e1", "c1"), () => clickSquares(page, "e1", "a1"), () => type(page, "e1c1")]) {
@@ -131,7 +131,7 @@ testOnBoth("castling is the king's journey or the king onto its rook, and an amb
   }
 });
 
-testOnBoth("progress and the place are kept, and the next unsolved exercise passes over solved ones", "games.html#exercise-2", async (page) => {
+testOnBoth("progress and the place are kept, and the next unsolved exercise passes over solved ones", "exercises.html#exercise-2", async (page) => {
   const outcomes = () => page.locator(".exercise-grid a").evaluateAll((links) => links.map(({ ariaLabel }) => ariaLabel.split(": ")[1]));
   await type(page, "f8N");
   await assertPlaceIsKept(page, "#games");
@@ -155,7 +155,7 @@ testOnBoth("progress and the place are kept, and the next unsolved exercise pass
 });
 
 test("the exercises can be downloaded", { skip: IS_FIREFOX && "Playwright does not hear of Firefox's downloads" }, async (t) => {
-  const page = await open(t, "games.html#exercises");
+  const page = await open(t, "exercises.html#exercises");
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Download all as PGN").click()]);
   assert.equal(readFileSync(await download.path(), "utf8"), analyse(`${FLAGS} --format pgn`));
 });

@@ -15,11 +15,11 @@ const GAMES = [
   ...Array(3).fill(game("Wild", SOUND.replace("9. h3 Na5 10. Bc2", "9. Nxe5 Nxe5 10. Qh5"))),
   game("Ending", FORKED),
 ];
-analyse("games.pgn --player Ann --output games.html", { "games.pgn": GAMES.join("") });
+analyse("player.pgn --player Ann --output player.html", { "player.pgn": GAMES.join("") });
 
 const chart = (page, title) => page.locator(".chart", { has: page.getByRole("heading", { name: title }) });
 
-testOnBoth("the report has every group and every game, and says which groups are too small", "games.html#player", async (page) => {
+testOnBoth("the report has every group and every game, and says which groups are too small", "player.html#player", async (page) => {
   assert.deepEqual(await page.locator(".chart h3").allInnerTexts(), ["Game by game", "By motif", "By phase", "By colour", "By time left", "By opening"]);
   await sees(page, "2 to 5 minutes");
   await sees(page, "in 59 games, 1 unfinished");
@@ -32,7 +32,7 @@ testOnBoth("the report has every group and every game, and says which groups are
   assert.equal(await address(page), "#game-59");
 });
 
-testOnBoth("a motif leads to the mistakes that it counts", "games.html#player", async (page) => {
+testOnBoth("a motif leads to the mistakes that it counts", "player.html#player", async (page) => {
   const fork = chart(page, "By motif").locator("tr", { has: link(page, "Fork") });
   assert.deepEqual(await fork.locator("td").allTextContents(), ["1", "0"]);
   await follow(link(page, "Fork"));

@@ -91,13 +91,14 @@ export class EngineCard {
   update() {
     const { engine, place, offer } = this.#server.state;
     const { mode, threat, lineCount } = engine;
-    const isShown = this.isOnBoard || mode === "gui";
+    // The lines of an earlier search would contradict those of the growing tree.
+    const isShown = mode === "gui" || (this.isOnBoard && mode !== "growing");
     const [lines, statistics] = isShown ? [engine.lines, engine.statistics] : [[], null];
     const ending = this.#place.isConfirmed && place.ending;
     const depth = statistics?.depth ? `Depth ${statistics.depth}` : "";
     // The switch shows that the engine is analysing, which leaves the first row to the depth.
     const activity = mode !== "analysing" ? MODE_NAMES[mode] : threat ? "The threat" : depth || MODE_NAMES[mode];
-    const pace = statistics && (mode === "paused" ? depth : `${compact(statistics.nps)} nodes/s`);
+    const pace = statistics && (mode === "analysing" || mode === "gui" ? `${compact(statistics.nps)} nodes/s` : depth);
 
     this.element.classList.toggle("threat", threat);
     this.element.classList.toggle("searching", mode !== "paused" && !ending);
@@ -152,9 +153,9 @@ function statisticsText({ time, nodes, hashfull, tbhits }) {
 
 /** @param {number[]} wdl White's wins, draws and losses per mille */
 function wdlParts(wdl) {
-  const [wins, draws, losses] = wdl.map((share) => Math.round(share / 10));
+  const [wins, , losses] = wdl.map((share) => Math.round(share / 10));
   return [
     html("span", { class: "wdl-bar" }, wdl.map((share) => html("span", { style: `flex-grow: ${share}` }))),
-    html("span", { class: "wdl", title: "White's wins, draws and losses in percent" }, `W ${wins} · D ${draws} · L ${losses}`),
+    html("span", { class: "wdl", title: "White's wins, draws and losses in percent" }, `W ${wins} · D ${Math.max(0, 100 - wins - losses)} · L ${losses}`),
   ];
 }

@@ -24,7 +24,7 @@ import { TreeCard } from "./tree-card.js";
 /** @import { ServerMessage } from "./protocol.js" */
 
 const KEY_NAMES = {
-  "← → Home End": "Step through the moves",
+  "← → Home End": "Step",
   "↑ ↓ Esc": "Change or leave the variation",
   M: "Type moves",
   Space: "Play the best move",
@@ -33,7 +33,8 @@ const KEY_NAMES = {
   "P Delete": "Promote; delete from here",
   "N B": "Next mistake; better line",
   "F D": "Flip; 3D",
-  "Shift ← → ↑ ↓ Home": "Turn the 3D board that has the focus",
+  "Shift arrows": "Turn the 3D board, if it has the focus",
+  "Shift Home": "Turn it back",
   "1 2 3 4": "The tabs",
 };
 
@@ -120,7 +121,7 @@ export class LiveView {
     this.place.receive(message);
     if (message.pgn !== undefined) this.#game.save(message.pgn);
     if (message.changes) this.#changes.show(message.changes);
-    if (message.now && this.#server.state.tree) this.#changes.noteLook();
+    if (message.now && this.#server.state.tree && !this.place.isPlaying) this.#changes.noteLook();
     this.#update();
     this.#entry.proceed();
   }

@@ -18,7 +18,7 @@ export class SetupDialog {
   #board = new SetupBoard(() => this.#edit());
   #turn = html("select", { onchange: () => this.#edit() }, choice("w", "White"), choice("b", "Black"));
   #castling = Object.entries(CASTLING_NAMES).map(([letter, name]) => Object.assign(textButton(name, () => this.#switchCastling(letter)), { value: letter }));
-  #fen = html("input", { spellcheck: "false", autocapitalize: "off", autocomplete: "off", oninput: () => this.#read() });
+  #fen = html("input", { required: true, spellcheck: "false", autocapitalize: "off", autocomplete: "off", oninput: () => this.#read() });
   #fault = html("p", { class: "blunder", role: "alert" });
   element = html(
     "dialog",
@@ -107,7 +107,7 @@ export class SetupDialog {
   #submit(event) {
     event.preventDefault();
     this.element.close();
-    this.#server.send({ do: "load", text: this.#fen.value }, (why) => {
+    this.#server.send({ do: "goto", fen: this.#fen.value.trim(), moves: [] }, (why) => {
       this.#fault.textContent = why;
       this.element.showModal();
     });
