@@ -15,6 +15,7 @@ const BACK_RANK = "6k1/5ppp/8/8/8/8/8/R5K1 w - - 0 1";
 const linkTo = (fen) => `#${fen.replaceAll(" ", "_")}`;
 
 const tab = (page, name) => activate(page.locator("nav").getByRole("button", { name }));
+const moveField = (page) => page.getByLabel("Move", { exact: true });
 const engineLines = (page) => page.locator(".engine-lines .candidate:not(.waiting)");
 const listedMoves = (page) => page.locator(".moves button > span:first-child").allTextContents();
 const arrow = (page, kind, move) => board(page).locator(`.arrow.${kind}[data-move=${move}]`).waitFor({ state: "attached" });
@@ -22,10 +23,9 @@ const arrow = (page, kind, move) => board(page).locator(`.arrow.${kind}[data-mov
 const isAt = (page, san) => page.locator(".moves [aria-current] > span:first-child").filter({ hasText: san }).waitFor();
 
 async function type(page, moves) {
-  const field = page.getByLabel("Move", { exact: true });
-  await field.fill(moves);
-  await field.press("Enter");
-  await field.blur();
+  await moveField(page).fill(moves);
+  await moveField(page).press("Enter");
+  await moveField(page).blur();
 }
 
 /** Pastes or drops text, or a file with that text, on the page. */
@@ -98,9 +98,10 @@ test("games come in by paste, drop and set-up, are edited, and go out as PGN", I
   await press(page, "Home");
   await type(page, "1. e4 c5 2.Nf3 Ke6 d6");
   await sees(page, "“Ke6” is not a legal move.");
-  assert.equal(await page.getByLabel("Move", { exact: true }).inputValue(), "Ke6 d6");
+  assert.equal(await moveField(page).inputValue(), "Ke6 d6");
   assert.deepEqual(await listedMoves(page), ["e4", "e5", "1... c5", "2. Nf3"]);
-  await press(page, "Escape", "Delete");
+  await moveField(page).blur();
+  await press(page, "Delete");
   await isAt(page, "1... c5");
   await press(page, "p");
   await sees(page, "1... e5");
