@@ -61,7 +61,7 @@ export class EngineCard {
   /** Whether the engine's lines are about the position on the board, or about its threat. */
   get isOnBoard() {
     const { engine, place } = this.#server.state;
-    return this.#place.isConfirmed && (engine.threat || engine.fen === place.fen);
+    return this.#place.isConfirmed && (engine.threat ? engine.fen !== place.fen : engine.fen === place.fen);
   }
 
   /** The lines that start with a move on the board. */

@@ -123,6 +123,7 @@ export class LiveView {
     if (message.changes) this.#changes.show(message.changes);
     if (message.now && this.#server.state.tree && !this.place.isPlaying) this.#changes.noteLook();
     this.#update();
+    if (message.error || this.#server.status !== "open") this.#entry.forget();
     this.#entry.proceed();
   }
 

@@ -21,6 +21,7 @@ pub const SCRIPTS: &[&str] = &[
     include_str!("place.js"),
     include_str!("quantities.js"),
     include_str!("redraw.js"),
+    include_str!("fields.js"),
     include_str!("line-row.js"),
     include_str!("only-moves.js"),
     include_str!("engine-card.js"),

@@ -37,6 +37,11 @@ export class MoveEntry {
     this.#board = board;
   }
 
+  /** The moves that wait would not fit the position once one before them has been refused or lost. */
+  forget() {
+    this.#waiting = [];
+  }
+
   /** Plays the next move that waits, if it can be read by now. */
   proceed() {
     if (!this.#place.isConfirmed || this.#waiting.length === 0) return;
@@ -46,7 +51,7 @@ export class MoveEntry {
     if (moves.length === 1) {
       this.#place.play(moves);
       // A move that could not be sent leaves the board where it was.
-      if (this.#place.isConfirmed) this.#waiting = [];
+      if (this.#place.isConfirmed) this.forget();
     } else if (lacksPromotion(moves)) {
       this.field.value = rest.join(" ");
       this.#board.askForPromotion(moves);

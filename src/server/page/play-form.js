@@ -3,6 +3,7 @@
 import { html, setText } from "../../web/dom.js";
 import { recall, remember } from "../../web/storage.js";
 import { SIDES } from "./clocks.js";
+import { choice, labelled } from "./fields.js";
 
 /** @import { Child } from "../../web/dom.js" */
 /** @import { Connection } from "./connection.js" */
@@ -47,23 +48,6 @@ export function playForm(server) {
     labelled("Start from", start),
     html("button", { class: "button primary" }, "Start the game"),
   );
-}
-
-/**
- * @param {string} value
- * @param {string} label
- */
-export function choice(value, label) {
-  return html("option", { value }, label);
-}
-
-/**
- * @param {string} name
- * @param {HTMLElement} control
- */
-export function labelled(name, control) {
-  control.ariaLabel = name;
-  return html("label", { class: "field" }, html("span", { class: "muted" }, name), control);
 }
 
 /**

@@ -3,8 +3,8 @@
 import { setPressed, textButton } from "../../web/controls.js";
 import { html } from "../../web/dom.js";
 import { Position } from "../../web/position.js";
+import { choice, labelled } from "./fields.js";
 import { START_FEN } from "./link.js";
-import { choice, labelled } from "./play-form.js";
 import { SetupBoard } from "./setup-board.js";
 
 /** @import { Connection } from "./connection.js" */

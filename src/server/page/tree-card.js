@@ -6,7 +6,7 @@ import { html, keepingFocus, setChildren, setText } from "../../web/dom.js";
 import { capitalised, counted } from "../../web/text.js";
 import { LineRow, PASS } from "./line-row.js";
 import { compact } from "./quantities.js";
-import { arrange } from "./redraw.js";
+import { arrange, whenChanged } from "./redraw.js";
 
 /** @import { Move } from "../../web/moves.js" */
 /** @import { Connection } from "./connection.js" */
@@ -115,7 +115,7 @@ class TreeRow {
     const isSteered = isThreat || isTried || isExcluded;
     const facts = new Set([isThreat && "threat", nodes !== undefined && `${compact(nodes)} nodes`, ...marks]);
     this.#line.show(tree.fen, isThreat ? [PASS] : [], score?.text ?? "–", moves);
-    setChildren(this.#line.caption, candidateFacts(depth, [...facts]));
+    this.#describe(depth, [...facts]);
     this.element.classList.toggle("excluded", isExcluded);
     this.element.querySelector(".line")?.classList.toggle("doubt", marks.includes("doubt"));
 
@@ -125,4 +125,9 @@ class TreeRow {
       () => (isSteered ? release : attempt),
     );
   }
+
+  /** A mark's tooltip would vanish if the caption were written again. */
+  #describe = whenChanged((/** @type {string | undefined} */ depth, /** @type {(string | false)[]} */ facts) => {
+    setChildren(this.#line.caption, candidateFacts(depth, facts));
+  });
 }
