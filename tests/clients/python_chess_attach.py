@@ -19,7 +19,9 @@ class Attach(unittest.TestCase):
         self.enterContext(self.assertNoLogs("chess.engine", logging.WARNING))
 
     def attach(self):
-        engine = self.enterContext(SimpleEngine.popen_uci([ENGINE, "attach", ADDRESS], timeout=120))
+        engine = self.enterContext(
+            SimpleEngine.popen_uci([ENGINE, "attach", ADDRESS], timeout=120)
+        )
         engine.configure({"Threads": 1, "Hash": 1})
         return engine
 
@@ -31,7 +33,9 @@ class Attach(unittest.TestCase):
             next(info for info in analysis if info.get("depth") == 10 and "pv" in info)
         engine.quit()
         with self.attach().analysis(board, multipv=2, game="another") as analysis:
-            self.assertGreaterEqual(next(info for info in analysis if "pv" in info)["depth"], 10)
+            self.assertGreaterEqual(
+                next(info for info in analysis if "pv" in info)["depth"], 10
+            )
 
     def test_a_game_with_pondering_ends_in_mate(self):
         engine, board = self.attach(), chess.Board("4k3/8/8/8/8/8/8/R3K2R w KQ - 0 1")
@@ -41,7 +45,9 @@ class Attach(unittest.TestCase):
             board.push(result.move)
             if not board.is_game_over():
                 is_expected = result.ponder and board.fullmove_number % 2
-                board.push(result.ponder if is_expected else next(iter(board.legal_moves)))
+                board.push(
+                    result.ponder if is_expected else next(iter(board.legal_moves))
+                )
         self.assertTrue(board.is_checkmate())
 
 
