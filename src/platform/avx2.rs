@@ -2,8 +2,8 @@
 
 use std::arch::x86_64::*;
 
+use super::Simd;
 use super::avx512::Avx512;
-use super::{Backend, Cpu, Simd};
 
 /// The private field keeps [`Avx2::detect`] the only way to get one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ impl Avx2 {
     }
 
     pub(super) fn widened(self) -> Option<Self> {
-        Avx512::detect(self).map(|wider| Self { wider: Some(wider) })
+        Avx512::detect().map(|wider| Self { wider: Some(wider) })
     }
 
     #[inline(always)]
@@ -33,13 +33,6 @@ impl Avx2 {
 
     pub(super) fn name(self) -> &'static str {
         if self.wider.is_some() { "AVX-512" } else { "AVX2" }
-    }
-}
-
-impl Cpu for Avx2 {
-    #[inline(always)]
-    fn backend(self) -> Backend {
-        Backend::Avx2(self)
     }
 }
 

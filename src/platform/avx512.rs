@@ -3,16 +3,15 @@
 use std::arch::x86_64::*;
 
 use super::Simd;
-use super::avx2::Avx2;
 
 /// The private field keeps [`Avx512::detect`] the only way to get one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Avx512(());
 
 impl Avx512 {
-    /// The `Avx2` vouches for the scalar instructions. VBMI2 also marks the generations that keep their clock speed
-    /// up under AVX-512.
-    pub(super) fn detect(_: Avx2) -> Option<Self> {
+    /// Only an `Avx2` may call this, since it vouches for the scalar instructions. VBMI2 also marks the generations that
+    /// keep their clock speed up under AVX-512.
+    pub(super) fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512vl")
             && is_x86_feature_detected!("avx512vnni")

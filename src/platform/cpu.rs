@@ -14,6 +14,29 @@ pub trait Cpu: Copy {
     fn backend(self) -> Backend;
 }
 
+impl Cpu for Portable {
+    #[inline(always)]
+    fn backend(self) -> Backend {
+        Backend::Portable
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Cpu for Avx2 {
+    #[inline(always)]
+    fn backend(self) -> Backend {
+        Backend::Avx2(self)
+    }
+}
+
+#[cfg(target_arch = "aarch64")]
+impl Cpu for Neon {
+    #[inline(always)]
+    fn backend(self) -> Backend {
+        Backend::Neon
+    }
+}
+
 /// Work that is compiled once for each back end.
 pub trait CpuTask {
     type Output;

@@ -4,17 +4,10 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::{Backend, Cpu, Simd};
+use super::Simd;
 
 #[derive(Clone, Copy)]
 pub struct Neon;
-
-impl Cpu for Neon {
-    #[inline(always)]
-    fn backend(self) -> Backend {
-        Backend::Neon
-    }
-}
 
 type Vector = [int16x8_t; 4];
 

@@ -1,16 +1,9 @@
 //! The scalar back end, which runs anywhere and is the reference for the others.
 
-use super::{Backend, Cpu, Simd};
+use super::Simd;
 
 #[derive(Clone, Copy)]
 pub struct Portable;
-
-impl Cpu for Portable {
-    #[inline(always)]
-    fn backend(self) -> Backend {
-        Backend::Portable
-    }
-}
 
 type Vector = [i16; 32];
 

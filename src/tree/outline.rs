@@ -10,8 +10,8 @@ use super::node::{Key, NodePosition};
 use super::{Tree, TreeError, TreeMove};
 use crate::chess::{Game, Move, Position};
 
-/// In the order of the walk, an unsearched move counts as giving up this many centipawns.
-const UNSEARCHED_GAP: u32 = 50;
+/// In an order of importance, a move without any score counts as giving up this many centipawns.
+pub(super) const UNSEARCHED_GAP: u32 = 50;
 
 /// The positions in order of importance: first the main line, then by the centipawns given up to reach them.
 pub struct Outline {

@@ -1,6 +1,5 @@
 //! The tree's evidence: the result of one search of a position.
 
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::value;
@@ -98,11 +97,4 @@ impl Search {
 
 pub fn now() -> i64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as i64)
-}
-
-/// The time, but never the same twice, so that of two records the later one always wins.
-pub fn timestamp() -> i64 {
-    static LATEST: AtomicI64 = AtomicI64::new(0);
-    LATEST.fetch_max(now(), Relaxed);
-    LATEST.fetch_add(1, Relaxed)
 }

@@ -3,7 +3,7 @@
 use super::error::{Problem, Result};
 use super::graph::{Graph, Path};
 use super::node::{Key, NodePosition};
-use super::search::timestamp;
+use super::search::now;
 use super::store::{SteeringKind, SteeringRow};
 use super::{Tree, TreeError};
 use crate::chess::{Color, Game, Move};
@@ -111,7 +111,7 @@ impl Graph {
     fn put_steering(&mut self, row: SteeringRow) -> Result<()> {
         // A row that was merged from another machine may be dated ahead of this one's clock.
         let latest = self.store.steering()?.iter().map(|row| row.time).max().unwrap_or(0);
-        let row = SteeringRow { time: timestamp().max(latest.saturating_add(1)), ..row };
+        let row = SteeringRow { time: now().max(latest.saturating_add(1)), ..row };
         self.store.put_steering(&row)?;
         self.reload()?;
         if row.kind == SteeringKind::Exclude {

@@ -1,6 +1,7 @@
 //! The values, on searches whose scores the tests dictate.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, SliceRandom};
@@ -9,7 +10,7 @@ use tempfile::TempDir;
 
 use super::candidates::Counts;
 use super::node::{Key, NodePosition};
-use super::search::{Search, Source, timestamp};
+use super::search::{Search, Source, now};
 use super::*;
 use crate::chess::{Move, Position};
 use crate::eval::score::{MATE, Score, tablebase_win_in};
@@ -20,6 +21,13 @@ struct Scratch {
     tree: Tree,
     root: Game,
     _folder: TempDir,
+}
+
+/// The time, but never the same twice, so that of two searches the later one wins.
+fn timestamp() -> i64 {
+    static LATEST: AtomicI64 = AtomicI64::new(0);
+    LATEST.fetch_max(now(), Relaxed);
+    LATEST.fetch_add(1, Relaxed)
 }
 
 fn search(line: Vec<Move>, left_out: Vec<Move>, score: i32, depth: u32) -> Search {

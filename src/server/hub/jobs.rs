@@ -55,7 +55,7 @@ impl Hub {
         let wanted = match &self.task {
             _ if self.is_playing() || self.reviewing.is_some() => None,
             Task::Analyse => Some(Work::Search(search)),
-            Task::Grow(root) => Some(Work::Growth(root.clone())),
+            Task::Grow(root) => Some(Work::Growth(Game::clone(root))),
             Task::Wait | Task::Pause | Task::Close => None,
         };
         match (&self.job, wanted) {

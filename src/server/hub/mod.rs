@@ -68,7 +68,7 @@ enum Task {
     Wait,
     Analyse,
     Pause,
-    Grow(Game),
+    Grow(Box<Game>),
     /// The server is about to exit.
     Close,
 }
@@ -212,7 +212,7 @@ impl Hub {
 
     fn grow(&mut self) -> Result<()> {
         self.tree.as_ref().context("there is no tree; start the server with --tree")?;
-        self.set_task(Task::Grow(self.games.current().game()))
+        self.set_task(Task::Grow(self.games.current().game().into()))
     }
 
     /// Growth reads new orders from the file, but a search reads them only when it starts. Only growth tries a line or

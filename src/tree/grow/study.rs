@@ -12,6 +12,7 @@ use super::worker::{Extent, Flow, Worker};
 use crate::chess::{Color, Move};
 use crate::tree::error::Result;
 use crate::tree::node::Key;
+use crate::tree::outline::UNSEARCHED_GAP;
 use crate::tree::store::SteeringKind;
 use crate::tree::value;
 
@@ -22,8 +23,6 @@ const RANK_COST: u32 = 4;
 const GAP_PER_PLY: u32 = 20;
 /// The search for the next best move only has to show whether that is a rival, so it is this many plies less deep.
 const RIVAL_SEARCH_LAG: u32 = 4;
-/// A move without any score counts as giving up this many centipawns.
-const UNSEARCHED_GAP: u32 = 50;
 /// A lead of this size halves what a centipawn is worth.
 const HALVING_LEAD: u32 = 300;
 /// With a side chosen, its gaps count this many times more, and the opponent's this many times less.

@@ -102,9 +102,11 @@ fn faulty_clients_are_refused_and_disturb_neither_the_search_nor_the_others() {
     let _ = (0..30_000).try_for_each(|_| deaf.send(Message::binary("uci")));
     let idle: Vec<_> = (0..200).map(|_| server.connect()).collect();
     let url = format!("ws://127.0.0.1:{}/socket?token={}", server.port, server.token);
-    let attempts = (0..64).map(|_| tokio_tungstenite::tungstenite::client(&url, server.connect()));
+    let attempts = (0..64).map(|_| {
+        tokio_tungstenite::tungstenite::client(&url, server.connect()).map_err(|error| error.to_string())
+    });
     let sockets: Vec<_> = attempts.collect();
-    assert!(sockets[0].is_ok() && sockets[63].as_ref().is_err_and(|error| error.to_string().contains("503")));
+    assert!(sockets[0].is_ok() && sockets[63].as_ref().is_err_and(|error| error.contains("503")));
 
     let depth = page.state["engine"]["lines"][0]["depth"].as_u64().unwrap();
     assert_eq!(page.until_depth(depth + 1).state["plot"][0], first_sample, "the search has started again");
