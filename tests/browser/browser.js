@@ -92,6 +92,8 @@ async function load(t, page, url, release) {
 export async function open(t, name, device = DESKTOP) {
   const page = idleTabs.get(device) ?? (await newTab(device));
   idleTabs.delete(device);
+  // A tab in the background has no focus to give to its controls.
+  await page.bringToFront();
   const [file, hash = ""] = name.split("#");
   const release = async () => {
     const isReusable = [DESKTOP, PHONE].includes(device) && (await page.evaluate(() => localStorage.clear()).then(() => true, () => false));
