@@ -12,7 +12,6 @@ use crate::engine;
 use crate::server::{self, Server, Settings};
 
 const DEFAULT_HASH: usize = 256;
-const DEFAULT_LINES: usize = 3;
 
 #[derive(Args)]
 #[command(mut_args = defaults("all", "256"))]
@@ -50,7 +49,7 @@ pub fn run(Arguments { tree, port, bind, engine: flags }: &Arguments) -> Result<
             .map(PathBuf::from)),
         threads: flags.threads(ALL_CORES)?,
         megabytes: flags.megabytes(DEFAULT_HASH)?,
-        lines: lines.unwrap_or(DEFAULT_LINES),
+        lines,
         on_warning: terminal::warn,
     };
     let (engine, address, tunnel) =

@@ -92,6 +92,7 @@ struct Settings {
     start_depth: u32,
     depth_step: u32,
     debug_log: Option<Arc<File>>,
+    leaves_later_exclusions: bool,
 }
 
 impl Engine {

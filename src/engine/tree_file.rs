@@ -41,6 +41,12 @@ impl Engine {
         Ok(Vec::new())
     }
 
+    /// Makes searches take no notice of the exclusions beyond their roots, as those of growth do. They can then all be
+    /// written to the tree, whose minimax obeys for them.
+    pub(crate) fn leave_later_exclusions_to_tree(&mut self) {
+        self.settings.leaves_later_exclusions = true;
+    }
+
     /// Borrows the tree for a search. The moves that the tree excludes are taken out of `request`.
     pub(super) fn open_tree_source(
         &mut self,
@@ -63,8 +69,14 @@ impl Engine {
             }
         }
         let evaluation = shares_estimates.then(|| request.evaluation_id());
-        let (excluded, later) = tree.exclusions(&game).unwrap_or_default();
+        let (excluded, mut later) = tree.exclusions(&game).unwrap_or_default();
         leave_out(&excluded, request, self.settings.variant).into_iter().for_each(&mut *on_event);
+        if self.settings.leaves_later_exclusions && !std::mem::take(&mut later).is_empty() {
+            on_event(Event::Notice(
+                "The tree excludes a move further on. Its own scores leave that out, but these lines may not"
+                    .into(),
+            ));
+        }
         // The results would outlast a release, and a mate among them would pass for a proof.
         let writes = !policy.is_play && later.is_empty();
         if !later.is_empty() {

@@ -7,22 +7,20 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::Message;
 
-use super::command::{Command, Order};
+use super::command::Command;
 use super::games;
-use super::hub::Hub;
+use super::hub::{GUI_BACKLOG, Hub, Outcome};
 use super::mailbox::Mailbox;
 use super::sections::{self, Sections};
 use super::socket::Socket;
-use super::tree_view::TreeView;
 use crate::uci;
 
-/// A GUI that falls this many messages behind is dropped.
-const GUI_BACKLOG: usize = 1024;
+/// A GUI that is ahead of its answers waits this long, and is then looked at again.
+const GUI_PAUSE: Duration = Duration::from_millis(5);
 
 #[derive(Clone)]
 pub struct Clients {
     pub hub: Mailbox<Hub>,
-    pub tree: Option<Mailbox<TreeView>>,
     pub sections: Sections,
 }
 
@@ -53,32 +51,25 @@ impl Clients {
     async fn obey(&self, message: Message) -> Result<Value> {
         let Message::Text(text) = message else { return self.load(message.into_data().into()).await };
         let command = serde_json::from_str(&text).map_err(|cause| format!("{:.200}", cause.to_string()));
-        match command.map_err(anyhow::Error::msg).context("the message is not a command")? {
-            Command::Load { text } => self.load(text.into()).await,
-            Command::Steer { order, path, moves } => self.steer(order, path, moves).await,
-            Command::Changes { since } => {
-                let since = UNIX_EPOCH + Duration::from_millis((since as u64).min(sections::now()));
-                let game = self.hub.ask(|hub| hub.game_after(&[])).await?;
-                Ok(json!({ "changes": self.tree()?.ask(move |tree| tree.changes(&game, since)).await? }))
+        let command: Command = command.map_err(anyhow::Error::msg).context("the message is not a command")?;
+        match self.hub.ask(|hub| hub.obey(command)).await? {
+            Outcome::Answer(answer) => Ok(answer),
+            Outcome::Load(text) => self.load(text.into()).await,
+            Outcome::Steer { tree, game, order, moves } => {
+                tree.ask(move |tree| tree.steer(&game, order, &moves)).await?;
+                self.hub.ask(move |hub| hub.heed_steering(order)).await;
+                Ok(Value::Null)
             }
-            command => self.hub.ask(|hub| hub.obey(command)).await,
+            Outcome::Changes { tree, game, since } => {
+                let since = UNIX_EPOCH + Duration::from_millis((since as u64).min(sections::now()));
+                Ok(json!({ "changes": tree.ask(move |tree| tree.changes(&game, since)).await? }))
+            }
         }
     }
 
     async fn load(&self, bytes: Vec<u8>) -> Result<Value> {
         let loaded = tokio::task::spawn_blocking(|| games::load(bytes)).await??;
         self.hub.ask(|hub| hub.load(loaded)).await.map(|()| Value::Null)
-    }
-
-    async fn steer(&self, order: Order, path: Vec<String>, moves: Vec<String>) -> Result<Value> {
-        let game = self.hub.ask(move |hub| hub.game_after(&path)).await?;
-        self.tree()?.ask(move |tree| tree.steer(&game, order, &moves)).await?;
-        self.hub.ask(move |hub| hub.heed_steering(order)).await;
-        Ok(Value::Null)
-    }
-
-    fn tree(&self) -> Result<&Mailbox<TreeView>> {
-        self.tree.as_ref().context("there is no tree; start the server with --tree")
     }
 
     /// Each message is a line of UCI, and an empty one is the end of the input.
@@ -99,6 +90,9 @@ impl Clients {
                 self.hub
                     .ask(move |hub| commands.into_iter().for_each(|command| hub.obey_gui(gui, command)))
                     .await;
+                while self.hub.ask(move |hub| hub.is_gui_ahead(gui)).await {
+                    tokio::time::sleep(GUI_PAUSE).await;
+                }
             }
         };
         tokio::select! {

@@ -19,7 +19,7 @@ pub enum Command {
     Only { moves: Vec<String> },
     Threat { on: bool },
     Grow,
-    Steer { order: Order, path: Vec<String>, moves: Vec<String> },
+    Steer { order: Order, fen: String, path: Vec<String>, moves: Vec<String> },
     Changes { since: f64 },
     Review,
     CancelReview,

@@ -32,6 +32,7 @@ const MAX_HEADER_BYTES: usize = 64 << 10;
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
 /// An error in accepting, such as having too many open files, may pass in this time.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
+const LAST_WORDS: Duration = Duration::from_millis(500);
 
 const SAFEGUARDS: [(HeaderName, &str); 4] = [
     (
@@ -47,35 +48,43 @@ const SAFEGUARDS: [(HeaderName, &str); 4] = [
 
 type Response = hyper::Response<Full<Bytes>>;
 
-struct Site {
+pub struct Site {
     access: Access,
     clients: Clients,
     free_sockets: Arc<Semaphore>,
 }
 
-/// Returns only if it cannot start.
-pub async fn serve(listener: std::net::TcpListener, access: Access, clients: Clients) -> io::Result<()> {
-    listener.set_nonblocking(true)?;
-    let listener = TcpListener::from_std(listener)?;
-    let site = Arc::new(Site { access, clients, free_sockets: Semaphore::new(MAX_SOCKETS).into() });
-    let mut connections = VecDeque::<JoinHandle<_>>::new();
-    loop {
-        let Ok((stream, _)) = listener.accept().await else {
-            tokio::time::sleep(ACCEPT_PAUSE).await;
-            continue;
-        };
-        connections.retain(|connection| !connection.is_finished());
-        if connections.len() >= MAX_CONNECTIONS {
-            connections.pop_front().inspect(|oldest| oldest.abort());
-        }
-        connections
-            .push_back(tokio::spawn(tokio::time::timeout(REQUEST_TIMEOUT, site.clone().answer(stream))));
-        // Each connection gets its turn before a flood of later ones could push it out.
-        tokio::task::yield_now().await;
-    }
-}
-
 impl Site {
+    pub fn new(access: Access, clients: Clients) -> Arc<Self> {
+        Self { access, clients, free_sockets: Semaphore::new(MAX_SOCKETS).into() }.into()
+    }
+
+    /// Returns only if it cannot start.
+    pub async fn serve(self: &Arc<Self>, listener: std::net::TcpListener) -> io::Result<()> {
+        listener.set_nonblocking(true)?;
+        let listener = TcpListener::from_std(listener)?;
+        let mut connections = VecDeque::<JoinHandle<_>>::new();
+        loop {
+            let Ok((stream, _)) = listener.accept().await else {
+                tokio::time::sleep(ACCEPT_PAUSE).await;
+                continue;
+            };
+            connections.retain(|connection| !connection.is_finished());
+            if connections.len() >= MAX_CONNECTIONS {
+                connections.pop_front().inspect(|oldest| oldest.abort());
+            }
+            connections
+                .push_back(tokio::spawn(tokio::time::timeout(REQUEST_TIMEOUT, self.clone().answer(stream))));
+            // Each connection gets its turn before a flood of later ones could push it out.
+            tokio::task::yield_now().await;
+        }
+    }
+
+    /// Gives the last messages a moment to leave.
+    pub async fn let_sockets_close(&self) {
+        let _ = tokio::time::timeout(LAST_WORDS, self.free_sockets.acquire_many(MAX_SOCKETS as u32)).await;
+    }
+
     async fn answer(self: Arc<Self>, stream: TcpStream) -> io::Result<()> {
         stream.set_nodelay(true)?;
         let local = stream.local_addr()?.ip();

@@ -6,7 +6,11 @@ use std::{io, thread};
 use crossbeam::channel::{self, RecvTimeoutError, Sender};
 use tokio::sync::oneshot;
 
-type Order<T> = Box<dyn FnOnce(&mut T) + Send>;
+enum Order<T> {
+    Do(Box<dyn FnOnce(&mut T) + Send>),
+    /// The sender is dropped after the actor.
+    Close(oneshot::Sender<()>),
+}
 
 pub trait Actor: Send + 'static {
     /// When [`Actor::wake`] is due, if no order comes first.
@@ -37,7 +41,8 @@ impl<T: Actor> Mailbox<T> {
                     None => orders.recv().map_err(RecvTimeoutError::from),
                 };
                 match next {
-                    Ok(order) => order(&mut actor),
+                    Ok(Order::Do(order)) => order(&mut actor),
+                    Ok(Order::Close(_closed)) => return drop(actor),
                     Err(RecvTimeoutError::Timeout) => actor.wake(),
                     Err(RecvTimeoutError::Disconnected) => return,
                 }
@@ -46,15 +51,23 @@ impl<T: Actor> Mailbox<T> {
         Ok(Self(sender))
     }
 
+    /// An actor that has been closed does nothing.
     pub fn send(&self, order: impl FnOnce(&mut T) + Send + 'static) {
-        // Only a panic ends the thread while it has a mailbox, and that has been reported.
-        let _ = self.0.send(Box::new(order));
+        let _ = self.0.send(Order::Do(Box::new(order)));
     }
 
-    /// Waiting for each answer keeps a client from flooding the mailbox.
+    /// Waiting for each answer keeps a client from flooding the mailbox. An actor that has been closed never answers.
     pub async fn ask<R: Send + 'static>(&self, question: impl FnOnce(&mut T) -> R + Send + 'static) -> R {
         let (sender, answer) = oneshot::channel();
         self.send(move |actor| _ = sender.send(question(actor)));
-        answer.await.expect("an actor outlives its mailboxes")
+        let Ok(answer) = answer.await else { return std::future::pending().await };
+        answer
+    }
+
+    /// Waits until the actor has carried out its orders, and has been dropped.
+    pub async fn close(&self) {
+        let (sender, closed) = oneshot::channel();
+        let _ = self.0.send(Order::Close(sender));
+        let _ = closed.await;
     }
 }

@@ -2,10 +2,11 @@
 //!
 //! One thread does all the networking: `http` admits whom `access` allows, and `socket` keeps their lines. The `hub` owns the
 //! state on a thread of its own, and publishes it as `sections`. It gives all slow work to others: the `searcher` has the
-//! engine, and `tree_view` the tree. They talk through `mailbox`es. `page/protocol.js` describes what a browser sees.
+//! engine, the `tree_reader` the tree, and `board_file` what a restart needs. They talk through `mailbox`es. `page/protocol.js` describes what a browser sees.
 
 mod access;
 mod attach;
+mod board_file;
 mod clients;
 mod command;
 mod data;
@@ -18,7 +19,7 @@ mod registry;
 mod searcher;
 mod sections;
 mod socket;
-mod tree_view;
+mod tree_reader;
 
 pub use self::access::Address;
 pub use self::attach::attach;
@@ -31,13 +32,15 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use self::access::Access;
+use self::board_file::BoardFile;
 use self::clients::Clients;
-use self::hub::Hub;
+use self::http::Site;
+use self::hub::{Hub, Staff};
 use self::mailbox::Mailbox;
 use self::registry::Entry;
 use self::searcher::Searcher;
 use self::sections::Sections;
-use self::tree_view::TreeView;
+use self::tree_reader::TreeReader;
 use crate::engine::{Engine, Event};
 use crate::platform;
 use crate::tree::Tree;
@@ -47,8 +50,8 @@ pub struct Settings {
     /// The engine's threads and megabytes, for the page to show.
     pub threads: usize,
     pub megabytes: usize,
-    /// The lines that the board begins with.
-    pub lines: usize,
+    /// The lines that the board begins with, if the user has said.
+    pub lines: Option<usize>,
     /// Tells the terminal too, since there may be no page open.
     pub on_warning: fn(String),
 }
@@ -79,18 +82,28 @@ impl Server {
     /// Serves until a signal comes, and then saves. `on_ready` is called once nothing can keep the server from starting.
     pub fn run(self, mut engine: Engine, settings: Settings, on_ready: impl FnOnce()) -> Result<Vec<Event>> {
         let (sections, on_warning) = (Sections::default(), settings.on_warning);
-        let (mut tree, mut root) = (None, None);
+        let (mut tree, mut root, mut board_file) = (None, None, None);
         if let Some(path) = &settings.tree {
             engine.set_option("TreeFile", path.to_str().context("the tree's name is not Unicode")?)?;
+            engine.leave_later_exclusions_to_tree();
             let mut file = Tree::open(path)?;
             root = file.root()?;
-            tree = Some(TreeView::spawn(file, sections.clone())?);
+            let opened = BoardFile::open(&file);
+            board_file =
+                opened.inspect_err(|cause| on_warning(format!("the board is not saved: {cause:#}"))).ok();
+            tree = Some(TreeReader::spawn(file, sections.clone())?);
         }
-        let blueprint = engine.blueprint();
-        let searcher = Searcher::spawn(engine, settings.tree.as_ref().map(Tree::open).transpose()?)?;
+        let (blueprint, saved) =
+            (engine.blueprint(), board_file.as_ref().and_then(|file| file.saved.clone()));
+        let staff = Staff {
+            searcher: Searcher::spawn(engine, settings.tree.as_ref().map(Tree::open).transpose()?)?,
+            tree,
+            board_file: board_file.map(|file| Mailbox::spawn("board file", |_| file)).transpose()?,
+        };
         let hub = Mailbox::spawn("hub", |own| {
-            Hub::new(own, sections.clone(), searcher.clone(), tree.clone(), blueprint, settings, root)
+            Hub::new(own, sections.clone(), staff.clone(), blueprint, &settings)
         })?;
+        hub.send(move |hub| hub.begin(saved, root, settings.lines));
 
         let stopped = Arc::new(tokio::sync::Notify::new());
         let signal = stopped.clone();
@@ -100,13 +113,15 @@ impl Server {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         on_ready();
         runtime.block_on(async {
-            let clients = Clients { hub: hub.clone(), tree, sections };
+            let site = Site::new(self.access, Clients { hub: hub.clone(), sections });
             let served = tokio::select! {
-                failure = http::serve(self.listener, self.access, clients) => failure,
+                failure = site.serve(self.listener) => failure,
                 () = stopped.notified() => Ok(()),
             };
             hub.ask(Hub::close).await;
-            let saved = searcher.ask(Searcher::save).await;
+            let saved = staff.searcher.ask(Searcher::save).await;
+            staff.close().await;
+            site.let_sockets_close().await;
             served?;
             Ok(saved?)
         })

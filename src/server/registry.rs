@@ -77,7 +77,8 @@ fn folder() -> Result<PathBuf> {
 fn records() -> Result<impl Iterator<Item = (PathBuf, Record, bool)>> {
     let read = |entry: io::Result<fs::DirEntry>| {
         let path = Some(entry.ok()?.path()).filter(|path| path.extension() == Some(EXTENSION.as_ref()))?;
-        let file = platform::open_regular(&path).ok()?;
+        // NFS gives an exclusive lock only on a file that is open for writing.
+        let file = fs::File::options().read(true).write(true).open(&path).ok()?;
         let record: Record = serde_json::from_reader(io::BufReader::new(&file)).ok()?;
         let is_ours = record.version == VERSION && record.machine == machine_name();
         is_ours.then(|| (path, record, file.try_lock().is_err()))

@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::mailbox::{Actor, Mailbox};
-use crate::chess::{Game, Variant};
-use crate::engine::{Engine, Event, OptionError, Report};
+use crate::chess::{Game, Move, Variant};
+use crate::engine::{DEFAULT_MOVE_OVERHEAD, Engine, Event, OptionError, Report};
 use crate::search::{Control, Limits};
 use crate::tree::{Growth, GrowthProgress, LOCK_TIMEOUT, Tree};
 
@@ -34,9 +34,18 @@ pub struct PlayOptions {
     pub variant: Variant,
 }
 
+impl PlayOptions {
+    pub const DEFAULT: Self = Self {
+        analyse_mode: false,
+        may_ponder: false,
+        move_overhead: DEFAULT_MOVE_OVERHEAD,
+        variant: Variant::Standard,
+    };
+}
+
 impl Search {
     /// A search that only a stop ends.
-    pub fn analysis(game: Game, search_moves: &[crate::chess::Move], lines: usize) -> Self {
+    pub fn analysis(game: Game, search_moves: &[Move], lines: usize) -> Self {
         // The order of the moves must not tell two searches apart.
         let mut moves = game.position().legal_moves();
         moves.retain(|mv| search_moves.contains(mv));
@@ -78,9 +87,9 @@ impl Searcher {
         self.engine.search(&search.game, &search.limits, control, on_event)
     }
 
-    fn set_options(&mut self, options: SearchOptions) -> Result<(), OptionError> {
-        self.engine.set_multi_pv(options.lines as u32)?;
-        let Some(play) = options.play else { return self.engine.set_analyse_mode().map(drop) };
+    fn set_options(&mut self, SearchOptions { lines, play }: SearchOptions) -> Result<(), OptionError> {
+        let play = play.unwrap_or(PlayOptions { analyse_mode: true, ..PlayOptions::DEFAULT });
+        self.engine.set_multi_pv(lines as u32)?;
         self.engine.set_option("UCI_AnalyseMode", &play.analyse_mode.to_string())?;
         self.engine.set_option("Ponder", &play.may_ponder.to_string())?;
         self.engine.set_option("Move Overhead", &play.move_overhead.as_millis().to_string())?;
@@ -100,10 +109,8 @@ impl Searcher {
         Ok(self.engine.grow_tree(tree, root, &Growth::default(), control, on_progress)?)
     }
 
-    /// Saves what UCI's `quit` would, and closes the tree.
+    /// Saves what UCI's `quit` would.
     pub fn save(&mut self) -> Result<Vec<Event>, OptionError> {
-        self.tree = None;
-        let events = [self.engine.end_game(), self.engine.save_before_exit()?];
-        self.engine.set_option("TreeFile", "").map(|_| events.concat())
+        Ok([self.engine.end_game(), self.engine.save_before_exit()?].concat())
     }
 }

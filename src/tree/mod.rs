@@ -126,7 +126,12 @@ impl Tree {
 
     /// Where the transposition table is saved.
     pub(crate) fn cache_path(&self) -> PathBuf {
-        store::beside(&self.path, CACHE_SUFFIX)
+        self.path_beside(CACHE_SUFFIX)
+    }
+
+    /// The path of a file that belongs to this tree.
+    pub(crate) fn path_beside(&self, suffix: &str) -> PathBuf {
+        store::beside(&self.path, suffix)
     }
 
     /// Makes a write wait for another process no longer than `timeout`, and only briefly once `control` is stopped.

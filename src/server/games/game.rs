@@ -21,12 +21,14 @@ pub type Place = (u64, usize);
 pub struct LiveGame {
     pub id: u64,
     pub variant: Variant,
-    pub tags: Vec<(String, String)>,
+    pub(super) tags: Vec<(String, String)>,
     /// The start is node 0.
     pub(super) nodes: BTreeMap<usize, Node>,
     pub(super) next_node: usize,
     /// The node on the board, or the one at which the game was left.
     pub(super) node: usize,
+    /// Goes up with each change of the moves or the tags.
+    pub revision: u64,
     /// Whether it has moves that its user has nowhere else.
     pub is_edited: bool,
     /// The section `review`, once one has begun.
@@ -65,6 +67,7 @@ impl LiveGame {
             nodes: BTreeMap::from([(0, Node::new(start, None, None, String::new()))]),
             next_node: 1,
             node: 0,
+            revision: 0,
             is_edited: false,
             review: Value::Null,
         }
@@ -91,6 +94,12 @@ impl LiveGame {
         game
     }
 
+    /// The moves from the start to the node on the board.
+    pub fn line(&self) -> Vec<Option<Move>> {
+        let nodes: Vec<_> = self.back_from(self.node).collect();
+        nodes.iter().rev().skip(1).map(|node| self.nodes[node].mv).collect()
+    }
+
     /// The node itself, and its ancestors up to the start.
     fn back_from(&self, node: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(node), |node| self.nodes[node].parent)
@@ -106,6 +115,15 @@ impl LiveGame {
         (!["", "?"].contains(&value)).then_some(value)
     }
 
+    pub fn set_tags(&mut self, tags: Vec<(String, String)>) {
+        (self.tags, self.revision) = (tags, self.revision + 1);
+    }
+
+    /// Whether it is only a board to try moves on, and nobody's game.
+    pub fn is_untitled(&self) -> bool {
+        ["Event", "White", "Black"].iter().all(|name| self.tag(name).is_none())
+    }
+
     pub fn title(&self) -> String {
         match (self.tag("White"), self.tag("Black")) {
             (None, None) => self.tag("Event").unwrap_or("Analysis").into(),
@@ -114,7 +132,7 @@ impl LiveGame {
     }
 
     pub(super) fn is_blank(&self) -> bool {
-        let has_nothing = self.nodes.len() == 1 && self.tags.is_empty() && self.nodes[&0].after.is_empty();
+        let has_nothing = self.nodes.len() == 1 && self.is_untitled() && self.nodes[&0].after.is_empty();
         has_nothing && *self.start() == Position::default()
     }
 
@@ -162,12 +180,14 @@ impl LiveGame {
         self.nodes.insert(node, Node::new(position, Some(parent), mv, name));
         self.nodes.entry(parent).and_modify(|parent| parent.children.push(node));
         self.next_node += 1;
+        self.revision += 1;
         node
     }
 
     /// Makes the line through a node the main line.
     pub fn promote(&mut self, node: usize) -> Result<()> {
         self.position_at(node)?;
+        self.revision += 1;
         let path: Vec<_> = self.back_from(node).collect();
         for (&child, &parent) in path.iter().zip(&path[1..]) {
             self.nodes
@@ -181,24 +201,16 @@ impl LiveGame {
     pub fn delete(&mut self, node: usize) -> Result<()> {
         self.position_at(node)?;
         let Some(parent) = self.nodes[&node].parent else { anyhow::bail!("the start cannot be deleted") };
-        self.delete_all_after(node);
-        self.nodes.remove(&node);
         self.nodes.entry(parent).and_modify(|parent| parent.children.retain(|&child| child != node));
-        if self.node == node {
-            self.node = parent;
-        }
-        Ok(())
-    }
-
-    pub fn delete_all_after(&mut self, node: usize) {
-        let mut doomed =
-            self.nodes.get_mut(&node).map(|node| std::mem::take(&mut node.children)).unwrap_or_default();
+        let mut doomed = vec![node];
         while let Some(next) = doomed.pop() {
             doomed.extend(self.nodes.remove(&next).into_iter().flat_map(|deleted| deleted.children));
         }
         if !self.nodes.contains_key(&self.node) {
-            self.node = node;
+            self.node = parent;
         }
+        self.revision += 1;
+        Ok(())
     }
 
     /// The section `game`.

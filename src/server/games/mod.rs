@@ -9,9 +9,11 @@ pub use self::pgn::{Loaded, load};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
+use super::searcher::is_same_game;
 use crate::chess::{Game, Move, Position};
+use crate::notation::to_shakmaty;
 
-/// Beyond this many the oldest games are dropped, those that were changed on the board last.
+/// Beyond this many the oldest games are dropped, and first of all those that their user has elsewhere.
 const MAX_GAMES: usize = 2000;
 
 pub struct Games {
@@ -47,11 +49,13 @@ impl Games {
         Ok(self.current_mut())
     }
 
-    /// Puts the first of the new games on the board. A blank game makes way for them.
+    /// Puts the first of the new games on the board. Their ids are consecutive, and a blank game makes way for them.
     pub fn add(&mut self, games: Vec<LiveGame>) {
         self.games.retain(|game| !game.is_blank());
-        while self.games.len() + games.len() > MAX_GAMES {
-            self.games.remove(self.games.iter().position(|game| !game.is_edited).unwrap_or(0));
+        while !self.games.is_empty() && self.games.len() + games.len() > MAX_GAMES {
+            self.games.remove(
+                self.games.iter().position(|game| !game.is_edited && game.review.is_null()).unwrap_or(0),
+            );
         }
         self.current = self.games.len();
         for game in games {
@@ -68,6 +72,7 @@ impl Games {
         line: &[Option<Move>],
         may_extend: impl Fn(&LiveGame) -> bool,
     ) -> Result<()> {
+        ensure!(to_shakmaty(fresh.start()).is_some(), "a game cannot begin in this position");
         let indices = [self.current].into_iter().chain((0..self.games.len()).rev());
         let mut alike = indices.filter(|&index| self.games[index].start() == fresh.start());
         let with_line = alike.clone().find(|&index| self.games[index].find(line).is_some());
@@ -85,13 +90,26 @@ impl Games {
         Ok(())
     }
 
-    /// Shows the position of an engine's game. Its moves go into a game of their own, whose `Event` is `event`.
+    /// Shows the position of an engine's game. Its moves go into a game of their own, whose `Event` is `event`, and
+    /// which replaces an earlier one that the user has left alone.
     pub fn follow(&mut self, game: &Game, event: &str) -> Result<()> {
+        if is_same_game(&self.current().game(), game) {
+            return Ok(());
+        }
         let mut fresh = LiveGame::new(game.start().clone());
         ensure!(fresh.has_room_for(game.moves().len()), "the game is too long for the board");
-        fresh.tags.push(("Event".into(), event.into()));
+        fresh.set_tags(vec![("Event".into(), event.into())]);
         let line: Vec<_> = game.moves().iter().copied().map(Some).collect();
-        self.go_to(fresh, &line, |game| game.tag("Event") == Some(event))
+        let is_own = |game: &LiveGame| game.tag("Event") == Some(event);
+        self.go_to(fresh, &line, is_own)?;
+        let current = self.current().id;
+        self.games.retain(|game| game.id == current || game.is_edited || !is_own(game));
+        self.open(current).map(drop)
+    }
+
+    /// The games that are kept over a restart: the one on the board, and those that their user has nowhere else.
+    pub fn worth_keeping(&self) -> impl Iterator<Item = &LiveGame> {
+        self.games.iter().filter(|game| game.is_edited || game.id == self.current().id)
     }
 
     pub fn data(&self) -> Value {

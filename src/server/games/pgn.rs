@@ -12,7 +12,7 @@ use crate::notation::token::{Kind, Token};
 use crate::review::{AnalysisTask, AuthorNotes, Input, Item};
 use crate::server::socket::MAX_MESSAGE_BYTES;
 
-const MAX_GAMES: usize = 1000;
+const MAX_GAMES_IN_FILE: usize = 1000;
 
 pub struct Loaded {
     /// At least one.
@@ -34,8 +34,8 @@ pub fn load(bytes: Vec<u8>) -> Result<Loaded> {
     let (mut games, mut warnings) = (Vec::new(), Vec::new());
     for item in Input::of_text("the text", text)? {
         let item = item?;
-        if item.number() > MAX_GAMES as u64 {
-            warnings.insert(0, format!("only the first {MAX_GAMES} games or positions are loaded"));
+        if item.number() > MAX_GAMES_IN_FILE as u64 {
+            warnings.insert(0, format!("only the first {MAX_GAMES_IN_FILE} games or positions are loaded"));
             break;
         }
         warnings.extend_from_slice(item.warnings());

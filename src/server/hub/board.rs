@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::Hub;
-use crate::chess::{Game, Position, Variant};
+use crate::chess::{Position, Variant};
 use crate::server::data;
 use crate::server::games::{LiveGame, Loaded, Place};
 
@@ -54,30 +54,17 @@ impl Hub {
             self.check_no_play()?;
         }
         // A bookmark must not add a variation to a game that was loaded or played.
-        self.games.go_to(LiveGame::new(start), &line, |game| game.tags.is_empty())
+        self.games.go_to(LiveGame::new(start), &line, LiveGame::is_untitled)
     }
 
     pub fn load(&mut self, Loaded { games, warnings }: Loaded) -> Result<()> {
         self.check_no_play()?;
         self.games.add(games);
+        self.turn_to_page();
         let others = warnings.len().saturating_sub(MAX_WARNINGS);
         let summary = (others > 0).then(|| format!("and {others} more warnings"));
         warnings.into_iter().take(MAX_WARNINGS).chain(summary).for_each(|text| self.notices.add(text, true));
         self.refresh();
         Ok(())
     }
-
-    /// The board's game after some more moves, for the tree.
-    pub fn game_after(&mut self, path: &[String]) -> Result<Game> {
-        self.check_no_play()?;
-        let mut game = self.games.current().game();
-        path.iter().try_for_each(|text| game.play_uci(text))?;
-        Ok(game)
-    }
-}
-
-/// Whether `game` has passed through the position of `root`.
-pub fn leads_to(root: &Game, game: &Game) -> bool {
-    let mut earlier = crate::review::wording::with_positions(game.start(), game.moves());
-    game.position() == root.position() || earlier.any(|(position, _)| position == *root.position())
 }

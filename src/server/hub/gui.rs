@@ -1,7 +1,7 @@
 //! UCI for the attached GUIs. The latest `go` has the engine, and every `go` gets a `bestmove`.
 
 use std::collections::VecDeque;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc;
 
@@ -9,7 +9,7 @@ use super::{Focus, Hub, Task};
 use crate::chess::{Game, Variant};
 use crate::engine::{self, Event, OptionError, OptionInfo, Report};
 use crate::notation::words::is_same_name;
-use crate::server::searcher::{PlayOptions, Search, SearchOptions, is_same_game};
+use crate::server::searcher::{PlayOptions, Search, SearchOptions};
 use crate::uci::command::{Command, Work};
 use crate::uci::display;
 use crate::uci::go::Go;
@@ -27,11 +27,15 @@ const LISTED_OPTIONS: [&str; 8] = [
     "UCI_AnalyseMode",
     "Move Overhead",
 ];
-/// A GUI that has this many searches without an answer is dropped.
-const MAX_UNANSWERED: usize = 100;
+/// The room for messages on their way to a GUI. Its commands are not read, and it is sent no lines, while half is taken.
+pub const GUI_BACKLOG: usize = 1024;
+/// Nor are its commands read while this many wait for the end of a search.
+const MAX_WAITING: usize = 100;
+/// A GUI that stays connected keeps the engine for this long after its last search. Its user may be asleep.
+const IDLE_TIME: Duration = Duration::from_secs(60);
 
 pub struct Gui {
-    /// `None` once the GUI has been dropped for falling behind.
+    /// `None` once the GUI has been told all, and is leaving.
     output: Option<mpsc::Sender<String>>,
     lines: usize,
     options: PlayOptions,
@@ -58,14 +62,17 @@ fn listed_options() -> impl Iterator<Item = OptionInfo> {
 
 impl Gui {
     fn say(&mut self, text: String) {
-        self.output.take_if(|output| output.try_send(text).is_err());
+        self.output.iter().for_each(|output| _ = output.try_send(text.clone()));
+    }
+
+    fn is_behind(&self) -> bool {
+        self.output.as_ref().is_some_and(|output| output.capacity() < GUI_BACKLOG / 2)
     }
 
     /// Keeps the order of the answers while a search is ending.
     fn say_in_turn(&mut self, text: String) {
         match self.unanswered.back_mut() {
-            Some(last) if last.next_lines.len() < MAX_UNANSWERED => last.next_lines.push(text),
-            Some(_) => self.output = None,
+            Some(last) => last.next_lines.push(text),
             None => self.say(text),
         }
     }
@@ -106,13 +113,17 @@ impl Gui {
         Ok(())
     }
 
-    fn search(&mut self, go: &Go) -> Option<Search> {
+    /// `board` is the game on the live board.
+    fn search(&mut self, go: &Go, board: Game) -> Option<Search> {
         let game = self.game.clone()?;
         let (limits, warnings) = go.resolve(game.position());
         warnings.iter().for_each(|cause| self.say(output::warning(cause)));
         let has_other_limit = limits.depth.is_some() || limits.nodes.is_some() || limits.mate.is_some();
         Some(if limits.is_endless() && !limits.ponder && !has_other_limit {
-            Search::analysis(game, &limits.search_moves, self.lines)
+            // A bare FEN of the board's position means the same analysis, whose history the GUI has only left out.
+            let means_board =
+                game.moves().is_empty() && game.position() == board.position() && !board.has_repeated();
+            Search::analysis(if means_board { board } else { game }, &limits.search_moves, self.lines)
         } else {
             Search { game, limits, options: SearchOptions { lines: self.lines, play: Some(self.options) } }
         })
@@ -121,16 +132,10 @@ impl Gui {
 
 impl Hub {
     pub fn welcome_gui(&mut self, output: mpsc::Sender<String>) -> u64 {
-        let options = PlayOptions {
-            analyse_mode: false,
-            may_ponder: false,
-            move_overhead: engine::DEFAULT_MOVE_OVERHEAD,
-            variant: Variant::Standard,
-        };
         let gui = Gui {
             output: Some(output),
             lines: 1,
-            options,
+            options: PlayOptions::DEFAULT,
             shows_wdl: false,
             game: Some(Game::default()),
             unanswered: VecDeque::new(),
@@ -142,12 +147,42 @@ impl Hub {
         id
     }
 
-    /// If the GUI still has the engine, its last infinite analysis goes on as the board's.
     pub fn dismiss_gui(&mut self, id: u64) {
-        let last_analysis = self.guis.remove(&id).and_then(|gui| gui.last_analysis);
-        if self.driver.take_if(|&mut driver| driver == id).is_some() {
-            last_analysis.inspect(|search| self.adopt(search));
-            self.refresh();
+        if self.driver == Some(id) {
+            self.go_on_without_driver();
+        }
+        self.guis.remove(&id);
+    }
+
+    /// The last infinite analysis of the GUI that had the engine goes on.
+    pub(super) fn go_on_without_driver(&mut self) {
+        let last_analysis = self.driver.take().and_then(|id| self.guis.get(&id)?.last_analysis.clone());
+        last_analysis.inspect(|search| self.adopt(search));
+        self.refresh();
+    }
+
+    /// When the GUI that has the engine will have left it idle for too long.
+    pub(super) fn idle_deadline(&self) -> Option<Instant> {
+        (self.driver.is_some() && self.job.is_none()).then(|| self.last_job_ended + IDLE_TIME)
+    }
+
+    /// Whether the GUI has to catch up with its answers before it is heard again.
+    pub fn is_gui_ahead(&self, id: u64) -> bool {
+        self.guis.get(&id).is_some_and(|gui| {
+            gui.is_behind()
+                || gui.unanswered.iter().map(|one| 1 + one.next_lines.len()).sum::<usize>() >= MAX_WAITING
+        })
+    }
+
+    /// Each GUI gets its `bestmove`, and then its line is closed.
+    pub(super) fn send_guis_away(&mut self) {
+        self.driver = None;
+        for id in self.guis.keys().copied().collect::<Vec<_>>() {
+            self.guis
+                .get_mut(&id)
+                .into_iter()
+                .for_each(|gui| gui.say(output::info_string("The server is stopping")));
+            self.let_gui_leave(id, true);
         }
     }
 
@@ -196,10 +231,11 @@ impl Hub {
     fn go(&mut self, id: u64, go: &Go) {
         let Some(gui) = self.guis.get_mut(&id) else { return };
         let format = Format { variant: gui.options.variant, shows_wdl: gui.shows_wdl };
-        let search = gui.search(go).ok_or("there is no position, because the last one was refused");
+        let search = gui
+            .search(go, self.games.current().game())
+            .ok_or("there is no position, because the last one was refused");
         let search = match search {
             Ok(_) if matches!(self.task, Task::Close) => Err("the server is stopping"),
-            Ok(_) if gui.unanswered.len() >= MAX_UNANSWERED => return gui.output = None,
             search => search,
         };
         self.release_gui(id);
@@ -229,16 +265,15 @@ impl Hub {
 
     /// Makes a GUI's analysis the board's, so that pages show it and it outlasts the GUI.
     fn adopt(&mut self, search: &Search) {
-        if self.is_playing() || matches!(self.task, Task::Close) {
-            return;
-        }
-        let is_shown = is_same_game(&self.games.current().game(), &search.game);
-        if is_shown
-            || [&search.game, &search.game.recent()].iter().any(|game| self.games.follow(game, "GUI").is_ok())
+        let mut follow = |game: &Game| self.games.follow(game, "GUI").is_ok();
+        if self.play.as_ref().is_none_or(|play| play.is_over)
+            && (follow(&search.game) || follow(&search.game.recent()))
         {
             let (place, only) = (self.games.current().place(), search.limits.search_moves.clone());
             (self.focus, self.task) = (Focus { place, only, threat: false }, Task::Analyse);
             self.lines = search.options.lines;
+        } else {
+            self.task = Task::Continue(search.clone().into());
         }
     }
 
@@ -274,7 +309,7 @@ impl Hub {
     /// Returns whether any GUI was waiting for this job.
     pub(super) fn tell_guis(&mut self, job: u64, event: &Event) -> bool {
         let mut was_told = false;
-        for gui in self.guis.values_mut() {
+        for gui in self.guis.values_mut().filter(|gui| !gui.is_behind()) {
             if let Some(format) =
                 gui.unanswered.front().filter(|first| first.job == job).map(|first| first.format)
             {

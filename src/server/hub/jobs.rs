@@ -1,5 +1,7 @@
 //! Gives the engine its jobs, and takes in what they report.
 
+use std::time::Instant;
+
 use anyhow::Result;
 
 use super::{Hub, Task};
@@ -15,6 +17,8 @@ pub struct Job {
     pub control: Control,
     /// The latest lines of a search.
     pub report: Option<Report>,
+    /// Whether the tree's steering has changed since the search read it.
+    is_stale: bool,
 }
 
 enum Work {
@@ -25,6 +29,7 @@ enum Work {
 impl Job {
     fn is_doing(&self, wanted: &Work) -> bool {
         !self.control.is_stopped()
+            && !self.is_stale
             && match (&self.work, wanted) {
                 (Work::Search(own), Work::Search(wanted)) => own.is_same_as(wanted),
                 (Work::Growth(own), Work::Growth(wanted)) => is_same_game(own, wanted),
@@ -50,11 +55,13 @@ impl Hub {
         if self.driver.is_some() {
             return;
         }
-        let search = self.board_search();
+        let search =
+            if let Task::Continue(search) = &self.task { Search::clone(search) } else { self.board_search() };
         self.display.turn_to(&search);
         let wanted = match &self.task {
-            _ if self.is_playing() || self.reviewing.is_some() => None,
-            Task::Analyse => Some(Work::Search(search)),
+            _ if self.reviewing.is_some() => None,
+            Task::Analyse if self.is_playing() => None,
+            Task::Analyse | Task::Continue(_) => Some(Work::Search(search)),
             Task::Grow(root) => Some(Work::Growth(Game::clone(root))),
             Task::Wait | Task::Pause | Task::Close => None,
         };
@@ -67,8 +74,9 @@ impl Hub {
         }
     }
 
-    pub(super) fn restart_search(&self) {
-        self.job.iter().filter(|job| job.is_endless_search()).for_each(|job| job.control.stop());
+    /// The board's search starts again. A GUI's goes on, but nobody joins it.
+    pub(super) fn outdate_search(&mut self) {
+        self.job.iter_mut().for_each(|job| job.is_stale = matches!(job.work, Work::Search(_)));
     }
 
     /// The job that does this search: the running one if it is the same analysis, or else a new one in its place.
@@ -83,7 +91,8 @@ impl Hub {
 
     fn replace_job(&mut self, work: Work) -> (u64, Control) {
         let (id, control) = (self.new_id(), Control::new());
-        let earlier = self.job.replace(Job { id, work, control: control.clone(), report: None });
+        let earlier =
+            self.job.replace(Job { id, work, control: control.clone(), report: None, is_stale: false });
         earlier.inspect(|job| job.control.stop());
         (id, control)
     }
@@ -155,6 +164,7 @@ impl Hub {
 
     fn end_job(&mut self, id: u64) {
         self.job.take_if(|job| job.id == id);
+        self.last_job_ended = Instant::now();
         self.refresh();
     }
 }

@@ -1,4 +1,4 @@
-//! The server's state, and what each command does to it. Nothing here waits.
+//! The server's state, and what each command does to it. Searches and files are left to other threads.
 //!
 //! Commands only change what is wanted. [`Hub::refresh`] then gives the engine the job that follows from it, and publishes.
 
@@ -9,11 +9,15 @@ mod jobs;
 mod notices;
 mod play;
 mod review;
+mod saving;
+mod steering;
+
+pub use self::gui::GUI_BACKLOG;
 
 use std::collections::HashMap;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use self::display::Display;
@@ -22,13 +26,14 @@ use self::jobs::Job;
 use self::notices::Notices;
 use self::play::Play;
 use self::review::Reviewing;
+use super::board_file::{BoardFile, SavedBoard};
 use super::command::{Command, Order};
 use super::games::{Games, Place};
 use super::mailbox::{Actor, Mailbox};
 use super::searcher::{Search, Searcher};
 use super::sections::{self, Sections};
 use super::socket::MAX_MESSAGE_BYTES;
-use super::tree_view::TreeView;
+use super::tree_reader::TreeReader;
 use super::{Settings, data};
 use crate::chess::{Game, Move};
 use crate::engine::Blueprint;
@@ -37,12 +42,18 @@ use crate::personality::level::{HIGHEST_ELO, LOWEST_ELO};
 
 /// A page may ask for this many lines. A GUI may ask for more.
 const MAX_LINES: usize = 10;
+const DEFAULT_LINES: usize = 3;
+const TAKEN_BY_PAGE: &str = "The live board has taken the engine";
 
 pub struct Hub {
     own: Mailbox<Self>,
     sections: Sections,
     searcher: Mailbox<Searcher>,
-    tree: Option<Mailbox<TreeView>>,
+    tree: Option<Mailbox<TreeReader>>,
+    /// Whether the tree's root is only where the first page happened to open.
+    has_chance_root: bool,
+    board_file: Option<Mailbox<BoardFile>>,
+    next_save: Option<Instant>,
     blueprint: Blueprint,
     threads: usize,
     games: Games,
@@ -52,7 +63,10 @@ pub struct Hub {
     focus: Focus,
     /// The latest job, until it has ended.
     job: Option<Job>,
+    last_job_ended: Instant,
     display: Display,
+    /// The id and the revision of the game that pages have, since a large one takes long to send again.
+    published_game: Option<(u64, u64)>,
     guis: HashMap<u64, Gui>,
     /// The GUI that has the engine, even between its searches.
     driver: Option<u64>,
@@ -67,6 +81,8 @@ enum Task {
     /// Until a page comes, nobody has said what to analyse.
     Wait,
     Analyse,
+    /// A departed GUI's analysis, which the board cannot show while it has a game against the engine.
+    Continue(Box<Search>),
     Pause,
     Grow(Box<Game>),
     /// The server is about to exit.
@@ -81,54 +97,114 @@ struct Focus {
     threat: bool,
 }
 
+/// The other threads that the hub gives work to.
+#[derive(Clone)]
+pub struct Staff {
+    pub searcher: Mailbox<Searcher>,
+    pub tree: Option<Mailbox<TreeReader>>,
+    pub board_file: Option<Mailbox<BoardFile>>,
+}
+
+impl Staff {
+    /// SQLite moves its log into the tree's own file only when the last connection closes.
+    pub async fn close(self) {
+        self.searcher.close().await;
+        if let Some(tree) = self.tree {
+            tree.close().await;
+        }
+        if let Some(board_file) = self.board_file {
+            board_file.close().await;
+        }
+    }
+}
+
+/// The answer to a command, or the slow work that its client has to do for it.
+pub enum Outcome {
+    /// It is null if the sections show all that there is to say.
+    Answer(Value),
+    Load(String),
+    Steer {
+        tree: Mailbox<TreeReader>,
+        game: Game,
+        order: Order,
+        moves: Vec<String>,
+    },
+    Changes {
+        tree: Mailbox<TreeReader>,
+        game: Game,
+        since: f64,
+    },
+}
+
 impl Actor for Hub {
     fn deadline(&self) -> Option<Instant> {
-        self.play.as_ref()?.flag_fall()
+        [self.play.as_ref().and_then(Play::flag_fall), self.idle_deadline(), self.next_save]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     fn wake(&mut self) {
-        self.flag();
+        let is_due = |deadline: Option<Instant>| deadline.is_some_and(|deadline| deadline <= Instant::now());
+        self.check_flag();
+        if is_due(self.idle_deadline()) {
+            self.go_on_without_driver();
+        }
+        if is_due(self.next_save) {
+            self.save();
+        }
     }
 }
 
 impl Hub {
-    /// With the `root` of a tree, its analysis goes on at once.
     pub fn new(
         own: Mailbox<Self>,
         sections: Sections,
-        searcher: Mailbox<Searcher>,
-        tree: Option<Mailbox<TreeView>>,
+        staff: Staff,
         blueprint: Blueprint,
-        settings: Settings,
-        root: Option<Game>,
+        settings: &Settings,
     ) -> Self {
-        let mut games = Games::new(sections::now());
-        let has_root = root.is_some_and(|root| games.follow(&root.recent(), "The tree's root").is_ok());
-        sections.publish(
-            [("offer", offer(&settings))].into_iter().chain(tree.is_none().then_some(("tree", Value::Null))),
-        );
-        let mut hub = Self {
-            display: Display::new(Search::analysis(games.current().game(), &[], settings.lines)),
+        let no_tree = staff.tree.is_none().then_some(("tree", Value::Null));
+        sections.publish([("offer", offer(settings))].into_iter().chain(no_tree));
+        Self {
             own,
             sections,
-            searcher,
-            tree,
+            searcher: staff.searcher,
+            tree: staff.tree,
+            has_chance_root: false,
+            board_file: staff.board_file,
+            next_save: None,
             blueprint,
             threads: settings.threads,
-            games,
-            task: if has_root { Task::Analyse } else { Task::Wait },
-            lines: settings.lines,
+            games: Games::new(sections::now()),
+            task: Task::Wait,
+            lines: DEFAULT_LINES,
             focus: Focus::default(),
             job: None,
+            last_job_ended: Instant::now(),
+            display: Display::new(Search::analysis(Game::default(), &[], DEFAULT_LINES)),
+            published_game: None,
             guis: HashMap::new(),
             driver: None,
             play: None,
             reviewing: None,
             notices: Notices::new(settings.on_warning),
             next_id: 0,
-        };
-        hub.refresh();
-        hub
+        }
+    }
+
+    /// Goes on with a saved board, or else analyses the tree's root. `lines` is the number that the user has asked for.
+    pub fn begin(&mut self, saved: Option<SavedBoard>, root: Option<Game>, lines: Option<usize>) {
+        (self.lines, self.has_chance_root) = (lines.unwrap_or(DEFAULT_LINES), root.is_none());
+        if let Some(Err(cause)) = saved.map(|board| self.restore(&board, lines)) {
+            self.board_file = None;
+            self.warn(format!("the board's file beside the tree is damaged, and is left as it is: {cause}"));
+        }
+        let follow = |root: Game| self.games.follow(&root.recent(), "The tree's root").is_ok();
+        if matches!(self.task, Task::Wait) && root.is_some_and(follow) {
+            self.task = Task::Analyse;
+        }
+        self.refresh();
     }
 
     pub fn welcome_page(&mut self) {
@@ -138,14 +214,21 @@ impl Hub {
         self.refresh();
     }
 
-    /// Stops all work for good.
+    /// Saves the board, and stops all work for good.
     pub fn close(&mut self) {
-        self.take_engine(Task::Close, "The server is stopping");
+        self.save();
+        self.task = Task::Close;
+        self.send_guis_away();
         self.refresh();
     }
 
-    /// The answer is null unless the command asks for something. After an error nothing has changed.
-    pub fn obey(&mut self, command: Command) -> Result<Value> {
+    pub fn warn(&mut self, text: String) {
+        self.notices.warn(text);
+        self.sections.publish(self.engine_sections());
+    }
+
+    /// After an error nothing has changed.
+    pub fn obey(&mut self, command: Command) -> Result<Outcome> {
         ensure!(!matches!(self.task, Task::Close), "the server is stopping");
         match command {
             Command::Move { game, node, moves } => self.make_moves((game, node), &moves)?,
@@ -154,8 +237,11 @@ impl Hub {
             Command::Delete { game, node } => self.edit(game, |game| game.delete(node))?,
             Command::Goto { fen, moves } => self.go_to(&fen, &moves)?,
             Command::Open { game } => self.open(game)?,
+            Command::Load { text } => return Ok(Outcome::Load(text)),
             Command::Pgn => {
-                return Ok(json!({ "pgn": String::from_utf8_lossy(&self.games.current().to_pgn()) }));
+                return Ok(Outcome::Answer(
+                    json!({ "pgn": String::from_utf8_lossy(&self.games.current().to_pgn()) }),
+                ));
             }
             Command::Analyse => self.set_task(Task::Analyse)?,
             Command::Pause => self.set_task(Task::Pause)?,
@@ -163,6 +249,8 @@ impl Hub {
             Command::Only { moves } => self.set_focus(&moves, false)?,
             Command::Threat { on } => self.set_focus(&[], on)?,
             Command::Grow => self.grow()?,
+            Command::Steer { order, fen, path, moves } => return self.steer(order, &fen, &path, moves),
+            Command::Changes { since } => return self.changes(since),
             Command::Review => self.review()?,
             Command::CancelReview => self.cancel_review(),
             Command::Play(challenge) => self.begin_play(&challenge)?,
@@ -170,26 +258,27 @@ impl Hub {
             Command::OfferDraw => self.offer_draw()?,
             Command::Resign => self.resign()?,
             Command::Abandon => self.abandon(),
-            Command::Load { .. } | Command::Steer { .. } | Command::Changes { .. } => {
-                unreachable!("a client does slow work itself")
-            }
         }
+        self.turn_to_page();
         self.refresh();
-        Ok(Value::Null)
+        Ok(Outcome::Answer(Value::Null))
+    }
+
+    /// The user is at a page, so an engine that no GUI is using goes back to the board.
+    fn turn_to_page(&mut self) {
+        self.driver.take_if(|_| self.job.as_ref().is_none_or(|job| job.control.is_stopped()));
+        if matches!(self.task, Task::Continue(_)) && !self.is_playing() {
+            self.task = Task::Analyse;
+        }
     }
 
     fn set_task(&mut self, task: Task) -> Result<()> {
         self.check_no_play()?;
-        self.take_engine(task, "The live board has taken the engine");
-        Ok(())
-    }
-
-    /// `reason` is what a GUI that loses the engine is told.
-    fn take_engine(&mut self, task: Task, reason: &str) {
-        self.release_driver(reason);
+        self.release_driver(TAKEN_BY_PAGE);
         if !matches!(self.task, Task::Close) {
             self.task = task;
         }
+        Ok(())
     }
 
     fn set_lines(&mut self, count: usize) -> Result<()> {
@@ -210,25 +299,6 @@ impl Hub {
         Ok(())
     }
 
-    fn grow(&mut self) -> Result<()> {
-        self.tree.as_ref().context("there is no tree; start the server with --tree")?;
-        self.set_task(Task::Grow(self.games.current().game().into()))
-    }
-
-    /// Growth reads new orders from the file, but a search reads them only when it starts. Only growth tries a line or
-    /// looks for a threat.
-    pub fn heed_steering(&mut self, order: Order) {
-        match (&self.task, order) {
-            (_, Order::Root) => {}
-            (Task::Grow(root), _)
-                if self.driver.is_none() && board::leads_to(root, &self.games.current().game()) => {}
-            (_, Order::Try | Order::Threat) => _ = self.grow(),
-            _ if self.driver.is_none() => self.restart_search(),
-            _ => {}
-        }
-        self.refresh();
-    }
-
     /// The search of the board's position, as the user has narrowed it.
     fn board_search(&self) -> Search {
         let game = self.games.current().game();
@@ -242,6 +312,7 @@ impl Hub {
             self.focus = Focus { place: game.place(), ..Focus::default() };
         }
         self.direct_engine();
+        self.save_soon();
         let game = self.games.current();
         let shown = (!self.is_playing()).then(|| game.game());
         self.tree.iter().for_each(|tree| {
@@ -250,12 +321,14 @@ impl Hub {
         });
         let sections = [
             ("games", self.games.data()),
-            ("game", game.data()),
             ("place", game.place_data()),
             ("review", game.review.clone()),
             ("play", json!(self.play.as_ref().filter(|play| play.game == game.id).map(Play::data))),
         ];
-        self.sections.publish(sections.into_iter().chain(self.engine_sections()));
+        let revision = Some((game.id, game.revision));
+        let moves = (std::mem::replace(&mut self.published_game, revision) != revision)
+            .then(|| ("game", game.data()));
+        self.sections.publish(sections.into_iter().chain(moves).chain(self.engine_sections()));
     }
 
     /// The sections that a running search changes.
@@ -264,7 +337,7 @@ impl Hub {
             _ if self.is_playing() => "playing",
             _ if self.driver.is_some() => "gui",
             _ if self.reviewing.is_some() => "reviewing",
-            Task::Analyse => "analysing",
+            Task::Analyse | Task::Continue(_) => "analysing",
             Task::Grow(_) => "growing",
             Task::Wait | Task::Pause | Task::Close => "paused",
         };

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use shakmaty::{ByColor, Color, Position as _};
 
-use super::Hub;
+use super::{Hub, TAKEN_BY_PAGE};
 use crate::chess::{Move, Position};
 use crate::client::scoresheet::{ClockSetting, Scoresheet, Termination};
 use crate::engine::{Engine, Report};
@@ -36,7 +36,7 @@ pub struct Play {
     last_turn: Duration,
     /// Stops the opponent's search, whose move is then not wanted.
     control: Control,
-    is_over: bool,
+    pub is_over: bool,
 }
 
 impl Play {
@@ -110,6 +110,7 @@ impl Hub {
             is_over: false,
         });
         self.cancel_review();
+        self.release_driver(TAKEN_BY_PAGE);
         self.begin_turn();
         Ok(())
     }
@@ -197,7 +198,7 @@ impl Hub {
     fn copy_tags(&mut self) {
         let Some(play) = &self.play else { return };
         if let Some(game) = self.games.get_mut(play.game) {
-            game.tags = play.sheet.tags().into_iter().map(|(name, value)| (name.into(), value)).collect();
+            game.set_tags(play.sheet.tags().into_iter().map(|(name, value)| (name.into(), value)).collect());
             game.is_edited = true;
         }
     }
@@ -216,26 +217,33 @@ impl Hub {
         }
     }
 
-    /// Called when the clock of the side to move has run out.
-    pub(super) fn flag(&mut self) {
-        if let Ok(play) = self.running_play() {
+    /// Ends the game if the clock of the side to move has run out.
+    pub(super) fn check_flag(&mut self) {
+        if let Ok(play) = self.running_play()
+            && play.flag_fall().is_some_and(|fall| fall <= Instant::now())
+        {
             let finish = play.sheet.flag(play.turn());
             self.finish_play(finish);
             self.refresh();
         }
     }
 
-    /// A finished game is taken up again. The moves are deleted, so that the main line is always the game.
+    /// A finished game is taken up again in a copy, so that it keeps its review and its variations.
     pub(super) fn take_back(&mut self) -> Result<()> {
         let Self { play: Some(play), games, .. } = self else { bail!("no game is being played") };
         ensure!(play.sheet.has_move_of(play.human), "there is no move of yours to take back");
-        let plies = if play.turn() == play.human { 2 } else { 1 };
-        let (kept, game) = (play.nodes.len() - plies, games.get_mut(play.game).context("that game is gone")?);
+        let kept = play.nodes.len() - if play.turn() == play.human { 2 } else { 1 };
+        if play.is_over {
+            let played = play.sheet.engine_game()?;
+            let mut copy = LiveGame::new(played.start().clone());
+            copy.play(0, &played.moves().iter().copied().map(Some).collect::<Vec<_>>())?;
+            play.nodes = copy.main_line();
+            games.add(vec![copy]);
+            play.game = games.current().id;
+        }
+        let game = games.open(play.game)?;
         game.visit(play.nodes[kept - 1])?;
-        game.promote(play.nodes[kept - 1])?;
-        game.delete_all_after(play.nodes[kept - 1]);
-        game.review = Value::Null;
-        games.open(play.game)?;
+        game.delete(play.nodes[kept])?;
         play.sheet.undo(play.human);
         play.nodes.truncate(kept);
         (play.sheet.finish, play.is_over) = (Termination::Abandoned, false);

@@ -14,7 +14,7 @@ use crate::server::mailbox::Mailbox;
 
 pub struct Reviewing {
     id: u64,
-    pub game: u64,
+    game: u64,
     control: Control,
 }
 
@@ -89,7 +89,7 @@ fn run(
         limits: &Limits::depth(DEFAULT_DEPTH),
         schedule: Schedule::WhereInDoubt,
         control,
-        on_warning: &|text| hub.send(|hub| hub.notices.warn(text)),
+        on_warning: &|text| hub.send(|hub| hub.warn(text)),
         on_progress: &|| {
             let done = searched.fetch_add(1, Relaxed) + 1;
             hub.send(move |hub| hub.show_review_progress(id, done));

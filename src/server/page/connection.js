@@ -59,6 +59,16 @@ export class Connection {
     return !fault;
   }
 
+  /**
+   * Gives an order for the position that the tree's moves are shown for. The server refuses it if its board has left that.
+   * @param {Extract<Command, {do: "steer"}>["order"]} order
+   * @param {string[]} [moves]
+   * @param {string[]} [path] leads to where the order holds
+   */
+  steer(order, moves = [], path = []) {
+    this.send({ do: "steer", order, fen: this.state.place.fen, path, moves });
+  }
+
   /** @param {string | File} data */
   #faultOf(data) {
     if (this.status !== "open") return "There is no connection to the server.";

@@ -151,7 +151,8 @@
  */
 
 /**
- * A binary message is a file of PGN or FEN, which is loaded. `game` and `node` say what the sender had on its board.
+ * A binary message is a file of PGN or FEN, which is loaded. `game` and `node`, or a `steer`'s `fen`, say what the sender
+ * had on its board.
  * @typedef {(
  *   | {do: "move", game: number, node: number, moves: string[]}
  *   | {do: "visit", game: number, node: number}
@@ -167,7 +168,7 @@
  *   | {do: "only", moves: string[]}
  *   | {do: "threat", on: boolean}
  *   | {do: "grow"}
- *   | {do: "steer", order: "try" | "exclude" | "release" | "threat" | "releaseThreat" | "releaseAll" | "root", path: string[], moves: string[]}
+ *   | {do: "steer", order: "try" | "exclude" | "release" | "threat" | "releaseThreat" | "releaseAll" | "root", fen: string, path: string[], moves: string[]}
  *   | {do: "changes", since: number}
  *   | {do: "review"}
  *   | {do: "cancelReview"}

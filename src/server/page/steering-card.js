@@ -13,14 +13,14 @@ import { whenChanged } from "./redraw.js";
 /** @import { Move } from "../../web/moves.js" */
 /** @import { Connection } from "./connection.js" */
 /** @import { LivePlace } from "./place.js" */
-/** @import { Command, TreeState } from "./protocol.js" */
+/** @import { TreeState } from "./protocol.js" */
 
 const ORDER_NAMES = { exclude: "Excluded", try: "Trying", threat: "The threat" };
 
 export class SteeringCard {
   #move = html("select", { "aria-label": "Move to steer" });
   #tryLine = textButton("Try my line", () => this.#steerLine());
-  #releaseAll = textButton("Release all", () => this.#steer("releaseAll"));
+  #releaseAll = textButton("Release all", () => this.#server.steer("releaseAll"));
   #toRoot = textButton("To the root", () => this.#goToRoot());
   #orders = html("ul", { class: "orders" });
   element = html(
@@ -32,16 +32,16 @@ export class SteeringCard {
       "div",
       { class: "actions" },
       this.#move,
-      textButton("Try", () => this.#steer("try", [this.#move.value])),
-      textButton("Exclude", () => this.#steer("exclude", [this.#move.value])),
+      textButton("Try", () => this.#server.steer("try", [this.#move.value])),
+      textButton("Exclude", () => this.#server.steer("exclude", [this.#move.value])),
       this.#tryLine,
     ),
     html(
       "div",
       { class: "actions" },
-      Object.assign(textButton("Threat", () => this.#steer("threat")), { title: "Have the tree analyse the threat" }),
+      Object.assign(textButton("Threat", () => this.#server.steer("threat")), { title: "Have the tree analyse the threat" }),
       this.#toRoot,
-      textButton("Set as root", () => this.#steer("root")),
+      textButton("Set as root", () => this.#server.steer("root")),
       this.#releaseAll,
     ),
   );
@@ -76,7 +76,7 @@ export class SteeringCard {
       const subject = numberedMoves(sceneAfter(start, path).position, kind === "threat" ? [] : moves).join(" ");
       const text = [ORDER_NAMES[kind], subject, path.length > 0 && `after ${numberedMoves(start, path).join(" ")}`].filter(Boolean).join(" ");
       const [lead, line] = [path, moves].map((list) => list.map(({ uci }) => uci));
-      const onclick = () => (kind === "threat" ? this.#steer("releaseThreat", [], lead) : this.#steer("release", line, lead));
+      const onclick = () => (kind === "threat" ? this.#server.steer("releaseThreat", [], lead) : this.#server.steer("release", line, lead));
       return html("li", {}, html("span", {}, prose(text)), html("button", { class: "order", "aria-label": `Release: ${text}`, onclick }, "Release"));
     });
     const redraw = () => {
@@ -88,21 +88,12 @@ export class SteeringCard {
 
   #steerLine() {
     const moves = movesTo(lineFrom(this.#place.node).slice(1));
-    if (moves.length > 0) this.#steer("try", moves);
+    if (moves.length > 0) this.#server.steer("try", moves);
     else showMessage("Play the line on the board, and come back to where it starts.");
   }
 
   #goToRoot() {
     const root = this.#server.state.tree?.root;
     if (root) this.#server.send({ do: "goto", ...root });
-  }
-
-  /**
-   * @param {Extract<Command, {do: "steer"}>["order"]} order
-   * @param {string[]} moves
-   * @param {string[]} path
-   */
-  #steer(order, moves = [], path = []) {
-    this.#server.send({ do: "steer", order, path, moves });
   }
 }

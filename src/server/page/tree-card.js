@@ -95,7 +95,7 @@ class TreeRow {
    */
   constructor(server, place, move, isCurrent) {
     const button = (/** @type {string} */ label, /** @type {"try" | "exclude" | "release"} */ order) => {
-      const steer = () => server.send(move === PASS ? { do: "steer", order: "releaseThreat", path: [], moves: [] } : { do: "steer", order, path: [], moves: [move.uci] });
+      const steer = () => (move === PASS ? server.steer("releaseThreat") : server.steer(order, [move.uci]));
       return html("button", { class: "order", "aria-label": `${label} ${move === PASS ? "the threat" : move.san}`, onclick: () => isCurrent() && steer() }, label);
     };
     this.#move = move;

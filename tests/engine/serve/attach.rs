@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use assert_cmd::prelude::*;
+use serde_json::json;
 
 use super::{Server, at_home, attached};
 use crate::driver::{MATE_IN_ONE, START, number};
@@ -57,8 +58,55 @@ fn the_latest_go_has_the_engine_and_the_loser_gets_a_move() {
             .iter()
             .any(|line| line.contains("The live board has taken the engine"))
     );
-    drop(first);
-    page.until(|state| state["engine"]["mode"] == "paused");
+    first.send("quit").exit();
+    assert_eq!(server.page().state["engine"]["mode"], "paused");
+}
+
+#[test]
+fn a_page_takes_the_engine_from_an_idle_gui_whose_leaving_then_changes_nothing() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, "");
+    let (mut gui, mut page) = (attached(&folder), server.page());
+    let lines = gui.position(START, "d2d4").send("go infinite").read_until(" pv ");
+    gui.send("stop").answer_after(lines);
+    page.until(|state| state["place"]["node"] == 1).play("d7d5").until_depth(9);
+    gui.send("quit").exit();
+    assert_eq!(server.page().state["place"], page.state["place"]);
+
+    // The same position without its history is the same analysis.
+    let fen = page.play("g1f3").until_depth(9).state["place"]["fen"].clone();
+    let mut gui = attached(&folder);
+    let lines =
+        gui.set("MultiPV", 3).position(fen.as_str().unwrap(), "").send("go infinite").read_until(" pv ");
+    assert!(number(&lines[0], "nodes") > 1000, "{lines:?}");
+    page.assert_search_is_unbroken();
+}
+
+#[test]
+fn a_guis_analysis_goes_on_unseen_beside_a_game() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, "");
+    let (mut gui, mut page) = (attached(&folder), server.page());
+    page.send(json!({ "do": "play", "human": "white", "fromHere": false }))
+        .until(|state| state["play"].is_object());
+    gui.position(START, "g2g3").send("go infinite").read_until("info depth 12 ");
+    gui.send("quit").exit();
+    assert_eq!(server.page().state["engine"]["lines"], json!([]));
+    // A search that had been stopped would count its nodes from zero.
+    let lines = attached(&folder).position(START, "g2g3").send("go infinite").read_until(" pv ");
+    assert!(number(&lines[0], "nodes") > 1000, "{lines:?}");
+}
+
+#[test]
+fn a_gui_that_scrolls_faster_than_the_engine_gets_every_answer_and_leaves_one_game() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, "");
+    let search =
+        |number| format!("position fen 4k3/pp6/8/8/8/8/PP6/4K3 w - - 0 {number}\ngo infinite\nstop\n");
+    let mut attach = assert_cmd::Command::from_std(at_home(&folder, "attach"));
+    let said = attach.write_stdin((1..=400).map(search).collect::<String>()).unwrap().stdout;
+    assert_eq!(String::from_utf8(said).unwrap().matches("bestmove").count(), 400);
+    assert_eq!(server.page().state["games"].as_array().unwrap().len(), 1);
 }
 
 #[test]

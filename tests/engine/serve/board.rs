@@ -18,13 +18,13 @@ fn the_search_belongs_to_the_server_and_every_page_sees_it() {
 
     let mut second = server.page();
     assert_eq!((&second.state["place"], &second.state["game"]), (&before["place"], &before["game"]));
-    second.until_depth(before["engine"]["lines"][0]["depth"].as_u64().unwrap() + 1);
+    second.assert_search_is_unbroken();
     assert_eq!(first_moves(&second.state["engine"]["lines"]).len(), 3);
-    assert_eq!(second.state["plot"][0], before["plot"][0], "the search has started again");
+    let depth = second.state["plot"].as_array().unwrap().last().unwrap()["depth"].as_u64();
     second.send(json!({ "do": "lines", "count": 1 })).until(|state| state["engine"]["lines"][1].is_null());
     second.send(json!({ "do": "lines", "count": 0 })).assert_refused("from 1 to 10");
     second.press("pause").until(|state| state["engine"]["mode"] == "paused");
-    assert!(second.state["engine"]["lines"][0]["depth"].as_u64() > Some(6));
+    assert!(second.state["engine"]["lines"][0]["depth"].as_u64() >= depth);
 }
 
 #[test]

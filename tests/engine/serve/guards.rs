@@ -76,7 +76,7 @@ fn faulty_clients_are_refused_and_disturb_neither_the_search_nor_the_others() {
     let folder = Folder::new();
     let server = Server::start(&folder, "");
     let mut page = server.page();
-    let first_sample = page.until_depth(3).state["plot"][0].clone();
+    page.until_depth(8);
     for text in ["", "{", "[]", r#"{"do":"fly"}"#, r#"{"do":"lines","count":-1}"#, &"[".repeat(100_000)] {
         page.socket.send(Message::text(text)).unwrap();
         page.assert_refused("not a command");
@@ -108,8 +108,6 @@ fn faulty_clients_are_refused_and_disturb_neither_the_search_nor_the_others() {
     let sockets: Vec<_> = attempts.collect();
     assert!(sockets[0].is_ok() && sockets[63].as_ref().is_err_and(|error| error.contains("503")));
 
-    let depth = page.state["engine"]["lines"][0]["depth"].as_u64().unwrap();
-    assert_eq!(page.until_depth(depth + 1).state["plot"][0], first_sample, "the search has started again");
-    page.play("e2e4").until_depth(3);
+    page.assert_search_is_unbroken().play("e2e4").until_depth(3);
     drop(idle);
 }

@@ -4,6 +4,7 @@ mod attach;
 mod board;
 mod guards;
 mod play;
+mod restart;
 mod tree;
 
 use std::io::{BufRead, BufReader};
@@ -105,6 +106,22 @@ impl Page {
         (command["game"], command["node"]) =
             (self.state["place"]["game"].clone(), self.state["place"]["node"].clone());
         self.send(command)
+    }
+
+    fn steer(&mut self, order: &str, moves: &[&str]) -> &mut Self {
+        let fen = self.state["place"]["fen"].clone();
+        self.send(json!({ "do": "steer", "order": order, "fen": fen, "path": [], "moves": moves }))
+    }
+
+    /// Waits for the next iteration. The plot's time goes on over a restart of the search, but the statistics' does not.
+    #[track_caller]
+    fn assert_search_is_unbroken(&mut self) -> &mut Self {
+        let samples = self.state["plot"].as_array().unwrap().len();
+        self.until(|state| state["plot"][samples].is_object());
+        let times = [&self.state["plot"][samples], &self.state["engine"]["statistics"]]
+            .map(|part| part["time"].as_u64());
+        assert!(times.is_sorted(), "the search has started again: {times:?}");
+        self
     }
 
     /// Plays moves, and waits until the board has gone on.

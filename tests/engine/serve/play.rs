@@ -36,9 +36,12 @@ fn a_game_has_takebacks_and_no_help_and_ends_in_a_review() {
         "{pgn}"
     );
 
+    let finished = page.play("c2c4").state["game"].clone();
     page.press("takeBack").until(|state| moves(state) == 0);
     assert_eq!((&page.state["play"]["result"], &page.state["review"]), (&Value::Null, &Value::Null));
     page.press("abandon").until(|state| state["play"].is_null() && state["engine"]["mode"] == "analysing");
+    page.send(json!({ "do": "open", "game": finished["id"] })).until(|state| state["game"] == finished);
+    assert!(page.state["review"]["data"].is_object());
 }
 
 #[test]

@@ -12,7 +12,7 @@ use super::mailbox::{Actor, Mailbox};
 use super::sections::Sections;
 use crate::chess::{Game, Move, Position};
 use crate::search::{Bound, Control};
-use crate::tree::{self, Change, Steering, Tree, TreeError, TreeMove, words};
+use crate::tree::{Change, Steering, Tree, TreeError, TreeMove, TreeView, words};
 
 /// The file is read again after this time, since other processes write to it too.
 const INTERVAL: Duration = Duration::from_millis(500);
@@ -23,7 +23,7 @@ const LOCK_TIMEOUT: Duration = Duration::from_secs(5);
 const LEAST_CHANGE_CENTIPAWNS: u32 = 10;
 const MAX_CHANGES: usize = 20;
 
-pub struct TreeView {
+pub struct TreeReader {
     tree: Tree,
     sections: Sections,
     /// The game on the board. `None` while nothing may be shown.
@@ -31,7 +31,7 @@ pub struct TreeView {
     next_reading: Instant,
 }
 
-impl Actor for TreeView {
+impl Actor for TreeReader {
     fn deadline(&self) -> Option<Instant> {
         self.game.as_ref().map(|_| self.next_reading)
     }
@@ -40,7 +40,7 @@ impl Actor for TreeView {
         let started = Instant::now();
         if let Some(game) = self.game.clone().filter(|_| self.sections.are_watched()) {
             let section = self.section(&game).unwrap_or_else(|cause| {
-                let mut section = section(game.position(), &tree::TreeView::default());
+                let mut section = section(game.position(), &TreeView::default());
                 section["error"] = cause.to_string().into();
                 section
             });
@@ -50,10 +50,10 @@ impl Actor for TreeView {
     }
 }
 
-impl TreeView {
+impl TreeReader {
     pub fn spawn(mut tree: Tree, sections: Sections) -> io::Result<Mailbox<Self>> {
         tree.limit_waiting(LOCK_TIMEOUT, &Control::new());
-        sections.publish([("tree", section(&Position::default(), &tree::TreeView::default()))]);
+        sections.publish([("tree", section(&Position::default(), &TreeView::default()))]);
         Mailbox::spawn("tree", |_| Self { tree, sections, game: None, next_reading: Instant::now() })
     }
 
@@ -101,7 +101,7 @@ impl TreeView {
     }
 }
 
-fn section(position: &Position, view: &tree::TreeView) -> Value {
+fn section(position: &Position, view: &TreeView) -> Value {
     let moves: Value = view.moves.iter().map(|shown| move_data(position, shown)).collect();
     let unsearched: Value = view.unsearched.iter().map(|&(mv, _)| data::named(position, mv)).collect();
     let steering: Value =
