@@ -76,9 +76,8 @@ fn a_page_takes_the_engine_from_an_idle_gui_whose_leaving_then_changes_nothing()
     // The same position without its history is the same analysis.
     let fen = page.play("g1f3").until_depth(9).state["place"]["fen"].clone();
     let mut gui = attached(&folder);
-    let lines =
-        gui.set("MultiPV", 3).position(fen.as_str().unwrap(), "").send("go infinite").read_until(" pv ");
-    assert!(number(&lines[0], "nodes") > 1000, "{lines:?}");
+    let lines = gui.position(fen.as_str().unwrap(), "").send("go infinite").read_until(" pv ");
+    assert!(number(lines.last().unwrap(), "nodes") > 1000, "{lines:?}");
     page.assert_search_is_unbroken();
 }
 
