@@ -96,17 +96,18 @@ pub struct Report {
 }
 
 impl Report {
-    /// `is_solved` says that the rules or the tablebases know the root's result, so that a score of zero is a sure draw.
+    /// `is_solved` says that the rules or the tablebases know a root move's result, so that a score of zero is a sure draw.
     pub(super) fn new(
         iteration: Iteration,
         statistics: Statistics,
         model: WdlModel,
         root: &Position,
-        is_solved: bool,
+        is_solved: impl Fn(Move) -> bool,
     ) -> Self {
         let lines = iteration.lines.iter().map(|line| {
             let score = model.score(line.value);
-            let is_sure_draw = is_solved && score == Score::Centipawns(0);
+            let is_sure_draw =
+                score == Score::Centipawns(0) && line.moves.first().is_none_or(|&mv| is_solved(mv));
             let wdl =
                 if is_sure_draw { [0, 1000, 0] } else { model.win_draw_loss(score, classical::phase(root)) };
             Line {

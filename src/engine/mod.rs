@@ -323,6 +323,6 @@ fn game_over(position: &Position) -> Report {
         Statistics::default(),
         WdlModel::CLASSICAL,
         position,
-        true,
+        |_| true,
     )
 }

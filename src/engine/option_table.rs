@@ -128,7 +128,8 @@ fn books() -> Vec<Declaration> {
 fn tablebases() -> Vec<Declaration> {
     vec![
         option("SyzygyPath", "Folders of Syzygy tablebases, separated by semicolons.")
-            .text(|engine, folders| Ok(engine.tablebases.set_folders(folders))),
+            .text(|engine, folders| Ok(engine.tablebases.set_folders(folders)))
+            .role(Role::Action),
         option("SyzygyProbeLimit", "The most pieces with which the tablebases are probed.").spin(
             7,
             0..=7,

@@ -28,7 +28,8 @@ impl Engine {
     /// Sets an option or presses a button, and returns any notices and warnings.
     ///
     /// Names match without regard to case and spaces. Setting the value that an option has does nothing,
-    /// except that a `PersonalityFile`, an `EvalFile` or a `WeightsFile` is read again.
+    /// except that a `PersonalityFile`, an `EvalFile` or a `WeightsFile` is read again, and the folders of `SyzygyPath`
+    /// are searched again.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<Vec<Event>, OptionError> {
         let option = find(name)?;
         let value = option.info.parse(value.trim())?;

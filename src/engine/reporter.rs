@@ -116,7 +116,7 @@ impl<'a> Reporter<'a> {
         let (statistics, job) = (self.statistics(nodes), &self.running.job);
         let model = job.resources.evaluation.wdl_model();
         let report =
-            Report::new(iteration, statistics, model, job.parameters.game.position(), job.is_root_solved());
+            Report::new(iteration, statistics, model, job.parameters.game.position(), |mv| job.is_solved(mv));
         (self.on_event)(Event::Lines(report.clone()));
         self.last_sent.insert(report).clone()
     }

@@ -3,19 +3,26 @@
 use std::sync::Arc;
 
 use super::Event;
-use crate::tablebase::{Tablebase, Tables};
+use crate::tablebase::{Listing, Tablebase, Tables};
 
 #[derive(Clone, Default)]
 pub struct Tablebases {
     pub probe_limit: usize,
     pub probe_depth: i32,
     pub fifty_move_rule: bool,
+    listing: Listing,
     tables: Option<Arc<Tables>>,
 }
 
 impl Tablebases {
+    /// Does nothing if the folders hold what they held before, since tournament tools resend every option for each game.
     pub fn set_folders(&mut self, folders: &str) -> Vec<Event> {
-        let tables = Tables::find(folders);
+        let listing = Listing::of(folders);
+        if listing == self.listing {
+            return Vec::new();
+        }
+        let tables = Tables::new(&listing);
+        self.listing = listing;
         let mut events: Vec<_> = tables.take_warnings().into_iter().map(Event::Warning).collect();
         self.tables = (tables.count() > 0).then(|| {
             events.push(Event::Notice(format!(

@@ -91,11 +91,7 @@ impl Engine {
                 "The game has repeated a position, so only mates go into the tree".into(),
             ));
         }
-        let tablebase = request.resources.tablebase.as_ref();
-        let may_overstate =
-            tablebase.is_some_and(|tablebase| tablebase.may_overstate(&game, &request.root_moves()));
-        let writes_estimates =
-            shares_estimates && policy.deepens_analysis && !game.has_repeated() && !may_overstate;
+        let writes_estimates = shares_estimates && policy.deepens_analysis && !game.has_repeated();
         let adopted = evaluation.map(|evaluation| (evaluation, self.wdl_model()));
         let recording = writes.then(|| Recording::for_tree_file(&game, adopted, writes_estimates));
         let evaluation = evaluation.map(EvaluationId::tree_stamp);

@@ -125,9 +125,16 @@ impl Job {
         self.needs_main_result() || self.proofs.is_some()
     }
 
-    /// Whether the rules or the tablebases know the root's result.
-    pub fn is_root_solved(&self) -> bool {
-        self.root_ranks.is_some() || self.parameters.game.position().has_insufficient_material()
+    /// What the tablebases say of a root move, if the root is in them.
+    pub(super) fn rank_of(&self, mv: Move) -> Option<Rank> {
+        let place = self.root_moves.iter().position(|&other| other == mv)?;
+        Some(self.root_ranks.as_ref()?[place])
+    }
+
+    /// Whether the rules or the tablebases know the result of a root move.
+    pub fn is_solved(&self, mv: Move) -> bool {
+        self.rank_of(mv).is_some_and(|rank| rank.is_certain)
+            || self.parameters.game.position().has_insufficient_material()
     }
 
     pub(super) fn is_pondering(&self) -> bool {
@@ -151,7 +158,7 @@ mod tests {
     use crate::chess::Game;
     use crate::eval::score;
     use crate::search::{Limits, Line};
-    use crate::tablebase::Tables;
+    use crate::tablebase::{Listing, Tables};
 
     fn job_for_two_threads(multi_pv: usize) -> Job {
         let mut request = Request::new(Game::default(), Limits::default());
@@ -196,7 +203,8 @@ mod tests {
     #[test]
     #[ignore = "needs ROOKERY_TEST_DATA"]
     fn a_search_does_not_resume_from_a_move_that_the_tablebases_now_rank_lower() {
-        let tables = Arc::new(Tables::find(&(std::env::var("ROOKERY_TEST_DATA").unwrap() + "/syzygy")));
+        let tables =
+            Arc::new(Tables::new(&Listing::of(&(std::env::var("ROOKERY_TEST_DATA").unwrap() + "/syzygy"))));
         let resumes = |played: &[&str]| {
             let mut game = Game::new("8/8/8/4k3/8/8/8/KBN5 w - - 0 1".parse().unwrap());
             played.iter().for_each(|mv| game.play_uci(mv).unwrap());

@@ -24,12 +24,14 @@ pub fn with_reported_values(job: &Job, found: &Iteration) -> Iteration {
     if job.root_ranks.is_some() {
         // With the root in the tablebases, their result replaces the score.
         for line in found.lines.iter_mut().filter(|line| !line.is_exact_mate()) {
-            let Some(outcome) = root_outcome(job, line) else { continue };
-            line.bound = Bound::Exact;
-            line.value = match outcome {
-                Outcome::Win => score::tablebase_win_in(0),
-                Outcome::Draw => score::DRAW,
-                Outcome::Loss => -score::tablebase_win_in(0),
+            let Some(rank) = job.rank_of(line.moves[0]) else { continue };
+            (line.value, line.bound) = match (rank.outcome, rank.is_certain) {
+                (Outcome::Draw, _) => (score::DRAW, Bound::Exact),
+                (Outcome::Win, true) => (score::tablebase_win_in(0), Bound::Exact),
+                (Outcome::Loss, true) => (-score::tablebase_win_in(0), Bound::Exact),
+                // The fifty-move rule may make it a draw, so the search's value stands between the two results.
+                (Outcome::Win, false) => (line.value.max(score::DRAW), line.bound),
+                (Outcome::Loss, false) => (line.value.min(score::DRAW), line.bound),
             };
         }
         found.lines.sort_by_key(|line| Reverse(line.value));
@@ -41,18 +43,12 @@ pub fn with_reported_values(job: &Job, found: &Iteration) -> Iteration {
 pub fn truncate_tablebase_lines(job: &Job, lines: &mut [Line]) {
     let Some(tablebase) = &job.resources.tablebase else { return };
     for line in lines.iter_mut().filter(|line| !score::is_mate(line.value)) {
-        let outcome = match root_outcome(job, line) {
-            Some(outcome) => outcome,
+        let outcome = match job.rank_of(line.moves[0]).filter(|rank| rank.is_certain) {
+            Some(rank) => rank.outcome,
             None if score::is_win(line.value) => Outcome::Win,
             None if score::is_loss(line.value) => Outcome::Loss,
             None => continue,
         };
         tablebase.truncate_pv(&job.parameters.game, &mut line.moves, outcome);
     }
-}
-
-/// The result of the line's first move, if the root is in the tablebases.
-fn root_outcome(job: &Job, line: &Line) -> Option<Outcome> {
-    let mut ranks = job.root_moves.iter().zip(job.root_ranks.as_ref()?);
-    ranks.find(|(mv, _)| **mv == line.moves[0]).map(|(_, rank)| rank.outcome)
 }

@@ -49,7 +49,7 @@ impl<C: Cpu> Searcher<'_, C> {
         let (job, nodes) = (self.job, self.nodes);
         let position = job.parameters.game.position();
         let mut moves = Vec::new();
-        for (index, &mv) in job.root_moves.iter().enumerate() {
+        for &mv in &job.root_moves {
             let child = self.make_move(position, mv);
             let value = match (child.legal_move_list().is_empty(), child.in_check()) {
                 (true, true) => score::mate_in(1),
@@ -59,7 +59,7 @@ impl<C: Cpu> Searcher<'_, C> {
             self.unmake_move();
             let value = score::shifted(value, job.parameters.style.bias(mv));
             let line = Line { depth: 1, ..Line::exact(value, vec![mv]) };
-            let rank = job.root_ranks.as_ref().map(|ranks| ranks[index]);
+            let rank = job.rank_of(mv);
             let mut root_move = RootMove { mv, rank, line, beat_alpha: false, shortest_mate: None, nodes: 0 };
             // Pruning could hide a mate that an earlier search has proven.
             if let Some(mate) = job.resources.known.mate(&child) {

@@ -58,7 +58,7 @@ impl<C: Cpu> Deepening<'_, C> {
         &mut self,
         Sacrifices { open: sacrifices, nodes }: &mut Sacrifices,
     ) -> Searched<()> {
-        if self.searcher.nodes < MIN_NODES || self.searcher.job.is_root_solved() {
+        if self.searcher.nodes < MIN_NODES || self.searcher.job.is_solved(self.moves[0].mv) {
             return Ok(());
         }
         sacrifices.retain(|sacrifice| self.result.lines.iter().all(|line| line.moves[0] != sacrifice.mv));

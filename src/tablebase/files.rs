@@ -2,13 +2,45 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
 use std::{env, fs, io};
 
 use parking_lot::Mutex;
 use shakmaty::Chess;
 use shakmaty_syzygy::SyzygyError;
 
+use super::reader::Reader;
 use crate::platform;
+
+/// The table files in some folders. Two listings differ if a file has come, gone or been rewritten.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Listing {
+    /// Each file with its length and the time of its last change.
+    files: Vec<(PathBuf, Option<(u64, SystemTime)>)>,
+    warnings: Vec<String>,
+}
+
+impl Listing {
+    /// `folders` are separated as in `PATH`, or by `;`.
+    pub fn of(folders: &str) -> Self {
+        let mut listing = Self::default();
+        let stamp = |file: &Path| fs::metadata(file).and_then(|file| Ok((file.len(), file.modified()?))).ok();
+        let folders = folders.split(';').flat_map(|part| env::split_paths(part.trim()).collect::<Vec<_>>());
+        for folder in folders.filter(|folder| !folder.as_os_str().is_empty()) {
+            match table_files(&folder) {
+                Ok(files) if files.is_empty() => {
+                    listing.warnings.push(format!("{} has no Syzygy tables", folder.display()))
+                }
+                Ok(files) => listing.files.extend(files.iter().map(|file| (file.clone(), stamp(file)))),
+                Err(cause) => {
+                    listing.warnings.push(format!("cannot read the folder {}: {cause}", folder.display()))
+                }
+            }
+        }
+        listing
+    }
+}
 
 pub struct Tables {
     pub(super) syzygy: shakmaty_syzygy::Tablebase<Chess>,
@@ -19,35 +51,31 @@ pub struct Tables {
 }
 
 impl Tables {
-    /// `folders` are separated as in `PATH`, or by `;`. Tables are opened only when first probed.
-    pub fn find(folders: &str) -> Self {
+    /// Of several copies of a table the first is used. Tables are opened only when first probed.
+    pub fn new(listing: &Listing) -> Self {
         let mut tables = Self {
-            syzygy: platform::mapped_tablebase(),
+            syzygy: shakmaty_syzygy::Tablebase::with_filesystem(Arc::new(Reader::default())),
             count: 0,
             has_dtz: false,
             warnings: Mutex::default(),
         };
-        let folders = folders.split(';').flat_map(|part| env::split_paths(part.trim()).collect::<Vec<_>>());
-        for folder in folders.filter(|folder| !folder.as_os_str().is_empty()) {
-            match table_files(&folder) {
-                Ok(files) if files.is_empty() => {
-                    tables.warn(format!("{} has no Syzygy tables", folder.display()))
+        listing.warnings.iter().for_each(|warning| tables.warn(warning.clone()));
+        let mut added = HashSet::new();
+        for (file, _) in &listing.files {
+            if added.contains(&file.file_name()) {
+                continue;
+            }
+            match tables.syzygy.add_file(file) {
+                Ok(()) => {
+                    added.insert(file.file_name());
+                    tables.has_dtz |= file.extension().is_some_and(|extension| extension == "rtbz");
                 }
-                Ok(files) => files.iter().for_each(|file| tables.add(file)),
-                Err(cause) => tables.warn(format!("cannot read the folder {}: {cause}", folder.display())),
+                Err(cause) => tables.warn(format!("the table {} is left out: {cause}", file.display())),
             }
         }
+        tables.count = added.len();
+        platform::allow_open_files(tables.count);
         tables
-    }
-
-    fn add(&mut self, file: &Path) {
-        match self.syzygy.add_file(file) {
-            Ok(()) => {
-                self.count += 1;
-                self.has_dtz |= file.extension().is_some_and(|extension| extension == "rtbz");
-            }
-            Err(cause) => self.warn(format!("the table {} is left out: {cause}", file.display())),
-        }
     }
 
     pub fn count(&self) -> usize {

@@ -2,8 +2,9 @@
 
 mod files;
 mod probe;
+mod reader;
 mod root;
 
-pub use files::Tables;
+pub use files::{Listing, Tables};
 pub use probe::{Outcome, Tablebase};
 pub use root::Rank;

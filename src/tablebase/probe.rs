@@ -38,8 +38,6 @@ pub struct Tablebase {
     probe_depth: i32,
     /// Whether cursed wins and blessed losses, which the fifty-move rule draws, count as draws.
     pub(super) fifty_move_rule: bool,
-    /// Whether root moves go unranked unless their results are certain.
-    pub(super) needs_proof: bool,
 }
 
 impl Tablebase {
@@ -49,7 +47,6 @@ impl Tablebase {
             probe_depth: 1,
             tables,
             fifty_move_rule,
-            needs_proof: false,
         }
     }
 
@@ -57,9 +54,9 @@ impl Tablebase {
         Self { probe_depth, ..self }
     }
 
-    /// For a caller that keeps results for good: they are those under the rules, and certain.
+    /// For a caller that keeps results for good: they are those under the rules.
     pub fn for_proofs(self) -> Self {
-        Self { fifty_move_rule: true, needs_proof: true, ..self }
+        Self { fifty_move_rule: true, ..self }
     }
 
     /// Whether the position can be in the tables, which have none with castling rights.

@@ -3,7 +3,7 @@
 //! DTZ (the distance to a zeroing move: a capture, a pawn move or mate) tells which moves win within the
 //! fifty-move rule. Without the DTZ files, WDL still tells which moves keep the result.
 
-use shakmaty_syzygy::Dtz;
+use shakmaty_syzygy::{Dtz, Wdl};
 
 use super::{Outcome, Tablebase};
 use crate::chess::{Game, Move, Position};
@@ -18,6 +18,8 @@ pub struct Rank {
     pub outcome: Outcome,
     /// Orders the moves of one outcome.
     preference: i32,
+    /// False for a win or a loss of which the tables cannot tell whether it comes before the fifty-move draw.
+    pub is_certain: bool,
     metric: Metric,
 }
 
@@ -35,36 +37,24 @@ impl Rank {
     }
 }
 
-/// WDL takes the halfmove clock as zero, so at any other it proves only draws.
-fn are_proven(game: &Game, ranks: &[Rank]) -> bool {
-    game.position().halfmove_clock() == 0
-        || ranks.iter().all(|rank| rank.metric == Metric::Dtz || rank.outcome == Outcome::Draw)
-}
-
 impl Tablebase {
     /// A rank for each of `moves`: all by DTZ, or else all by WDL. `None` if the tables lack any of them.
     pub fn rank_moves(&self, game: &Game, moves: &[Move]) -> Option<Vec<Rank>> {
-        self.ranks(game, moves).filter(|ranks| !self.needs_proof || are_proven(game, ranks))
-    }
-
-    /// Whether the ranks of `moves` show a win or a loss that the halfmove clock may have turned into a draw.
-    pub fn may_overstate(&self, game: &Game, moves: &[Move]) -> bool {
-        self.ranks(game, moves).is_some_and(|ranks| !are_proven(game, &ranks))
+        let rank_all = |metric| moves.iter().map(|&mv| self.rank(game, mv, metric)).collect::<Option<_>>();
+        self.covers(game.position()).then(|| rank_all(Metric::Dtz).or_else(|| rank_all(Metric::Wdl)))?
     }
 
     /// Of `moves` in a won or lost position, the one that wins soonest or resists longest by DTZ, and the greatest halfmove
     /// clock at which that result holds. `None` for a draw, or without the DTZ tables.
     pub fn surest_move(&self, position: &Position, moves: &[Move]) -> Option<(Move, u8)> {
         let game = Game::new(position.with_halfmove_clock_reset());
-        let with_dtz = |&mv: &Move| Some((mv, self.dtz_with(&game, mv, Metric::Dtz)?));
-        let moves: Vec<_> = moves.iter().map(with_dtz).collect::<Option<_>>()?;
-        let (mv, (dtz, _)) = moves.into_iter().min_by_key(|&(_, (dtz, _))| (-dtz.signum(), dtz))?;
+        let longest_dtz = |&mv: &Move| {
+            let (dtz, may_be_rounded) = self.dtz_with(&game, mv, Metric::Dtz)?;
+            Some((mv, dtz + dtz.signum() * i32::from(may_be_rounded && dtz.abs() != 100)))
+        };
+        let moves: Vec<_> = moves.iter().map(longest_dtz).collect::<Option<_>>()?;
+        let (mv, dtz) = moves.into_iter().min_by_key(|&(_, dtz)| (-dtz.signum(), dtz))?;
         Some((mv, u8::try_from(100 - dtz.abs()).ok().filter(|_| dtz != 0)?))
-    }
-
-    fn ranks(&self, game: &Game, moves: &[Move]) -> Option<Vec<Rank>> {
-        let rank_all = |metric| moves.iter().map(|&mv| self.rank(game, mv, metric)).collect::<Option<_>>();
-        self.covers(game.position()).then(|| rank_all(Metric::Dtz).or_else(|| rank_all(Metric::Wdl)))?
     }
 
     /// Cuts a principal variation before the first move that the tables show not to keep `outcome`, which is
@@ -94,14 +84,23 @@ impl Tablebase {
         // While there is time, the search may choose among all wins: as the clock runs, ever fewer moves
         // qualify, which forces progress. After a repetition only the lowest DTZ is safe.
         let is_free = plies_to_spare > i32::from(may_be_rounded) && !game.has_repeated();
+        let fits_clock = match (metric, game.position().halfmove_clock()) {
+            // The tables never round a DTZ that decides the result at a clock of zero.
+            (Metric::Dtz, clock) => !may_be_rounded || plies_to_spare > 0 || clock == 0,
+            // The move itself may be the ply that curses a win.
+            (Metric::Wdl, 0) => !matches!(self.wdl(game.position())?, Wdl::CursedWin | Wdl::BlessedLoss),
+            // A winning move that resets the clock is left to the search's probes, so that all wins share a rank.
+            (Metric::Wdl, _) => dtz < 0 && game.position().halfmove_clock_after(mv) == 0,
+        };
         let (outcome, preference) = match dtz.signum() {
             0 => (Outcome::Draw, 0),
             // A cursed win is the best kind of draw, and a blessed loss the worst.
             sign if !in_time => (Outcome::Draw, sign * MAX_DTZ - dtz),
             1 => (Outcome::Win, if is_free { 0 } else { -dtz }),
-            _ => (Outcome::Loss, -dtz),
+            _ => (Outcome::Loss, i32::from(!fits_clock) - dtz),
         };
-        Some(Rank { outcome, preference, metric })
+        let is_certain = fits_clock || outcome == Outcome::Draw || !self.fifty_move_rule;
+        Some(Rank { outcome, preference, is_certain, metric })
     }
 
     /// The DTZ in plies, counting `mv`: negative if it loses and zero if it draws. Also whether the table

@@ -166,7 +166,7 @@ impl Recording {
             .resources
             .tablebase
             .as_ref()
-            .filter(|_| job.is_root_solved() && value::is_tablebase_result(score));
+            .filter(|_| job.is_solved(line.moves[0]) && value::is_tablebase_result(score));
         let surest = tablebase.and_then(|tablebase| tablebase.surest_move(&self.at.position, moves));
         Search {
             left_out,
@@ -174,7 +174,7 @@ impl Recording {
                 .filter(|&(mv, _)| mv != line.moves[0])
                 .map_or_else(|| line.moves.clone(), |(mv, _)| vec![mv]),
             score,
-            is_proven: job.is_root_solved() || value::is_decisive(score),
+            is_proven: job.is_solved(line.moves[0]) || value::is_decisive(score),
             clock_limit: surest.map(|(_, limit)| limit).or(value::clock_limit(score)),
             nodes: 0,
             depth,

@@ -160,12 +160,12 @@ fn without_dtz_the_root_is_ranked_by_wdl() {
 #[test]
 #[cfg(unix)]
 #[ignore = "needs ROOKERY_TEST_DATA"]
-fn without_dtz_no_win_that_the_clock_may_spoil_goes_into_a_tree() {
+fn without_dtz_no_win_that_the_clock_may_spoil_is_shown_or_goes_into_a_tree() {
     let (folder, fen) = (some_tables(|name| name.ends_with(".rtbw")), "8/8/8/4k3/8/8/8/KBN5 w - - 90 1");
     let (tree, tables) = (folder.path().join("tree"), format!("SyzygyPath={}", folder.path().display()));
     let mut gui = Gui::start();
     gui.ask(format!("setoption name SyzygyPath value {}", folder.path().display()));
-    assert_eq!(outcomes(&gui.set("TreeFile", tree.display()).position(fen, "").go("depth 6")), [Some(1)]);
+    assert_eq!(outcomes(&gui.set("TreeFile", tree.display()).position(fen, "").go("depth 6")), [Some(0)]);
 
     let mut grow = crate::cli::rookery(&["tree", "grow", "--fen", fen, "--option", &tables]);
     let output = grow.arg(tree).args("--nodes 30000 --threads 1 --hash 2 --format json".split(' ')).output();
@@ -234,14 +234,122 @@ fn the_probe_depth_spares_only_the_largest_tables() {
     assert_eq!(hits(3, 100), 0);
 }
 
+const WON_ROOK_ENDING: &str = "8/8/8/4k3/8/8/8/R3K3 w - - 0 1";
+
+fn set_path(gui: &mut Gui, folders: &[&TempDir]) -> Vec<String> {
+    let folders: Vec<_> = folders.iter().map(|folder| folder.path().display().to_string()).collect();
+    gui.ask(format!("setoption name SyzygyPath value {}", folders.join(";")))
+}
+
+fn write_rook_tables(folder: &TempDir) {
+    for name in ["KRvK.rtbw", "KRvK.rtbz"] {
+        fs::write(folder.path().join(name), fs::read(test_data("syzygy").join(name)).unwrap()).unwrap();
+    }
+}
+
+/// Until a table is probed, only its name and size count.
+fn write_damaged_table(folder: &TempDir) {
+    fs::write(folder.path().join("KRvK.rtbw"), [7; 64 * 3 + 16]).unwrap();
+}
+
+fn is_won_by_the_tables(gui: &mut Gui) -> bool {
+    outcomes(&gui.send("ucinewgame").position(WON_ROOK_ENDING, "").go("depth 2")) == [Some(1)]
+}
+
 #[test]
-#[cfg(target_os = "linux")]
+fn the_same_path_finds_new_tables_and_is_silent_without_any() {
+    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
+    assert_says(&set_path(&mut gui, &[&folder]), &["has no Syzygy tables"]);
+    write_damaged_table(&folder);
+    assert_says(&set_path(&mut gui, &[&folder]), &["Found 1 Syzygy"]);
+    assert_eq!(set_path(&mut gui, &[&folder]), [""; 0]);
+}
+
+#[test]
 #[ignore = "needs ROOKERY_TEST_DATA"]
-fn tables_are_mapped_without_read_ahead() {
+fn the_first_copy_of_a_table_is_used_and_counted() {
+    let (mut gui, sound, damaged) = (Gui::start(), TempDir::new().unwrap(), TempDir::new().unwrap());
+    write_rook_tables(&sound);
+    write_damaged_table(&damaged);
+    assert_says(&set_path(&mut gui, &[&sound, &damaged]), &["Found 2 Syzygy"]);
+    assert!(is_won_by_the_tables(&mut gui));
+}
+
+#[test]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn a_damaged_table_is_not_opened_again_until_the_path_is_set() {
+    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
+    write_damaged_table(&folder);
+    set_path(&mut gui, &[&folder]);
+    assert!(!is_won_by_the_tables(&mut gui));
+    write_rook_tables(&folder);
+    assert!(!is_won_by_the_tables(&mut gui));
+    set_path(&mut gui, &[&folder]);
+    assert!(is_won_by_the_tables(&mut gui));
+}
+
+#[test]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn a_table_that_is_being_rewritten_is_a_warning() {
+    let (mut gui, folder) = (Gui::start(), TempDir::new().unwrap());
+    let copy = |name| {
+        fs::write(folder.path().join(name), fs::read(test_data("syzygy").join(name)).unwrap()).unwrap()
+    };
+    ["KBNvK.rtbw", "KBNvK.rtbz", "KBvK.rtbw", "KNvK.rtbw"].into_iter().for_each(copy);
+    set_path(&mut gui, &[&folder]);
+    assert_eq!(outcomes(&gui.position("8/8/8/4k3/8/8/8/KBN5 w - - 0 1", "").go("depth 2")), [Some(1)]);
+    fs::write(folder.path().join("KBNvK.rtbz"), []).unwrap();
+    let during = gui.position("7k/8/8/4N1B1/3K4/8/8/8 w - - 10 80", "").go("depth 2");
+    assert_says(&during.text, &["WARNING", "KBNvK"]);
+    copy("KBNvK.rtbz");
+    assert_eq!(outcomes(&gui.go("depth 3")), [Some(1)]);
+}
+
+/// The table has DTZ 20 for a mate in 21 plies.
+#[test]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn a_rounded_dtz_is_a_win_only_with_a_ply_to_spare() {
     let mut gui = with_tables();
-    gui.position("8/8/8/4k3/8/8/8/R3K3 w - - 0 1", "").go("depth 1");
-    let maps = fs::read_to_string(format!("/proc/{}/smaps", gui.process_id())).unwrap();
-    let flags =
-        maps.split_once("KRvK.rtb").unwrap().1.lines().find(|line| line.starts_with("VmFlags")).unwrap();
-    assert!(flags.contains(" rr"), "{flags}");
+    let fen = |clock| format!("7k/8/8/4N1B1/K7/8/8/8 w - - {clock} 80");
+    let is_won =
+        [79, 80, 81].map(|clock| outcomes(&gui.position(&fen(clock), "").go("depth 4")) == [Some(1)]);
+    assert_eq!(is_won, [true, false, false]);
+
+    let (folder, tables) = (TempDir::new().unwrap(), format!("SyzygyPath={}", test_data("syzygy").display()));
+    let mut grow = crate::cli::rookery(&["tree", "grow", "--fen", &fen(80), "--option", &tables]);
+    let limits = "--nodes 5000 --search-nodes 1000 --threads 1 --hash 2 --format json".split(' ');
+    let output = grow.arg(folder.path().join("tree")).args(limits).output().unwrap();
+    let shown: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(shown["moves"][0]["score"]["cp"].as_i64().unwrap() < 19_000, "{shown}");
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn without_dtz_a_result_is_certain_only_at_a_clock_of_zero() {
+    let mut gui = Gui::start();
+    let folder = some_tables(|name| name.ends_with(".rtbw"));
+    set_path(&mut gui, &[&folder]);
+    for (turn, result) in [("w", 1), ("b", -1)] {
+        let found = [0, 10, 96].map(|clock| {
+            outcomes(&gui.position(&format!("8/8/8/4k3/8/8/8/R3K3 {turn} - - {clock} 90"), "").go("depth 5"))
+                [0]
+        });
+        assert_eq!(found, [Some(result), None, Some(0)]);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs ROOKERY_TEST_DATA"]
+fn a_low_limit_on_open_files_costs_no_table() {
+    let mut shell = std::process::Command::new("sh");
+    let mut gui =
+        Gui::of_command(shell.args(["-c", "ulimit -Sn 8 && exec \"$0\"", env!("CARGO_BIN_EXE_rookery")]));
+    gui.ask(format!("setoption name SyzygyPath value {}", test_data("syzygy").display()));
+    let answer = gui.position("8/1P6/8/8/4k3/8/6p1/K7 w - - 0 1", "").go("depth 2");
+    assert!(
+        answer.text.iter().all(|line| !line.contains("WARNING")) && answer.number("tbhits") > 0,
+        "{answer:#?}"
+    );
 }
