@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::deepening::Deepening;
 use super::node_args::NodeArgs;
+use super::root::RootMove;
 use super::searcher::Searched;
 use super::stopped_iteration::apply_bound;
 use super::{Bound, Iteration, Line, params};
@@ -41,7 +42,19 @@ impl<C: Cpu> Deepening<'_, C> {
         // The lines catch up as a depth limit nears, so that all of them reach it.
         let limit = self.searcher.job.parameters.limits.depth.unwrap_or(u32::MAX);
         let plies_from_limit = limit.abs_diff(root_depth as u32).min(root_depth as u32) as i32;
-        (root_depth / params::later_line_depth_per_lag()).min(params::later_line_lag()).min(plies_from_limit)
+        let usual = (root_depth / params::later_line_depth_per_lag()).min(params::later_line_lag());
+        let wanted = if self.is_in_doubt(line) { usual - 1 } else { usual + usual.signum() };
+        // No line is searched less deeply than in the iteration before.
+        wanted.min(plies_from_limit).min(root_depth - self.result.lines[line].depth as i32).max(0)
+    }
+
+    /// Whether a later line is close to a neighbour, or is the last and has lately had a rival for its place.
+    fn is_in_doubt(&self, line: usize) -> bool {
+        let (lines, unlisted) = (&self.result.lines, &self.moves[self.width..]);
+        let is_close = |pair: &[Line]| !score::clearly_exceeds(pair[0].value, pair[1].value);
+        let is_rival = |other: &RootMove| other.line.depth + 1 >= lines[line].depth;
+        lines[line - 1..].windows(2).take(2).any(is_close)
+            || (line + 1 == self.width && unlisted.iter().any(is_rival))
     }
 
     /// Starts with a narrow window around the `expected` value, which widens on failure.

@@ -17,11 +17,11 @@ impl<C: Cpu> Searcher<'_, C> {
         position.is_fifty_move_draw() || position.has_insufficient_material() || self.is_repetition(position)
     }
 
-    /// Upcoming repetition: whether one move leads back to a position within the tree, so that a draw can be forced.
+    /// Upcoming repetition: whether one move leads back to a position below the root, so that a draw can be forced.
     #[inline(always)]
     pub fn has_upcoming_repetition(&self, position: &Position) -> bool {
         let mut plies_ago = 3;
-        while plies_ago <= self.stack_before(0).reversible_plies.min(self.ply) {
+        while plies_ago <= self.stack_before(0).reversible_plies && plies_ago < self.ply {
             if position
                 .has_reversible_move_to(self.stack_before(plies_ago).occupied, self.earlier_key(plies_ago))
             {
@@ -32,17 +32,17 @@ impl<C: Cpu> Searcher<'_, C> {
         false
     }
 
-    /// Within the tree one recurrence is enough, since what was best once is best again. A position from
-    /// before the root has to be there for the third time, as in the rules.
+    /// Below the root one recurrence is enough, since what was best once is best again. The root, whose move need not
+    /// be its best, and the positions before it have to be there for the third time, as in the rules.
     #[inline(always)]
     fn is_repetition(&self, position: &Position) -> bool {
-        let (mut plies_ago, mut seen_before_root) = (4, false);
+        let (mut plies_ago, mut has_recurred) = (4, false);
         while plies_ago <= self.stack_before(0).reversible_plies {
             if self.earlier_key(plies_ago) == position.key() {
-                if plies_ago <= self.ply || seen_before_root {
+                if plies_ago < self.ply || has_recurred {
                     return true;
                 }
-                seen_before_root = true;
+                has_recurred = true;
             }
             plies_ago += 2;
         }

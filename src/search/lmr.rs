@@ -85,16 +85,9 @@ impl<C: Cpu> Searcher<'_, C> {
             + when(node.cut_node && node.lacks_tt_move(), params::reduction_at_cut_node_without_tt_move())
             + eval_deficit * params::reduction_per_eval_deficit()
             - when(node.static_eval.is_none(), params::reduction_less_in_check())
-            + self.helper_reduction();
+            // Lazy SMP: every second thread runs ahead of the others instead of repeating their work.
+            + when(self.thread % 2 == 1, params::reduction_of_odd_helpers());
         node.selectivity.scale(reduction)
-    }
-
-    /// Lazy SMP: noise of a sixteenth of a ply either way makes each helper thread reduce other moves. Every second
-    /// thread also reduces more, so that it runs ahead of the others instead of repeating their work.
-    #[inline(always)]
-    fn helper_reduction(&self) -> i32 {
-        let noise = ((self.nodes + 27 * self.diversity as u64) % 128) as i32 - 64;
-        when(self.diversity > 0, noise) + when(self.thread % 2 == 1, params::reduction_of_odd_helpers())
     }
 }
 

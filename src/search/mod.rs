@@ -41,6 +41,7 @@ mod searcher;
 mod side_searches;
 mod singular;
 mod stack;
+mod stalemate;
 mod stopped_iteration;
 mod style;
 mod time;

@@ -3,6 +3,7 @@
 use super::move_picker::MovePicker;
 use super::node::{Node, material_gain_value};
 use super::searcher::Searcher;
+use super::stalemate::has_desperado;
 use super::{Counter, params};
 use crate::chess::Move;
 use crate::eval::score;
@@ -63,10 +64,12 @@ impl<C: Cpu> Searcher<'_, C> {
 
 impl Node<'_> {
     /// No move is pruned until one has avoided a loss, or a mate would be claimed falsely. Nor with pawns alone,
-    /// where zugzwang makes every move matter.
+    /// where zugzwang makes every move matter, or with a desperado, whose saving checks all lose it by SEE.
     #[inline(always)]
     fn may_prune_moves(&self) -> bool {
-        !score::is_loss(self.best_value) && self.position.non_pawn_pieces(self.position.turn()).any()
+        !score::is_loss(self.best_value)
+            && self.position.non_pawn_pieces(self.position.turn()).any()
+            && !has_desperado(self.position)
     }
 
     /// Late-move pruning (LMP): after this many moves, a quiet one is seldom the best.

@@ -174,8 +174,6 @@ tunables! {
     good_noisy_margin = 22, 0..=120, 10;
     good_noisy_history_per_centipawn = 63, 20..=200, 8;
     check_order_bonus = 12184, 0..=32000, 1500;
-    attack_order_bonus = 5000, 0..=16000, 1000;
-    pawn_shield_order_malus = 4000, 0..=16000, 1000;
     victim_order_weight = 18, 4..=32, 2;
 
     pawn_correction_weight = 50, 0..=200, 6;

@@ -4,6 +4,7 @@ use super::move_picker::MovePicker;
 use super::node::{material_gain_value, toward_beta};
 use super::node_args::NodeKind;
 use super::searcher::{Searched, Searcher};
+use super::stalemate::is_plain_stalemate;
 use super::tt_access::{legal_tt_move, tt_adjusted_eval};
 use super::{Bound, Counter, Entry, params};
 use crate::chess::{Position, Threats};
@@ -21,8 +22,11 @@ impl<C: Cpu> Searcher<'_, C> {
         if let Some(value) = self.value_without_search::<K>(position, alpha, beta)? {
             return Ok(value);
         }
-        // Few of these probes find an evaluation, so the wait for the entry is spent on preparing one.
         let in_check = position.in_check();
+        if !in_check && is_plain_stalemate(position) {
+            return Ok(self.draw_value());
+        }
+        // Few of these probes find an evaluation, so the wait for the entry is spent on preparing one.
         if !in_check {
             self.prepare_evaluation(position);
         }

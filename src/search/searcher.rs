@@ -7,6 +7,7 @@ use super::history::{Histories, PieceTo, PreviousMoves};
 use super::lmr::LmrTable;
 use super::move_picker::MovePicker;
 use super::stack::StackEntry;
+use super::stalemate::desperado_damped;
 use super::{CorrectionHistory, Counters, Entry, Job, TranspositionTable};
 use crate::chess::{Move, Position};
 use crate::eval::score::{DRAW, MAX_EVAL, MAX_PLY};
@@ -261,8 +262,9 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         if raw_eval == DRAW && classical::may_be_known_draw(position) {
             return DRAW;
         }
-        (self.fifty_move_damped(position, raw_eval) + self.corrections.get(position, self.previous_moves()))
-            .clamp(-MAX_EVAL, MAX_EVAL)
+        let eval = self.fifty_move_damped(position, raw_eval)
+            + self.corrections.get(position, self.previous_moves());
+        desperado_damped(position, eval).clamp(-MAX_EVAL, MAX_EVAL)
     }
 }
 

@@ -30,13 +30,30 @@ fn later_lines_show_their_lag_and_catch_up_at_a_depth_limit() {
     let mut gui = Gui::start();
     let depths =
         |answer: Answer| answer.last_block().iter().map(|line| line.depth.unwrap()).collect::<Vec<_>>();
-    let stopped = depths(gui.set("MultiPV", 12).go("nodes 60000"));
+    let stopped = depths(gui.set("Evaluation", "Classical").set("MultiPV", 12).go("nodes 60000"));
     assert!(stopped[11] < stopped[0], "{stopped:?}");
     // The iteration has been searched before, but not for the later lines.
     let limit = stopped[11] + 1;
     let resumed = depths(gui.go(&format!("depth {limit}")));
     assert!(resumed.iter().all(|&depth| depth >= limit), "{stopped:?} {resumed:?}");
     assert_eq!(depths(gui.set("MultiPV", 3).send("ucinewgame").go("depth 9")), [9; 3]);
+}
+
+/// In the first position only one move takes the queen, and in the second both draw.
+#[test]
+fn a_line_that_is_far_from_its_neighbours_lags_more_than_close_ones() {
+    let lag = |fen, moves| {
+        let mut gui = Gui::start();
+        let answer = gui
+            .set("Evaluation", "Classical")
+            .set("MultiPV", 2)
+            .position(fen, "")
+            .go(&format!("nodes 20000 searchmoves {moves}"));
+        let block = answer.blocks.iter().find(|block| block[0].depth == Some(8)).unwrap();
+        8 - block[1].depth.unwrap()
+    };
+    assert_eq!(lag("rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq - 0 3", "f3h4 a2a3"), 3);
+    assert_eq!(lag("4k3/8/8/8/8/8/8/1N2K3 w - - 0 1", "b1a3 b1c3"), 1);
 }
 
 #[test]

@@ -31,14 +31,14 @@ fn the_last_lines_come_at_once_and_the_next_iteration_follows() {
 #[test]
 fn a_stopped_block_comes_again_with_the_depths_of_its_lines() {
     let mut gui = Gui::start();
-    let blocks = gui.set("MultiPV", 12).go("nodes 30000").blocks;
-    // One node into the next iteration, no window has failed yet.
-    let nodes = blocks[blocks.len() - 2][0].nodes.unwrap() + 1;
+    let blocks = gui.set("Evaluation", "Classical").set("MultiPV", 3).go("nodes 30000").blocks;
+    // One node into the ninth iteration, no window has failed yet.
+    let nodes = blocks[7][0].nodes.unwrap() + 1;
     let stopped = gui.send("ucinewgame").go(&format!("nodes {nodes}"));
     let depths = |answer: &Answer| answer.last_block().iter().map(|line| line.depth).collect::<Vec<_>>();
     assert!(depths(&stopped).last() < depths(&stopped).first(), "{stopped:#?}");
     for mut gui in [through_a_file(&mut gui), gui] {
-        let replayed = gui.set("MultiPV", 12).go("depth 2");
+        let replayed = gui.set("Evaluation", "Classical").set("MultiPV", 3).go("depth 2");
         assert_eq!(
             (lines(&replayed), depths(&replayed), replayed.number("nodes")),
             (lines(&stopped), depths(&stopped), 0)

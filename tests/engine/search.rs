@@ -61,6 +61,47 @@ fn bishops_of_one_colour_score_as_a_draw() {
     }
 }
 
+/// After Qh5+ Kg8 Qf7+ Kh8 the root is there for the second time, and Qxg7 mates.
+#[test]
+fn a_return_to_the_root_is_a_draw_only_if_it_is_the_third_occurrence() {
+    let score_after = |moves: &str| {
+        let mut game = Game::new("r3r2k/2R2Qp1/pp1q1p2/8/3P4/7P/PP3PP1/6K1 w - - 0 1".parse().unwrap());
+        moves.split_whitespace().for_each(|mv| game.play_uci(mv).unwrap());
+        let mut limits = Limits::depth(10);
+        limits.search_moves = game.position().legal_moves();
+        limits.search_moves.retain(|mv| mv.to_uci(Variant::Standard) == "f7h5");
+        Engine::new().unwrap().search(&game, &limits, &Control::new(), drop).lines[0].score()
+    };
+    assert_eq!(score_after(""), Score::Mate(3));
+    assert!(matches!(score_after("f7h5 h8g8 h5f7 g8h8"), Score::Centipawns(_)));
+}
+
+#[test]
+fn a_rook_that_checks_for_ever_because_taking_it_stalemates_draws() {
+    for fen in ["7k/2R4P/8/1K6/8/2P5/8/5r2 b - - 0 1", "5R2/8/2p5/8/1k6/8/2r4p/7K w - - 0 1"] {
+        for mut engine in [Engine::new().unwrap(), crate::engine_with_fixed_network()] {
+            let (control, game) = (Control::new(), Game::new(fen.parse().unwrap()));
+            engine.search(&game, &Limits::nodes(3_000_000), &control, |event| match event {
+                Event::Lines(report)
+                    if report.depth > 12 && report.lines[0].score().centipawns().abs() < 60 =>
+                {
+                    control.stop()
+                }
+                _ => {}
+            });
+            assert!(control.is_stopped(), "{fen}");
+        }
+    }
+}
+
+#[test]
+fn quiescence_sees_that_a_capture_stalemates() {
+    let (fen, mut limits) = ("7k/2R4P/8/8/8/2P5/1K6/1r6 w - - 0 1", Limits::depth(1));
+    limits.search_moves = fen.parse::<rookery::Position>().unwrap().legal_moves();
+    limits.search_moves.retain(|mv| mv.to_uci(Variant::Standard) == "b2b1");
+    assert_eq!(search(&mut Engine::new().unwrap(), fen, &limits).lines[0].score(), Score::Centipawns(0));
+}
+
 const QUIET_MATE_IN_THREE: &str = "8/B2p4/3PN2p/1p1K3P/1P3p1k/4pPp1/4P1P1/8 w - - 0 1";
 
 #[test]
@@ -121,7 +162,7 @@ fn a_finished_line_of_a_stopped_iteration_heads_the_block() {
     let whole = (1..).map(|depth| run(&Limits::depth(depth))).find(is_mate).unwrap();
     let stopped: Vec<_> =
         (10..20).map(|part| run(&Limits::nodes(whole.statistics.nodes * part / 20))).collect();
-    let almost = run(&Limits::nodes(whole.statistics.nodes - 10));
+    let almost = run(&depth_within(whole.depth, whole.statistics.nodes - 10));
     assert!(is_mate(&almost) && almost.depth < whole.depth, "{almost:?}");
     assert_eq!(almost.best_move().unwrap().to_uci(Variant::Standard), "h6h7");
     for report in stopped.iter().chain([&almost]) {

@@ -121,7 +121,10 @@ fn within_trims_and_books_and_leaves_are_written() {
     trees.text("export t --output leaves.epd");
     let leaves = rookery::internal::notation::epd::read(&trees.0.path("leaves.epd")).unwrap();
     assert!((2..number(&shown["positions"]) as usize).contains(&leaves.len()));
-    assert!(leaves.iter().all(|leaf| leaf.best_moves.len() == 1));
+    // The nodes may run out before the last position has been searched.
+    let unsearched = trees.text("export t --format json").matches(r#""moves":[]"#).count();
+    let searched = leaves.iter().filter(|leaf| leaf.best_moves.len() == 1).count();
+    assert!(unsearched <= 1 && searched + unsearched == leaves.len());
     trees.assert_fails("export t --output t --force", "cannot write t: it is a tree");
     trees.0.write("mine.pgn", "1. e4 *");
     trees.assert_fails("export t --output mine.pgn", "--force would overwrite it");

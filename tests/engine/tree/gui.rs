@@ -20,7 +20,7 @@ fn the_lines_of_the_tree_appear_at_once_under_any_multi_pv() {
         let mut gui = gui_on(&trees);
         gui.set("MultiPV", lines).ask("ucinewgame\nsetoption name Clear Hash");
         let answer = gui.go("depth 2");
-        for listed in list(&shown["moves"]).iter().take(lines) {
+        for listed in list(&shown["moves"]).iter().filter(|listed| listed["bound"].is_null()).take(lines) {
             let info = answer.last_block().iter().find(|info| info.pv[0] == listed["move"]).unwrap();
             let score = Score::Centipawns(number(&listed["score"]["cp"]) as i32);
             assert_eq!((info.score, json!(info.pv)), (Some(score), listed["pv"].clone()));
