@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::deepening::Deepening;
+use super::deepening_state::Deepening;
 use super::node_args::NodeArgs;
-use super::root::RootMove;
+use super::root_move::RootMove;
 use super::searcher::Searched;
 use super::stopped_iteration::apply_bound;
 use super::{Bound, Iteration, Line, params};

@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::deepening_state::Deepening;
 use super::reporting::{truncate_tablebase_lines, with_reported_values};
-use super::root::RootMove;
+use super::root_move::RootMove;
 use super::searcher::{Searched, Searcher};
 use super::side_searches::SideSearches;
 use super::stopped_iteration::merged_lines;
 use super::time::{Trend, TrendTracker};
 use super::{Iteration, Job, Line, NodeLocal, Parameters, ThreadResult, ThreadState};
-use crate::chess::Move;
 use crate::eval::score::{self, INFINITE, MAX_PLY};
 use crate::platform::{Cpu, CpuTask};
 
@@ -61,27 +61,6 @@ impl CpuTask for ThreadSearch<'_> {
         }
         deepening.thread_result()
     }
-}
-
-pub struct Deepening<'a, C> {
-    pub searcher: Searcher<'a, C>,
-    pub moves: Vec<RootMove>,
-    /// The number of lines to find.
-    pub width: usize,
-    /// What to answer if the search ends now.
-    pub result: Iteration,
-    pub report: &'a mut dyn FnMut(&Iteration),
-    pub solver_nodes: u64,
-    /// A running mean of the best line's values, on which its aspiration window is centred.
-    pub mean_value: i32,
-    /// The depth and the best move of the last finished iteration.
-    completed: Option<(u32, Move)>,
-    /// The upper bound, while the first line has failed low and has no new value yet.
-    pub fail_low: Option<i32>,
-    /// The result's lines with the bounds of the windows that have failed since.
-    pub bounded: Option<Vec<Line>>,
-    /// Whether this thread has voted that the search has taken enough time.
-    has_voted_to_stop: bool,
 }
 
 impl<C: Cpu> Deepening<'_, C> {

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::entry::Packed;
-use super::{Bound, Entry, Job, ThreadResult};
+use super::{Bound, Entry, ThreadResult, TranspositionTable};
 
 /// Quiescence entries are cheaper to search again than to send.
 const MIN_SHARED_DEPTH: i32 = 1;
@@ -147,16 +147,14 @@ impl Exchange {
     }
 }
 
-impl Job {
-    /// Stores another rank's entries under this rank's salt and generation.
-    pub fn store_shared(&self, entries: &[SharedEntry]) {
-        let key = |shared: &SharedEntry| u64::from_le_bytes(shared.key) ^ self.salt;
-        entries.iter().for_each(|shared| self.table.prefetch(key(shared)));
-        for shared in entries {
-            let (key, entry) = (key(shared), shared.entry());
-            if let Some(entry) = self.table.probe(key).map_or(Some(entry), |own| merged(own, entry)) {
-                self.table.store(key, entry);
-            }
+/// Stores another rank's entries under this rank's salt and generation.
+pub fn store_shared(table: &TranspositionTable, salt: u64, entries: &[SharedEntry]) {
+    let key = |shared: &SharedEntry| u64::from_le_bytes(shared.key) ^ salt;
+    entries.iter().for_each(|shared| table.prefetch(key(shared)));
+    for shared in entries {
+        let (key, entry) = (key(shared), shared.entry());
+        if let Some(entry) = table.probe(key).map_or(Some(entry), |own| merged(own, entry)) {
+            table.store(key, entry);
         }
     }
 }

@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::history::{Capture, Quiet};
-use super::node::{Node, when};
 use super::node_args::NodeKind;
+use super::node_state::{Node, when};
 use super::searcher::Searcher;
 use super::tt_access::legal_tt_move;
 use super::{Bound, Entry, params};

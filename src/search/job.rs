@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::exchange::{self, SharedEntry};
 use super::mate::ProofTable;
 use super::progress::Progress;
 use super::time::TimeBudget;
@@ -79,6 +80,10 @@ impl Job {
     /// A number that differs between threads, and between the main threads of ranks, to vary their searches by.
     pub(super) fn diversity(&self, thread: usize) -> usize {
         thread + self.resources.exchange.as_ref().map_or(0, |exchange| exchange.rank)
+    }
+
+    pub fn store_shared(&self, entries: &[SharedEntry]) {
+        exchange::store_shared(&self.table, self.salt, entries);
     }
 
     /// The other ranks' results, for the vote on the move. They lack the earlier analysis that this search was

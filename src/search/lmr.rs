@@ -1,7 +1,7 @@
 //! Late-move reductions (LMR): the later a move comes and the worse its history, the shallower its first search.
 
-use super::node::{Node, when};
 use super::node_args::NodeKind;
+use super::node_state::{Node, when};
 use super::params;
 use super::searcher::Searcher;
 use crate::chess::Move;
@@ -9,25 +9,6 @@ use crate::platform::Cpu;
 
 /// Reductions are summed in fractions of a ply.
 pub const PLY: i32 = 1024;
-
-const LOGARITHM_ONE: i32 = 256;
-
-/// Natural logarithms, in units of `LOGARITHM_ONE`.
-pub struct LmrTable([i32; 64]);
-
-impl LmrTable {
-    pub fn new() -> Self {
-        Self(std::array::from_fn(|number| ((number.max(1) as f64).ln() * f64::from(LOGARITHM_ONE)) as i32))
-    }
-
-    /// The reduction for the depth and the move count alone.
-    #[inline(always)]
-    fn base(&self, node: &Node) -> i32 {
-        let logarithm = |number: i32| self.0[(number as usize).min(63)];
-        let growth = logarithm(node.depth) * logarithm(node.move_count) / LOGARITHM_ONE;
-        params::reduction_base() + growth * params::reduction_growth() / LOGARITHM_ONE
-    }
-}
 
 impl<C: Cpu> Searcher<'_, C> {
     /// Roughly the depth that LMR would leave a quiet move. Pruning margins scale with it.

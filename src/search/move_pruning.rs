@@ -1,7 +1,8 @@
 //! Forward pruning of single moves in a node's move loop.
 
 use super::move_picker::MovePicker;
-use super::node::{Node, material_gain_value};
+use super::node::material_gain_value;
+use super::node_state::Node;
 use super::searcher::Searcher;
 use super::stalemate::has_desperado;
 use super::{Counter, params};

@@ -3,8 +3,8 @@
 use super::history::PieceTo;
 use super::lmr::PLY;
 use super::move_picker::MovePicker;
-use super::node::{Node, when};
 use super::node_args::{NodeArgs, NonPv};
+use super::node_state::{Node, when};
 use super::searcher::{Searched, Searcher};
 use super::tt_access::tt_adjusted_eval;
 use super::{Bound, Counter, Entry, params};

@@ -2,8 +2,8 @@
 
 use super::history::{Capture, Quiet};
 use super::lmr::PLY;
-use super::node::Node;
 use super::node_args::{NodeArgs, NodeKind, NonPv, Pv};
+use super::node_state::Node;
 use super::searcher::{Searched, Searcher};
 use super::{Counter, params};
 use crate::chess::{Move, Position};

@@ -4,44 +4,14 @@ use std::cmp::Reverse;
 
 use super::history_updates::SearchedMoves;
 use super::move_picker::MovePicker;
-use super::node::Node;
 use super::node_args::{NodeArgs, Pv};
+use super::node_state::Node;
+use super::root_move::RootMove;
 use super::searcher::{Searched, Searcher};
 use super::{Bound, CurrentMove, Line};
 use crate::chess::{Move, Threats};
 use crate::eval::score;
 use crate::platform::{Cpu, with_target_features};
-use crate::tablebase::Rank;
-
-#[derive(Clone)]
-pub struct RootMove {
-    pub mv: Move,
-    /// What the tablebases say, if the root is in them.
-    pub rank: Option<Rank>,
-    /// The line from the last time that the move beat alpha.
-    pub line: Line,
-    /// Whether it beat alpha in the latest pass over the moves.
-    pub beat_alpha: bool,
-    /// The shortest mate that the move has been proven to give.
-    pub shortest_mate: Option<Line>,
-    /// The nodes spent on it in all the searches for the first line.
-    pub nodes: u64,
-}
-
-impl RootMove {
-    /// The order of root moves: a mate first, then as the tablebases say, and only then by value.
-    pub fn sort_key(&self) -> impl Ord + use<> {
-        (self.shortest_mate.as_ref().map(|mate| mate.value), self.rank, self.line.value)
-    }
-
-    pub fn take_line(&mut self, line: Line) {
-        let is_shorter = self.shortest_mate.as_ref().is_none_or(|mate| line.value > mate.value);
-        if line.bound == Bound::Exact && line.value > 0 && score::is_mate(line.value) && is_shorter {
-            self.shortest_mate = Some(line.clone());
-        }
-        (self.line, self.beat_alpha) = (line, true);
-    }
-}
 
 impl<C: Cpu> Searcher<'_, C> {
     /// The moves to choose among, each with the value that it has without any search, best first.

@@ -5,7 +5,7 @@
 //! sooner, and leaves the line in the transposition table for the next iteration.
 
 use super::Line;
-use super::deepening::Deepening;
+use super::deepening_state::Deepening;
 use super::node_args::{NodeArgs, Pv};
 use super::searcher::Searched;
 use crate::chess::{Move, Position};

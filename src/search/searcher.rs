@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::exchange::Outbox;
 use super::history::{Histories, PieceTo, PreviousMoves};
-use super::lmr::LmrTable;
+use super::lmr_table::LmrTable;
 use super::move_picker::MovePicker;
 use super::stack::StackEntry;
 use super::stalemate::desperado_damped;

@@ -1,6 +1,6 @@
 //! What the root does between iterations besides deepening: the mate solver's turns, and the sacrifices' own searches.
 
-use super::deepening::Deepening;
+use super::deepening_state::Deepening;
 use super::job::Job;
 use super::mate::ShortMates;
 use super::sacrifices::Sacrifices;

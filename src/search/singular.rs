@@ -1,7 +1,7 @@
 //! Singular extensions: a TT move that is much better than every other move is searched deeper.
 
-use super::node::Node;
 use super::node_args::{NodeArgs, NodeKind, NonPv};
+use super::node_state::Node;
 use super::searcher::{Searched, Searcher};
 use super::{Counter, Entry, params};
 use crate::chess::Move;

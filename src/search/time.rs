@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::root::RootMove;
+use super::root_move::RootMove;
 use super::{Clock, Line, params};
 use crate::chess::Move;
 

@@ -9,7 +9,8 @@ use super::{Budget, ProofTable, Solver, horizon};
 use crate::chess::Move;
 use crate::eval::score::{self, MAX_PLY};
 use crate::platform::Cpu;
-use crate::search::deepening::{Deepening, leading_lines};
+use crate::search::deepening::leading_lines;
+use crate::search::deepening_state::Deepening;
 use crate::search::searcher::{Searched, Searcher};
 use crate::search::{Line, params};
 

@@ -3,7 +3,7 @@
 use super::ProofTable;
 use super::numbers::ProofNumbers;
 use crate::platform::Cpu;
-use crate::search::deepening::Deepening;
+use crate::search::deepening_state::Deepening;
 use crate::search::searcher::Searched;
 
 /// The longest mate that is looked for, in moves.
