@@ -4,12 +4,12 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
-use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::Message;
 
 use super::command::Command;
 use super::games;
-use super::hub::{GUI_BACKLOG, Hub, Outcome};
+use super::gui::Gui;
+use super::hub::{Hub, Outcome};
 use super::mailbox::Mailbox;
 use super::sections::{self, Sections};
 use super::socket::Socket;
@@ -74,8 +74,8 @@ impl Clients {
 
     /// Each message is a line of UCI, and an empty one is the end of the input.
     pub async fn serve_gui(self, Socket { mut incoming, outgoing }: Socket) {
-        let (output, mut unsent) = mpsc::channel(GUI_BACKLOG);
-        let gui = self.hub.ask(|hub| hub.welcome_gui(output)).await;
+        let (gui, mut unsent) = Gui::new();
+        let gui = self.hub.ask(|hub| hub.welcome_gui(gui)).await;
         let show = async {
             while let Some(text) = unsent.recv().await
                 && outgoing.send(text).await.is_ok()
@@ -90,7 +90,7 @@ impl Clients {
                 self.hub
                     .ask(move |hub| commands.into_iter().for_each(|command| hub.obey_gui(gui, command)))
                     .await;
-                while self.hub.ask(move |hub| hub.is_gui_ahead(gui)).await {
+                while self.hub.ask(move |hub| hub.has_gui_to_wait(gui)).await {
                     tokio::time::sleep(GUI_PAUSE).await;
                 }
             }

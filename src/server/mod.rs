@@ -11,6 +11,7 @@ mod clients;
 mod command;
 mod data;
 mod games;
+mod gui;
 mod http;
 mod hub;
 mod mailbox;

@@ -103,7 +103,7 @@ impl Hub {
         self.searcher.send(move |searcher| {
             let report = searcher.search(&search, &control, |event| hub.send(move |hub| hub.hear(id, event)));
             hub.send(move |hub| {
-                hub.answer_guis(id, &report);
+                hub.guis.values_mut().for_each(|gui| gui.answer(id, &report));
                 hub.end_job(id);
             });
         });
@@ -111,7 +111,8 @@ impl Hub {
     }
 
     fn hear(&mut self, id: u64, event: Event) {
-        let is_heard_by_gui = self.tell_guis(id, &event);
+        self.guis.values().for_each(|gui| gui.tell(id, &event));
+        let is_heard_by_gui = self.guis.values().any(|gui| gui.waits_for(id));
         match (event, self.job.as_mut().filter(|job| job.id == id)) {
             (Event::Lines(report), Some(Job { work: Work::Search(search), report: latest, .. })) => {
                 self.display.show_lines(search, &report);

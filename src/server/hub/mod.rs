@@ -4,15 +4,14 @@
 
 mod board;
 mod display;
-mod gui;
+mod guis;
 mod jobs;
 mod notices;
 mod play;
+mod publishing;
 mod review;
 mod saving;
 mod steering;
-
-pub use self::gui::GUI_BACKLOG;
 
 use std::collections::HashMap;
 use std::time::Instant;
@@ -21,7 +20,6 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use self::display::Display;
-use self::gui::Gui;
 use self::jobs::Job;
 use self::notices::Notices;
 use self::play::Play;
@@ -29,16 +27,14 @@ use self::review::Reviewing;
 use super::board_file::{BoardFile, SavedBoard};
 use super::command::{Command, Order};
 use super::games::{Games, Place};
+use super::gui::Gui;
 use super::mailbox::{Actor, Mailbox};
 use super::searcher::{Search, Searcher};
 use super::sections::{self, Sections};
-use super::socket::MAX_MESSAGE_BYTES;
 use super::tree_reader::TreeReader;
 use super::{Settings, data};
 use crate::chess::{Game, Move};
 use crate::engine::Blueprint;
-use crate::personality::built_in;
-use crate::personality::level::{HIGHEST_ELO, LOWEST_ELO};
 
 /// A page may ask for this many lines. A GUI may ask for more.
 const MAX_LINES: usize = 10;
@@ -165,7 +161,7 @@ impl Hub {
         settings: &Settings,
     ) -> Self {
         let no_tree = staff.tree.is_none().then_some(("tree", Value::Null));
-        sections.publish([("offer", offer(settings))].into_iter().chain(no_tree));
+        sections.publish([("offer", publishing::offer(settings))].into_iter().chain(no_tree));
         Self {
             own,
             sections,
@@ -218,7 +214,7 @@ impl Hub {
     pub fn close(&mut self) {
         self.save();
         self.task = Task::Close;
-        self.send_guis_away();
+        self.send_all_guis_away("The server is stopping");
         self.refresh();
     }
 
@@ -313,58 +309,11 @@ impl Hub {
         }
         self.direct_engine();
         self.save_soon();
-        let game = self.games.current();
-        let shown = (!self.is_playing()).then(|| game.game());
-        self.tree.iter().for_each(|tree| {
-            let shown = shown.clone();
-            tree.send(|tree| tree.show(shown));
-        });
-        let sections = [
-            ("games", self.games.data()),
-            ("place", game.place_data()),
-            ("review", game.review.clone()),
-            ("play", json!(self.play.as_ref().filter(|play| play.game == game.id).map(Play::data))),
-        ];
-        let revision = Some((game.id, game.revision));
-        let moves = (std::mem::replace(&mut self.published_game, revision) != revision)
-            .then(|| ("game", game.data()));
-        self.sections.publish(sections.into_iter().chain(moves).chain(self.engine_sections()));
-    }
-
-    /// The sections that a running search changes.
-    fn engine_sections(&self) -> [(&'static str, Value); 3] {
-        let mode = match self.task {
-            _ if self.is_playing() => "playing",
-            _ if self.driver.is_some() => "gui",
-            _ if self.reviewing.is_some() => "reviewing",
-            Task::Analyse | Task::Continue(_) => "analysing",
-            Task::Grow(_) => "growing",
-            Task::Wait | Task::Pause | Task::Close => "paused",
-        };
-        let blank = self.is_playing().then(|| Display::new(self.board_search()));
-        let display = blank.as_ref().unwrap_or(&self.display);
-        let mut engine = display.data();
-        (engine["mode"], engine["lineCount"]) = (mode.into(), self.lines.into());
-        engine["only"] = self.focus.only.iter().map(|&mv| data::uci(Some(mv))).collect();
-        engine["threat"] = (self.focus.threat && self.driver.is_none()).into();
-        [("engine", engine), ("plot", display.plot()), ("notices", self.notices.data())]
+        self.publish();
     }
 
     fn new_id(&mut self) -> u64 {
         self.next_id += 1;
         self.next_id
     }
-}
-
-fn offer(settings: &Settings) -> Value {
-    let personality = |one: &built_in::BuiltIn| json!({ "name": one.name, "group": one.folder, "description": one.description() });
-    json!({
-        "name": concat!("Rookery ", env!("CARGO_PKG_VERSION")),
-        "threads": settings.threads,
-        "hash": settings.megabytes,
-        "maxLines": MAX_LINES,
-        "maxBytes": MAX_MESSAGE_BYTES,
-        "personalities": built_in::ALL.iter().map(personality).collect::<Value>(),
-        "elo": [LOWEST_ELO, HIGHEST_ELO],
-    })
 }

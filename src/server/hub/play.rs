@@ -36,7 +36,7 @@ pub struct Play {
     last_turn: Duration,
     /// Stops the opponent's search, whose move is then not wanted.
     control: Control,
-    pub is_over: bool,
+    is_over: bool,
 }
 
 impl Play {
