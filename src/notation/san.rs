@@ -21,6 +21,9 @@ pub fn parse(position: &Chess, text: &str) -> Option<Move> {
 
 /// Why [`parse`] refuses `text`: it "is not a legal move", or "is ambiguous (Nbd2 or Nfd2)".
 pub fn refusal(position: &Chess, text: &str) -> String {
+    if text.strip_prefix('b').is_some_and(|rest| parse(position, &format!("B{rest}")).is_some()) {
+        return format!("{ILLEGAL} (a bishop's letter is a capital B)");
+    }
     let mut meanings = Vec::new();
     if let Ok(San::Normal { role, file, rank, to, promotion, .. }) =
         respelled(text.trim_end_matches(['!', '?'])).parse()

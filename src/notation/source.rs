@@ -69,8 +69,11 @@ pub fn encode(text: &[u8], guess: Option<&'static Encoding>) -> Option<Vec<u8>> 
 
 /// What a command says, once for each file, if it had to guess an encoding.
 pub fn guess_warning(encoding: &'static Encoding) -> String {
-    let name = encoding.name();
-    format!("the text is not UTF-8, and {name} is a guess; if names or comments look wrong, give --encoding")
+    format!("{}; if names or comments look wrong, give --encoding", guess_notice(encoding))
+}
+
+pub fn guess_notice(encoding: &'static Encoding) -> String {
+    format!("the text is not UTF-8, and {} is a guess", encoding.name())
 }
 
 #[cfg(test)]

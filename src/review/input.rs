@@ -73,7 +73,7 @@ pub struct Input {
     /// broken item.
     pub is_in_place: bool,
     /// Whether the annotations of an earlier review stay, because no new ones will replace them.
-    keeps_annotations: bool,
+    pub keeps_annotations: bool,
 }
 
 pub struct InputFile {
@@ -84,7 +84,8 @@ pub struct InputFile {
     /// The games or positions so far.
     count: u64,
     lines: u64,
-    has_guessed: bool,
+    /// Words the warning about a guessed encoding. `None` once that has been given.
+    guess_warning: Option<fn(&'static Encoding) -> String>,
 }
 
 impl InputFile {
@@ -103,7 +104,7 @@ impl InputFile {
             pgn: is_pgn.then(RecordReader::default),
             count: 0,
             lines: 0,
-            has_guessed: false,
+            guess_warning: Some(source::guess_warning),
         })
     }
 
@@ -113,7 +114,7 @@ impl InputFile {
 
     /// The warning about the file's first guessed encoding, and nothing for the later ones.
     fn warn_once(&mut self, guess: Option<&'static Encoding>) -> Option<String> {
-        guess.filter(|_| !std::mem::replace(&mut self.has_guessed, true)).map(source::guess_warning)
+        guess.and_then(|encoding| Some(self.guess_warning.take()?(encoding)))
     }
 }
 
@@ -138,11 +139,12 @@ impl Input {
         }
     }
 
-    /// The games or positions of a text that is to be shown as it is. `name` is for messages.
+    /// The games or positions of a text in memory. `name` is for messages.
     pub fn of_text(name: &str, text: Vec<u8>) -> io::Result<Self> {
-        let file = Some(InputFile::of_text(name.into(), Box::new(io::Cursor::new(text)))?);
+        let file = InputFile::of_text(name.into(), Box::new(io::Cursor::new(text)))?;
+        let file = Some(InputFile { guess_warning: Some(source::guess_notice), ..file });
         let input = Self::new(Vec::new(), None, Variant::Standard, Options::default());
-        Ok(Self { file, keeps_annotations: true, ..input })
+        Ok(Self { file, ..input })
     }
 
     /// `None` at the end of the last file.

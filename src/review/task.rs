@@ -144,7 +144,7 @@ impl AnalysisTask {
         if *is_after_game {
             self.warnings.push(format!("{message}; an electronic board records the result in this way"));
         } else {
-            self.warnings.push(format!("{message}; the review ends there"));
+            self.warnings.push(format!("{message}; the game is read no further"));
             self.fault = Some(message.replace(char::is_control, " "));
         }
     }

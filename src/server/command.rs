@@ -9,6 +9,7 @@ pub enum Command {
     Visit { game: u64, node: usize },
     Promote { game: u64, node: usize },
     Delete { game: u64, node: usize },
+    Undo { game: u64 },
     Goto { fen: String, moves: Vec<String> },
     Open { game: u64 },
     Load { text: String },

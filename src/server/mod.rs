@@ -85,9 +85,9 @@ impl Server {
         let (sections, on_warning) = (Sections::default(), settings.on_warning);
         let (mut tree, mut root, mut board_file) = (None, None, None);
         if let Some(path) = &settings.tree {
+            let mut file = Tree::open_or_create(path)?;
             engine.set_option("TreeFile", path.to_str().context("the tree's name is not Unicode")?)?;
             engine.leave_later_exclusions_to_tree();
-            let mut file = Tree::open(path)?;
             root = file.root()?;
             let opened = BoardFile::open(&file);
             board_file =

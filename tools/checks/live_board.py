@@ -179,8 +179,10 @@ def soak(engine: str, flags: list[str], rounds: int, minutes: float) -> None:
     with serve(engine, flags) as server:
         page = Page(server)
         page.send("goto", fen="", moves=SOAK_MOVES)
-        place = page.until(lambda state: state["place"]["node"] == len(SOAK_MOVES))["place"]
-        page.send("steer", order="root", fen=place["fen"], path=[], moves=[])
+        page.until(lambda state: state["place"]["node"] == len(SOAK_MOVES))
+        page.send(
+            "steer", order="root", fen=page.state["place"]["fen"], path=[], moves=[]
+        )
         page.until(
             lambda state: (state["tree"]["root"] or {}).get("moves") == SOAK_MOVES
         )

@@ -2,18 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use crate::chess::{Game, Move, Position, Variant};
-use crate::notation::move_name;
-use crate::notation::token::Token;
-use crate::review::AuthorNotes;
+use crate::notation::token::{Kind, Token};
+use crate::notation::{move_name, to_shakmaty};
+use crate::review::wording::move_number;
+use crate::review::{AuthorNotes, PositionResult};
 use crate::server::data;
 use crate::tree::words::end_of_game;
 
 /// The whole game is sent to every page after each change.
 const MAX_MOVES: usize = 20_000;
+const MAX_UNDOS: usize = 100;
+const UNTITLED: &str = "Analysis";
+/// The list of games shows this many plies of each.
+const LISTED_PLIES: usize = 4;
 
 /// A game's id and one of its nodes.
 pub type Place = (u64, usize);
@@ -31,8 +36,29 @@ pub struct LiveGame {
     pub revision: u64,
     /// Whether it has moves that its user has nowhere else.
     pub is_edited: bool,
-    /// The section `review`, once one has begun.
-    pub review: Value,
+    pub review: Option<Review>,
+    /// The node at which the game had its `Result`.
+    pub(super) last_played: usize,
+    /// The latest last.
+    deletions: Vec<Deletion>,
+}
+
+pub struct Review {
+    /// The main line as it was reviewed.
+    pub nodes: Vec<usize>,
+    /// The positions that have had their first search.
+    pub done: usize,
+    /// These two are empty until the review is complete.
+    pub results: Vec<PositionResult>,
+    pub page_data: Value,
+}
+
+struct Deletion {
+    parent: usize,
+    /// The first move's place among the parent's moves.
+    rank: usize,
+    /// The first move, and then those that followed it.
+    nodes: Vec<(usize, Node)>,
 }
 
 pub(super) struct Node {
@@ -69,8 +95,20 @@ impl LiveGame {
             node: 0,
             revision: 0,
             is_edited: false,
-            review: Value::Null,
+            review: None,
+            last_played: 0,
+            deletions: Vec::new(),
         }
+    }
+
+    /// Refuses a composed position that PGN could not bring back.
+    pub fn checked(start: Position) -> Result<Self> {
+        ensure!(to_shakmaty(&start).is_some(), "a game cannot begin in this position");
+        Ok(Self::new(start))
+    }
+
+    pub(super) fn with_id(self, id: u64) -> Self {
+        Self { id, ..self }
     }
 
     pub fn start(&self) -> &Position {
@@ -115,24 +153,45 @@ impl LiveGame {
         (!["", "?"].contains(&value)).then_some(value)
     }
 
+    /// Any `Result` is that of the main line as it is now.
     pub fn set_tags(&mut self, tags: Vec<(String, String)>) {
+        self.last_played = self.main_line().pop().unwrap_or(0);
         (self.tags, self.revision) = (tags, self.revision + 1);
-    }
-
-    /// Whether it is only a board to try moves on, and nobody's game.
-    pub fn is_untitled(&self) -> bool {
-        ["Event", "White", "Black"].iter().all(|name| self.tag(name).is_none())
     }
 
     pub fn title(&self) -> String {
         match (self.tag("White"), self.tag("Black")) {
-            (None, None) => self.tag("Event").unwrap_or("Analysis").into(),
+            (None, None) => self.tag("Event").unwrap_or(UNTITLED).into(),
             (white, black) => format!("{} - {}", white.unwrap_or("White"), black.unwrap_or("Black")),
         }
     }
 
+    /// What tells games of one title apart.
+    pub fn detail(&self) -> String {
+        let first_nodes = std::iter::successors(Some(0), |node| self.nodes[node].children.first().copied());
+        let names: Vec<_> =
+            first_nodes.skip(1).take(LISTED_PLIES).map(|node| self.nodes[&node].name.as_str()).collect();
+        let opening = if names.is_empty() {
+            self.start().to_string()
+        } else {
+            format!("{} {}", move_number(self.start()), names.join(" "))
+        };
+        let year = self.tag("Date").and_then(|date| date.get(..4)).filter(|year| !year.contains('?'));
+        let facts = [self.tag("Result").filter(|&result| result != "*"), year, Some(&opening)];
+        facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+
+    /// Adds a comment for the PGN to the move on the board.
+    pub fn add_command(&mut self, command: &str) {
+        let comment = Token::new(Kind::Comment, format!("{{{command}}}"));
+        self.nodes.entry(self.node).and_modify(|node| node.after.push(comment));
+    }
+
     pub(super) fn is_blank(&self) -> bool {
-        let has_nothing = self.nodes.len() == 1 && self.is_untitled() && self.nodes[&0].after.is_empty();
+        let has_nothing = self.nodes.len() == 1
+            && self.title() == UNTITLED
+            && !self.is_edited
+            && self.nodes[&0].after.is_empty();
         has_nothing && *self.start() == Position::default()
     }
 
@@ -201,16 +260,48 @@ impl LiveGame {
     pub fn delete(&mut self, node: usize) -> Result<()> {
         self.position_at(node)?;
         let Some(parent) = self.nodes[&node].parent else { anyhow::bail!("the start cannot be deleted") };
-        self.nodes.entry(parent).and_modify(|parent| parent.children.retain(|&child| child != node));
-        let mut doomed = vec![node];
-        while let Some(next) = doomed.pop() {
-            doomed.extend(self.nodes.remove(&next).into_iter().flat_map(|deleted| deleted.children));
+        let rank = self.nodes[&parent].children.iter().take_while(|&&child| child != node).count();
+        self.nodes.entry(parent).and_modify(|parent| _ = parent.children.remove(rank));
+        let (mut doomed, mut nodes) = (vec![node], Vec::new());
+        while let Some(deleted) = doomed.pop().and_then(|next| self.nodes.remove_entry(&next)) {
+            doomed.extend(&deleted.1.children);
+            nodes.push(deleted);
         }
         if !self.nodes.contains_key(&self.node) {
             self.node = parent;
         }
+        self.deletions.drain(..self.deletions.len().saturating_sub(MAX_UNDOS - 1));
+        self.deletions.push(Deletion { parent, rank, nodes });
         self.revision += 1;
         Ok(())
+    }
+
+    /// Brings back the moves that were deleted last, and visits the first of them.
+    pub fn undo(&mut self) -> Result<()> {
+        let last = self.deletions.last().context("no moves have been deleted")?;
+        let (first, mv) = (last.nodes[0].0, last.nodes[0].1.mv);
+        ensure!(self.child(last.parent, mv).is_none(), "the deleted move has been played again");
+        ensure!(self.has_room_for(last.nodes.len()), "the game has no room for the deleted moves");
+        if let Some(Deletion { parent, rank, nodes }) = self.deletions.pop() {
+            self.nodes.extend(nodes);
+            self.nodes
+                .entry(parent)
+                .and_modify(|parent| parent.children.insert(rank.min(parent.children.len()), first));
+        }
+        (self.node, self.revision) = (first, self.revision + 1);
+        Ok(())
+    }
+
+    /// Deletes a move that a player has taken back, for good.
+    pub fn take_back(&mut self, node: usize) -> Result<()> {
+        self.delete(node).map(|()| self.deletions.clear())
+    }
+
+    /// The section `review`.
+    pub fn review_data(&self) -> Value {
+        json!(self.review.as_ref().map(|Review { nodes, done, page_data, .. }| {
+            json!({ "done": done, "total": nodes.len(), "data": page_data, "nodes": nodes })
+        }))
     }
 
     /// The section `game`.
@@ -229,6 +320,7 @@ impl LiveGame {
         let mut data = json!(self.nodes[&0].notes);
         (data["id"], data["fen"]) = (self.id.into(), self.start().to_string().into());
         (data["tags"], data["moves"]) = (json!(self.tags), moves.into());
+        data["canUndo"] = (!self.deletions.is_empty()).into();
         data
     }
 

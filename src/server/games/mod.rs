@@ -1,9 +1,10 @@
 //! The games on the server, and the place in them that the board shows.
 
 mod game;
+mod pasted_position;
 mod pgn;
 
-pub use self::game::{LiveGame, Place};
+pub use self::game::{LiveGame, Place, Review};
 pub use self::pgn::{Loaded, load};
 
 use anyhow::{Context, Result, ensure};
@@ -11,7 +12,6 @@ use serde_json::{Value, json};
 
 use super::searcher::is_same_game;
 use crate::chess::{Game, Move, Position};
-use crate::notation::to_shakmaty;
 
 /// Beyond this many the oldest games are dropped, and first of all those that their user has elsewhere.
 const MAX_GAMES: usize = 2000;
@@ -27,7 +27,7 @@ pub struct Games {
 
 impl Games {
     pub fn new(first_id: u64) -> Self {
-        let first = LiveGame { id: first_id, ..LiveGame::new(Position::default()) };
+        let first = LiveGame::new(Position::default()).with_id(first_id);
         Self { games: vec![first], current: 0, next_id: first_id + 1 }
     }
 
@@ -53,13 +53,11 @@ impl Games {
     pub fn add(&mut self, games: Vec<LiveGame>) {
         self.games.retain(|game| !game.is_blank());
         while !self.games.is_empty() && self.games.len() + games.len() > MAX_GAMES {
-            self.games.remove(
-                self.games.iter().position(|game| !game.is_edited && game.review.is_null()).unwrap_or(0),
-            );
+            self.games.remove(self.games.iter().position(|game| !game.is_edited).unwrap_or(0));
         }
         self.current = self.games.len();
         for game in games {
-            self.games.push(LiveGame { id: self.next_id, ..game });
+            self.games.push(game.with_id(self.next_id));
             self.next_id += 1;
         }
     }
@@ -72,7 +70,6 @@ impl Games {
         line: &[Option<Move>],
         may_extend: impl Fn(&LiveGame) -> bool,
     ) -> Result<()> {
-        ensure!(to_shakmaty(fresh.start()).is_some(), "a game cannot begin in this position");
         let indices = [self.current].into_iter().chain((0..self.games.len()).rev());
         let mut alike = indices.filter(|&index| self.games[index].start() == fresh.start());
         let with_line = alike.clone().find(|&index| self.games[index].find(line).is_some());
@@ -96,7 +93,7 @@ impl Games {
         if is_same_game(&self.current().game(), game) {
             return Ok(());
         }
-        let mut fresh = LiveGame::new(game.start().clone());
+        let mut fresh = LiveGame::checked(game.start().clone())?;
         ensure!(fresh.has_room_for(game.moves().len()), "the game is too long for the board");
         fresh.set_tags(vec![("Event".into(), event.into())]);
         let line: Vec<_> = game.moves().iter().copied().map(Some).collect();
@@ -113,6 +110,9 @@ impl Games {
     }
 
     pub fn data(&self) -> Value {
-        self.games.iter().map(|game| json!({ "id": game.id, "title": game.title() })).collect()
+        self.games
+            .iter()
+            .map(|game| json!({ "id": game.id, "title": game.title(), "detail": game.detail() }))
+            .collect()
     }
 }

@@ -2,17 +2,19 @@
 
 use std::io::{Cursor, Read};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::game::{LiveGame, Node};
+use super::pasted_position;
 use crate::notation::movetext::Movetext;
 use crate::notation::source;
 use crate::notation::tags::{self, Tags};
 use crate::notation::token::{Kind, Token};
-use crate::review::{AnalysisTask, AuthorNotes, Input, Item};
+use crate::review::{AnalysisTask, AuthorNotes, Format, Input, Item, Options, Writer};
 use crate::server::socket::MAX_MESSAGE_BYTES;
 
 const MAX_GAMES_IN_FILE: usize = 1000;
+const NAME: &str = "the text";
 
 pub struct Loaded {
     /// At least one.
@@ -31,14 +33,18 @@ pub fn load(bytes: Vec<u8>) -> Result<Loaded> {
         "a file may have {} MiB when it is unpacked",
         MAX_MESSAGE_BYTES >> 20
     );
-    let (mut games, mut warnings) = (Vec::new(), Vec::new());
-    for item in Input::of_text("the text", text)? {
-        let item = item?;
+    if let Some(position) = str::from_utf8(&text).ok().and_then(pasted_position::read) {
+        return position;
+    }
+    let (mut input, mut games, mut warnings) = (Input::of_text(NAME, text)?, Vec::new(), Vec::new());
+    input.keeps_annotations = true;
+    for item in input {
+        let item = item.map_err(|cause| anyhow!(unnamed(&cause.to_string())))?;
         if item.number() > MAX_GAMES_IN_FILE as u64 {
             warnings.insert(0, format!("only the first {MAX_GAMES_IN_FILE} games or positions are loaded"));
             break;
         }
-        warnings.extend_from_slice(item.warnings());
+        warnings.extend(item.warnings().iter().map(|warning| unnamed(warning)));
         match item.task().map(LiveGame::of_task) {
             Some(Ok(game)) => games.push(game),
             Some(Err(cause)) => warnings.push(format!("game {}: {cause}", item.number())),
@@ -49,6 +55,11 @@ pub fn load(bytes: Vec<u8>) -> Result<Loaded> {
         bail!(warnings.into_iter().next().unwrap_or("the text holds no games or positions".into()));
     }
     Ok(Loaded { games, warnings })
+}
+
+/// The server is not told a file's name, so its messages leave that out.
+fn unnamed(message: &str) -> String {
+    message.trim_start_matches(NAME).trim_start_matches(": ").into()
 }
 
 /// What is left to write of a game.
@@ -62,7 +73,8 @@ enum Step {
 impl LiveGame {
     /// The task's nodes keep their numbers.
     fn of_task(task: &AnalysisTask) -> Result<Self> {
-        let mut game = Self { variant: task.variant, ..Self::new(task.nodes[0].position.clone()) };
+        let mut game = Self::new(task.nodes[0].position.clone());
+        (game.variant, game.last_played) = (task.variant, task.main_line_nodes - 1);
         ensure!(game.has_room_for(task.nodes.len() - 1), "it has too many moves for the board");
         for played in task.nodes.iter().filter_map(|node| node.played) {
             game.add_node(played.parent, played.mv);
@@ -101,7 +113,25 @@ impl LiveGame {
         nodes[task.main_line_nodes - 1].after.append(&mut unattached);
     }
 
-    pub fn to_pgn(&self) -> Vec<u8> {
+    /// With a review of the main line as it is now, the game is annotated as `rookery analyse` would.
+    pub fn to_pgn(&self) -> String {
+        let plain = self.plain_pgn();
+        let review = self
+            .review
+            .as_ref()
+            .filter(|review| !review.results.is_empty() && review.nodes == self.main_line());
+        let annotated = review.and_then(|review| {
+            let (item, mut text) = (read_back(plain.clone()).ok()?, Vec::new());
+            Writer::start(Format::Pgn, &Options::default(), false, &mut text)
+                .ok()?
+                .write(&item, &review.results)
+                .ok()?;
+            Some(text)
+        });
+        String::from_utf8_lossy(&annotated.unwrap_or(plain)).into()
+    }
+
+    fn plain_pgn(&self) -> Vec<u8> {
         let mut text = Movetext::default();
         write_annotations(&mut text, &self.nodes[&0].after);
         let mut steps = vec![Step::After(0)];
@@ -132,10 +162,7 @@ impl LiveGame {
         for pair in self.main_line().windows(2) {
             text.play(&self.nodes[&pair[0]].position, self.nodes[&pair[1]].mv);
         }
-        match Input::of_text("the game", self.with_tags(text))?.next().transpose()? {
-            Some(item) if !item.has_fault() => Ok(item),
-            _ => bail!("a game from this position cannot be reviewed"),
-        }
+        read_back(self.with_tags(text))
     }
 
     fn write_move(&self, text: &mut Movetext, node: usize) {
@@ -145,12 +172,29 @@ impl LiveGame {
         write_annotations(text, after);
     }
 
+    /// What the tags say of the game's end holds only while the main line still leads there.
     fn with_tags(&self, text: Movetext) -> Vec<u8> {
-        let result = self.tag("Result").filter(|result| ["1-0", "0-1", "1/2-1/2"].contains(result));
+        let main_line = self.main_line();
+        let has_ending = main_line.contains(&self.last_played);
+        let result =
+            self.tag("Result").filter(|result| has_ending && ["1-0", "0-1", "1/2-1/2"].contains(result));
         let mut tags = Tags::default();
-        self.tags.iter().for_each(|(name, value)| tags.set(name, value));
+        for (name, value) in &self.tags {
+            match name.as_str() {
+                "PlyCount" => tags.set(name, &(main_line.len() - 1).to_string()),
+                "Result" | "Termination" if !has_ending => {}
+                _ => tags.set(name, value),
+            }
+        }
         tags.set_start(self.start(), self.variant);
         [tags.finish(), text.finish(result.unwrap_or("*"))].concat()
+    }
+}
+
+fn read_back(pgn: Vec<u8>) -> Result<Item> {
+    match Input::of_text(NAME, pgn)?.next().transpose()? {
+        Some(item) if !item.has_fault() => Ok(item),
+        _ => bail!("this game cannot be reviewed"),
     }
 }
 

@@ -53,8 +53,8 @@ impl Hub {
         if *current.start() != start || current.find(&line).is_none() {
             self.check_no_play()?;
         }
-        // A bookmark must not add a variation to a game that was loaded or played.
-        self.games.go_to(LiveGame::new(start), &line, LiveGame::is_untitled)
+        // A bookmark must not add a variation to a game that has nothing to do with it.
+        self.games.go_to(LiveGame::checked(start)?, &line, |_| false)
     }
 
     pub fn load(&mut self, Loaded { games, warnings }: Loaded) -> Result<()> {

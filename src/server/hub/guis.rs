@@ -12,6 +12,8 @@ use crate::uci::go::Go;
 
 /// A GUI that stays connected keeps the engine for this long after its last search. Its user may be asleep.
 const IDLE_TIME: Duration = Duration::from_secs(60);
+const END_OF_GROWTH: &str =
+    "The GUI's analysis has ended the tree's growth, which the live board can start again";
 
 impl Hub {
     /// Returns the GUI's id.
@@ -59,6 +61,10 @@ impl Hub {
         };
         if search.options.play.is_none() {
             gui.last_analysis = Some(search.clone());
+            if matches!(self.task, Task::Grow(_)) {
+                gui.inform(END_OF_GROWTH);
+                self.notices.add(END_OF_GROWTH.into(), true);
+            }
             self.adopt(&search);
         }
         if self.driver != Some(id) {

@@ -26,7 +26,7 @@ use self::play::Play;
 use self::review::Reviewing;
 use super::board_file::{BoardFile, SavedBoard};
 use super::command::{Command, Order};
-use super::games::{Games, Place};
+use super::games::{Games, LiveGame, Place};
 use super::gui::Gui;
 use super::mailbox::{Actor, Mailbox};
 use super::searcher::{Search, Searcher};
@@ -231,14 +231,11 @@ impl Hub {
             Command::Visit { game, node } => self.visit((game, node))?,
             Command::Promote { game, node } => self.edit(game, |game| game.promote(node))?,
             Command::Delete { game, node } => self.edit(game, |game| game.delete(node))?,
+            Command::Undo { game } => self.edit(game, LiveGame::undo)?,
             Command::Goto { fen, moves } => self.go_to(&fen, &moves)?,
             Command::Open { game } => self.open(game)?,
             Command::Load { text } => return Ok(Outcome::Load(text)),
-            Command::Pgn => {
-                return Ok(Outcome::Answer(
-                    json!({ "pgn": String::from_utf8_lossy(&self.games.current().to_pgn()) }),
-                ));
-            }
+            Command::Pgn => return Ok(Outcome::Answer(json!({ "pgn": self.games.current().to_pgn() }))),
             Command::Analyse => self.set_task(Task::Analyse)?,
             Command::Pause => self.set_task(Task::Pause)?,
             Command::Lines { count } => self.set_lines(count)?,

@@ -28,7 +28,9 @@ impl Notices {
         if self.latest.len() == MAX_NOTICES {
             self.latest.pop_front();
         }
-        self.latest.push_back(json!({ "id": self.next_id, "text": text, "isWarning": is_warning }));
+        self.latest.push_back(
+            json!({ "id": self.next_id, "text": text, "isWarning": is_warning, "time": sections::now() }),
+        );
         self.next_id += 1;
     }
 

@@ -151,6 +151,15 @@ impl Hub {
         match play.sheet.add(chess_move, play.turn_began.0.elapsed(), search) {
             Ok(()) => {
                 game.play(play.nodes[play.nodes.len() - 1], &[Some(mv)])?;
+                if let Some(clock) = play.sheet.clock(!play.turn()) {
+                    let left = clock.remaining.as_secs();
+                    game.add_command(&format!(
+                        "[%clk {}:{:02}:{:02}]",
+                        left / 3600,
+                        left / 60 % 60,
+                        left % 60
+                    ));
+                }
                 play.nodes.push(game.place().1);
                 self.begin_turn();
             }
@@ -243,7 +252,7 @@ impl Hub {
         }
         let game = games.open(play.game)?;
         game.visit(play.nodes[kept - 1])?;
-        game.delete(play.nodes[kept])?;
+        game.take_back(play.nodes[kept])?;
         play.sheet.undo(play.human);
         play.nodes.truncate(kept);
         (play.sheet.finish, play.is_over) = (Termination::Abandoned, false);

@@ -21,7 +21,7 @@ impl Hub {
         let sections = [
             ("games", self.games.data()),
             ("place", game.place_data()),
-            ("review", game.review.clone()),
+            ("review", game.review_data()),
             ("play", json!(self.play.as_ref().filter(|play| play.game == game.id).map(Play::data))),
         ];
         let revision = Some((game.id, game.revision));

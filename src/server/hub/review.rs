@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 
 use super::Hub;
 use crate::engine::Blueprint;
-use crate::review::{self, DEFAULT_DEPTH, EnginePool, Item, Schedule};
+use crate::review::{self, DEFAULT_DEPTH, EnginePool, Item, PositionResult, Schedule};
 use crate::search::{Control, Limits};
+use crate::server::games::{LiveGame, Review};
 use crate::server::mailbox::Mailbox;
 
 pub struct Reviewing {
@@ -28,12 +29,12 @@ impl Hub {
         let (hub, blueprint, engines) =
             (self.own.clone(), self.blueprint.clone(), self.threads.min(nodes.len()));
         thread::Builder::new().name("review".into()).spawn(move || {
-            let data = run(item, &blueprint, engines, &control, &hub, id);
-            hub.send(move |hub| hub.end_review(id, data));
+            let found = run(item, &blueprint, engines, &control, &hub, id);
+            hub.send(move |hub| hub.end_review(id, found));
         })?;
         self.cancel_review();
         self.games.current_mut().review =
-            json!({ "done": 0, "total": nodes.len(), "data": null, "nodes": nodes });
+            Some(Review { nodes, done: 0, results: Vec::new(), page_data: Value::Null });
         self.reviewing = Some(reviewing);
         Ok(())
     }
@@ -41,25 +42,30 @@ impl Hub {
     pub(super) fn cancel_review(&mut self) {
         let Some(reviewing) = self.reviewing.take() else { return };
         reviewing.control.stop();
-        self.games.get_mut(reviewing.game).into_iter().for_each(|game| game.review = Value::Null);
+        self.games.get_mut(reviewing.game).into_iter().for_each(|game| game.review = None);
     }
 
-    /// The section of review `id`, unless that has been cancelled.
-    fn review_section(&mut self, id: u64) -> Option<&mut Value> {
-        let reviewing = self.reviewing.as_ref().filter(|reviewing| reviewing.id == id)?;
-        Some(&mut self.games.get_mut(reviewing.game)?.review)
+    /// The game of review `id`, unless that has been cancelled.
+    fn game_in_review(&mut self, id: u64) -> Option<&mut LiveGame> {
+        self.games.get_mut(self.reviewing.as_ref().filter(|reviewing| reviewing.id == id)?.game)
     }
 
     fn show_review_progress(&mut self, id: u64, done: usize) {
-        self.review_section(id).into_iter().for_each(|section| section["done"] = done.into());
-        self.sections.publish([("review", self.games.current().review.clone())]);
+        self.game_in_review(id)
+            .into_iter()
+            .flat_map(|game| &mut game.review)
+            .for_each(|review| review.done = done);
+        self.sections.publish([("review", self.games.current().review_data())]);
     }
 
-    fn end_review(&mut self, id: u64, data: Result<Value>) {
-        match (self.review_section(id), data) {
-            (Some(section), Ok(data)) => section["data"] = data,
-            (Some(section), Err(cause)) => {
-                *section = Value::Null;
+    fn end_review(&mut self, id: u64, found: Result<(Vec<PositionResult>, Value)>) {
+        match (self.game_in_review(id), found) {
+            (Some(game), Ok((results, page_data))) => {
+                game.review = game.review.take().map(|review| Review { results, page_data, ..review });
+                game.is_edited = true;
+            }
+            (Some(game), Err(cause)) => {
+                game.review = None;
                 self.notices.warn(format!("the review has failed: {cause}"));
             }
             (None, _) => {}
@@ -77,13 +83,13 @@ fn run(
     control: &Control,
     hub: &Mailbox<Hub>,
     id: u64,
-) -> Result<Value> {
+) -> Result<(Vec<PositionResult>, Value)> {
     let new_engine = |_| {
         let mut engine = blueprint.engine()?;
         engine.set_analyse_mode()?;
         Ok(engine)
     };
-    let (searched, mut data) = (AtomicUsize::new(0), Value::Null);
+    let (searched, mut found) = (AtomicUsize::new(0), Default::default());
     let pool = EnginePool {
         engines: (0..engines).map(new_engine).collect::<Result<_>>()?,
         limits: &Limits::depth(DEFAULT_DEPTH),
@@ -96,8 +102,9 @@ fn run(
         },
     };
     pool.analyse([Ok(item)].into_iter(), None, |item, results| {
-        data = json!(item.task().map(|task| review::page_data(task, results)).transpose()?);
+        found =
+            (results.to_vec(), json!(item.task().map(|task| review::page_data(task, results)).transpose()?));
         Ok(())
     })?;
-    Ok(data)
+    Ok(found)
 }

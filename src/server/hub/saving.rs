@@ -30,7 +30,7 @@ impl Hub {
         };
         let Some(file) = &self.board_file else { return };
         let saved = |game: &LiveGame| SavedGame {
-            pgn: String::from_utf8_lossy(&game.to_pgn()).into(),
+            pgn: game.to_pgn(),
             line: game.line().into_iter().map(data::uci).collect(),
             is_edited: game.is_edited,
         };

@@ -70,6 +70,51 @@ fn variations_are_promoted_deleted_and_saved() {
     page.send(json!({ "do": "delete", "game": game, "node": 4 })).until(|state| state["place"]["node"] == 1);
     assert!(page.pgn().ends_with("] 1. e4 e5 2. Nf3 *"));
     page.send(json!({ "do": "visit", "game": game, "node": 5 })).assert_refused("deleted");
+    page.send(json!({ "do": "undo", "game": game })).until(|state| state["place"]["node"] == 4);
+    assert!(
+        page.pgn().ends_with("] 1. e4 c5 (1... e5 2. Nf3) 2. Nc3 *")
+            && page.state["game"]["canUndo"] == false
+    );
+}
+
+#[test]
+fn a_result_goes_with_its_main_line() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, "");
+    let mut page = server.page();
+    page.press("pause").load("[Result \"0-1\"]\n[PlyCount \"4\"]\n1. f3 e5 2. g4 Qh4# 0-1").play("e2e4");
+    assert!(page.pgn().ends_with("[Result \"0-1\"] [PlyCount \"4\"] 1. f3 (1. e4) 1... e5 2. g4 Qh4# 0-1"));
+    let promoted = page.here(json!({ "do": "promote" })).pgn();
+    assert!(
+        promoted.ends_with("[Result \"*\"] [PlyCount \"1\"] 1. e4 (1. f3 e5 2. g4 Qh4#) *"),
+        "{promoted}"
+    );
+}
+
+#[test]
+fn a_position_is_read_in_the_forms_that_people_copy() {
+    let folder = Folder::new();
+    let server = Server::start(&folder, "");
+    let mut page = server.page();
+    page.press("pause");
+    for (text, fields) in [
+        ("BOARD", "w - - 0 1"),
+        ("BOARD b", "b - - 0 1"),
+        ("FEN: BOARD b Q - 2 3\r\n", "b Q - 2 3"),
+        ("\"BOARD w KQkq - 0 1\"", "w Q - 0 1"),
+        ("https://example.org/analysis/standard/BOARD_b_Q_-_2_3?color=black", "b Q - 2 3"),
+        ("https://example.org/analysis?fen=BOARD%20b%20-%20-%202%203&flip=true", "b - - 2 3"),
+        ("position fen BOARD w - - 0 1 moves e1e2 e8e7 e2e1 e7e8", "w - - 4 3"),
+        ("BOARD b - - bm Kd7; id \"Mine\";", "b - - 0 1"),
+    ] {
+        let board = "4k3/8/8/8/8/8/8/R3K3";
+        assert_eq!(
+            page.load(text.replace("BOARD", board)).state["place"]["fen"],
+            format!("{board} {fields}")
+        );
+    }
+    assert_eq!(page.state["games"][7]["title"], "Mine");
+    assert!(page.load("1. e4 e5 2. bb5").state["notices"].to_string().contains("capital B"));
 }
 
 #[test]
@@ -95,17 +140,17 @@ fn a_loaded_game_keeps_all_that_its_author_wrote() {
         assert_eq!(page.state["game"]["moves"][0]["comment"], "Best <b>by</b> test");
     }
     assert_eq!(page.state["games"].as_array().unwrap().len(), 8);
-    page.send(json!({ "do": "load", "text": "8/8/8/8/8/8/8/8 w - - 0 1" })).assert_refused("line 1");
+    page.send(json!({ "do": "load", "text": "8/8/8/8/8/8/8/8 w - - 0 1" })).assert_refused("king");
     assert!(page.load("e4 e5 Ke3 Ke7").pgn().ends_with("1. e4 e5 {Ke3} {Ke7} *"));
     assert!(page.state["notices"].to_string().contains("Ke3"));
 }
 
 #[test]
-fn a_bookmark_finds_its_game_and_changes_no_loaded_one() {
+fn a_bookmark_finds_its_game_and_changes_no_other() {
     let folder = Folder::new();
     let server = Server::start(&folder, "");
     let mut page = server.page();
-    let loaded = page.press("pause").load("[White \"Ann\"]\n1. e4 e5 *").state["game"].clone();
+    let loaded = page.press("pause").load("1. e4 e5 *").state["game"].clone();
     page.send(json!({ "do": "goto", "fen": "", "moves": ["d2d4"] }))
         .until(|state| state["place"]["node"] == 1);
     assert_ne!(page.state["game"]["id"], loaded["id"]);
@@ -129,6 +174,10 @@ fn a_review_is_that_of_analyse() {
     let review = page.press("pause").state["review"].take();
     assert_eq!((&review["done"], &review["nodes"]), (&json!(8), &json!([0, 1, 2, 3, 4, 5, 6, 7])));
     assert_eq!(review["data"]["nodes"][6]["error"]["judgement"], "blunder");
+
+    page.here(json!({ "do": "move", "moves": ["d2d4"] }));
+    folder.write("more.pgn", "1. e4 (1. d4) e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0");
+    assert_eq!(page.pgn(), folder.run("analyse more.pgn --threads 1 --format pgn").0);
 
     folder.run("analyse game.pgn --threads 1 --output game.html");
     let report = String::from_utf8(folder.read("game.html")).unwrap();

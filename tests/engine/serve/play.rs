@@ -32,7 +32,10 @@ fn a_game_has_takebacks_and_no_help_and_ends_in_a_review() {
     assert_eq!(page.state["play"]["result"], "Black wins by resignation");
     let pgn = page.until_depth(2).pgn();
     assert!(
-        pgn.contains("[TimeControl \"300+3\"]") && pgn.contains("] 1. d4 ") && pgn.ends_with(" 0-1"),
+        pgn.contains("[TimeControl \"300+3\"]")
+            && pgn.contains("1. d4 {")
+            && pgn.contains("[%clk 0:0")
+            && pgn.ends_with(" 0-1"),
         "{pgn}"
     );
 

@@ -27,7 +27,16 @@ fn steering_reaches_the_running_search_and_growth() {
     page.until(|state| first_moves(&state["tree"]["moves"]).contains(&"h4"));
     let changes = page.send(json!({ "do": "changes", "since": 0 })).answer("changes");
     assert_eq!((&changes[0]["before"], &changes[0]["now"]["san"]), (&Value::Null, &json!("exd5")));
-    page.press("analyse").until(|state| state["engine"]["growth"].is_null());
+
+    let mut gui = attached(&folder);
+    gui.go("depth 1");
+    page.until(|state| state["engine"]["mode"] == "gui");
+    gui.send("quit").exit();
+    page.until(|state| state["engine"]["mode"] == "growing");
+    attached(&folder).send("go infinite").read_until("has ended the tree's growth");
+    page.until(|state| {
+        state["engine"]["growth"].is_null() && state["notices"].to_string().contains("growth")
+    });
 }
 
 #[test]
