@@ -15,6 +15,8 @@ const ICONS = {
   unfold: "M7 10l5 5 5-5",
   promote: "M12 20V8M7 13l5-5 5 5M6 4h12",
   remove: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13M10 11v5M14 11v5",
+  undo: "M9 5L4 10l5 5M4 10h11a5 5 0 0 1 0 10h-4",
+  dismiss: "M7 7l10 10M17 7L7 17",
   theme: "M20 14A8 8 0 1 1 10 4a7 7 0 0 0 10 10z",
 };
 

@@ -1,4 +1,4 @@
-// The board with what belongs around it: the two sides' names, an evaluation bar, and the buttons and keys that step.
+// The board with what belongs around it: the two sides' names, an evaluation bar, and the buttons, keys and wheel that step.
 
 import { Board } from "./board.js";
 import { iconButton, setUseful } from "./controls.js";
@@ -23,11 +23,15 @@ import { recall, remember } from "./storage.js";
  * @property {() => void} toEnd
  */
 
+/** A notch of a mouse's wheel is at least this, and a touchpad's small turns add up to it. */
+const WHEEL_STEP_PIXELS = 40;
+
 export class Stage {
   #evalBar = html("div", { class: "eval-bar", hidden: true }, html("div"));
   #sides = [html("p", { class: "side white" }), html("p", { class: "side black" })];
   #flipKey = "";
   #isBlackBelowAtFirst = false;
+  #wheelPixels = 0;
   #stepper;
 
   /**
@@ -53,6 +57,7 @@ export class Stage {
     };
     const controls = html("div", { class: "controls" }, Object.values(this.buttons), ownButtons, iconButton("flip", "Flip the board", this.keys.f));
     this.element = html("section", { class: "stage" }, this.#sides, this.#evalBar, this.board.element, controls);
+    this.board.element.addEventListener("wheel", (event) => this.#turnWheel(event), { passive: false });
   }
 
   /**
@@ -101,6 +106,18 @@ export class Stage {
   layOut(main, aside, kind = "") {
     const panel = html("div", { class: "panel" }, html("div", { class: "panel-main" }, main), html("div", { class: "panel-aside" }, aside));
     return html("div", { class: `board-view ${kind}` }, this.element, panel);
+  }
+
+  /** @param {WheelEvent} event */
+  #turnWheel(event) {
+    // With Control the wheel zooms, and a sideways swipe goes back or forward.
+    if (event.ctrlKey || Math.abs(event.deltaX) > Math.abs(event.deltaY)) return;
+    event.preventDefault();
+    this.#wheelPixels += event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : WHEEL_STEP_PIXELS);
+    if (Math.abs(this.#wheelPixels) < WHEEL_STEP_PIXELS) return;
+    if (this.#wheelPixels > 0) this.#stepper.forward();
+    else this.#stepper.back();
+    this.#wheelPixels = 0;
   }
 
   #flip() {

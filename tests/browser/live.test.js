@@ -131,6 +131,26 @@ test("games come in by paste, drop and set-up, are edited, and go out as PGN", I
   await page.locator(".fen", { hasText: /^k7\/8\/8\/8\/8\/8\/8\/R1K5 b [QA] - 0 1$/ }).waitFor();
 });
 
+test("a control that was clicked leaves the keys to the board, and a deletion can be undone", IN_CHROMIUM, async (t) => {
+  const page = await connect(t, (await serve(t)).address);
+  await hand(page, "paste", '[White "A"]\n\n1. f3 e5 2. g4 Nc6 3. a3 *\n\n[White "B"]\n\n1. d4 *');
+  await sees(page, "Nc6");
+  await page.getByLabel("Game on the board").focus();
+  await press(page, "ArrowRight");
+  await isAt(page, "f3");
+
+  await page.locator(".moves").getByText("Nc6").click();
+  await button(page, "Delete from here").click();
+  await isAt(page, "g4");
+  await arrow(page, "engine", "d8h4");
+  await press(page, "Space");
+  await isAt(page, "Qh4#");
+  assert.deepEqual(await listedMoves(page), ["f3", "e5", "g4", "Qh4#"]);
+  await press(page, "Control+z");
+  await isAt(page, "Nc6");
+  await page.locator(".moves").getByText("a3").waitFor();
+});
+
 test("the address names the position, and the server's state outlasts the line", IN_CHROMIUM, async (t) => {
   const server = await serve(t);
   const line = { isUp: true, held: undefined };
@@ -160,7 +180,13 @@ test("the address names the position, and the server's state outlasts the line",
   for (const message of line.held) line.far.send(message);
   line.held = undefined;
   await isAt(other, "e4");
+  await page.locator(".pending:empty").waitFor({ state: "attached" });
 
+  // A move on a stalled line is marked, and its loss is reported.
+  line.held = [];
+  await type(page, "d5");
+  assert.equal(await page.locator(".pending").textContent(), "Sending 1... d5…");
+  line.held = undefined;
   line.isUp = false;
   await line.socket.close();
   await sees(page, "The connection is lost.");
@@ -169,6 +195,7 @@ test("the address names the position, and the server's state outlasts the line",
   line.isUp = true;
   await isAt(page, "c5");
   assert.equal(await page.locator(".line-news").textContent(), "");
+  await sees(page, "1... d5 did not reach the server.");
 
   // The address that is reloaded is not the server's position.
   await page.evaluate(() => history.replaceState(null, "", "#start:d2d4"));
@@ -226,6 +253,8 @@ test("a game is played on a phone, taken back, and reviewed at its end", IN_CHRO
   await drag(page, "g8", "f8");
   await isAt(page, "Kg1");
   await activate(button(page, "Resign"));
+  await sees(page, "Resign the game?");
+  await activate(button(page, "Yes"));
   await sees(page, "White wins by resignation");
   await page.locator(".review .accuracy").waitFor();
   await assertFitsPhone(page);

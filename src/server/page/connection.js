@@ -23,6 +23,8 @@ export class Connection {
   #retryDelay = FIRST_RETRY_MILLISECONDS;
   /** How far the server's clock is ahead of this device's. */
   #clockOffset = 0;
+  /** Whether a command has been sent since the server was last heard. */
+  #isUnanswered = false;
   #onRefusal = showMessage;
   #onChange;
 
@@ -56,6 +58,7 @@ export class Connection {
     this.#onRefusal = onRefusal;
     if (fault) onRefusal(fault);
     else this.#socket?.send(data);
+    this.#isUnanswered ||= !fault;
     return !fault;
   }
 
@@ -87,6 +90,8 @@ export class Connection {
   /** @param {ServerMessage} message */
   #receive(message) {
     this.#after(SILENCE_MILLISECONDS, () => this.#drop());
+    if (this.#isUnanswered && this.status === "dropped") showMessage("The connection was lost, and your last command may not have reached the server.");
+    this.#isUnanswered = false;
     [this.status, this.#retryDelay, this.#clockOffset] = ["open", FIRST_RETRY_MILLISECONDS, message.now - Date.now()];
     Object.assign(this.state, message);
     if (message.error) this.#onRefusal(capitalised(message.error));

@@ -24,7 +24,9 @@ const MODE_NAMES = {
 };
 
 export class EngineCard {
-  #switch = html("button", { class: "switch", role: "switch", "aria-label": "Analyse", title: "Analyse or pause (L)", onclick: () => this.toggle() });
+  #switch = this.#newSwitch();
+  /** The header has this one while a small screen has no room for the card. */
+  spareSwitch = this.#newSwitch();
   #score = html("strong", { class: "engine-score" });
   #mode = html("span", { class: "engine-mode" });
   #pace = html("span", { class: "muted" });
@@ -102,7 +104,7 @@ export class EngineCard {
 
     this.element.classList.toggle("threat", threat);
     this.element.classList.toggle("searching", mode !== "paused" && !ending);
-    this.#switch.ariaChecked = String(mode === "analysing");
+    this.#switch.ariaChecked = this.spareSwitch.ariaChecked = String(mode === "analysing");
     setText(this.#score, ending ? this.#result : (lines[0]?.score.text ?? ""));
     setText(this.#mode, ending ? capitalised(ending) : activity);
     setText(this.#pace, ending ? "" : (pace ?? ""));
@@ -116,6 +118,10 @@ export class EngineCard {
     // Rows wait for their lines, so that what is under them does not jump at each move.
     const expected = mode === "analysing" && !ending ? Math.min(lineCount, engine.only.length || place.legal.length) : 0;
     this.#showLines(lines, Math.max(lines.length, expected));
+  }
+
+  #newSwitch() {
+    return html("button", { class: "switch", role: "switch", "aria-label": "Analyse", title: "Analyse or pause (L)", onclick: () => this.toggle() });
   }
 
   get #result() {

@@ -43,11 +43,36 @@ export function movesTo(nodes) {
 }
 
 /**
+ * The node that the moves lead to, if the game has them.
+ * @param {LiveNode} start
+ * @param {string[]} moves
+ */
+export function nodeAfter(start, moves) {
+  /** @type {LiveNode | undefined} */
+  let node = start;
+  for (const uci of moves) node = node?.children.find(({ arrival }) => arrival?.move.uci === uci);
+  return node;
+}
+
+/**
+ * The move that leads to the node, as in `2. Nf3`.
+ * @param {LiveNode} node
+ */
+export function nameOf({ arrival }) {
+  return arrival ? `${arrival.parent.position.moveNumber} ${arrival.move.san}` : "";
+}
+
+/**
  * The first node on the way to this one that is off the main line.
  * @param {LiveNode} node
  */
 export function branchOf(node) {
-  return node.path.find((step) => step.arrival && step.arrival.parent.children.indexOf(step) > 0);
+  return node.path.find(startsVariation);
+}
+
+/** @param {LiveNode} node */
+export function startsVariation(node) {
+  return (node.arrival?.parent.children.indexOf(node) ?? 0) > 0;
 }
 
 /**

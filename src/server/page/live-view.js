@@ -1,12 +1,14 @@
 // Puts the board and the cards together, and keeps them in step with the server's state.
 
-import { html, keepingFocus } from "../../web/dom.js";
+import { html, keepingFocus, setText } from "../../web/dom.js";
+import { showMessage } from "../../web/shell.js";
 import { ChangesCard } from "./changes-card.js";
 import { EngineCard } from "./engine-card.js";
 import { GameCard } from "./game-card.js";
 import { GrowthCard } from "./growth-card.js";
 import { LiveStage } from "./live-stage.js";
 import { MoveEntry } from "./move-entry.js";
+import { MoveStrip } from "./move-strip.js";
 import { MovesCard } from "./moves-card.js";
 import { Notices } from "./notices.js";
 import { LivePlace } from "./place.js";
@@ -16,7 +18,7 @@ import { ReviewCard } from "./review-card.js";
 import { ScorePlot } from "./score-plot.js";
 import { SetupDialog } from "./setup-dialog.js";
 import { SteeringCard } from "./steering-card.js";
-import { Tabs } from "./tabs.js";
+import { TAB_NAMES, Tabs } from "./tabs.js";
 import { TreeCard } from "./tree-card.js";
 
 /** @import { Keys } from "../../web/shell.js" */
@@ -31,16 +33,17 @@ const KEY_NAMES = {
   L: "Analyse or pause",
   "X O": "The threat; only these moves",
   "P Delete": "Promote; delete from here",
+  "Ctrl Z": "Undo the deletion",
   "N B": "Next mistake; better line",
   "F D": "Flip; 3D",
   "Shift arrows": "Turn the 3D board, if it has the focus",
   "Shift Home": "Turn it back",
-  "1 2 3 4": "The tabs",
+  "1 2 3 4": TAB_NAMES.join("; "),
 };
 
 export class LiveView {
   #plot = new ScorePlot();
-  #notices = new Notices();
+  #pending = html("p", { class: "pending" });
   #wasPlaying = false;
   #server;
   #stage;
@@ -55,6 +58,8 @@ export class LiveView {
   #review;
   #play;
   #playForm;
+  #notices;
+  #strip;
   /** @type {Record<string, HTMLElement>} */
   #panes;
 
@@ -65,7 +70,7 @@ export class LiveView {
     const setup = new SetupDialog(server);
     this.#server = server;
     this.#stage = new LiveStage(server, place);
-    this.#entry = new MoveEntry(place, this.#stage.board);
+    this.#entry = new MoveEntry(server, place, this.#stage.board);
     this.#engine = new EngineCard(server, place);
     this.#growth = new GrowthCard(place);
     this.#moves = new MovesCard(server, place, this.#entry.field);
@@ -76,6 +81,8 @@ export class LiveView {
     this.#review = new ReviewCard(server, place);
     this.#play = new PlayCard(server);
     this.#playForm = playForm(server);
+    this.#notices = new Notices(server);
+    this.#strip = new MoveStrip(place);
 
     const pane = (/** @type {HTMLElement[]} */ ...cards) => html("div", { class: "pane stack", tabindex: -1 }, cards);
     this.#panes = {
@@ -85,22 +92,23 @@ export class LiveView {
       Play: pane(this.#playForm),
     };
     this.tabs = new Tabs(Object.keys(this.#panes), hasTree ? "Tree" : "Analysis", () => this.#openTab());
-    const main = [this.#engine.element, this.#growth.element, this.#moves.element];
+    this.heading = [this.tabs.element, this.#engine.spareSwitch];
+    const main = [this.#strip.element, this.#engine.element, this.#growth.element, this.#moves.element];
     this.element = this.#stage.layOut(main, Object.values(this.#panes), "live");
-    this.element.append(setup.element);
+    this.element.append(setup.element, this.#pending);
   }
 
   /** @returns {Keys} */
   get keys() {
-    const { place, tabs } = this;
+    const { place } = this;
     const cursor = this.#review.view?.cursor;
-    const hasAlternatives = (place.node.arrival?.parent.children.length ?? 0) > 1;
-    const tabKeys = tabs.names.map((name, index) => [String(index + 1), () => this.#enterTab(name)]);
+    const [next, previous] = [place.alternative(1), place.alternative(-1)];
+    const tabKeys = TAB_NAMES.map((name, index) => [String(index + 1), () => this.#enterTab(name)]);
     return {
       ...this.#stage.keys,
       ...Object.fromEntries(tabKeys),
       // Elsewhere these two scroll as usual.
-      ...(hasAlternatives && { arrowdown: () => place.switchVariation(1), arrowup: () => place.switchVariation(-1) }),
+      ...((next || previous) && { arrowdown: () => place.visit(next), arrowup: () => place.visit(previous) }),
       ...(cursor && { n: () => cursor.toNextHighlight(), b: () => cursor.enterRecommendedLine() }),
       escape: () => place.leaveVariation(),
       m: () => this.#entry.field.focus(),
@@ -112,6 +120,7 @@ export class LiveView {
         o: () => this.#engine.toggleOnly(),
         p: () => this.#moves.promote(),
         delete: () => this.#moves.delete(),
+        "ctrl+z": () => this.#moves.undo(),
       }),
     };
   }
@@ -119,11 +128,11 @@ export class LiveView {
   /** @param {Partial<ServerMessage>} message */
   receive(message) {
     this.place.receive(message);
-    if (message.pgn !== undefined) this.#game.save(message.pgn);
-    if (message.changes) this.#changes.show(message.changes);
+    if (message.pgn !== undefined) this.#game.receivePgn(message.pgn);
     if (message.now && this.#server.state.tree && !this.place.isPlaying) this.#changes.noteLook();
+    this.#changes.receive(message);
     this.#update();
-    if (message.error || this.#server.status !== "open") this.#entry.forget();
+    if (message.error || this.#server.status !== "open" || this.place.hasLostMove) this.#entry.forget();
     this.#entry.proceed();
   }
 
@@ -140,20 +149,22 @@ export class LiveView {
   }
 
   #updateCards() {
-    const { engine, plot, tree, notices } = this.#server.state;
+    const { engine, plot, tree } = this.#server.state;
     const { isPlaying, node } = this.place;
     if (isPlaying !== this.#wasPlaying) this.tabs.select(isPlaying || !this.#server.state.play ? "Play" : "Review");
     this.#wasPlaying = isPlaying;
     this.#showTab();
 
+    setText(this.#pending, this.place.pending);
     this.#review.update();
     this.#stage.show(this.#bestLines, this.#engine.threatLines, this.#review.view, this.tabs.current === "Review");
     this.#engine.update();
     this.#growth.show(engine.growth, this.#stage.board.flipped);
     this.#moves.show(this.#review.view);
+    this.#strip.update();
     this.#plot.show(this.#engine.isOnBoard ? plot : []);
     this.#game.show(node.position.fen);
-    this.#notices.show(notices);
+    this.#notices.update();
     this.#play.update();
     if (!tree) return;
     this.#tree.show(tree);
@@ -178,6 +189,7 @@ export class LiveView {
 
   /** @param {string} name */
   #enterTab(name) {
+    if (!this.#panes[name]) return showMessage("The server was started without --tree.");
     this.tabs.open(name);
     this.#panes[name].focus({ preventScroll: true });
   }

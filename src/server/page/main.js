@@ -40,7 +40,7 @@ class LiveBoard {
   #start() {
     const opened = location.hash.slice(1);
     const view = (this.#view = new LiveView(this.#server));
-    this.#shell.setHeading(view.tabs.element);
+    this.#shell.setHeading(...view.heading);
     this.#shell.show(view);
     view.receive(this.#server.state);
     followAddress((fragment) => view.place.follow(fragment));

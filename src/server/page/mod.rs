@@ -39,6 +39,7 @@ pub const SCRIPTS: &[&str] = &[
     include_str!("setup-dialog.js"),
     include_str!("game-card.js"),
     include_str!("move-entry.js"),
+    include_str!("move-strip.js"),
     include_str!("moves-card.js"),
     include_str!("view-switch.js"),
     include_str!("live-stage.js"),

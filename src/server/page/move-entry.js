@@ -1,14 +1,18 @@
-// The field in which moves are typed, one or several at a time.
+// The field in which moves are typed, one or several at a time. It also takes a FEN or a PGN.
 
 import { html } from "../../web/dom.js";
 import { showMessage } from "../../web/shell.js";
 import { lacksPromotion, movesNamed, typingFault } from "../../web/typed-move.js";
+import { loadFromField } from "./game-card.js";
 
 /** @import { Board } from "../../web/board.js" */
+/** @import { Connection } from "./connection.js" */
 /** @import { LivePlace } from "./place.js" */
 
 /** A move number, or `e.p.` */
 const NOT_A_MOVE = /(?<!\S)\d+\s*\.+|\be\.\s?p\b\.?/g;
+/** The board of a FEN, or a tag of a PGN. */
+const FEN_OR_PGN = /(\/\w+){7}|\[\w+\s+"/;
 
 export class MoveEntry {
   field = html("input", {
@@ -25,14 +29,17 @@ export class MoveEntry {
    * @type {string[]}
    */
   #waiting = [];
+  #server;
   #place;
   #board;
 
   /**
+   * @param {Connection} server
    * @param {LivePlace} place
    * @param {Board} board
    */
-  constructor(place, board) {
+  constructor(server, place, board) {
+    this.#server = server;
     this.#place = place;
     this.#board = board;
   }
@@ -69,8 +76,10 @@ export class MoveEntry {
     if (key === "ArrowLeft" && !this.field.value) this.#place.back();
     if (key === "ArrowRight" && !this.field.value) this.#place.forward();
     if (key !== "Enter") return;
-    this.#waiting.push(...this.field.value.replace(NOT_A_MOVE, " ").split(/\s+/).filter(Boolean));
+    const text = this.field.value;
     this.field.value = "";
+    if (FEN_OR_PGN.test(text)) loadFromField(this.#server, text, this.field);
+    else this.#waiting.push(...text.replace(NOT_A_MOVE, " ").split(/\s+/).filter(Boolean));
     // The key would otherwise go on to press the promotion's button that gets the focus.
     event.preventDefault();
     this.proceed();

@@ -4,7 +4,8 @@
 import { showAddress } from "../../web/address.js";
 import { MoveNode } from "../../web/moves.js";
 import { Position } from "../../web/position.js";
-import { branchOf, isPositionOf, lineFrom, movesTo, nodesOf } from "./game-tree.js";
+import { showMessage } from "../../web/shell.js";
+import { branchOf, isPositionOf, lineFrom, movesTo, nameOf, nodeAfter, nodesOf, startsVariation } from "./game-tree.js";
 import { START_FEN, linkOfNode, parseLink } from "./link.js";
 
 /** @import { Move } from "../../web/moves.js" */
@@ -28,7 +29,13 @@ export class LivePlace {
    * @type {{link: string, node?: LiveNode}[]}
    */
   #steps = [];
-  #timer = 0;
+  /** When the last step was sent, by the server's clock. */
+  #stepTime = 0;
+  /**
+   * The last move that was given up without an answer. It may yet turn out to have arrived.
+   * @type {{node: LiveNode, isReported: boolean} | undefined}
+   */
+  #lost;
   /** Back returns to each position that the board was at, but not to the bare address or to a link that led elsewhere. */
   #replacesAddress = true;
   #server;
@@ -55,6 +62,16 @@ export class LivePlace {
   /** Whether the server's state is about the position on the board. */
   get isConfirmed() {
     return this.node === this.#confirmed;
+  }
+
+  /** Says what the board shows that the server has not yet confirmed. */
+  get pending() {
+    if (this.isConfirmed) return "";
+    return this.node.data.id === undefined ? `Sending ${nameOf(this.node)}…` : "Waiting for the server…";
+  }
+
+  get hasLostMove() {
+    return this.#lost !== undefined;
   }
 
   /** Whether a game against the engine is running. */
@@ -91,13 +108,15 @@ export class LivePlace {
     const { game, place } = this.#server.state;
     if (message.game || this.nodes.size === 0) this.nodes = nodesOf(game);
     if (place.game === game.id) this.#confirmed = this.nodes.get(place.node) ?? this.#confirmed;
-    if (message.error || this.#server.status !== "open") this.#steps = [];
+    if (message.error) this.#steps = [];
     if (message.place) {
       const link = linkOfNode(this.#confirmed);
       const index = this.#steps.findIndex((step) => step.link === link);
       this.#steps = index < 0 ? [] : this.#steps.slice(index + 1);
     }
     if (message.place || message.error) this.#showAddress();
+    if (message.now === undefined || message.now - this.#stepTime > CONFIRMATION_MILLISECONDS) this.#giveUpSteps();
+    if (message.now) this.#reportLoss();
   }
 
   /** @param {string} fragment one that the reader has gone to */
@@ -121,8 +140,7 @@ export class LivePlace {
   play(moves, from = this.node) {
     let node = from;
     for (const move of moves) {
-      const child = node.children.find(({ arrival }) => arrival?.move.uci === move.uci);
-      node = child ?? new MoveNode(node.position.after(move.uci), {}, { parent: node, move });
+      node = nodeAfter(node, [move.uci]) ?? new MoveNode(node.position.after(move.uci), {}, { parent: node, move });
     }
     this.visit(node);
   }
@@ -155,12 +173,16 @@ export class LivePlace {
   }
 
   /**
-   * Goes to the next or the previous alternative to this move.
+   * The next or the previous alternative: to this move, or else to the move that follows, or else to this variation.
    * @param {1 | -1} direction
    */
-  switchVariation(direction) {
-    const siblings = this.node.arrival?.parent.children ?? [];
-    this.visit(siblings[siblings.indexOf(this.node) + direction]);
+  alternative(direction) {
+    const { node } = this;
+    const beside = (/** @type {LiveNode | undefined} */ step) => {
+      const siblings = step?.arrival?.parent.children;
+      return step && siblings?.[siblings.indexOf(step) + direction];
+    };
+    return beside(node) ?? beside(node.children[0]) ?? beside(node.path.findLast(startsVariation));
   }
 
   /** Leaves a variation for the main line's move that it replaces. */
@@ -177,8 +199,7 @@ export class LivePlace {
   #step(command, link, node) {
     if (!this.#server.send(command)) return false;
     this.#steps.push({ link, node });
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#giveUpSteps(), CONFIRMATION_MILLISECONDS);
+    [this.#stepTime, this.#lost] = [this.#server.now, undefined];
     this.#showAddress();
     this.#onChange();
     return true;
@@ -186,9 +207,18 @@ export class LivePlace {
 
   #giveUpSteps() {
     if (this.#steps.length === 0) return;
-    this.#steps = [];
+    const node = this.#steps.findLast((step) => step.node && step.node.data.id === undefined)?.node;
+    [this.#steps, this.#lost] = [[], node && { node, isReported: false }];
     this.#showAddress();
-    this.#onChange();
+  }
+
+  #reportLoss() {
+    if (!this.#lost) return;
+    const { node, isReported } = this.#lost;
+    const hasArrived = Boolean(nodeAfter(this.root, movesTo(node.path)));
+    if (hasArrived) showMessage("");
+    else if (!isReported) showMessage(`${nameOf(node)} did not reach the server.`);
+    this.#lost = hasArrived ? undefined : { node, isReported: true };
   }
 
   #showAddress() {

@@ -11,7 +11,7 @@
 /**
  * @typedef {object} State
  * @property {Offer} offer
- * @property {{id: number, title: string}[]} games those that have been loaded or played, oldest first
+ * @property {{id: number, title: string, detail: string}[]} games those that have been loaded or played, oldest first; `detail` tells games of one title apart
  * @property {LiveGame} game the one on the board
  * @property {Place} place
  * @property {EngineState} engine
@@ -19,7 +19,7 @@
  * @property {TreeState | null} tree null without `--tree`
  * @property {ReviewState | null} review that of the game on the board
  * @property {PlayState | null} play null unless the game on the board is, or was just now, played against the engine
- * @property {{id: number, text: string, isWarning: boolean}[]} notices the latest few, oldest first
+ * @property {{id: number, text: string, isWarning: boolean, time: number}[]} notices the latest few, oldest first; `time` is the server's
  */
 
 /**
@@ -53,6 +53,7 @@
  * @property {[string, string][]} tags
  * @property {string} [comment] the one before the first move
  * @property {LiveMove[]} moves each after its parent; the first of a parent's moves continues its line
+ * @property {boolean} canUndo whether `undo` has deleted moves to bring back. It visits the first of them
  */
 
 /**
@@ -125,7 +126,7 @@
 
 /**
  * @typedef {object} Change
- * @property {Move[]} path from the place
+ * @property {Move[]} path from the position that was asked about
  * @property {(Move & {score: Score}) | null} before the best move then
  * @property {Move & {score: Score}} now
  * @property {TreeMove} cause
@@ -158,6 +159,7 @@
  *   | {do: "visit", game: number, node: number}
  *   | {do: "promote", game: number, node: number}
  *   | {do: "delete", game: number, node: number}
+ *   | {do: "undo", game: number}
  *   | {do: "goto", fen: string, moves: string[]}
  *   | {do: "open", game: number}
  *   | {do: "load", text: string}
@@ -169,7 +171,7 @@
  *   | {do: "threat", on: boolean}
  *   | {do: "grow"}
  *   | {do: "steer", order: "try" | "exclude" | "release" | "threat" | "releaseThreat" | "releaseAll" | "root", fen: string, path: string[], moves: string[]}
- *   | {do: "changes", since: number}
+ *   | {do: "changes", since: number, fen: string, moves: string[]}
  *   | {do: "review"}
  *   | {do: "cancelReview"}
  *   | {do: "play", human: Side, personality: string | null, elo: number | null, clock: string | null, fromHere: boolean}

@@ -37,7 +37,7 @@ export class ReviewCard {
     const data = review?.data ?? undefined;
     if (data !== this.view?.data) {
       this.view = review?.data ? new ReviewView(review.data, review.nodes, this.#place) : undefined;
-      setChildren(this.element, this.view?.parts, this.#request);
+      setChildren(this.element, this.#request, this.view?.parts);
     }
     this.view?.update();
 
@@ -47,13 +47,14 @@ export class ReviewCard {
     setText(this.#start, data ? "Review again" : "Review the game");
     setUseful(this.#start, game.moves.length > 0);
     if (review) Object.assign(this.#progress, { max: Math.max(1, review.total), value: review.done });
+    this.#status.className = data ? "mistake" : "muted";
     setText(this.#status, this.#statusText);
   }
 
   get #statusText() {
     const { review, game } = this.#server.state;
     if (!review) return game.moves.length > 0 ? "Finds the mistakes of the main line, and explains them." : "Load a game or play some moves, and have them reviewed here.";
-    if (review.data) return "The main line has changed since this review.";
+    if (review.data) return "This review is of an earlier main line, so the PGN leaves it out.";
     return review.done < review.total ? `${review.done} of ${review.total} positions` : "Taking a closer look at the mistakes…";
   }
 }

@@ -6,15 +6,15 @@ import { whenChanged } from "./redraw.js";
 
 /** @import { Sample } from "./protocol.js" */
 
-const PLOT = { width: 340, height: 150, left: 40, right: 290, top: 10, bottom: 130 };
+const PLOT = { width: 340, height: 150, left: 48, right: 290, top: 10, bottom: 130 };
 const PLOTTED_MOVES = 5;
 const LABEL_HEIGHT = 13;
 /** The scores of the first iterations swing widely, and would flatten the rest. */
 const FIRST_STEADY_DEPTH = 6;
-/** Mates and tablebase wins are drawn at this many centipawns. */
+/** Mates, and scores beyond this many centipawns, have a row of their own at the edge. */
 const PLOT_LIMIT = 1000;
 const SCORE_STEPS = [5, 10, 20, 50, 100, 200, 500];
-const TIME_TICKS = { "10 ms": 10, "0.1 s": 100, "1 s": 1e3, "10 s": 1e4, "1 min": 6e4, "10 min": 6e5, "1 h": 36e5, "10 h": 36e6 };
+const TIME_TICKS = { "1 ms": 1, "10 ms": 10, "0.1 s": 100, "1 s": 1e3, "10 s": 1e4, "1 min": 6e4, "10 min": 6e5, "1 h": 36e5, "10 h": 36e6, "100 h": 36e7 };
 
 export class ScorePlot {
   #image = svg("svg", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img", "aria-label": "The leading moves' scores over time" });
@@ -26,7 +26,7 @@ export class ScorePlot {
     if (samples.length === 0) return setChildren(this.#image, svg("text", { class: "empty", x: PLOT.width / 2, y: PLOT.height / 2 }, "No search here yet"));
 
     const series = seriesOf(samples);
-    const [times, scores] = [timeAxis(samples), scoreAxis(series.flat().map(({ cp }) => cp))];
+    const [times, scores] = [timeAxis(samples), scoreAxis(series.flat())];
     const labels = spreadOut(series.map((points) => scores.y(points[points.length - 1].cp)));
     const curves = series.map((points, index) =>
       svg(
@@ -50,8 +50,8 @@ function seriesOf(samples) {
   return [...new Set(leaders.map(({ uci }) => uci))].slice(0, PLOTTED_MOVES).map((leader) =>
     samples.flatMap(({ time, depth, lines }) =>
       lines.filter(({ uci }) => uci === leader).map(({ san, score }) => {
-        const cp = Math.max(-PLOT_LIMIT, Math.min(PLOT_LIMIT, score.cp));
-        return { time, cp, san, title: `${san} ${score.text} at depth ${depth}, after ${duration(time)}` };
+        const title = `${san} ${score.text} at depth ${depth}, after ${duration(time)}`;
+        return { time, cp: score.cp, isMate: score.text.includes("#"), san, title };
       }),
     ),
   );
@@ -71,16 +71,26 @@ function timeAxis(samples) {
   return { x, marks };
 }
 
-/** @param {number[]} scores */
-function scoreAxis(scores) {
-  const [least, most] = [Math.min(...scores), Math.max(...scores)];
+/** @param {{cp: number, isMate: boolean}[]} points */
+function scoreAxis(points) {
+  const ordinary = points.map(({ cp }) => cp).filter((cp) => Math.abs(cp) <= PLOT_LIMIT);
+  const [least, most] = ordinary.length > 0 ? [Math.min(...ordinary), Math.max(...ordinary)] : [0, 0];
   const step = SCORE_STEPS.find((size) => most - least <= 4 * size) ?? PLOT_LIMIT;
-  const [low, high] = [step * Math.ceil(least / step - 1), step * Math.floor(most / step + 1)];
-  const y = (/** @type {number} */ cp) => PLOT.bottom - ((PLOT.bottom - PLOT.top) * (cp - low)) / (high - low);
-  const ticks = Array.from({ length: (high - low) / step + 1 }, (_, index) => low + index * step);
-  const marks = ticks.flatMap((cp) => [
-    svg("path", { class: cp === 0 ? "rule level" : "rule", d: `M${PLOT.left} ${y(cp)}H${PLOT.right}` }),
-    svg("text", { class: "score", x: PLOT.left - 5, y: y(cp) + 4 }, (cp > 0 ? "+" : "") + (cp / 100).toFixed(step < 100 ? 2 : 0)),
+  const [first, last] = ordinary.length > 0 ? [Math.ceil(least / step - 1), Math.floor(most / step + 1)] : [0, 0];
+  const ticks = Array.from({ length: last - first + 1 }, (_, index) => {
+    const cp = step * (first + index);
+    return { cp, name: (cp > 0 ? "+" : "") + (cp / 100).toFixed(step < 100 ? 2 : 0) };
+  });
+  const [above, below] = [1, -1].map((sign) => points.filter(({ cp }) => sign * cp > PLOT_LIMIT));
+  if (above.length > 0) ticks.push({ cp: step * (last + 1), name: above.every(({ isMate }) => isMate) ? "+Mate" : `>+${PLOT_LIMIT / 100}` });
+  if (below.length > 0) ticks.unshift({ cp: step * (first - 1), name: below.every(({ isMate }) => isMate) ? "-Mate" : `<-${PLOT_LIMIT / 100}` });
+
+  const [low, high] = [ticks[0].cp, ticks[ticks.length - 1].cp];
+  const height = (/** @type {number} */ cp) => PLOT.bottom - ((PLOT.bottom - PLOT.top) * (cp - low)) / (high - low);
+  const y = (/** @type {number} */ cp) => height(cp > PLOT_LIMIT ? high : cp < -PLOT_LIMIT ? low : cp);
+  const marks = ticks.flatMap(({ cp, name }) => [
+    svg("path", { class: cp === 0 ? "rule level" : "rule", d: `M${PLOT.left} ${height(cp)}H${PLOT.right}` }),
+    svg("text", { class: "score", x: PLOT.left - 5, y: height(cp) + 4 }, name),
   ]);
   return { y, marks };
 }

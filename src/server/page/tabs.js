@@ -3,6 +3,9 @@
 import { html, setCurrent } from "../../web/dom.js";
 import { recall, remember } from "../../web/storage.js";
 
+/** A tab's key is its number here, whether or not the page has them all. */
+export const TAB_NAMES = ["Analysis", "Tree", "Review", "Play"];
+
 export class Tabs {
   current = "";
   #buttons;
@@ -16,7 +19,7 @@ export class Tabs {
   constructor(names, usual, onChange) {
     this.names = names;
     this.#onChange = onChange;
-    this.#buttons = names.map((name, index) => html("button", { title: `${name} (${index + 1})`, onclick: () => this.open(name) }, name));
+    this.#buttons = names.map((name) => html("button", { title: `${name} (${TAB_NAMES.indexOf(name) + 1})`, onclick: () => this.open(name) }, name));
     this.element = html("nav", {}, this.#buttons);
     this.select(names.includes(recall("tab")) ? recall("tab") : usual);
   }

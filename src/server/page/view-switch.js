@@ -37,7 +37,7 @@ export class ViewSwitch {
       const view = (this.#isOn && views.solid) || views.flat;
       if (view !== views.board.view) views.board.view = view;
     } catch (error) {
-      showMessage(`The 3D board cannot be shown. ${error instanceof Error ? error.message : ""}`);
+      showMessage(`The board stays flat. ${error instanceof Error ? error.message : ""}`);
       this.#turn(false);
     }
   }
