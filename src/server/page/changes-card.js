@@ -106,7 +106,7 @@ export class ChangesCard {
    */
   #show({ fen, whence, since }, changes) {
     const time = new Date(since).toLocaleString(undefined, { weekday: "short", hour: "numeric", minute: "2-digit" });
-    setText(this.#summary, changes.length > 0 ? `From ${whence}, since ${time}:` : `From ${whence} on, no best move or score has changed since ${time}.`);
+    setText(this.#summary, changes.length > 0 ? `From ${whence}, since ${time}:` : `Looking from ${whence}, no best move or score has changed since ${time}.`);
     setChildren(this.#list, changes.map((change) => this.#item(fen, change)));
   }
 
