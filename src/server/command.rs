@@ -21,7 +21,7 @@ pub enum Command {
     Threat { on: bool },
     Grow,
     Steer { order: Order, fen: String, path: Vec<String>, moves: Vec<String> },
-    Changes { since: f64 },
+    Changes { since: f64, fen: String, moves: Vec<String> },
     Review,
     CancelReview,
     Play(Challenge),

@@ -40,6 +40,17 @@ pub fn score(score: Score, bound: Bound, turn: Color) -> Value {
     })
 }
 
+/// An empty `fen` is the usual start.
+pub fn parse_position(fen: &str) -> Result<Position> {
+    Ok(if fen.is_empty() { Position::default() } else { Position::from_fen(fen, Variant::Chess960)?.0 })
+}
+
+pub fn parse_game(fen: &str, moves: &[String]) -> Result<Game> {
+    let mut game = Game::new(parse_position(fen)?);
+    moves.iter().try_for_each(|text| game.play_uci(text))?;
+    Ok(game)
+}
+
 /// Reads a line in UCI notation. `None` stands for a null move.
 pub fn parse_line(start: &Position, texts: &[String]) -> Result<Vec<Option<Move>>> {
     let mut game = Game::new(start.clone());

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::chess::{Game, Move, Position, Variant};
 use crate::notation::token::{Kind, Token};
 use crate::notation::{move_name, to_shakmaty};
-use crate::review::wording::move_number;
+use crate::review::wording::line_text;
 use crate::review::{AuthorNotes, PositionResult};
 use crate::server::data;
 use crate::tree::words::end_of_game;
@@ -169,12 +169,12 @@ impl LiveGame {
     /// What tells games of one title apart.
     pub fn detail(&self) -> String {
         let first_nodes = std::iter::successors(Some(0), |node| self.nodes[node].children.first().copied());
-        let names: Vec<_> =
-            first_nodes.skip(1).take(LISTED_PLIES).map(|node| self.nodes[&node].name.as_str()).collect();
-        let opening = if names.is_empty() {
+        let moves: Vec<_> =
+            first_nodes.skip(1).take(LISTED_PLIES).map_while(|node| self.nodes[&node].mv).collect();
+        let opening = if moves.is_empty() {
             self.start().to_string()
         } else {
-            format!("{} {}", move_number(self.start()), names.join(" "))
+            line_text(self.start(), &moves, LISTED_PLIES)
         };
         let year = self.tag("Date").and_then(|date| date.get(..4)).filter(|year| !year.contains('?'));
         let facts = [self.tag("Result").filter(|&result| result != "*"), year, Some(&opening)];

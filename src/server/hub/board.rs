@@ -3,7 +3,6 @@
 use anyhow::{Context, Result};
 
 use super::Hub;
-use crate::chess::{Position, Variant};
 use crate::server::data;
 use crate::server::games::{LiveGame, Loaded, Place};
 
@@ -45,10 +44,8 @@ impl Hub {
         self.games.open(id).map(drop)
     }
 
-    /// An empty `fen` is the usual start.
     pub(super) fn go_to(&mut self, fen: &str, moves: &[String]) -> Result<()> {
-        let start =
-            if fen.is_empty() { Position::default() } else { Position::from_fen(fen, Variant::Chess960)?.0 };
+        let start = data::parse_position(fen)?;
         let (line, current) = (data::parse_line(&start, moves)?, self.games.current());
         if *current.start() != start || current.find(&line).is_none() {
             self.check_no_play()?;

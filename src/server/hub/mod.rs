@@ -243,7 +243,7 @@ impl Hub {
             Command::Threat { on } => self.set_focus(&[], on)?,
             Command::Grow => self.grow()?,
             Command::Steer { order, fen, path, moves } => return self.steer(order, &fen, &path, moves),
-            Command::Changes { since } => return self.changes(since),
+            Command::Changes { since, fen, moves } => return self.changes(since, &fen, &moves),
             Command::Review => self.review()?,
             Command::CancelReview => self.cancel_review(),
             Command::Play(challenge) => self.begin_play(&challenge)?,

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 
 use super::{Focus, Hub, MAX_LINES, Task};
-use crate::chess::{Game, Move, Position, Variant};
+use crate::chess::Move;
 use crate::server::board_file::{SavedBoard, SavedGame, SavedTask, VERSION};
 use crate::server::data;
 use crate::server::games::{self, LiveGame};
@@ -67,11 +67,7 @@ impl Hub {
         self.task = match &board.task {
             SavedTask::Analyse => Task::Analyse,
             SavedTask::Pause => Task::Pause,
-            SavedTask::Grow { fen, moves } => {
-                let mut root = Game::new(Position::from_fen(fen, Variant::Chess960)?.0);
-                moves.iter().try_for_each(|text| root.play_uci(text))?;
-                Task::Grow(root.into())
-            }
+            SavedTask::Grow { fen, moves } => Task::Grow(data::parse_game(fen, moves)?.into()),
         };
         Ok(())
     }

@@ -6,6 +6,7 @@ use super::{Hub, Outcome, Task};
 use crate::chess::Game;
 use crate::review::wording::with_positions;
 use crate::server::command::Order;
+use crate::server::data;
 use crate::server::mailbox::Mailbox;
 use crate::server::tree_reader::TreeReader;
 
@@ -40,8 +41,8 @@ impl Hub {
         Ok(Outcome::Steer { tree, game, order, moves })
     }
 
-    pub(super) fn changes(&self, since: f64) -> Result<Outcome> {
-        Ok(Outcome::Changes { tree: self.tree()?, game: self.games.current().game(), since })
+    pub(super) fn changes(&self, since: f64, fen: &str, moves: &[String]) -> Result<Outcome> {
+        Ok(Outcome::Changes { tree: self.tree()?, game: data::parse_game(fen, moves)?, since })
     }
 
     /// Growth reads new orders from the file, but a search reads them only when it starts. Only growth tries a line or

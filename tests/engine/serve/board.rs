@@ -140,6 +140,7 @@ fn a_loaded_game_keeps_all_that_its_author_wrote() {
         assert_eq!(page.state["game"]["moves"][0]["comment"], "Best <b>by</b> test");
     }
     assert_eq!(page.state["games"].as_array().unwrap().len(), 8);
+    assert_eq!(page.state["games"][0]["detail"], "1-0, 1. e4 e5 2. Nf3");
     page.send(json!({ "do": "load", "text": "8/8/8/8/8/8/8/8 w - - 0 1" })).assert_refused("king");
     assert!(page.load("e4 e5 Ke3 Ke7").pgn().ends_with("1. e4 e5 {Ke3} {Ke7} *"));
     assert!(page.state["notices"].to_string().contains("Ke3"));

@@ -25,7 +25,8 @@ fn steering_reaches_the_running_search_and_growth() {
     assert_eq!(page.state["engine"]["mode"], "growing");
     page.until(|state| state["tree"]["root"]["fen"] == HANGING_QUEEN);
     page.until(|state| first_moves(&state["tree"]["moves"]).contains(&"h4"));
-    let changes = page.send(json!({ "do": "changes", "since": 0 })).answer("changes");
+    let ask = json!({ "do": "changes", "since": 0, "fen": HANGING_QUEEN, "moves": [] });
+    let changes = page.play("a2a3").send(ask).answer("changes");
     assert_eq!((&changes[0]["before"], &changes[0]["now"]["san"]), (&Value::Null, &json!("exd5")));
 
     let mut gui = attached(&folder);
