@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Server, attached, first_moves};
 use crate::folder::Folder;
 
-const HANGING_QUEEN: &str = "4k3/8/8/3q4/4P3/8/5PPP/4K2R w K - 0 1";
+const HANGING_QUEEN: &str = "rnb1kbnr/ppp1pppp/8/3q4/4P3/8/PPPP1PPP/RNBQKBNR w KQkq - 0 3";
 
 #[test]
 fn steering_reaches_the_running_search_and_growth() {
