@@ -6,6 +6,7 @@ Usage: python_chess_attach.py ENGINE ADDRESS
 import logging
 import sys
 import unittest
+from itertools import islice
 
 import chess
 from chess.engine import Limit, SimpleEngine
@@ -33,9 +34,9 @@ class Attach(unittest.TestCase):
             next(info for info in analysis if info.get("depth") == 10 and "pv" in info)
         engine.quit()
         with self.attach().analysis(board, multipv=2, game="another") as analysis:
-            self.assertGreaterEqual(
-                next(info for info in analysis if "pv" in info)["depth"], 10
-            )
+            # Lines of several depths follow a copy of themselves under the least one.
+            two_blocks = islice((info for info in analysis if "pv" in info), 4)
+            self.assertGreaterEqual(max(info["depth"] for info in two_blocks), 10)
 
     def test_a_game_with_pondering_ends_in_mate(self):
         engine, board = self.attach(), chess.Board("4k3/8/8/8/8/8/8/R3K2R w KQ - 0 1")
