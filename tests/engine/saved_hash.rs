@@ -133,6 +133,18 @@ fn a_save_that_breaks_off_leaves_the_previous_file_whole() {
 
 /// The fixture holds a search to depth 8 of a mate in two, by an evaluation that no release has.
 #[test]
+fn format_version_2_loads_with_each_lines_depth() {
+    let packed = &include_bytes!("../fixtures/version-2.hash.gz")[..];
+    let (mut gui, folder) = (Gui::start(), Folder::new());
+    let file = folder.path("a.hash");
+    io::copy(&mut flate2::read::GzDecoder::new(packed), &mut File::create(&file).unwrap()).unwrap();
+    gui.set("EvalFile", crate::first_network()).set("MultiPV", 2).set("HashFile", file.display()).ask(LOAD);
+    let resumed = gui.go("depth 1");
+    let lines: Vec<_> = resumed.last_block().iter().map(|line| (line.pv[0].as_str(), line.depth)).collect();
+    assert_eq!(lines, [("e2e4", Some(8)), ("c2c4", Some(7))]);
+}
+
+#[test]
 fn format_version_1_loads_and_resumes() {
     const MATE_IN_TWO: &str = "7k/8/5K2/8/8/8/8/R7 w - - 0 1";
     let fixture = crate::in_repository("tests/fixtures/version-1.hash");
