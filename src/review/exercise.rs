@@ -88,7 +88,7 @@ mod tests {
         };
         let (limits, moves) = (Limits::depth(4), parse_moves(game.position(), line).unwrap());
         let mut result = searcher.search(&game, &limits);
-        let said = |lead, pv| ResultLine { score: Score::Centipawns(lead), wdl: [0; 3], pv };
+        let said = |lead, pv| ResultLine::exact(Score::Centipawns(lead), [0; 3], pv);
         result.lines = vec![
             said(500, moves.iter().map(|mv| mv.to_uci(Variant::Standard)).collect()),
             said(0, Vec::new()),

@@ -5,6 +5,8 @@
 //! - `[%rookery line]`: the variation that it ends, unless the author has added to it;
 //! - `[%rookery sequel]`: the same for a variation that repeats the last move of the author's line, to go on from it.
 //!
+//! A `[%rookery upperbound]` or `[%rookery lowerbound]` says that the evaluation before it is only such a bound.
+//!
 //! A `[%rookery fault …]` stands alone, and says why the review of a game ends early.
 //!
 //! An explanation is followed by `[%rookery text=CHECKSUM]`. Once edited, it is the author's.
@@ -15,6 +17,7 @@ use std::ops::Range;
 
 use super::wording::SHORT_LINE_PLIES;
 use crate::notation::token::{Kind, Token};
+use crate::search::Bound;
 
 /// The tag that holds the version of this scheme.
 pub const TAG: &str = "RookeryAnalysis";
@@ -32,6 +35,15 @@ const MAX_GLYPHS: usize = 16;
 
 pub fn nag_command(nag: u8) -> String {
     format!("[%rookery ${nag}]")
+}
+
+/// `bound` is from White's side, as the evaluation is.
+pub fn bound_command(bound: Bound) -> Option<&'static str> {
+    match bound {
+        Bound::Upper => Some("[%rookery upperbound]"),
+        Bound::Lower => Some("[%rookery lowerbound]"),
+        Bound::Exact => None,
+    }
 }
 
 pub fn fault_command(fault: &str) -> String {

@@ -2,9 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::chess::{Move, Position, Variant};
+use super::wording::bounded_score;
+use crate::chess::{Color, Move, Position, Variant};
 use crate::engine::Report;
 use crate::eval::score::Score;
+use crate::search::Bound;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PositionResult {
@@ -40,14 +42,38 @@ pub struct ConfirmedLine {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ResultLine {
     pub score: Score,
+    /// A search that was stopped may have only a bound.
+    #[serde(with = "BoundName", default = "exact", skip_serializing_if = "is_exact")]
+    pub bound: Bound,
+    /// The line's own depth, where that is not the position's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u32>,
     pub wdl: [u32; 3],
     pub pv: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Bound", rename_all = "lowercase")]
+enum BoundName {
+    Upper,
+    Lower,
+    Exact,
+}
+
+fn exact() -> Bound {
+    Bound::Exact
+}
+
+fn is_exact(bound: &Bound) -> bool {
+    *bound == Bound::Exact
 }
 
 impl PositionResult {
     pub fn new(position: &Position, variant: Variant, report: &Report) -> Self {
         let lines = report.lines.iter().map(|line| ResultLine {
             score: line.score(),
+            bound: line.bound(),
+            depth: Some(line.depth()).filter(|&depth| depth != report.depth),
             wdl: report.wdl(line),
             pv: line.moves().iter().map(|mv| mv.to_uci(variant)).collect(),
         });
@@ -67,12 +93,25 @@ impl PositionResult {
         &self.lines[0]
     }
 
+    pub fn depth_of(&self, line: &ResultLine) -> u32 {
+        line.depth.unwrap_or(self.depth)
+    }
+
     pub fn second_best(&self) -> Option<&ResultLine> {
         self.lines.get(1).or(self.runner_up.as_ref())
     }
 }
 
 impl ResultLine {
+    pub fn exact(score: Score, wdl: [u32; 3], pv: Vec<String>) -> Self {
+        Self { score, bound: Bound::Exact, depth: None, wdl, pv }
+    }
+
+    /// The score from White's side, for people. `turn` begins the line.
+    pub fn score_text(&self, turn: Color) -> String {
+        bounded_score(self.score, self.bound, turn)
+    }
+
     /// The score for the side whose move led to the line's position, with that move counted towards a mate.
     pub fn score_a_ply_earlier(&self) -> Score {
         match self.score {
@@ -85,7 +124,8 @@ impl ResultLine {
     /// The line as it is seen from before `mv`, which led to its position.
     pub fn preceded_by(&self, mv: String) -> Self {
         let [win, draw, loss] = self.wdl;
-        Self { score: self.score_a_ply_earlier(), wdl: [loss, draw, win], pv: [&[mv], &self.pv[..]].concat() }
+        let (score, pv) = (self.score_a_ply_earlier(), [&[mv], &self.pv[..]].concat());
+        Self { score, bound: self.bound.for_opponent(), depth: self.depth, wdl: [loss, draw, win], pv }
     }
 
     pub fn moves(&self, start: &Position) -> Vec<Move> {

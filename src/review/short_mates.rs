@@ -39,9 +39,5 @@ fn find(known: Score, game: &Game, variant: Variant) -> Option<ResultLine> {
     let moves = prover.line(position, plies as usize, 1).ok()??;
     let (score, wdl) =
         if plies % 2 == 1 { ((plies + 1) / 2, [1000, 0, 0]) } else { (-plies / 2, [0, 0, 1000]) };
-    Some(ResultLine {
-        score: Score::Mate(score),
-        wdl,
-        pv: moves.iter().map(|mv| mv.to_uci(variant)).collect(),
-    })
+    Some(ResultLine::exact(Score::Mate(score), wdl, moves.iter().map(|mv| mv.to_uci(variant)).collect()))
 }

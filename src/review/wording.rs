@@ -30,10 +30,10 @@ pub fn score_text(score: Score, turn: Color) -> String {
 
 /// [`score_text`], with `≤` or `≥` if the score is only a bound.
 pub fn bounded_score(score: Score, bound: Bound, turn: Color) -> String {
-    let sign = match (bound, turn) {
-        (Bound::Exact, _) => "",
-        (Bound::Upper, Color::White) | (Bound::Lower, Color::Black) => "≤",
-        _ => "≥",
+    let sign = match bound.for_white(turn) {
+        Bound::Exact => "",
+        Bound::Upper => "≤",
+        Bound::Lower => "≥",
     };
     format!("{sign}{}", score_text(score, turn))
 }

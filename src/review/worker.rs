@@ -40,8 +40,7 @@ impl Step {
                 let mut result = searcher.search(&game, &limits);
                 // A threefold repetition earlier in the game was not claimed, so it is no draw.
                 if ends_its_line && game.repetitions(game.position()) >= 2 {
-                    result.lines =
-                        vec![ResultLine { score: Score::Centipawns(0), wdl: [0, 1000, 0], pv: Vec::new() }];
+                    result.lines = vec![ResultLine::exact(Score::Centipawns(0), [0, 1000, 0], Vec::new())];
                 } else if proves_mates {
                     short_mates::add_to(&mut result, &game, variant);
                 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::chess::Move;
+use crate::chess::{Color, Move};
 use crate::eval::score;
 
 /// How a score relates to the true value.
@@ -26,6 +26,20 @@ impl Bound {
         } else {
             Self::Upper
         }
+    }
+
+    /// The bound of the negated score.
+    pub(crate) fn for_opponent(self) -> Self {
+        match self {
+            Self::Upper => Self::Lower,
+            Self::Lower => Self::Upper,
+            Self::Exact => Self::Exact,
+        }
+    }
+
+    /// The bound as White sees it, of a score for `turn`.
+    pub(crate) fn for_white(self, turn: Color) -> Self {
+        if turn == Color::White { self } else { self.for_opponent() }
     }
 
     /// Whether `value` under this bound shows on which side of `threshold` the true value lies.

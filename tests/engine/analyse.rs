@@ -6,6 +6,7 @@ mod faulty_games;
 mod output;
 mod player;
 mod sources;
+mod stopped;
 
 use std::fs;
 use std::path::PathBuf;

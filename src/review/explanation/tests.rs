@@ -36,7 +36,7 @@ fn explain_as(is_exercise: bool, start: &str, played: (Score, &str), better: (Sc
         }
     });
     let result = |score, pv: &[String]| {
-        let lines = vec![ResultLine { score, wdl: [0; 3], pv: pv.into() }];
+        let lines = vec![ResultLine::exact(score, [0; 3], pv.into())];
         PositionResult {
             fen: String::new(),
             depth: 1,

@@ -18,7 +18,7 @@ use crate::review::judgement::{Judgement, white_percent};
 use crate::review::player::PlayerReport;
 use crate::review::reviewed::{Review, ReviewedMove};
 use crate::review::task::Source;
-use crate::review::wording::{score_text, with_positions};
+use crate::review::wording::with_positions;
 use crate::review::{AnalysisTask, PositionResult};
 use crate::web;
 
@@ -95,6 +95,9 @@ pub struct FindingData {
 #[derive(Serialize)]
 struct SearchData {
     depth: u32,
+    /// The depth of the shallowest line, if one lags behind.
+    #[serde(rename = "leastDepth", skip_serializing_if = "Option::is_none")]
+    least_depth: Option<u32>,
     win: u8,
     lines: Vec<String>,
 }
@@ -223,10 +226,12 @@ fn search_data(position: &Position, result: &PositionResult, plies: usize) -> Se
             (line.moves(position), if matches!(line.score, Score::Mate(_)) { usize::MAX } else { plies });
         let moves =
             with_positions(position, &moves).take(plies).map(|(position, mv)| move_text(&position, mv));
-        [score_text(line.score, position.turn())].into_iter().chain(moves).collect::<Vec<_>>().join(" ")
+        [line.score_text(position.turn())].into_iter().chain(moves).collect::<Vec<_>>().join(" ")
     });
     let win = white_percent(result.best().score, position.turn()).round() as u8;
-    SearchData { depth: result.depth, win, lines: lines.collect() }
+    let least_depth =
+        result.lines.iter().filter_map(|line| line.depth).filter(|&own| own < result.depth).min();
+    SearchData { depth: result.depth, least_depth, win, lines: lines.collect() }
 }
 
 fn error_data(mv: &ReviewedMove) -> Option<ErrorData> {

@@ -105,8 +105,8 @@ impl Annotator<'_> {
         own_nag.iter().chain(&nags).for_each(|&nag| self.text.nag(nag));
         if let Some(mv) = &reviewed {
             let command = own_nag.map(own_annotations::nag_command);
-            let (score, turn) = (mv.after.best().score, mv.position_after.turn());
-            pgn_lines::write_eval(&mut self.text, score, turn, mv.after.depth, command.as_deref());
+            let turn = mv.position_after.turn();
+            pgn_lines::write_eval(&mut self.text, mv.after, mv.after.best(), turn, command.as_deref());
             Explanation::of(mv).inspect(|words| self.text.comment(own_annotations::sealed(&words.text())));
         }
         for note in notes.clone() {
@@ -153,8 +153,7 @@ impl Annotator<'_> {
             };
             if !moves.is_empty() && !siblings.iter().any(has_move) {
                 self.text.start_variation();
-                let shown = &moves[..moves.len().min(SHORT_LINE_PLIES)];
-                pgn_lines::write_line(&mut self.text, mv.position_before, shown, line.score, mv.before.depth);
+                pgn_lines::write_line(&mut self.text, mv.position_before, mv.before, line, SHORT_LINE_PLIES);
                 self.text.comment(format!(" {LINE_COMMAND} "));
                 self.text.end_variation();
             }

@@ -1,11 +1,12 @@
 //! The PGN that is wholly ours: tags, engine lines, analysed positions and exercises.
 
 use super::checksum;
-use crate::chess::{Color, Move, Position};
+use crate::chess::{Color, Position};
 use crate::eval::score::Score;
 use crate::notation::movetext::Movetext;
 use crate::notation::tags::{ROSTER, Tags};
 use crate::review::explanation::Explanation;
+use crate::review::result::ResultLine;
 use crate::review::reviewed::ReviewedMove;
 use crate::review::wording::{SHORT_LINE_PLIES, eval_number};
 use crate::review::{AnalysisTask, PositionResult, own_annotations};
@@ -20,25 +21,42 @@ pub fn finish_tags(mut tags: Tags, has_checksum: bool) -> Vec<u8> {
     tags.finish()
 }
 
-/// A comment with the score of the position that `text` has reached, which is that of `turn`, and with the command
-/// that marks it as ours. Checkmate has no score.
-pub fn write_eval(text: &mut Movetext, score: Score, turn: Color, depth: u32, command: Option<&str>) {
-    if score != Score::Mate(0) {
-        let command = command.unwrap_or(own_annotations::EVAL_COMMAND);
-        text.comment(format!(" [%eval {},{depth}] {command} ", eval_number(score, turn)));
+/// A comment with the score of `line`, which is one of `result` and is for `turn`, and with the command that marks it as
+/// ours. Checkmate has no score.
+pub fn write_eval(
+    text: &mut Movetext,
+    result: &PositionResult,
+    line: &ResultLine,
+    turn: Color,
+    command: Option<&str>,
+) {
+    if line.score != Score::Mate(0) {
+        let (number, depth) = (eval_number(line.score, turn), result.depth_of(line));
+        let commands = own_annotations::bound_command(line.bound.for_white(turn)).into_iter().chain(command);
+        let commands = commands.collect::<Vec<_>>().join(" ");
+        let commands = if commands.is_empty() { own_annotations::EVAL_COMMAND } else { &commands };
+        text.comment(format!(" [%eval {number},{depth}] {commands} "));
     }
 }
 
-/// An engine line. Readers take an `[%eval]` for that of the move before it, so the score follows the first move,
-/// which no longer counts towards a mate.
-pub fn write_line(text: &mut Movetext, start: &Position, moves: &[Move], score: Score, depth: u32) {
+/// The first `plies` of an engine line. Readers take an `[%eval]` for that of the move before it, so the score follows
+/// the first move, which no longer counts towards a mate.
+pub fn write_line(
+    text: &mut Movetext,
+    start: &Position,
+    result: &PositionResult,
+    line: &ResultLine,
+    plies: usize,
+) {
+    let mut moves = line.moves(start);
+    moves.truncate(plies);
     let (first, rest) = moves.split_at(moves.len().min(1));
-    let score = match score {
+    let score = match line.score {
         Score::Mate(moves @ 1..) => Score::Mate(moves - 1),
         score => score,
     };
     text.play_line(start, first);
-    write_eval(text, score, start.turn(), depth, None);
+    write_eval(text, result, &ResultLine { score, ..line.clone() }, start.turn(), None);
     first.iter().for_each(|&first| text.play_line(&start.after(first), rest));
 }
 
@@ -53,10 +71,10 @@ pub fn position(
     id.inspect(|id| tags.set("Event", id));
     tags.set_start(start, task.variant);
     let best = result.best().moves(start);
-    write_line(&mut text, start, &best[..best.len().min(1)], result.best().score, result.depth);
+    write_line(&mut text, start, result, result.best(), 1);
     for line in &result.lines[1..] {
         text.start_variation();
-        write_line(&mut text, start, &line.moves(start), line.score, result.depth);
+        write_line(&mut text, start, result, line, usize::MAX);
         text.end_variation();
     }
     best.split_first().inspect(|&(&first, rest)| text.play_line(&start.after(first), rest));

@@ -7,7 +7,7 @@ use crate::review::explanation::Explanation;
 use crate::review::judgement::Tally;
 use crate::review::player::{Group, MIN_MOVES, MotifCount, PlayerReport};
 use crate::review::reviewed::{Review, ReviewedMove};
-use crate::review::wording::{SHORT_LINE_PLIES, line_text, move_number, score_text};
+use crate::review::wording::{SHORT_LINE_PLIES, line_text, move_number};
 
 pub fn render(review: &Review) -> String {
     let task = review.task;
@@ -52,13 +52,13 @@ fn printable(text: &str) -> String {
 }
 
 fn move_row(mv: &ReviewedMove, indent: &str) -> String {
-    let (position, score) = (mv.position_before, score_text(mv.after.best().score, !mv.side()));
+    let (position, score) = (mv.position_before, mv.after.best().score_text(!mv.side()));
     let mut row = format!("{indent}{:>7} {:<10}{score:>8}", move_number(position), mv.marked_name());
     let lines: Vec<_> = mv
         .alternatives()
         .map(|line| {
             let moves = line_text(position, &line.moves(position), SHORT_LINE_PLIES);
-            format!("{moves} ({})", score_text(line.score, mv.side()))
+            format!("{moves} ({})", line.score_text(mv.side()))
         })
         .collect();
     if !lines.is_empty() {
@@ -83,7 +83,8 @@ pub fn lines_table(position: &Position, result: &PositionResult, plies: usize) -
         format!("depth {}, {} nodes, {:.1} s", result.depth, result.nodes, result.time_ms as f64 / 1000.0);
     for line in &result.lines {
         let moves = line_text(position, &line.moves(position), plies);
-        text += &format!("\n{:>8}  {moves}", score_text(line.score, position.turn()));
+        text += &format!("\n{:>8}  {moves}", line.score_text(position.turn()));
+        text.extend(line.depth.map(|depth| format!("  (depth {depth})")));
     }
     text
 }

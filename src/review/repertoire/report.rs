@@ -7,7 +7,7 @@ use super::searches::Results;
 use crate::chess::{Move, Position};
 use crate::notation::nag;
 use crate::review::explanation::Explanation;
-use crate::review::wording::{line_text, score_text};
+use crate::review::wording::line_text;
 
 /// A line of this length ends with a move of the side that begins it.
 const LINE_PLIES: usize = 7;
@@ -135,7 +135,7 @@ impl Report<'_> {
     }
 
     fn score(&self, position: &Position) -> String {
-        score_text(self.results.of(position).best().score, position.turn())
+        self.results.of(position).best().score_text(position.turn())
     }
 }
 

@@ -52,10 +52,11 @@ fn annotating_again_replaces_ours_and_keeps_the_authors() {
 #[test]
 fn what_the_author_makes_of_our_annotations_is_theirs() {
     let stale = "[RookeryAnalysis \"1\"]\n\n1. e4 $4 { [%eval\n-9.00,1] [%rookery\n$4] } (1. a3 { [%eval 0.00,1] [%rookery\r\nline] }) \
+                 (1. b3 { [%eval 0.00,1] [%rookery upperbound] } 1... b6 { [%rookery line] }) \
                  (1. h3 {Why not?} 1... a6 { [%eval 0.00,1] [%rookery line] }) \
                  1... e5 $3 { [%eval 9.00,1] [%rookery $4] Mine. } (1... h5 { [%eval 0.00,1] [%rookery line] } 2. d4) *";
     let text = annotated(stale, "--depth 5");
-    assert!(["$4", "9.00", "(1. a3"].iter().all(|ours| !text.contains(ours)), "{text}");
+    assert!(["$4", "9.00", "(1. a3", "(1. b3", "bound"].iter().all(|ours| !text.contains(ours)), "{text}");
     assert!(
         ["(1. h3 {Why not?} 1... a6)", "e5 $3", "Mine.", "(1... h5 2. d4)"]
             .iter()

@@ -1,6 +1,6 @@
 //! The tree as one game with variations.
 
-use crate::chess::{Color, Variant};
+use crate::chess::Variant;
 use crate::cli::tree::words;
 use crate::eval::score::Score;
 use crate::notation::movetext::Movetext;
@@ -73,7 +73,7 @@ fn comment(outline: &Outline, index: usize, mv: &OutlineMove) -> Option<String> 
     let elsewhere = mv.target.filter(|&target| outline.nodes[target].parent != Some((index, mv.mv)));
     let (turn, bounded) =
         (outline.nodes[index].position.turn(), mv.shown.as_ref().filter(|_| exact.is_none()));
-    let is_at_most = |shown: &TreeMove| (shown.bound == Bound::Upper) == (turn == Color::White);
+    let is_at_most = |shown: &TreeMove| shown.bound.for_white(turn) == Bound::Upper;
     let parts = [
         after_move.map(|score| format!("[%eval {}]", words::eval_number(score, turn))),
         bounded.map(|shown| {

@@ -47,7 +47,7 @@ export class Notes {
   /** @param {GameNode} node */
   #describe(node) {
     [this.#node, this.#lines] = [node, []];
-    const [{ error, comment, depth }, better, lines, figure] = [node.data, betterLine(node), linesFrom(node), figureOf(node)];
+    const [{ error, comment, depth, leastDepth }, better, lines, figure] = [node.data, betterLine(node), linesFrom(node), figureOf(node)];
     const [explanation, isLast] = [explanationOf(node), !node.data.variation && node.children.every(({ data }) => data.variation)];
     const withoutSearch = lines.length > 0 ? "The game is over." : "Not analysed: --variations would do that.";
     setChildren(
@@ -58,7 +58,7 @@ export class Notes {
       figure && !figure.isListed && this.#lineRow(figure.line, "why"),
       better && this.#lineRow(better, "better"),
       comment && html("p", { class: "comment" }, prose(comment)),
-      html("p", { class: "muted caption" }, depth ? `${error ? "After the move played" : "Engine"}, depth ${depth}` : withoutSearch),
+      html("p", { class: "muted caption" }, depth ? `${error ? "After the move played" : "Engine"}, depth ${leastDepth ? `${leastDepth} to ` : ""}${depth}` : withoutSearch),
       depth ? lines.map((line) => this.#lineRow(line)) : [],
     );
   }
