@@ -19,7 +19,7 @@ pub struct Arguments {
     /// Plies to search in each position
     #[arg(long, default_value_t = bench::DEFAULT_DEPTH, value_parser = value_parser!(u32).range(1..MAX_PLY as i64))]
     depth: u32,
-    /// Code path to run, such as portable [default: the fastest that this processor has]
+    /// Back end to run, such as portable [default: the fastest that this processor has]
     #[arg(long, value_parser = backend_named)]
     backend: Option<Backend>,
     /// Also show how often each pruning fired, the hash hit rate and the branching factor
@@ -42,7 +42,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut bench = Bench::new(backend)?;
     arguments.engine.options.apply(bench.engine())?;
     arguments.engine.size(bench.engine(), 1, DEFAULT_HASH)?;
-    writeln!(io::stdout(), "{}", display::code_path(backend))?;
+    writeln!(io::stdout(), "{}", display::in_use(&bench.engine().evaluation_name(), backend))?;
     let control = Control::new();
     let mut reports = Vec::new();
     let total = bench.run(arguments.depth, &control, |position, report| {

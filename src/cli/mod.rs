@@ -29,11 +29,12 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::platform::build::VERSION;
 use crate::uci;
 
 /// A chess analysis engine. Without a subcommand it speaks UCI on standard input and output.
 #[derive(Parser)]
-#[command(name = "rookery", version)]
+#[command(name = "rookery", version = VERSION)]
 struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,
@@ -69,6 +70,8 @@ enum Command {
     /// Learn experience from games, or weights by playing
     #[command(subcommand)]
     Learn(learn::Command),
+    /// Print the compiler, the target and the back end
+    Compiler,
     /// Print a script that lets a shell complete these commands
     Completions {
         #[arg(ignore_case = true)]
@@ -103,6 +106,7 @@ fn run(command: Option<Command>) -> anyhow::Result<()> {
         Some(Command::Play(arguments)) => play::run(&arguments),
         Some(Command::Book(command)) => book::run(&command),
         Some(Command::Learn(command)) => learn::run(&command),
+        Some(Command::Compiler) => Ok(terminal::print(uci::display::compiler())?),
         Some(Command::Completions { shell }) => install::print_completions(Arguments::command(), shell),
         Some(Command::Man(arguments)) => install::man(Arguments::command(), &arguments),
     }

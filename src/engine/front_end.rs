@@ -61,6 +61,17 @@ impl Engine {
         self.set_option("Save Hash", "")
     }
 
+    /// The evaluation in use, in words. A network has its checksum, since one file name can hold many in turn.
+    pub(crate) fn evaluation_name(&self) -> String {
+        let Some(network) = self.neutral_evaluation().network else {
+            return "the classical evaluation".into();
+        };
+        match self.values.get("EvalFile").filter(|path| !path.text.is_empty()) {
+            Some(path) => format!("the network {} ({:08x})", path.text, network.checksum),
+            None => format!("the built-in network ({:08x})", network.checksum),
+        }
+    }
+
     /// Tells apart the options that can change a search's result, for checkpoints. A file counts by what was read from
     /// it, and not by its name. Defaults count for nothing, so a later release with another network has the same sum.
     pub(crate) fn options_checksum(&self) -> u32 {

@@ -6,7 +6,7 @@ pub mod platform {
     #[cfg(target_arch = "aarch64")]
     pub use crate::platform::Neon;
     pub use crate::platform::{
-        Backend, Block, Cpu, CpuTask, Existing, FileFormat, HugeSlice, Lock, Output, Portable, Simd,
+        Backend, Block, Cpu, CpuTask, Existing, FileFormat, HugeSlice, Lock, Output, Portable, Simd, build,
         called_once, is_same_file, not_written, numa, prefetch_whole, replace_file, take, vectorised,
         with_target_features,
     };

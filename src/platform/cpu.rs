@@ -10,7 +10,7 @@ use super::neon::Neon;
 
 /// A proof that the processor has a set of instructions. Code that is generic over it is compiled once for each set.
 pub trait Cpu: Copy {
-    /// The code paths that this proof allows.
+    /// The back ends that this proof allows.
     fn backend(self) -> Backend;
 }
 

@@ -11,6 +11,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod block;
+pub mod build;
 mod cpu;
 mod dispatch;
 mod file_format;

@@ -22,6 +22,8 @@ const GUI_PAUSE: Duration = Duration::from_millis(5);
 pub struct Clients {
     pub hub: Mailbox<Hub>,
     pub sections: Sections,
+    /// The server's evaluation, which `uci` names to a GUI.
+    pub evaluation_name: String,
 }
 
 impl Clients {
@@ -74,7 +76,7 @@ impl Clients {
 
     /// Each message is a line of UCI, and an empty one is the end of the input.
     pub async fn serve_gui(self, Socket { mut incoming, outgoing }: Socket) {
-        let (gui, mut unsent) = Gui::new();
+        let (gui, mut unsent) = Gui::new(self.evaluation_name);
         let gui = self.hub.ask(|hub| hub.welcome_gui(gui)).await;
         let show = async {
             while let Some(text) = unsent.recv().await

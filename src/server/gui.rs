@@ -34,6 +34,7 @@ const MAX_WAITING: usize = 100;
 pub struct Gui {
     /// `None` once the GUI has been told all, and is leaving.
     output: Option<mpsc::Sender<String>>,
+    evaluation_name: String,
     lines: usize,
     options: PlayOptions,
     shows_wdl: bool,
@@ -64,10 +65,11 @@ pub enum Request {
 
 impl Gui {
     /// The receiver closes when the GUI has left.
-    pub fn new() -> (Self, mpsc::Receiver<String>) {
+    pub fn new(evaluation_name: String) -> (Self, mpsc::Receiver<String>) {
         let (output, unsent) = mpsc::channel(BACKLOG);
         let gui = Self {
             output: Some(output),
+            evaluation_name,
             lines: 1,
             options: PlayOptions::DEFAULT,
             shows_wdl: false,
@@ -90,7 +92,8 @@ impl Gui {
             Command::EndOfInput => return Some(Request::EndOfInput),
             Command::Uci => {
                 let is_listed = |option: &OptionInfo| LISTED_OPTIONS.contains(&option.name);
-                self.say(output::introduction(&engine::all_options().filter(is_listed).collect::<Vec<_>>()));
+                let options: Vec<_> = engine::all_options().filter(is_listed).collect();
+                self.say(output::introduction(&options, &self.evaluation_name));
             }
             Command::IsReady if is_searching => self.say("readyok".into()),
             Command::IsReady => self.say_in_turn("readyok".into()),
@@ -99,6 +102,7 @@ impl Gui {
             }
             Command::Position(text) => self.set_position(&text),
             Command::Display => self.game.iter().for_each(|game| self.say(display::diagram(game.position()))),
+            Command::Compiler => self.say(display::compiler()),
             Command::Unknown(word) => self.say(output::warning(&format!("unknown command {word:?}"))),
             Command::TooLong { was_position } => {
                 self.game.take_if(|_| was_position);

@@ -96,6 +96,7 @@ impl Server {
         }
         let (blueprint, saved) =
             (engine.blueprint(), board_file.as_ref().and_then(|file| file.saved.clone()));
+        let evaluation_name = engine.evaluation_name();
         let staff = Staff {
             searcher: Searcher::spawn(engine, settings.tree.as_ref().map(Tree::open).transpose()?)?,
             tree,
@@ -114,7 +115,7 @@ impl Server {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         on_ready();
         runtime.block_on(async {
-            let site = Site::new(self.access, Clients { hub: hub.clone(), sections });
+            let site = Site::new(self.access, Clients { hub: hub.clone(), sections, evaluation_name });
             let served = tokio::select! {
                 failure = site.serve(self.listener) => failure,
                 () = stopped.notified() => Ok(()),

@@ -21,6 +21,7 @@ pub enum Command {
     Quit,
     Display,
     Eval,
+    Compiler,
     Help,
     /// An empty line, a comment, or a part of the protocol that asks nothing of this engine.
     Nothing,
@@ -77,6 +78,7 @@ impl Command {
             "quit" => Self::Quit,
             "d" => Self::Display,
             "eval" => Self::Eval,
+            "compiler" => Self::Compiler,
             "help" => Self::Help,
             "debug" | "register" => Self::Nothing,
             _ => return None,

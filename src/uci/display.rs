@@ -1,11 +1,31 @@
-//! The output of the non-standard commands `d`, `eval`, `go perft` and `bench`. The command line shares it.
+//! The output of the non-standard commands `d`, `eval`, `go perft`, `bench` and `compiler`. The command line shares it.
+
+use std::env::consts::OS;
 
 use crate::chess::{Color, PerftCounts, Position, Square, Variant};
 use crate::engine::{Report, Statistics};
 use crate::platform::Backend;
+use crate::platform::build::{COMPILER, TARGET};
 
-pub fn code_path(backend: Backend) -> String {
-    format!("Using the {backend} code path")
+/// `evaluation` is an engine's `evaluation_name`.
+pub fn in_use(evaluation: &str, backend: Backend) -> String {
+    format!("Using {evaluation} and the {backend} back end")
+}
+
+/// The labels are those of Stockfish's `compiler`, which testers' scripts read.
+pub fn compiler() -> String {
+    let backend = Backend::fastest();
+    let switches = [
+        (cfg!(feature = "mpi"), " MPI"),
+        (cfg!(feature = "tunable"), " TUNABLE"),
+        (cfg!(debug_assertions), " DEBUG"),
+    ];
+    let switches: String = switches.into_iter().filter_map(|(is_on, name)| is_on.then_some(name)).collect();
+    format!(
+        "Compiled by                : {COMPILER} on {OS}\n\
+         Compilation architecture   : {TARGET}\n\
+         Compilation settings       : 64bit {backend}{switches}"
+    )
 }
 
 pub fn diagram(position: &Position) -> String {

@@ -9,11 +9,12 @@ use crossbeam::channel::Sender;
 use parking_lot::Mutex;
 
 use super::command::Command;
-use super::display::code_path;
+use super::display;
 use crate::chess::{Move, Variant};
 use crate::engine::{Event, Line, OptionInfo, OptionKind, Report, Statistics};
 use crate::eval::score::Score;
 use crate::platform::Backend;
+use crate::platform::build::VERSION;
 use crate::search::Bound;
 
 pub const NO_MOVE: &str = "bestmove (none)";
@@ -90,9 +91,12 @@ pub fn warning(cause: &str) -> String {
     info_string(&format!("WARNING {cause}"))
 }
 
-pub fn introduction(options: &[OptionInfo]) -> String {
-    let mut text =
-        format!("id name Rookery {}\nid author the Rookery developers\n", env!("CARGO_PKG_VERSION"));
+pub fn in_use(evaluation: &str) -> String {
+    info_string(&display::in_use(evaluation, Backend::fastest()))
+}
+
+pub fn introduction(options: &[OptionInfo], evaluation: &str) -> String {
+    let mut text = format!("id name Rookery {VERSION}\nid author the Rookery developers\n");
     for OptionInfo { name, kind, .. } in options {
         let kind = match kind {
             OptionKind::Check { default } => format!("check default {default}"),
@@ -106,7 +110,7 @@ pub fn introduction(options: &[OptionInfo]) -> String {
         };
         text += &format!("option name {name} type {kind}\n");
     }
-    text + &info_string(&code_path(Backend::fastest())) + "\nuciok"
+    text + &in_use(evaluation) + "\nuciok"
 }
 
 pub fn event_text(event: &Event, format: Format) -> String {

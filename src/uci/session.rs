@@ -74,18 +74,11 @@ impl Session<'_> {
         match command {
             Command::Uci => {
                 output.warnings(&self.preference_warnings);
-                output.line(&output::introduction(&self.engine.options()));
+                output.line(&output::introduction(&self.engine.options(), &self.engine.evaluation_name()));
             }
             Command::IsReady => output.line("readyok"),
             Command::NewGame => output.events(&self.engine.new_game()),
-            Command::SetOption { name, value } => {
-                match self.engine.set_option(&name, &value) {
-                    Ok(events) => output.events(&events),
-                    Err(error) => output.error(error),
-                }
-                output.log_to(self.engine.debug_log());
-                self.catch_signals_if_autosaving();
-            }
+            Command::SetOption { name, value } => self.set_option(&name, &value),
             Command::Position(text) => {
                 let parsed = text.to_game(self.engine.variant()).inspect_err(|error| output.error(error));
                 self.game =
@@ -95,6 +88,7 @@ impl Session<'_> {
             Command::Eval => {
                 self.describe(|position| display::evaluation(self.engine.evaluate(position), position.turn()))
             }
+            Command::Compiler => output.line(&display::compiler()),
             Command::Help => output.line(include_str!("help.txt").trim_end()),
             Command::Unknown(word) => output.warnings(&[format!("unknown command {word:?}; try help")]),
             Command::TooLong { was_position } => {
@@ -105,6 +99,21 @@ impl Session<'_> {
             Command::Stop | Command::PonderHit | Command::Start(_) | Command::Quit | Command::EndOfInput => {}
             Command::Log(_) | Command::Nothing => {}
         }
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) {
+        let earlier_evaluation = self.engine.evaluation_name();
+        match self.engine.set_option(name, value) {
+            Ok(events) => self.output.events(&events),
+            Err(error) => self.output.error(error),
+        }
+        // A GUI sets its options after `uci`, so its log would otherwise name the wrong network.
+        let evaluation = self.engine.evaluation_name();
+        if evaluation != earlier_evaluation {
+            self.output.line(&output::in_use(&evaluation));
+        }
+        self.output.log_to(self.engine.debug_log());
+        self.catch_signals_if_autosaving();
     }
 
     /// With autosave on, SIGINT, SIGTERM and SIGHUP act as `quit`, so that the analysis is saved.

@@ -26,7 +26,7 @@ fn perft_counts_for_each_move() {
 fn every_back_end_searches_the_same_nodes() {
     let counts = Backend::available().into_iter().map(|backend| {
         let text = printed(&["bench", "--depth", "9", "--backend", &backend.to_string()]);
-        assert!(text.starts_with(&format!("Using the {backend} code path")), "{text}");
+        assert!(text.lines().next().unwrap().ends_with(&format!(" and the {backend} back end")), "{text}");
         let [nodes, "nodes", speed, "nps"] = text.lines().last().unwrap().split(' ').collect::<Vec<_>>()[..]
         else {
             panic!("{text}");

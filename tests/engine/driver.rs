@@ -102,11 +102,12 @@ impl Gui {
         self
     }
 
-    /// Sets an option that must be accepted without comment.
+    /// Sets an option that must be accepted without comment, but for the name of a new evaluation.
     pub fn set(&mut self, name: &str, value: impl std::fmt::Display) -> &mut Self {
         let mut said = self.ask(format!("setoption name {name} value {value}"));
         // These depend on the machine.
         said.retain(|line| !line.contains("Threads are bound to") && !line.contains("Hash uses"));
+        said.pop_if(|line| line.starts_with("info string Using the "));
         assert_eq!(said, [""; 0]);
         self
     }

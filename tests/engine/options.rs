@@ -1,9 +1,12 @@
 //! `uci`, `setoption` and the commands beside the protocol.
 
+use rookery::internal::platform::Backend;
+
+use crate::cli::printed;
 use crate::driver::{Gui, assert_says, count};
 
 #[test]
-fn uci_lists_the_options_and_the_code_path() {
+fn uci_lists_the_options_the_network_and_the_back_end() {
     let said = Gui::start().ask("uci");
     for option in [
         "Threads type spin default 1 min 0 max 1024",
@@ -31,8 +34,35 @@ fn uci_lists_the_options_and_the_code_path() {
     ] {
         assert!(said.contains(&format!("option name {option}")), "{option}");
     }
-    assert_says(&said, &["info string Using the", "code path"]);
+    assert_says(&said, &["info string Using the built-in network (", "back end"]);
     assert!(said[0].starts_with("id name Rookery") && said.ends_with(&["uciok".into()]));
+}
+
+#[test]
+fn the_evaluation_is_named_whenever_it_changes() {
+    let (mut gui, network) = (Gui::start(), crate::first_network());
+    let named = format!("info string Using the network {network} (");
+    assert_says(&gui.ask(format!("setoption name EvalFile value {network}")), &[&named]);
+    assert_says(&gui.ask("uci"), &[&named]);
+    assert_eq!(gui.ask("setoption name MultiPV value 2"), [""; 0]);
+    assert_says(&gui.ask("setoption name UCI_LimitStrength value true"), &["Using the classical evaluation"]);
+    assert_says(&gui.ask("setoption name UCI_LimitStrength value false"), &[&named]);
+    assert_eq!(count(&gui.ask("setoption name EvalFile value missing.nnue"), "info string Using"), 0);
+    assert_says(&gui.ask("setoption name EvalFile value <empty>"), &["Using the built-in network ("]);
+}
+
+#[test]
+fn the_version_and_the_compiler_are_the_same_in_uci_and_on_the_command_line() {
+    let (mut gui, version) = (Gui::start(), printed(&["--version"]));
+    let version = version.trim().strip_prefix("rookery ").unwrap();
+    assert!(version.starts_with(env!("CARGO_PKG_VERSION")), "{version}");
+    assert_eq!(gui.ask("uci")[0], format!("id name Rookery {version}"));
+
+    let said = gui.ask("compiler");
+    assert_eq!(said, printed(&["compiler"]).lines().collect::<Vec<_>>());
+    assert_says(&said, &["Compiled by ", ": rustc 1.", std::env::consts::OS]);
+    assert_says(&said, &["Compilation architecture ", std::env::consts::ARCH]);
+    assert_says(&said, &["Compilation settings ", &Backend::fastest().to_string()]);
 }
 
 #[test]

@@ -6,11 +6,12 @@ use anyhow::Result;
 use clap::Parser;
 use rookery::internal::cli::terminal;
 use rookery::internal::client::StopFlag;
+use rookery::internal::platform::build::VERSION;
 use rookery_tools::{calibrate, datagen, distil, matches, scaling, spsa, style, suite, tune, wdl};
 
 /// Rookery's strength laboratory
 #[derive(Parser)]
-#[command(version)]
+#[command(version = VERSION)]
 enum Command {
     /// Play games to collect labelled positions for tuning and training
     Datagen(datagen::Options),

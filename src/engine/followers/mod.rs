@@ -10,6 +10,7 @@ use super::{Engine, Event};
 use crate::cluster::{Cluster, Instruction, Link, OptionChange, OptionReply, Purpose, SearchStart};
 use crate::eval::classical::Weights;
 use crate::eval::nnue::Network;
+use crate::platform::build::VERSION;
 use crate::search::{Control, Parameters, Request, Resources};
 use crate::smp::Running;
 
@@ -19,7 +20,7 @@ static CLUSTER: OnceLock<Cluster> = OnceLock::new();
 /// What all ranks must have in common, in words.
 pub fn identity() -> String {
     let (network, weights) = (Network::built_in().checksum, Weights::built_in().checksum());
-    format!("Rookery {} with network {network:08x} and weights {weights:08x}", env!("CARGO_PKG_VERSION"))
+    format!("Rookery {VERSION} with network {network:08x} and weights {weights:08x}")
 }
 
 /// Runs `program` on the leader, with followers for all of its engines. A follower serves them, and returns `None`.

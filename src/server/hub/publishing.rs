@@ -7,6 +7,7 @@ use super::play::Play;
 use super::{Hub, MAX_LINES, Task};
 use crate::personality::built_in;
 use crate::personality::level::{HIGHEST_ELO, LOWEST_ELO};
+use crate::platform::build::VERSION;
 use crate::server::socket::MAX_MESSAGE_BYTES;
 use crate::server::{Settings, data};
 
@@ -53,7 +54,7 @@ impl Hub {
 pub fn offer(settings: &Settings) -> Value {
     let personality = |one: &built_in::BuiltIn| json!({ "name": one.name, "group": one.folder, "description": one.description() });
     json!({
-        "name": concat!("Rookery ", env!("CARGO_PKG_VERSION")),
+        "name": format!("Rookery {VERSION}"),
         "threads": settings.threads,
         "hash": settings.megabytes,
         "maxLines": MAX_LINES,

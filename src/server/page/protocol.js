@@ -37,7 +37,7 @@
 /**
  * What never changes.
  * @typedef {object} Offer
- * @property {string} name such as `Rookery 0.1.0`
+ * @property {string} name such as `Rookery 0.2.0`
  * @property {number} threads
  * @property {number} hash in megabytes
  * @property {number} maxLines

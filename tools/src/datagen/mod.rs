@@ -15,6 +15,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rookery::internal::cli::{Progress, terminal};
 use rookery::internal::client::{Limit, StopFlag};
 use rookery::internal::eval::nnue::Network;
+use rookery::internal::platform::build::VERSION;
 
 use self::selfplay::{Recipe, SelfPlay};
 use self::store::Store;
@@ -187,7 +188,7 @@ fn generate(
 /// The provenance without the seed, which differs from chunk to chunk.
 fn provenance(options: &Options, labeller: Labeller, blitz_network: Option<&Network>) -> Provenance {
     Provenance {
-        generator: concat!(env!("CARGO_PKG_NAME"), " ", env!("CARGO_PKG_VERSION")).to_owned(),
+        generator: format!("rookery-tools {VERSION}"),
         labeller,
         openings: options.openings.settings(),
         play_out_share: options.play_out_share,
