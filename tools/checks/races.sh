@@ -6,7 +6,8 @@ set -euo pipefail
 source "$(dirname "$0")/toolchain.sh"
 target=x86_64-unknown-linux-gnu
 export RUSTFLAGS="-Z sanitizer=thread" TSAN_OPTIONS=halt_on_error=1
-flags=("${quick[@]}" --config profile.dev.package.rookery-chess.opt-level=0 --target $target)
+# Without optimisation the build is short.
+flags=(--config profile.dev.opt-level=0 --config profile.dev.package.rookery-chess.opt-level=0 --target $target)
 with_own_std build "${flags[@]}"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

@@ -1,7 +1,10 @@
-# Sourced by the checks that build the standard library from its source. Needs micromamba.
+# shellcheck shell=bash disable=SC2034
+# Sourced by the scripts that build the standard library from its source. Needs micromamba.
 # Changes to the repository's root, and puts conda-forge's Rust, which comes with that source, on the PATH.
 cd "$(dirname "${BASH_SOURCE[0]}")/../.."
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/platforms
+CARGO_TARGET_DIR=$(realpath --canonicalize-missing "${CARGO_TARGET_DIR:-target}")
+archives=$CARGO_TARGET_DIR/archives
+export CARGO_TARGET_DIR=$CARGO_TARGET_DIR/platforms
 toolchain=$CARGO_TARGET_DIR/toolchain
 
 if [ ! -x "$toolchain/bin/cargo" ]; then
@@ -13,6 +16,3 @@ export PATH=$toolchain/bin:$PATH
 with_own_std() {
     RUSTC_BOOTSTRAP=1 cargo "$1" --quiet --locked -Z build-std=std,panic_abort "${@:2}"
 }
-
-# For checks of behaviour, not of speed: these flags keep the build short.
-quick=(--config profile.dev.opt-level=0 --config profile.dev.package.rookery-chess.opt-level=1)
