@@ -1,4 +1,4 @@
-//! The experience file. `docs/learning.md` has its layout.
+//! The experience file. `docs/formats.md` has its layout.
 
 use std::collections::HashMap;
 use std::fs;

@@ -48,7 +48,10 @@ fn the_option_reference_has_every_option_with_its_default_and_no_other() {
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
     let pages = fs::read_dir(in_repository("docs")).unwrap().map(|entry| entry.unwrap().path());
-    for page in pages.chain([in_repository("README.md")]).filter(|page| page.extension().unwrap() == "md") {
+    for page in pages
+        .chain(["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(in_repository))
+        .filter(|page| page.extension().unwrap() == "md")
+    {
         let text = fs::read_to_string(&page).unwrap();
         for link in text.split("](").skip(1).filter_map(|rest| rest.split(')').next()) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));

@@ -1,4 +1,4 @@
-//! The file of `Save Hash` and `Load Hash`. `docs/analysis.md` has its layout.
+//! The file of `Save Hash` and `Load Hash`. `docs/formats.md` has its layout.
 //!
 //! Both directions stream through a small buffer, so there is never a second copy of the table in memory.
 

@@ -1,4 +1,4 @@
-//! The kept lines as bytes. `docs/analysis.md` has the layout.
+//! The kept lines as bytes. `docs/formats.md` has the layout.
 
 use super::kept_lines::{AnalysisKey, KeptLines, MAX_ANALYSES};
 use crate::chess::Move;

@@ -1,4 +1,4 @@
-//! Networks as files. `docs/network.md` has the layouts.
+//! Networks as files. `docs/formats.md` has the layouts.
 
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;

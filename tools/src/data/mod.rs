@@ -1,4 +1,4 @@
-//! Labelled positions on disk: folders of chunks of 32-byte records. `docs/tools.md` has the byte layout.
+//! Labelled positions on disk: folders of chunks of 32-byte records. `docs/formats.md` has the byte layout.
 //!
 //! ```no_run
 //! # use rookery_tools::data;
