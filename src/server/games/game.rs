@@ -84,6 +84,13 @@ impl Node {
     }
 }
 
+/// The games of a file or of a pasted text.
+pub struct Loaded {
+    /// At least one.
+    pub games: Vec<LiveGame>,
+    pub warnings: Vec<String>,
+}
+
 impl LiveGame {
     pub fn new(start: Position) -> Self {
         Self {

@@ -4,8 +4,8 @@ mod game;
 mod pasted_position;
 mod pgn;
 
-pub use self::game::{LiveGame, Place, Review};
-pub use self::pgn::{Loaded, load};
+pub use self::game::{LiveGame, Loaded, Place, Review};
+pub use self::pgn::load;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};

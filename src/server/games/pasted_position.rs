@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 
-use super::{LiveGame, Loaded};
+use super::game::{LiveGame, Loaded};
 use crate::chess::{Position, Variant};
 use crate::notation::parse_moves;
 use crate::notation::words::split_at_keyword;

@@ -4,7 +4,7 @@ use std::io::{Cursor, Read};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::game::{LiveGame, Node};
+use super::game::{LiveGame, Loaded, Node};
 use super::pasted_position;
 use crate::notation::movetext::Movetext;
 use crate::notation::source;
@@ -15,12 +15,6 @@ use crate::server::socket::MAX_MESSAGE_BYTES;
 
 const MAX_GAMES_IN_FILE: usize = 1000;
 const NAME: &str = "the text";
-
-pub struct Loaded {
-    /// At least one.
-    pub games: Vec<LiveGame>,
-    pub warnings: Vec<String>,
-}
 
 /// Reads a file's bytes as `rookery analyse` would.
 pub fn load(bytes: Vec<u8>) -> Result<Loaded> {
