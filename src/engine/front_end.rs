@@ -66,9 +66,9 @@ impl Engine {
         let Some(network) = self.neutral_evaluation().network else {
             return "the classical evaluation".into();
         };
-        match self.values.get("EvalFile").filter(|path| !path.text.is_empty()) {
-            Some(path) => format!("the network {} ({:08x})", path.text, network.checksum),
-            None => format!("the built-in network ({:08x})", network.checksum),
+        match self.settings.network_path.as_str() {
+            "" => format!("the built-in network ({:08x})", network.checksum),
+            path => format!("the network {path} ({:08x})", network.checksum),
         }
     }
 

@@ -91,6 +91,8 @@ struct Settings {
     show_wdl: bool,
     start_depth: u32,
     depth_step: u32,
+    /// The value of `EvalFile`, which is empty for the built-in network.
+    network_path: String,
     debug_log: Option<Arc<File>>,
     leaves_later_exclusions: bool,
 }

@@ -311,6 +311,7 @@ fn load_network(engine: &mut Engine, path: &str) -> OptionResult {
         .set_network(network.clone())
         .map_err(|cause| OptionError::Resource { name: "EvalFile", cause })?;
     engine.personality.settings_mut().network = network;
+    engine.settings.network_path = path.into();
     let is_unused = !path.is_empty() && engine.neutral_evaluation().network.is_none();
     let notice = "EvalFile is loaded, but other options have chosen the classical evaluation";
     Ok(Vec::from_iter(is_unused.then(|| Event::Notice(notice.into()))))

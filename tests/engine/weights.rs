@@ -7,10 +7,13 @@ use crate::folder::Folder;
 
 const KNIGHT_UP: &str = "position fen r1bqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - - 0 1\neval";
 
-/// What the engine says to the file, and its evaluation after that.
+/// What the engine says of the file, and its evaluation after that.
 fn load(path: &Path) -> (Vec<String>, Vec<String>) {
     let mut gui = Gui::start();
-    (gui.ask(format!("setoption name WeightsFile value {}", path.display())), gui.ask(KNIGHT_UP))
+    let mut said = gui.ask(format!("setoption name WeightsFile value {}", path.display()));
+    let has_failed = said.iter().any(|line| line.contains("ERROR"));
+    assert_eq!(said.pop_if(|line| line.contains("Using the classical evaluation")).is_none(), has_failed);
+    (said, gui.ask(KNIGHT_UP))
 }
 
 fn material(folder: &Folder) -> String {

@@ -67,10 +67,10 @@ END
 # The live board must serve its page, and a search to an attached GUI.
 try_board() {
     local address said server
-    mkfifo address
-    HOME=$PWD "$@" serve --port 0 --threads 1 --hash 1 >address 2>/dev/null &
+    mkfifo printed
+    HOME=$PWD "$@" serve --port 0 --threads 1 --hash 1 >printed 2>/dev/null &
     server=$!
-    read -r address <address
+    read -r address <printed
     address=${address%$'\r'}
     said=$(curl --silent --noproxy '*' "$address" && printf 'go depth 3\n' | "$@" attach "$address") || true
     kill $server
@@ -98,6 +98,6 @@ said=$(printf '%s\n' "setoption name Threads value 0" "setoption name Hash value
 for text in "Hash uses " "ERROR NumaPolicy must be" "2 NUMA nodes" "score mate 2" bestmove; do
     [[ $said == *"$text"* ]] || fail "$text is missing from: $said"
 done
-wine64 "$windows" learn weights --games 1 --nodes 50 --output weights.txt
-wine64 "$windows" learn weights --games 2 --nodes 50 --output weights.txt
+# This command starts the engine's own file again, which the loader and QEMU above would not follow.
+for games in 1 2; do wine64 "$windows" learn weights --games $games --nodes 50 --output weights.txt >/dev/null; done
 echo "All archives passed"
