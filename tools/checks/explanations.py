@@ -40,6 +40,7 @@ PROMOTIONS = [
     (r"chance to promote a pawn|which promotes a pawn", "better", 1),
 ]
 THEMES = {"fork", "pin", "skewer", "discoveredAttack", "hangingPiece", "promotion"}
+IDEAS = "a sacrifice|a series of|the advance of|an exchange of|a pawn break"
 CAPTURE_PLIES = 6
 
 Row = dict[str, Any]
@@ -203,10 +204,13 @@ def check_claims(path: Path) -> bool:
         counts.update([*verdicts, "explanations"])
         if row["judgement"] != "inaccuracy":
             lacks_reason = bool(re.match(r"The reason is positional|Allows \d", text))
+            has_only_idea = bool(re.match(rf"(Allows|Misses) ({IDEAS})", text))
             counts.update(["mistakes"] + ["no reason"] * lacks_reason)
+            counts.update(["idea"] * has_only_idea)
     print(f"{counts['explanations']} explanations. Their claims about material:")
     print(f"{counts['true']} true, {counts['false']} false, {counts['undone']} undone")
     print("Mistakes with no reason:", share(counts["no reason"], counts["mistakes"]))
+    print("With only a move's idea:", share(counts["idea"], counts["mistakes"]))
     return counts["false"] == 0
 
 

@@ -1,6 +1,7 @@
 //! What a marked move allowed and what it missed, as data that both the board and the scores bear out.
 
 use super::difference::Material;
+use super::idea::{self, Contrast};
 use super::outcome::{Draw, Outcome};
 use super::positional::{self, Concession};
 use crate::chess::Color;
@@ -15,6 +16,8 @@ pub struct Facts {
     pub material: Option<Material>,
     /// What is conceded if the lines do not differ in material, and the plies of the played line that show it.
     pub concession: Option<(Concession, usize)>,
+    /// What tells the lines apart if neither material nor a concession does.
+    pub contrast: Option<Contrast>,
     /// Whether no tactic shows in the lines.
     pub is_positional: bool,
     /// Whether the better move is an exercise's solution.
@@ -58,7 +61,17 @@ impl Facts {
         }
         let is_positional = material.is_none() && positional::applies(&played.line, &better.line);
         let concession = is_positional.then(|| positional::find(&played.line, &better.line, drop)).flatten();
+        let contrast = idea::find(&played.line, &better.line);
         let is_exercise = evidence.is_exercise;
-        Some(Self { side: mv.side(), played, better, material, concession, is_positional, is_exercise })
+        Some(Self {
+            side: mv.side(),
+            played,
+            better,
+            material,
+            concession,
+            contrast,
+            is_positional,
+            is_exercise,
+        })
     }
 }

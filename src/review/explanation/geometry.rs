@@ -1,6 +1,6 @@
 //! What the pieces of one position attack, defend and line up with.
 
-use crate::chess::PieceKind::King;
+use crate::chess::PieceKind::{King, Pawn};
 use crate::chess::{Bitboard, Color, Position, Square, attacks};
 use crate::review::material::points;
 
@@ -39,6 +39,11 @@ pub fn defenders(position: &Position, attacker: Square, victim: Square) -> Bitbo
 /// Whether an attack has to be answered: it is a check, or the victim is worth more or is undefended.
 pub fn is_threat(position: &Position, attacker: Square, victim: Square) -> bool {
     value(position, victim) > value(position, attacker) || defenders(position, attacker, victim).is_empty()
+}
+
+pub fn passed_pawns(position: &Position, side: Color) -> Bitboard {
+    let guarded = position.pieces(!side, Pawn).front_span(!side);
+    position.pieces(side, Pawn) & !(guarded | guarded.beside())
 }
 
 pub fn lineups(position: &Position, attacker: Color) -> Vec<Lineup> {

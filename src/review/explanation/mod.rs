@@ -4,6 +4,7 @@ mod difference;
 mod facts;
 mod figure;
 mod geometry;
+mod idea;
 mod motif;
 mod outcome;
 mod positional;

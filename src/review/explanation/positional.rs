@@ -1,6 +1,6 @@
 //! What a move concedes when no tactic explains it, by the classical evaluation's terms at the two lines' quiet ends.
 
-use super::geometry::{value, victims};
+use super::geometry::{passed_pawns, value, victims};
 use crate::chess::PieceKind::{self, Bishop, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Move, Position, attacks};
 use crate::eval::classical::terms::{self, Description, Group};
@@ -250,11 +250,6 @@ fn can_castle(position: &Position, side: Color) -> bool {
 /// Whether the king is on the d, e or f file and can no longer castle.
 fn is_stranded(position: &Position, side: Color) -> bool {
     !can_castle(position, side) && (3..=5).contains(&position.king(side).file())
-}
-
-fn passed_pawns(position: &Position, side: Color) -> Bitboard {
-    let guarded = position.pieces(!side, Pawn).front_span(!side);
-    position.pieces(side, Pawn) & !(guarded | guarded.beside())
 }
 
 /// The pawns that have another behind them.

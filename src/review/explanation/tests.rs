@@ -352,7 +352,7 @@ fn a_tactical_line_is_given_without_a_positional_reason() {
             "r3r1k1/pp3pbp/1qp1b1p1/2B5/2BP4/Q1n2N2/P4PPP/3R1K1R w - - 4 18",
             "Bxb6 Bxc4+ Kg1 Ne2+ Kf1 Nxd4+ Kg1 Ne2+ Kf1 Nc3+ Kg1 axb6 Qb4 Ra4 Qxb6 Nxd1 h3 Rxa2 Kh2 Nxf2 Re1",
             "Qxc3 Qxc5 dxc5 Bxc3 Bxe6 Rxe6 g3 Bb4 Kg2 Bxc5 Rhe1 Rae8 h3 h6",
-            "Allows 18... Bxc4+ 19. Kg1 Ne2+ 20. Kf1 Nxd4+ 21. Kg1 Ne2+ 22. Kf1 Nc3+ 23. Kg1 axb6",
+            "Allows a series of checks: 18... Bxc4+ 19. Kg1 Ne2+ 20. Kf1 Nxd4+ 21. Kg1 Ne2+ 22. Kf1 Nc3+ 23. Kg1 axb6",
         ),
         (
             "e4 e6 d4 d5 e5 c5 c3 Nc6 Nf3 Qb6 Bd3 cxd4",
@@ -410,4 +410,54 @@ fn a_figure_marks_the_squares_in_the_position_of_the_tactic() {
         [allowed, missed].map(|explanation| show(explanation.figure.unwrap())),
         ["false 2 [a8, e8] [[c7, a8], [c7, e8]]", "true 1 [a8, e8] [[c7, a8], [c7, e8]]"]
     );
+}
+
+#[test]
+fn an_idea_is_named_if_only_one_line_has_it() {
+    let why =
+        |start, played, better| explain(start, (Centipawns(-100), played), (Centipawns(100), better)).why;
+    let closed = "4rrk1/2p2pp1/1p1nqn1p/p2p3P/P2P4/1QPBPP2/2KB1P2/3R2R1 b - -";
+    for (start, played, better, expected) in [
+        (
+            "2kr1b1r/pp3pp1/n1p2n1p/4p2q/P1P1P1b1/2N2N1P/1P1BBPP1/R2Q1RK1 b - -",
+            "Bxf3 Bxf3 Qg6 a5 Bc5 Qe2 Bd4 Na4 Rd6",
+            "Bxh3 gxh3 Qxh3 Nxe5 h5 Nd5 Bd6 Bf4 g5",
+            "Misses a sacrifice",
+        ),
+        (
+            "8/2q2pk1/2P3p1/8/4p2P/8/2Q2PK1/8 b - -",
+            "Qf4 c7 Qg4+ Kf1 Qc8 Qc5 Kh7 Ke1 Kh6",
+            "e3 fxe3 Kf8 Qc5+ Qe7 Qd4 Qc7 Qf6 Ke8",
+            "Allows the advance of a passed pawn: 2. c7",
+        ),
+        (
+            "4r1k1/Qppb4/4q2p/3p2p1/P2Pp1P1/BP5P/1KP2r2/3RR3 b - -",
+            "b6 Re3 Rf7 Qxc7 Bxa4 Qg3 Bb5 h4 gxh4",
+            "Qc6 Qc5 Qxc5 dxc5 c6 Bb4 e3 Rd3 Rf3",
+            "Misses an exchange of queens",
+        ),
+        (
+            closed,
+            "Qe7 e4 dxe4 fxe4 Ndxe4 Bxh6 Nxh5 Rg2 Qf6",
+            "Kh8 Kb2 Qd7 Ka1 Re7 Rg2 Rfe8 Rdg1 Rg8",
+            "Allows a pawn break: 2. e4",
+        ),
+        // The same break comes in the better line, so it is not the point.
+        (
+            closed,
+            "Qe7 e4 dxe4 fxe4 Ndxe4 Bxh6 Nxh5 Rg2 Qf6",
+            "Qd7 e4 dxe4 fxe4 Ndxe4 Be3 Nd5 Bc1 Nd6",
+            "Allows 2. e4",
+        ),
+        // The knight is given for a bishop, which is no sacrifice.
+        (
+            "r2qk2r/ppp5/2n2np1/3pp3/1b4b1/1PNP1N2/P1PBBPPP/R2Q1RK1 b kq -",
+            "d4 Ne4 Nxe4 Bxb4 Nxb4 dxe4 Qe7 h3 O-O-O",
+            "Qd7 Ng5 Bf5 a3 Bd6 Nb5 Be7 c4 a6",
+            "Allows 2. Ne4",
+        ),
+    ] {
+        let why = why(start, played, better);
+        assert!(why.starts_with(expected), "{why}");
+    }
 }

@@ -3,6 +3,7 @@
 use super::difference::Material;
 use super::facts::Facts;
 use super::geometry::value;
+use super::idea::{Contrast, Idea};
 use super::outcome::{Draw, Outcome};
 use super::positional::{Concession, quiet_end};
 use super::tactics::{Pattern, Tactic};
@@ -46,7 +47,7 @@ pub fn why(facts: &Facts) -> String {
         (None, Some(missed)) => format!("Misses {missed}. {}", consequence(facts)),
         (Some(worst), None) if matches!(played.score, Score::Mate(_)) => worst,
         (worst, None) => {
-            let reason = worst.or_else(|| positional(facts)).or_else(|| refutation(facts));
+            let reason = worst.or_else(|| concession(facts)).or_else(|| without_concession(facts));
             reason.into_iter().chain([consequence(facts)]).collect::<Vec<_>>().join(" ")
         }
     }
@@ -243,10 +244,8 @@ fn deed(line: &Line, tactic: &Tactic) -> Option<String> {
     })
 }
 
-fn positional(facts: &Facts) -> Option<String> {
-    let Some((concession, plies)) = facts.concession else {
-        return facts.is_positional.then(|| "The reason is positional.".into());
-    };
+fn concession(facts: &Facts) -> Option<String> {
+    let (concession, plies) = facts.concession?;
     let baseline = if facts.is_exercise { "the best move".into() } else { moves(&facts.better.line, 0, 1) };
     let clause = conceded(concession, facts.side, &baseline);
     Some(match moves(&facts.played.line, 1, plies).as_str() {
@@ -255,14 +254,35 @@ fn positional(facts: &Facts) -> Option<String> {
     })
 }
 
-/// The played line alone, for a tactic that has no name or no certain gain.
-fn refutation(facts: &Facts) -> Option<String> {
+/// These sentences only describe the lines, and claim no cause.
+fn without_concession(facts: &Facts) -> Option<String> {
     let line = &facts.played.line;
     if line.ending == Some(Ending::Checkmate) && line.last().turn() == facts.side {
         // The score is no mate, so the line is only an example.
         return Some(format!("Allows a mating attack, such as {}.", moves(line, 1, line.moves.len())));
     }
-    (line.moves.len() > 1).then(|| format!("Allows {}.", moves(line, 1, quiet_end(line).max(2))))
+    let refutation = (line.moves.len() > 1).then(|| moves(line, 1, quiet_end(line).max(2)));
+    Some(match (facts.contrast, refutation) {
+        (Some(Contrast { idea, is_missed: false }), Some(moves)) => {
+            format!("Allows {}: {moves}.", idea_name(idea))
+        }
+        (Some(Contrast { idea, .. }), Some(moves)) if !facts.is_positional => {
+            format!("Misses {}, and allows {moves}.", idea_name(idea))
+        }
+        (Some(Contrast { idea, .. }), _) => format!("Misses {}.", idea_name(idea)),
+        (None, _) if facts.is_positional => "The reason is positional.".into(),
+        (None, moves) => format!("Allows {}.", moves?),
+    })
+}
+
+fn idea_name(idea: Idea) -> &'static str {
+    match idea {
+        Idea::Sacrifice => "a sacrifice",
+        Idea::Checks => "a series of checks",
+        Idea::PassedPawn => "the advance of a passed pawn",
+        Idea::QueenTrade => "an exchange of queens",
+        Idea::PawnBreak => "a pawn break",
+    }
 }
 
 /// `baseline` names the move that comparatives are against.
