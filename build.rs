@@ -6,6 +6,9 @@ use std::error::Error;
 use std::path::Path;
 use std::process::Command;
 
+/// A change to any of these changes a binary, and so has to make its commit dirty.
+const SOURCES: [&str; 6] = ["Cargo.lock", "Cargo.toml", "books", "personalities", "src", "tools"];
+
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-env-changed=ROOKERY_NETWORK");
     // A relative path starts from the source file that embeds it.
@@ -35,7 +38,11 @@ fn commit_unless_tagged(version: &str) -> Option<String> {
     // A path that does not exist would rerun the script at every build.
     let git_files =
         ["HEAD", "logs/HEAD", "refs/tags"].map(|name| output_of("git", &["rev-parse", "--git-path", name]));
-    for path in git_files.into_iter().flatten().chain(["src".into()]).filter(|path| Path::new(path).exists())
+    for path in git_files
+        .into_iter()
+        .flatten()
+        .chain(SOURCES.map(String::from))
+        .filter(|path| Path::new(path).exists())
     {
         println!("cargo::rerun-if-changed={path}");
     }

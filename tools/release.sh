@@ -34,7 +34,7 @@ pack() {
     local name=rookery-$version-$1
     cp -r common "$name"
     cp "$CARGO_TARGET_DIR/$2/release/$3" "$name"
-    (cd "$root" && crate_licences "$2") >"$name/THIRD-PARTY-LICENSES.txt"
+    (cd "$root" && crate_licences "$2") >"$name/licences/crates.txt"
     echo "$name"
 }
 
@@ -47,8 +47,11 @@ engine=$CARGO_TARGET_DIR/x86_64-unknown-linux-gnu/release/rookery
 version=$("$engine" --version | cut -d ' ' -f 2)
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
-mkdir -p "$stage/common/completions" "$stage/archives"
+mkdir -p "$stage"/{archives,common/completions,common/licences}
 cp -r LICENSE README.md CHANGELOG.md CONTRIBUTING.md docs "$stage/common"
+cp "$toolchain/share/doc/rust/COPYRIGHT-library.html" "$stage/common/licences/rust-standard-library.html"
+# Analysis that was saved with an earlier release needs that release's network.
+cp networks/*.nnue "$stage/archives"
 cd "$stage"
 "$engine" man --output common/man
 for shell in bash:rookery.bash zsh:_rookery fish:rookery.fish powershell:_rookery.ps1 elvish:rookery.elv; do
@@ -60,8 +63,9 @@ for processor in x86_64 aarch64; do
     tar --create --gzip --sort=name --owner=0 --group=0 --file "archives/$name.tar.gz" "$name"
 done
 name=$(pack windows-x86_64 x86_64-pc-windows-gnu rookery.exe)
+cp "$zig"/lib/python*/site-packages/ziglang/lib/libc/mingw/COPYING "$name/licences/mingw-w64.txt"
 python3 -m zipfile --create "archives/$name.zip" "$name"
 
-(cd archives && sha256sum rookery-* | tee SHA256SUMS)
+(cd archives && sha256sum -- rookery-* *.nnue | tee SHA256SUMS)
 rm -rf "$archives"
 mv archives "$archives"

@@ -23,7 +23,8 @@ jobs:
         with:
           node-version: 20
       - run: apt-get update -qq && apt-get install -qq python3-pip
-      - run: .ci/run
+      # Firefox does not start as root in a home that belongs to another user.
+      - run: HOME=/root .ci/run
 
   others:
     strategy:

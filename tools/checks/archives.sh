@@ -21,9 +21,10 @@ cd "$scratch"
 for archive in "$archives"/*.tar.gz; do tar --extract --file "$archive"; done
 python3 -m zipfile --extract "$archives"/*.zip .
 for folder in rookery-*; do
-    for file in LICENSE THIRD-PARTY-LICENSES.txt README.md man/rookery.1 completions/rookery.bash; do
+    for file in LICENSE licences/rust-standard-library.html README.md man/rookery.1 completions/rookery.bash; do
         [ -s "$folder/$file" ] || fail "$folder lacks $file"
     done
+    grep --quiet "Permission is hereby granted" "$folder/licences/crates.txt" || fail "$folder lacks the crates' licences"
 done
 x86=$(realpath ./*linux-x86_64/rookery)
 arm=$(realpath ./*linux-aarch64/rookery)
