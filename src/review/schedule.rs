@@ -57,7 +57,12 @@ impl Schedule {
         let search = move |node: usize, limits: &Limits| {
             let ends_its_line = task.nodes[node].children.is_empty();
             let proves_mates = is_game && pass == Pass::First;
-            Step::new(task, node, limits.clone(), Work::Search { ends_its_line, proves_mates })
+            Step::new(
+                task,
+                node,
+                limits.clone(),
+                Work::Search { ends_its_line, proves_mates, judges_moves: is_game },
+            )
         };
         match pass {
             Pass::First => {

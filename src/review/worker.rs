@@ -5,7 +5,7 @@ use super::searcher::Searcher;
 use super::{AnalysisTask, PositionResult, confirmation, exercise, short_mates};
 use crate::chess::{Game, Move, Variant};
 use crate::eval::score::Score;
-use crate::search::Limits;
+use crate::search::{Bound, Limits};
 
 /// Work on one node, whose result it replaces.
 pub struct Step {
@@ -17,8 +17,16 @@ pub struct Step {
 }
 
 pub enum Work {
-    Search { ends_its_line: bool, proves_mates: bool },
-    Evidence { before: PositionResult, moves: Vec<MarkedMove> },
+    /// `judges_moves` says that the moves to and from the position are judged by its score.
+    Search {
+        ends_its_line: bool,
+        proves_mates: bool,
+        judges_moves: bool,
+    },
+    Evidence {
+        before: PositionResult,
+        moves: Vec<MarkedMove>,
+    },
 }
 
 pub struct MarkedMove {
@@ -36,8 +44,11 @@ impl Step {
         let Self { game, variant, limits, work, .. } = self;
         searcher.variant = variant;
         match work {
-            Work::Search { ends_its_line, proves_mates } => {
+            Work::Search { ends_its_line, proves_mates, judges_moves } => {
                 let mut result = searcher.search(&game, &limits);
+                if judges_moves && result.best().bound == Bound::Upper {
+                    result = finish_iteration(searcher, &game, &result);
+                }
                 // A threefold repetition earlier in the game was not claimed, so it is no draw.
                 if ends_its_line && game.repetitions(game.position()) >= 2 {
                     result.lines = vec![ResultLine::exact(Score::Centipawns(0), [0, 1000, 0], Vec::new())];
@@ -48,6 +59,16 @@ impl Step {
             }
             Work::Evidence { before, moves } => gather_evidence(searcher, &game, &limits, before, &moves),
         }
+    }
+}
+
+/// An upper bound overstates the loss of both the move before the position and the move from it, so no mark may rest on one.
+fn finish_iteration(searcher: &mut Searcher, game: &Game, stopped: &PositionResult) -> PositionResult {
+    let finished = searcher.search(game, &Limits::depth(stopped.depth_of(stopped.best())));
+    PositionResult {
+        nodes: stopped.nodes + finished.nodes,
+        time_ms: stopped.time_ms + finished.time_ms,
+        ..finished
     }
 }
 

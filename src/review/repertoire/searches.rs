@@ -151,7 +151,12 @@ fn subject(vertex: &Vertex) -> Subject {
 /// The position is searched without a history, since several lines may lead to it.
 fn search_step((position, variant): &Subject, limits: &Limits) -> Step {
     let task = AnalysisTask::of_position(1, position.clone(), *variant);
-    Step::new(&task, 0, limits.clone(), Work::Search { ends_its_line: false, proves_mates: false })
+    Step::new(
+        &task,
+        0,
+        limits.clone(),
+        Work::Search { ends_its_line: false, proves_mates: false, judges_moves: true },
+    )
 }
 
 /// `None` unless one of the vertex's moves is marked.

@@ -50,3 +50,15 @@ fn a_line_that_lags_is_shown_with_its_own_depth() {
     let least = row["lines"].as_array().unwrap().iter().filter_map(depth_of).min().unwrap();
     assert!(page.contains(&format!("\"leastDepth\":{least}")));
 }
+
+#[test]
+fn no_move_is_judged_by_an_upper_bound() {
+    let input =
+        Input::new("game.pgn", "1. e4 c5 2. Nf3 d6 3. d4 cxd4 4. Nxd4 Nf6 5. Nc3 a6 6. Bg5 e6 7. f4 Qb6 *");
+    let rows: Vec<_> = (1000..3000)
+        .step_by(250)
+        .flat_map(|nodes| input.rows(&format!("--hash 1 --nodes {nodes}")))
+        .collect();
+    let count = |bound: &str| rows.iter().filter(|row| row["lines"][0]["bound"] == bound).count();
+    assert!(count("upper") == 0 && count("lower") > 0, "{} and {}", count("upper"), count("lower"));
+}
