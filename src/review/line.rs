@@ -85,6 +85,11 @@ impl Line {
         changes_material(self.moves[ply]) || self.positions[ply].in_check()
     }
 
+    /// Whether the move at `ply` gives check, and the same side's next move does too.
+    pub fn checks_twice(&self, ply: usize) -> bool {
+        [ply + 1, ply + 3].iter().all(|&after| self.positions.get(after).is_some_and(Position::in_check))
+    }
+
     /// Whether the two lines come to the same position within their first moves.
     pub fn transposes_to(&self, other: &Self) -> bool {
         let pairs = self.positions.iter().zip(&other.positions);

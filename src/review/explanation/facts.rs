@@ -16,7 +16,7 @@ pub struct Facts {
     pub material: Option<Material>,
     /// What is conceded if the lines do not differ in material, and the plies of the played line that show it.
     pub concession: Option<(Concession, usize)>,
-    /// What tells the lines apart if neither material nor a concession does.
+    /// The words fall back on this where neither material nor a concession tells the lines apart.
     pub contrast: Option<Contrast>,
     /// Whether no tactic shows in the lines.
     pub is_positional: bool,
@@ -61,8 +61,8 @@ impl Facts {
         }
         let is_positional = material.is_none() && positional::applies(&played.line, &better.line);
         let concession = is_positional.then(|| positional::find(&played.line, &better.line, drop)).flatten();
-        let contrast = idea::find(&played.line, &better.line);
         let is_exercise = evidence.is_exercise;
+        let contrast = idea::find(&played.line, &better.line, is_exercise);
         Some(Self {
             side: mv.side(),
             played,

@@ -8,10 +8,12 @@ use crate::review::material::Gain;
 
 /// A passed pawn is a danger from this rank on, counted from zero.
 const MIN_PASSER_RANK: u8 = 4;
+/// A move that comes within this many of its side's moves in the other line is only a matter of timing.
+const OTHER_LINE_MOVES: usize = 5;
 /// The queens are exchanged by force only within this many plies.
 const QUEEN_TRADE_PLIES: usize = 4;
 
-/// The most forcing comes first.
+/// The ideas are in order of how forcing they are, and the first that applies is named.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Idea {
     Sacrifice,
@@ -21,24 +23,26 @@ pub enum Idea {
     PawnBreak,
 }
 
-/// An idea that only one of the two lines has.
+/// The idea of a move that only one of the two lines has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Contrast {
     pub idea: Idea,
-    /// Whether it is the better move's, and not the reply's.
+    /// Whether the idea is the better move's, and not the reply's.
     pub is_missed: bool,
 }
 
-pub fn find(played: &Line, better: &Line) -> Option<Contrast> {
+/// The idea of an exercise's solution is left out, since it would give the solution away.
+pub fn find(played: &Line, better: &Line, is_exercise: bool) -> Option<Contrast> {
     let allowed = of_move(played, better, 1).map(|idea| Contrast { idea, is_missed: false });
-    let missed = of_move(better, played, 0).map(|idea| Contrast { idea, is_missed: true });
+    let missed =
+        of_move(better, played, 0).filter(|_| !is_exercise).map(|idea| Contrast { idea, is_missed: true });
     allowed.into_iter().chain(missed).min()
 }
 
-/// The idea of the move at `ply` of `line`, unless the same side has that move or that idea in `other` too.
+/// The idea of the move at `ply` of `line`, unless the same side has that move in `other` too.
 fn of_move(line: &Line, other: &Line, ply: usize) -> Option<Idea> {
     let &[mv, reply, _] = line.moves.get(ply..ply + 3)? else { return None };
-    if other.moves.iter().skip(ply).step_by(2).take(2).any(|&own| own == mv) {
+    if other.moves.iter().skip(ply).step_by(2).take(OTHER_LINE_MOVES).any(|&own| own == mv) {
         return None;
     }
     let (before, after) = (&line.positions[ply], &line.positions[ply + 1]);
@@ -52,11 +56,15 @@ fn of_move(line: &Line, other: &Line, ply: usize) -> Option<Idea> {
             Color::ALL.into_iter().all(|owner| position.pieces(owner, Queen).count() == count)
         })
     };
+    let trades_queens = has_queens(line, QUEEN_TRADE_PLIES, 0);
     let ideas = [
         (Idea::Sacrifice, !is_pawn && is_taken && !before.see_ge(mv, 0) && is_still_behind),
         (
             Idea::Checks,
-            checks_twice(line, ply) && ![ply, ply + 2].into_iter().any(|ply| checks_twice(other, ply)),
+            line.checks_twice(ply)
+                && !trades_queens
+                && !other.checks_twice(ply)
+                && !other.checks_twice(ply + 2),
         ),
         (
             Idea::PassedPawn,
@@ -68,7 +76,8 @@ fn of_move(line: &Line, other: &Line, ply: usize) -> Option<Idea> {
         (
             Idea::QueenTrade,
             before.kind_on(mv.from()) == Some(Queen)
-                && has_queens(line, QUEEN_TRADE_PLIES, 0)
+                && before.captured_kind(mv).is_none_or(|kind| kind == Queen)
+                && trades_queens
                 && has_queens(other, QUEEN_TRADE_PLIES + 2, 1),
         ),
         (
@@ -77,11 +86,4 @@ fn of_move(line: &Line, other: &Line, ply: usize) -> Option<Idea> {
         ),
     ];
     ideas.into_iter().find_map(|(idea, applies)| applies.then_some(idea))
-}
-
-/// Whether the move at `ply` gives check, and the same side's next move does too.
-fn checks_twice(line: &Line, ply: usize) -> bool {
-    [ply + 1, ply + 3]
-        .iter()
-        .all(|&after| line.positions.get(after).is_some_and(|position| position.in_check()))
 }

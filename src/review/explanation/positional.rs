@@ -74,8 +74,7 @@ fn material_swings(line: &Line, plies: usize) -> bool {
 
 /// Whether a line ends in mate, or one side checks twice in a row within `plies`.
 fn is_attack(line: &Line, plies: usize) -> bool {
-    line.ending == Some(Ending::Checkmate)
-        || line.positions[1..=plies].windows(3).any(|run| run[0].in_check() && run[2].in_check())
+    line.ending == Some(Ending::Checkmate) || (0..plies.saturating_sub(2)).any(|ply| line.checks_twice(ply))
 }
 
 /// The concession that explains a loss of `centipawns`, and the plies of the played line after which it shows.

@@ -442,11 +442,11 @@ fn an_idea_is_named_if_only_one_line_has_it() {
             "Kh8 Kb2 Qd7 Ka1 Re7 Rg2 Rfe8 Rdg1 Rg8",
             "Allows a pawn break: 2. e4",
         ),
-        // The same break comes in the better line, so it is not the point.
+        // The same break comes later in the better line, so it is not the point.
         (
             closed,
             "Qe7 e4 dxe4 fxe4 Ndxe4 Bxh6 Nxh5 Rg2 Qf6",
-            "Qd7 e4 dxe4 fxe4 Ndxe4 Be3 Nd5 Bc1 Nd6",
+            "Kh8 Kb2 Qd7 Ka1 Re7 Rg2 Rfe8 e4 Rg8",
             "Allows 2. e4",
         ),
         // The knight is given for a bishop, which is no sacrifice.
@@ -459,5 +459,7 @@ fn an_idea_is_named_if_only_one_line_has_it() {
     ] {
         let why = why(start, played, better);
         assert!(why.starts_with(expected), "{why}");
+        let as_exercise = explain_as(true, start, (Centipawns(-100), played), (Centipawns(100), better)).why;
+        assert!(!as_exercise.contains("Misses"), "{as_exercise}");
     }
 }
