@@ -43,7 +43,7 @@ pub trait CpuTask {
     fn run<C: Cpu>(self, cpu: C) -> Self::Output;
 }
 
-/// One of the compiled code paths that this processor can run.
+/// One of the compiled copies of the hot code, which this processor can run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
     Portable,

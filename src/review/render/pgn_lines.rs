@@ -21,8 +21,8 @@ pub fn finish_tags(mut tags: Tags, has_checksum: bool) -> Vec<u8> {
     tags.finish()
 }
 
-/// A comment with the score of `line`, which is one of `result` and is for `turn`, and with the command that marks it as
-/// ours. Checkmate has no score.
+/// A comment with a line's score and depth, and the command that marks it as ours. `turn` is the side to move in
+/// `result`'s position. Checkmate has no score.
 pub fn write_eval(
     text: &mut Movetext,
     result: &PositionResult,

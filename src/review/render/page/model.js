@@ -32,7 +32,7 @@ import { NULL_MOVE, Position } from "../../../web/position.js";
  * @property {true} [variation] absent on the main line
  * @property {string} [move] its origin and its SAN, `g1Nf3`; castling has the rook too, `e1h1O-O`
  * @property {number} [depth]
- * @property {number} [leastDepth] of the shallowest line, if one lags behind
+ * @property {number} [leastDepth] the depth of the shallowest line, if one lags behind
  * @property {number} [win] White's expected score in percent
  * @property {string[]} [lines] each a score from White's side, then moves
  * @property {string} [marks] the author's, as symbols
