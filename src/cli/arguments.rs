@@ -33,8 +33,8 @@ pub struct LimitFlags {
     /// Nodes for each position
     #[arg(long)]
     pub nodes: Option<u64>,
-    /// Time for each position
-    #[arg(long, value_name = "SECONDS", value_parser = crate::client::parse_seconds)]
+    /// Time for each position: seconds, or such as 5min
+    #[arg(long, value_parser = parse_duration)]
     pub time: Option<Duration>,
 }
 
@@ -62,4 +62,12 @@ pub struct Force {
 pub fn parse_shard(text: &str) -> Result<(u64, u64), &'static str> {
     let numbers = text.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
     numbers.filter(|(index, count)| (1..=*count).contains(index)).ok_or("expected I/N, with I from 1 to N")
+}
+
+/// Seconds, or a time with units such as `12h` or `1day 30min`.
+pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .or_else(|| humantime::parse_duration(text).ok())
+        .ok_or("expected seconds, or a time such as 90min or 12h")
 }

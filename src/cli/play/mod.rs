@@ -15,10 +15,9 @@ use shakmaty::{ByColor, Color};
 
 use self::game_loop::GameLoop;
 use self::keyboard::Keyboard;
-use super::arguments::StartingPosition;
+use super::arguments::{StartingPosition, parse_duration};
 use super::engine_flags::{EngineFlags, defaults};
 use super::terminal;
-use crate::client::parse_seconds;
 use crate::client::scoresheet::{ClockSetting, Scoresheet};
 use crate::engine::{DEFAULT_HASH, Engine};
 use crate::notation::words::is_same_name;
@@ -40,8 +39,8 @@ pub struct Arguments {
     /// Minutes for each side, and seconds added after each move [default: no clock]
     #[arg(long, value_name = "5+3")]
     clock: Option<ClockSetting>,
-    /// The most that the engine thinks about a move when there is no clock
-    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = parse_seconds, conflicts_with = "clock")]
+    /// The most that the engine thinks about a move when there is no clock: seconds, or such as 2min
+    #[arg(long, default_value = "1", value_parser = parse_duration, conflicts_with = "clock")]
     time: Duration,
     /// Add the game to this file [default: print it]
     #[arg(long, value_name = "FILE")]

@@ -13,6 +13,7 @@ use anyhow::{Context, Result, ensure};
 use clap::{Arg, Args, ValueEnum, value_parser};
 
 use self::input::Entry;
+use super::arguments::parse_duration;
 use super::engine_flags::{ALL_CORES, EngineFlags, defaults};
 use super::game_files::GameFiles;
 use super::{Progress, terminal};
@@ -38,8 +39,8 @@ pub struct Arguments {
     /// The most refutations that a try may have
     #[arg(long, value_name = "N", default_value_t = 1)]
     refutations: usize,
-    /// Time for each problem, after which it is reported as unproven [default: no limit]
-    #[arg(long, value_name = "SECONDS", value_parser = crate::client::parse_seconds)]
+    /// Time for each problem, after which it is reported as unproven: seconds, or such as 5min [default: no limit]
+    #[arg(long, value_parser = parse_duration)]
     time: Option<Duration>,
     #[command(flatten)]
     engine: EngineFlags,

@@ -1,7 +1,6 @@
 //! The arguments that the verbs of `rookery tree` share.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
@@ -80,12 +79,4 @@ impl Location {
         }
         Ok(game)
     }
-}
-
-/// Seconds, or a time with units such as `12h` or `1day 30min`.
-pub fn parse_duration(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds
-        .or_else(|| humantime::parse_duration(text).ok())
-        .ok_or("expected seconds, or a time such as 90min or 12h")
 }

@@ -7,10 +7,11 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::{Value, json};
 
-use super::arguments::{Format, Location, parse_duration};
+use super::arguments::{Format, Location};
 use super::show::json_move;
 use super::words::{self, json_moves};
 use crate::chess::{Move, Position, Variant};
+use crate::cli::arguments::parse_duration;
 use crate::eval::score::Score;
 use crate::tree::Change;
 

@@ -5,9 +5,10 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum, value_parser};
 
-use super::arguments::{DEFAULT_HASH, Format, Location, parse_duration};
+use super::arguments::{DEFAULT_HASH, Format, Location};
 use super::{show, words};
 use crate::chess::{Color, Game, Position};
+use crate::cli::arguments::parse_duration;
 use crate::cli::engine_flags::{ALL_CORES, EngineFlags, defaults};
 use crate::cli::{Progress, terminal};
 use crate::notation::{self, move_name};

@@ -62,3 +62,12 @@ fn no_move_is_judged_by_an_upper_bound() {
     let count = |bound: &str| rows.iter().filter(|row| row["lines"][0]["bound"] == bound).count();
     assert!(count("upper") == 0 && count("lower") > 0, "{} and {}", count("upper"), count("lower"));
 }
+
+#[test]
+fn a_time_may_have_a_unit_or_be_out_of_reach() {
+    let input = Input::new("position.epd", AFTER_E4);
+    assert_eq!(input.rows("--hash 1 --time 20ms").len(), 1);
+    for time in ["8h", "1e19"] {
+        assert_eq!(input.rows(&format!("--hash 1 --depth 3 --time {time}"))[0]["depth"], 3);
+    }
+}
