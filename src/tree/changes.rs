@@ -1,10 +1,11 @@
 //! What has changed since some time. Searches are dated and stay in the file, so the old values can be recomputed.
 
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::SystemTime;
 
 use super::error::Result;
 use super::graph::{Assumptions, Graph};
 use super::node::NodePosition;
+use super::search::time_of;
 use super::{Tree, TreeError, TreeMove, value};
 use crate::chess::{Game, Move, Position};
 use crate::eval::score::Score;
@@ -35,7 +36,7 @@ impl Tree {
         least_centipawns: u32,
         limit: usize,
     ) -> std::result::Result<Vec<Change>, TreeError> {
-        let until = since.duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as i64);
+        let until = time_of(since);
         self.read(|graph| {
             let root = graph.require(game)?;
             let outline = graph.outline(&root, None, usize::MAX)?;

@@ -95,6 +95,12 @@ impl Search {
     }
 }
 
+/// A date as the file has it, in microseconds. No two searches share a time, so with a coarser unit quick searches would be
+/// dated in the future.
+pub fn time_of(date: SystemTime) -> i64 {
+    date.duration_since(UNIX_EPOCH).map_or(0, |time| time.as_micros() as i64)
+}
+
 pub fn now() -> i64 {
-    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_millis() as i64)
+    time_of(SystemTime::now())
 }

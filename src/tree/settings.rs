@@ -35,8 +35,8 @@ impl Graph {
         if self.store.setting::<String>("root_fen")?.is_none() { self.set_root(game) } else { Ok(()) }
     }
 
-    /// The time for a new search. Searches can come faster than the clock ticks, so the file keeps the latest time, and the
-    /// next process goes on from there.
+    /// The time for a new search. The file keeps the latest time, so that searches stay in order if the clock is coarse or
+    /// is set back.
     pub fn next_time(&self) -> Result<i64> {
         let latest: i64 = self.store.setting("latest_time")?.unwrap_or(0);
         let time = now().max(latest.saturating_add(1));

@@ -159,7 +159,7 @@ impl Graph {
             plies_in_tree,
             end: variation.end,
             date: search
-                .map(|search| UNIX_EPOCH + Duration::from_millis(search.time.clamp(0, 1 << 47) as u64)),
+                .map(|search| UNIX_EPOCH + Duration::from_micros(search.time.clamp(0, 1 << 57) as u64)),
             is_excluded: scored.is_excluded,
             depends_on_exclusion,
             is_outdated: search

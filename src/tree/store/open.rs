@@ -112,10 +112,15 @@ impl Store {
         Ok(self.pragma::<i32>("user_version")? == VERSION)
     }
 
-    /// Gives the tables of version 1 today's columns.
+    /// Gives the tables of version 1 today's columns, and turns their milliseconds into microseconds.
     pub fn upgrade_tables(&self) -> Result<()> {
-        let sql =
-            format!("ALTER TABLE search ADD COLUMN clock_limit INTEGER; PRAGMA user_version = {VERSION}");
+        let sql = format!(
+            "ALTER TABLE search ADD COLUMN clock_limit INTEGER;
+             UPDATE search SET time = time * 1000;
+             UPDATE steering SET time = time * 1000;
+             UPDATE setting SET value = value * 1000 WHERE name = 'shard_time';
+             PRAGMA user_version = {VERSION}"
+        );
         Ok(self.connection.execute_batch(&sql)?)
     }
 

@@ -8,7 +8,7 @@ use crate::tree::node::{Key, NodePosition};
 use crate::tree::search::now;
 
 /// A worker renews its lease about once a second.
-const LEASE_MILLISECONDS: i64 = 5000;
+const LEASE_MICROSECONDS: i64 = 5_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SteeringKind {
@@ -103,7 +103,7 @@ impl Store {
 
     /// Takes or renews a lease.
     pub fn lease(&self, key: Key) -> Result<()> {
-        self.execute("REPLACE INTO lease VALUES (?, ?)", [key, now() + LEASE_MILLISECONDS]).map(drop)
+        self.execute("REPLACE INTO lease VALUES (?, ?)", [key, now() + LEASE_MICROSECONDS]).map(drop)
     }
 
     pub fn end_lease(&self, key: Key) -> Result<()> {

@@ -30,6 +30,7 @@ fn format_version_1_opens_whole_and_grows() {
     );
     assert_eq!(shown["unsearched"], json!([{ "move": "h2h4", "imported_score": { "cp": -60 } }]));
     assert_eq!(find(&trees.json("show t --moves Bc4 Nc6 Qh5"), "g8f6")["score"], json!({ "mate": -1 }));
+    assert_eq!(trees.json("changes t --since 2020-01-01")["changes"][0]["date"], "2026-12-29T03:36:03Z");
     assert!(number(&trees.json("grow t --nodes 50000")["nodes"]) > number(&shown["nodes"]));
     trees.assert_sound("t");
 }

@@ -192,13 +192,20 @@ fn changes_name_the_line_that_caused_them() {
     trees.json(&format!("grow t {} --exclude Nxh4 --nodes 30000", fen_flag(HANGING_QUEEN)));
     assert_eq!(trees.text("changes t --since 0s"), "Nothing has changed.\n");
     // Only the search of all other moves can have a date before the queen is seen to fall.
-    trees.sql("t").execute("UPDATE search SET time = time - 7200000", []).unwrap();
+    trees.sql("t").execute("UPDATE search SET time = time - 7200000000", []).unwrap();
     trees.json("grow t --release Nxh4 --nodes 30000");
     let change = &trees.json("changes t --since 1h")["changes"][0];
     assert!(change["before"]["move"].is_string() && change["before"]["move"] != "f3h4", "{change}");
     assert!(change["now"]["move"] == "f3h4" && change["cause"]["pv"][0] == "f3h4", "{change}");
     assert!(trees.text("changes t --since 1h").contains("\n    because of 3. Nxh4 "));
     assert!(trees.text("changes t --since 2020-01-01").starts_with("Here: not searched -> 3. Nxh4 (+"));
+}
+
+#[test]
+fn quick_searches_are_not_dated_in_the_future() {
+    let trees = Trees::new();
+    trees.json("grow t --nodes 100000 --search-nodes 200");
+    assert_eq!(trees.text("changes t --since 0s"), "Nothing has changed.\n");
 }
 
 #[test]
