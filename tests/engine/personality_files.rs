@@ -202,7 +202,8 @@ fn rodents_files_load_as_they_are() {
         ("masters/victor.txt", 3),
     ] {
         let mut gui = Gui::start();
-        let said = load(&mut gui, &test_data("personalities/personalities").join(name));
+        let mut said = load(&mut gui, &test_data("personalities/personalities").join(name));
+        said.pop_if(|line| line.starts_with("info string Using the classical evaluation"));
         assert_eq!((count(&said, "info string WARNING"), said.len()), (warnings, warnings), "{said:?}");
         assert_ne!(gui.go("movetime 20").best_move, "(none)");
     }

@@ -30,7 +30,9 @@ fn format_version_1_opens_whole_and_grows() {
     );
     assert_eq!(shown["unsearched"], json!([{ "move": "h2h4", "imported_score": { "cp": -60 } }]));
     assert_eq!(find(&trees.json("show t --moves Bc4 Nc6 Qh5"), "g8f6")["score"], json!({ "mate": -1 }));
-    assert_eq!(trees.json("changes t --since 2020-01-01")["changes"][0]["date"], "2026-12-29T03:36:03Z");
+    // Its searches were made between these two seconds.
+    let changes = |since: &str| list(&trees.json(&format!("changes t --since {since}"))["changes"]).len();
+    assert_eq!(["2026-12-29T03:36:03", "2026-12-29T03:36:04"].map(changes), [1, 0]);
     assert!(number(&trees.json("grow t --nodes 50000")["nodes"]) > number(&shown["nodes"]));
     trees.assert_sound("t");
 }
