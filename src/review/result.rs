@@ -52,6 +52,7 @@ pub struct ResultLine {
     pub pv: Vec<String>,
 }
 
+/// JSON has a bound in lower case. `Bound` itself is public, so its own serialised names have to stay.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Bound", rename_all = "lowercase")]
 enum BoundName {
