@@ -118,13 +118,16 @@ fn the_text_and_the_page_have_the_findings_in_the_same_order() {
 
 #[test]
 fn a_tree_gets_the_searches_and_gives_them_back() {
-    let folder = folder(TWO_HOLES);
-    let depths = |flags: &str| {
-        let found = findings(&folder, &format!("--side black --threads 2 --hash 1 --tree r.tree {flags}"));
-        let queen = found.iter().find(|finding| finding["played"] == "d8g5").unwrap();
-        queen["depth"].as_u64().unwrap()
+    let folder = folder("1. e4 e5 2. Nf3 (2. d4) 2... Qg5 *");
+    // Nothing is searched after 2. d4, so no later search can overturn that result, in whatever order the threads finish.
+    let depth = |flags: &str| {
+        let found = findings(&folder, &format!("--side black --threads 2 --hash 1 {flags}"));
+        let gap = found.iter().find(|finding| line(finding) == "e2e4 e7e5 d2d4").unwrap();
+        gap["depth"].as_u64().unwrap()
     };
-    assert!(depths("--depth 9") >= 9 && depths("--nodes 500") >= 9);
+    assert_eq!(depth("--tree r.tree --depth 9"), 9);
+    assert!(depth("--nodes 500") < 9);
+    assert!(depth("--tree r.tree --nodes 500") >= 9);
     assert!(folder.run("tree show r.tree --moves e4 e5 Nf3 Qg5").0.contains("Nxg5"));
     let root = rookery::Tree::open(folder.path("r.tree")).unwrap().root().unwrap().unwrap();
     assert!(root.moves().is_empty() && *root.position() == rookery::Position::default());
