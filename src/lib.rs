@@ -74,6 +74,9 @@ mod training;
 mod review;
 
 #[cfg(feature = "cli")]
+mod tree_formats;
+
+#[cfg(feature = "cli")]
 mod uci;
 
 #[cfg(feature = "cli")]

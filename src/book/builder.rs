@@ -8,7 +8,7 @@ use shakmaty::{EnPassantMode, Position};
 
 use super::Entry;
 use super::writer::move_bits;
-use crate::notation::games::{Game, Variations};
+use crate::notation::games::{ReplayedGame, Variations};
 
 struct Count {
     key: u64,
@@ -43,7 +43,7 @@ pub struct Builder {
 impl Builder {
     /// Counts the first `plies` of a game. A game without a result counts as a draw. In a repertoire
     /// (`Variations::Read`) every move counts at least as a draw, unless it is marked as a mistake.
-    pub fn add(&mut self, game: &Game, plies: usize, variations: Variations) {
+    pub fn add(&mut self, game: &ReplayedGame, plies: usize, variations: Variations) {
         for step in game.steps.iter().filter(|step| step.ply < plies) {
             let Some(chess_move) = step.chess_move else { continue };
             let Zobrist64(key) = step.before.zobrist_hash(EnPassantMode::PseudoLegal);

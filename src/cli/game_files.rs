@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Progress;
-use crate::notation::games::{self, Game, Variations};
+use crate::notation::games::{self, ReplayedGame, Variations};
 use crate::notation::source::{self, Encoding, Source};
 
 #[derive(Args)]
@@ -43,7 +43,7 @@ impl GameFiles {
     pub fn read(
         &self,
         variations: Variations,
-        mut on_game: impl FnMut(&Game) -> ControlFlow<()>,
+        mut on_game: impl FnMut(&ReplayedGame) -> ControlFlow<()>,
     ) -> Result<u64> {
         let counter = Progress::counter("games");
         let mut flow = ControlFlow::Continue(());
@@ -51,7 +51,7 @@ impl GameFiles {
             let mut has_guessed = false;
             if flow.is_continue() {
                 games::read_encoded_file(path, self.encoding.encoding, variations, |game| {
-                    if let Ok(Game { guessed_encoding: Some(encoding), .. }) = game
+                    if let Ok(ReplayedGame { guessed_encoding: Some(encoding), .. }) = game
                         && !std::mem::replace(&mut has_guessed, true)
                     {
                         counter.warn(format_args!(

@@ -9,7 +9,7 @@ use shakmaty::{CastlingMode, Position};
 use thiserror::Error;
 
 use super::process::Process;
-use super::{Game, Info, ProcessError, Reply, StopFlag};
+use super::{Info, ProcessError, RefereedGame, Reply, StopFlag};
 
 /// Long enough to load a network or clear a large hash table on a busy machine.
 const TIME_TO_GET_READY: Duration = Duration::from_secs(30);
@@ -102,7 +102,7 @@ impl Engine {
     }
 
     /// Sets `UCI_Chess960` as the game needs, and sends `ucinewgame`.
-    pub fn new_game(&mut self, game: &Game) -> Result<(), EngineError> {
+    pub fn new_game(&mut self, game: &RefereedGame) -> Result<(), EngineError> {
         self.set_variant(game.position().castles().mode())?;
         self.process.send("ucinewgame")?;
         Ok(self.wait_until_ready()?)
@@ -119,7 +119,7 @@ impl Engine {
     /// Searches the game's last position. `limits` are the words that follow `go`.
     pub fn search(
         &mut self,
-        game: &Game,
+        game: &RefereedGame,
         limits: impl Display,
         timeout: Duration,
     ) -> Result<Reply, ProcessError> {
@@ -130,7 +130,7 @@ impl Engine {
     /// clock.
     pub fn timed_search(
         &mut self,
-        game: &Game,
+        game: &RefereedGame,
         limits: impl Display,
         timeout: Duration,
     ) -> Result<Reply, ProcessError> {

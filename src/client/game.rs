@@ -1,4 +1,4 @@
-//! A game's moves so far, and the rules that end it.
+//! A game's moves so far and the rules that end it, on shakmaty's board.
 
 use std::fmt;
 
@@ -41,7 +41,7 @@ impl fmt::Display for Ending {
 }
 
 #[derive(Clone, Debug)]
-pub struct Game {
+pub struct RefereedGame {
     position: Chess,
     /// The Zobrist keys of the positions since the last capture or pawn move, the current one included.
     keys: Vec<Zobrist64>,
@@ -49,7 +49,7 @@ pub struct Game {
     has_moves: bool,
 }
 
-impl Game {
+impl RefereedGame {
     pub fn new(start: Chess) -> Self {
         let position_command = format!("position fen {}", fen(&start));
         Self { keys: vec![key(&start)], position: start, position_command, has_moves: false }
@@ -109,8 +109,8 @@ pub(super) mod tests {
     use super::*;
     use crate::notation::epd::Entry;
 
-    pub fn game(fen: &str, moves: &str) -> Game {
-        let mut game = Game::new(fen.parse::<Entry>().unwrap().position);
+    pub fn game(fen: &str, moves: &str) -> RefereedGame {
+        let mut game = RefereedGame::new(fen.parse::<Entry>().unwrap().position);
         for text in moves.split_whitespace() {
             game.play(game.legal_move(text).unwrap());
         }

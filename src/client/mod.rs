@@ -18,7 +18,7 @@ mod verdict;
 pub use adjudication::{Adjudicator, DrawRule, ResignRule};
 pub use clock::{ParseTimeError, SearchLimit, TimeControl, parse_seconds};
 pub use engine::{Engine, EngineConfig, EngineError};
-pub use game::{Ending, Game};
+pub use game::{Ending, RefereedGame};
 pub use limit::Limit;
 pub use player::Player;
 pub use process::{ProcessError, StopFlag};

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use super::{Engine, EngineConfig, EngineError, Game, Reply, StopFlag};
+use super::{Engine, EngineConfig, EngineError, RefereedGame, Reply, StopFlag};
 
 pub struct Player {
     config: EngineConfig,
@@ -23,14 +23,14 @@ impl Player {
     }
 
     /// See [`Engine::new_game`].
-    pub fn new_game(&mut self, game: &Game) -> Result<(), EngineError> {
+    pub fn new_game(&mut self, game: &RefereedGame) -> Result<(), EngineError> {
         self.with_engine(|engine| engine.new_game(game))
     }
 
     /// See [`Engine::timed_search`].
     pub fn search(
         &mut self,
-        game: &Game,
+        game: &RefereedGame,
         limits: impl Display,
         timeout: Duration,
     ) -> Result<Reply, EngineError> {

@@ -3,7 +3,7 @@
 use shakmaty::Position;
 use thiserror::Error;
 
-use super::{Ending, Game, Info, Reply};
+use super::{Ending, Info, RefereedGame, Reply};
 use crate::eval::score::Score;
 
 #[derive(Clone, Debug, Error, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub enum BadPv {
 }
 
 /// Finds the first fault in a search's lines, and the line that has it.
-pub fn check_reply<'a>(game: &Game, reply: &'a Reply) -> Result<(), (BadPv, &'a Info)> {
+pub fn check_reply<'a>(game: &RefereedGame, reply: &'a Reply) -> Result<(), (BadPv, &'a Info)> {
     // The protocol lets a score come without a line.
     for info in reply.lines.iter().filter(|info| !info.pv.is_empty()) {
         check_line(game, info).map_err(|fault| (fault, info))?;
@@ -34,7 +34,7 @@ pub fn check_reply<'a>(game: &Game, reply: &'a Reply) -> Result<(), (BadPv, &'a 
     }
 }
 
-pub fn check_line(game: &Game, info: &Info) -> Result<(), BadPv> {
+pub fn check_line(game: &RefereedGame, info: &Info) -> Result<(), BadPv> {
     let mut game = game.clone();
     for text in &info.pv {
         // Engines differ on which material is insufficient, and playing on with it misleads nobody.

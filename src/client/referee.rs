@@ -6,7 +6,7 @@ use shakmaty::{ByColor, Chess, Color, Move, Position};
 
 use super::clock::Clock;
 use super::{
-    Adjudicator, EngineError, Fault, Game, Incident, Player, ProcessError, SearchLimit, Termination,
+    Adjudicator, EngineError, Fault, Incident, Player, ProcessError, RefereedGame, SearchLimit, Termination,
     check_reply,
 };
 use crate::eval::score::Score;
@@ -42,7 +42,7 @@ impl Referee {
             SearchLimit::Clock(control) => Some(Clock::new(control)),
             SearchLimit::Fixed(_) => None,
         });
-        let game = Game::new(start.clone());
+        let game = RefereedGame::new(start.clone());
         let mut state = GameInProgress {
             referee: *self,
             players,
@@ -68,7 +68,7 @@ struct GameInProgress<'a> {
     referee: Referee,
     players: ByColor<&'a mut Player>,
     clocks: ByColor<Option<Clock>>,
-    game: Game,
+    game: RefereedGame,
     moves: Vec<PlayedMove>,
     incidents: Vec<Incident>,
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use shakmaty::{ByColor, Chess, Color, KnownOutcome, Move, Outcome, Position};
 
-use super::{Ending, Game, parse_seconds};
+use super::{Ending, RefereedGame, parse_seconds};
 use crate::chess;
 use crate::eval::score::Score;
 use crate::notation;
@@ -100,8 +100,8 @@ impl Scoresheet {
     }
 
     /// The game as the referee has it.
-    pub fn game(&self) -> Game {
-        let mut game = Game::new(self.start.clone());
+    pub fn game(&self) -> RefereedGame {
+        let mut game = RefereedGame::new(self.start.clone());
         self.turns.iter().for_each(|turn| game.play(turn.chess_move));
         game
     }

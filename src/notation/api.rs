@@ -126,7 +126,7 @@ impl<R: Read> Iterator for PgnReader<R> {
 
 impl PgnGame {
     fn of(record: &Record) -> Result<Self, String> {
-        let game = games::Game::of(record, Variant::Standard, Variations::Read)?;
+        let game = games::ReplayedGame::of(record, Variant::Standard, Variations::Read)?;
         let moves = game.steps.iter().map(|step| {
             let position = super::from_shakmaty(&step.before).map_err(|error| error.to_string())?;
             let is_note =

@@ -26,7 +26,8 @@ use super::token::{Kind, Token, tag};
 use super::{nag, san};
 use crate::chess::{Position, Variant};
 
-pub struct Game<'a> {
+/// A game of a PGN file, with its moves played through.
+pub struct ReplayedGame<'a> {
     tokens: &'a [Token],
     pub outcome: Outcome,
     pub variant: Variant,
@@ -42,7 +43,7 @@ pub struct Game<'a> {
     pub guessed_encoding: Option<&'static Encoding>,
 }
 
-impl<'a> Game<'a> {
+impl<'a> ReplayedGame<'a> {
     /// The whole game, or what is wrong with it. `variant` is for a game that does not name its own.
     pub fn of(record: &'a Record, variant: Variant, variations: Variations) -> Result<Self, String> {
         let game = Self::replay(record, variant, variations)?;
@@ -139,7 +140,7 @@ pub fn parse_result(text: &str) -> Option<KnownOutcome> {
 pub fn read_file(
     path: &Path,
     variations: Variations,
-    on_game: impl FnMut(Result<&Game, String>) -> ControlFlow<()>,
+    on_game: impl FnMut(Result<&ReplayedGame, String>) -> ControlFlow<()>,
 ) -> io::Result<()> {
     read_encoded_file(path, None, variations, on_game)
 }
@@ -150,10 +151,11 @@ pub fn read_encoded_file(
     path: &Path,
     encoding: Option<&'static Encoding>,
     variations: Variations,
-    mut on_game: impl FnMut(Result<&Game, String>) -> ControlFlow<()>,
+    mut on_game: impl FnMut(Result<&ReplayedGame, String>) -> ControlFlow<()>,
 ) -> io::Result<()> {
     let name = source::name(path);
-    let named = |game: Result<&Game, String>| on_game(game.map_err(|fault| format!("{name}: {fault}")));
+    let named =
+        |game: Result<&ReplayedGame, String>| on_game(game.map_err(|fault| format!("{name}: {fault}")));
     let outcome = source::open(path, encoding).and_then(|file| read(file, variations, named));
     outcome.map_err(|error| io::Error::new(error.kind(), format!("{name}: {error}")))
 }
@@ -162,10 +164,10 @@ pub fn read_encoded_file(
 pub fn read(
     source: impl Read,
     variations: Variations,
-    mut on_game: impl FnMut(Result<&Game, String>) -> ControlFlow<()>,
+    mut on_game: impl FnMut(Result<&ReplayedGame, String>) -> ControlFlow<()>,
 ) -> io::Result<()> {
     read_records(source, |number, record| {
-        let game = Game::of(record, Variant::Standard, variations);
+        let game = ReplayedGame::of(record, Variant::Standard, variations);
         on_game(game.as_ref().map_err(|cause| warning(number, &record.tokens, cause)))
     })
 }

@@ -110,7 +110,7 @@ impl AnalysisTask {
         variant: Variant,
         options: &Options,
     ) -> Result<Self, String> {
-        let game = games::Game::as_far_as_legal(record, variant)?;
+        let game = games::ReplayedGame::as_far_as_legal(record, variant)?;
         let mut task = Self::of_position(number, game.start.clone(), game.variant);
         task.add_steps(&game.steps);
         task.searched_nodes = if options.variations { task.nodes.len() } else { task.main_line_nodes };

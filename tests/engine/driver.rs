@@ -8,7 +8,7 @@ use std::thread;
 use std::time::Duration;
 
 use rookery::Score;
-use rookery::internal::client::{self, Game, Info};
+use rookery::internal::client::{self, Info, RefereedGame};
 use rookery::internal::notation::epd::Entry;
 
 pub const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
@@ -22,7 +22,7 @@ pub struct Gui {
     input: Option<ChildStdin>,
     output: Receiver<String>,
     /// The game that the engine's lines are checked against.
-    game: Game,
+    game: RefereedGame,
 }
 
 /// The output of one search.
@@ -53,8 +53,8 @@ pub fn number(line: &str, field: &str) -> u64 {
     line.split(' ').skip_while(|word| *word != field).nth(1).unwrap().parse().unwrap()
 }
 
-fn game_after(fen: &str, moves: &str) -> Game {
-    let mut game = Game::new(fen.parse::<Entry>().unwrap().position);
+fn game_after(fen: &str, moves: &str) -> RefereedGame {
+    let mut game = RefereedGame::new(fen.parse::<Entry>().unwrap().position);
     moves.split_whitespace().for_each(|mv| game.play(game.legal_move(mv).unwrap()));
     game
 }

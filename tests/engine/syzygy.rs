@@ -205,7 +205,7 @@ fn every_move_of_a_line_keeps_the_tablebase_result() {
     for fen in roots.into_iter().chain(endings) {
         for line in gui.position(&fen, "").go("nodes 30000").blocks.concat() {
             let score = line.score.unwrap().centipawns();
-            let mut game = rookery::internal::client::Game::new(
+            let mut game = rookery::internal::client::RefereedGame::new(
                 fen.parse::<rookery::internal::notation::epd::Entry>().unwrap().position,
             );
             let is_solved = score.abs() > 19_000 || game.position().board().occupied().count() <= 4;

@@ -2,7 +2,6 @@
 
 mod adam;
 mod adjudication;
-mod blitz;
 pub mod calibrate;
 mod chess960;
 pub mod data;
@@ -14,6 +13,7 @@ mod king_buckets;
 mod limits;
 pub mod matches;
 mod openings;
+mod rollout;
 pub mod scaling;
 mod share;
 pub mod spsa;

@@ -1,4 +1,4 @@
-//! Training positions made in our own process: blitz games, labelled with a teacher network's static evaluation.
+//! Training positions made in our own process: rollouts, labelled with a teacher network's static evaluation.
 
 use std::sync::Arc;
 
@@ -10,9 +10,9 @@ use rookery::internal::eval::nnue::{Accumulators, Head, Network};
 use rookery::internal::notation::from_shakmaty;
 use rookery::internal::platform::Backend;
 
-use crate::blitz::{Blitz, BlitzOptions};
 use crate::data::Record;
 use crate::openings::Openings;
+use crate::rollout::{RolloutMaker, RolloutOptions};
 
 /// Games are played until they have this many positions, which are then labelled. So the two networks seldom evict
 /// each other from the cache.
@@ -26,7 +26,7 @@ const MAX_GAMES_AT_ONCE: usize = 64;
 pub struct TeacherRecipe {
     pub teacher: Arc<Network>,
     pub player: Arc<Network>,
-    pub blitz: BlitzOptions,
+    pub rollout: RolloutOptions,
     pub openings: Openings,
     pub play_out_share: f64,
 }
@@ -44,7 +44,7 @@ impl TeacherRecipe {
 /// One thread's source of labelled positions.
 pub struct Generator<'a> {
     recipe: &'a TeacherRecipe,
-    blitz: Blitz,
+    maker: RolloutMaker,
     teacher: Accumulators,
     /// Those of the last game that did not fit. Equal shares keep threads from waiting for each other.
     unlabelled: Vec<Position>,
@@ -55,7 +55,7 @@ impl<'a> Generator<'a> {
         let evaluation = Evaluation { network: Some(recipe.player.clone()), ..Evaluation::default() };
         Self {
             recipe,
-            blitz: Blitz::new(&evaluation, recipe.blitz),
+            maker: RolloutMaker::new(&evaluation, recipe.rollout),
             teacher: Accumulators::new(recipe.teacher.clone()),
             unlabelled: Vec::new(),
         }
@@ -68,7 +68,7 @@ impl<'a> Generator<'a> {
                 break;
             }
             let start = from_shakmaty(&self.recipe.openings.pick(rng))?;
-            self.unlabelled.extend(self.blitz.play(start, rng.random_bool(self.recipe.play_out_share), rng));
+            self.unlabelled.extend(self.maker.play(start, rng.random_bool(self.recipe.play_out_share), rng));
         }
         let positions: Vec<_> =
             self.unlabelled.drain(..self.unlabelled.len().min(POSITIONS_AT_ONCE)).collect();

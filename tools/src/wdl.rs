@@ -9,7 +9,7 @@ use clap::{ArgGroup, Args};
 use rookery::internal::cli::terminal;
 use rookery::internal::eval::nnue::Network;
 use rookery::internal::eval::{Evaluation, classical, wdl};
-use rookery::internal::notation::games::{self, Game, Variations};
+use rookery::internal::notation::games::{self, ReplayedGame, Variations};
 use rookery::{Position, Variant};
 use shakmaty::fen::Fen;
 use shakmaty::{EnPassantMode, Position as _};
@@ -90,7 +90,7 @@ fn observe_chunks(folder: &Path, observations: &mut Vec<Observation>) -> Result<
 }
 
 /// A move's comment begins with its player's score in pawns, as in `+0.25/12`. A forfeit says nothing of the scores.
-fn observe_game<'a>(game: &'a Game) -> impl Iterator<Item = Observation> + 'a {
+fn observe_game<'a>(game: &'a ReplayedGame) -> impl Iterator<Item = Observation> + 'a {
     let is_played_out =
         game.tag("Termination").is_none_or(|end| ["normal", "adjudication"].contains(&&*end.to_lowercase()));
     game.steps.iter().filter(move |_| is_played_out).filter_map(|step| {

@@ -78,7 +78,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn main_line(record: &games::Game) -> Option<Game> {
+fn main_line(record: &games::ReplayedGame) -> Option<Game> {
     let mut game = Game::new(record.start.clone());
     for chess_move in record.moves() {
         game.play(notation::from_shakmaty_move(game.position(), chess_move)?).ok()?;

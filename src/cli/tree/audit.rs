@@ -7,11 +7,12 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::arguments::{DEFAULT_HASH, Format, Location};
-use super::words::{self, json_moves};
 use crate::chess::Position;
 use crate::cli::engine_flags::{ALL_CORES, EngineFlags, defaults};
 use crate::cli::terminal;
 use crate::tree::{Audit, Finding, FindingKind};
+use crate::tree_formats::json::json_moves;
+use crate::tree_formats::words;
 
 #[derive(Args)]
 #[command(mut_args = defaults("all", "256"))]

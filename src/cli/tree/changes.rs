@@ -8,12 +8,12 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::arguments::{Format, Location};
-use super::show::json_move;
-use super::words::{self, json_moves};
 use crate::chess::{Move, Position, Variant};
 use crate::cli::arguments::parse_duration;
 use crate::eval::score::Score;
 use crate::tree::Change;
+use crate::tree_formats::json::{json_move, json_moves};
+use crate::tree_formats::words;
 
 #[derive(Args)]
 pub struct Arguments {

@@ -6,13 +6,14 @@ use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum, value_parser};
 
 use super::arguments::{DEFAULT_HASH, Format, Location};
-use super::{show, words};
+use super::show;
 use crate::chess::{Color, Game, Position};
 use crate::cli::arguments::parse_duration;
 use crate::cli::engine_flags::{ALL_CORES, EngineFlags, defaults};
 use crate::cli::{Progress, terminal};
 use crate::notation::{self, move_name};
 use crate::tree::{Growth, GrowthProgress, LOCK_TIMEOUT, Shard, Steering, Tree};
+use crate::tree_formats::words;
 
 #[derive(Args)]
 #[command(mut_args = defaults("all", "256"))]

@@ -7,7 +7,6 @@ mod export;
 mod grow;
 mod import;
 mod show;
-mod words;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -18,6 +17,7 @@ use serde_json::json;
 
 use self::arguments::Format;
 use crate::tree::Tree;
+use crate::tree_formats::words;
 
 #[derive(Subcommand)]
 pub enum Command {

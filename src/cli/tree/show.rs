@@ -7,11 +7,11 @@ use clap::Args;
 use serde_json::{Value, json};
 
 use super::arguments::{Format, Location};
-use super::words::{self, json_moves};
 use crate::chess::{Color, Game, Move, Position, Variant};
 use crate::notation::move_name;
-use crate::search::Bound;
 use crate::tree::{Steering, Tree, TreeMove, TreeView};
+use crate::tree_formats::json::{json_move, json_moves};
+use crate::tree_formats::words;
 
 const COLUMNS: usize = 100;
 /// The least room for a line beside its marks. Without it they get a row of their own.
@@ -171,28 +171,5 @@ fn json(view: &TreeView, position: &Position, variant: Variant) -> Value {
         "threat": view.threat.as_ref().map(|threat| json_move(threat, variant)),
         "steering": steering.collect::<Value>(),
         "side": view.side.map(side_name),
-    })
-}
-
-pub fn json_move(shown: &TreeMove, variant: Variant) -> Value {
-    json!({
-        "move": shown.line[0].to_uci(variant),
-        "score": shown.score,
-        "bound": match shown.bound {
-            Bound::Exact => None,
-            Bound::Lower => Some("lower"),
-            Bound::Upper => Some("upper"),
-        },
-        "own_score": shown.own_score,
-        "nodes": shown.nodes,
-        "depth": shown.depth,
-        "solved": shown.is_solved,
-        "doubt": shown.is_in_doubt,
-        "pv": json_moves(&shown.line, variant),
-        "plies_in_tree": shown.plies_in_tree,
-        "end": words::line_end(shown.end),
-        "excluded": shown.is_excluded,
-        "depends_on_exclusion": shown.depends_on_exclusion,
-        "outdated": shown.is_outdated,
     })
 }

@@ -6,7 +6,7 @@ use crate::notation::records::MAX_GAME_BYTES;
 /// Each game as its plies and moves, with a mark for a variation's, and its result.
 fn games(text: &str, variations: Variations) -> Vec<String> {
     let mut games = Vec::new();
-    let on_game = |game: Result<&Game, String>| {
+    let on_game = |game: Result<&ReplayedGame, String>| {
         let step = |step: &Step| {
             let mark = if step.is_main_line { "" } else { "'" };
             format!(
@@ -168,7 +168,7 @@ fn tags_are_read_however_they_are_quoted() {
     ] {
         let mut seen = Vec::new();
         let text = format!("{written}\n[Black \"z\"]\n\n1. e4 {{x\n[see \"Book\"]\n[Event \"quoted\"]}} e5*");
-        let on_game = |game: Result<&Game, String>| {
+        let on_game = |game: Result<&ReplayedGame, String>| {
             let game = game.unwrap();
             seen.push((game.tag("White").unwrap(), game.tag("Black").unwrap(), game.steps.len()));
             Continue(())

@@ -29,7 +29,7 @@ impl<'a> GameCounts<'a> {
         Self { repertoire, opponent, games: 0, by_vertex: HashMap::new(), plies_to_enter }
     }
 
-    pub fn add(&mut self, game: &games::Game) {
+    pub fn add(&mut self, game: &games::ReplayedGame) {
         let opposing_side = !self.repertoire.side;
         let players = || shakmaty::Color::ALL.map(|side| game.player(side));
         if self.opponent.is_some_and(|name| side_of(name, players()) != Some(opposing_side)) {

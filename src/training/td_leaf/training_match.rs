@@ -43,7 +43,7 @@ pub struct TrainingMatch {
 }
 
 /// Plays a legal move in the engine's game, and in the referee's, which the opponent is told.
-fn play_in_both(game: &mut Game, refereed: &mut client::Game, mv: Move) {
+fn play_in_both(game: &mut Game, refereed: &mut client::RefereedGame, mv: Move) {
     notation::to_shakmaty_move(refereed.position(), mv).into_iter().for_each(|theirs| refereed.play(theirs));
     game.play(mv).expect("the move is legal");
 }
@@ -56,7 +56,7 @@ impl TrainingMatch {
         learner: Color,
         random: &mut impl Rng,
     ) -> Result<Option<TrainingGame>, OpponentError> {
-        let (mut game, mut refereed) = (Game::default(), client::Game::new(Chess::default()));
+        let (mut game, mut refereed) = (Game::default(), client::RefereedGame::new(Chess::default()));
         for _ in 0..OPENING_PLIES {
             if let Some(mv) = book::choose_by_weight(&self.book.moves(game.position()), random) {
                 play_in_both(&mut game, &mut refereed, mv);

@@ -4,7 +4,7 @@ use assert_cmd::prelude::*;
 use rookery::PgnReader;
 use serde_json::Value;
 
-use super::{CARO_KANN, QUICK, TWO_HOLES, findings, folder, lines};
+use super::{CARO_KANN, QUICK, TWO_HOLES, findings, folder, line, lines};
 use crate::folder::Folder;
 
 fn annotate(folder: &Folder, flags: &str) -> String {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::blitz::BlitzOptions;
+use crate::rollout::RolloutOptions;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Provenance {
@@ -15,10 +15,11 @@ pub struct Provenance {
     /// The share of games that were not adjudicated.
     pub play_out_share: f64,
     /// If Rookery played the games and the labeller did not, what its network had been trained on.
-    pub blitz_network: Option<String>,
+    #[serde(rename = "blitz_network")]
+    pub rollout_network: Option<String>,
     /// How the games were played, if a teacher network labelled them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub teacher_games: Option<BlitzOptions>,
+    pub teacher_games: Option<RolloutOptions>,
     /// Every random choice in the games that began in this chunk follows from this.
     pub seed: u64,
 }

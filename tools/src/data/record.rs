@@ -113,7 +113,7 @@ impl Record {
         self.white_score = score.to_le_bytes();
     }
 
-    /// What White scored in the game: 0, 0.5 or 1. `None` for a blitz game, whose result says little.
+    /// What White scored in the game: 0, 0.5 or 1. `None` for a rollout, whose result says little.
     pub fn white_result(&self) -> Option<f32> {
         (self.white_half_points != NO_RESULT).then(|| f32::from(self.white_half_points) / 2.0)
     }

@@ -19,11 +19,11 @@ use rookery::internal::platform::build::VERSION;
 
 use self::selfplay::{Recipe, SelfPlay};
 use self::store::Store;
-use crate::blitz::BlitzOptions;
 use crate::data::{Labeller, Provenance, Record};
 use crate::engines::{EngineOptions, Entrant};
 use crate::limits::LimitOptions;
 use crate::openings::{OpeningOptions, Openings};
+use crate::rollout::RolloutOptions;
 use crate::share::parse_share;
 use crate::teacher::{Generator, TeacherRecipe};
 use crate::{files, workers};
@@ -35,7 +35,7 @@ const CHUNK_DURATION: Duration = Duration::from_secs(60);
 const DEFAULT_HASH_MB: &str = "2";
 
 #[derive(Args)]
-#[command(mut_arg("engine", |engine| engine.required(false).required_unless_present_any(["teacher", "BlitzOptions"]).conflicts_with("BlitzOptions")))]
+#[command(mut_arg("engine", |engine| engine.required(false).required_unless_present_any(["teacher", "RolloutOptions"]).conflicts_with("RolloutOptions")))]
 pub struct Options {
     #[command(flatten)]
     engine: EngineOptions,
@@ -52,12 +52,12 @@ pub struct Options {
     /// The share of games played to the end without adjudication
     #[arg(long, value_name = "SHARE", default_value_t = 0.25, value_parser = parse_share)]
     play_out_share: f64,
-    /// Play blitz games, and label them in this process with a network's static evaluation
+    /// Play shallow games (rollouts), and label them in this process with a network's static evaluation
     #[arg(long, value_name = "FILE", conflicts_with_all = ["engine", "each", "limit", "max_opening_score"])]
     teacher: Option<PathBuf>,
     #[command(flatten)]
-    teacher_games: BlitzOptions,
-    /// The network that plays blitz games [default: the built-in one]
+    teacher_games: RolloutOptions,
+    /// The network that plays rollouts [default: the built-in one]
     #[arg(long, value_name = "FILE", requires = "teacher", conflicts_with = "engine")]
     network: Option<PathBuf>,
     /// Games played at once
@@ -84,7 +84,7 @@ fn label_with_teacher(options: &Options, teacher: Network, stop: &StopFlag) -> R
     let recipe = TeacherRecipe {
         teacher: Arc::new(teacher),
         player: player.map_or_else(Network::built_in, Arc::new),
-        blitz: options.teacher_games,
+        rollout: options.teacher_games,
         openings: Openings::load(&options.openings)?,
         play_out_share: options.play_out_share,
     };
@@ -186,13 +186,13 @@ fn generate(
 }
 
 /// The provenance without the seed, which differs from chunk to chunk.
-fn provenance(options: &Options, labeller: Labeller, blitz_network: Option<&Network>) -> Provenance {
+fn provenance(options: &Options, labeller: Labeller, rollout_network: Option<&Network>) -> Provenance {
     Provenance {
         generator: format!("rookery-tools {VERSION}"),
         labeller,
         openings: options.openings.settings(),
         play_out_share: options.play_out_share,
-        blitz_network: blitz_network.map(|network| network.origin.clone()),
+        rollout_network: rollout_network.map(|network| network.origin.clone()),
         teacher_games: options.teacher.is_some().then_some(options.teacher_games),
         ..Provenance::default()
     }

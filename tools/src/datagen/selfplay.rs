@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use rand::prelude::*;
 use rookery::Score;
-use rookery::internal::client::{Adjudicator, DrawRule, Engine, Game, Limit, ResignRule, StopFlag};
+use rookery::internal::client::{Adjudicator, DrawRule, Engine, Limit, RefereedGame, ResignRule, StopFlag};
 use shakmaty::{Chess, Move, Position};
 
 use crate::data::Record;
@@ -59,7 +59,7 @@ impl<'a> SelfPlay<'a> {
     /// There are no records if the opening proves lopsided.
     fn play(&mut self, rng: &mut impl Rng) -> Result<Vec<Record>> {
         let Recipe { limit, openings, play_out_share, .. } = self.recipe;
-        let mut game = Game::new(openings.pick(rng));
+        let mut game = RefereedGame::new(openings.pick(rng));
         let plays_out = rng.random_bool(*play_out_share);
         let mut adjudicator =
             if plays_out { Adjudicator::default() } else { Adjudicator::new(Some(RESIGN), Some(DRAW)) };
@@ -86,7 +86,7 @@ impl<'a> SelfPlay<'a> {
             game.play(best_move);
             if best_move.is_zeroing() {
                 // No earlier position can recur, and replaying a long game costs as much as a shallow search.
-                game = Game::new(game.position().clone());
+                game = RefereedGame::new(game.position().clone());
             }
         };
         records.iter_mut().for_each(|record| record.set_outcome(outcome));

@@ -57,7 +57,7 @@ pub fn run(options: &Options, stop: &StopFlag) -> Result<()> {
         anyhow::Ok(TeacherRecipe {
             teacher: Arc::new(files::read_network(teacher)?),
             player: start.clone().unwrap_or_else(Network::built_in),
-            blitz: options.blitz,
+            rollout: options.rollout,
             openings: Openings::load(&options.openings)?,
             play_out_share: options.play_out_share,
         })

@@ -11,8 +11,8 @@ use rookery::internal::eval::nnue::{Head, MAX_WIDTH, Network};
 
 use super::model::Settings;
 use super::tile::PAIRS;
-use crate::blitz::BlitzOptions;
 use crate::openings::OpeningOptions;
+use crate::rollout::RolloutOptions;
 use crate::share::parse_share;
 use crate::{adam, king_buckets, workers};
 
@@ -23,11 +23,11 @@ const DEFAULT_KING_BUCKETS: &str = "8";
 #[command(group = ArgGroup::new("source").args(["teacher", "data"]).required(true))]
 #[command(mut_arg("max_opening_score", |score| score.hide(true).conflicts_with_all(["teacher", "data"])))]
 pub struct Options {
-    /// Play blitz games while training, and label them with this network
+    /// Play shallow games (rollouts) while training, and label them with this network
     #[arg(long, value_name = "FILE")]
     pub(super) teacher: Option<PathBuf>,
     /// Stream these folders of chunks from datagen instead, pass after pass
-    #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with_all = ["BlitzOptions", "play_out_share", "OpeningOptions"])]
+    #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with_all = ["RolloutOptions", "play_out_share", "OpeningOptions"])]
     pub(super) data: Vec<PathBuf>,
     /// The network to write. A run goes on from the file of this name and .checkpoint
     #[arg(long, value_name = "FILE")]
@@ -77,7 +77,7 @@ pub struct Options {
     #[arg(long, value_parser = value_parser!(u16).range(1..))]
     pub(super) scale: Option<u16>,
     #[command(flatten)]
-    pub(super) blitz: BlitzOptions,
+    pub(super) rollout: RolloutOptions,
     /// The share of games played to the end without adjudication
     #[arg(long, value_name = "SHARE", default_value_t = 0.1, value_parser = parse_share)]
     pub(super) play_out_share: f64,

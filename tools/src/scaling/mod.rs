@@ -12,7 +12,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use rookery::internal::cli::{Force, Progress, terminal};
-use rookery::internal::client::{Engine, Game, Limit, StopFlag};
+use rookery::internal::client::{Engine, Limit, RefereedGame, StopFlag};
 use rookery::internal::notation::epd;
 use rookery::internal::platform::{Existing, Output};
 use shakmaty::Chess;
@@ -110,7 +110,7 @@ fn measure(
         subjects.iter().map(|subject| subject.start(threads, stop)).collect::<Result<Vec<_>>>()?;
     let mut samples = vec![Sample::default(); subjects.len()];
     for position in positions {
-        let game = Game::new(position.clone());
+        let game = RefereedGame::new(position.clone());
         for ((subject, engine), sample) in subjects.iter().zip(&mut engines).zip(&mut samples) {
             let searched = subject.search(engine, &game, sample);
             searched.with_context(|| format!("{} at `{}`", subject.entrant.name, game.position_command()))?;
@@ -142,7 +142,7 @@ impl Subject {
         entrant.start(stop)
     }
 
-    fn search(&self, engine: &mut Engine, game: &Game, sample: &mut Sample) -> Result<()> {
+    fn search(&self, engine: &mut Engine, game: &RefereedGame, sample: &mut Sample) -> Result<()> {
         engine.new_game(game)?;
         let reply = engine.timed_search(game, self.limit, PATIENCE)?;
         sample.nodes += reply.nodes.context("reported no node count")? as f64;

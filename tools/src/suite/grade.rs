@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rookery::Score;
-use rookery::internal::client::{Game, Info, Reply, check_line};
+use rookery::internal::client::{Info, RefereedGame, Reply, check_line};
 use rookery::internal::notation::epd::Entry;
 use rookery::internal::notation::san;
 
@@ -29,7 +29,7 @@ impl Grade {
     }
 
     pub fn of(problem: &Entry, reply: &Reply) -> Self {
-        let game = Game::new(problem.position.clone());
+        let game = RefereedGame::new(problem.position.clone());
         let Some(played) = game.legal_move(&reply.best_move) else {
             return Self::fault(format!("the illegal move `{}`", reply.best_move));
         };

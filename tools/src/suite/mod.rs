@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Args;
 use rookery::internal::cli::{Progress, terminal};
-use rookery::internal::client::{EngineError, Game, Limit, Player, ProcessError, StopFlag};
+use rookery::internal::client::{EngineError, Limit, Player, ProcessError, RefereedGame, StopFlag};
 use rookery::internal::notation::epd::{self, Entry};
 use shakmaty::Position;
 
@@ -89,7 +89,7 @@ fn attempt(
     limit: Limit,
     options: &Options,
 ) -> Result<Grade, EngineError> {
-    let game = Game::new(problem.position.clone());
+    let game = RefereedGame::new(problem.position.clone());
     let limits = match problem.mate {
         Some(moves) if options.go_mate => format!("mate {} {limit}", moves.abs()),
         _ => limit.to_string(),

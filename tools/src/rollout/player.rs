@@ -1,4 +1,4 @@
-//! The shallow search that plays blitz games. The main search costs too much to start for every move.
+//! The shallow search that plays rollouts. The main search costs too much to start for every move.
 
 use std::cmp::Reverse;
 

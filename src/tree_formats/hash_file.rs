@@ -9,7 +9,6 @@ use anyhow::ensure;
 
 use super::Item;
 use crate::chess::{Move, Position};
-use crate::cli::terminal;
 use crate::engine::saved_lines;
 use crate::eval::Evaluation;
 use crate::search::Line;
@@ -18,7 +17,7 @@ use crate::tree::ImportedLine;
 /// An analysed position is looked for this many plies from the start and from each one that has been found.
 const LOOKAHEAD_PLIES: usize = 2;
 
-pub fn lines(path: &Path, start: &Position) -> Item {
+pub fn read(path: &Path, start: &Position, on_warning: impl FnOnce(String)) -> Item {
     let mut unfound = HashMap::<u64, Vec<Line>>::new();
     for (key, lines) in saved_lines(path)? {
         unfound.entry(key).or_default().extend(lines);
@@ -50,7 +49,7 @@ pub fn lines(path: &Path, start: &Position) -> Item {
         "it has no lines at or near {start}; --fen or --moves names another position"
     );
     if !unfound.is_empty() {
-        terminal::warn(format_args!("{} analysed positions do not connect to {start}", unfound.len()));
+        on_warning(format!("{} analysed positions do not connect to {start}", unfound.len()));
     }
     Ok(imported)
 }

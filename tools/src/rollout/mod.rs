@@ -1,4 +1,4 @@
-//! Games that take milliseconds, played only for their positions.
+//! Rollouts: games that take milliseconds, played only for their positions.
 //!
 //! A network learns more from many games than from good ones. And a player that goes by the network steers
 //! into the positions that the network overrates, which are the ones that it has most to learn from.
@@ -37,9 +37,9 @@ const BRANCH_MOVES: usize = 48;
 /// Nearly all of the Elo that a network loses to its teacher is lost with at least this many pieces on the board.
 const MIDDLEGAME_PIECES: i32 = 19;
 
-/// How blitz games are played.
+/// How rollouts are played.
 #[derive(Clone, Copy, Debug, PartialEq, Args, Serialize, Deserialize)]
-pub struct BlitzOptions {
+pub struct RolloutOptions {
     /// The search behind each move of the games that a teacher labels
     #[arg(long, value_enum, default_value = "two-ply", requires = "teacher")]
     pub effort: Effort,
@@ -64,43 +64,44 @@ fn all() -> f64 {
     1.0
 }
 
-impl BlitzOptions {
+impl RolloutOptions {
     /// Whether a position is one to learn from. The search never evaluates one in check.
     fn keeps(self, position: &Position, best: Move) -> bool {
         !position.in_check() && (self.noisy || !best.is_noisy())
     }
 }
 
-pub struct Blitz {
+pub struct RolloutMaker {
     evaluator: Evaluator,
-    options: BlitzOptions,
+    options: RolloutOptions,
 }
 
-impl Blitz {
-    pub fn new(evaluation: &Evaluation, options: BlitzOptions) -> Self {
+impl RolloutMaker {
+    pub fn new(evaluation: &Evaluation, options: RolloutOptions) -> Self {
         Self { evaluator: Evaluator::new(evaluation), options }
     }
 
     /// The distinct positions to keep from one game, those of its branches and of the lines that were taken back included.
     pub fn play(&mut self, start: Position, plays_out: bool, rng: &mut impl Rng) -> Vec<Position> {
-        Backend::fastest().run(GameTask { blitz: self, start, plays_out, rng })
+        Backend::fastest().run(RolloutTask { maker: self, start, plays_out, rng })
     }
 }
 
-struct GameTask<'a, R> {
-    blitz: &'a mut Blitz,
+struct RolloutTask<'a, R> {
+    maker: &'a mut RolloutMaker,
     start: Position,
     plays_out: bool,
     rng: &'a mut R,
 }
 
-impl<R: Rng> CpuTask for GameTask<'_, R> {
+impl<R: Rng> CpuTask for RolloutTask<'_, R> {
     type Output = Vec<Position>;
 
     fn run<C: Cpu>(self, cpu: C) -> Vec<Position> {
-        let Self { blitz: Blitz { evaluator, options }, start, plays_out, rng } = self;
+        let Self { maker: RolloutMaker { evaluator, options }, start, plays_out, rng } = self;
         let player = Player::new(cpu, evaluator, options.effort, options.leaf_share);
-        let mut game = Game { player, options: *options, plays_out, kept: Vec::new(), taken: HashSet::new() };
+        let mut game =
+            Rollout { player, options: *options, plays_out, kept: Vec::new(), taken: HashSet::new() };
         let trunk = game.play_line(start, usize::MAX, rng);
         game.player.effort = Effort::Narrow;
         for position in trunk {
@@ -115,9 +116,9 @@ impl<R: Rng> CpuTask for GameTask<'_, R> {
     }
 }
 
-struct Game<'a, C> {
+struct Rollout<'a, C> {
     player: Player<'a, C>,
-    options: BlitzOptions,
+    options: RolloutOptions,
     plays_out: bool,
     kept: Vec<Position>,
     /// The keys of the kept positions.
@@ -132,7 +133,7 @@ struct Turn {
     played: Vec<Move>,
 }
 
-impl<C: Cpu> Game<'_, C> {
+impl<C: Cpu> Rollout<'_, C> {
     /// Plays on from `start`, and chooses at most `max_moves` moves. Returns those of the line's own positions that are to be kept.
     fn play_line(&mut self, start: Position, max_moves: usize, rng: &mut impl Rng) -> Vec<Position> {
         let mut line = Vec::new();
@@ -192,8 +193,8 @@ mod tests {
     use rookery::internal::platform::Portable;
 
     /// One game without branches, and only its quiet positions.
-    fn plain(effort: Effort) -> BlitzOptions {
-        BlitzOptions { effort, branches: 0, noisy: false, leaf_share: 0.0, ending_share: 1.0 }
+    fn plain(effort: Effort) -> RolloutOptions {
+        RolloutOptions { effort, branches: 0, noisy: false, leaf_share: 0.0, ending_share: 1.0 }
     }
 
     #[test]
@@ -215,9 +216,11 @@ mod tests {
 
     #[test]
     fn games_reach_endings_through_legal_positions_without_check() {
-        let (mut blitz, mut rng) =
-            (Blitz::new(&Evaluation::default(), plain(Effort::Narrow)), Xoshiro256PlusPlus::seed_from_u64(1));
-        let kept: Vec<_> = (0..20).flat_map(|_| blitz.play(Position::default(), false, &mut rng)).collect();
+        let (mut maker, mut rng) = (
+            RolloutMaker::new(&Evaluation::default(), plain(Effort::Narrow)),
+            Xoshiro256PlusPlus::seed_from_u64(1),
+        );
+        let kept: Vec<_> = (0..20).flat_map(|_| maker.play(Position::default(), false, &mut rng)).collect();
         let is_legal = |position: &Position| {
             Position::from_fen(&position.to_string(), rookery::Variant::Standard).is_ok()
         };
@@ -228,9 +231,10 @@ mod tests {
     #[test]
     fn noisy_positions_are_kept_only_on_request_and_never_in_check() {
         let [quiet, all] = [false, true].map(|noisy| {
-            let options = BlitzOptions { noisy, ..plain(Effort::TwoPly) };
+            let options = RolloutOptions { noisy, ..plain(Effort::TwoPly) };
             let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-            let kept = Blitz::new(&Evaluation::default(), options).play(Position::default(), true, &mut rng);
+            let kept =
+                RolloutMaker::new(&Evaluation::default(), options).play(Position::default(), true, &mut rng);
             assert!(kept.iter().all(|position| !position.in_check()));
             kept.iter().map(Position::key).collect::<HashSet<_>>()
         });
@@ -241,16 +245,16 @@ mod tests {
     fn leaves_add_distinct_positions_and_endings_can_go_without_branches() {
         let play = |options| {
             let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-            let mut blitz = Blitz::new(&Evaluation::default(), options);
-            (0..4).map(|_| blitz.play(Position::default(), true, &mut rng)).collect::<Vec<_>>()
+            let mut maker = RolloutMaker::new(&Evaluation::default(), options);
+            (0..4).map(|_| maker.play(Position::default(), true, &mut rng)).collect::<Vec<_>>()
         };
-        let [lines, with_leaves] =
-            [0.0, 0.5].map(|leaf_share| play(BlitzOptions { leaf_share, ..plain(Effort::Narrow) }).remove(0));
+        let [lines, with_leaves] = [0.0, 0.5]
+            .map(|leaf_share| play(RolloutOptions { leaf_share, ..plain(Effort::Narrow) }).remove(0));
         assert!(with_leaves.len() > 2 * lines.len() && with_leaves.iter().all(|leaf| !leaf.in_check()));
         assert_eq!(HashSet::<_>::from_iter(with_leaves.iter().map(Position::key)).len(), with_leaves.len());
 
         let [all, none] = [1.0, 0.0].map(|ending_share| {
-            let kept = play(BlitzOptions { branches: 1, ending_share, ..plain(Effort::Narrow) }).concat();
+            let kept = play(RolloutOptions { branches: 1, ending_share, ..plain(Effort::Narrow) }).concat();
             kept.iter().filter(|position| position.occupied().count() < 12).count() as f64 / kept.len() as f64
         });
         assert!(none < all / 2.0, "{none} {all}");
@@ -259,9 +263,11 @@ mod tests {
     #[test]
     fn branches_add_distinct_positions_to_the_same_game() {
         let [plain, branched] = [0, 1].map(|branches| {
-            let mut blitz =
-                Blitz::new(&Evaluation::default(), BlitzOptions { branches, ..plain(Effort::TwoPly) });
-            let kept = blitz.play(Position::default(), false, &mut Xoshiro256PlusPlus::seed_from_u64(1));
+            let mut maker = RolloutMaker::new(
+                &Evaluation::default(),
+                RolloutOptions { branches, ..plain(Effort::TwoPly) },
+            );
+            let kept = maker.play(Position::default(), false, &mut Xoshiro256PlusPlus::seed_from_u64(1));
             kept.iter().map(Position::key).collect::<Vec<_>>()
         });
         assert!(branched.starts_with(&plain));

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::words;
 use crate::chess::{Move, Position, Variant};
-use crate::cli::tree::words;
 use crate::notation::move_name;
 use crate::review::wording::with_positions;
 use crate::tree::{Outline, OutlineMove, OutlineNode};
@@ -44,7 +44,7 @@ struct Threat {
     score: String,
 }
 
-pub fn page(outline: &Outline, file: &Path) -> serde_json::Result<String> {
+pub fn write(outline: &Outline, file: &Path) -> serde_json::Result<String> {
     let nodes = || outline.nodes.iter().enumerate();
     let page = Page {
         name: file.file_name().unwrap_or_default().to_string_lossy().into(),

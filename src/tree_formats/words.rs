@@ -1,34 +1,11 @@
-//! Scores, lines and numbers of the tree as text and as JSON.
+//! Scores, lines and numbers of the tree as text.
 
-use serde_json::Value;
 use unit_prefix::NumberPrefix;
 
-use crate::chess::{Move, Position, Variant};
-use crate::eval::score::Score;
+use crate::chess::{Move, Position};
 use crate::review::wording::line_text;
 pub use crate::review::wording::{bounded_score, eval_number, score_text};
 pub use crate::tree::words::{depth, end_of_game, line_end, marks};
-
-/// In EPD's `ce`, a mate is this number less its plies, and anything above the second number is a mate.
-const CE_MATE: i32 = 32_767;
-const CE_GREATEST_ESTIMATE: i32 = 32_000;
-
-pub fn to_ce(score: Score) -> i32 {
-    match score {
-        Score::Centipawns(centipawns) => centipawns,
-        Score::Mate(moves @ 1..) => CE_MATE + 1 - 2 * moves,
-        Score::Mate(moves) => -CE_MATE - 2 * moves,
-    }
-}
-
-pub fn from_ce(ce: i32) -> Score {
-    let plies = CE_MATE - ce.saturating_abs().min(CE_MATE);
-    if plies >= CE_MATE - CE_GREATEST_ESTIMATE {
-        Score::Centipawns(ce)
-    } else {
-        Score::Mate(ce.signum() * ((plies + 1) / 2))
-    }
-}
 
 /// The line in SAN, with move numbers.
 pub fn line(start: &Position, moves: &[Move]) -> String {
@@ -67,8 +44,4 @@ pub fn positions(number: u64) -> String {
 /// Such as `1 search` or `2 searches`.
 pub fn searches(number: u64) -> String {
     format!("{number} search{}", if number == 1 { "" } else { "es" })
-}
-
-pub fn json_moves(moves: &[Move], variant: Variant) -> Value {
-    moves.iter().map(|mv| mv.to_uci(variant)).collect()
 }

@@ -1,8 +1,5 @@
 //! `rookery tree import`.
 
-mod formats;
-mod hash_file;
-
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -14,7 +11,7 @@ use crate::chess::Position;
 use crate::cli::game_files::EncodingFlag;
 use crate::cli::terminal;
 use crate::notation::source;
-use crate::tree::ImportedLine;
+use crate::tree_formats::{Item, epd, hash_file, json, pgn};
 
 const HASH_FILE_MAGIC: &[u8] = b"ROOKHASH";
 /// The limit is on the unpacked text. It is millions of positions, all of which are held in memory until they are added.
@@ -35,9 +32,6 @@ pub struct Arguments {
     #[arg(long, default_value = "text", ignore_case = true)]
     format: Format,
 }
-
-/// The lines of one game or of one line of a file, or what is wrong with it.
-type Item = Result<Vec<ImportedLine>>;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let (game, mut lines) = (arguments.location.game()?, Vec::new());
@@ -61,7 +55,7 @@ fn read(path: &Path, arguments: &Arguments, start: &Position) -> Result<Vec<Item
     let (mut input, mut bytes) = (source::open(path, arguments.encoding.encoding)?, Vec::new());
     input.by_ref().take(HASH_FILE_MAGIC.len() as u64).read_to_end(&mut bytes)?;
     if bytes == HASH_FILE_MAGIC {
-        return Ok(vec![hash_file::lines(path, start)]);
+        return Ok(vec![hash_file::read(path, start, terminal::warn)]);
     }
     input.take(MAX_INPUT_MEGABYTES << 20).read_to_end(&mut bytes)?;
     ensure!(
@@ -74,11 +68,11 @@ fn read(path: &Path, arguments: &Arguments, start: &Position) -> Result<Vec<Item
         .find(|line| line.trim_start().starts_with(['[', '{']))
         .is_some_and(|line| line.trim_start().starts_with("{\""))
     {
-        formats::json(&text, arguments.location.variant())
+        json::read(&text, arguments.location.variant())
     } else if source::holds_positions(&source::name(path), &bytes) {
-        formats::epd(&text)
+        epd::read(&text)
     } else {
-        formats::pgn(&bytes)
+        pgn::read(&bytes)
     };
     ensure!(!items.is_empty(), "it holds no games or positions");
     Ok(items)

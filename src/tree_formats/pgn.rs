@@ -1,12 +1,13 @@
-//! The tree as one game with variations.
+//! The tree as one game with variations, and the lines and scores that PGN has for a tree.
 
-use crate::chess::Variant;
-use crate::cli::tree::words;
+use super::{Item, words};
+use crate::chess::{Position, Variant};
 use crate::eval::score::Score;
 use crate::notation::movetext::Movetext;
 use crate::notation::tags::Tags;
+use crate::notation::{PgnGame, PgnReader};
 use crate::search::Bound;
-use crate::tree::{Outline, OutlineMove, TreeMove};
+use crate::tree::{ImportedLine, Outline, OutlineMove, TreeMove};
 
 /// What remains to be written. It is a stack and not recursion, since variations can nest thousands deep.
 enum Step {
@@ -20,7 +21,7 @@ enum Step {
     EndVariation,
 }
 
-pub fn game(outline: &Outline, variant: Variant) -> Vec<u8> {
+pub fn write(outline: &Outline, variant: Variant) -> Vec<u8> {
     let (mut text, mut steps) = (Movetext::default(), vec![Step::Node(0)]);
     while let Some(step) = steps.pop() {
         match step {
@@ -91,4 +92,33 @@ fn comment(outline: &Outline, index: usize, mv: &OutlineMove) -> Option<String> 
         }),
     ];
     Some(parts.into_iter().flatten().collect::<Vec<String>>().join(" ")).filter(|comment| !comment.is_empty())
+}
+
+pub fn read(bytes: &[u8]) -> Vec<Item> {
+    PgnReader::new(bytes).map(|game| Ok(game_lines(game?))).collect()
+}
+
+fn game_lines(game: PgnGame) -> Vec<ImportedLine> {
+    let mut lines = vec![ImportedLine { start: game.start, moves: Vec::new(), score: None }];
+    for step in game.moves {
+        let Some(mv) = step.mv else { continue };
+        let after = step.position.after(mv);
+        let score = step.comments.iter().find_map(|comment| evaluation(comment, &after));
+        lines.push(ImportedLine { start: step.position, moves: vec![mv], score: None });
+        lines.extend(score.is_some().then(|| ImportedLine { start: after, moves: Vec::new(), score }));
+    }
+    lines
+}
+
+/// The score of `[%eval 0.31]` or `[%eval #-3,25]`, which is White's, for the side to move.
+fn evaluation(comment: &str, position: &Position) -> Option<Score> {
+    let command = comment.split_once("[%eval")?.1.split(']').next()?;
+    let figure = command.split(',').next()?.trim();
+    // ChessBase writes whole centipawns, followed by the depth.
+    let scale = if command.contains(',') && !figure.contains('.') { 1.0 } else { 100.0 };
+    let sign = position.turn().sign();
+    Some(match figure.strip_prefix('#') {
+        Some(moves) => Score::Mate(i32::from(moves.parse::<i16>().ok()?) * sign),
+        None => Score::Centipawns((figure.parse::<f64>().ok()? * scale * f64::from(sign)).round() as i32),
+    })
 }
