@@ -1,6 +1,7 @@
 """Measures the claims about the analysis tree that docs/measurements.md reports.
 
     tree_claims.py ROOKERY looks POSITIONS.epd                       a search after shallow looks against one without
+    tree_claims.py ROOKERY noise POSITIONS.epd                       the same for two searches without a tree
     tree_claims.py ROOKERY restarts POSITIONS.epd                    ten interrupted runs against one search
     tree_claims.py ROOKERY try POSITIONS.epd                         --try with the start of a missed solution
     tree_claims.py ROOKERY shards POSITIONS.epd                      searches that two shards both make
@@ -136,6 +137,13 @@ class Experiment:
             found = engine.analyse(board, chess.engine.Limit(nodes=self.nodes))
             return found["pv"][0].uci()
 
+    def by_other_search(self, board: chess.Board) -> str:
+        """A tiny search first changes the move ordering, and so every later iteration."""
+        with self.engine() as engine:
+            engine.analyse(board, chess.engine.Limit(depth=3), multipv=2)
+            found = engine.analyse(board, chess.engine.Limit(nodes=self.nodes))
+            return found["pv"][0].uci()
+
     def by_search_after_looks(self, board: chess.Board) -> str:
         """Looks at a random choice of the positions on the solution or on the engine's own line, in random order."""
         chance, tree = random.Random(board.epd()), self.new_tree(board, 0)
@@ -235,6 +243,9 @@ class Experiment:
 
     def looks(self) -> None:
         self.compare([self.by_search, self.by_search_after_looks])
+
+    def noise(self) -> None:
+        self.compare([self.by_search, self.by_other_search])
 
     def restarts(self) -> None:
         self.compare([self.by_search, self.by_interrupted_runs])
@@ -363,7 +374,8 @@ def main() -> None:
     )
     parser.add_argument("rookery")
     parser.add_argument(
-        "claim", choices=["looks", "restarts", "try", "shards", "endings", "kills"]
+        "claim",
+        choices=["looks", "noise", "restarts", "try", "shards", "endings", "kills"],
     )
     parser.add_argument("positions", type=Path)
     parser.add_argument("--nodes", type=float, default=50e6, help="for each position")
