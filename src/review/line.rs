@@ -10,6 +10,8 @@ const QUIET_PLIES: usize = 3;
 pub const SHORT_PLIES: usize = 9;
 /// What happens later than this is no longer the point of the first move.
 const MAX_PLIES: usize = 14;
+/// A move that comes within this many of its side's moves in another line is only a matter of timing.
+const SOON_MOVES: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -88,6 +90,11 @@ impl Line {
     /// Whether the move at `ply` gives check, and the same side's next move does too.
     pub fn checks_twice(&self, ply: usize) -> bool {
         [ply + 1, ply + 3].iter().all(|&after| self.positions.get(after).is_some_and(Position::in_check))
+    }
+
+    /// Whether the side that moves at `ply` plays `mv` then or soon after.
+    pub fn plays_soon(&self, ply: usize, mv: Move) -> bool {
+        self.moves.iter().skip(ply).step_by(2).take(SOON_MOVES).any(|&own| own == mv)
     }
 
     /// Whether the two lines come to the same position within their first moves.

@@ -40,7 +40,11 @@ PROMOTIONS = [
     (r"chance to promote a pawn|which promotes a pawn", "better", 1),
 ]
 THEMES = {"fork", "pin", "skewer", "discoveredAttack", "hangingPiece", "promotion"}
-IDEAS = "a sacrifice|a series of|the advance of|an exchange of|a pawn break"
+# These sentences describe a move, and claim no cause.
+IDEAS = (
+    r"(Allows|Misses) (an? (?!back-rank|mating|perpetual|stalemate|draw)|the advance)"
+    r"|Taking |Exchanging |Going into "
+)
 CAPTURE_PLIES = 6
 
 Row = dict[str, Any]
@@ -204,7 +208,7 @@ def check_claims(path: Path) -> bool:
         counts.update([*verdicts, "explanations"])
         if row["judgement"] != "inaccuracy":
             lacks_reason = bool(re.match(r"The reason is positional|Allows \d", text))
-            has_only_idea = bool(re.match(rf"(Allows|Misses) ({IDEAS})", text))
+            has_only_idea = bool(re.match(IDEAS, text))
             counts.update(["mistakes"] + ["no reason"] * lacks_reason)
             counts.update(["idea"] * has_only_idea)
     print(f"{counts['explanations']} explanations. Their claims about material:")

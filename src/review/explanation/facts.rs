@@ -1,5 +1,6 @@
 //! What a marked move allowed and what it missed, as data that both the board and the scores bear out.
 
+use super::capture::{self, Capture};
 use super::difference::Material;
 use super::idea::{self, Contrast};
 use super::outcome::{Draw, Outcome};
@@ -16,8 +17,9 @@ pub struct Facts {
     pub material: Option<Material>,
     /// What is conceded if the lines do not differ in material, and the plies of the played line that show it.
     pub concession: Option<(Concession, usize)>,
-    /// The words fall back on this where neither material nor a concession tells the lines apart.
+    /// The words fall back on these two where neither material nor a concession tells the lines apart.
     pub contrast: Option<Contrast>,
+    pub capture: Option<Capture>,
     /// Whether no tactic shows in the lines.
     pub is_positional: bool,
     /// Whether the better move is an exercise's solution.
@@ -63,6 +65,7 @@ impl Facts {
         let concession = is_positional.then(|| positional::find(&played.line, &better.line, drop)).flatten();
         let is_exercise = evidence.is_exercise;
         let contrast = idea::find(&played.line, &better.line, is_exercise);
+        let capture = capture::find(&played.line, &better.line, is_exercise);
         Some(Self {
             side: mv.side(),
             played,
@@ -70,6 +73,7 @@ impl Facts {
             material,
             concession,
             contrast,
+            capture,
             is_positional,
             is_exercise,
         })

@@ -1,5 +1,6 @@
 //! Explains a marked move. The facts are found first, in lines that searches have confirmed, and the words follow.
 
+mod capture;
 mod difference;
 mod facts;
 mod figure;

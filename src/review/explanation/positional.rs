@@ -1,6 +1,7 @@
 //! What a move concedes when no tactic explains it, by the classical evaluation's terms at the two lines' quiet ends.
 
-use super::geometry::{passed_pawns, value, victims};
+use super::geometry::passed_pawns;
+use super::idea::harassed_piece;
 use crate::chess::PieceKind::{self, Bishop, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Move, Position, attacks};
 use crate::eval::classical::terms::{self, Description, Group};
@@ -91,21 +92,8 @@ pub fn find(played: &Line, better: &Line, centipawns: i32) -> Option<(Concession
     let later_end = |line: &Line| (2..=SHORT_PLIES).rfind(|&ply| line.is_pause(ply));
     // A plan that the first quiet positions do not show yet may show in later ones.
     compare([played, better].map(quiet_end))
-        .or_else(|| {
-            Some((Concession::Tempo(harassed_piece(played).filter(|_| harassed_piece(better).is_none())?), 2))
-        })
+        .or_else(|| Some((Concession::Tempo(harassed_piece(played, better, 1)?), 2)))
         .or_else(|| compare([later_end(played)?, later_end(better)?]))
-}
-
-/// The piece that a line's second move attacks with a lesser one, and that moves next.
-fn harassed_piece(line: &Line) -> Option<PieceKind> {
-    let (&[_, attack, retreat], position) = (line.moves.first_chunk()?, line.positions.get(2)?);
-    let is_driven = !attack.is_capture()
-        && !position.in_check()
-        && victims(position, attack.to()).contains(retreat.from())
-        && value(position, retreat.from()) > value(position, attack.to())
-        && retreat.to() != attack.to();
-    position.kind_on(retreat.from()).filter(|_| is_driven)
 }
 
 /// The position in which the mover chose, and the ends of the two lines.

@@ -364,7 +364,7 @@ fn a_tactical_line_is_given_without_a_positional_reason() {
             "e4 e5 Nf3 Nc6 Bc4 Nd4",
             "Nxe5 Qg5 Bxf7+ Kd8 O-O Qxe5 c3 Ne6 d3 g5",
             "Nxd4 exd4 O-O Nf6 Re1 d6 c3",
-            "Allows 4... Qg5 5. Bxf7+ Kd8 6. O-O Qxe5.",
+            "Taking the pawn does not pay: 4... Qg5 5. Bxf7+ Kd8 6. O-O Qxe5.",
         ),
     ] {
         let why = explain(start, (Centipawns(-25), played), (Centipawns(100), better)).why;
@@ -461,5 +461,79 @@ fn an_idea_is_named_if_only_one_line_has_it() {
         assert!(why.starts_with(expected), "{why}");
         let as_exercise = explain_as(true, start, (Centipawns(-100), played), (Centipawns(100), better)).why;
         assert!(!as_exercise.contains("Misses"), "{as_exercise}");
+    }
+}
+
+#[test]
+fn quiet_ideas_and_captures_that_do_not_pay_are_named() {
+    for (start, played, better, expected) in [
+        (
+            "rnbqk2r/p1pnbppp/1p2p3/3pP3/3P2Q1/2P4P/PP3PP1/RNB1KBNR b KQkq -",
+            "O-O Bh6 g6 h4 f5 Qg3 Rf7 Nd2 Ba6 Bxa6 Nxa6",
+            "Kf8 Na3 h5 Qg3 c5 Nf3 Kg8 h4 Nf8 Bg5 Nc6",
+            "Allows a threat of mate: 2. Bh6",
+        ),
+        (
+            "d4 d5 c4 e6 Nc3 Nf6 cxd5 exd5 Bf4",
+            "a6 Bg5 a5 a3 a4 h3 b6",
+            "Be7 a3 a6 h3 a5 g3 a4",
+            "Allows a pin of the knight to the queen: 6. Bg5",
+        ),
+        (
+            "r3r1k1/2p1qpp1/1pn1p2p/p2p3Q/P1bPnB2/4P1PN/2P2PBP/R3R2K w - -",
+            "Qg4 Nf6 Qh4 e5 Bxh6 gxh6 Qxh6 Nb4 Ng5 Nxc2 e4",
+            "g4 e5 dxe5 Nxe5 g5 Ng6 gxh6 Nxf4 exf4 g6 Qe5",
+            "Allows an attack on the queen: 1... Nf6",
+        ),
+        // Both moves drive the bishop away, so that is not what was missed.
+        (
+            "r2q1rk1/1p2nppp/pb2p3/3p2B1/3n4/P1N4P/1P2PPBP/R2Q1RK1 b - -",
+            "f6 Bf4 Rc8 e3 Ndf5 e4 Nh4 Qg4 Nxg2 Qxe6+ Kh8",
+            "h6 Bf4 Ng6 Bg3 Nh4 Bxh4 Qxh4 e3 Nf5 Qg4 g6",
+            "The reason is positional.",
+        ),
+        (
+            "r3r1k1/p2n1ppp/p4b2/2p5/P1P2B2/1P2NP1b/4N2P/3RR1K1 w - -",
+            "Rd5 Bh4 Ng3 Nf8 Bd6 Ne6 Rh5 Ng5 Kf2 Rad8 Rxh4",
+            "Nd5 Rac8 Nxf6+ Nxf6 Kf2 h6 Ng3 Rxe1 Kxe1 g5 Bc1",
+            "Misses a knight's outpost on d5",
+        ),
+        (
+            "R3B3/5p2/4pk2/3pb3/8/1r6/4K3/8 b - -",
+            "d4 Ra7 Re3+ Kf2 Bg3+ Kg2 Kg5 Rxf7 Bf4 Rg7+ Kf6",
+            "Ke7 Ba4 Rb7 Re8+ Kf6 Rf8 Kg5 Kd3 f5 Re8 Kf6",
+            "Allows a rook on the seventh rank: 2. Ra7",
+        ),
+        (
+            "1k6/1bpp1p2/1p5p/pP1P3P/P1P1B3/2P5/5P2/6K1 b - -",
+            "d6 Kg2 Bc8 Kg3 Ka7 Bh7 Bd7 Kf4 f6 f3 Ka8",
+            "Kc8 Bg6 Kd8 Bxf7 Ke7 Bg6 d6 Bf5 Kf6 Be6 Kg5",
+            "Allows the advance of the king: 2. Kg2",
+        ),
+        (
+            "5R2/1p6/4k3/5r2/3K4/5p2/7P/8 w - -",
+            "Rxf5 Kxf5 Ke3 Kg4 Kd3 b5 Ke3 b4 Kd3 Kh3 Ke3",
+            "Re8+ Kd6 Re1 b5 Rf1 b4 h4 b3 h5 b2 Kc3",
+            "Going into a pawn ending does not pay: 1... Kxf5",
+        ),
+        (
+            "3r3k/2pr1p2/pp4p1/n3pqnp/Q1P1N3/P1BPPP2/5RP1/3R2K1 w - -",
+            "Bxa5 bxa5 Nc5 Re7 Qxa5 h4 Qxa6 Kg7 Qc6 Rd6 Qa8",
+            "Nxg5 Qxg5 f4 Qg4 fxe5 Kg8 Rf3 Nb7 d4 Nc5 Qc2",
+            "Exchanging bishop for knight does not pay: 1... bxa5",
+        ),
+        (
+            "1k1r1b1r/pb3ppp/1p2pn2/2pq4/2P5/1P1P1N2/PB1NnPPP/1R1QR1K1 w - -",
+            "Rxe2 Qf5 Ne5 Ng4 Nxg4 Qxg4 Ne4 Qg6 a4 f5 Ng3",
+            "Qxe2 Qc6 a3 Bd6 b4 Nh5 Be5 Nf4 Bxf4 Bxf4 Nb3",
+            "Taking with the rook does not pay: 1... Qf5",
+        ),
+    ] {
+        // No term of the evaluation accounts for so great a fall, so no concession is named.
+        let [played, better] = [(Centipawns(-900), played), (Centipawns(0), better)];
+        let why = explain(start, played, better).why;
+        assert!(why.starts_with(expected), "{why}");
+        let as_exercise = explain_as(true, start, played, better).why;
+        assert!(!as_exercise.contains("Misses") && !as_exercise.contains("Taking with"), "{as_exercise}");
     }
 }

@@ -1,5 +1,6 @@
 //! Puts the facts about a marked move into words, the worst first.
 
+use super::capture::Capture;
 use super::difference::Material;
 use super::facts::Facts;
 use super::geometry::value;
@@ -262,26 +263,49 @@ fn without_concession(facts: &Facts) -> Option<String> {
         return Some(format!("Allows a mating attack, such as {}.", moves(line, 1, line.moves.len())));
     }
     let refutation = (line.moves.len() > 1).then(|| moves(line, 1, quiet_end(line).max(2)));
-    Some(match (facts.contrast, refutation) {
-        (Some(Contrast { idea, is_missed: false }), Some(moves)) => {
-            format!("Allows {}: {moves}.", idea_name(idea))
+    let capture = facts.capture.map(capture_name);
+    Some(match (facts.contrast, capture, refutation) {
+        (Some(Contrast { idea, is_missed: false }), capture, Some(moves)) => {
+            let allows = capture.map_or("Allows".into(), |capture| format!("{capture} allows"));
+            format!("{allows} {}: {moves}.", idea_name(idea))
         }
-        (Some(Contrast { idea, .. }), Some(moves)) if !facts.is_positional => {
+        (Some(Contrast { idea, .. }), _, Some(moves)) if !facts.is_positional => {
             format!("Misses {}, and allows {moves}.", idea_name(idea))
         }
-        (Some(Contrast { idea, .. }), _) => format!("Misses {}.", idea_name(idea)),
-        (None, _) if facts.is_positional => "The reason is positional.".into(),
-        (None, moves) => format!("Allows {}.", moves?),
+        (Some(Contrast { idea, .. }), ..) => format!("Misses {}.", idea_name(idea)),
+        (None, Some(capture), Some(moves)) => format!("{capture} does not pay: {moves}."),
+        (None, ..) if facts.is_positional => "The reason is positional.".into(),
+        (None, _, moves) => format!("Allows {}.", moves?),
     })
 }
 
-fn idea_name(idea: Idea) -> &'static str {
+fn idea_name(idea: Idea) -> String {
     match idea {
-        Idea::Sacrifice => "a sacrifice",
-        Idea::Checks => "a series of checks",
-        Idea::PassedPawn => "the advance of a passed pawn",
-        Idea::QueenTrade => "an exchange of queens",
-        Idea::PawnBreak => "a pawn break",
+        Idea::Sacrifice => "a sacrifice".into(),
+        Idea::Checks => "a series of checks".into(),
+        Idea::MateThreat => "a threat of mate".into(),
+        Idea::PassedPawn => "the advance of a passed pawn".into(),
+        Idea::QueenTrade => "an exchange of queens".into(),
+        Idea::PawnBreak => "a pawn break".into(),
+        Idea::Pin { front, back } => {
+            format!("a pin of the {} to the {}", piece_name(front), piece_name(back))
+        }
+        Idea::Attack(kind) => format!("an attack on the {}", piece_name(kind)),
+        Idea::Outpost(square) => format!("a knight's outpost on {square}"),
+        Idea::SeventhRank => "a rook on the seventh rank".into(),
+        Idea::KingWalk => "the advance of the king".into(),
+    }
+}
+
+fn capture_name(capture: Capture) -> String {
+    match capture {
+        Capture::WithWrongPiece(kind) => format!("Taking with the {}", piece_name(kind)),
+        Capture::IntoPawnEnding => "Going into a pawn ending".into(),
+        Capture::Exchange(given, taken) if given == taken => format!("Exchanging {}s", piece_name(given)),
+        Capture::Exchange(given, taken) => {
+            format!("Exchanging {} for {}", piece_name(given), piece_name(taken))
+        }
+        Capture::Grab(kind) => format!("Taking the {}", piece_name(kind)),
     }
 }
 
