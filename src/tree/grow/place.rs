@@ -32,10 +32,6 @@ impl Place {
         self.at().key()
     }
 
-    pub fn moves_other_than(&self, moves: &[Move]) -> Vec<Move> {
-        self.at().position.legal_moves().into_iter().filter(|mv| !moves.contains(mv)).collect()
-    }
-
     /// The place before this one, and the move from there.
     pub fn arrival(&self) -> Option<&(Self, Move)> {
         self.0.1.as_ref()

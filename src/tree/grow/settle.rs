@@ -10,8 +10,6 @@ use crate::tree::error::Result;
 const FIRST_DEPTH: u32 = 6;
 /// A tried line gets about the root's own nodes divided by this, or more if its depth takes more.
 const TRY_DIVISOR: u64 = 2;
-/// A tried line may lead to mate if one of its positions has this many centipawns for the side that tries it.
-const MATING_LEAD: i32 = 500;
 
 /// When a line is deep enough before it counts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,15 +31,7 @@ impl Worker<'_> {
     }
 
     pub fn try_line(&mut self, start: &Place, line: &[Move], depth: u32) -> Flow<()> {
-        // Half the depth costs little, and shows whether the line is one for the mate solver.
-        let end = self.deepen_line(start, line, depth / 2, Until::ItCounts)?;
-        if let Some(&first_move) = line.first()
-            && self.may_mate(start, &end)?
-        {
-            let nodes = (self.longest_search / TRY_DIVISOR).min(self.nodes_left() / 4 * 3);
-            self.search(start, &start.moves_other_than(&[first_move]), Extent::Mate(nodes))?;
-        }
-        self.deepen_line(start, line, depth, Until::ItCounts)?;
+        let end = self.deepen_line(start, line, depth, Until::ItCounts)?;
         // Where the best line is a quick draw, any depth is cheap and shows little. So each position also gets its share of nodes.
         let share = self.longest_search / TRY_DIVISOR / line.len().max(1) as u64;
         for place in end.way_back().take_while(|place| !place.is(start)) {
@@ -52,18 +42,6 @@ impl Worker<'_> {
         }
         self.search(start, &[], Extent::Depth(depth))?;
         self.go_back(&end)
-    }
-
-    /// Whether the side to move at `start` is far ahead anywhere from there to `end`, and has no proven result yet. The line is
-    /// only one of the defences, and the solver refutes the others far sooner than iterations do.
-    fn may_mate(&mut self, start: &Place, end: &Place) -> Result<bool> {
-        let mut lead = i32::MIN;
-        for place in end.way_back().take_while(|place| !place.is(start)).chain([start]) {
-            let score = self.read(|graph| graph.node(place.key()))?.value.unwrap_or_default().score;
-            let is_own_turn = place.at().position.turn() == start.at().position.turn();
-            lead = lead.max(if is_own_turn { score } else { -score });
-        }
-        Ok(lead >= MATING_LEAD && !self.is_solved(start)?)
     }
 
     /// Settles the doubts on the way from `place` back to the root, so that what was found there reaches the root.
@@ -149,7 +127,9 @@ impl Worker<'_> {
     fn challenge_best_move(&mut self, place: &Place, mv: Move, depth: u32) -> Flow<()> {
         let best = self.read(|graph| graph.candidates(place.key()))?.best().and_then(|best| best.mv());
         if let Some(best) = best.filter(|&best| best != mv) {
-            self.search(place, &place.moves_other_than(&[mv, best]), Extent::Repeat(depth))?;
+            let mut left_out = place.at().position.legal_moves();
+            left_out.retain(|other| ![mv, best].contains(other));
+            self.search(place, &left_out, Extent::Repeat(depth))?;
         }
         Ok(())
     }

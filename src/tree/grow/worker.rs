@@ -27,8 +27,6 @@ const GUESSED_NODES_PER_SECOND: f64 = 300_000.0;
 /// round, at this many times the root's own nodes.
 const PATIENCE: u64 = 2;
 const GREATEST_DEPTH: u32 = MAX_PLY as u32 - 1;
-/// The solver looks for mates of up to this many moves.
-const LONGEST_MATE: u32 = 20;
 
 /// What ends a round early.
 pub enum Interruption {
@@ -57,8 +55,6 @@ pub enum Extent {
     Nodes(u64),
     /// From depth 1 for this many nodes, unless the position has had such a search.
     Fixed(u64),
-    /// With the mate solver for this many nodes, unless these very moves have had half as many.
-    Mate(u64),
 }
 
 pub struct Worker<'a> {
@@ -239,11 +235,6 @@ impl<'a> Worker<'a> {
         let evidence = self.earlier_search(node, left_out).map_or(0, Search::evidence);
         match extent {
             Extent::Repeat(_) => false,
-            Extent::Mate(nodes) => {
-                let own = node.searches.iter().filter(|search| search.is_of_all_but(left_out));
-                let own = own.filter(|search| left_out.iter().all(|mv| search.left_out.contains(mv)));
-                own.map(|search| search.nodes).sum::<u64>() >= nodes / 2
-            }
             _ if evidence >= GREATEST_DEPTH => true,
             Extent::Depth(depth) => evidence >= depth,
             Extent::Nodes(_) => false,
@@ -279,9 +270,8 @@ impl<'a> Worker<'a> {
             Extent::Depth(depth) => (Some(depth), Some(patience), None, next_depth),
             Extent::Repeat(depth) => (Some(depth), Some(patience), None, depth),
             Extent::Nodes(nodes) => (None, None, Some(nodes), next_depth),
-            Extent::Fixed(nodes) | Extent::Mate(nodes) => (None, Some(nodes), None, 1),
+            Extent::Fixed(nodes) => (None, Some(nodes), None, 1),
         };
-        limits.mate = matches!(extent, Extent::Mate(_)).then_some(LONGEST_MATE);
         limits.nodes = limits.nodes.into_iter().chain(self.budget_left()).min();
         limits.move_time = self.time_left();
         parameters

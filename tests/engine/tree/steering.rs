@@ -44,21 +44,6 @@ fn the_first_moves_of_a_solution_lead_the_root_to_it() {
 }
 
 #[test]
-fn a_tried_move_that_is_far_ahead_goes_to_the_mate_solver() {
-    let (trees, start) = (Trees::new(), fen_flag("8/1N4P1/p7/K3p3/r3R3/3k4/6B1/8 w - - 0 1"));
-    let best = |flags: &str| {
-        trees.json(&format!("grow t {flags} --option Evaluation=Classical"))["moves"][0].clone()
-    };
-    assert!(best(&format!("{start} --nodes 60000"))["score"]["cp"].is_number());
-    let tried = best("--try Kxa4 --nodes 30000");
-    assert!(
-        tried["move"] == "a5a4" && tried["solved"] == true && number(&tried["score"]["mate"]) > 0,
-        "{tried}"
-    );
-    trees.assert_sound("t");
-}
-
-#[test]
 fn a_threat_is_shown_but_not_backed_up_and_is_refused_in_check() {
     let trees = Trees::new();
     let shown = trees.json("grow t --moves e4 e5 Bc4 Nc6 Qh5 --threat --nodes 100000");
