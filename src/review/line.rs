@@ -92,9 +92,9 @@ impl Line {
         [ply + 1, ply + 3].iter().all(|&after| self.positions.get(after).is_some_and(Position::in_check))
     }
 
-    /// Whether the side that moves at `ply` plays `mv` then or soon after.
-    pub fn plays_soon(&self, ply: usize, mv: Move) -> bool {
-        self.moves.iter().skip(ply).step_by(2).take(SOON_MOVES).any(|&own| own == mv)
+    /// The move at `ply`, and those that its side makes soon after.
+    pub fn next_moves(&self, ply: usize) -> impl Iterator<Item = Move> {
+        self.moves.iter().copied().skip(ply).step_by(2).take(SOON_MOVES)
     }
 
     /// Whether the two lines come to the same position within their first moves.

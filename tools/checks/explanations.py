@@ -40,7 +40,7 @@ PROMOTIONS = [
     (r"chance to promote a pawn|which promotes a pawn", "better", 1),
 ]
 THEMES = {"fork", "pin", "skewer", "discoveredAttack", "hangingPiece", "promotion"}
-# These sentences describe a move, and claim no cause.
+# These sentences only say what a move does.
 IDEAS = (
     r"(Allows|Misses) (an? (?!back-rank|mating|perpetual|stalemate|draw)|the advance)"
     r"|Taking |Exchanging |Going into "

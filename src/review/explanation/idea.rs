@@ -1,15 +1,14 @@
 //! What the reply or the better move is about, where neither material nor a concession tells the lines apart.
 
-use super::geometry::{lineups, passed_pawns, value, victims};
-use crate::chess::PieceKind::{self, King, Knight, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, Color, Move, Position, Square, attacks};
+use super::geometry::passed_pawns;
+use super::plan::{self, Plan};
+use crate::chess::PieceKind::{Pawn, Queen};
+use crate::chess::{Bitboard, Color, Position, attacks};
 use crate::review::line::Line;
 use crate::review::material::Gain;
 
 /// A passed pawn is a danger from this rank on, counted from zero.
 const MIN_PASSER_RANK: u8 = 4;
-/// A king's walk is a plan where the opponent has no queen, and at most this many other pieces.
-const MAX_PIECES_AGAINST_KING: i32 = 2;
 /// The queens are exchanged by force only within this many plies.
 const QUEEN_TRADE_PLIES: usize = 4;
 
@@ -22,15 +21,7 @@ pub enum Idea {
     PassedPawn,
     QueenTrade,
     PawnBreak,
-    Pin {
-        front: PieceKind,
-        back: PieceKind,
-    },
-    /// A lesser piece drives this one away.
-    Attack(PieceKind),
-    Outpost(Square),
-    SeventhRank,
-    KingWalk,
+    Plan(Plan),
 }
 
 /// The idea of a move that only one of the two lines has.
@@ -52,7 +43,7 @@ pub fn find(played: &Line, better: &Line, is_exercise: bool) -> Option<Contrast>
 /// The idea of the move at `ply` of `line`, unless the same side has that move in `other` too.
 fn of_move(line: &Line, other: &Line, ply: usize) -> Option<Idea> {
     let &[mv, reply, _] = line.moves.get(ply..ply + 3)? else { return None };
-    if other.plays_soon(ply, mv) {
+    if other.next_moves(ply).any(|own| own == mv) {
         return None;
     }
     let (before, after) = (&line.positions[ply], &line.positions[ply + 1]);
@@ -100,13 +91,7 @@ fn of_move(line: &Line, other: &Line, ply: usize) -> Option<Idea> {
         ),
     ];
     let forcing = ideas.into_iter().find_map(|(idea, applies)| applies.then_some(idea));
-    if is_taken || mv.is_capture() {
-        return forcing;
-    }
-    forcing
-        .or_else(|| new_pin(before, mv))
-        .or_else(|| harassed_piece(line, other, ply).map(Idea::Attack))
-        .or_else(|| placement(line, other, ply))
+    forcing.or_else(|| plan::of_move(line, other, ply).map(Idea::Plan))
 }
 
 /// Whether the side that has just moved could mate at once, if it were to move again.
@@ -114,62 +99,5 @@ fn threatens_mate(position: &Position) -> bool {
     !position.in_check() && {
         let passed = position.after_null_move();
         passed.legal_move_list().into_iter().any(|mv| passed.after(mv).is_checkmate())
-    }
-}
-
-/// A pin of a piece that `mv` sets up, and does not only keep.
-fn new_pin(before: &Position, mv: Move) -> Option<Idea> {
-    let (after, earlier) = (before.after(mv), lineups(before, before.turn()));
-    let pin = lineups(&after, before.turn()).into_iter().find(|pin| {
-        pin.slider == mv.to()
-            && pin.is_pin(&after)
-            && value(&after, pin.back) > value(&after, pin.slider)
-            && after.kind_on(pin.front) != Some(Pawn)
-            // A piece that can take the slider is not pinned by it.
-            && !victims(&after, pin.front).contains(pin.slider)
-            && earlier.iter().all(|old| (old.front, old.back) != (pin.front, pin.back))
-    })?;
-    Some(Idea::Pin { front: after.kind_on(pin.front)?, back: after.kind_on(pin.back)? })
-}
-
-/// The piece that the move at `ply` drives away, unless the move at that ply of `other` drives one away too.
-pub fn harassed_piece(line: &Line, other: &Line, ply: usize) -> Option<PieceKind> {
-    retreating_piece(line, ply).filter(|_| retreating_piece(other, ply).is_none())
-}
-
-/// The piece that the move at `ply` attacks with a lesser one, and that then moves without a capture.
-fn retreating_piece(line: &Line, ply: usize) -> Option<PieceKind> {
-    let (&[attack, retreat], position) = (line.moves.get(ply..)?.first_chunk()?, &line.positions[ply + 1]);
-    let is_driven = !attack.is_capture()
-        && !position.in_check()
-        && victims(position, attack.to()).contains(retreat.from())
-        && value(position, retreat.from()) > value(position, attack.to())
-        && !retreat.is_capture();
-    position.kind_on(retreat.from()).filter(|_| is_driven)
-}
-
-/// The better place to which the quiet move at `ply` brings its piece.
-fn placement(line: &Line, other: &Line, ply: usize) -> Option<Idea> {
-    let (mv, before) = (line.moves[ply], &line.positions[ply]);
-    let (side, target) = (before.turn(), Bitboard::of(mv.to()));
-    let (own_pawns, enemy_pawns) = (before.pieces(side, Pawn), before.pieces(!side, Pawn));
-    let [from_rank, to_rank] = [mv.from(), mv.to()].map(|square| square.relative_to(side).rank());
-    match before.kind_on(mv.from())? {
-        Knight => {
-            let is_safe = !enemy_pawns.front_span(!side).beside().intersects(target);
-            let is_outpost = is_safe && attacks::pawns(side, own_pawns).intersects(target);
-            (is_outpost && (3..=5).contains(&to_rank)).then_some(Idea::Outpost(mv.to()))
-        }
-        Rook => (to_rank == 6 && from_rank != 6).then_some(Idea::SeventhRank),
-        King => {
-            let is_ending = before.pieces(!side, Queen).is_empty()
-                && before.non_pawn_pieces(!side).count() <= MAX_PIECES_AGAINST_KING;
-            // The king goes forward by choice, and is further up the board than in the other line a few moves later.
-            let rank_reached =
-                |line: &Line| Some(line.positions.get(ply + 5)?.king(side).relative_to(side).rank());
-            let stays_ahead = rank_reached(line)? >= to_rank && rank_reached(line)? > rank_reached(other)?;
-            (is_ending && !before.in_check() && to_rank > from_rank && stays_ahead).then_some(Idea::KingWalk)
-        }
-        _ => None,
     }
 }

@@ -8,6 +8,7 @@ mod geometry;
 mod idea;
 mod motif;
 mod outcome;
+mod plan;
 mod positional;
 mod tactics;
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! What a move concedes when no tactic explains it, by the classical evaluation's terms at the two lines' quiet ends.
 
 use super::geometry::passed_pawns;
-use super::idea::harassed_piece;
+use super::plan::lost_tempo;
 use crate::chess::PieceKind::{self, Bishop, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, Color, Move, Position, attacks};
+use crate::chess::{Bitboard, Color, Move, Position, Square, attacks};
 use crate::eval::classical::terms::{self, Description, Group};
 use crate::eval::classical::{FULL_PHASE, Trace, Weights};
 use crate::review::line::{Ending, Line, SHORT_PLIES};
@@ -28,7 +28,7 @@ pub enum Concession {
     KingSafety { own: bool },
     Castling,
     KingActivity { own: bool },
-    Tempo(PieceKind),
+    Tempo(PieceKind, Square),
     PassedPawn { own: bool, pawns: Bitboard, in_both_lines: bool },
     DoubledPawns(Bitboard),
     IsolatedPawn(Bitboard),
@@ -92,7 +92,7 @@ pub fn find(played: &Line, better: &Line, centipawns: i32) -> Option<(Concession
     let later_end = |line: &Line| (2..=SHORT_PLIES).rfind(|&ply| line.is_pause(ply));
     // A plan that the first quiet positions do not show yet may show in later ones.
     compare([played, better].map(quiet_end))
-        .or_else(|| Some((Concession::Tempo(harassed_piece(played, better, 1)?), 2)))
+        .or_else(|| lost_tempo(played, better).map(|(kind, square)| (Concession::Tempo(kind, square), 2)))
         .or_else(|| compare([later_end(played)?, later_end(better)?]))
 }
 
@@ -132,9 +132,9 @@ impl Ends<'_> {
     fn name(&self, aspect: Aspect, own: bool) -> Option<Concession> {
         let (Self { start, better_move, played, better }, side) = (self, self.start.turn());
         let added = |find: fn(&Position, Color) -> Bitboard| {
-            Some(find(played, side)).filter(|pawns| {
-                own && pawns.count() > find(better, side).count().max(find(start, side).count())
-            })
+            let [pawns, otherwise, already] = [played, better, start].map(|position| find(position, side));
+            let new = pawns & !(otherwise | already).files();
+            (own && new.any() && pawns.count() > otherwise.count().max(already.count())).then_some(new)
         };
         // A plain count on the board has to agree. It may also show that the other side is the one that differs.
         let whose = |count: fn(&Position, Color) -> i32| {

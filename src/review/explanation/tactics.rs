@@ -141,9 +141,14 @@ impl Combination<'_> {
     }
 
     fn fork(&self, ply: usize) -> Option<Pattern> {
-        let (_, mv, after) = self.step(ply);
+        let (before, mv, after) = self.step(ply);
         let is_won = |target| self.is_won_by(ply + 1, mv.to(), target);
-        let attacked = victims(after, mv.to()).into_iter();
+        // A move that puts off a capture is an in-between move, and does not fork that piece.
+        let was_on_offer = |&target: &Square| {
+            let takes = |other: Move| (other.from(), other.to()) == (mv.from(), target);
+            before.legal_move_list().into_iter().any(|other| takes(other) && before.see_ge(other, 1))
+        };
+        let attacked = victims(after, mv.to()).into_iter().filter(|target| !was_on_offer(target));
         let targets = attacked
             .filter(|&target| {
                 is_won(target) || (is_threat(after, mv.to(), target) && value(after, target) > points(Pawn))

@@ -364,7 +364,7 @@ fn a_tactical_line_is_given_without_a_positional_reason() {
             "e4 e5 Nf3 Nc6 Bc4 Nd4",
             "Nxe5 Qg5 Bxf7+ Kd8 O-O Qxe5 c3 Ne6 d3 g5",
             "Nxd4 exd4 O-O Nf6 Re1 d6 c3",
-            "Taking the pawn does not pay: 4... Qg5 5. Bxf7+ Kd8 6. O-O Qxe5.",
+            "Allows 4... Qg5 5. Bxf7+ Kd8 6. O-O Qxe5.",
         ),
     ] {
         let why = explain(start, (Centipawns(-25), played), (Centipawns(100), better)).why;
@@ -483,7 +483,7 @@ fn quiet_ideas_and_captures_that_do_not_pay_are_named() {
             "r3r1k1/2p1qpp1/1pn1p2p/p2p3Q/P1bPnB2/4P1PN/2P2PBP/R3R2K w - -",
             "Qg4 Nf6 Qh4 e5 Bxh6 gxh6 Qxh6 Nb4 Ng5 Nxc2 e4",
             "g4 e5 dxe5 Nxe5 g5 Ng6 gxh6 Nxf4 exf4 g6 Qe5",
-            "Allows an attack on the queen: 1... Nf6",
+            "Allows an attack on the queen on g4: 1... Nf6",
         ),
         // Both moves drive the bishop away, so that is not what was missed.
         (
@@ -495,8 +495,50 @@ fn quiet_ideas_and_captures_that_do_not_pay_are_named() {
         (
             "r3r1k1/p2n1ppp/p4b2/2p5/P1P2B2/1P2NP1b/4N2P/3RR1K1 w - -",
             "Rd5 Bh4 Ng3 Nf8 Bd6 Ne6 Rh5 Ng5 Kf2 Rad8 Rxh4",
-            "Nd5 Rac8 Nxf6+ Nxf6 Kf2 h6 Ng3 Rxe1 Kxe1 g5 Bc1",
+            "Nd5 Rac8 Kf2 h6 Ng3 a5 Bd2",
             "Misses a knight's outpost on d5",
+        ),
+        // The knight only passes through d5.
+        (
+            "r3r1k1/p2n1ppp/p4b2/2p5/P1P2B2/1P2NP1b/4N2P/3RR1K1 w - -",
+            "Rd5 Bh4 Ng3 Nf8 Bd6 Ne6 Rh5 Ng5 Kf2 Rad8 Rxh4",
+            "Nd5 Rac8 Nxf6+ Nxf6 Kf2 h6 Ng3 Rxe1 Kxe1 g5 Bc1",
+            "The reason is positional.",
+        ),
+        // The knight is chased to the rim.
+        (
+            "r1bqk1nr/pppp1pbp/2n5/6p1/3PPp2/N1P2NP1/PP5P/R1BQKB1R b KQkq -",
+            "g4 Nh4 f3 d5 Nce7 h3 h5",
+            "d6 Bd3 Nf6 O-O O-O Nc4 h6",
+            "The reason is positional.",
+        ),
+        // The pin is broken at once.
+        (
+            "d4 d5 c4 e6 Nc3 Nf6 cxd5 exd5 Bf4",
+            "a6 Bg5 Be7 a3 a5 h3 b6",
+            "Be7 a3 a6 h3 a5 g3 a4",
+            "The reason is positional.",
+        ),
+        // Either rook would reach the seventh rank.
+        (
+            "6k1/pp3ppp/8/8/8/8/PP3PPP/2RR2K1 w - -",
+            "Rc7 h6 a3 a6 h3 g6 Kh2",
+            "Rd7 h6 a3 a6 h3 g6 Kh2",
+            "The reason is positional.",
+        ),
+        // A knight is taken for a knight, which is no grab.
+        (
+            "r2q1k1r/p1n2ppp/2p2nb1/4p1P1/P2p4/2N1P2P/2PPNP2/R2QKB1R b KQ -",
+            "dxc3 gxf6 cxd2+ Qxd2 gxf6 h4 Qxd2+ Kxd2 Rd8+ Kc1 Ne6",
+            "Nfe8 Na2 Qxg5 h4 Qe7 Bg2 Nf6 exd4 exd4 O-O Ne6",
+            "Allows 2. gxf6",
+        ),
+        // Both lines lose a pawn, but this one at once.
+        (
+            "8/P7/8/r5K1/4kP2/8/2R5/8 w - -",
+            "f5 Rxf5+ Kh6 Ra5 Rc7 Kd5 Rb7 Ra6+ Kg7 Kd6 Kf7",
+            "Kg4 Rxa7 Re2+ Kd3 Re8 Ra1 Kg5 Kd4 f5 Rg1+ Kf6",
+            "Allows 1... Rxf5+",
         ),
         (
             "R3B3/5p2/4pk2/3pb3/8/1r6/4K3/8 b - -",
@@ -536,4 +578,19 @@ fn quiet_ideas_and_captures_that_do_not_pay_are_named() {
         let as_exercise = explain_as(true, start, played, better).why;
         assert!(!as_exercise.contains("Misses") && !as_exercise.contains("Taking with"), "{as_exercise}");
     }
+}
+
+#[test]
+fn the_doubled_pawns_that_are_named_are_the_new_ones() {
+    let start = "4r1k1/pp1n1pb1/7p/3N1p2/8/P1B1PP2/1P4PP/5RK1 b - -";
+    let played = (Centipawns(-100), "Nb6 Bxg7 Kxg7 Nxb6 axb6 Kf2 Re6 Rd1 Kf6");
+    let why = explain(start, played, (Centipawns(-20), "Bxc3 Nxc3 Nf6 Kf2 Re6 Rd1 Kg7")).why;
+    assert!(why.contains("doubled pawns on the b-file"), "{why}");
+}
+
+#[test]
+fn a_check_before_a_capture_that_was_on_offer_is_no_fork() {
+    let start = "2R5/6k1/8/P1p5/6Kp/1r3P2/7P/8 b - -";
+    let text = blunder(start, "Rb1 Rc7+ Kg8 Rxc5 Ra1 h3 Kg7 f4", "Rb5 f4 Kf6 h3 Kg7 Ra8 Kf6");
+    assert!(text.starts_with("Loses a pawn") && !text.to_lowercase().contains("fork"), "{text}");
 }

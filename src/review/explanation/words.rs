@@ -6,6 +6,7 @@ use super::facts::Facts;
 use super::geometry::value;
 use super::idea::{Contrast, Idea};
 use super::outcome::{Draw, Outcome};
+use super::plan::Plan;
 use super::positional::{Concession, quiet_end};
 use super::tactics::{Pattern, Tactic};
 use crate::chess::PieceKind::Pawn;
@@ -255,7 +256,7 @@ fn concession(facts: &Facts) -> Option<String> {
     })
 }
 
-/// These sentences only describe the lines, and claim no cause.
+/// These sentences only say what the moves do. That a capture does not pay follows from the scores.
 fn without_concession(facts: &Facts) -> Option<String> {
     let line = &facts.played.line;
     if line.ending == Some(Ending::Checkmate) && line.last().turn() == facts.side {
@@ -264,6 +265,9 @@ fn without_concession(facts: &Facts) -> Option<String> {
     }
     let refutation = (line.moves.len() > 1).then(|| moves(line, 1, quiet_end(line).max(2)));
     let capture = facts.capture.map(capture_name);
+    // A player does not call it positional if something is taken at once, even where both lines end level.
+    let starts_with_capture =
+        line.moves.iter().take(2).chain(&facts.better.line.moves[..1]).any(|mv| mv.is_capture());
     Some(match (facts.contrast, capture, refutation) {
         (Some(Contrast { idea, is_missed: false }), capture, Some(moves)) => {
             let allows = capture.map_or("Allows".into(), |capture| format!("{capture} allows"));
@@ -274,7 +278,7 @@ fn without_concession(facts: &Facts) -> Option<String> {
         }
         (Some(Contrast { idea, .. }), ..) => format!("Misses {}.", idea_name(idea)),
         (None, Some(capture), Some(moves)) => format!("{capture} does not pay: {moves}."),
-        (None, ..) if facts.is_positional => "The reason is positional.".into(),
+        (None, ..) if facts.is_positional && !starts_with_capture => "The reason is positional.".into(),
         (None, _, moves) => format!("Allows {}.", moves?),
     })
 }
@@ -287,13 +291,15 @@ fn idea_name(idea: Idea) -> String {
         Idea::PassedPawn => "the advance of a passed pawn".into(),
         Idea::QueenTrade => "an exchange of queens".into(),
         Idea::PawnBreak => "a pawn break".into(),
-        Idea::Pin { front, back } => {
+        Idea::Plan(Plan::Pin { front, back }) => {
             format!("a pin of the {} to the {}", piece_name(front), piece_name(back))
         }
-        Idea::Attack(kind) => format!("an attack on the {}", piece_name(kind)),
-        Idea::Outpost(square) => format!("a knight's outpost on {square}"),
-        Idea::SeventhRank => "a rook on the seventh rank".into(),
-        Idea::KingWalk => "the advance of the king".into(),
+        Idea::Plan(Plan::Attack(kind, square)) => {
+            format!("an attack on the {} on {square}", piece_name(kind))
+        }
+        Idea::Plan(Plan::Outpost(square)) => format!("a knight's outpost on {square}"),
+        Idea::Plan(Plan::SeventhRank) => "a rook on the seventh rank".into(),
+        Idea::Plan(Plan::KingWalk) => "the advance of the king".into(),
     }
 }
 
@@ -352,7 +358,9 @@ fn conceded(concession: Concession, side: Color, baseline: &str) -> String {
         }
         Concession::BishopPair { own: true } => format!("{side} has given up the bishop pair"),
         Concession::BishopPair { own: false } => format!("{other} keeps the bishop pair"),
-        Concession::Tempo(kind) => format!("{other} gains time by attacking the {}", piece_name(kind)),
+        Concession::Tempo(kind, square) => {
+            format!("{other} gains time by attacking the {} on {square}", piece_name(kind))
+        }
         Concession::Activity { own: true } => {
             format!("{side}'s pieces are less active than after {baseline}")
         }
