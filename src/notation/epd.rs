@@ -32,7 +32,7 @@ pub enum LineError {
     #[error("expected board, side to move, castling and en passant fields (comments start with #)")]
     MissingFields,
     #[error("{0} (comments start with #)")]
-    Fen(#[from] ParseFenError),
+    Fen(ParseFenError),
     #[error("{0}")]
     Impossible(Box<PositionError<Chess>>),
     #[error("a side has more than {MAX_PIECES} men")]
@@ -199,7 +199,9 @@ fn parse_position(fields: &[&str], clauses: &[Vec<&str>]) -> Result<Chess, LineE
     let (board, castling) = (fields[0], fields[2]);
     let (turn, en_passant) = (fields[1].to_ascii_lowercase(), fields[3].to_ascii_lowercase());
     let (halfmoves, fullmoves) = (counter(4, "hmvc", "0"), counter(5, "fmvn", "1"));
-    let fen: Fen = format!("{board} {turn} {castling} {en_passant} {halfmoves} {fullmoves}").parse()?;
+    let fen: Fen = format!("{board} {turn} {castling} {en_passant} {halfmoves} {fullmoves}")
+        .parse()
+        .map_err(LineError::Fen)?;
     let mode = CastlingMode::detect(fen.as_setup());
     if is_crowded(&fen.as_setup().board) {
         return Err(LineError::Crowded);

@@ -42,6 +42,8 @@ pub enum Problem {
     ReadOnly,
     #[error("{} holds the latest searches of a tree that is gone; put that tree back, or delete the file", .0.display())]
     StrayLog(PathBuf),
+    #[error("SQLite would take {} for its own and delete it; rename that file or the tree", .0.display())]
+    JournalName(PathBuf),
     #[error("another process keeps the file locked")]
     Locked,
     #[error(transparent)]

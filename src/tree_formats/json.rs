@@ -86,7 +86,7 @@ fn json_lines(line: &str, variant: Variant) -> Item {
     if object.get("player").is_some() && object.get("fen").is_none() {
         return Ok(Vec::new());
     }
-    let found = JsonPosition::deserialize(object)?;
+    let found = JsonPosition::deserialize(object).context("it is not a position as `analyse` writes it")?;
     let start = Position::from_fen(&found.fen, variant)?.0;
     let scored = found.lines.iter().map(|line| (line.pv.join(" "), Some(line.score)));
     let played = found.played.filter(|played| played != "0000").map(|played| (played, None));

@@ -31,6 +31,7 @@ impl Store {
         if !fs::metadata(path)?.is_file() {
             return Err(Problem::Foreign);
         }
+        refuse_journal(path)?;
         let store = match Self::open_to_write(path) {
             Err(Problem::ReadOnly | Problem::DiskFull | Problem::WriteFailed(_)) => Self::open_to_read(path)?,
             opened => opened?,
@@ -90,6 +91,7 @@ impl Store {
         } else if has_log {
             return Err(Problem::StrayLog(beside(path, "-wal")));
         }
+        refuse_journal(path)?;
         crate::platform::check_writable(path)?;
         let path = if existing.is_some() { path.canonicalize()? } else { path::absolute(path)? };
         let folder = tempfile::tempdir_in(path.parent().unwrap_or(&path))?;
@@ -133,6 +135,12 @@ impl Store {
         )?;
         Self::new(copy)
     }
+}
+
+/// A tree has no rollback journal, so a file of that name is the user's. SQLite would delete it.
+fn refuse_journal(path: &Path) -> Result<()> {
+    let journal = beside(path, "-journal");
+    if journal.is_file() { Err(Problem::JournalName(journal)) } else { Ok(()) }
 }
 
 fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {

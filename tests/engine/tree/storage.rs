@@ -182,6 +182,17 @@ fn the_log_of_a_tree_that_is_gone_is_neither_taken_over_nor_deleted() {
 }
 
 #[test]
+fn a_users_file_with_the_name_of_a_journal_is_not_deleted() {
+    let trees = with_good_tree();
+    for command in ["grow new --nodes 1000", "show good"] {
+        let name = format!("{}-journal", command.split(' ').nth(1).unwrap());
+        trees.0.write(&name, "my notes");
+        trees.assert_fails(command, &format!("{name} for its own and delete it"));
+        assert_eq!(trees.0.read(&name), b"my notes");
+    }
+}
+
+#[test]
 fn the_time_limit_ends_the_wait_for_another_process() {
     let trees = with_good_tree();
     let writer = trees.sql("good");
