@@ -48,7 +48,7 @@ version=$("$engine" --version | cut -d ' ' -f 2)
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 mkdir -p "$stage"/{archives,common/completions,common/licences}
-cp -r LICENSE README.md CHANGELOG.md CONTRIBUTING.md docs "$stage/common"
+cp -r LICENSE README.md CHANGELOG.md CONTRIBUTING.md docs examples "$stage/common"
 cp "$toolchain/share/doc/rust/COPYRIGHT-library.html" "$stage/common/licences/rust-standard-library.html"
 # Analysis that was saved with an earlier release needs that release's network.
 cp networks/*.nnue "$stage/archives"

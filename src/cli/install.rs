@@ -46,10 +46,13 @@ fn write_pages(command: &Command, folder: &Path, force: bool) -> io::Result<()> 
     command.get_subcommands().try_for_each(|subcommand| write_pages(subcommand, folder, force))
 }
 
-/// The main page ends with the UCI options.
+/// The main page has the UCI options too.
 fn write_page(command: &Command, output: &mut dyn Write) -> io::Result<()> {
     clap_mangen::Man::new(command.clone()).render(output)?;
-    if command.get_name() == "rookery" { uci_options().to_writer(output) } else { Ok(()) }
+    let mut end = if command.get_name() == "rookery" { uci_options() } else { Roff::new() };
+    end.control("SH", ["SEE ALSO"]);
+    end.text([roman("The manual: README.md and the folder docs, in the release archive or the source.")]);
+    end.to_writer(output)
 }
 
 fn uci_options() -> Roff {

@@ -90,5 +90,6 @@ fn completions_and_man_pages_know_the_flags() {
     let folder = Folder::new();
     folder.run("man --output man1");
     assert!(folder.read("man1/rookery.1") == printed(&["man"]).into_bytes());
-    assert!(String::from_utf8(folder.read("man1/rookery-book-build.1")).unwrap().contains(r"max\-ply"));
+    let page = String::from_utf8(folder.read("man1/rookery-book-build.1")).unwrap();
+    assert!(page.contains(r"max\-ply") && page.contains("README.md"), "{page}");
 }
