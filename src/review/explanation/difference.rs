@@ -13,7 +13,7 @@ use crate::review::reviewed::ReviewedMove;
 /// Material is the reason only if the score fell by at least this much for each point of it.
 const MIN_CENTIPAWNS_PER_POINT: i32 = 30;
 /// No material needs a greater fall than this.
-const AMPLE_CENTIPAWNS: i32 = 200;
+pub const AMPLE_CENTIPAWNS: i32 = 200;
 /// More than a pawn was not given by choice if the score fell by this much for each point.
 const FORCED_CENTIPAWNS_PER_POINT: i32 = 150;
 /// A side that keeps this expected score may give material away to win more simply.

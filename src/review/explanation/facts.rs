@@ -1,11 +1,13 @@
 //! What a marked move allowed and what it missed, as data that both the board and the scores bear out.
 
 use super::capture::{self, Capture};
-use super::difference::Material;
+use super::difference::{AMPLE_CENTIPAWNS, Material};
 use super::idea::{self, Contrast};
 use super::outcome::{Draw, Outcome};
 use super::positional::{self, Concession};
+use super::tactics::standing_fork;
 use crate::chess::Color;
+use crate::eval::score::Score;
 use crate::review::line::{Ending, Line};
 use crate::review::reviewed::ReviewedMove;
 
@@ -61,7 +63,14 @@ impl Facts {
                 .combinations(&played, &better)
                 .map(|combination| if combination.stake > 0 { combination.tactics() } else { Vec::new() });
         }
-        let is_positional = material.is_none() && positional::applies(&played.line, &better.line);
+        let is_unexplained =
+            material.is_none() && played.draw.is_none() && !matches!(played.score, Score::Mate(_));
+        if is_unexplained && drop >= AMPLE_CENTIPAWNS && standing_fork(&better.line).is_none() {
+            played.tactics.extend(standing_fork(&played.line));
+        }
+        let is_positional = material.is_none()
+            && played.tactics.is_empty()
+            && positional::applies(&played.line, &better.line);
         let concession = is_positional.then(|| positional::find(&played.line, &better.line, drop)).flatten();
         let is_exercise = evidence.is_exercise;
         let contrast = idea::find(&played.line, &better.line, is_exercise);

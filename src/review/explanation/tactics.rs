@@ -1,4 +1,5 @@
-//! Finds the tactics by which a line wins material. A pattern on the board counts only if the line cashes it in.
+//! Finds the tactics by which a line wins material. A pattern on the board counts only if the line cashes it in, or the score
+//! bears out a fork that stands.
 
 use super::geometry::{Lineup, defenders, is_threat, lineups, value, victims};
 use super::motif::Motif;
@@ -71,6 +72,19 @@ impl Pattern {
             Self::Promotion => Motif::Promotion,
         }
     }
+}
+
+/// A fork by the line's second move of pieces that are worth more than the forking one, which cannot well be taken. The
+/// winner may be in no hurry to cash it in, so the line need not show that.
+pub fn standing_fork(line: &Line) -> Option<Tactic> {
+    let (square, after) = (line.moves.get(1)?.to(), &line.positions[2]);
+    let greater =
+        victims(after, square).into_iter().filter(|&target| value(after, target) > value(after, square));
+    let targets = greater.fold(Bitboard::EMPTY, |targets, target| targets | Bitboard::of(target));
+    let is_safe = after.legal_move_list().into_iter().all(|mv| mv.to() != square || !after.see_ge(mv, 0));
+    let stays = line.moves.get(2).is_some_and(|reply| reply.to() != square);
+    (targets.more_than_one() && is_safe && stays)
+        .then_some(Tactic { pattern: Pattern::Fork { targets }, ply: 1 })
 }
 
 /// The part of a line in which one side wins material.

@@ -594,3 +594,21 @@ fn a_check_before_a_capture_that_was_on_offer_is_no_fork() {
     let text = blunder(start, "Rb1 Rc7+ Kg8 Rxc5 Ra1 h3 Kg7 f4", "Rb5 f4 Kf6 h3 Kg7 Ra8 Kf6");
     assert!(text.starts_with("Loses a pawn") && !text.to_lowercase().contains("fork"), "{text}");
 }
+
+#[test]
+fn a_fork_is_named_and_not_called_positional_while_the_winner_takes_its_time() {
+    let start = "r3kb1r/pp1bpppp/3qn3/8/3P2P1/7P/PP3PB1/RNBQR1K1 b kq - 0 14";
+    let better = "h5 g5 Nf4 Bxf4 Qxf4 Nc3 e6 Re4 Qc7 a3";
+    for played in [
+        "Bc6 d5 Rd8 Nc3 Qc7 Qe2 Nd4 Qd3 Ne6 Qf1 Nd4 Qd3",
+        "Bc6 d5 Rd8 Nc3 Qc7 Qd2 h5 g5 g6 Qe3 Bg7 dxe6 Bxg2 exf7+ Kxf7 Qe6+ Kf8 Kxg2 Bxc3 bxc3",
+    ] {
+        assert_eq!(
+            blunder(start, played, better),
+            "Walks into a fork: 15. d5 forks bishop and knight. [Fork]"
+        );
+        // So small a fall does not bear the fork out.
+        let why = explain(start, (Centipawns(-100), played), (Centipawns(0), better)).why;
+        assert!(!why.contains("fork") && !why.contains("positional") && !why.starts_with("After"), "{why}");
+    }
+}

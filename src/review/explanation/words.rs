@@ -35,7 +35,10 @@ const LOSING_A_PAWN: i32 = -100;
 /// What went wrong. An exercise shows it, so it never names an exercise's solution.
 pub fn why(facts: &Facts) -> String {
     let (played, better) = (&facts.played, &facts.better);
-    let worst = allowed_mate(played).or_else(|| allowed_draw(facts)).or_else(|| material(facts));
+    let worst = allowed_mate(played)
+        .or_else(|| allowed_draw(facts))
+        .or_else(|| material(facts))
+        .or_else(|| fork(played));
     let missed_mate = match (better.score, played.score) {
         (Score::Mate(moves @ 1..), Score::Mate(now @ 1..)) => {
             Some(format!("mate in {moves}: it now takes {now}"))
@@ -129,6 +132,11 @@ fn material(facts: &Facts) -> Option<String> {
     let loss = (lost.points() > 0).then(|| losing(played, lost));
     let missed = material.is_mainly_missed().then(|| missing(material));
     Some(missed.into_iter().chain(loss).collect::<Vec<_>>().join(" "))
+}
+
+/// Without material to name, the only tactic is a fork that stands.
+fn fork(played: &Outcome) -> Option<String> {
+    (!played.tactics.is_empty()).then(|| format!("Walks into a fork{}.", means(played, 1)))
 }
 
 fn missing(material: Material) -> String {
