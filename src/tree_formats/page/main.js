@@ -1,15 +1,15 @@
 // Walks an analysis tree: a board, the moves that have led to its position, and the lines from it. The address
 // of a position is its moves from the root, as in #e2e4-c7c5.
 
-import { followAddress, showAddress } from "../../../../web/address.js";
-import { candidateFacts } from "../../../../web/candidate.js";
-import { textButton } from "../../../../web/controls.js";
-import { html, keepingFocus, setChildren } from "../../../../web/dom.js";
-import { LineView } from "../../../../web/line-view.js";
-import { MoveList } from "../../../../web/move-list.js";
-import { Shell, showMessage } from "../../../../web/shell.js";
-import { Stage } from "../../../../web/stage.js";
-import { counted } from "../../../../web/text.js";
+import { followAddress, showAddress } from "../../web/address.js";
+import { candidateFacts } from "../../web/candidate.js";
+import { textButton } from "../../web/controls.js";
+import { html, keepingFocus, setChildren } from "../../web/dom.js";
+import { LineView } from "../../web/line-view.js";
+import { MoveList } from "../../web/move-list.js";
+import { Shell, showMessage } from "../../web/shell.js";
+import { Stage } from "../../web/stage.js";
+import { counted } from "../../web/text.js";
 import { endingAt, tree } from "./model.js";
 import { Walk } from "./walk.js";
 

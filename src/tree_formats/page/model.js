@@ -1,9 +1,9 @@
 // The data that html.rs writes, and what it says about a line.
 
-import { readData } from "../../../../web/dom.js";
-import { NULL_MOVE } from "../../../../web/position.js";
+import { readData } from "../../web/dom.js";
+import { NULL_MOVE } from "../../web/position.js";
 
-/** @import { Move } from "../../../../web/moves.js" */
+/** @import { Move } from "../../web/moves.js" */
 
 /**
  * @typedef {object} TreeMove

@@ -1,8 +1,8 @@
 // The reader's place in the tree. Going back keeps the line that was walked, until another move is played.
 
-import { MoveNode, arrowsFor } from "../../../../web/moves.js";
-import { Position } from "../../../../web/position.js";
-import { movesNamed } from "../../../../web/typed-move.js";
+import { MoveNode, arrowsFor } from "../../web/moves.js";
+import { Position } from "../../web/position.js";
+import { movesNamed } from "../../web/typed-move.js";
 import { lineOf, moveOf, movesAfter, threatAt, tree } from "./model.js";
 
 /** @import { TreeMove } from "./model.js" */
