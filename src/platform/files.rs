@@ -46,10 +46,16 @@ pub fn check_version(found: impl Into<u64>, newest: impl Into<u64>) -> io::Resul
 }
 
 /// The CRC-32 of what a reader has left, continuing from `initial`.
-pub fn crc32(initial: u32, mut reader: impl Read) -> io::Result<u32> {
-    let (mut hasher, mut block) = (crc32fast::Hasher::new_with_initial(initial), vec![0; 1 << 16]);
-    while let length @ 1.. = reader.read(&mut block)? {
-        hasher.update(&block[..length]);
-    }
+pub fn crc32(initial: u32, reader: impl Read) -> io::Result<u32> {
+    let mut hasher = crc32fast::Hasher::new_with_initial(initial);
+    for_each_block(reader, |block| hasher.update(block))?;
     Ok(hasher.finalize())
+}
+
+pub(super) fn for_each_block(mut reader: impl Read, mut visit: impl FnMut(&[u8])) -> io::Result<()> {
+    let mut block = vec![0; 1 << 16];
+    while let length @ 1.. = reader.read(&mut block)? {
+        visit(&block[..length]);
+    }
+    Ok(())
 }

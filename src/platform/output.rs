@@ -4,7 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 
-use super::files::{crc32, is_stream, not_written};
+use sha2::{Digest, Sha256};
+
+use super::files::{for_each_block, is_stream, not_written};
 use super::lock::Lock;
 use super::replace_file::{check_writable, replace_file};
 
@@ -41,8 +43,8 @@ pub struct Output {
     _lock: Option<Lock>,
 }
 
-/// A length and a CRC-32.
-type Fingerprint = (u64, u32);
+/// A SHA-256. A CRC-32 would not do: it is the same for all files that end with their own, as our binary ones do.
+type Fingerprint = [u8; 32];
 
 impl Output {
     /// Fails now, and not after the work, if the file cannot or must not be written. `judge` is asked only about a
@@ -147,9 +149,9 @@ fn contents_of(path: &Path) -> io::Result<Option<Fingerprint>> {
 }
 
 fn fingerprint(contents: &mut dyn Read) -> io::Result<Fingerprint> {
-    let mut counted = contents.take(u64::MAX);
-    let checksum = crc32(0, &mut counted)?;
-    Ok((u64::MAX - counted.limit(), checksum))
+    let mut hasher = Sha256::new();
+    for_each_block(contents, |block| hasher.update(block))?;
+    Ok(hasher.finalize().into())
 }
 
 fn copy(from: &mut (impl Read + Seek), to: &mut File) -> io::Result<()> {
@@ -185,5 +187,17 @@ mod tests {
         fs::write(path, "edited").unwrap();
         assert!(output.write("eighth").unwrap_err().to_string().contains("changed during the run"));
         assert_eq!([read("a.bin"), read("a.book-2.bin")], ["edited", "eighth"]);
+    }
+
+    #[test]
+    fn files_that_end_with_their_own_crc_are_told_apart() {
+        let format = crate::platform::FileFormat { magic: *b"ROOKTEST", version: 1, name: "test" };
+        let [one, two] = [b"one", b"two"].map(|contents| format.encode(&[contents]));
+        let folder = tempfile::tempdir().unwrap();
+        let path = &folder.path().join("a");
+        fs::write(path, &one).unwrap();
+        let mut output = Output::claim(path, "test", false, |_| Ok(Existing::OWN_IF_EQUAL)).unwrap();
+        assert!(output.write(two).is_err());
+        assert_eq!(fs::read(path).unwrap(), one);
     }
 }
