@@ -25,6 +25,8 @@ enum Command {
     Tune(tune::Options),
     /// Train a network on a stream of positions that a teacher labels
     Distil(distil::Options),
+    /// Average the weights of networks that descend from one start
+    Average(distil::average::Options),
     /// Tune the search's parameters by playing
     Spsa(spsa::Options),
     /// Fit the model of wins, draws and losses to Rookery's own games
@@ -38,8 +40,8 @@ enum Command {
 fn run(command: Command) -> Result<()> {
     let stop = StopFlag::default();
     let raised_by_signal = stop.clone();
-    // A fit has no work to save, so a signal may simply end it.
-    if !matches!(command, Command::Wdl(_)) {
+    // A fit or a mean has no work to save, so a signal may simply end it.
+    if !matches!(command, Command::Wdl(_) | Command::Average(_)) {
         rookery::internal::cli::on_termination(move || raised_by_signal.raise())?;
     }
     match command {
@@ -49,6 +51,7 @@ fn run(command: Command) -> Result<()> {
         Command::Scaling(options) => scaling::run(&options, &stop),
         Command::Tune(options) => tune::run(&options, &stop),
         Command::Distil(options) => distil::run(&options, &stop),
+        Command::Average(options) => distil::average::run(&options),
         Command::Spsa(options) => spsa::run(&options, &stop),
         Command::Wdl(options) => wdl::run(&options),
         Command::Calibrate(options) => calibrate::run(&options, &stop),

@@ -1,5 +1,6 @@
 //! `distil`: trains a network with hidden layers on a stream of positions that a teacher labels.
 
+pub mod average;
 mod batch;
 mod checkpoint;
 mod head;
@@ -124,18 +125,11 @@ impl<'a> Training<'a> {
     fn recognise(&mut self, path: &Path) -> bool {
         let Ok(output) = Network::read(path) else { return false };
         let Some(scale) = multi_layer_scale(&output) else { return false };
-        let is_own = self.network(scale).is_ok_and(|own| own.encode() == self.migrated(&output, scale));
+        let is_own = self.network(scale).is_ok_and(|own| own.encode() == migrated(&output, scale));
         if is_own {
             self.default_scale = scale;
         }
         is_own
-    }
-
-    /// A network's file in the newest format version, which that of a run begun by an earlier release lacks.
-    fn migrated(&self, network: &Network, scale: u16) -> Option<Vec<u8>> {
-        let mut model = Model::zeroed(network.transformer.width(), network.transformer.king_buckets);
-        model.start_from(network, &mut Xoshiro256PlusPlus::seed_from_u64(0)).ok()?;
-        model.to_network(scale, network.origin.clone()).ok()?.encode()
     }
 
     fn fill_buffer(&mut self, stop: &StopFlag) -> Result<()> {
@@ -221,6 +215,11 @@ impl<'a> Training<'a> {
         let origin = self.start.map_or(own.clone(), |start| format!("{}, then {own}", start.origin));
         self.model.to_network(scale, origin)
     }
+}
+
+/// A network's file in the newest format version, which that of a run begun by an earlier release lacks.
+fn migrated(network: &Network, scale: u16) -> Option<Vec<u8>> {
+    Model::of(network).ok()?.to_network(scale, network.origin.clone()).ok()?.encode()
 }
 
 fn multi_layer_scale(network: &Network) -> Option<u16> {

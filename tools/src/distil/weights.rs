@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail, ensure};
 use rand::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
 use rookery::internal::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets};
 use rookery::internal::eval::nnue::multi_layer::{
     DenseLayers, L1, L1_WEIGHT_ONE, MultiLayerHead, SparseLayer,
@@ -47,6 +48,13 @@ impl Model {
         let layers = DenseLayers { l1_biases: [BIAS; _], l2_biases: [BIAS; _], ..model.dense.values[0] };
         model.dense.values.fill(layers);
         model
+    }
+
+    /// A network with hidden layers, in its own shape.
+    pub fn of(network: &Network) -> Result<Self> {
+        let mut model = Self::zeroed(network.transformer.width(), network.transformer.king_buckets);
+        model.start_from(network, &mut Xoshiro256PlusPlus::seed_from_u64(0))?;
+        Ok(model)
     }
 
     /// Makes the model compute what `start` does. It may be wider and have more king buckets.

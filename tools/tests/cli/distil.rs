@@ -156,3 +156,29 @@ fn folders_are_streamed_and_mistakes_are_refused_before_any_work() {
         "not a Rookery network",
     );
 }
+
+#[test]
+fn average_gives_the_mean_weights_of_related_networks_and_refuses_others() {
+    let lab = lab_with_teacher();
+    lab.run("datagen --teacher teacher.nnue --positions 1000 --concurrency 1 --output data");
+    let train = |name: &str, flags: &str| {
+        lab.run(&format!("distil --data data --samples 65536 {flags} {}", SMALL.replace("new", name)));
+        Network::read(&lab.path(&format!("{name}.nnue"))).unwrap()
+    };
+    let (first, second) = (train("first", "--seed 1"), train("second", "--start first.nnue --rate 1"));
+    lab.run("average first.nnue second.nnue second.nnue --output mean.nnue");
+    let mean = Network::read(&lab.path("mean.nnue")).unwrap();
+    assert_eq!(mean.origin, format!("{}, then averaged over 3 networks", second.origin));
+    let weights = |network: &Network| -> Vec<_> {
+        network.transformer.weights.iter().flat_map(|block| block.0).map(f32::from).collect()
+    };
+    let thirds =
+        weights(&first).into_iter().zip(weights(&second)).map(|(a, b)| ((a + 2.0 * b) / 3.0).round());
+    assert!(thirds.eq(weights(&mean)) && weights(&mean) != weights(&second));
+
+    lab.assert_fails("average first.nnue second.nnue --output mean.nnue", "--force would overwrite it");
+    train("stranger", "--seed 2");
+    lab.assert_fails("average first.nnue stranger.nnue --output no.nnue", "do not descend from one start");
+    lab.assert_fails("average teacher.nnue first.nnue --output no.nnue", "their shapes differ");
+    lab.assert_fails("average first.nnue teacher.nnue --output no.nnue", "with hidden layers");
+}
