@@ -61,8 +61,19 @@ END
     grep --quiet '%eval' tree.pgn || fail "the tree has no scores"
     [[ -s lessons && $(grep -c '^\[Event' played.pgn) == 2 ]] || fail "a lesson or a game is missing"
     if compgen -G '*.lock' || compgen -G '*.partial'; then fail "temporary files are left"; fi
+    try_read_only_tree "${engine[@]}"
     try_board "${engine[@]}"
     echo "${engine[*]}: $nodes nodes, passed"
+}
+
+# A tree that cannot be written is opened in another way, which must leave no file beside it. Root may write anything.
+try_read_only_tree() {
+    mkdir "read only"
+    cp game.tree "read only"
+    chmod --recursive a-w "read only"
+    "$@" tree export "read only/game.tree" | cmp - tree.pgn || fail "a read-only tree reads differently"
+    [[ $(ls "read only") == game.tree ]] || fail "a read-only tree has got company"
+    chmod u+w "read only"
 }
 
 # The live board must serve its page, and a search to an attached GUI.
