@@ -12,6 +12,7 @@ use super::game_files::EncodingFlag;
 use crate::notation::source;
 use crate::platform::{self, Existing, Output, is_same_file, is_stream};
 use crate::review::{Ending, Format, InputFile, Options, Writer, checksum};
+use crate::tree::refuse_as_output;
 
 #[derive(Args)]
 pub struct OutputFlags {
@@ -42,8 +43,6 @@ pub struct Job<'a> {
     pub options: Options,
     /// A checksum of all else that the output depends on.
     pub settings: u32,
-    /// Whether two runs can differ, as they do on a clock.
-    pub varies: bool,
     /// Whether PGN output leaves out some of the games.
     pub is_partial: bool,
 }
@@ -66,6 +65,7 @@ impl<'a> Destination<'a> {
         let Some(path) = &flags.path else {
             return Ok(Self { flags, options, output: None, is_in_place: false, job: None });
         };
+        refuse_as_output(path)?;
         let is_archive = path
             .extension()
             .is_some_and(|found| ["gz", "zst"].iter().any(|kind| found.eq_ignore_ascii_case(kind)));
@@ -79,7 +79,7 @@ impl<'a> Destination<'a> {
         let is_repeatable = !is_in_place && !is_stream(path) && !job.inputs().any(|input| is_pipe(input));
         let checksum = is_repeatable.then(|| job.checksum()).transpose()?;
         let output = Output::claim(path, "analysis", flags.force.is_given, |path| match checksum {
-            Some(checksum) => checksum::judge(&mut File::open(path)?, flags.format(), checksum, job.varies),
+            Some(checksum) => checksum::judge(&mut File::open(path)?, checksum),
             None if is_in_place => job.check_in_place(flags.format(), path).map(|()| Existing::Own),
             None => Ok(Existing::Foreign),
         })?;

@@ -11,7 +11,8 @@ use crate::chess::{Color, Position};
 use crate::engine::Engine;
 use crate::eval::Evaluation;
 use crate::eval::classical::terms::{self, Description};
-use crate::eval::classical::{self, FULL_PHASE, Trace};
+use crate::eval::classical::{self, Trace};
+use crate::eval::score::FULL_PHASE;
 use crate::eval::wdl::WdlModel;
 use crate::uci::display;
 

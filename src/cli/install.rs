@@ -34,7 +34,7 @@ pub fn man(command: Command, arguments: &Man) -> Result<()> {
     let mut command = command.disable_help_subcommand(true);
     command.build();
     let Some(folder) = &arguments.output else { return Ok(write_page(&command, &mut io::stdout())?) };
-    fs::create_dir_all(folder).with_context(|| format!("cannot write to {}", folder.display()))?;
+    fs::create_dir_all(folder).with_context(|| format!("cannot create the folder {}", folder.display()))?;
     Ok(write_pages(&command, folder, arguments.force.is_given)?)
 }
 

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, ValueEnum};
@@ -47,7 +47,7 @@ pub struct Arguments {
     min_chance: f64,
     /// Read this analysis tree and add to it, so that no search is lost
     #[arg(long, value_name = "FILE")]
-    tree: Option<String>,
+    tree: Option<PathBuf>,
     #[command(flatten)]
     encoding: EncodingFlag,
     #[command(flatten)]
@@ -106,7 +106,7 @@ fn claim_output<'a>(arguments: &'a Arguments, engine: &Engine) -> Result<Destina
     let Arguments { files, side, games, opponent, min_chance, tree, encoding, limits, output, .. } =
         arguments;
     if let Some((tree, path)) = tree.as_ref().zip(output.path.as_ref()) {
-        ensure!(!crate::platform::is_same_file(tree.as_ref(), path), "--output and --tree are the same file");
+        ensure!(!crate::platform::is_same_file(tree, path), "--output and --tree are the same file");
     }
     let settings =
         format!("repertoire {side:?} {opponent:?} {min_chance} {limits:?} {}", engine.options_checksum());
@@ -116,7 +116,6 @@ fn claim_output<'a>(arguments: &'a Arguments, engine: &Engine) -> Result<Destina
         encoding,
         options: Options::default(),
         settings: crc32fast::hash(settings.as_bytes()),
-        varies: limits.time.is_some() || tree.is_some(),
         is_partial: false,
     };
     Destination::claim(output, &job)
@@ -159,7 +158,7 @@ fn count_games<'a>(arguments: &'a Arguments, repertoire: &'a Repertoire) -> Resu
 }
 
 /// Gives a new tree its root, which would otherwise be the position whose search ends first.
-fn prepare_tree(path: &str, repertoire: &Repertoire) -> Result<()> {
+fn prepare_tree(path: &Path, repertoire: &Repertoire) -> Result<()> {
     let mut tree = Tree::open_or_create(path)?;
     if let (None, Some(start)) = (tree.root()?, repertoire.start()) {
         tree.set_root(&Game::new(start.clone()))?;
@@ -192,7 +191,10 @@ fn check<'a>(
     };
     match (repertoire::check(repertoire, counts, searches, arguments.min_chance), &arguments.tree) {
         (Err(error), Some(tree)) if error.kind() == io::ErrorKind::Interrupted => {
-            bail!("interrupted, and nothing was written; {tree} keeps the searches for the next run")
+            bail!(
+                "interrupted, and nothing was written; {} keeps the searches for the next run",
+                tree.display()
+            )
         }
         (Err(error), None) if error.kind() == io::ErrorKind::Interrupted => {
             bail!("interrupted, and nothing was written; --tree would keep the searches")

@@ -8,6 +8,7 @@ mod experience;
 #[cfg_attr(not(feature = "mpi"), allow(dead_code))]
 pub mod followers;
 mod front_end;
+mod hash_file_error;
 mod layers;
 mod openings;
 mod option_table;
@@ -23,11 +24,12 @@ mod tree_file;
 pub use blueprint::Blueprint;
 pub use event::{Event, Line, Report, Statistics};
 pub use front_end::parse_spin;
+pub use hash_file_error::HashFileError;
 pub use option_table::{DEFAULT_HASH, DEFAULT_MOVE_OVERHEAD, thread_count};
 pub use option_types::{OptionError, OptionInfo, OptionKind};
 pub use options::all_options;
 pub(crate) use store::Saver;
-pub use store::{HashFileError, saved_lines, saved_table_megabytes};
+pub use store::{saved_lines, saved_table_megabytes};
 
 use std::collections::HashMap;
 use std::fs::File;

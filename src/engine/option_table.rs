@@ -147,7 +147,8 @@ fn tablebases() -> Vec<Declaration> {
 
 fn saved_analysis() -> Vec<Declaration> {
     vec![
-        option("TreeFile", "The analysis tree that searches read and add to.").text(Engine::set_tree_file),
+        option("TreeFile", "The analysis tree that searches read and add to.")
+            .text(|engine, path| engine.set_tree_file(path.as_ref())),
         option("HashFile", "The file for Save Hash, Load Hash and autosave.").text(|engine, path| {
             engine.store.set_path(path);
             Ok(Vec::new())

@@ -3,7 +3,7 @@
 use thiserror::Error;
 
 use super::event::Event;
-use super::store::HashFileError;
+use super::hash_file_error::HashFileError;
 use crate::notation::words::is_same_name;
 use crate::smp::ResourceError;
 
@@ -57,7 +57,7 @@ pub enum OptionError {
     #[error(transparent)]
     HashFile(#[from] HashFileError),
     #[error("TreeFile is unchanged: {0}")]
-    TreeFile(#[from] crate::tree::TreeError),
+    TreeFile(crate::tree::TreeError),
     #[error("{name} is unchanged: {path}: {cause}")]
     File { name: &'static str, path: String, cause: std::io::Error },
     #[error("cannot write the log {path}: {cause}")]

@@ -1,5 +1,6 @@
 //! The option `TreeFile`: ordinary searches read an analysis tree and add to it.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::source::Source;
@@ -32,8 +33,11 @@ pub struct TreeSource {
 }
 
 impl Engine {
-    pub(super) fn set_tree_file(&mut self, path: &str) -> Result<Vec<Event>, OptionError> {
-        let tree = (!path.is_empty()).then(|| Tree::open_or_create(path)).transpose()?;
+    pub(crate) fn set_tree_file(&mut self, path: &Path) -> Result<Vec<Event>, OptionError> {
+        let tree = (!path.as_os_str().is_empty())
+            .then(|| Tree::open_or_create(path))
+            .transpose()
+            .map_err(OptionError::TreeFile)?;
         self.tree = tree.map(|mut tree| {
             tree.limit_waiting(LOCK_TIMEOUT, &Control::new());
             TreeFile { tree, has_met_cache: false }

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 /// The deepest ply that a search reaches.
 pub const MAX_PLY: usize = 246;
 
+/// The game phase of the starting position, for the tapered evaluation and the WDL model.
+pub const FULL_PHASE: i32 = 24;
+
 pub const DRAW: i32 = 0;
 pub const MATE: i32 = 32_000;
 pub const INFINITE: i32 = MATE + 1;

@@ -4,8 +4,7 @@
 //! has a fit of its own. Scores are scaled so that its midpoint shows as +100 centipawns, and the search goes on in the
 //! network's own units, so a new fit changes nothing in it but the worth of a contempt.
 
-use super::classical::FULL_PHASE;
-use super::score::{self, MAX_EVAL, Score};
+use super::score::{self, FULL_PHASE, MAX_EVAL, Score};
 
 /// One evaluation's curve, as `rookery-tools wdl` fits it.
 #[derive(Clone, Copy, Debug, PartialEq)]

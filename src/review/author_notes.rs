@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::AnalysisTask;
+use super::ReviewTask;
 use crate::chess::Square;
 use crate::notation::nag;
 use crate::notation::token::{Kind, Token};
@@ -29,7 +29,7 @@ pub struct AuthorNotes {
 
 impl AuthorNotes {
     /// The notes of each of the task's nodes. What could not be read of a line becomes a comment.
-    pub fn of(task: &AnalysisTask) -> Vec<Self> {
+    pub fn of(task: &ReviewTask) -> Vec<Self> {
         let (mut notes, mut unattached) = (vec![Self::default(); task.nodes.len()], Self::default());
         // The last move that was read of the current variation, and whether one after it was not.
         let (mut last_read, mut has_unread) = (None, false);

@@ -87,7 +87,7 @@ impl Checkpoint {
         if header.checksum.map_or(header.settings != settings, |stored| stored != checksum) {
             let kind = if header.settings == settings { "files under the same names" } else { "settings" };
             return Err(io::Error::other(format!(
-                "it was made with other {kind}: {}; use those, or another checkpoint",
+                "it was made with other {kind}: {}; use only those, or another checkpoint",
                 header.settings
             )));
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use shakmaty::Position as _;
 
 use super::task::Source;
-use super::{AnalysisTask, Options, own_annotations};
+use super::{Options, ReviewTask, own_annotations};
 use crate::chess::Variant;
 use crate::notation::decoder::Text;
 use crate::notation::records::{Record, RecordKind, RecordReader};
@@ -16,7 +16,7 @@ use crate::notation::{self, epd, games};
 use crate::platform;
 
 pub enum Item {
-    Task(Box<AnalysisTask>),
+    Task(Box<ReviewTask>),
     /// A game, a line or the rest of a file that cannot be read.
     Broken {
         number: u64,
@@ -31,7 +31,7 @@ pub enum Item {
 }
 
 impl Item {
-    pub fn task(&self) -> Option<&AnalysisTask> {
+    pub fn task(&self) -> Option<&ReviewTask> {
         if let Self::Task(task) = self { Some(task) } else { None }
     }
 
@@ -189,7 +189,7 @@ impl Input {
         }
         let place = games::label(file.count, &record.tokens);
         let task =
-            AnalysisTask::of_game(self.count, &mut record, self.variant, &self.options).map(|mut task| {
+            ReviewTask::of_game(self.count, &mut record, self.variant, &self.options).map(|mut task| {
                 let is_at_risk = self.is_in_place && task.has_unread_text;
                 let obstacle = obstacle.or(is_at_risk.then_some("some of it cannot be read"));
                 task.warnings.extend(
@@ -216,12 +216,12 @@ impl Input {
         Ok(None)
     }
 
-    fn position_task(&self, line: &str) -> Result<AnalysisTask, String> {
+    fn position_task(&self, line: &str) -> Result<ReviewTask, String> {
         let (entry, bad_operation) = epd::Entry::parse_leniently(line).map_err(|error| error.to_string())?;
         let variant =
             if entry.position.castles().mode().is_chess960() { Variant::Chess960 } else { self.variant };
         let position = notation::from_shakmaty(&entry.position).map_err(|error| error.to_string())?;
-        let mut task = AnalysisTask::of_position(self.count, position, variant);
+        let mut task = ReviewTask::of_position(self.count, position, variant);
         task.source = Source::Position { id: entry.id, operations: entry.operations };
         task.warnings
             .extend(bad_operation.map(|fault| format!("{fault}; the position is analysed all the same")));
@@ -232,7 +232,7 @@ impl Input {
     fn item(
         &self,
         file: &InputFile,
-        task: Result<AnalysisTask, String>,
+        task: Result<ReviewTask, String>,
         place: &str,
         guess: Option<String>,
         bytes: Vec<u8>,

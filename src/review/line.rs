@@ -60,7 +60,7 @@ impl Line {
         let is_quiet = |&ply: &usize| {
             ply + QUIET_PLIES <= self.moves.len()
                 && (ply..ply + QUIET_PLIES).all(|ply| !self.is_forcing(ply))
-                && !self.positions[ply..ply + 2].iter().any(can_win_a_piece)
+                && !self.leaves_piece_to_win(ply)
         };
         let ends_exchanges = |&ply: &usize| {
             !self.moves[ply..].iter().take(2).copied().any(changes_material)
@@ -73,6 +73,11 @@ impl Line {
                 self.ending.map(|_| self.moves.len())
             }
         })
+    }
+
+    /// Whether either side could win a piece after `plies`, so that the material there means nothing.
+    pub fn leaves_piece_to_win(&self, plies: usize) -> bool {
+        self.positions[plies..].iter().take(2).any(can_win_a_piece)
     }
 
     /// Whether neither side is in check, or captures or promotes with its next move.

@@ -31,4 +31,4 @@ pub use judgement::white_percent;
 pub use render::{Format, Writer, checksum, lines_table, page_data};
 pub use result::PositionResult;
 pub use schedule::{DEFAULT_DEPTH, Schedule};
-pub use task::{AnalysisTask, Options};
+pub use task::{Options, ReviewTask};

@@ -9,7 +9,7 @@ use super::author_notes::AuthorNotes;
 use super::explanation::{Explanation, Motif};
 use super::judgement::{Judgement, Tally};
 use super::reviewed::{Review, ReviewedMove};
-use super::{AnalysisTask, wording};
+use super::{ReviewTask, wording};
 use crate::chess::{Color, Position};
 use crate::notation::games;
 
@@ -187,7 +187,7 @@ fn time_band(seconds_left: u32) -> Option<(usize, &'static str)> {
 }
 
 /// The `Opening` tag without its variation, or else the first move of each side.
-fn opening_name(task: &AnalysisTask) -> Option<String> {
+fn opening_name(task: &ReviewTask) -> Option<String> {
     if let Some(name) = task.tag("Opening") {
         return name.split([':', ',']).next().map(|family| family.trim().into());
     }

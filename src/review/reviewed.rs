@@ -4,20 +4,20 @@ use super::judgement::{self, Judgement, Tally};
 use super::line::Line;
 use super::result::{Evidence, ResultLine};
 use super::task::Played;
-use super::{AnalysisTask, PositionResult};
+use super::{PositionResult, ReviewTask};
 use crate::chess::{Color, Game, Position};
 use crate::eval::score::Score;
 use crate::notation::{move_name, nag};
 
 pub struct Review<'a> {
-    pub task: &'a AnalysisTask,
+    pub task: &'a ReviewTask,
     /// One for each of the task's searched nodes.
     pub results: &'a [PositionResult],
 }
 
 /// A move with the results before and after it.
 pub struct ReviewedMove<'a> {
-    pub task: &'a AnalysisTask,
+    pub task: &'a ReviewTask,
     /// The node that it leads to.
     pub node: usize,
     pub played: Played,
@@ -66,7 +66,7 @@ impl<'a> Review<'a> {
 impl<'a> ReviewedMove<'a> {
     /// The move that leads to a node. `None` for the start.
     pub fn new(
-        task: &'a AnalysisTask,
+        task: &'a ReviewTask,
         node: usize,
         before: &'a PositionResult,
         after: &'a PositionResult,

@@ -21,7 +21,7 @@ pub struct Options {
     pub player: Option<String>,
 }
 
-pub struct AnalysisTask {
+pub struct ReviewTask {
     /// Its place among the games and positions of the run, from 1.
     pub number: u64,
     /// The name of its file, if the run has several.
@@ -82,7 +82,7 @@ impl Played {
     }
 }
 
-impl AnalysisTask {
+impl ReviewTask {
     pub fn of_position(number: u64, position: Position, variant: Variant) -> Self {
         Self {
             number,

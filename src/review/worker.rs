@@ -2,7 +2,7 @@
 
 use super::result::{Evidence, ResultLine};
 use super::searcher::Searcher;
-use super::{AnalysisTask, PositionResult, confirmation, exercise, short_mates};
+use super::{PositionResult, ReviewTask, confirmation, exercise, short_mates};
 use crate::chess::{Game, Move, Variant};
 use crate::eval::score::Score;
 use crate::search::{Bound, Limits};
@@ -36,7 +36,7 @@ pub struct MarkedMove {
 }
 
 impl Step {
-    pub fn new(task: &AnalysisTask, node: usize, limits: Limits, work: Work) -> Self {
+    pub fn new(task: &ReviewTask, node: usize, limits: Limits, work: Work) -> Self {
         Self { node, game: task.game_at(node), variant: task.variant, limits, work }
     }
 

@@ -5,12 +5,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::deepening_state::Deepening;
 use super::reporting::{truncate_tablebase_lines, with_reported_values};
-use super::root_move::RootMove;
+use super::root_move::leading_lines;
 use super::searcher::{Searched, Searcher};
 use super::side_searches::SideSearches;
 use super::stopped_iteration::merged_lines;
 use super::time::{Trend, TrendTracker};
-use super::{Iteration, Job, Line, NodeLocal, Parameters, ThreadResult, ThreadState};
+use super::{Iteration, Job, NodeLocal, Parameters, ThreadResult, ThreadState};
 use crate::eval::score::{self, INFINITE, MAX_PLY};
 use crate::platform::{Cpu, CpuTask};
 
@@ -233,8 +233,4 @@ fn depths(parameters: &Parameters, reached: u32) -> impl Iterator<Item = u32> + 
         (depth < greatest).then(|| next.min(limit).max(depth + 1).min(greatest))
     };
     std::iter::successors(after(&reached), after)
-}
-
-pub fn leading_lines(moves: &[RootMove], width: usize) -> Vec<Line> {
-    moves[..width].iter().map(|root_move| root_move.line.clone()).collect()
 }

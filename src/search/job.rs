@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::exchange::{self, SharedEntry};
-use super::mate::ProofTable;
 use super::progress::Progress;
+use super::proof_table::ProofTable;
 use super::time::TimeBudget;
 use super::{Exchange, Iteration, Parameters, Request, Resources, ThreadResult, TranspositionTable};
 use crate::chess::Move;

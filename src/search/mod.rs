@@ -32,6 +32,8 @@ pub mod params;
 mod policy;
 mod polling;
 mod progress;
+mod proof_numbers;
+mod proof_table;
 mod pruning;
 mod pvs;
 mod quiescence;

@@ -34,3 +34,7 @@ impl RootMove {
         (self.line, self.beat_alpha) = (line, true);
     }
 }
+
+pub fn leading_lines(moves: &[RootMove], width: usize) -> Vec<Line> {
+    moves[..width].iter().map(|root_move| root_move.line.clone()).collect()
+}

@@ -20,7 +20,7 @@ pub enum Command {
     Only { moves: Vec<String> },
     Threat { on: bool },
     Grow,
-    Steer { order: Order, fen: String, path: Vec<String>, moves: Vec<String> },
+    Steer { order: SteeringKind, fen: String, path: Vec<String>, moves: Vec<String> },
     Changes { since: f64, fen: String, moves: Vec<String> },
     Review,
     CancelReview,
@@ -33,7 +33,7 @@ pub enum Command {
 
 #[derive(Clone, Copy, Deserialize, PartialEq, Eq)]
 #[serde(rename_all = "camelCase")]
-pub enum Order {
+pub enum SteeringKind {
     Try,
     Exclude,
     Release,

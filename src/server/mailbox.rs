@@ -1,4 +1,4 @@
-//! State that lives on a thread of its own, and takes its orders in turn.
+//! State that lives on a thread of its own, and takes its messages in turn.
 
 use std::time::Instant;
 use std::{io, thread};
@@ -6,14 +6,14 @@ use std::{io, thread};
 use crossbeam::channel::{self, RecvTimeoutError, Sender};
 use tokio::sync::oneshot;
 
-enum Order<T> {
+enum Message<T> {
     Do(Box<dyn FnOnce(&mut T) + Send>),
     /// The sender is dropped after the actor.
     Close(oneshot::Sender<()>),
 }
 
 pub trait Actor: Send + 'static {
-    /// When [`Actor::wake`] is due, if no order comes first.
+    /// When [`Actor::wake`] is due, if no message comes first.
     fn deadline(&self) -> Option<Instant> {
         None
     }
@@ -21,7 +21,7 @@ pub trait Actor: Send + 'static {
     fn wake(&mut self) {}
 }
 
-pub struct Mailbox<T>(Sender<Order<T>>);
+pub struct Mailbox<T>(Sender<Message<T>>);
 
 impl<T> Clone for Mailbox<T> {
     fn clone(&self) -> Self {
@@ -32,17 +32,17 @@ impl<T> Clone for Mailbox<T> {
 impl<T: Actor> Mailbox<T> {
     /// `new` gets the actor's own mailbox, for the work that reports back to it.
     pub fn spawn(name: &str, new: impl FnOnce(Self) -> T) -> io::Result<Self> {
-        let (sender, orders) = channel::unbounded::<Order<T>>();
+        let (sender, messages) = channel::unbounded::<Message<T>>();
         let mut actor = new(Self(sender.clone()));
         thread::Builder::new().name(name.into()).spawn(move || {
             loop {
                 let next = match actor.deadline() {
-                    Some(deadline) => orders.recv_deadline(deadline),
-                    None => orders.recv().map_err(RecvTimeoutError::from),
+                    Some(deadline) => messages.recv_deadline(deadline),
+                    None => messages.recv().map_err(RecvTimeoutError::from),
                 };
                 match next {
-                    Ok(Order::Do(order)) => order(&mut actor),
-                    Ok(Order::Close(_closed)) => return drop(actor),
+                    Ok(Message::Do(action)) => action(&mut actor),
+                    Ok(Message::Close(_closed)) => return drop(actor),
                     Err(RecvTimeoutError::Timeout) => actor.wake(),
                     Err(RecvTimeoutError::Disconnected) => return,
                 }
@@ -52,8 +52,8 @@ impl<T: Actor> Mailbox<T> {
     }
 
     /// An actor that has been closed does nothing.
-    pub fn send(&self, order: impl FnOnce(&mut T) + Send + 'static) {
-        let _ = self.0.send(Order::Do(Box::new(order)));
+    pub fn send(&self, action: impl FnOnce(&mut T) + Send + 'static) {
+        let _ = self.0.send(Message::Do(Box::new(action)));
     }
 
     /// Waiting for each answer keeps a client from flooding the mailbox. An actor that has been closed never answers.
@@ -64,10 +64,10 @@ impl<T: Actor> Mailbox<T> {
         answer
     }
 
-    /// Waits until the actor has carried out its orders, and has been dropped.
+    /// Waits until the actor has carried out its messages, and has been dropped.
     pub async fn close(&self) {
         let (sender, closed) = oneshot::channel();
-        let _ = self.0.send(Order::Close(sender));
+        let _ = self.0.send(Message::Close(sender));
         let _ = closed.await;
     }
 }

@@ -30,7 +30,7 @@ use std::net::TcpListener;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use self::access::Access;
 use self::board_file::BoardFile;
@@ -86,7 +86,7 @@ impl Server {
         let (mut tree, mut root, mut board_file) = (None, None, None);
         if let Some(path) = &settings.tree {
             let mut file = Tree::open_or_create(path)?;
-            engine.set_option("TreeFile", path.to_str().context("the tree's name is not Unicode")?)?;
+            engine.set_tree_file(path)?;
             engine.leave_later_exclusions_to_tree();
             root = file.root()?;
             let opened = BoardFile::open(&file);

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
-use super::command::Order;
+use super::command::SteeringKind;
 use super::data;
 use super::mailbox::{Actor, Mailbox};
 use super::sections::Sections;
@@ -73,21 +73,21 @@ impl TreeReader {
     }
 
     /// `moves` are a line for a try and a release, and alternatives for an exclusion.
-    pub fn steer(&mut self, game: &Game, order: Order, moves: &[String]) -> Result<()> {
+    pub fn steer(&mut self, game: &Game, order: SteeringKind, moves: &[String]) -> Result<()> {
         let line = || -> Result<Vec<Move>> {
             let line = data::parse_line(game.position(), moves)?.into_iter().collect::<Option<_>>();
             line.map_or_else(|| bail!("the tree has no null moves"), Ok)
         };
         let orders = match order {
-            Order::Try => vec![Steering::Try(line()?)],
-            Order::Release => vec![Steering::Release(line()?)],
-            Order::Exclude => {
+            SteeringKind::Try => vec![Steering::Try(line()?)],
+            SteeringKind::Release => vec![Steering::Release(line()?)],
+            SteeringKind::Exclude => {
                 data::parse_alternatives(game.position(), moves)?.into_iter().map(Steering::Exclude).collect()
             }
-            Order::Threat => vec![Steering::Threat],
-            Order::ReleaseThreat => vec![Steering::ReleaseThreat],
-            Order::ReleaseAll => vec![Steering::ReleaseAll],
-            Order::Root => return Ok(self.tree.set_root(game)?),
+            SteeringKind::Threat => vec![Steering::Threat],
+            SteeringKind::ReleaseThreat => vec![Steering::ReleaseThreat],
+            SteeringKind::ReleaseAll => vec![Steering::ReleaseAll],
+            SteeringKind::Root => return Ok(self.tree.set_root(game)?),
         };
         Ok(self.tree.steer(game, &orders)?)
     }

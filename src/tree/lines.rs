@@ -51,7 +51,7 @@ pub struct Variation {
     /// The search that gives the moves beyond the tree, and the score.
     pub search: Option<Arc<Search>>,
     pub end: LineEnd,
-    /// That of the weakest evidence on the line, counted from its start.
+    /// The depth of the weakest evidence on the line, counted from the line's start.
     pub depth: u32,
 }
 
@@ -62,7 +62,7 @@ impl Candidates {
         let children =
             self.children.iter().map(|child| (Choice::Child(*child), child.counts.allows(child.value)));
         let mut evidence: Vec<_> = searches.chain(children).collect();
-        // A move can have both. What counts comes first, and of two that do the better.
+        // A move can have both a search and a child. Evidence that counts comes first, and then the higher rank.
         evidence.sort_by_key(|(source, counts)| Reverse(counts.then(|| source.rank())));
         let (lead, mut seen) = (self.best().filter(|best| best.mv().is_some()), HashSet::new());
         let mut moves: Vec<_> = evidence

@@ -18,7 +18,7 @@ use crate::chess::Game;
 struct Unsettled {
     /// The best of its searches and its settled children.
     best: Option<Value>,
-    /// Those that always count. One that counts only as a proof is settled before any estimate is.
+    /// The unsettled children that always count. A child that counts only as a proof is settled before any estimate is.
     unsettled_children: usize,
     parents: Vec<(usize, Counts)>,
     is_settled: bool,

@@ -50,7 +50,7 @@ pub use self::recording::Recording;
 pub use self::searcher::Searcher;
 pub use self::shard::Shard;
 pub use self::steering::Steering;
-pub use self::store::LOCK_TIMEOUT;
+pub use self::store::{LOCK_TIMEOUT, refuse_as_output};
 use self::store::{Patience, Store};
 pub use self::view::{TreeMove, TreeView};
 use crate::chess::Game;

@@ -21,7 +21,7 @@ pub fn key_with_clock(position_key: u64, halfmove_clock: u16) -> Key {
 /// A node's position. The file holds only keys, so this is carried along every walk through the tree.
 #[derive(Clone, Debug)]
 pub struct NodePosition {
-    /// With the move counters of the path that has led here.
+    /// The position has the move counters of the path that has led here.
     pub position: Position,
     /// A node inherits this from its parent until a capture or pawn move. The children of a node without a clock have none either, as
     /// they must be the same by every path.
@@ -87,7 +87,7 @@ impl NodePosition {
 
 #[derive(Clone, Debug, Default)]
 pub struct Node {
-    /// Zero if the game is over.
+    /// The count is zero if the game is over.
     pub legal_moves: u16,
     /// The backed-up value. `None` until the position has been searched.
     pub value: Option<Value>,

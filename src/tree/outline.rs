@@ -26,7 +26,7 @@ pub struct OutlineNode {
     pub parent: Option<(usize, Move)>,
     /// The best move comes first, the unsearched ones follow the searched, and the excluded ones come last.
     pub moves: Vec<OutlineMove>,
-    /// As in [`TreeView`](super::TreeView).
+    /// The threat, as in [`TreeView`](super::TreeView).
     pub threat: Option<TreeMove>,
     pub(super) at: NodePosition,
 }

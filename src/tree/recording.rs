@@ -16,14 +16,14 @@ const LASTING_NODES: u64 = 16_000_000;
 pub struct Recording {
     /// The game whose position is still to be added to the tree, and any evaluation that is to become the tree's.
     start: Option<(Game, Option<(EvaluationId, WdlModel)>)>,
-    /// That of the lines which the tree gave the search to go on from. The search first repeats them.
+    /// The depth of the lines that the tree gave the search to go on from. The search first repeats them.
     pub told_depth: u32,
     at: NodePosition,
     /// The moves whose effort the search adds to.
     path: Path,
     source: Source,
     evaluation: u32,
-    /// Without them, only mates are recorded.
+    /// Whether estimates are recorded. Mates always are.
     writes_estimates: bool,
     /// The rows of the latest iteration.
     rows: Vec<Search>,
@@ -58,7 +58,7 @@ impl Tree {
 }
 
 impl Recording {
-    /// For a search of `grow`.
+    /// A recording of one of `grow`'s searches.
     pub(super) fn new(at: NodePosition, path: Path, evaluation: u32) -> Self {
         let (source, rows) = (Source::Grow, Vec::new());
         Self {

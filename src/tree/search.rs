@@ -29,13 +29,13 @@ pub struct Search {
     pub is_proven: bool,
     /// For a tablebase win or loss, the greatest halfmove clock at which it holds, if that is known.
     pub clock_limit: Option<u8>,
-    /// Without those of the earlier searches that it went on from.
+    /// The search's own nodes, without those of the earlier searches that it went on from.
     pub nodes: u64,
     pub depth: u32,
     /// The stamp of the network or the weights.
     pub evaluation: u32,
     pub source: Source,
-    /// Milliseconds since 1970.
+    /// The date, in microseconds since 1970.
     pub time: i64,
 }
 
@@ -63,7 +63,7 @@ impl Search {
         !value::is_tablebase_result(self.score) || clock <= self.clock_limit.unwrap_or(0).into()
     }
 
-    /// Its depth, or [`SOLVED`].
+    /// The search's depth, or [`SOLVED`].
     pub fn evidence(&self) -> u32 {
         if self.is_proven { SOLVED } else { self.depth }
     }

@@ -7,7 +7,7 @@ use crate::smp::Running;
 
 /// The engine, as the tree uses it.
 pub trait Searcher {
-    /// That of its searches for the tree, which have no style.
+    /// The evaluation of the searches for the tree, which have no style.
     fn neutral_evaluation_id(&self) -> EvaluationId;
 
     /// What turns its values into the centipawns that the tree stores.

@@ -75,7 +75,7 @@ pub fn for_child(score: i32) -> i32 {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Value {
     pub score: i32,
-    /// Zero if the score is.
+    /// The distance is zero if the score is.
     pub distance: u32,
 }
 

@@ -195,7 +195,7 @@ impl Graph {
         Ok(moves.into_iter().map(|(mv, score)| (mv, score.map(value::to_public))).collect())
     }
 
-    /// Those of the positions whose scores would be different without the exclusions.
+    /// The `keys` of the positions whose scores would be different without the exclusions.
     pub fn changed_by_exclusions(&mut self, keys: impl Iterator<Item = Key> + Clone) -> Result<HashSet<Key>> {
         let exclusions = self.steering.iter().filter(|row| row.kind == SteeringKind::Exclude);
         let positions: Vec<_> = exclusions.map(|row| row.at.key()).collect();

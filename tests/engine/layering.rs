@@ -1,5 +1,6 @@
 //! The rules of the architecture that the compiler does not enforce.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -39,6 +40,84 @@ fn modules_import_only_from_those_before_them() {
             assert!(!climbs_out, "{}", path.display());
         }
     }
+}
+
+/// The segments of a path from the crate's root.
+type Route = Vec<String>;
+
+/// The paths in a tree such as `a::{b, c::{d, e}}`.
+fn flattened(tree: &str) -> Vec<Route> {
+    let (mut routes, mut route, mut group_starts) = (Vec::new(), Route::new(), Vec::new());
+    for piece in tree.split_inclusive(['{', ',', '}']) {
+        let words = piece.trim_end_matches(['{', ',', '}']).split("::");
+        let start = route.len();
+        route.extend(words.filter_map(|word| word.split_whitespace().next().map(String::from)));
+        if piece.ends_with('{') {
+            group_starts.push(start);
+            continue;
+        } else if route.len() > start {
+            routes.push(route.clone());
+        }
+        route.truncate(if piece.ends_with('}') { group_starts.pop().unwrap() } else { start });
+    }
+    routes
+}
+
+/// What each module imports, but for its tests.
+fn imports() -> BTreeMap<Route, Vec<Route>> {
+    let modules = sources(SOURCE.as_ref()).into_iter().map(|(path, text)| {
+        let path = path.strip_prefix(SOURCE).unwrap().with_extension("");
+        let module: Route =
+            path.iter().map(|name| name.display().to_string()).filter(|name| name != "mod").collect();
+        let statements = text.replace("\npub use ", "\nuse ");
+        let trees = statements.split("\nuse ").skip(1).map(|rest| rest.split(';').next().unwrap());
+        let absolute = trees.flat_map(flattened).map(|route| {
+            route.into_iter().fold(module.clone(), |mut place, segment| {
+                match segment.as_str() {
+                    "crate" => place.clear(),
+                    "super" => _ = place.pop(),
+                    "self" => {}
+                    _ => place.push(segment),
+                }
+                place
+            })
+        });
+        let routes = absolute.collect();
+        (module, routes)
+    });
+    modules.filter(|(module, _)| !module.contains(&"tests".into())).collect()
+}
+
+/// The module that defines an item, which its parents may re-export.
+fn home<'a>(imports: &'a BTreeMap<Route, Vec<Route>>, item: &'a [String]) -> &'a [String] {
+    let length = (0..=item.len()).rfind(|&length| imports.contains_key(&item[..length])).unwrap_or(0);
+    let mut passed_on = imports.get(&item[..length]).into_iter().flatten();
+    let source = passed_on.find(|route| route.last() == item.get(length) && route[..] != *item);
+    source.map_or(&item[..length], |route| home(imports, route))
+}
+
+#[test]
+fn sibling_modules_import_each_other_in_no_circle() {
+    let (imports, mut edges) = (imports(), BTreeSet::new());
+    for (module, routes) in &imports {
+        for target in routes.iter().map(|route| home(&imports, route)) {
+            let parting = module.iter().zip(target).position(|(own, other)| own != other);
+            // The layers have the test above.
+            edges.extend(
+                parting.filter(|&depth| depth > 0).map(|depth| (&module[..=depth], &target[..=depth])),
+            );
+        }
+    }
+    assert!(edges.len() > 500, "only {} imports were understood", edges.len());
+    // An import of a module that has none left is on no circle.
+    loop {
+        let (importers, count): (BTreeSet<_>, _) = (edges.iter().map(|edge| edge.0).collect(), edges.len());
+        edges.retain(|(_, target)| importers.contains(target));
+        if edges.len() == count {
+            break;
+        }
+    }
+    assert!(edges.is_empty(), "these imports are on a circle or lead to one: {edges:?}");
 }
 
 #[test]

@@ -222,3 +222,14 @@ fn bad_input_is_named() {
         folder.assert_fails(&format!("repertoire {flags} {QUICK}"), cause);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_trees_name_need_not_be_unicode() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let (folder, name) = (folder("1. e4 e5 *"), std::ffi::OsStr::from_bytes(b"caf\xE9.tree"));
+    folder.command("repertoire r.pgn --side white --depth 2 --threads 1 --tree").arg(name).unwrap();
+    let shown = folder.command("tree show --format json").arg(name).unwrap();
+    assert!(serde_json::from_slice::<Value>(&shown.stdout).unwrap()["positions"].as_u64().unwrap() > 1);
+}

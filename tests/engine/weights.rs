@@ -100,3 +100,14 @@ fn any_uci_engine_can_be_the_opponent() {
     assert!(learn.arg(env!("CARGO_BIN_EXE_rookery")).output().unwrap().stdout.starts_with(b"1 games: "));
     folder.assert_fails("learn weights --output a.txt --opponent ./missing", "./missing: cannot be started");
 }
+
+#[test]
+fn a_start_with_the_users_comments_is_not_replaced_by_its_output() {
+    let (folder, in_place) = (Folder::new(), "learn weights --games 0 --start w.txt --output w.txt");
+    folder.run("learn weights --games 0 --output w.txt");
+    folder.run(in_place);
+    let commented = [&folder.read("w.txt")[..], b"; Knights are worth more here.\n"].concat();
+    folder.write("w.txt", &commented);
+    folder.assert_fails(in_place, "not overwritten");
+    assert!(folder.read("w.txt") == commented);
+}

@@ -14,7 +14,7 @@ use crate::chess::Game;
 use crate::engine::Engine;
 use crate::notation;
 use crate::platform::{self, is_same_file};
-use crate::review::AnalysisTask;
+use crate::review::ReviewTask;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let engine = arguments.engine.engine_with_options()?;
@@ -27,7 +27,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     for mv in notation::parse_moves(game.position(), &arguments.moves.join(" ")).context("--moves")? {
         game.play(mv)?;
     }
-    let task = AnalysisTask::of_position(1, game.position().clone(), engine.variant());
+    let task = ReviewTask::of_position(1, game.position().clone(), engine.variant());
     position::analyse(arguments, task, &game, engine, output)?;
     if has_unread_input() {
         terminal::warn("standard input was not read; to analyse its games or positions, give - as the file");
@@ -47,7 +47,6 @@ fn claim_output<'a>(arguments: &'a Arguments, engine: &Engine) -> Result<Destina
         other_files: &[],
         encoding,
         settings: platform::crc32(arguments.settings_checksum(engine), subject.as_bytes())?,
-        varies: arguments.limits.time.is_some(),
         is_partial: !arguments.shard.is_whole() || options.exercises,
         options,
     };

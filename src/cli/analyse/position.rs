@@ -12,7 +12,7 @@ use crate::cli::engine_flags::ALL_CORES;
 use crate::cli::{Progress, terminal};
 use crate::engine::{self, Engine, Event};
 use crate::notation;
-use crate::review::{self, AnalysisTask, Ending, Item, PositionResult};
+use crate::review::{self, Ending, Item, PositionResult, ReviewTask};
 use crate::search::Limits;
 
 const DEFAULT_DEPTH: u32 = 22;
@@ -23,7 +23,7 @@ const LIVE_PLIES: usize = 10;
 /// `game` is the task's position with its history. An interrupt ends the search as a limit would.
 pub fn analyse(
     arguments: &Arguments,
-    task: AnalysisTask,
+    task: ReviewTask,
     game: &Game,
     mut engine: Engine,
     output: Destination,

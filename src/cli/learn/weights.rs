@@ -104,7 +104,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 fn claim(arguments: &Arguments, learner: &Learner) -> io::Result<Output> {
     Output::claim(&arguments.output, "weights", arguments.force.is_given, |path| {
         let is_start = named_weights(&arguments.start).is_none() && is_same_file(path, &arguments.start);
-        if is_start { Ok(Existing::Own) } else { learner.files.judge(0, path) }
+        if is_start {
+            Ok(Existing::own_if(!weights_file::has_notes(path)?))
+        } else {
+            learner.files.judge(0, path)
+        }
     })
 }
 

@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum};
 use super::arguments::Location;
 use crate::cli::{Force, terminal};
 use crate::platform::{Existing, Output};
-use crate::tree::Tree;
+use crate::tree::refuse_as_output;
 use crate::tree_formats::{epd, html, json, pgn, polyglot};
 
 /// A browser loads a page of this many positions at once.
@@ -58,9 +58,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let format = arguments.format.or_else(by_extension).unwrap_or(Format::Pgn);
     let (mut tree, game) = arguments.location.open()?;
     ensure!(output.is_some() || format != Format::Polyglot, "a Polyglot book needs --output");
-    if let Some(path) = output.filter(|path| path.is_file()) {
-        ensure!(Tree::open(path).is_err(), "cannot write {}: it is a tree", path.display());
-    }
+    output.map(refuse_as_output).transpose()?;
 
     let limit = arguments.limit.unwrap_or(if format == Format::Html { PAGE_POSITIONS } else { usize::MAX });
     let outline = tree.outline(&game, arguments.within, limit)?;

@@ -9,7 +9,8 @@ use std::time::Duration;
 use std::{fs, io};
 
 use super::Source;
-use super::hash_file::{self, Fingerprint, Problem};
+use super::hash_file::{self, Fingerprint};
+use crate::engine::hash_file_error::Problem;
 use crate::platform::{Lock, StagedFile};
 
 /// Another engine holds the lock only for a few renames.

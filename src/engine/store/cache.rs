@@ -4,8 +4,9 @@
 use std::path::Path;
 
 use super::AnalysisStore;
-use super::hash_file::{self, HashFileError, Problem, VerifiedFile};
+use super::hash_file::{self, VerifiedFile};
 use super::kept_lines::KeptLines;
+use crate::engine::hash_file_error::{HashFileError, Problem};
 use crate::search::EvaluationId;
 use crate::smp::Pool;
 

@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 
 use bytemuck::{Pod, Zeroable};
 use crc32fast::Hasher;
-use thiserror::Error;
 
 use super::kept_lines::KeptLines;
 use super::kept_lines_codec;
 use super::table_evaluation::TableEvaluation;
+use crate::engine::hash_file_error::{HashFileError, Problem};
 use crate::platform::{self, StagedFile};
 use crate::search::{ClusterBytes, Line, TranspositionTable};
 
@@ -22,40 +22,6 @@ const VERSION: u32 = 2;
 const CLUSTERS_PER_CHUNK: usize = 1 << 13;
 const CLUSTER_BYTES: u64 = size_of::<ClusterBytes>() as u64;
 const CHECKSUM_BYTES: usize = 4;
-
-/// Why a hash file was not saved or not loaded.
-#[derive(Debug, Error)]
-#[error("{}: {problem}", path.display())]
-pub struct HashFileError {
-    path: PathBuf,
-    problem: Problem,
-}
-
-impl HashFileError {
-    pub(super) fn new(path: &Path, problem: Problem) -> Self {
-        Self { path: path.into(), problem }
-    }
-}
-
-#[derive(Debug, Error)]
-pub enum Problem {
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("not a Rookery hash file")]
-    Foreign,
-    #[error("not a Rookery hash file, so it is not overwritten")]
-    ForeignTarget,
-    #[error("it has saved analysis, so it is not overwritten")]
-    NotACache,
-    #[error("format version {0} is newer than this Rookery, which reads up to {VERSION}")]
-    Newer(u32),
-    #[error("the file is cut short or has the wrong length")]
-    WrongLength,
-    #[error("the file is damaged")]
-    Damaged,
-    #[error("a save needs {} MB of disk space, but only {} MB are free", needed.div_ceil(1 << 20), free >> 20)]
-    NoRoom { needed: u64, free: u64 },
-}
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -176,7 +142,7 @@ fn megabytes(clusters: u64) -> usize {
     clusters.div_ceil((1 << 20) / CLUSTER_BYTES) as usize
 }
 
-/// Also checks that the file has the length that its header states.
+/// Reads the header, and checks that the file has the length that its header states.
 fn read_header(path: &Path) -> Result<(File, Header), Problem> {
     // Checked before opening, because opening a named pipe would block.
     if !fs::metadata(path)?.is_file() {
@@ -194,7 +160,7 @@ fn read_header(path: &Path) -> Result<(File, Header), Problem> {
         + kept_lines_bytes
         + clusters * u128::from(CLUSTER_BYTES);
     match u32::from_le_bytes(header.version) {
-        version if version > VERSION => Err(Problem::Newer(version)),
+        version if version > VERSION => Err(Problem::Newer { found: version, newest: VERSION }),
         _ if u128::from(file.metadata()?.len()) != length => Err(Problem::WrongLength),
         _ => Ok((file, header)),
     }

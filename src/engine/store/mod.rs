@@ -14,7 +14,7 @@ mod resume;
 mod saver;
 mod table_evaluation;
 
-pub use hash_file::{HashFileError, saved_lines, saved_table_megabytes};
+pub use hash_file::{saved_lines, saved_table_megabytes};
 pub use recorder::Recorder;
 pub use saver::Saver;
 
@@ -202,7 +202,7 @@ impl AnalysisStore {
         let Some(file) = self.reopen_loaded_file() else { return self.carry_over(pool, megabytes) };
         pool.clear();
         let resized = pool.resize_table(megabytes);
-        // Also after a failure, which must leave the analysis as it was.
+        // The file is loaded again after a failure too, which must leave the analysis as it was.
         let reloaded = self.load_file(file, pool, evaluation);
         resized.map_err(hash_unchanged)?;
         // The size has changed, so a failure to read the file is no error of `Hash`.
@@ -295,7 +295,7 @@ impl AnalysisStore {
         has_dropped
     }
 
-    /// For [`Resources::unsalted_stamp`](crate::search::Resources::unsalted_stamp).
+    /// The value of [`Resources::unsalted_stamp`](crate::search::Resources::unsalted_stamp).
     pub fn unsalted_stamp(&self) -> u32 {
         self.shared.state.lock().table_evaluation.unsalted_stamp
     }

@@ -1,8 +1,8 @@
 //! Counting material, and the phase of the game.
 
-use super::packed_score::FULL_PHASE;
 use crate::chess::PieceKind::{Bishop, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position};
+use crate::eval::score::FULL_PHASE;
 
 #[inline(always)]
 pub fn phase(position: &Position) -> i32 {

@@ -28,7 +28,7 @@ pub mod weights_file;
 
 pub use drawishness::{Drawishness, FULL_SCALE, cannot_win};
 pub use material::phase;
-pub use packed_score::{FULL_PHASE, PackedScore};
+pub use packed_score::PackedScore;
 pub use pawn_cache::PawnCache;
 pub use sink::{Coefficient, Trace};
 pub use style_delta::StyleDelta;
@@ -40,7 +40,7 @@ use self::sink::{Sum, TermSink};
 use self::terms::{Group, Groups};
 use crate::chess::Color::{Black, White};
 use crate::chess::{Bitboard, Color, Position};
-use crate::eval::score::MAX_EVAL;
+use crate::eval::score::{FULL_PHASE, MAX_EVAL};
 use crate::eval::wdl::WdlModel;
 
 /// The value for the side to move. `weights` are White's and Black's. `cache` must hold no entries made with

@@ -2,8 +2,7 @@
 
 use bytemuck::Zeroable;
 
-/// The game phase of the starting position, for the tapered evaluation.
-pub const FULL_PHASE: i32 = 24;
+use crate::eval::score::FULL_PHASE;
 
 /// Each half has 32 bits, so that neither composed positions nor extreme weights overflow it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Zeroable)]

@@ -1,5 +1,6 @@
 //! Weights as text: a line that names a term, and then its middlegame/endgame pairs.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::Path;
 
@@ -32,6 +33,17 @@ pub fn encode(weights: &Weights) -> String {
 pub fn read(path: &Path) -> io::Result<(Weights, Vec<String>)> {
     let (weights, warnings) = parse(&text_file::read(path)?).map_err(io::Error::other)?;
     Ok((weights, warnings.into_iter().map(|warning| format!("{}: {warning}", path.display())).collect()))
+}
+
+/// Whether the file has words that [`encode`] would not write again, such as a user's comments.
+pub fn has_notes(path: &Path) -> io::Result<bool> {
+    let words = |text: String| -> HashSet<_> {
+        text.split_whitespace()
+            .filter(|word| word.contains(char::is_alphabetic))
+            .map(str::to_lowercase)
+            .collect()
+    };
+    Ok(!words(text_file::read(path)?).is_subset(&words(encode(&Weights::default()))))
 }
 
 /// A name, the line that it is on, and the numbers that follow it.

@@ -11,7 +11,7 @@ use super::pairing::{paired, unpaired};
 use super::pawn_pairs::PAWN_PAIR_FEATURES;
 use super::single_layer::SingleLayerHead;
 use super::threats::THREAT_FEATURES;
-use super::{FeatureTransformer, Head, MAX_WIDTH, Network, ThreatInputs, Threats, stockfish};
+use super::{FeatureTransformer, Head, MAX_WIDTH, Network, ThreatInputs, Threats, stockfish_file};
 use crate::platform::{self, Block, FileFormat, HugeSlice, take};
 
 const FORMAT: FileFormat = FileFormat { magic: *b"ROOKNNUE", version: 3, name: "network" };
@@ -38,8 +38,11 @@ impl Network {
     pub fn read(path: &Path) -> io::Result<Self> {
         let mut file = BufReader::new(platform::open_regular(path)?);
         let (length, start) = (file.get_ref().metadata()?.len(), file.fill_buf()?);
-        if stockfish::is_stockfish_file(start) {
-            stockfish::read(file, &path.canonicalize()?.file_name().unwrap_or_default().to_string_lossy())
+        if stockfish_file::is_stockfish_file(start) {
+            stockfish_file::read(
+                file,
+                &path.canonicalize()?.file_name().unwrap_or_default().to_string_lossy(),
+            )
         } else if start.starts_with(&FORMAT.magic) && length <= MAX_BYTES {
             // The weights are copied out of the whole file.
             platform::ensure_free_memory(2 * length as usize)?;

@@ -21,6 +21,7 @@ pub mod pawn_pairs;
 mod refresh_cache;
 pub mod single_layer;
 mod stockfish;
+mod stockfish_file;
 pub mod threats;
 mod transformer;
 

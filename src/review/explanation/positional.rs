@@ -5,8 +5,9 @@ use super::plan::lost_tempo;
 use crate::chess::PieceKind::{self, Bishop, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Move, Position, Square, attacks};
 use crate::eval::classical::terms::{self, Description, Group};
-use crate::eval::classical::{FULL_PHASE, Trace, Weights};
-use crate::review::line::{Ending, Line, SHORT_PLIES, can_win_a_piece};
+use crate::eval::classical::{Trace, Weights};
+use crate::eval::score::FULL_PHASE;
+use crate::review::line::{Ending, Line, SHORT_PLIES};
 use crate::review::material::Gain;
 
 /// A smaller difference in centipawns is within what any two sound moves show.
@@ -64,13 +65,8 @@ fn are_comparable(played: &Line, better: &Line, [plies, better_plies]: [usize; 2
         && !material_swings(played, plies)
         && !is_attack(played, plies)
         && !is_attack(better, better_plies)
-        && !leaves_piece_to_win(played, plies)
-        && !leaves_piece_to_win(better, better_plies)
-}
-
-/// Whether either side could win a piece after `plies`, so that the level material there means nothing.
-fn leaves_piece_to_win(line: &Line, plies: usize) -> bool {
-    line.positions[plies..].iter().take(2).any(can_win_a_piece)
+        && !played.leaves_piece_to_win(plies)
+        && !better.leaves_piece_to_win(better_plies)
 }
 
 /// Whether the balance is ever other than at the start or the end, except while a recapture is due.

@@ -78,9 +78,8 @@ impl Pattern {
 /// winner may be in no hurry to cash it in, so the line need not show that.
 pub fn standing_fork(line: &Line) -> Option<Tactic> {
     let (square, after) = (line.moves.get(1)?.to(), &line.positions[2]);
-    let greater =
-        victims(after, square).into_iter().filter(|&target| value(after, target) > value(after, square));
-    let targets = greater.fold(Bitboard::EMPTY, |targets, target| targets | Bitboard::of(target));
+    let is_greater = |&target: &Square| value(after, target) > value(after, square);
+    let targets: Bitboard = victims(after, square).into_iter().filter(is_greater).collect();
     let is_safe = after.legal_move_list().into_iter().all(|mv| mv.to() != square || !after.see_ge(mv, 0));
     let stays = line.moves.get(2).is_some_and(|reply| reply.to() != square);
     (targets.more_than_one() && is_safe && stays)
@@ -158,16 +157,13 @@ impl Combination<'_> {
         let (before, mv, after) = self.step(ply);
         let is_won = |target| self.is_won_by(ply + 1, mv.to(), target);
         // A move that puts off a capture is an in-between move, and does not fork that piece.
-        let was_on_offer = |&target: &Square| {
-            let takes = |other: Move| (other.from(), other.to()) == (mv.from(), target);
-            before.legal_move_list().into_iter().any(|other| takes(other) && before.see_ge(other, 1))
+        let wins_material = |&other: &Move| other.from() == mv.from() && before.see_ge(other, 1);
+        let on_offer: Bitboard =
+            before.legal_move_list().into_iter().filter(wins_material).map(Move::to).collect();
+        let is_target = |&target: &Square| {
+            is_won(target) || (is_threat(after, mv.to(), target) && value(after, target) > points(Pawn))
         };
-        let attacked = victims(after, mv.to()).into_iter().filter(|target| !was_on_offer(target));
-        let targets = attacked
-            .filter(|&target| {
-                is_won(target) || (is_threat(after, mv.to(), target) && value(after, target) > points(Pawn))
-            })
-            .fold(Bitboard::EMPTY, |targets, target| targets | Bitboard::of(target));
+        let targets: Bitboard = (victims(after, mv.to()) & !on_offer).into_iter().filter(is_target).collect();
         // The defender may find that giving up another piece for the forking one is cheaper.
         let is_bought_off = self.is_recaptured(ply) && ply + 1 < self.end && self.wins_exchange(ply + 1);
         (targets.more_than_one() && (is_bought_off || targets.into_iter().any(is_won)))

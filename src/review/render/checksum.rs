@@ -1,12 +1,10 @@
 //! Proof that a file is one job's unchanged output, so that the same job loses nothing by overwriting it.
 //!
-//! Text, PGN and HTML carry a CRC-32 of all their other bytes, which starts from a checksum of the job. JSON Lines has
-//! no place for one, and is compared with the new output instead.
+//! The file carries a CRC-32 of all its other bytes, which starts from a checksum of the job.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
-use super::{Format, json};
 use crate::platform::{Existing, crc32};
 use crate::review::own_annotations::CHECKSUM_TAG;
 
@@ -14,6 +12,7 @@ use crate::review::own_annotations::CHECKSUM_TAG;
 pub const PLACEHOLDER: &str = "00000000";
 const TEXT_PREFIX: &str = "Written by Rookery, checksum ";
 const HTML_PREFIX: &str = "<meta name=\"rookery-checksum\" content=\"";
+const JSON_PREFIX: &str = "{\"checksum\":\"";
 /// The checksum is this near to the start of a file, or on its last line.
 const HEAD_BYTES: u64 = 1 << 20;
 
@@ -25,6 +24,11 @@ pub fn html_element() -> String {
     format!("{HTML_PREFIX}{PLACEHOLDER}\">")
 }
 
+/// JSON Lines with the checksum as the first field of the first object.
+pub fn in_first_object(lines: &str) -> String {
+    lines.replacen('{', &format!("{JSON_PREFIX}{PLACEHOLDER}\","), 1)
+}
+
 /// Replaces the placeholder of a finished file, if it has one.
 pub fn fill_in(file: &mut File, job: u32) -> io::Result<()> {
     let Some(offset) = find(file)? else { return Ok(()) };
@@ -33,10 +37,7 @@ pub fn fill_in(file: &mut File, job: u32) -> io::Result<()> {
     file.write_all(computed.as_bytes())
 }
 
-pub fn judge(file: &mut File, format: Format, job: u32, is_timed: bool) -> io::Result<Existing> {
-    if format == Format::Json {
-        return json::judge(file, is_timed);
-    }
+pub fn judge(file: &mut File, job: u32) -> io::Result<Existing> {
     let Some(offset) = find(file)? else { return Ok(Existing::Foreign) };
     let (stated, computed) = stated_and_computed(file, offset, job)?;
     Ok(Existing::own_if(stated == computed.as_bytes()))
@@ -45,7 +46,8 @@ pub fn judge(file: &mut File, format: Format, job: u32, is_timed: bool) -> io::R
 /// The offset of the digits.
 fn find(file: &mut File) -> io::Result<Option<u64>> {
     let last_line = file.metadata()?.len().saturating_sub(text_line().len() as u64);
-    let places = [(last_line, TEXT_PREFIX), (0, HTML_PREFIX), (0, &format!("[{CHECKSUM_TAG} \""))];
+    let places =
+        [(last_line, TEXT_PREFIX), (0, HTML_PREFIX), (0, JSON_PREFIX), (0, &format!("[{CHECKSUM_TAG} \""))];
     for (start, prefix) in places {
         let mut bytes = Vec::new();
         file.seek(SeekFrom::Start(start))?;

@@ -19,7 +19,7 @@ use crate::review::player::PlayerReport;
 use crate::review::reviewed::{Review, ReviewedMove};
 use crate::review::task::Source;
 use crate::review::wording::with_positions;
-use crate::review::{AnalysisTask, PositionResult};
+use crate::review::{PositionResult, ReviewTask};
 use crate::web;
 
 const STYLES: [&str; 2] = [include_str!("page/page.css"), include_str!("page/game.css")];
@@ -152,7 +152,7 @@ pub fn render(review: &Review) -> serde_json::Result<String> {
 }
 
 /// What a page needs to show the review of one game.
-pub fn page_data(task: &AnalysisTask, results: &[PositionResult]) -> serde_json::Result<serde_json::Value> {
+pub fn page_data(task: &ReviewTask, results: &[PositionResult]) -> serde_json::Result<serde_json::Value> {
     serde_json::to_value(game_data(&Review { task, results }))
 }
 
@@ -186,7 +186,7 @@ fn game_data(review: &Review) -> GameData {
     }
 }
 
-fn tags(task: &AnalysisTask) -> Vec<(String, String)> {
+fn tags(task: &ReviewTask) -> Vec<(String, String)> {
     let mut tags = match &task.source {
         Source::Game(tokens) => tokens.iter().filter_map(Token::as_tag).collect(),
         Source::Position { operations, .. } => operations.clone(),
@@ -252,7 +252,7 @@ fn figure_data(start: &Position, figure: &Figure) -> FigureData {
     }
 }
 
-fn exercise_data(task: &AnalysisTask, mv: &ReviewedMove) -> ExerciseData {
+fn exercise_data(task: &ReviewTask, mv: &ReviewedMove) -> ExerciseData {
     let legal: Vec<_> =
         mv.position_before.legal_moves().iter().map(|&legal| move_text(mv.position_before, legal)).collect();
     ExerciseData {

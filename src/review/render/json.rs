@@ -1,35 +1,12 @@
 //! JSON Lines: an object for each position.
 
-use std::io::{self, BufRead, BufReader, Read};
-
 use serde::Serialize;
-use serde_json::{Map, Value};
 
-use crate::platform::{Existing, crc32};
 use crate::review::PositionResult;
-use crate::review::checkpoint::MAX_LINE_BYTES;
 use crate::review::explanation::{Explanation, Motif};
 use crate::review::judgement::Judgement;
 use crate::review::reviewed::{Review, ReviewedMove};
 use crate::review::task::Source;
-
-/// The fields in which two runs of one job can differ, since threads and time limits make searches vary.
-const VARYING_FIELDS: [&str; 14] = [
-    "depth",
-    "nodes",
-    "time_ms",
-    "lines",
-    "runner_up",
-    "judgement",
-    "variation_judgement",
-    "explanation",
-    "variation_explanation",
-    "exercise",
-    "total",
-    "by",
-    "motifs",
-    "file",
-];
 
 #[derive(Serialize)]
 struct Row<'a> {
@@ -128,51 +105,4 @@ pub fn explanation(mv: &ReviewedMove) -> Option<ExplanationData> {
         .each_ref()
         .map(|line| line.iter().map(|step| step.to_uci(mv.task.variant)).collect());
     Some(ExplanationData { text: explanation.text(), motifs: explanation.motifs(), played_line, better_line })
-}
-
-/// A file of many positions is the same job's if it differs only in its times, since one thread searches each position
-/// and always finds the same. One position's search, or any on a clock, may vary, but must not have been clearly longer.
-pub fn judge(file: &mut dyn Read, is_timed: bool) -> io::Result<Existing> {
-    Ok(match summary(file, &[])? {
-        None => Existing::Foreign,
-        Some(old) if old.rows > 1 && !is_timed => Existing::OwnIf(|old, new| {
-            Ok(summary(old, &["time_ms", "file"])? == summary(new, &["time_ms", "file"])?)
-        }),
-        Some(_) => Existing::OwnIf(|old, new| {
-            let both = summary(old, &VARYING_FIELDS)?.zip(summary(new, &VARYING_FIELDS)?);
-            Ok(both.is_some_and(|(old, new)| {
-                old.checksum == new.checksum && (old.depth <= new.depth || old.nodes / 2 <= new.nodes)
-            }))
-        }),
-    })
-}
-
-#[derive(Default, PartialEq)]
-struct Summary {
-    rows: u64,
-    /// The checksum of the fields that are not ignored, and of the number of lines.
-    checksum: u32,
-    depth: u64,
-    nodes: u64,
-}
-
-/// `None` unless each row is one of ours.
-fn summary(reader: &mut dyn Read, ignored: &[&str]) -> io::Result<Option<Summary>> {
-    let (mut reader, mut line, mut summary) = (BufReader::new(reader), Vec::new(), Summary::default());
-    while reader.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? > 0 {
-        let object = serde_json::from_slice::<Map<String, Value>>(&std::mem::take(&mut line)).ok();
-        let Some(mut object) =
-            object.filter(|object| object.contains_key("lines") || object.contains_key("total"))
-        else {
-            return Ok(None);
-        };
-        for (total, name) in [(&mut summary.depth, "depth"), (&mut summary.nodes, "nodes")] {
-            *total = total.saturating_add(object.get(name).and_then(Value::as_u64).unwrap_or(0));
-        }
-        object.insert("multipv".into(), object.get("lines").and_then(Value::as_array).map(Vec::len).into());
-        object.retain(|name, _| !ignored.contains(&name.as_str()));
-        summary.rows += 1;
-        summary.checksum = crc32(summary.checksum, &serde_json::to_vec(&object)?[..])?;
-    }
-    Ok(Some(summary))
 }

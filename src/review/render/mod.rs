@@ -13,6 +13,8 @@ pub use text::lines_table;
 use std::collections::HashMap;
 use std::io::{self, Write};
 
+use serde::Serialize;
+
 use super::player::PlayerReport;
 use super::reviewed::Review;
 use super::{Item, Options, PositionResult};
@@ -75,7 +77,17 @@ impl<'a> Writer<'a> {
         self.output.write_all(&bytes).and_then(|()| self.output.flush())
     }
 
-    /// Writes text or JSON that is not about one item.
+    /// Writes a line of JSON that is not about one item.
+    pub fn write_json(&mut self, row: &impl Serialize) -> io::Result<()> {
+        let line = self.with_checksum(json::line(row)?);
+        self.write_text(&line)
+    }
+
+    fn with_checksum(&mut self, json: String) -> String {
+        if std::mem::take(&mut self.needs_checksum) { checksum::in_first_object(&json) } else { json }
+    }
+
+    /// Writes text that is not about one item.
     pub fn write_text(&mut self, text: &str) -> io::Result<()> {
         self.output.write_all(text.as_bytes())
     }
@@ -95,7 +107,7 @@ impl<'a> Writer<'a> {
         let mut takes_checksum = || std::mem::take(&mut self.needs_checksum);
         Ok(match self.format {
             Format::Text => text::render(review).into(),
-            Format::Json => json::render(review)?.into(),
+            Format::Json => self.with_checksum(json::render(review)?).into(),
             Format::Html => html::render(review)?.into(),
             Format::Pgn if self.writes_exercises => review
                 .exercises()

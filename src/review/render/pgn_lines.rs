@@ -9,7 +9,7 @@ use crate::review::explanation::Explanation;
 use crate::review::result::ResultLine;
 use crate::review::reviewed::ReviewedMove;
 use crate::review::wording::{SHORT_LINE_PLIES, eval_number};
-use crate::review::{AnalysisTask, PositionResult, own_annotations};
+use crate::review::{PositionResult, ReviewTask, own_annotations};
 
 /// Marks the tags as Rookery's, and writes them in the export format's order.
 pub fn finish_tags(mut tags: Tags, has_checksum: bool) -> Vec<u8> {
@@ -61,12 +61,7 @@ pub fn write_line(
 }
 
 /// A position as a game: the best line is its main line, and the others are variations.
-pub fn position(
-    task: &AnalysisTask,
-    id: Option<&str>,
-    result: &PositionResult,
-    has_checksum: bool,
-) -> Vec<u8> {
+pub fn position(task: &ReviewTask, id: Option<&str>, result: &PositionResult, has_checksum: bool) -> Vec<u8> {
     let (start, mut tags, mut text) = (&task.nodes[0].position, Tags::default(), Movetext::default());
     id.inspect(|id| tags.set("Event", id));
     tags.set_start(start, task.variant);
@@ -82,7 +77,7 @@ pub fn position(
 }
 
 /// A puzzle: the solution is the main line, and the move that was played is a variation.
-pub fn exercise(task: &AnalysisTask, mv: &ReviewedMove, has_checksum: bool) -> Vec<u8> {
+pub fn exercise(task: &ReviewTask, mv: &ReviewedMove, has_checksum: bool) -> Vec<u8> {
     let (start, mut tags, mut text) = (mv.position_before, Tags::default(), Movetext::default());
     for (name, _) in ROSTER.into_iter().filter(|&(name, _)| name != "Result") {
         task.tag(name).inspect(|value| tags.set(name, value));

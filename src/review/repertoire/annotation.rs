@@ -12,14 +12,14 @@ use crate::notation::token::{self, Token};
 use crate::notation::{move_name, nag};
 use crate::review::own_annotations::{self, LINE_COMMAND, SEQUEL_COMMAND};
 use crate::review::wording::with_positions;
-use crate::review::{AnalysisTask, Options};
+use crate::review::{Options, ReviewTask};
 
 /// The tokens to put into a game, by the index of the token that they come before.
 #[derive(Default)]
-pub struct Additions(BTreeMap<(usize, Order), Vec<Token>>);
+pub struct Additions(BTreeMap<(usize, AdditionKind), Vec<Token>>);
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Order {
+enum AdditionKind {
     Note,
     Sequel,
     Alternative,
@@ -88,19 +88,19 @@ impl Additions {
     }
 
     fn note(&mut self, edge: Edge, note: Token) {
-        self.0.entry((edge.to.next_token(), Order::Note)).or_default().push(note);
+        self.0.entry((edge.to.next_token(), AdditionKind::Note)).or_default().push(note);
     }
 
     /// Adds a variation after the user's own ones for the edge's move.
     fn alternative(&mut self, edge: Edge, moves: &[Move], comments: [Option<Token>; 2]) {
-        let place = (end_of_variations(edge), Order::Alternative);
+        let place = (end_of_variations(edge), AdditionKind::Alternative);
         self.0.entry(place).or_default().extend(variation(edge, moves, comments));
     }
 
     /// Where the user's line ends, there is no move for ours to be the alternative to, so it repeats the last one.
     fn sequel(&mut self, edge: Edge, line: &ShownLine) {
         let moves = [&[edge.mv], &line.moves[..]].concat();
-        let place = (edge.to.next_token() + edge.to.notes().count(), Order::Sequel);
+        let place = (edge.to.next_token() + edge.to.notes().count(), AdditionKind::Sequel);
         self.0.entry(place).or_default().extend(variation(
             edge,
             &moves,
@@ -109,7 +109,7 @@ impl Additions {
     }
 
     /// The game with the additions, read anew.
-    pub fn apply(self, game: &AnalysisTask) -> io::Result<AnalysisTask> {
+    pub fn apply(self, game: &ReviewTask) -> io::Result<ReviewTask> {
         let (mut tokens, mut copied) = (Vec::new(), 0);
         for ((index, _), added) in self.0 {
             tokens.extend(game.tokens()[copied..index].iter().cloned().chain(added));
@@ -119,7 +119,7 @@ impl Additions {
         let guessed_encoding = game.guessed_encoding;
         let mut record = Record { kind: RecordKind::Game, bytes: Vec::new(), tokens, guessed_encoding };
         let options = Options { variations: true, ..Options::default() };
-        let mut task = AnalysisTask::of_game(game.number, &mut record, game.variant, &options)
+        let mut task = ReviewTask::of_game(game.number, &mut record, game.variant, &options)
             .map_err(io::Error::other)?;
         (task.original, task.is_copied) = (game.original.clone(), game.is_copied);
         Ok(task)

@@ -14,7 +14,7 @@ use crate::review::render::{FindingData, json};
 use crate::review::result::ResultLine;
 use crate::review::reviewed::{Review, ReviewedMove};
 use crate::review::wording::line_text;
-use crate::review::{AnalysisTask, Format, Item, PositionResult, Writer};
+use crate::review::{Format, Item, PositionResult, ReviewTask, Writer};
 
 /// A finding as JSON. The result is that of the position in which the user has to choose.
 #[derive(Serialize)]
@@ -49,7 +49,7 @@ impl Report<'_> {
             Format::Text => writer.write_text(&self.text()),
             Format::Json => (1..)
                 .zip(&self.findings)
-                .try_for_each(|(rank, finding)| writer.write_text(&json::line(&self.row(rank, finding))?)),
+                .try_for_each(|(rank, finding)| writer.write_json(&self.row(rank, finding))),
             Format::Pgn | Format::Html => self.write_games(items, format, writer),
         }
     }
@@ -160,7 +160,7 @@ impl Report<'_> {
 
     fn write_page(
         &self,
-        mut game: AnalysisTask,
+        mut game: ReviewTask,
         findings: &[(usize, &Finding)],
         writer: &mut Writer,
     ) -> io::Result<()> {

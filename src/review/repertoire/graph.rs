@@ -5,12 +5,12 @@ use std::collections::{HashMap, HashSet};
 use crate::chess::{Color, Move, Position};
 use crate::notation::nag;
 use crate::notation::token::{Kind, Token};
-use crate::review::AnalysisTask;
+use crate::review::ReviewTask;
 
 pub struct Repertoire<'a> {
     /// The side whose moves are fixed.
     pub side: Color,
-    pub games: Vec<&'a AnalysisTask>,
+    pub games: Vec<&'a ReviewTask>,
     pub vertices: Vec<Vertex<'a>>,
     vertex_by_key: HashMap<u64, usize>,
     /// The vertices at which games begin, the earliest in a game of chess first.
@@ -36,12 +36,12 @@ pub struct Edge<'a> {
 /// A node of one of the file's games.
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
-    pub game: &'a AnalysisTask,
+    pub game: &'a ReviewTask,
     pub node: usize,
 }
 
 impl<'a> Repertoire<'a> {
-    pub fn new(side: Color, games: Vec<&'a AnalysisTask>) -> Self {
+    pub fn new(side: Color, games: Vec<&'a ReviewTask>) -> Self {
         let sound = games.iter().flat_map(|game| edges(game)).filter(|edge| !edge.to.is_condemned());
         let has_sound_move: HashSet<_> = sound.map(|edge| edge.from.position().key()).collect();
         // A move of the user's that they mark as bad, where they have another, only illustrates a trap.
@@ -156,7 +156,7 @@ impl<'a> Repertoire<'a> {
 }
 
 /// A game's moves other than null moves, each after the one that it follows.
-fn edges(game: &AnalysisTask) -> impl Iterator<Item = Edge<'_>> {
+fn edges(game: &ReviewTask) -> impl Iterator<Item = Edge<'_>> {
     (0..game.nodes.len()).filter_map(|node| Place { game, node }.arrival())
 }
 

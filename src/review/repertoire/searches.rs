@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io;
+use std::path::Path;
 
 use super::graph::{Edge, Repertoire, Vertex};
 use crate::chess::{Move, Position, Variant};
@@ -9,7 +10,7 @@ use crate::engine::{Engine, Event, OptionError};
 use crate::review::judgement::{Judgement, expected_score};
 use crate::review::reviewed::ReviewedMove;
 use crate::review::worker::{MarkedMove, Step, Work};
-use crate::review::{AnalysisTask, EnginePool, PositionResult};
+use crate::review::{EnginePool, PositionResult, ReviewTask};
 use crate::search::Limits;
 
 /// At this depth, a line for every legal move costs about as much as one line at depth 14.
@@ -26,7 +27,7 @@ pub struct Searches<'a> {
     /// The limits with which doubtful moves are searched again, if they are.
     pub deeper_limits: Option<Limits>,
     /// The `TreeFile` of all but the scans, which are too shallow to be worth keeping.
-    pub tree: Option<&'a str>,
+    pub tree: Option<&'a Path>,
     /// Called with the name of each stage and its number of searches.
     pub on_stage: &'a dyn Fn(&str, usize),
 }
@@ -67,7 +68,7 @@ impl Searches<'_> {
     /// Searches every position of the file.
     pub fn search(&mut self, repertoire: &Repertoire) -> io::Result<Results> {
         if let Some(tree) = self.tree {
-            self.configure(|engine| engine.insist_on("TreeFile", tree))?;
+            self.configure(|engine| engine.set_tree_file(tree))?;
         }
         let games = repertoire.games.iter();
         let subjects =
@@ -150,7 +151,7 @@ fn subject(vertex: &Vertex) -> Subject {
 
 /// The position is searched without a history, since several lines may lead to it.
 fn search_step((position, variant): &Subject, limits: &Limits) -> Step {
-    let task = AnalysisTask::of_position(1, position.clone(), *variant);
+    let task = ReviewTask::of_position(1, position.clone(), *variant);
     Step::new(
         &task,
         0,

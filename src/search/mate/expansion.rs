@@ -1,15 +1,21 @@
 //! Expanding a node: its children, with heuristic initial proof numbers (df-pn+) for those not yet in the table.
 
-use super::numbers::ProofNumbers;
-use super::{Budget, Child, Solver};
+use super::{Budget, Solver};
 use crate::chess::{Move, MoveList, Position, stage};
 use crate::platform::Cpu;
 use crate::search::params;
+use crate::search::proof_numbers::{Child, ProofNumbers};
+use crate::search::searcher::Searched;
 
 impl<C: Cpu, B: Budget> Solver<'_, C, B> {
     /// Stops at the first child that solves the node.
     #[inline(always)]
-    pub(super) fn expand(&mut self, position: &Position, is_root: bool, plies: usize) -> Vec<Child> {
+    pub(super) fn expand(
+        &mut self,
+        position: &Position,
+        is_root: bool,
+        plies: usize,
+    ) -> Searched<Vec<Child>> {
         let mut moves = legal_moves(position);
         if is_root {
             moves.retain(|mv| self.root_moves.contains(mv));
@@ -31,6 +37,11 @@ impl<C: Cpu, B: Budget> Solver<'_, C, B> {
                 Some(known) => known,
                 None if may_check => self.count_evasions(position, mv, key, plies),
                 None if attacks => self.estimate_attack(mv, replies, plies),
+                // The first defence usually refutes a mate in two, so trying it is cheaper than ordering them all.
+                None if plies == 2 => {
+                    let after = self.make_move(position, mv);
+                    self.search(&after, Some(key), 1, ProofNumbers::SOLVED)?
+                }
                 None => estimate_defence(position, mv),
             };
             children.push(Child { mv, key, numbers });
@@ -38,7 +49,7 @@ impl<C: Cpu, B: Budget> Solver<'_, C, B> {
                 break;
             }
         }
-        children
+        Ok(children)
     }
 
     /// A check is as easy to prove as it leaves few evasions.

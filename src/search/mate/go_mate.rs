@@ -4,13 +4,14 @@ use std::cmp::Reverse;
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::numbers::ProofNumbers;
-use super::{Budget, ProofTable, Solver, horizon};
+use super::{Budget, Solver, horizon};
 use crate::chess::Move;
 use crate::eval::score::{self, MAX_PLY};
 use crate::platform::Cpu;
-use crate::search::deepening::leading_lines;
 use crate::search::deepening_state::Deepening;
+use crate::search::proof_numbers::ProofNumbers;
+use crate::search::proof_table::ProofTable;
+use crate::search::root_move::leading_lines;
 use crate::search::searcher::{Searched, Searcher};
 use crate::search::{Line, params};
 

@@ -8,17 +8,15 @@
 
 mod expansion;
 mod go_mate;
-mod numbers;
 mod prover;
 mod pv;
 mod short_mates;
-mod table;
 
 pub use prover::{MateProver, Stopped};
 pub use short_mates::ShortMates;
-pub use table::ProofTable;
 
-use self::numbers::ProofNumbers;
+use super::proof_numbers::{Child, ProofNumbers};
+use super::proof_table::ProofTable;
 use super::searcher::Searched;
 use crate::chess::{Game, Move, Position};
 use crate::eval::score::MAX_PLY;
@@ -32,14 +30,6 @@ trait Budget {
     fn nodes(&self) -> u64;
     fn count_node(&mut self);
     fn check(&mut self) -> Searched<()>;
-}
-
-/// A move, with the key and the numbers of the position after it.
-#[derive(Clone, Copy)]
-struct Child {
-    mv: Move,
-    key: u64,
-    numbers: ProofNumbers,
 }
 
 /// One thread's df-pn search. Threads cooperate only through the table.
@@ -110,7 +100,7 @@ impl<C: Cpu, B: Budget> Solver<'_, C, B> {
             return Ok(ProofNumbers::NO_MATE);
         }
         let (attacks, nodes_before) = (plies % 2 == 1, self.budget.nodes());
-        let mut children = self.expand(position, key.is_none(), plies);
+        let mut children = self.expand(position, key.is_none(), plies)?;
         loop {
             let numbers = if attacks {
                 ProofNumbers::of_attacker(&children)

@@ -7,9 +7,10 @@ use std::thread;
 
 use thiserror::Error;
 
-use super::{Budget, ProofTable, Solver, horizon};
+use super::{Budget, Solver, horizon};
 use crate::chess::{Game, Move, Position};
 use crate::platform::{Backend, Cpu, CpuTask};
+use crate::search::proof_table::ProofTable;
 use crate::search::searcher::{Aborted, Searched};
 
 /// This many nodes take about a millisecond.

@@ -2,12 +2,12 @@
 
 use std::cmp::Reverse;
 
-use super::numbers::ProofNumbers;
-use super::{Budget, Child, Solver};
+use super::{Budget, Solver};
 use crate::chess::{Move, Position};
 use crate::eval::score;
 use crate::platform::Cpu;
 use crate::search::Line;
+use crate::search::proof_numbers::{Child, ProofNumbers};
 use crate::search::searcher::Searched;
 
 impl<C: Cpu, B: Budget> Solver<'_, C, B> {
@@ -34,7 +34,7 @@ impl<C: Cpu, B: Budget> Solver<'_, C, B> {
             return Ok((position.is_checkmate() && plies.is_multiple_of(2)).then(Vec::new));
         }
         let attacks = plies % 2 == 1;
-        let mut children = self.expand(position, is_root, plies);
+        let mut children = self.expand(position, is_root, plies)?;
         // Parts of the proof may have been overwritten, and are then proven again.
         children.sort_by_key(|child| child.numbers.proof);
         for child in &mut children {

@@ -1,9 +1,9 @@
 //! Short mates in analysis. Pruning can hide a mate with quiet moves for twenty plies, so the solver looks too.
 
-use super::ProofTable;
-use super::numbers::ProofNumbers;
 use crate::platform::Cpu;
 use crate::search::deepening_state::Deepening;
+use crate::search::proof_numbers::ProofNumbers;
+use crate::search::proof_table::ProofTable;
 use crate::search::searcher::Searched;
 
 /// The longest mate that is looked for, in moves.

@@ -10,7 +10,7 @@ use crate::notation::movetext::Movetext;
 use crate::notation::source;
 use crate::notation::tags::{self, Tags};
 use crate::notation::token::{Kind, Token};
-use crate::review::{AnalysisTask, AuthorNotes, Format, Input, Item, Options, Writer};
+use crate::review::{AuthorNotes, Format, Input, Item, Options, ReviewTask, Writer};
 use crate::server::socket::MAX_MESSAGE_BYTES;
 
 const MAX_GAMES_IN_FILE: usize = 1000;
@@ -66,7 +66,7 @@ enum Step {
 
 impl LiveGame {
     /// The task's nodes keep their numbers.
-    fn of_task(task: &AnalysisTask) -> Result<Self> {
+    fn of_task(task: &ReviewTask) -> Result<Self> {
         let mut game = Self::new(task.nodes[0].position.clone());
         (game.variant, game.last_played) = (task.variant, task.main_line_nodes - 1);
         ensure!(game.has_room_for(task.nodes.len() - 1), "it has too many moves for the board");
@@ -88,7 +88,7 @@ impl LiveGame {
     }
 
     /// A move that could not be read is kept too, and is saved as a comment.
-    fn keep_annotations(&mut self, task: &AnalysisTask) {
+    fn keep_annotations(&mut self, task: &ReviewTask) {
         let (mut nodes, mut unattached): (Vec<&mut Node>, _) =
             (self.nodes.values_mut().collect(), Vec::new());
         for (token, node) in task.tokens().iter().zip(task.token_nodes()) {

@@ -25,7 +25,7 @@ use self::notices::Notices;
 use self::play::Play;
 use self::review::Reviewing;
 use super::board_file::{BoardFile, SavedBoard};
-use super::command::{Command, Order};
+use super::command::{Command, SteeringKind};
 use super::games::{Games, LiveGame, Place};
 use super::gui::Gui;
 use super::mailbox::{Actor, Mailbox};
@@ -122,7 +122,7 @@ pub enum Outcome {
     Steer {
         tree: Mailbox<TreeReader>,
         game: Game,
-        order: Order,
+        order: SteeringKind,
         moves: Vec<String>,
     },
     Changes {

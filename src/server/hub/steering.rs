@@ -5,7 +5,7 @@ use anyhow::{Context, Result, ensure};
 use super::{Hub, Outcome, Task};
 use crate::chess::Game;
 use crate::review::wording::with_positions;
-use crate::server::command::Order;
+use crate::server::command::SteeringKind;
 use crate::server::data;
 use crate::server::mailbox::Mailbox;
 use crate::server::tree_reader::TreeReader;
@@ -22,7 +22,7 @@ impl Hub {
         // The first search has made its position the root, but the page starts that search unasked.
         if std::mem::take(&mut self.has_chance_root) {
             // The growth reports a tree that cannot be written.
-            tree.send(move |tree| _ = tree.steer(&root, Order::Root, &[]));
+            tree.send(move |tree| _ = tree.steer(&root, SteeringKind::Root, &[]));
         }
         Ok(())
     }
@@ -30,7 +30,7 @@ impl Hub {
     /// `fen` is the position that the page showed, and `path` leads on from there to where the order holds.
     pub(super) fn steer(
         &self,
-        order: Order,
+        order: SteeringKind,
         fen: &str,
         path: &[String],
         moves: Vec<String>,
@@ -47,11 +47,11 @@ impl Hub {
 
     /// Growth reads new orders from the file, but a search reads them only when it starts. Only growth tries a line or
     /// looks for a threat.
-    pub fn heed_steering(&mut self, order: Order) {
+    pub fn heed_steering(&mut self, order: SteeringKind) {
         let is_grown = matches!(&self.task, Task::Grow(root) if leads_to(root, &self.games.current().game()));
         match order {
-            Order::Root => self.has_chance_root = false,
-            Order::Try | Order::Threat if !is_grown || self.driver.is_some() => _ = self.grow(),
+            SteeringKind::Root => self.has_chance_root = false,
+            SteeringKind::Try | SteeringKind::Threat if !is_grown || self.driver.is_some() => _ = self.grow(),
             _ => self.outdate_search(),
         }
         self.refresh();

@@ -2,7 +2,8 @@
 
 use crate::chess::{Color, Position};
 
-use crate::eval::classical::{self, FULL_PHASE, FULL_SCALE, Trace, Weights};
+use crate::eval::classical::{self, FULL_SCALE, Trace, Weights};
+use crate::eval::score::FULL_PHASE;
 
 /// Scales centipawns for `tanh`, so that a pawn ahead gives an expected result of 0.25.
 const BETA: f64 = 0.255_413 / 100.0;

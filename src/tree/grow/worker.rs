@@ -21,7 +21,7 @@ use crate::tree::value;
 
 /// How often a running search renews its lease and looks at the steering.
 const HEARTBEAT: Duration = Duration::from_secs(1);
-/// For each thread, until the speed has been measured.
+/// A thread counts as this fast until its speed has been measured.
 const GUESSED_NODES_PER_SECOND: f64 = 300_000.0;
 /// A depth that is cheap in one position can be out of reach in the next. So a search for a depth is given up, for this
 /// round, at this many times the root's own nodes.
@@ -53,7 +53,7 @@ pub enum Extent {
     Repeat(u32),
     /// On from the tree's depth, to the end of the first iteration after this many nodes.
     Nodes(u64),
-    /// From depth 1 for this many nodes, unless the position has had such a search.
+    /// A search from depth 1 for this many nodes, unless the position has had such a search.
     Fixed(u64),
 }
 
@@ -65,7 +65,7 @@ pub struct Worker<'a> {
     pub game: &'a Game,
     pub growth: Growth,
     pub root: Place,
-    /// From the root of the file to that of this run.
+    /// The path from the file's root to this run's.
     path_to_root: Path,
     pub evaluation: u32,
     pub progress: GrowthProgress,
@@ -76,7 +76,7 @@ pub struct Worker<'a> {
     pub longest_search: u64,
     pub heeds_leases: bool,
     pub split: Option<Split>,
-    /// As it was at the start of the round.
+    /// The steering's version at the start of the round.
     steering_version: (Vec<i64>, Option<Color>),
 }
 

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use rusqlite::types::FromSql;
 use rusqlite::{Connection, OptionalExtension, Params, Row, ToSql};
 
-pub use self::open::beside;
+pub use self::open::{beside, refuse_as_output};
 pub use self::work::{SteeringKind, SteeringRow};
 use super::error::{Problem, Result};
 use crate::search::Control;

@@ -1,7 +1,8 @@
 //! Creating the file and opening it, also where nothing can be written.
 
+use std::fs;
+use std::io::{self, Read};
 use std::path::{self, Path, PathBuf};
-use std::{fs, io};
 
 use rusqlite::backup::Backup;
 use rusqlite::{Connection, MAIN_DB, OpenFlags};
@@ -11,6 +12,7 @@ use crate::tree::error::{Problem, Result};
 
 /// "Rook" in ASCII.
 const APPLICATION_ID: i32 = 0x526F_6F6B;
+const APPLICATION_ID_OFFSET: usize = 68;
 const VERSION: i32 = 2;
 /// A long read lets the write-ahead log grow. It is cut back to this many bytes, which is what SQLite fills between two
 /// checkpoints.
@@ -23,6 +25,28 @@ pub fn beside(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.canonicalize().unwrap_or(path.into()).into_os_string();
     name.push(suffix);
     name.into()
+}
+
+/// Fails if `path` is a tree or one of SQLite's files beside a tree, which no output may replace.
+pub fn refuse_as_output(path: &Path) -> io::Result<()> {
+    let name = path.to_string_lossy();
+    let owner = ["-wal", "-shm", "-journal"].into_iter().find_map(|suffix| name.strip_suffix(suffix));
+    if is_tree(path) {
+        Err(io::Error::other(format!("cannot write {name}: it is a tree")))
+    } else if let Some(owner) = owner.filter(|owner| is_tree(owner.as_ref())) {
+        Err(io::Error::other(format!("cannot write {name}: SQLite needs that name for the tree {owner}")))
+    } else {
+        Ok(())
+    }
+}
+
+/// Whether the file is a tree, even one that is locked, damaged or newer. SQLite is not asked, since it cannot open those.
+fn is_tree(path: &Path) -> bool {
+    let mut header = [0; APPLICATION_ID_OFFSET + 4];
+    path.is_file()
+        && fs::File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
+        && header.starts_with(b"SQLite format 3\0")
+        && header.ends_with(&APPLICATION_ID.to_be_bytes())
 }
 
 impl Store {

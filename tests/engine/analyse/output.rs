@@ -53,6 +53,21 @@ fn our_own_output_is_overwritten_until_the_user_edits_it() {
 }
 
 #[test]
+fn a_search_with_other_settings_replaces_no_output_in_any_format() {
+    let folder = folder();
+    for name in ["out.txt", "out.pgn", "out.html", "out.json"] {
+        let command = format!("analyse --nodes 500 --threads 1 --hash 1 --output {name}");
+        folder.run(&command);
+        folder.run(&command);
+        let first = folder.read(name);
+        for flags in ["--searchmoves a2a3", "--option Personality=Tal"] {
+            folder.assert_fails(&format!("{command} {flags}"), "not overwritten");
+        }
+        assert!(folder.read(name) == first);
+    }
+}
+
+#[test]
 fn annotated_pgn_of_format_version_1_is_recognised() {
     let folder = folder();
     folder.write("old.pgn", include_bytes!("../../fixtures/version-1.annotated.pgn"));

@@ -126,6 +126,10 @@ fn within_trims_and_books_and_leaves_are_written() {
     let searched = leaves.iter().filter(|leaf| leaf.best_moves.len() == 1).count();
     assert!(unsearched <= 1 && searched + unsearched == leaves.len());
     trees.assert_fails("export t --output t --force", "cannot write t: it is a tree");
+    trees.0.assert_fails("analyse --depth 1 --output t --force", "cannot write t: it is a tree");
+    trees.assert_fails("export t --output t-wal", "SQLite needs that name for the tree t");
+    trees.0.write("damaged", &trees.0.read("t")[..200]);
+    trees.assert_fails("export t --output damaged --force", "cannot write damaged: it is a tree");
     trees.0.write("mine.pgn", "1. e4 *");
     trees.assert_fails("export t --output mine.pgn", "--force would overwrite it");
     assert_eq!(trees.0.read("mine.pgn"), b"1. e4 *");

@@ -18,7 +18,8 @@ pub struct Store {
 
 impl Store {
     pub fn open(folder: &Path, provenance: Provenance) -> Result<Self> {
-        fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+        fs::create_dir_all(folder)
+            .with_context(|| format!("cannot create the folder {}", folder.display()))?;
         let on_disk = count_records(folder)?;
         Ok(Self { folder: folder.into(), provenance, unsaved_by_seed: HashMap::new(), on_disk, added: 0 })
     }

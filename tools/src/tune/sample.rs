@@ -1,6 +1,7 @@
 //! A labelled position, reduced to what the evaluation counts in it.
 
-use rookery::internal::eval::classical::{Drawishness, FULL_PHASE, Trace};
+use rookery::internal::eval::classical::{Drawishness, Trace};
+use rookery::internal::eval::score::FULL_PHASE;
 use rookery::{Color, Position, Variant};
 
 use crate::data::Record;

@@ -2,11 +2,8 @@
 //!
 //! Their feature transformers are converted to our layout on loading, so the accumulators serve them unchanged.
 
-mod file;
-mod layers;
-mod sections;
-
-pub(super) use file::{is_stockfish_file, read};
+pub mod layers;
+pub mod sections;
 
 use self::layers::{Stack17, Stack19};
 use super::features::OUTPUT_BUCKETS;

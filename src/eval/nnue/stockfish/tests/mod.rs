@@ -9,9 +9,10 @@ use sha2::{Digest, Sha256};
 use shakmaty::fen::Fen;
 
 use self::stockfish_file::Version;
-use super::{Terms, read};
+use super::Terms;
 use crate::chess::{Position, random_games};
 use crate::eval::Evaluation;
+use crate::eval::nnue::stockfish_file::read;
 use crate::eval::nnue::tests::RandomWalk;
 use crate::eval::nnue::{Accumulators, Head, Network};
 use crate::platform::{Backend, Portable};

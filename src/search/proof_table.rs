@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 
-use super::numbers::ProofNumbers;
+use super::proof_numbers::ProofNumbers;
 
 /// 16 MB, and 2 MB more for each thread.
 const BUCKETS: usize = 1 << 18;
@@ -33,7 +33,7 @@ impl ProofTable {
     }
 
     #[inline(always)]
-    pub(super) fn probe(&self, key: u64, plies: usize) -> Option<ProofNumbers> {
+    pub fn probe(&self, key: u64, plies: usize) -> Option<ProofNumbers> {
         let (shortest_mate, no_mate_below) = self.solved(key, plies);
         if usize::from(shortest_mate) <= plies {
             Some(ProofNumbers::mate_in(shortest_mate))
@@ -49,7 +49,7 @@ impl ProofTable {
     }
 
     /// `nodes` is the work that the result took.
-    pub(super) fn store(&self, key: u64, plies: usize, numbers: ProofNumbers, nodes: u64) {
+    pub fn store(&self, key: u64, plies: usize, numbers: ProofNumbers, nodes: u64) {
         if numbers.reaches(ProofNumbers::SOLVED) {
             let (shortest_mate, no_mate_below) = self.solved(key, plies);
             let no_mate_below =

@@ -1,6 +1,14 @@
 //! Proof and disproof numbers, and how a node's follow from its children's.
 
-use super::Child;
+use crate::chess::Move;
+
+/// A move, with the key and the numbers of the position after it.
+#[derive(Clone, Copy)]
+pub struct Child {
+    pub mv: Move,
+    pub key: u64,
+    pub numbers: ProofNumbers,
+}
 
 /// Estimates of how many leaves must still be solved to prove a mate, and to disprove it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,7 +64,7 @@ impl ProofNumbers {
 
     /// An OR node: the attacker needs one move that mates.
     #[inline(always)]
-    pub(super) fn of_attacker(children: &[Child]) -> Self {
+    pub fn of_attacker(children: &[Child]) -> Self {
         let (mut proof, mut hardest, mut unrefuted, mut distance) = (Self::INFINITE, 0, 0, u8::MAX);
         for Child { numbers, .. } in children {
             proof = proof.min(numbers.proof);
@@ -75,7 +83,7 @@ impl ProofNumbers {
 
     /// An AND node: the defender is mated only if every move is.
     #[inline(always)]
-    pub(super) fn of_defender(children: &[Child], in_check: bool) -> Self {
+    pub fn of_defender(children: &[Child], in_check: bool) -> Self {
         let (mut proof, mut disproof, mut distance) = (0_u32, Self::INFINITE, 0);
         for Child { numbers, .. } in children {
             proof = proof.saturating_add(numbers.proof);

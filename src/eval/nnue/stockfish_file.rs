@@ -5,16 +5,16 @@ use std::io::{self, BufRead, BufReader, ErrorKind, Read};
 use bytemuck::Zeroable;
 use sha2::{Digest, Sha256};
 
-use super::StockfishHead;
-use super::layers::{Stack17, Stack19};
-use super::sections::{Sections, ensure};
-use crate::eval::nnue::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
-use crate::eval::nnue::full_threats::{FULL_THREAT_FEATURES, FullThreats};
-use crate::eval::nnue::packed::PackedBlock;
-use crate::eval::nnue::pairing;
-use crate::eval::nnue::pawn_pairs::PAWN_PAIR_FEATURES;
-use crate::eval::nnue::transformer::{Psqt, PsqtWeights};
-use crate::eval::nnue::{FeatureTransformer, Head, Network, ThreatInputs, Threats};
+use super::features::{FEATURES_PER_BUCKET, KingBuckets, OUTPUT_BUCKETS};
+use super::full_threats::{FULL_THREAT_FEATURES, FullThreats};
+use super::packed::PackedBlock;
+use super::pairing;
+use super::pawn_pairs::PAWN_PAIR_FEATURES;
+use super::stockfish::StockfishHead;
+use super::stockfish::layers::{Stack17, Stack19};
+use super::stockfish::sections::{Sections, ensure};
+use super::transformer::{Psqt, PsqtWeights};
+use super::{FeatureTransformer, Head, Network, ThreatInputs, Threats};
 use crate::platform::{Block, HugeSlice, ensure_free_memory};
 
 /// The words by which a file names its format's version, its whole architecture and its feature transformer.
