@@ -38,10 +38,7 @@ impl<C: Cpu, B: Budget> Solver<'_, C, B> {
                 None if may_check => self.count_evasions(position, mv, key, plies),
                 None if attacks => self.estimate_attack(mv, replies, plies),
                 // The first defence usually refutes a mate in two, so trying it is cheaper than ordering them all.
-                None if plies == 2 => {
-                    let after = self.make_move(position, mv);
-                    self.search(&after, Some(key), 1, ProofNumbers::SOLVED)?
-                }
+                None if plies == 2 => self.solve_after(position, mv, key, plies)?,
                 None => estimate_defence(position, mv),
             };
             children.push(Child { mv, key, numbers });

@@ -74,6 +74,19 @@ impl<C: Cpu, B: Budget> Solver<'_, C, B> {
         }
     }
 
+    /// Solves the position after `mv`, which has this `key`. `plies` are left before the move.
+    #[inline(always)]
+    fn solve_after(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        key: u64,
+        plies: usize,
+    ) -> Searched<ProofNumbers> {
+        let after = self.make_move(position, mv);
+        self.search(&after, Some(key), plies - 1, ProofNumbers::SOLVED)
+    }
+
     /// Searches a node until one of its numbers reaches `thresholds`. The root of `go mate` has no `key`,
     /// since `searchmoves` may make its result differ from the position's.
     fn search(

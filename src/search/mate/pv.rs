@@ -62,8 +62,7 @@ impl<C: Cpu, B: Budget> Solver<'_, C, B> {
 
     fn solve_child(&mut self, position: &Position, child: &mut Child, plies: usize) -> Searched<()> {
         if !child.numbers.reaches(ProofNumbers::SOLVED) {
-            let after = self.make_move(position, child.mv);
-            child.numbers = self.search(&after, Some(child.key), plies - 1, ProofNumbers::SOLVED)?;
+            child.numbers = self.solve_after(position, child.mv, child.key, plies)?;
         }
         Ok(())
     }
