@@ -10,23 +10,17 @@ use super::files::{for_each_block, is_stream, not_written};
 use super::lock::Lock;
 use super::replace_file::{check_writable, replace_file};
 
-/// Whether the second of two outputs repeats the job of the first.
-pub type Comparison = fn(&mut dyn Read, &mut dyn Read) -> io::Result<bool>;
-
 /// What a format says about the file that is at an output's path already.
 #[derive(Clone, Copy)]
 pub enum Existing {
     Foreign,
     /// It is this job's earlier output.
     Own,
-    /// The format has no room to name its job, so only the new output can tell.
-    OwnIf(Comparison),
+    /// The format has no room to name its job, but the job writes the same bytes each time.
+    OwnIfEqual,
 }
 
 impl Existing {
-    /// The verdict of a job that writes the same bytes each time.
-    pub const OWN_IF_EQUAL: Self = Self::OwnIf(|old, new| Ok(fingerprint(old)? == fingerprint(new)?));
-
     pub fn own_if(is_own: bool) -> Self {
         if is_own { Self::Own } else { Self::Foreign }
     }
@@ -39,7 +33,7 @@ pub struct Output {
     kind: &'static str,
     /// The file as it was last seen, unless it was missing or empty.
     seen: Option<Fingerprint>,
-    comparison: Option<Comparison>,
+    existing: Existing,
     _lock: Option<Lock>,
 }
 
@@ -62,12 +56,10 @@ impl Output {
             Ok((lock, seen, if seen.is_none() || force { Existing::Own } else { judge(path)? }))
         };
         let (_lock, seen, existing) = inspect().map_err(not_written(path))?;
-        let comparison = match existing {
-            Existing::Foreign => return Err(not_own(path, kind)),
-            Existing::Own => None,
-            Existing::OwnIf(comparison) => Some(comparison),
-        };
-        Ok(Self { path: path.into(), kind, seen, comparison, _lock })
+        if let Existing::Foreign = existing {
+            return Err(not_own(path, kind));
+        }
+        Ok(Self { path: path.into(), kind, seen, existing, _lock })
     }
 
     pub fn path(&self) -> &Path {
@@ -81,7 +73,7 @@ impl Output {
 
     /// Keeps the existing file after all, for a job that has been cut short and so is not the one that wrote it.
     pub fn spare_existing(&mut self) {
-        self.comparison = self.seen.map(|_| (|_, _| Ok(false)) as Comparison);
+        self.existing = Existing::own_if(self.seen.is_none());
     }
 
     pub fn write(&mut self, contents: impl AsRef<[u8]>) -> io::Result<()> {
@@ -104,9 +96,14 @@ impl Output {
     }
 
     fn is_same_job(&self, contents: &mut (impl Read + Seek)) -> io::Result<bool> {
-        let Some(comparison) = self.comparison.filter(|_| self.path.exists()) else { return Ok(true) };
-        contents.rewind()?;
-        comparison(&mut File::open(&self.path)?, contents)
+        match self.existing {
+            Existing::Foreign if self.path.exists() => Ok(false),
+            Existing::OwnIfEqual if self.path.exists() => {
+                contents.rewind()?;
+                Ok(fingerprint(&mut File::open(&self.path)?)? == fingerprint(contents)?)
+            }
+            _ => Ok(true),
+        }
     }
 
     fn replace(&mut self, contents: &mut (impl Read + Seek)) -> io::Result<()> {
@@ -121,7 +118,7 @@ impl Output {
             }
         })?;
         contents.rewind()?;
-        (self.seen, self.comparison) = (Some(fingerprint(contents)?), None);
+        (self.seen, self.existing) = (Some(fingerprint(contents)?), Existing::Own);
         Ok(())
     }
 
@@ -169,10 +166,10 @@ mod tests {
             (&folder.path().join("a.bin"), |name| fs::read_to_string(folder.path().join(name)).unwrap());
         let write = |text, force, existing| Output::claim(path, "book", force, |_| Ok(existing))?.write(text);
         write("first", false, Existing::Foreign).unwrap();
-        write("first", false, Existing::OWN_IF_EQUAL).unwrap();
+        write("first", false, Existing::OwnIfEqual).unwrap();
         assert!(write("second", false, Existing::Foreign).unwrap_err().to_string().contains("--force"));
         assert!(
-            write("third", false, Existing::OWN_IF_EQUAL).unwrap_err().to_string().contains("a.book-1.bin")
+            write("third", false, Existing::OwnIfEqual).unwrap_err().to_string().contains("a.book-1.bin")
         );
         assert_eq!([read("a.bin"), read("a.book-1.bin")], ["first", "third"]);
         let mut cut_short = Output::claim(path, "part", false, |_| Ok(Existing::Own)).unwrap();
@@ -196,7 +193,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = &folder.path().join("a");
         fs::write(path, &one).unwrap();
-        let mut output = Output::claim(path, "test", false, |_| Ok(Existing::OWN_IF_EQUAL)).unwrap();
+        let mut output = Output::claim(path, "test", false, |_| Ok(Existing::OwnIfEqual)).unwrap();
         assert!(output.write(two).is_err());
         assert_eq!(fs::read(path).unwrap(), one);
     }

@@ -22,7 +22,7 @@ const VERSION: u32 = 2;
 /// The most work that a power cut can lose.
 const SYNC_INTERVAL: Duration = Duration::from_secs(10);
 /// This length is more than a job needs with 256 of the longest PVs for each of its positions.
-pub const MAX_LINE_BYTES: u64 = 4 << 20;
+const MAX_LINE_BYTES: u64 = 4 << 20;
 
 #[derive(Serialize, Deserialize)]
 struct Header {

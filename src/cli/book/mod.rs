@@ -91,7 +91,7 @@ pub fn run(command: &Command) -> Result<()> {
 /// A book has no room to name its job, but the same games or books always give the same bytes.
 fn judge(path: &Path) -> io::Result<Existing> {
     // An absolute path cannot be taken for the name of a built-in book.
-    Ok(if Book::load(&path::absolute(path)?).is_ok() { Existing::OWN_IF_EQUAL } else { Existing::Foreign })
+    Ok(if Book::load(&path::absolute(path)?).is_ok() { Existing::OwnIfEqual } else { Existing::Foreign })
 }
 
 fn build(arguments: &Build) -> Result<()> {

@@ -33,7 +33,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let judge = |_: &_| Ok(Existing::OWN_IF_EQUAL);
+    let judge = |_: &_| Ok(Existing::OwnIfEqual);
     let mut output = Output::claim(&options.output, "network", options.force.is_given, judge)?;
     let (last_path, earlier) = options.networks.split_last().context("there is no network")?;
     let last = files::read_network(last_path)?;

@@ -13,7 +13,7 @@ const FIRST_LINE: &str =
 /// The same positions and flags always give the same weights.
 pub fn judge(path: &Path) -> io::Result<Existing> {
     Ok(if fs::read(path)?.starts_with(FIRST_LINE.as_bytes()) {
-        Existing::OWN_IF_EQUAL
+        Existing::OwnIfEqual
     } else {
         Existing::Foreign
     })
