@@ -10,6 +10,8 @@ use super::proof_numbers::ProofNumbers;
 /// 16 MB, and 2 MB more for each thread.
 const BUCKETS: usize = 1 << 18;
 const BUCKETS_PER_THREAD: usize = 1 << 15;
+/// 128 kB.
+const SMALL_BUCKETS: usize = 1 << 11;
 const WAYS: usize = 4;
 
 /// Lockless hashing: a slot holds its key XORed with its data, and then the data, so that a torn slot matches
@@ -25,6 +27,10 @@ pub struct ProofTable(Box<[Bucket]>);
 impl ProofTable {
     pub fn new(threads: usize) -> Self {
         Self(bytemuck::zeroed_slice_box(BUCKETS + BUCKETS_PER_THREAD * threads))
+    }
+
+    pub fn small() -> Self {
+        Self(bytemuck::zeroed_slice_box(SMALL_BUCKETS))
     }
 
     pub fn with_megabytes(megabytes: usize) -> io::Result<Self> {

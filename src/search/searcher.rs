@@ -6,9 +6,10 @@ use super::exchange::Outbox;
 use super::history::{Histories, PieceTo, PreviousMoves};
 use super::lmr_table::LmrTable;
 use super::move_picker::MovePicker;
+use super::node_args::{NodeArgs, NodeKind};
 use super::stack::StackEntry;
 use super::stalemate::desperado_damped;
-use super::{CorrectionHistory, Counters, Entry, Job, TranspositionTable};
+use super::{CorrectionHistory, Counters, Entry, Fortresses, Job, TranspositionTable};
 use crate::chess::{Move, Position};
 use crate::eval::score::{DRAW, MAX_EVAL, MAX_PLY};
 use crate::eval::{Evaluation, Evaluator, classical};
@@ -71,7 +72,7 @@ pub struct Searcher<'a, C> {
     pub seldepth: usize,
     pub nodes: u64,
     pub counters: Counters,
-    /// During a null-move verification search, null moves are off before this ply.
+    /// Null moves are off before this ply, during a verification search or that of a quiet sacrifice.
     pub first_null_move_ply: usize,
     /// Beta cutoffs per ply, reset by the grandparent node, and so never at ply 1. LMR reduces more after many.
     pub cutoff_counts: [i32; MAX_PLY + 2],
@@ -83,6 +84,7 @@ pub struct Searcher<'a, C> {
     pub outbox: Outbox,
     pub table: &'a TranspositionTable,
     pub salt: u64,
+    pub fortresses: &'a Fortresses,
     /// The style's contempt, in the units of this evaluation.
     pub contempt: i32,
     evaluator: &'a mut Evaluator,
@@ -127,6 +129,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             grace_nodes: if thread == 0 { GRACE_NODES } else { 0 },
             table: &job.table,
             salt: job.salt,
+            fortresses: &job.resources.fortresses,
             contempt: job.parameters.style.contempt_for(local.evaluation.wdl_model()),
             evaluator: &mut state.evaluator,
             stack: [entry; _],
@@ -212,6 +215,21 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         self.ply -= 1;
     }
 
+    /// Searches any position as if it had no past. The searcher must be at the root.
+    pub fn search_elsewhere<K: NodeKind>(&mut self, position: &Position, args: NodeArgs) -> Searched {
+        let (root, position) = (self.job.parameters.game.position(), position.with_halfmove_clock_reset());
+        // Contempt goes by the parity of the ply, so it is turned round if the root's side is to move.
+        let contempt = self.contempt;
+        self.contempt *= -root.turn().sign() * position.turn().sign();
+        self.push_entry(root, StackEntry::new(PieceTo::NONE, position.occupied(), 0));
+        self.evaluator.push(root, &position);
+        let value = self.search::<K>(&position, args)?;
+        self.evaluator.pop();
+        self.unmake_move();
+        self.contempt = contempt;
+        Ok(value)
+    }
+
     #[inline(always)]
     pub fn clear_pv(&mut self) {
         self.pv_table[self.ply].clear();
@@ -255,7 +273,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         self.evaluator.evaluate(self.cpu, position)
     }
 
-    /// The evaluation, damped as the fifty-move rule nears, plus its correction history.
+    /// The evaluation, damped as the fifty-move rule nears, plus its correction history, and within a fortress's bound.
     #[inline(always)]
     pub fn corrected(&self, position: &Position, raw_eval: i32) -> i32 {
         // A known draw has no error, whatever positions with the same pawns had.
@@ -264,7 +282,8 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         }
         let eval = self.fifty_move_damped(position, raw_eval)
             + self.corrections.get(position, self.previous_moves());
-        desperado_damped(position, eval).clamp(-MAX_EVAL, MAX_EVAL)
+        let eval = desperado_damped(position, eval).clamp(-MAX_EVAL, MAX_EVAL);
+        self.fortress_bound(position).map_or(eval, |bound| bound.clamp(eval))
     }
 }
 

@@ -1,6 +1,8 @@
-//! What the root does between iterations besides deepening: the mate solver's turns, and the sacrifices' own searches.
+//! What the root does between iterations besides deepening: the mate solver's turns, the sacrifices' own searches, and
+//! proofs of fortresses.
 
 use super::deepening_state::Deepening;
+use super::fortress_search::FortressSearch;
 use super::job::Job;
 use super::mate::ShortMates;
 use super::sacrifices::Sacrifices;
@@ -9,7 +11,8 @@ use crate::platform::Cpu;
 
 pub struct SideSearches {
     short_mates: ShortMates,
-    sacrifices: Sacrifices,
+    sacrifices: [Sacrifices; 2],
+    fortresses: FortressSearch,
 }
 
 impl SideSearches {
@@ -17,6 +20,7 @@ impl SideSearches {
         Self {
             short_mates: ShortMates::default(),
             sacrifices: Sacrifices::of(job.parameters.game.position(), &job.root_moves),
+            fortresses: FortressSearch::default(),
         }
     }
 
@@ -27,8 +31,15 @@ impl SideSearches {
             root.look_for_short_mate(&mut self.short_mates)?;
             // Sacrifices only prepare the next iteration.
             if !root.has_met_goal() {
-                root.search_sacrifices(&mut self.sacrifices)?;
+                self.sacrifices.iter_mut().try_for_each(|kind| root.search_sacrifices(kind))?;
             }
+        }
+        // Ranks do not share fortresses, so each proves its own.
+        if root.searcher.thread == 0
+            && root.searcher.job.parameters.policy().uses_fortresses
+            && !root.has_met_goal()
+        {
+            root.look_for_fortress(&mut self.fortresses)?;
         }
         Ok(())
     }

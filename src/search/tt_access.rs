@@ -52,6 +52,15 @@ impl<C: Cpu> Searcher<'_, C> {
         self.outbox.offer(key, entry);
     }
 
+    /// Erases the entries of the positions with these Zobrist keys, at every halfmove clock.
+    pub fn erase_entries(&self, keys: &[u64]) {
+        let mut clock_keys: Vec<_> = (0..100).map(clock_key).collect();
+        clock_keys.dedup();
+        for key in keys {
+            clock_keys.iter().for_each(|clock_key| self.table.erase(key ^ self.salt ^ clock_key));
+        }
+    }
+
     /// Transposition-table cutoff: the value of a zero-window node, if its entry decides it.
     #[inline(always)]
     pub fn tt_cutoff(&mut self, position: &Position, entry: Option<Entry>, args: NodeArgs) -> Option<i32> {

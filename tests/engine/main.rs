@@ -12,6 +12,7 @@ mod damage;
 mod driver;
 mod experience;
 mod folder;
+mod fortress;
 mod fuzz;
 mod hash_file;
 mod layering;
