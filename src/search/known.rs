@@ -1,7 +1,6 @@
-//! Results that the search is given rather than finds: tablebases, experience, fortresses, and earlier analysis
+//! Results that the search is given rather than finds: tablebases, experience, and earlier analysis
 //! further down the line.
 
-use super::fortresses::EXIT_DEPTH;
 use super::node_args::{NodeArgs, NodeKind};
 use super::searcher::Searcher;
 use super::{Bound, Entry, Line};
@@ -29,11 +28,6 @@ impl Known {
         Self { at_least: value, at_most: value }
     }
 
-    #[inline(always)]
-    pub fn clamp(self, value: i32) -> i32 {
-        value.clamp(self.at_least, self.at_most)
-    }
-
     /// The value to return, if searching could not change the answer.
     #[inline(always)]
     pub fn answer(self, args: NodeArgs) -> Option<i32> {
@@ -55,9 +49,6 @@ impl<C: Cpu> Searcher<'_, C> {
             && let Some(known) = self.recall_analysis(position, args.depth, K::IS_PV)
         {
             return known;
-        }
-        if let Some(bound) = self.fortress_bound(position).filter(|_| args.depth <= EXIT_DEPTH) {
-            return bound;
         }
         Known { at_least: self.experience_bound(position), ..Known::NOTHING }
     }
@@ -108,16 +99,6 @@ impl<C: Cpu> Searcher<'_, C> {
         self.job.parameters.later_exclusions.contains(&(position.key(), mv))
     }
 
-    /// In a fortress, the attacker has at most a draw.
-    #[inline(always)]
-    pub fn fortress_bound(&self, position: &Position) -> Option<Known> {
-        Some(if self.fortresses.attacker(position)? == position.turn() {
-            Known { at_most: self.draw_value(), ..Known::NOTHING }
-        } else {
-            Known { at_least: self.draw_value(), ..Known::NOTHING }
-        })
-    }
-
     /// The lower bound that the experience file has for the position.
     #[inline(always)]
     pub fn experience_bound(&self, position: &Position) -> i32 {
@@ -128,7 +109,7 @@ impl<C: Cpu> Searcher<'_, C> {
     /// replaces the PV.
     #[inline(always)]
     pub fn clamp_to_known<K: NodeKind>(&mut self, position: &Position, value: i32, known: Known) -> i32 {
-        let clamped = known.clamp(value);
+        let clamped = value.clamp(known.at_least, known.at_most);
         if K::IS_PV && clamped != value && score::is_mate(clamped) {
             self.recall_mate(position, true);
         }

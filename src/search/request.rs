@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Control, Exchange, Fortresses, KnownResults, Limits, SearchStyle};
+use super::{Control, Exchange, KnownResults, Limits, SearchStyle};
 use crate::chess::{Game, Move};
 use crate::eval::Evaluation;
 use crate::tablebase::Tablebase;
@@ -42,7 +42,6 @@ pub struct Resources {
     pub evaluation: Evaluation,
     pub tablebase: Option<Tablebase>,
     pub known: KnownResults,
-    pub fortresses: Arc<Fortresses>,
     /// The table stamp of the evaluation whose keys have no salt in the transposition table.
     pub unsalted_stamp: u32,
     /// Present if other ranks of a cluster search the same position.

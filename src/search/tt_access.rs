@@ -13,7 +13,6 @@ const FIRST_KEYED_CLOCK: u16 = 14;
 const CLOCK_BUCKET_PLIES: u16 = 8;
 /// From this halfmove clock on, each value of the clock is a bucket of its own.
 const EXACTLY_KEYED_CLOCK: u16 = 78;
-const MAX_FALLBACK_PLY: usize = 10;
 
 impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
@@ -25,14 +24,7 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     pub fn probe(&mut self, position: &Position) -> Option<Entry> {
         self.counters.note(Counter::TtProbe, true);
-        let (key, clock_key) = (position.key() ^ self.salt, clock_key(position.halfmove_clock()));
-        let Some(entry) = self.table.probe(key ^ clock_key) else {
-            // An entry from the lowest clock bucket still gives a move and a static evaluation, but no bound.
-            // Hash files of release 0.1.0 have only those. Far from the root that is not worth a cache miss.
-            let entry =
-                if clock_key == 0 || self.ply > MAX_FALLBACK_PLY { None } else { self.table.probe(key) };
-            return entry.map(|entry| Entry { bound: None, depth: 0, ..entry });
-        };
+        let entry = self.table.probe(position.key() ^ self.salt ^ clock_key(position.halfmove_clock()))?;
         self.counters.note(Counter::TtHit, true);
         // A clock bucket has several clocks, so a stored win may still come after the fifty-move draw.
         let plies_left = (position.plies_to_fifty_move_draw() as usize).min(MAX_PLY - self.ply);

@@ -1,4 +1,4 @@
-//! The thread pool: the workers, and the transposition table, correction histories and fortresses that they share.
+//! The thread pool: the workers, and the transposition table and correction histories that they share.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -14,7 +14,7 @@ use super::{NumaPolicy, Running};
 use crate::eval::nnue::{Accumulators, Network};
 use crate::platform::numa::{self, CpuSet};
 use crate::platform::{self, Backend, Reservation};
-use crate::search::{EvaluationId, Fortresses, Iteration, Job, Request, ThreadState, TranspositionTable};
+use crate::search::{EvaluationId, Iteration, Job, Request, ThreadState, TranspositionTable};
 
 /// A generous bound on the memory that one worker touches, and on what it allocates during a search with
 /// the built-in network.
@@ -49,8 +49,6 @@ pub struct Pool {
     is_table_misplaced: bool,
     /// For each searching worker, its group's correction history. Empty until the first search.
     histories: Vec<Arc<SharedHistory>>,
-    /// They last as long as the histories, so that an analysis that is resumed need not prove them again.
-    fortresses: Arc<Fortresses>,
     /// That of the searches that filled the histories.
     history_evaluation: EvaluationId,
     /// Whether there has been a search or a load since the last clearing.
@@ -69,7 +67,6 @@ impl Pool {
             table: new_table(megabytes)?,
             is_table_misplaced: false,
             histories: Vec::new(),
-            fortresses: Arc::default(),
             history_evaluation: EvaluationId::default(),
             used: false,
         };
@@ -296,18 +293,11 @@ impl Pool {
     }
 
     /// Sets the workers searching. The request must have a root move.
-    pub fn start(&mut self, mut request: Request, backend: Backend) -> Running {
+    pub fn start(&mut self, request: Request, backend: Backend) -> Running {
         let threads = if request.parameters.policy().gets_help { self.workers.len() } else { 1 };
         let evaluation = request.evaluation_id();
-        let starts_afresh = (self.history_evaluation, self.histories.len()) != (evaluation, threads);
-        if starts_afresh {
+        if (self.history_evaluation, self.histories.len()) != (evaluation, threads) {
             (self.history_evaluation, self.histories) = (evaluation, self.new_histories(threads));
-        }
-        if starts_afresh || self.fortresses.is_full() {
-            self.fortresses = Arc::default();
-        }
-        if request.parameters.policy().uses_fortresses {
-            request.resources.fortresses = self.fortresses.clone();
         }
         let job = Arc::new(Job::new(request, self.table.clone(), threads));
         self.used = true;

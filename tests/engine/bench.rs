@@ -3,7 +3,7 @@
 use crate::cli::printed;
 
 /// A commit that changes this number ends with `Bench: <nodes>`.
-const BENCH_NODES: u64 = 925_350;
+const BENCH_NODES: u64 = 895_115;
 
 #[test]
 fn the_bench_searches_the_pinned_number_of_nodes() {
