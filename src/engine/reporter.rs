@@ -104,6 +104,12 @@ impl<'a> Reporter<'a> {
             .flat_map(|tablebase| tablebase.tables.take_warnings())
             .map(Event::Warning)
             .for_each(&mut self.on_event);
+        for fortress in std::mem::take(&mut *self.running.job.progress.fortresses.lock()) {
+            (self.on_event)(Event::Notice(format!(
+                "Fortress: {:?} makes no progress in {} positions from {}",
+                fortress.attacker, fortress.positions, fortress.start
+            )));
+        }
         let now = Instant::now();
         // Over UCI, lines of several depths go out twice.
         let copies =

@@ -1,46 +1,127 @@
-//! Fortresses: sets of positions in which the side that leads can make no progress.
+//! Fortresses, in which the side that leads can make no progress, as the transposition table keeps them.
 //!
-//! The search sees such a draw only at the fifty-move rule, a hundred plies away. A proof sees it by listing the
-//! positions. It stands in for the last plies of the search only, so a deeper way to break in can still be found.
+//! The search sees such a draw only at the fifty-move rule, a hundred plies away. So each position of a proven fortress
+//! gets an entry under a salt of its own, which holds at any halfmove clock. As entries, fortresses reach all threads at
+//! once, and are saved, cleared and told apart by evaluation like the rest of the analysis.
 
-use std::sync::OnceLock;
-
+use super::known::Known;
+use super::node_args::NodeArgs;
+use super::searcher::Searcher;
+use super::{Bound, Entry};
 use crate::chess::{Color, Position};
+use crate::eval::score::DRAW;
+use crate::platform::Cpu;
 
 /// A proof searches the exits from its fortress this deep, so it is as good as a search of this depth.
 pub const EXIT_DEPTH: i32 = 8;
-/// Each fortress takes up to a megabyte, and is looked up at every node.
-const MAX_FORTRESSES: usize = 8;
+const SALT: u64 = 0xA076_1D64_78BD_642F;
+/// A fortress's entries claim this depth, so that they are replaced only when they are very old.
+const ENTRY_DEPTH: i32 = 128;
+/// The entry under this key has the most pieces that any fortress has. It spares all other positions the probe.
+const SUMMARY_KEY: u64 = 0;
 
+/// A set of positions in which one side has at most a draw.
 pub struct Fortress {
+    /// One of the positions. None has more pieces.
+    pub start: Position,
     pub attacker: Color,
-    /// The sorted Zobrist keys of its positions. They hold at any halfmove clock.
-    pub keys: Box<[u64]>,
+    /// The Zobrist key of each position, and its side to move.
+    pub positions: Vec<(u64, Color)>,
 }
 
-/// The proven fortresses. All threads see one as soon as it is added.
-#[derive(Default)]
-pub struct Fortresses([OnceLock<Fortress>; MAX_FORTRESSES]);
-
-impl Fortresses {
-    pub fn is_full(&self) -> bool {
-        self.0[MAX_FORTRESSES - 1].get().is_some()
+impl<C: Cpu> Searcher<'_, C> {
+    /// Also erases the positions' ordinary entries, which still have the old lead.
+    pub fn store_fortress(&mut self, fortress: &Fortress) {
+        for &(key, turn) in &fortress.positions {
+            self.store_fortress_entry(
+                key,
+                DRAW,
+                if turn == fortress.attacker { Bound::Upper } else { Bound::Lower },
+            );
+        }
+        self.store_fortress_entry(
+            SUMMARY_KEY,
+            self.fortress_pieces.max(fortress.start.occupied().count()),
+            Bound::Exact,
+        );
+        self.notice_fortresses();
+        self.erase_entries(fortress.positions.iter().map(|&(key, _)| key));
     }
 
-    /// Adds the fortress, if there is room.
-    pub(super) fn add(&self, fortress: Fortress) -> Option<&Fortress> {
-        Some(self.0.iter().find(|slot| slot.get().is_none())?.get_or_init(|| fortress))
+    /// Takes up the fortresses of earlier searches and of other threads.
+    pub fn notice_fortresses(&mut self) {
+        self.fortress_pieces = self.fortress_entry(SUMMARY_KEY).map_or(0, |entry| entry.value);
     }
 
-    /// The side that cannot win, if the position is in a fortress.
+    /// What a fortress says of a node. It stands in only for a shallow search, and yields to a mate in `known` and to a
+    /// deeper `entry`, so a way in that the proof has missed can still be found.
     #[inline(always)]
-    pub(super) fn attacker(&self, position: &Position) -> Option<Color> {
-        self.0[0].get().and_then(|_| self.look_up(position.key()))
+    pub fn probe_fortress(
+        &self,
+        position: &Position,
+        args: NodeArgs,
+        entry: Option<Entry>,
+        known: Known,
+    ) -> Option<Known> {
+        let bound = self.fortress_bound(position)?;
+        let is_refuted = entry.is_some_and(|entry| {
+            let allowed = bound.clamp(entry.value);
+            entry.depth > EXIT_DEPTH && allowed != entry.value && entry.settles(allowed)
+        });
+        (args.depth <= EXIT_DEPTH && args.excluded.is_none() && !is_refuted && !known.is_decisive())
+            .then_some(bound)
     }
 
+    /// The bound on the position's value, if it is in a fortress.
+    #[inline(always)]
+    pub fn fortress_bound(&self, position: &Position) -> Option<Known> {
+        if position.occupied().count() > self.fortress_pieces {
+            return None;
+        }
+        Some(match self.fortress_entry(position.key())?.bound? {
+            Bound::Upper => Known { at_most: self.draw_value(), ..Known::NOTHING },
+            Bound::Lower | Bound::Exact => Known { at_least: self.draw_value(), ..Known::NOTHING },
+        })
+    }
+
+    fn store_fortress_entry(&self, key: u64, value: i32, bound: Bound) {
+        let entry = Entry {
+            best_move: None,
+            value,
+            bound: Some(bound),
+            raw_eval: None,
+            depth: ENTRY_DEPTH,
+            was_pv: false,
+        };
+        self.table.store(key ^ self.job.salt ^ SALT, entry);
+    }
+
+    /// An ordinary entry with the same tag is told apart by its contents.
     #[cold]
-    fn look_up(&self, key: u64) -> Option<Color> {
-        let has_key = |fortress: &&Fortress| fortress.keys.binary_search(&key).is_ok();
-        Some(self.0.iter().map_while(OnceLock::get).find(has_key)?.attacker)
+    fn fortress_entry(&self, key: u64) -> Option<Entry> {
+        let entry = self.table.probe(key ^ self.job.salt ^ SALT)?;
+        (entry.depth == ENTRY_DEPTH && entry.bound.is_some() && entry.raw_eval.is_none()).then_some(entry)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::eval::score::INFINITE;
+    use crate::search::node_args::Pv;
+    use crate::search::searcher::with_test_searcher;
+
+    #[test]
+    fn a_deeper_search_refutes_a_false_fortress_for_the_shallow_ones_too() {
+        let start: Position = "4k3/8/8/8/8/8/8/R3K2R w - - 0 1".parse().unwrap();
+        with_test_searcher(&start, |searcher| {
+            let positions = vec![(start.key(), Color::White)];
+            searcher.store_fortress(&Fortress { start: start.clone(), attacker: Color::White, positions });
+            let values = [4, 12, 4].map(|depth| {
+                searcher.root_depth = depth;
+                searcher.search::<Pv>(&start, NodeArgs::window(-INFINITE, INFINITE, depth)).ok().unwrap()
+            });
+            assert!(values[0] == DRAW && values[1] > 500 && values[2] > 500, "{values:?}");
+        });
     }
 }

@@ -21,11 +21,22 @@ pub struct Known {
 }
 
 impl Known {
-    const NOTHING: Self = Self { at_least: -INFINITE, at_most: INFINITE };
+    pub const NOTHING: Self = Self { at_least: -INFINITE, at_most: INFINITE };
 
     #[inline(always)]
     fn exactly(value: i32) -> Self {
         Self { at_least: value, at_most: value }
+    }
+
+    #[inline(always)]
+    pub fn clamp(self, value: i32) -> i32 {
+        value.clamp(self.at_least, self.at_most)
+    }
+
+    /// Whether either side is known to win.
+    #[inline(always)]
+    pub fn is_decisive(self) -> bool {
+        score::is_win(self.at_least) || score::is_loss(self.at_most)
     }
 
     /// The value to return, if searching could not change the answer.
@@ -66,7 +77,7 @@ impl<C: Cpu> Searcher<'_, C> {
             .job
             .tablebase_in_search()
             .filter(|tablebase| tablebase.should_probe(position, args.depth))?;
-        if args.excluded.is_some() || score::is_win(known.at_least) || score::is_loss(known.at_most) {
+        if args.excluded.is_some() || known.is_decisive() {
             return None;
         }
         let outcome = tablebase.outcome(position)?;
@@ -109,7 +120,7 @@ impl<C: Cpu> Searcher<'_, C> {
     /// replaces the PV.
     #[inline(always)]
     pub fn clamp_to_known<K: NodeKind>(&mut self, position: &Position, value: i32, known: Known) -> i32 {
-        let clamped = value.clamp(known.at_least, known.at_most);
+        let clamped = known.clamp(value);
         if K::IS_PV && clamped != value && score::is_mate(clamped) {
             self.recall_mate(position, true);
         }

@@ -63,7 +63,6 @@ pub use deepening::ThreadSearch;
 pub use entry::{Bound, Entry};
 pub use evaluation_id::{EvaluationId, FIRST_RELEASE_STAMP};
 pub use exchange::{Exchange, SharedEntry};
-pub use fortresses::Fortresses;
 pub use job::Job;
 pub use known_results::{KnownResults, Lessons, PassedOver};
 pub use limits::{Clock, Limits};

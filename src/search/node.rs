@@ -51,7 +51,8 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(value);
         }
 
-        if let Some(result) = self.probe_tablebase::<K>(position, args, known) {
+        let from_tablebase = self.probe_tablebase::<K>(position, args, known);
+        if let Some(result) = from_tablebase.or_else(|| self.probe_fortress(position, args, entry, known)) {
             known = result;
             if let Some(value) = known.answer(args) {
                 return Ok(value);

@@ -14,8 +14,8 @@ pub struct SearchPolicy {
     /// Whether it goes on from the root's earlier lines, leaves its own for the next search, and spends nodes on short mates
     /// and sacrifices. A move on the clock needs its early iterations to judge its time by.
     pub deepens_analysis: bool,
-    /// Whether it proves fortresses, and takes those of earlier searches. A proof could rest on an excluded move.
-    pub uses_fortresses: bool,
+    /// Whether it proves fortresses. Under exclusions it does not, since a proof could rest on an excluded move.
+    pub proves_fortresses: bool,
     /// Whether its results are too fleeting for the tree, or for a save at every new game.
     pub is_play: bool,
     /// Whether the caller wants a move to play, so that the book and learning apply. A book move need not be the best of
@@ -34,7 +34,7 @@ impl Parameters {
             shares_mates: gets_help && excludes_nothing,
             reads_estimates: gets_help && !seeks_mate,
             deepens_analysis,
-            uses_fortresses: deepens_analysis && excludes_nothing,
+            proves_fortresses: deepens_analysis && excludes_nothing,
             is_play: !gets_help || has_clock,
             picks_a_move: !(self.analyse_mode || self.multi_pv > 1 || seeks_mate || self.limits.is_endless()),
         }

@@ -1,4 +1,4 @@
-//! Polling the node limit, the clock and the stop flag during a search.
+//! Polling the node limit, the clock, the stop flag and the other threads' news during a search.
 
 use std::thread;
 use std::time::Duration;
@@ -28,6 +28,7 @@ impl<C: Cpu> Searcher<'_, C> {
     fn poll(&mut self) {
         let job = self.job;
         job.progress.publish_nodes(self.thread, self.nodes);
+        self.notice_fortresses();
         let nodes_left = self.nodes_left();
         let mut interval = (nodes_left / job.progress.threads()).min(POLL_INTERVAL);
         if let Some(exchange) = &job.resources.exchange {

@@ -7,7 +7,7 @@ use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 
 use super::{Counters, Line};
-use crate::chess::Move;
+use crate::chess::{Color, Move, Position};
 
 /// The root move that the main thread is searching.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +19,13 @@ pub struct CurrentMove {
     pub number: usize,
 }
 
+/// What the user is told of a fortress.
+pub struct ProvenFortress {
+    pub start: Position,
+    pub attacker: Color,
+    pub positions: usize,
+}
+
 pub struct Progress {
     pub current_move: CachePadded<Mutex<Option<CurrentMove>>>,
     /// The counters of the threads that have finished.
@@ -27,6 +34,8 @@ pub struct Progress {
     pub mate_refuted: AtomicBool,
     /// The solver's line for every root move, best first, once it has proven that the side to move is mated.
     pub mated_lines: Mutex<Vec<Line>>,
+    /// The fortresses that the caller has yet to hear of.
+    pub fortresses: Mutex<Vec<ProvenFortress>>,
     started: Instant,
     stop_votes: CachePadded<AtomicI64>,
     finished: CachePadded<AtomicBool>,
@@ -48,6 +57,7 @@ impl Progress {
             counters: Mutex::default(),
             mate_refuted: AtomicBool::new(false),
             mated_lines: Mutex::default(),
+            fortresses: Mutex::default(),
             started: Instant::now(),
             stop_votes: CachePadded::default(),
             finished: CachePadded::default(),

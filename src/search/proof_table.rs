@@ -10,7 +10,7 @@ use super::proof_numbers::ProofNumbers;
 /// 16 MB, and 2 MB more for each thread.
 const BUCKETS: usize = 1 << 18;
 const BUCKETS_PER_THREAD: usize = 1 << 15;
-/// 128 kB.
+/// The small table has 128 kB.
 const SMALL_BUCKETS: usize = 1 << 11;
 const WAYS: usize = 4;
 

@@ -9,7 +9,7 @@ use super::move_picker::MovePicker;
 use super::node_args::{NodeArgs, NodeKind};
 use super::stack::StackEntry;
 use super::stalemate::desperado_damped;
-use super::{CorrectionHistory, Counters, Entry, Fortresses, Job, TranspositionTable};
+use super::{CorrectionHistory, Counters, Entry, Job, TranspositionTable};
 use crate::chess::{Move, Position};
 use crate::eval::score::{DRAW, MAX_EVAL, MAX_PLY};
 use crate::eval::{Evaluation, Evaluator, classical};
@@ -19,6 +19,8 @@ use crate::platform::{Cpu, HugeSlice, with_target_features};
 const GRACE_NODES: u64 = 4096;
 /// Stack entries before the root, so that looking back needs no bounds test.
 const LOOK_BACK: usize = 4;
+/// Keeps the shallow entries of [`Searcher::search_elsewhere`] from overwriting the main search's deep ones.
+const ELSEWHERE_SALT: u64 = 0xE703_7ED1_A0B4_28DB;
 
 /// The search has to end. As an error, it keeps the values of unfinished nodes from being used.
 pub struct Aborted;
@@ -72,7 +74,7 @@ pub struct Searcher<'a, C> {
     pub seldepth: usize,
     pub nodes: u64,
     pub counters: Counters,
-    /// Null moves are off before this ply, during a verification search or that of a quiet sacrifice.
+    /// Null moves are off before this ply, during a verification search and the side searches that must see zugzwang.
     pub first_null_move_ply: usize,
     /// Beta cutoffs per ply, reset by the grandparent node, and so never at ply 1. LMR reduces more after many.
     pub cutoff_counts: [i32; MAX_PLY + 2],
@@ -84,7 +86,8 @@ pub struct Searcher<'a, C> {
     pub outbox: Outbox,
     pub table: &'a TranspositionTable,
     pub salt: u64,
-    pub fortresses: &'a Fortresses,
+    /// The most pieces that a known fortress has, or zero.
+    pub fortress_pieces: i32,
     /// The style's contempt, in the units of this evaluation.
     pub contempt: i32,
     evaluator: &'a mut Evaluator,
@@ -129,7 +132,7 @@ impl<'a, C: Cpu> Searcher<'a, C> {
             grace_nodes: if thread == 0 { GRACE_NODES } else { 0 },
             table: &job.table,
             salt: job.salt,
-            fortresses: &job.resources.fortresses,
+            fortress_pieces: 0,
             contempt: job.parameters.style.contempt_for(local.evaluation.wdl_model()),
             evaluator: &mut state.evaluator,
             stack: [entry; _],
@@ -215,18 +218,17 @@ impl<'a, C: Cpu> Searcher<'a, C> {
         self.ply -= 1;
     }
 
-    /// Searches any position as if it had no past. The searcher must be at the root.
+    /// Searches any position as if it had no past, without contempt or null moves. The searcher must be at the root.
     pub fn search_elsewhere<K: NodeKind>(&mut self, position: &Position, args: NodeArgs) -> Searched {
         let (root, position) = (self.job.parameters.game.position(), position.with_halfmove_clock_reset());
-        // Contempt goes by the parity of the ply, so it is turned round if the root's side is to move.
-        let contempt = self.contempt;
-        self.contempt *= -root.turn().sign() * position.turn().sign();
+        let settings = (self.salt, self.contempt, self.first_null_move_ply);
+        (self.salt, self.contempt, self.first_null_move_ply) = (self.salt ^ ELSEWHERE_SALT, 0, usize::MAX);
         self.push_entry(root, StackEntry::new(PieceTo::NONE, position.occupied(), 0));
         self.evaluator.push(root, &position);
         let value = self.search::<K>(&position, args)?;
         self.evaluator.pop();
         self.unmake_move();
-        self.contempt = contempt;
+        (self.salt, self.contempt, self.first_null_move_ply) = settings;
         Ok(value)
     }
 

@@ -12,7 +12,7 @@ use crate::platform::Cpu;
 pub struct SideSearches {
     short_mates: ShortMates,
     sacrifices: [Sacrifices; 2],
-    fortresses: FortressSearch,
+    fortress_search: FortressSearch,
 }
 
 impl SideSearches {
@@ -20,7 +20,7 @@ impl SideSearches {
         Self {
             short_mates: ShortMates::default(),
             sacrifices: Sacrifices::of(job.parameters.game.position(), &job.root_moves),
-            fortresses: FortressSearch::default(),
+            fortress_search: FortressSearch::default(),
         }
     }
 
@@ -36,10 +36,10 @@ impl SideSearches {
         }
         // Ranks do not share fortresses, so each proves its own.
         if root.searcher.thread == 0
-            && root.searcher.job.parameters.policy().uses_fortresses
+            && root.searcher.job.parameters.policy().proves_fortresses
             && !root.has_met_goal()
         {
-            root.look_for_fortress(&mut self.fortresses)?;
+            root.look_for_fortress(&mut self.fortress_search)?;
         }
         Ok(())
     }

@@ -45,7 +45,7 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     /// Erases the entries of the positions with these Zobrist keys, at every halfmove clock.
-    pub fn erase_entries(&self, keys: &[u64]) {
+    pub fn erase_entries(&self, keys: impl Iterator<Item = u64>) {
         let mut clock_keys: Vec<_> = (0..100).map(clock_key).collect();
         clock_keys.dedup();
         for key in keys {

@@ -115,13 +115,13 @@ fn a_short_mate_with_quiet_moves_is_found_in_a_won_position() {
 
 /// Morphy's problem: Ra6 is a quiet sacrifice, in a position that does not look won.
 #[test]
-fn every_deep_search_sees_a_mate_in_two() {
+fn a_search_to_depth_sixteen_sees_a_mate_in_two() {
     let report = search(&mut Engine::new().unwrap(), "kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", &Limits::depth(16));
     assert_eq!(report.lines[0].score(), Score::Mate(2));
 }
 
 /// For tests of the search, which a new built-in network must not change.
-pub fn engine_with_fixed_network() -> Engine {
+pub fn engine_with_version_2() -> Engine {
     let mut engine = Engine::new().unwrap();
     engine
         .set_option("EvalFile", &crate::in_repository("networks/version-2.nnue").display().to_string())
@@ -133,7 +133,7 @@ pub fn engine_with_fixed_network() -> Engine {
 #[test]
 fn a_sacrifice_that_traps_a_queen_is_found() {
     let fen = "3k3b/Pp6/p5p1/2p5/8/8/6r1/7K b - - 0 1";
-    let report = search(&mut engine_with_fixed_network(), fen, &Limits::nodes(6_000_000));
+    let report = search(&mut engine_with_version_2(), fen, &Limits::nodes(6_000_000));
     assert_eq!(report.best_move().unwrap().to_uci(Variant::Standard), "g2h2");
 }
 
@@ -141,7 +141,7 @@ fn a_sacrifice_that_traps_a_queen_is_found() {
 #[test]
 fn a_quiet_sacrifice_that_wins_by_zugzwang_is_found() {
     let fen = "8/8/8/8/7P/1pk5/P1P5/1K1Qbq1N b - - 0 1";
-    let report = search(&mut engine_with_fixed_network(), fen, &Limits::nodes(4_000_000));
+    let report = search(&mut engine_with_version_2(), fen, &Limits::nodes(4_000_000));
     assert_eq!(report.best_move().unwrap().to_uci(Variant::Standard), "e1f2");
 }
 

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::chess::{Move, Position};
+use crate::chess::{Color, Move, Position};
+use crate::search::fortresses::Fortress;
 
 /// A position's place in the graph.
 pub type Index = u32;
@@ -110,15 +111,20 @@ impl Graph {
         (0..self.vertices.len() as Index).filter(is_open).collect()
     }
 
-    /// The sorted keys of the expanded positions that can arise with those replies.
-    pub fn expanded_keys(&self) -> Box<[u64]> {
+    /// The expanded positions that can arise with those replies.
+    pub fn fortress(&self, attacker: Color) -> Fortress {
         let is_reachable = self.reachable();
-        let is_wanted =
-            |index: Index| is_reachable[index as usize] && !self.state(index).children().is_empty();
-        let mut keys: Box<[_]> =
-            self.indices.iter().filter(|&(_, &index)| is_wanted(index)).map(|(&key, _)| key).collect();
-        keys.sort_unstable();
-        keys
+        let turn = |index: Index| match self.state(index) {
+            State::Attacked(_) => Some(attacker),
+            State::Defended(_) => Some(!attacker),
+            _ => None,
+        };
+        let reachable = self.indices.iter().filter(|&(_, &index)| is_reachable[index as usize]);
+        let mut positions: Vec<_> =
+            reachable.filter_map(|(&key, &index)| Some((key, turn(index)?))).collect();
+        // The order decides which entries are replaced, and a search must be repeatable.
+        positions.sort_unstable_by_key(|&(key, _)| key);
+        Fortress { start: self.start.clone(), attacker, positions }
     }
 
     fn reachable(&self) -> Vec<bool> {

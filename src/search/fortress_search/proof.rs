@@ -7,7 +7,8 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::graph::{Graph, Index, State};
-use crate::chess::{Color, MAX_MOVES, Move, Position};
+use super::suspect::Suspect;
+use crate::chess::{MAX_MOVES, Move, Position};
 use crate::eval::score::INFINITE;
 use crate::platform::Cpu;
 use crate::search::fortresses::{EXIT_DEPTH, Fortress};
@@ -27,13 +28,11 @@ pub enum Verdict {
     Open,
     /// The proof is given up, which does not show that the attacker wins.
     Failed,
-    Proven(Fortress),
+    Proven(Box<Fortress>),
 }
 
 pub struct Proof {
-    attacker: Color,
-    /// The attacker's lead at the start, by the main search.
-    lead: i32,
+    pub suspect: Suspect,
     graph: Graph,
     /// The positions that are expanded before the next pass over the graph.
     frontier: Vec<Index>,
@@ -42,8 +41,13 @@ pub struct Proof {
 }
 
 impl Proof {
-    pub fn new(start: Position, attacker: Color, lead: i32) -> Self {
-        Self { attacker, lead, graph: Graph::new(start), frontier: Vec::new(), setups: HashMap::new() }
+    pub fn new(suspect: Suspect) -> Self {
+        Self {
+            graph: Graph::new(suspect.start.clone()),
+            suspect,
+            frontier: Vec::new(),
+            setups: HashMap::new(),
+        }
     }
 
     /// Takes one small step, and adds its cost in nodes to `effort`.
@@ -58,7 +62,7 @@ impl Proof {
         let children: Vec<_> =
             position.legal_move_list().iter().map(|&mv| (mv, position.after(mv))).collect();
         searcher.nodes += children.len() as u64;
-        let state = if position.turn() == self.attacker {
+        let state = if position.turn() == self.suspect.attacker {
             self.try_every_attack(searcher, index, &children)?
         } else if children.is_empty() && !position.in_check() {
             State::Safe
@@ -76,7 +80,7 @@ impl Proof {
         if self.graph.is_start_broken() {
             Verdict::Failed
         } else if self.frontier.is_empty() {
-            Verdict::Proven(Fortress { attacker: self.attacker, keys: self.graph.expanded_keys() })
+            Verdict::Proven(self.graph.fortress(self.suspect.attacker).into())
         } else {
             Verdict::Open
         }
@@ -84,12 +88,12 @@ impl Proof {
 
     /// Up to this lead, the attacker has gained nothing since the start.
     fn usual_lead(&self) -> i32 {
-        self.lead * 5 / 4 + 25
+        self.suspect.lead * 5 / 4 + 25
     }
 
     /// Above this lead, the attacker has broken through.
     fn hopeless_lead(&self) -> i32 {
-        self.lead * 3 / 2 + 150
+        self.suspect.lead * 3 / 2 + 150
     }
 
     fn try_every_attack(
@@ -137,6 +141,8 @@ impl Proof {
         parent: Index,
         mut children: Vec<(Move, Position)>,
     ) -> Searched<Option<Index>> {
+        // A check leaves the attacker few moves, so a perpetual check is proven or refuted soonest with checks alone.
+        children.retain(|(mv, child)| !self.suspect.only_checks || child.in_check() || mv.is_noisy());
         let old = children.iter().filter_map(|(_, child)| Some((self.graph.find(child)?, child)));
         let rank = |&(index, child): &_| (matches!(self.graph.state(index), State::Safe), self.uses(child));
         if let Some((index, _)) = old.filter(|&(index, _)| !self.graph.is_broken(index)).max_by_key(rank) {
@@ -168,7 +174,7 @@ impl Proof {
     }
 
     fn setup(&self, position: &Position) -> u64 {
-        position.non_pawn_key(!self.attacker) ^ position.pawn_key()
+        position.non_pawn_key(!self.suspect.attacker) ^ position.pawn_key()
     }
 
     fn uses(&self, position: &Position) -> u32 {
@@ -183,10 +189,53 @@ impl Proof {
         lead: i32,
         depth: i32,
     ) -> Searched<bool> {
-        let defends = position.turn() != self.attacker;
+        let defends = position.turn() != self.suspect.attacker;
         let beta = if defends { -lead } else { lead + 1 };
         let value =
             searcher.search_elsewhere::<NonPv>(position, NodeArgs::zero_window(beta, depth, defends))?;
         Ok((value >= beta) == defends)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::Color;
+    use crate::search::searcher::with_test_searcher;
+
+    /// Whether White's lead is proven to be a fortress.
+    fn is_proven(fen: &str, only_checks: bool) -> bool {
+        let (start, mut verdict): (Position, _) = (fen.parse().unwrap(), Verdict::Open);
+        with_test_searcher(&start, |searcher| {
+            searcher.root_depth = 20;
+            let mut proof =
+                Proof::new(Suspect { start: start.clone(), attacker: Color::White, lead: 500, only_checks });
+            while matches!(verdict, Verdict::Open) {
+                verdict = proof.advance(searcher, &mut 0).ok().unwrap();
+            }
+        });
+        matches!(verdict, Verdict::Proven(_))
+    }
+
+    #[test]
+    fn a_bishop_that_cannot_touch_the_pawns_is_proven_harmless() {
+        assert!(is_proven("4k3/8/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/2B1K3 w - - 0 1", false));
+    }
+
+    #[test]
+    fn a_wall_with_a_winning_exit_is_not_proven() {
+        assert!(!is_proven("4k3/P7/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/2B1K3 w - - 0 1", false));
+    }
+
+    /// No exit is bad for the defender here, but its king runs out of squares.
+    #[test]
+    fn a_mate_without_any_capture_is_not_proven() {
+        assert!(!is_proven("7k/8/8/8/8/8/8/R3K3 w - - 0 1", false));
+    }
+
+    #[test]
+    fn a_desperado_checks_for_ever_only_while_taking_it_stalemates() {
+        assert!(is_proven("7k/7P/6PP/8/8/2K5/8/r7 b - - 0 1", true));
+        assert!(!is_proven("7k/p6P/6PP/8/8/2K5/8/r7 b - - 0 1", true));
     }
 }

@@ -23,7 +23,7 @@ const CHEAP_MOVES: u32 = 2;
 /// How far the search for a short mate has got.
 #[derive(Default)]
 pub struct ShortMates {
-    /// For the cheap mates, which take less time than clearing the usual table.
+    /// The cheap mates have a table of their own, since they take less time than clearing the usual one.
     small_table: Option<ProofTable>,
     table: Option<ProofTable>,
     /// There is no mate in this many moves.
