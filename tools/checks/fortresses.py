@@ -1,6 +1,6 @@
 """Counts the leads that a long search turns into draws, and tries to win each of them.
 
-    fortresses.py ENGINE OPPONENT --endings 100 --nodes 1000000
+    fortresses.py ENGINE OPPONENT --endings 100 --nodes 2000000
 
 The endings have locked pawns and random pieces, and a short search gives White a lead. In each one that ENGINE then
 scores as a draw, OPPONENT gives its own score and plays White.
@@ -48,8 +48,8 @@ def locked_endings(generator: random.Random) -> Iterator[chess.Board]:
 def score(
     engine: chess.engine.SimpleEngine, board: chess.Board, limit: chess.engine.Limit
 ) -> int:
-    """White's score. An engine's table is cleared for each new ending."""
-    info = engine.analyse(board, limit, game=board.fen())
+    """White's score, from an empty table."""
+    info = engine.analyse(board, limit, game=(board.fen(), limit.nodes))
     return info["score"].white().score(mate_score=100_000)
 
 
@@ -57,9 +57,9 @@ def white_wins(
     white: chess.engine.SimpleEngine,
     black: chess.engine.SimpleEngine,
     board: chess.Board,
+    game: object,
 ) -> bool:
-    """Each engine keeps what it found in its analysis of the ending."""
-    game = board.fen()
+    """Each engine keeps the table that it has for `game`."""
     while not board.is_game_over(claim_draw=True):
         player = white if board.turn == chess.WHITE else black
         move = player.play(board, SHORT_SEARCH, game=game).move
@@ -73,7 +73,7 @@ def main() -> None:
     parser.add_argument("engine")
     parser.add_argument("opponent")
     parser.add_argument("--endings", type=int, default=100)
-    parser.add_argument("--nodes", type=int, default=1_000_000)
+    parser.add_argument("--nodes", type=int, default=2_000_000)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     long_search = chess.engine.Limit(nodes=options.nodes)
@@ -88,7 +88,8 @@ def main() -> None:
             if score(engine, board, long_search) > 0:
                 continue
             opinion = score(opponent, board, long_search)
-            is_lost = white_wins(opponent, engine, board.copy())
+            game = (board.fen(), long_search.nodes)
+            is_lost = white_wins(opponent, engine, board.copy(), game)
             print(board.fen(), opinion, "lost" if is_lost else "held", flush=True)
             draws += 1
             opponent_leads += opinion >= LEADS.start
