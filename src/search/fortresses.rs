@@ -9,7 +9,7 @@ use super::node_args::NodeArgs;
 use super::searcher::Searcher;
 use super::{Bound, Entry};
 use crate::chess::{Color, Position};
-use crate::eval::score::DRAW;
+use crate::eval::score::{self, DRAW};
 use crate::platform::Cpu;
 
 /// A proof searches the exits from its fortress this deep, so it is as good as a search of this depth.
@@ -30,7 +30,6 @@ pub struct Fortress {
 }
 
 impl<C: Cpu> Searcher<'_, C> {
-    /// Also erases the positions' ordinary entries, which still have the old lead.
     pub fn store_fortress(&mut self, fortress: &Fortress) {
         for &(key, turn) in &fortress.positions {
             self.store_fortress_entry(
@@ -45,7 +44,6 @@ impl<C: Cpu> Searcher<'_, C> {
             Bound::Exact,
         );
         self.notice_fortresses();
-        self.erase_entries(fortress.positions.iter().map(|&(key, _)| key));
     }
 
     /// Takes up the fortresses of earlier searches and of other threads.
@@ -53,8 +51,8 @@ impl<C: Cpu> Searcher<'_, C> {
         self.fortress_pieces = self.fortress_entry(SUMMARY_KEY).map_or(0, |entry| entry.value);
     }
 
-    /// What a fortress says of a node. It stands in only for a shallow search, and yields to a mate in `known` and to a
-    /// deeper `entry`, so a way in that the proof has missed can still be found.
+    /// What a fortress says of a node. It stands in only for a shallow search, so a way in that the proof has missed can
+    /// still be found. It yields to a mate in `entry` or in `known`.
     #[inline(always)]
     pub fn probe_fortress(
         &self,
@@ -64,12 +62,17 @@ impl<C: Cpu> Searcher<'_, C> {
         known: Known,
     ) -> Option<Known> {
         let bound = self.fortress_bound(position)?;
-        let is_refuted = entry.is_some_and(|entry| {
-            let allowed = bound.clamp(entry.value);
-            entry.depth > EXIT_DEPTH && allowed != entry.value && entry.settles(allowed)
-        });
+        let is_refuted = entry.is_some_and(|entry| entry.bound.is_some() && score::is_decisive(entry.value));
         (args.depth <= EXIT_DEPTH && args.excluded.is_none() && !is_refuted && !known.is_decisive())
             .then_some(bound)
+    }
+
+    /// Whether the entry has a lead that the position's fortress denies. Such entries come from before the proof and
+    /// from pruning, and cutoffs would pass their lead round the fortress for ever.
+    #[inline(always)]
+    pub fn exceeds_fortress(&self, position: &Position, entry: Entry) -> bool {
+        self.fortress_bound(position)
+            .is_some_and(|bound| bound.clamp(entry.value) != entry.value && !score::is_decisive(entry.value))
     }
 
     /// The bound on the position's value, if it is in a fortress.
@@ -108,12 +111,12 @@ impl<C: Cpu> Searcher<'_, C> {
 mod tests {
     use super::*;
     use crate::eval::score::INFINITE;
-    use crate::search::node_args::Pv;
+    use crate::search::node_args::{NonPv, Pv};
     use crate::search::searcher::with_test_searcher;
 
     #[test]
-    fn a_deeper_search_refutes_a_false_fortress_for_the_shallow_ones_too() {
-        let start: Position = "4k3/8/8/8/8/8/8/R3K2R w - - 0 1".parse().unwrap();
+    fn a_mate_that_a_deeper_search_finds_refutes_a_false_fortress_for_the_shallow_ones_too() {
+        let start: Position = "7k/8/8/8/8/8/8/RR2K3 w - - 0 1".parse().unwrap();
         with_test_searcher(&start, |searcher| {
             let positions = vec![(start.key(), Color::White)];
             searcher.store_fortress(&Fortress { start: start.clone(), attacker: Color::White, positions });
@@ -121,7 +124,22 @@ mod tests {
                 searcher.root_depth = depth;
                 searcher.search::<Pv>(&start, NodeArgs::window(-INFINITE, INFINITE, depth)).ok().unwrap()
             });
-            assert!(values[0] == DRAW && values[1] > 500 && values[2] > 500, "{values:?}");
+            assert_eq!(values, [DRAW, score::mate_in(3), score::mate_in(3)]);
+        });
+    }
+
+    #[test]
+    fn an_entry_with_the_old_lead_does_not_refute_a_fortress() {
+        let start: Position = "4k3/8/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/2B1K3 w - - 0 1".parse().unwrap();
+        with_test_searcher(&start, |searcher| {
+            let positions = vec![(start.key(), Color::White)];
+            searcher.store_fortress(&Fortress { start: start.clone(), attacker: Color::White, positions });
+            let bound = Some(Bound::Lower);
+            searcher.store(
+                &start,
+                Entry { best_move: None, value: 500, bound, raw_eval: None, depth: 20, was_pv: false },
+            );
+            assert_eq!(searcher.search::<NonPv>(&start, NodeArgs::zero_window(1, 12, true)).ok(), Some(DRAW));
         });
     }
 }

@@ -43,16 +43,22 @@ impl<C: Cpu> Searcher<'_, C> {
             return Ok(value);
         }
 
-        // Transposition-table cutoff. PV nodes never take one, so that their lines are whole and their mates proven.
         let entry = if args.excluded.is_none() { self.probe(position) } else { None };
+        if let Some(bound) = self.probe_fortress(position, args, entry, known) {
+            known = bound;
+            if let Some(value) = known.answer(args) {
+                return Ok(value);
+            }
+        }
+
+        // Transposition-table cutoff. PV nodes never take one, so that their lines are whole and their mates proven.
         if !K::IS_PV
             && let Some(value) = self.tt_cutoff(position, entry, args)
         {
             return Ok(value);
         }
 
-        let from_tablebase = self.probe_tablebase::<K>(position, args, known);
-        if let Some(result) = from_tablebase.or_else(|| self.probe_fortress(position, args, entry, known)) {
+        if let Some(result) = self.probe_tablebase::<K>(position, args, known) {
             known = result;
             if let Some(value) = known.answer(args) {
                 return Ok(value);

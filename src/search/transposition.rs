@@ -138,13 +138,6 @@ impl TranspositionTable {
         cluster.write(target, key as u16, Packed::new(entry, generation));
     }
 
-    pub(super) fn erase(&self, key: u64) {
-        let cluster = self.cluster(key);
-        for way in (0..WAYS).filter(|&way| cluster.read(way).0 == key as u16) {
-            cluster.write(way, 0, Packed(0));
-        }
-    }
-
     /// Multiplying maps the key's high bits onto a table of any size, and leaves its low bits for the tag.
     #[inline(always)]
     fn cluster(&self, key: u64) -> &Cluster {

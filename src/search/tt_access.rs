@@ -28,7 +28,7 @@ impl<C: Cpu> Searcher<'_, C> {
         self.counters.note(Counter::TtHit, true);
         // A clock bucket has several clocks, so a stored win may still come after the fifty-move draw.
         let plies_left = (position.plies_to_fifty_move_draw() as usize).min(MAX_PLY - self.ply);
-        if score::plies_to_result(entry.value) > plies_left {
+        if score::plies_to_result(entry.value) > plies_left || self.exceeds_fortress(position, entry) {
             return Some(Entry { bound: None, ..entry });
         }
         Some(entry.with_mate_nearer_by(-(self.ply as i32)))
@@ -42,15 +42,6 @@ impl<C: Cpu> Searcher<'_, C> {
         );
         self.table.store(key ^ self.salt, entry);
         self.outbox.offer(key, entry);
-    }
-
-    /// Erases the entries of the positions with these Zobrist keys, at every halfmove clock.
-    pub fn erase_entries(&self, keys: impl Iterator<Item = u64>) {
-        let mut clock_keys: Vec<_> = (0..100).map(clock_key).collect();
-        clock_keys.dedup();
-        for key in keys {
-            clock_keys.iter().for_each(|clock_key| self.table.erase(key ^ self.salt ^ clock_key));
-        }
     }
 
     /// Transposition-table cutoff: the value of a zero-window node, if its entry decides it.

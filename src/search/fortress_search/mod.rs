@@ -41,7 +41,10 @@ impl<C: Cpu> Deepening<'_, C> {
             return Ok(());
         };
         search.open.take_if(|proof| !proof.suspect.is_like(&suspect));
-        let proof = search.open.get_or_insert_with(|| Proof::new(suspect));
+        let proof = match &mut search.open {
+            Some(proof) => proof,
+            none => none.insert(Proof::new(suspect, &mut self.searcher)?),
+        };
         while search.effort < self.searcher.nodes / SHARE_DIVISOR {
             self.searcher.check_limits()?;
             match proof.advance(&mut self.searcher, &mut search.effort)? {

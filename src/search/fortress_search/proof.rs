@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::graph::{Graph, Index, State};
-use super::suspect::Suspect;
+use super::suspect::{MAX_LEAD, Suspect};
 use crate::chess::{MAX_MOVES, Move, Position};
 use crate::eval::score::INFINITE;
 use crate::platform::Cpu;
@@ -41,13 +41,17 @@ pub struct Proof {
 }
 
 impl Proof {
-    pub fn new(suspect: Suspect) -> Self {
-        Self {
+    pub fn new(mut suspect: Suspect, searcher: &mut Searcher<impl Cpu>) -> Searched<Self> {
+        // A deep search's lead is damped by the halfmove clock, but the proof's searches start it from zero.
+        let args = NodeArgs::window(-INFINITE, INFINITE, REPLY_DEPTH);
+        suspect.lead =
+            suspect.lead.max(searcher.search_elsewhere::<Pv>(&suspect.start, args)?.abs().min(MAX_LEAD));
+        Ok(Self {
             graph: Graph::new(suspect.start.clone()),
             suspect,
             frontier: Vec::new(),
             setups: HashMap::new(),
-        }
+        })
     }
 
     /// Takes one small step, and adds its cost in nodes to `effort`.
@@ -208,8 +212,12 @@ mod tests {
         let (start, mut verdict): (Position, _) = (fen.parse().unwrap(), Verdict::Open);
         with_test_searcher(&start, |searcher| {
             searcher.root_depth = 20;
-            let mut proof =
-                Proof::new(Suspect { start: start.clone(), attacker: Color::White, lead: 500, only_checks });
+            let mut proof = Proof::new(
+                Suspect { start: start.clone(), attacker: Color::White, lead: 500, only_checks },
+                searcher,
+            )
+            .ok()
+            .unwrap();
             while matches!(verdict, Verdict::Open) {
                 verdict = proof.advance(searcher, &mut 0).ok().unwrap();
             }

@@ -1,14 +1,14 @@
 //! Leads that may be fortresses, as a line of the search shows them.
 
-use std::ops::RangeInclusive;
-
 use crate::chess::{Bitboard, Color, Position};
 use crate::search::Line;
 
 /// A lead is suspect if its line goes this many plies without a capture or a pawn move.
 const PLIES_WITHOUT_PROGRESS: usize = 10;
-/// Smaller leads promise no win anyway. Larger ones win by force, or come from tablebases.
-const SUSPECT_LEADS: RangeInclusive<i32> = 75..=3000;
+/// A smaller lead promises no win anyway.
+const MIN_LEAD: i32 = 75;
+/// A larger lead wins by force, or comes from tablebases.
+pub const MAX_LEAD: i32 = 3000;
 
 pub struct Suspect {
     /// The first position from which the line makes no progress.
@@ -31,7 +31,12 @@ impl Suspect {
         let (start, rest) = positions.windows(PLIES_WITHOUT_PROGRESS + 1).find(stalls)?.split_first()?;
         let (attacker, lead) = (if line.value > 0 { root.turn() } else { !root.turn() }, line.value.abs());
         let only_checks = rest.iter().all(|position| position.turn() != attacker || position.in_check());
-        SUSPECT_LEADS.contains(&lead).then(|| Self { start: start.clone(), attacker, lead, only_checks })
+        (MIN_LEAD..=MAX_LEAD).contains(&lead).then(|| Self {
+            start: start.clone(),
+            attacker,
+            lead,
+            only_checks,
+        })
     }
 
     /// Whether one proof serves for both. The line changes with every iteration, but shuffling keeps the pawns and the pieces.
