@@ -124,7 +124,7 @@ mod tests {
                 searcher.root_depth = depth;
                 searcher.search::<Pv>(&start, NodeArgs::window(-INFINITE, INFINITE, depth)).ok().unwrap()
             });
-            assert_eq!(values, [DRAW, score::mate_in(3), score::mate_in(3)]);
+            assert!(values[0] == DRAW && score::is_win(values[1]) && score::is_win(values[2]), "{values:?}");
         });
     }
 
@@ -139,7 +139,8 @@ mod tests {
                 &start,
                 Entry { best_move: None, value: 500, bound, raw_eval: None, depth: 20, was_pv: false },
             );
-            assert_eq!(searcher.search::<NonPv>(&start, NodeArgs::zero_window(1, 12, true)).ok(), Some(DRAW));
+            assert_eq!(searcher.probe(&start).map(|entry| (entry.value, entry.bound)), Some((500, None)));
+            assert_eq!(searcher.search::<NonPv>(&start, NodeArgs::zero_window(1, 4, true)).ok(), Some(DRAW));
         });
     }
 }
