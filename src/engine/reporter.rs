@@ -107,7 +107,9 @@ impl<'a> Reporter<'a> {
         for fortress in std::mem::take(&mut *self.running.job.progress.fortresses.lock()) {
             (self.on_event)(Event::Notice(format!(
                 "Fortress: {:?} makes no progress in {} positions from {}",
-                fortress.attacker, fortress.positions, fortress.start
+                fortress.attacker,
+                fortress.positions.len(),
+                fortress.start
             )));
         }
         let now = Instant::now();

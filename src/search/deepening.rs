@@ -115,7 +115,7 @@ impl<C: Cpu> Deepening<'_, C> {
         }
         self.mean_value = self.result.best().value;
         let job = self.searcher.job;
-        let (mut trend, mut side_searches) = (TrendTracker::new(self.result.best()), SideSearches::new(job));
+        let (mut trend, mut side_searches) = (TrendTracker::new(self.result.best()), SideSearches::default());
         // An iteration at the depth limit or beyond is repeated, since its later lines fall short of that.
         let reached = depth_reached.map_or(0, |depth| {
             depth - u32::from(job.parameters.limits.depth.is_some_and(|limit| depth >= limit))

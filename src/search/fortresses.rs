@@ -61,10 +61,12 @@ impl<C: Cpu> Searcher<'_, C> {
         entry: Option<Entry>,
         known: Known,
     ) -> Option<Known> {
+        if args.depth > EXIT_DEPTH || args.excluded.is_some() {
+            return None;
+        }
         let bound = self.fortress_bound(position)?;
         let is_refuted = entry.is_some_and(|entry| entry.bound.is_some() && score::is_decisive(entry.value));
-        (args.depth <= EXIT_DEPTH && args.excluded.is_none() && !is_refuted && !known.is_decisive())
-            .then_some(bound)
+        (!is_refuted && !known.is_decisive()).then_some(bound)
     }
 
     /// Whether the entry has a lead that the position's fortress denies. Such entries come from before the proof and

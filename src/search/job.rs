@@ -77,9 +77,10 @@ impl Job {
         self.resources.tablebase.as_ref().filter(|_| self.probes_in_search)
     }
 
-    /// A number that differs between threads, and between the main threads of ranks, to vary their searches by.
+    /// The thread's number among those of all ranks, to vary their searches by.
     pub(super) fn diversity(&self, thread: usize) -> usize {
-        thread + self.resources.exchange.as_ref().map_or(0, |exchange| exchange.rank)
+        let rank = self.resources.exchange.as_ref().map_or(0, |exchange| exchange.rank);
+        rank * self.progress.threads() as usize + thread
     }
 
     pub fn store_shared(&self, entries: &[SharedEntry]) {

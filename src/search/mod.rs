@@ -63,6 +63,7 @@ pub use deepening::ThreadSearch;
 pub use entry::{Bound, Entry};
 pub use evaluation_id::{EvaluationId, FIRST_RELEASE_STAMP};
 pub use exchange::{Exchange, SharedEntry};
+pub use fortress_search::PLIES_WITHOUT_PROGRESS;
 pub use job::Job;
 pub use known_results::{KnownResults, Lessons, PassedOver};
 pub use limits::{Clock, Limits};

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 
+use super::fortresses::Fortress;
 use super::{Counters, Line};
-use crate::chess::{Color, Move, Position};
+use crate::chess::Move;
 
 /// The root move that the main thread is searching.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,13 +20,6 @@ pub struct CurrentMove {
     pub number: usize,
 }
 
-/// What the user is told of a fortress.
-pub struct ProvenFortress {
-    pub start: Position,
-    pub attacker: Color,
-    pub positions: usize,
-}
-
 pub struct Progress {
     pub current_move: CachePadded<Mutex<Option<CurrentMove>>>,
     /// The counters of the threads that have finished.
@@ -35,7 +29,7 @@ pub struct Progress {
     /// The solver's line for every root move, best first, once it has proven that the side to move is mated.
     pub mated_lines: Mutex<Vec<Line>>,
     /// The fortresses that the caller has yet to hear of.
-    pub fortresses: Mutex<Vec<ProvenFortress>>,
+    pub fortresses: Mutex<Vec<Fortress>>,
     started: Instant,
     stop_votes: CachePadded<AtomicI64>,
     finished: CachePadded<AtomicBool>,

@@ -4,11 +4,11 @@
 //! dislikes it, so even a deep iteration may never see why it works. A search with an open window sees that far
 //! sooner, and leaves the line in the transposition table for the next iteration.
 
-use super::Line;
 use super::deepening_state::Deepening;
 use super::node_args::{NodeArgs, Pv};
 use super::searcher::Searched;
-use crate::chess::{Move, Position};
+use super::{Job, Line};
+use crate::chess::Move;
 use crate::eval::score::{self, INFINITE};
 use crate::platform::Cpu;
 
@@ -49,9 +49,10 @@ pub struct Sacrifices {
 
 impl Sacrifices {
     /// The captures, promotions and checks that fail SEE, and apart from them the quiet moves that leave a piece to be taken.
-    pub fn of(position: &Position, moves: &[Move]) -> [Self; 2] {
+    pub fn of(job: &Job) -> [Self; 2] {
+        let position = job.parameters.game.position();
         let (mut forcing, mut quiet): (Vec<_>, Vec<_>) =
-            moves.iter().partition(|&&mv| mv.is_noisy() || position.after(mv).in_check());
+            job.root_moves.iter().partition(|&&mv| mv.is_noisy() || position.after(mv).in_check());
         forcing.retain(|&mv| !position.see_ge(mv, 0));
         quiet.retain(|&mv| {
             let child = position.after(mv);

@@ -3,27 +3,20 @@
 
 use super::deepening_state::Deepening;
 use super::fortress_search::FortressSearch;
-use super::job::Job;
 use super::mate::ShortMates;
 use super::sacrifices::Sacrifices;
 use super::searcher::Searched;
 use crate::platform::Cpu;
 
+#[derive(Default)]
 pub struct SideSearches {
     short_mates: ShortMates,
-    sacrifices: [Sacrifices; 2],
+    /// These are listed at their first turn, since most searches never give them one.
+    sacrifices: Option<[Sacrifices; 2]>,
     fortress_search: FortressSearch,
 }
 
 impl SideSearches {
-    pub fn new(job: &Job) -> Self {
-        Self {
-            short_mates: ShortMates::default(),
-            sacrifices: Sacrifices::of(job.parameters.game.position(), &job.root_moves),
-            fortress_search: FortressSearch::default(),
-        }
-    }
-
     /// Each side search spends its share of the nodes, and may put a proven mate among the root's lines.
     pub fn take_turns(&mut self, root: &mut Deepening<impl Cpu>) -> Searched<()> {
         root.let_solver_work()?;
@@ -31,7 +24,8 @@ impl SideSearches {
             root.look_for_short_mate(&mut self.short_mates)?;
             // Sacrifices only prepare the next iteration.
             if !root.has_met_goal() {
-                self.sacrifices.iter_mut().try_for_each(|kind| root.search_sacrifices(kind))?;
+                let kinds = self.sacrifices.get_or_insert_with(|| Sacrifices::of(root.searcher.job));
+                kinds.iter_mut().try_for_each(|kind| root.search_sacrifices(kind))?;
             }
         }
         // Ranks do not share fortresses, so each proves its own.

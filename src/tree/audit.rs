@@ -9,7 +9,7 @@ use super::searcher::{Searcher, search_without};
 use super::{Tree, TreeError, value};
 use crate::chess::{Game, Move, Position};
 use crate::eval::score::Score;
-use crate::search::{Control, KnownResults};
+use crate::search::{Control, KnownResults, PLIES_WITHOUT_PROGRESS};
 
 /// A fresh search that differs from the tree by this much, or by a quarter of the score, is a finding.
 const DISAGREEMENT_CENTIPAWNS: u32 = 30;
@@ -18,7 +18,6 @@ const SHALLOW_FACTOR: u64 = 8;
 /// A fortress is suspected where a lead of this size has two best moves within a tenth of each other, and a
 /// line that goes on for long without a capture or a pawn move.
 const FORTRESS_LEAD: i32 = 100;
-const FORTRESS_PLIES: usize = 10;
 
 /// The result of auditing a sound file.
 pub struct Audit {
@@ -213,9 +212,8 @@ impl Graph {
             [best, second, ..] => best.score >= FORTRESS_LEAD && best.score - second.score <= best.score / 10,
             _ => false,
         };
-        let end = ahead.iter().take(FORTRESS_PLIES).try_fold(at.clone(), |later, &mv| later.after(mv))?;
-        let is_quiet =
-            ahead.len() >= FORTRESS_PLIES && usize::from(end.position.halfmove_clock()) >= FORTRESS_PLIES;
-        Ok(is_level && is_quiet)
+        let Some(plies) = ahead.get(..PLIES_WITHOUT_PROGRESS) else { return Ok(false) };
+        let end = plies.iter().try_fold(at.clone(), |later, &mv| later.after(mv))?;
+        Ok(is_level && usize::from(end.position.halfmove_clock()) >= plies.len())
     }
 }

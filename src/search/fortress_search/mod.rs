@@ -5,11 +5,10 @@ mod proof;
 mod suspect;
 
 use self::proof::{Proof, Verdict};
+pub use self::suspect::PLIES_WITHOUT_PROGRESS;
 use self::suspect::Suspect;
 use crate::platform::Cpu;
 use crate::search::deepening_state::Deepening;
-use crate::search::fortresses::Fortress;
-use crate::search::progress::ProvenFortress;
 use crate::search::searcher::Searched;
 
 /// Proofs get the thread's nodes divided by this.
@@ -52,12 +51,7 @@ impl<C: Cpu> Deepening<'_, C> {
                 Verdict::Failed => search.next_try = 2 * self.searcher.nodes,
                 Verdict::Proven(fortress) => {
                     self.searcher.store_fortress(&fortress);
-                    let Fortress { start, attacker, positions } = *fortress;
-                    job.progress.fortresses.lock().push(ProvenFortress {
-                        start,
-                        attacker,
-                        positions: positions.len(),
-                    });
+                    job.progress.fortresses.lock().push(*fortress);
                 }
             }
             search.open = None;

@@ -4,7 +4,7 @@ use crate::chess::{Bitboard, Color, Position};
 use crate::search::Line;
 
 /// A lead is suspect if its line goes this many plies without a capture or a pawn move.
-const PLIES_WITHOUT_PROGRESS: usize = 10;
+pub const PLIES_WITHOUT_PROGRESS: usize = 10;
 /// A smaller lead promises no win anyway.
 const MIN_LEAD: i32 = 75;
 /// A larger lead wins by force, or comes from tablebases.
