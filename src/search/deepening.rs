@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::deepening_state::Deepening;
+use super::line::without_slower_losses;
 use super::reporting::{truncate_tablebase_lines, with_reported_values};
 use super::root_move::leading_lines;
 use super::searcher::{Searched, Searcher};
@@ -34,6 +35,7 @@ impl CpuTask for ThreadSearch<'_> {
 
     fn run<C: Cpu>(self, cpu: C) -> ThreadResult {
         let mut searcher = Searcher::new(cpu, self.job, self.thread, self.state, self.local);
+        searcher.notice_fortresses();
         let moves = searcher.unsearched_root_moves();
         let width = self.job.parameters.multi_pv.min(moves.len());
         // These are static values, so a helper's result has depth 0, which keeps it out of the vote.
@@ -51,19 +53,29 @@ impl CpuTask for ThreadSearch<'_> {
             bounded: None,
             has_voted_to_stop: false,
         };
-        let depth_reached = self.job.resources.known.root.as_ref().map(|earlier| deepening.resume(earlier));
+        let earlier =
+            self.job.resources.known.root.as_ref().filter(|earlier| !deepening.is_outdated(earlier));
+        let depth_reached = earlier.map(|earlier| deepening.resume(earlier));
         // An abort is a normal end: `result` is kept valid at every point where one can happen.
         let _ = deepening.deepen(depth_reached);
         *self.job.progress.counters.lock() += deepening.searcher.counters;
         self.job.progress.publish_nodes(self.thread, deepening.searcher.nodes);
         if self.thread == 0 {
             self.job.progress.finish();
+        } else if deepening.is_outdated(&deepening.result) {
+            (deepening.result.depth, deepening.completed) = (0, None);
         }
         deepening.thread_result()
     }
 }
 
 impl<C: Cpu> Deepening<'_, C> {
+    /// Whether a fortress has disproved one of the lines. They are then neither resumed nor a helper's vote.
+    fn is_outdated(&self, found: &Iteration) -> bool {
+        let root = self.searcher.job.parameters.game.position();
+        found.lines.iter().any(|line| self.searcher.runs_into_fortress(root, line))
+    }
+
     /// Resumes from an earlier search's lines, and returns their depth.
     fn resume(&mut self, earlier: &Iteration) -> u32 {
         for line in earlier.lines.iter().rev() {
@@ -143,8 +155,9 @@ impl<C: Cpu> Deepening<'_, C> {
             self.search_line(line).inspect_err(|_| self.keep_finished_lines(line))?;
         }
         self.rank_moves();
-        self.result = Iteration { depth, lines: leading_lines(&self.moves, self.width) };
-        (self.completed, self.bounded) = (Some((depth, self.moves[0].mv)), None);
+        let lines = without_slower_losses(leading_lines(&self.moves, self.width), &self.result.lines);
+        (self.completed, self.bounded) = (Some((depth, lines[0].moves[0])), None);
+        self.result = Iteration { depth, lines };
         let value = self.result.best().value;
         let is_decisive = score::is_decisive(value) || score::is_decisive(self.mean_value);
         self.mean_value = if is_decisive { value } else { self.mean_value.midpoint(value) };
@@ -162,7 +175,7 @@ impl<C: Cpu> Deepening<'_, C> {
         fresh.sort_by_key(|root_move| Reverse(root_move.sort_key()));
         let fresh = leading_lines(&fresh, finished);
         for lines in self.bounded.iter_mut().chain([&mut self.result.lines]) {
-            *lines = merged_lines(&fresh, lines, self.width);
+            *lines = without_slower_losses(merged_lines(&fresh, lines, self.width), lines);
         }
     }
 

@@ -7,7 +7,7 @@
 use super::known::Known;
 use super::node_args::NodeArgs;
 use super::searcher::Searcher;
-use super::{Bound, Entry};
+use super::{Bound, Entry, Line};
 use crate::chess::{Color, Position};
 use crate::eval::score::{self, DRAW};
 use crate::platform::Cpu;
@@ -15,8 +15,8 @@ use crate::platform::Cpu;
 /// A proof searches the exits from its fortress this deep, so it is as good as a search of this depth.
 pub const EXIT_DEPTH: i32 = 8;
 const SALT: u64 = 0xA076_1D64_78BD_642F;
-/// A fortress's entries claim this depth, so that they are replaced only when they are very old.
-const ENTRY_DEPTH: i32 = 128;
+/// A fortress's entries claim the greatest depth, so that no age makes them give way to a search's.
+const ENTRY_DEPTH: i32 = 254;
 /// The entry under this key has the most pieces that any fortress has. It spares all other positions the probe.
 const SUMMARY_KEY: u64 = 0;
 
@@ -52,7 +52,7 @@ impl<C: Cpu> Searcher<'_, C> {
     }
 
     /// What a fortress says of a node. It stands in only for a shallow search, so a way in that the proof has missed can
-    /// still be found. It yields to a mate in `entry` or in `known`.
+    /// still be found. It yields to the tablebases, and to a mate in `entry` or in `known`.
     #[inline(always)]
     pub fn probe_fortress(
         &self,
@@ -66,27 +66,55 @@ impl<C: Cpu> Searcher<'_, C> {
         }
         let bound = self.fortress_bound(position)?;
         let is_refuted = entry.is_some_and(|entry| entry.bound.is_some() && score::is_decisive(entry.value));
-        (!is_refuted && !known.is_decisive()).then_some(bound)
+        let is_in_tablebase = self
+            .job
+            .tablebase_in_search()
+            .is_some_and(|tablebase| tablebase.should_probe(position, args.depth));
+        (!is_refuted && !is_in_tablebase && !known.is_decisive()).then_some(bound)
     }
 
-    /// Whether the entry has a lead that the position's fortress denies. Such entries come from before the proof and
+    /// Whether the entry claims a lead that the position's fortress denies. Such entries come from before the proof and
     /// from pruning, and cutoffs would pass their lead round the fortress for ever.
     #[inline(always)]
     pub fn exceeds_fortress(&self, position: &Position, entry: Entry) -> bool {
-        self.fortress_bound(position)
-            .is_some_and(|bound| bound.clamp(entry.value) != entry.value && !score::is_decisive(entry.value))
+        self.denies_lead(position, entry.value) && entry.settles(DRAW)
+    }
+
+    /// Whether the line from `position` claims a lead, though it leads into a fortress.
+    pub fn runs_into_fortress(&self, position: &Position, line: &Line) -> bool {
+        let (mut position, mut value) = (position.clone(), line.value);
+        for &mv in &line.moves {
+            if self.denies_lead(&position, value) || !position.is_legal(mv) {
+                break;
+            }
+            (position, value) = (position.after(mv), -value);
+        }
+        self.denies_lead(&position, value)
+    }
+
+    /// Whether `value` is more than a draw for the attacker of the position's fortress, and yet no proven win.
+    #[inline(always)]
+    fn denies_lead(&self, position: &Position, value: i32) -> bool {
+        let exceeds = |bound| if bound == Bound::Upper { value } else { -value } > self.contempt.abs();
+        self.kind_of_fortress_bound(position).is_some_and(exceeds) && !score::is_decisive(value)
     }
 
     /// The bound on the position's value, if it is in a fortress.
     #[inline(always)]
     pub fn fortress_bound(&self, position: &Position) -> Option<Known> {
-        if position.occupied().count() > self.fortress_pieces {
-            return None;
-        }
-        Some(match self.fortress_entry(position.key())?.bound? {
+        Some(match self.kind_of_fortress_bound(position)? {
             Bound::Upper => Known { at_most: self.draw_value(), ..Known::NOTHING },
             Bound::Lower | Bound::Exact => Known { at_least: self.draw_value(), ..Known::NOTHING },
         })
+    }
+
+    /// In a fortress, a draw is an upper bound if the attacker is to move, and otherwise a lower bound.
+    #[inline(always)]
+    fn kind_of_fortress_bound(&self, position: &Position) -> Option<Bound> {
+        if position.occupied().count() > self.fortress_pieces {
+            return None;
+        }
+        self.fortress_entry(position.key())?.bound
     }
 
     fn store_fortress_entry(&self, key: u64, value: i32, bound: Bound) {
@@ -142,6 +170,17 @@ mod tests {
                 Entry { best_move: None, value: 500, bound, raw_eval: None, depth: 20, was_pv: false },
             );
             assert_eq!(searcher.probe(&start).map(|entry| (entry.value, entry.bound)), Some((500, None)));
+            // A shallower result can take its place, and an upper bound agrees with the fortress.
+            let shallow = Entry {
+                best_move: None,
+                value: 90,
+                bound: Some(Bound::Upper),
+                raw_eval: None,
+                depth: 2,
+                was_pv: false,
+            };
+            searcher.store(&start, shallow);
+            assert_eq!(searcher.probe(&start), Some(shallow));
             assert_eq!(searcher.search::<NonPv>(&start, NodeArgs::zero_window(1, 4, true)).ok(), Some(DRAW));
         });
     }

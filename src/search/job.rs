@@ -98,11 +98,6 @@ impl Job {
         votes
     }
 
-    /// Only the main thread is sure to finish a depth limit, or a whole block of lines.
-    pub fn needs_main_result(&self) -> bool {
-        self.parameters.multi_pv > 1 || self.parameters.limits.depth.is_some()
-    }
-
     /// Whether the caller sees the search's own values. Tablebases and biases put the reported ones on another scale.
     pub(super) fn reports_searched_values(&self) -> bool {
         self.root_ranks.is_none() && self.parameters.style.biases.is_empty()
@@ -127,8 +122,9 @@ impl Job {
     }
 
     fn main_thread_decides(&self) -> bool {
-        // The other threads of a mate search are busy in the solver.
-        self.needs_main_result() || self.proofs.is_some()
+        // Only the main thread is sure to finish a depth limit, or a whole block of lines. The other threads of a mate
+        // search are busy in the solver.
+        self.parameters.multi_pv > 1 || self.parameters.limits.depth.is_some() || self.proofs.is_some()
     }
 
     /// What the tablebases say of a root move, if the root is in them.

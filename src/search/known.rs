@@ -129,7 +129,12 @@ impl<C: Cpu> Searcher<'_, C> {
 
     #[cold]
     fn recall_analysis(&mut self, position: &Position, depth: i32, wants_line: bool) -> Option<Known> {
-        let line = self.job.resources.known.line(position, depth);
+        let line = self
+            .job
+            .resources
+            .known
+            .line(position, depth)
+            .filter(|line| !self.runs_into_fortress(position, line));
         let value = line.and_then(|line| self.adopt_line(position, line, wants_line));
         value.map(Known::exactly).or_else(|| self.recall_mate(position, wants_line))
     }

@@ -1,5 +1,7 @@
 //! The results of a search.
 
+use std::cmp::Reverse;
+
 use super::Bound;
 use crate::chess::{Move, Position};
 use crate::eval::score;
@@ -57,6 +59,22 @@ impl Line {
     }
 }
 
+/// Pruning can lose sight of the opponent's quickest mate. If a line of `new` is mated later than `earlier` has proven for
+/// its place, the earlier moves stay, each with its new line unless that is slower. Both are best first.
+pub(super) fn without_slower_losses(new: Vec<Line>, earlier: &[Line]) -> Vec<Line> {
+    let is_slower =
+        |line: &Line, old: &Line| old.is_exact_mate() && score::is_loss(line.value) && line.value > old.value;
+    if !new.iter().zip(earlier).any(|(line, old)| is_slower(line, old)) {
+        return new;
+    }
+    let renewed = |old: &Line| {
+        new.iter().find(|line| line.moves[0] == old.moves[0] && !is_slower(line, old)).unwrap_or(old).clone()
+    };
+    let mut lines: Vec<_> = earlier.iter().take(new.len()).map(renewed).collect();
+    lines.sort_by_key(|line| Reverse(line.value));
+    lines
+}
+
 /// The lines of one iteration, best first. There is always at least one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Iteration {
@@ -67,6 +85,12 @@ pub struct Iteration {
 impl Iteration {
     pub fn best(&self) -> &Line {
         &self.lines[0]
+    }
+
+    /// The same lines, which claim no more than `depth`.
+    pub fn capped_at(&self, depth: u32) -> Self {
+        let lines = self.lines.iter().map(|line| Line { depth: line.depth.min(depth), ..line.clone() });
+        Self { depth, lines: lines.collect() }
     }
 }
 
@@ -92,6 +116,28 @@ impl ThreadResult {
             value: best.value,
             bounded: None,
             iteration,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lines(scored_moves: [(&str, i32); 2]) -> Vec<Line> {
+        scored_moves
+            .map(|(mv, value)| Line::exact(value, vec![Position::default().parse_move(mv).unwrap()]))
+            .into()
+    }
+
+    #[test]
+    fn a_proven_loss_gives_way_to_a_quicker_one_but_not_to_a_slower_one() {
+        let [quick, proven, slow] = [6, 8, 10].map(score::mated_in);
+        let earlier = lines([("e2e4", 10), ("f2f3", proven)]);
+        let after = |second| without_slower_losses(lines([("e2e4", 20), second]), &earlier);
+        assert_eq!(after(("g2g4", quick)), lines([("e2e4", 20), ("g2g4", quick)]));
+        for mv in ["f2f3", "g2g4"] {
+            assert_eq!(after((mv, slow)), lines([("e2e4", 20), ("f2f3", proven)]));
         }
     }
 }

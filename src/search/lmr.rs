@@ -65,9 +65,7 @@ impl<C: Cpu> Searcher<'_, C> {
             - node.move_count * params::reduction_less_per_move()
             + when(node.cut_node && node.lacks_tt_move(), params::reduction_at_cut_node_without_tt_move())
             + eval_deficit * params::reduction_per_eval_deficit()
-            - when(node.static_eval.is_none(), params::reduction_less_in_check())
-            // Lazy SMP: every second thread runs ahead of the others instead of repeating their work.
-            + when(self.thread % 2 == 1, params::reduction_of_odd_helpers());
+            - when(node.static_eval.is_none(), params::reduction_less_in_check());
         node.selectivity.scale(reduction)
     }
 }

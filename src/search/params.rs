@@ -143,7 +143,6 @@ tunables! {
     reduction_per_eval_deficit = 3, -10..=16, 2;
     reduction_quiet_history = 98, 40..=300, 12;
     reduction_noisy_history = 136, 40..=300, 12;
-    reduction_of_odd_helpers = 400, 0..=1024, 100;
     first_move_reduction_threshold = 3262, 1500..=8000, 350;
     deeper_margin = 32, 5..=120, 4;
     shallower_margin = 6, 0..=30, 1;

@@ -138,6 +138,19 @@ impl TranspositionTable {
         cluster.write(target, key as u16, Packed::new(entry, generation));
     }
 
+    /// Leaves an entry only its move and its evaluation, so that its depth no longer keeps newer results out.
+    #[cold]
+    pub fn discard_value(&self, key: u64) {
+        let cluster = self.cluster(key);
+        for way in 0..WAYS {
+            let (tag, packed) = cluster.read(way);
+            if tag == key as u16 && !packed.is_empty() {
+                let entry = Entry { bound: None, depth: 0, ..packed.unpack() };
+                cluster.write(way, tag, Packed::new(entry, packed.generation()));
+            }
+        }
+    }
+
     /// Multiplying maps the key's high bits onto a table of any size, and leaves its low bits for the tag.
     #[inline(always)]
     fn cluster(&self, key: u64) -> &Cluster {

@@ -24,11 +24,16 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     pub fn probe(&mut self, position: &Position) -> Option<Entry> {
         self.counters.note(Counter::TtProbe, true);
-        let entry = self.table.probe(position.key() ^ self.salt ^ clock_key(position.halfmove_clock()))?;
+        let key = position.key() ^ self.salt ^ clock_key(position.halfmove_clock());
+        let entry = self.table.probe(key)?;
         self.counters.note(Counter::TtHit, true);
+        if self.exceeds_fortress(position, entry) {
+            self.table.discard_value(key);
+            return Some(Entry { bound: None, ..entry });
+        }
         // A clock bucket has several clocks, so a stored win may still come after the fifty-move draw.
         let plies_left = (position.plies_to_fifty_move_draw() as usize).min(MAX_PLY - self.ply);
-        if score::plies_to_result(entry.value) > plies_left || self.exceeds_fortress(position, entry) {
+        if score::plies_to_result(entry.value) > plies_left {
             return Some(Entry { bound: None, ..entry });
         }
         Some(entry.with_mate_nearer_by(-(self.ply as i32)))
@@ -37,11 +42,12 @@ impl<C: Cpu> Searcher<'_, C> {
     #[inline(always)]
     pub fn store(&mut self, position: &Position, entry: Entry) {
         let (key, entry) = (
-            position.key() ^ clock_key(position.halfmove_clock()),
+            position.key() ^ self.salt ^ clock_key(position.halfmove_clock()),
             entry.with_mate_nearer_by(self.ply as i32),
         );
-        self.table.store(key ^ self.salt, entry);
-        self.outbox.offer(key, entry);
+        self.table.store(key, entry);
+        // Each rank adds its own job's salt.
+        self.outbox.offer(key ^ self.job.salt, entry);
     }
 
     /// Transposition-table cutoff: the value of a zero-window node, if its entry decides it.

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::vote;
 use super::worker::Message;
-use crate::search::{Iteration, Job, Line, ThreadResult, truncate_tablebase_lines};
+use crate::search::{Bound, Iteration, Job, Line, ThreadResult, truncate_tablebase_lines};
 
 /// A search in progress.
 pub struct Running {
@@ -15,7 +15,8 @@ pub struct Running {
     messages: Receiver<Message>,
     results: Vec<Option<ThreadResult>>,
     searching: usize,
-    /// After the vote: the winner's lines with their bounds, if it has any, and the main thread's depth.
+    /// After the vote: the winner's lines, the same with their bounds if it has any, and the main thread's depth.
+    winner: Option<Iteration>,
     bounded: Option<Vec<Line>>,
     main_depth: u32,
 }
@@ -31,7 +32,15 @@ pub enum Update {
 
 impl Running {
     pub(super) fn new(job: Arc<Job>, messages: Receiver<Message>, threads: usize) -> Self {
-        Self { job, messages, results: vec![None; threads], searching: threads, bounded: None, main_depth: 0 }
+        Self {
+            job,
+            messages,
+            results: vec![None; threads],
+            searching: threads,
+            winner: None,
+            bounded: None,
+            main_depth: 0,
+        }
     }
 
     /// The finished search's `result` for the caller, without the scores that its last iteration has disproved.
@@ -63,9 +72,25 @@ impl Running {
                 Err(RecvTimeoutError::Disconnected) => panic!("a search thread has panicked"),
             }
         }
+        self.winner.take().map_or_else(|| self.hold_vote(), Update::Finished)
+    }
+
+    /// A winner that has finished a greater depth than the main thread first reports it, so that the depth is kept.
+    fn hold_vote(&mut self) -> Update {
         let mut results: Vec<_> = self.results.drain(..).flatten().collect();
-        results.extend(self.job.remote_votes());
-        let winner = if self.job.needs_main_result() { 0 } else { vote::winner(&results) };
+        let parameters = &self.job.parameters;
+        let winner = if parameters.limits.depth.is_some() {
+            // Only the main thread stops at the limit.
+            0
+        } else if parameters.multi_pv > 1 {
+            vote::deepest_block(&results)
+        } else {
+            results.extend(self.job.remote_votes());
+            vote::winner(&results)
+        };
+        let finished_depth = |result: &ThreadResult| result.completed.map_or(0, |(depth, _)| depth);
+        let depth = finished_depth(&results[winner]);
+        let is_deeper = depth > finished_depth(&results[0]);
         self.main_depth = results[0].iteration.depth;
         let ThreadResult { mut iteration, bounded, .. } = results.swap_remove(winner);
         self.bounded = bounded;
@@ -73,7 +98,11 @@ impl Running {
         for lines in self.bounded.iter_mut().chain([&mut iteration.lines]) {
             truncate_tablebase_lines(&self.job, lines);
         }
-        Update::Finished(iteration)
+        if is_deeper && iteration.best().bound == Bound::Exact {
+            Update::Report(self.winner.insert(iteration).capped_at(depth), self.job.nodes())
+        } else {
+            Update::Finished(iteration)
+        }
     }
 }
 

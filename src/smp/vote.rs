@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::eval::score;
-use crate::search::{Bound, ThreadResult};
+use crate::search::{Bound, Line, ThreadResult};
 
 /// Gives the thread with the lowest value some weight too.
 const BASE_WEIGHT: i64 = 10;
@@ -13,26 +13,33 @@ const BASE_WEIGHT: i64 = 10;
 /// chosen another move.
 ///
 /// Among the moves that are left, a result as deep as the main thread's is preferred, since the GUI has seen
-/// that depth. A thread at depth 0 has searched nothing, and has no vote.
+/// that depth. Of the results for the winning move the deepest is given, whatever its value.
+/// A thread at depth 0 has searched nothing, and has no vote.
 pub fn winner(results: &[ThreadResult]) -> usize {
     let best_move = |result: &ThreadResult| result.iteration.best().moves[0];
     let deepest =
         results.iter().filter_map(|result| result.completed).map(|(depth, _)| depth).max().unwrap_or(0);
+    let has_failed_low = |result: &ThreadResult| result.value < result.iteration.best().value;
+    // A switch counts only until the new move fails low in its turn.
+    let has_switched = |result: &ThreadResult| {
+        result.completed.is_none_or(|(_, mv)| mv != best_move(result)) && !has_failed_low(result)
+    };
     // A move is current if one of the deepest finished iterations chose it, or if an unfinished one that is as deep
     // has just switched to it. It stops being so once a deeper one switches away from it.
     let is_current = |result: &ThreadResult| {
         let has_left = |other: &ThreadResult| {
-            other.completed.is_some_and(|(_, mv)| mv == best_move(result) && mv != best_move(other))
+            other.completed.is_some_and(|(_, mv)| mv == best_move(result))
+                && has_switched(other)
                 && other.iteration.depth > result.iteration.depth
         };
-        let is_new = result.completed.is_none_or(|(_, mv)| mv != best_move(result));
         let is_deepest = results.iter().any(|other| other.completed == Some((deepest, best_move(result))));
-        (is_deepest || (is_new && result.iteration.depth >= deepest)) && !results.iter().any(has_left)
+        (is_deepest || (has_switched(result) && result.iteration.depth >= deepest))
+            && !results.iter().any(has_left)
     };
     // A fail low also caps the value that shallower threads have for the move.
     let value = |result: &ThreadResult| {
         let failed_low = results.iter().filter(|other| {
-            other.value < other.iteration.best().value
+            has_failed_low(other)
                 && best_move(other) == best_move(result)
                 && other.iteration.depth >= result.iteration.depth
         });
@@ -61,18 +68,31 @@ pub fn winner(results: &[ThreadResult]) -> usize {
             is_deep_enough,
             votes,
             line.bound == Bound::Exact,
-            weights[index],
+            result.iteration.depth,
+            has_failed_low(result),
             Reverse(index),
         )
     };
     searched().max_by_key(rank).map_or(0, |(index, _)| index)
 }
 
+/// The index of the block of lines to give: the deepest finished one that has all of the main thread's mates.
+pub fn deepest_block(results: &[ThreadResult]) -> usize {
+    let keeps_mate = |(own, main): (&Line, &Line)| {
+        !main.is_exact_mate() || (own.is_exact_mate() && own.value * main.value.signum() >= main.value.abs())
+    };
+    let keeps_mates = |&index: &usize| {
+        results[index].iteration.lines.iter().zip(&results[0].iteration.lines).all(keeps_mate)
+    };
+    let depth = |index: usize| results[index].completed.map(|(depth, _)| depth);
+    (0..results.len()).filter(keeps_mates).max_by_key(|&index| (depth(index), Reverse(index))).unwrap_or(0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::chess::Position;
-    use crate::search::{Iteration, Line};
+    use crate::search::Iteration;
 
     fn result(mv: &str, value: i32, depth: u32) -> ThreadResult {
         let moves = vec![Position::default().parse_move(mv).unwrap()];
@@ -113,6 +133,33 @@ mod tests {
         let switched =
             ThreadResult { completed: result("e2e4", 30, 20).completed, ..result("d2d4", -100, 21) };
         assert_eq!(winner(&[result("e2e4", 30, 20), switched]), 1);
+    }
+
+    #[test]
+    fn a_switch_that_has_failed_low_does_not_rule_out_the_old_move() {
+        let old = result("e2e4", 30, 20);
+        let switched = ThreadResult { completed: old.completed, value: 10, ..result("d2d4", 45, 21) };
+        assert_eq!(winner(&[old, switched]), 0);
+    }
+
+    #[test]
+    fn the_winning_move_gets_its_deepest_value_and_not_its_highest() {
+        assert_eq!(winner(&[result("e2e4", 10, 20), result("e2e4", -50, 23), result("e2e4", 40, 22)]), 1);
+        assert_eq!(winner(&[result("e2e4", 10, 20), result("e2e4", 40, 20)]), 0);
+    }
+
+    #[test]
+    fn a_deeper_block_is_given_unless_it_lacks_a_mate() {
+        assert_eq!(deepest_block(&[result("e2e4", 30, 20), result("d2d4", 40, 20)]), 0);
+        assert_eq!(
+            deepest_block(&[result("e2e4", 30, 20), result("d2d4", 10, 22), result("c2c4", 40, 21)]),
+            1
+        );
+        for mate in [score::mate_in(7), score::mated_in(8)] {
+            let slower = score::nearer_by(mate, -2);
+            let values = [(mate, 20), (30, 24), (slower, 23), (-mate, 22), (mate, 21)];
+            assert_eq!(deepest_block(&values.map(|(value, depth)| result("e2e4", value, depth))), 4);
+        }
     }
 
     #[test]

@@ -27,6 +27,15 @@ fn a_fortress_is_a_draw_once_the_search_is_long_enough_to_prove_it() {
 }
 
 #[test]
+fn a_proof_outdates_the_kept_lines_that_lead_into_its_fortress() {
+    let mut engine = engine_with_version_2();
+    let next = "4k3/1r6/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/4K3 w - - 1 2";
+    assert!(centipawns(&mut engine, next, &Limits::nodes(240_000)) < -100);
+    assert_eq!(centipawns(&mut engine, ROOK_BEHIND_A_WALL, &Limits::nodes(1_500_000)), 0);
+    assert_eq!(centipawns(&mut engine, next, &Limits::depth(10)), 0);
+}
+
+#[test]
 fn two_threads_show_a_draw_in_two_lines() {
     let mut engine = engine_with_version_2();
     engine.set_option("Threads", "2").unwrap();

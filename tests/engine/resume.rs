@@ -54,6 +54,20 @@ fn a_visit_to_another_position_loses_nothing() {
     assert_eq!(first_depth(&gui.position(START, "").go("depth 11")), 10);
 }
 
+/// With more threads than cores, a helper is nearly always some plies ahead of the main thread.
+#[test]
+fn the_depth_that_a_helper_has_finished_is_kept() {
+    for multi_pv in [1, 3] {
+        let mut gui = Gui::start();
+        gui.set("Threads", 16).set("MultiPV", multi_pv);
+        for moves in ["", "e2e4", "d2d4", "c2c4"] {
+            let shown = gui.send("ucinewgame").position(START, moves).go("nodes 100000").number("depth");
+            let kept = gui.go("depth 1").number("depth");
+            assert!(kept + 1 >= shown, "{multi_pv} lines after {moves}: {shown} became {kept}");
+        }
+    }
+}
+
 #[test]
 fn anything_that_could_change_the_result_starts_afresh() {
     let after_knights = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 4 3";

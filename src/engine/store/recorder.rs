@@ -81,9 +81,7 @@ impl Source for Recorder<'_> {
     /// The result is kept under the last finished depth, so a resumed search repeats the rest.
     fn finish(&mut self, job: &Job, result: &Iteration) -> Vec<Event> {
         if result.best().bound == Bound::Exact {
-            let depth = self.finished_depth;
-            let lines = result.lines.iter().map(|line| Line { depth: line.depth.min(depth), ..line.clone() });
-            self.keep(Iteration { depth, lines: lines.collect() });
+            self.keep(result.capped_at(self.finished_depth));
         }
         // The result has no room for these.
         self.keep_mates(&job.progress.mated_lines.lock());

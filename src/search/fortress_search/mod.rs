@@ -24,21 +24,20 @@ pub struct FortressSearch {
     effort: u64,
     /// After a failure, the thread's node count at which it tries again.
     next_try: u64,
+    failures: usize,
 }
 
 impl<C: Cpu> Deepening<'_, C> {
-    /// Works on the proof for the first suspect line, until proofs have had their share.
+    /// Works on the proof for a suspect line, until proofs have had their share. After a failure the next line has its turn.
     pub fn look_for_fortress(&mut self, search: &mut FortressSearch) -> Searched<()> {
         if self.searcher.nodes < MIN_NODES.max(search.next_try) {
             return Ok(());
         }
         let job = self.searcher.job;
-        let mut suspects =
-            self.result.lines.iter().filter_map(|line| Suspect::of(job.parameters.game.position(), line));
-        let Some(suspect) = suspects.find(|suspect| self.searcher.fortress_bound(&suspect.start).is_none())
-        else {
-            return Ok(());
-        };
+        let root = job.parameters.game.position();
+        let suspects = self.result.lines.iter().filter_map(|line| Suspect::of(root, line));
+        let unproven = suspects.filter(|suspect| self.searcher.fortress_bound(&suspect.start).is_none());
+        let Some(suspect) = unproven.cycle().nth(search.failures) else { return Ok(()) };
         search.open.take_if(|proof| !proof.suspect.is_like(&suspect));
         let proof = match &mut search.open {
             Some(proof) => proof,
@@ -48,10 +47,15 @@ impl<C: Cpu> Deepening<'_, C> {
             self.searcher.check_limits()?;
             match proof.advance(&mut self.searcher, &mut search.effort)? {
                 Verdict::Open => continue,
-                Verdict::Failed => search.next_try = 2 * self.searcher.nodes,
+                Verdict::Failed => {
+                    (search.next_try, search.failures) = (2 * self.searcher.nodes, search.failures + 1)
+                }
                 Verdict::Proven(fortress) => {
                     self.searcher.store_fortress(&fortress);
                     job.progress.fortresses.lock().push(*fortress);
+                    if self.searcher.runs_into_fortress(root, self.result.best()) {
+                        self.mean_value = self.searcher.draw_value();
+                    }
                 }
             }
             search.open = None;
