@@ -5,10 +5,11 @@
 //! once, and are saved, cleared and told apart by evaluation like the rest of the analysis.
 
 use super::known::Known;
+use super::line::Fortress;
 use super::node_args::NodeArgs;
 use super::searcher::Searcher;
 use super::{Bound, Entry, Line};
-use crate::chess::{Color, Position};
+use crate::chess::Position;
 use crate::eval::score::{self, DRAW};
 use crate::platform::Cpu;
 
@@ -19,15 +20,6 @@ const SALT: u64 = 0xA076_1D64_78BD_642F;
 const ENTRY_DEPTH: i32 = 254;
 /// The entry under this key has the most pieces that any fortress has. It spares all other positions the probe.
 const SUMMARY_KEY: u64 = 0;
-
-/// A set of positions in which one side has at most a draw.
-pub struct Fortress {
-    /// One of the positions. None has more pieces.
-    pub start: Position,
-    pub attacker: Color,
-    /// The Zobrist key of each position, and its side to move.
-    pub positions: Vec<(u64, Color)>,
-}
 
 impl<C: Cpu> Searcher<'_, C> {
     pub fn store_fortress(&mut self, fortress: &Fortress) {
@@ -140,6 +132,7 @@ impl<C: Cpu> Searcher<'_, C> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::Color;
     use crate::eval::score::INFINITE;
     use crate::search::node_args::{NonPv, Pv};
     use crate::search::searcher::with_test_searcher;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Bound;
-use crate::chess::{Move, Position};
+use crate::chess::{Color, Move, Position};
 use crate::eval::score;
 
 /// A principal variation and its value, in the search's own units.
@@ -45,6 +45,12 @@ impl Line {
             seldepth: self.seldepth.saturating_sub(1),
             moves: self.moves[1..].to_vec(),
         })
+    }
+
+    /// The rest of an exact line, if it begins with the moves `played` and goes on.
+    pub(crate) fn after(&self, played: &[Move]) -> Option<Self> {
+        let goes_on = self.moves.strip_prefix(played).is_some_and(|rest| !rest.is_empty());
+        played.iter().try_fold(goes_on.then(|| self.clone())?, |line, _| line.without_first_move())
     }
 
     /// The same exact line from the position before `mv`.
@@ -92,6 +98,15 @@ impl Iteration {
         let lines = self.lines.iter().map(|line| Line { depth: line.depth.min(depth), ..line.clone() });
         Self { depth, lines: lines.collect() }
     }
+}
+
+/// A set of positions in which one side has at most a draw.
+pub struct Fortress {
+    /// One of the positions. None has more pieces.
+    pub start: Position,
+    pub attacker: Color,
+    /// The Zobrist key of each position, and its side to move.
+    pub positions: Vec<(u64, Color)>,
 }
 
 /// What a thread ends a search with.

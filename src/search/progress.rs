@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use crossbeam::utils::CachePadded;
 use parking_lot::Mutex;
 
-use super::fortresses::Fortress;
+use super::line::Fortress;
 use super::{Counters, Line};
 use crate::chess::Move;
 

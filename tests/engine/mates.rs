@@ -111,6 +111,19 @@ fn a_mate_once_found_is_kept_and_never_grows_longer() {
     }
 }
 
+/// A single node finds nothing, so each score can only come from the first search's proof.
+#[test]
+fn a_proven_mate_holds_at_each_step_along_its_line() {
+    for moves_played in 1..5 {
+        let mut gui = Gui::start();
+        let line = gui.position(MATES[4], "").go("mate 5").last_block()[0].pv.clone();
+        let (played, rest) = line.split_at(2 * moves_played);
+        let answer = gui.position(MATES[4], &played.join(" ")).go("nodes 1");
+        assert_eq!(answer.score(), Score::Mate(5 - moves_played as i32), "after {played:?}");
+        assert_eq!(answer.last_block()[0].pv, rest);
+    }
+}
+
 /// Plays both sides, and returns the last score.
 fn play_out(fen: &str) -> Score {
     let (mut gui, mut moves) = (Gui::start(), String::new());

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::chess::{Color, Move, Position};
-use crate::search::fortresses::Fortress;
+use crate::search::line::Fortress;
 
 /// A position's place in the graph.
 pub type Index = u32;

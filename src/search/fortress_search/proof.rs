@@ -11,7 +11,8 @@ use super::suspect::{MAX_LEAD, Suspect};
 use crate::chess::{MAX_MOVES, Move, Position};
 use crate::eval::score::INFINITE;
 use crate::platform::Cpu;
-use crate::search::fortresses::{EXIT_DEPTH, Fortress};
+use crate::search::fortresses::EXIT_DEPTH;
+use crate::search::line::Fortress;
 use crate::search::node_args::{NodeArgs, NonPv, Pv};
 use crate::search::searcher::{Searched, Searcher};
 
